@@ -1,0 +1,13 @@
+"""Limits that both games share. Kernel state has a fixed shape, so each is checked on input."""
+
+MAX_PLAYERS = 8
+MAX_STARTS = 64
+MAX_CARDS = 1000
+MAX_CARD_KINDS = 64
+MAX_FILE_BYTES = 1_000_000
+MAX_EXTENDS = 16
+MAX_NAME = 200
+MAX_GAMES = 10**11
+MAX_SEED = 2**63 - 1
+MAX_THREADS = 1024
+MAX_PARAMETERS = 16

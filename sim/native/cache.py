@@ -1,0 +1,71 @@
+"""Compiled functions on disk: one checksummed file each, which appears whole or not at all."""
+
+import hashlib
+import os
+import pickle
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_dir
+
+_CHECKSUM_BYTES = 32
+_FILES_KEPT = 400
+
+
+def folder() -> Path | None:
+    """The first cache folder that can be used, or None: then every run compiles."""
+    chosen = os.environ.get("INSIDELANE_CACHE")
+    user = os.getuid() if hasattr(os, "getuid") else None
+    with suppress(OSError, RuntimeError):
+        preferred = Path(chosen or user_cache_dir("insidelane"))
+        preferred.mkdir(parents=True, exist_ok=True)
+        if os.access(preferred, os.W_OK):
+            return preferred
+    with suppress(OSError):
+        spare = Path(tempfile.gettempdir()) / f"insidelane-cache-{user}"
+        spare.mkdir(mode=0o700, exist_ok=True)
+        status = spare.lstat()
+        # What is found here gets executed, so nobody else may be able to put it there.
+        if user is None or (status.st_uid == user and not status.st_mode & 0o022):
+            return spare
+    return None
+
+
+def load(key: str, context: Any) -> Any:
+    """The stored compile result, or None if it is missing or damaged."""
+    from numba.core.compiler import CompileResult
+
+    where = folder()
+    if where is None:
+        return None
+    try:
+        stored = (where / key).read_bytes()
+        os.utime(where / key)
+    except OSError:
+        return None
+    checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    if hashlib.sha256(payload).digest() != checksum:
+        return None
+    if b"NRT_" in payload:
+        context.refresh()  # Slow, and needed only by code that allocates.
+    return CompileResult._rebuild(context, *pickle.loads(payload))
+
+
+def save(key: str, result: Any) -> None:
+    from numba.core.serialize import dumps
+
+    where = folder()
+    if where is None or result.library.has_dynamic_globals:
+        return
+    payload = dumps(result._reduce())
+    partial = where / f".{key}.{os.getpid()}"
+    with suppress(OSError):  # A cache that cannot be written costs time, not results.
+        try:
+            partial.write_bytes(hashlib.sha256(payload).digest() + payload)
+            partial.replace(where / key)
+        finally:
+            partial.unlink(missing_ok=True)
+        for stale in sorted(where.glob("*.kernel"), key=os.path.getmtime)[:-_FILES_KEPT]:
+            stale.unlink()

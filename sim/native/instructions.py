@@ -1,0 +1,109 @@
+"""The machine instructions behind bits.py."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+from sim.native import bits
+
+_LONG, _WIDE = ir.IntType(64), ir.IntType(128)
+Twin = Callable[..., Any]
+
+
+def twin_of(function: Any) -> Callable[[Twin], Twin]:
+    """Compile calls of `function` in place. The twin maps argument types to (signature, builder), or None."""
+
+    def register(twin: Twin) -> Twin:
+        def typer(*args: Any) -> Any:
+            typed = twin(*args)
+            return typed and typed[0]
+
+        typer.__wrapped__ = twin  # type: ignore[attr-defined]
+        type_callable(function)(lambda _: typer)
+        arguments = [types.Any] * twin.__code__.co_argcount
+
+        @lower_builtin(function, *arguments)
+        def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+            return twin(*sig.args)[1](context, builder, sig, args)
+
+        return twin
+
+    return register
+
+
+def _on_words(count: int, build: Callable[..., Any]) -> Any:
+    return types.int64(*[types.int64] * count), lambda context, builder, sig, args: build(builder, *args)
+
+
+@twin_of(bits.lowest_bit)
+def _lowest_bit(word: Any) -> Any:
+    return _on_words(1, lambda builder, word: builder.cttz(word, cgutils.false_bit))
+
+
+@twin_of(bits.count_bits)
+def _count_bits(word: Any) -> Any:
+    return _on_words(1, lambda builder, word: builder.ctpop(word))
+
+
+@twin_of(bits.shift_down)
+def _shift_down(word: Any, places: Any) -> Any:
+    return _on_words(2, lambda builder, word, places: builder.lshr(word, places))
+
+
+@twin_of(bits.high_product)
+def _high_product(a: Any, b: Any) -> Any:
+    def build(builder: Any, a: Any, b: Any) -> Any:
+        product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
+        return builder.trunc(builder.lshr(product, _WIDE(64)), _LONG)
+
+    return _on_words(2, build)
+
+
+@twin_of(bits.rarely)
+def _rarely(condition: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1"
+        )
+        return builder.call(expect, [args[0], cgutils.false_bit])
+
+    return types.boolean(types.boolean), build
+
+
+@twin_of(bits.either)
+def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        choice = builder.select(*args)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), build
+
+
+@twin_of(bits.call_watcher)
+def _call_watcher(address: Any, event: Any, a: Any, b: Any, c: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        builder.call(
+            builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), [_LONG] * 4).as_pointer()), args[1:]
+        )
+        return context.get_dummy_value()
+
+    return types.none(*[types.int64] * 5), build
+
+
+@twin_of(bits.call_compiled)
+def _call_compiled(address: Any, a: Any, b: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        convention, takes = context.call_conv, (types.int64, types.int64)
+        function = builder.inttoptr(args[0], convention.get_function_type(types.int64, takes).as_pointer())
+        status, result = convention.call_function(builder, function, types.int64, takes, args[1:])
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status.code, status.code.type(0))):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(*[types.int64] * 3), build
