@@ -1,0 +1,107 @@
+"""Build the kernel's fixed records from checked rules."""
+
+import functools
+
+import numpy as np
+
+from sim.fast111.course import Course, course_of
+from sim.fast111.schema import Fast111Rules
+from sim.fast111.state import (
+    BACKWARDS,
+    BARRIER,
+    CELLS,
+    FINISH,
+    FORWARDS,
+    MAX_LANES,
+    OUT_OF_SIGHT,
+    SPACES,
+    Effect,
+    House,
+    Table,
+    Track,
+    View,
+    lane_of,
+    row_of,
+)
+from sim.limits import MAX_PLAYERS
+from sim.native.bits import signed
+from sim.native.records import fill
+
+
+def _fill_steps(view: View, course: Course, way: int, height: int) -> None:
+    steps, far_row = np.full((SPACES, 3), BARRIER), np.zeros(SPACES, int)
+    for space in course.first_row:
+        steps[space], far_row[space] = course.steps(way, space), course.far_row(way, space)
+    fill(view.step, steps)
+    fill(view.far_cell, far_row * MAX_LANES + lane_of(np.arange(SPACES)))  # type: ignore[arg-type]
+    furthest, fits = far_row.copy(), np.zeros(SPACES, int)  # the last row that so many steps can touch
+    for count in range(1, height):
+        furthest[FINISH], furthest[BARRIER] = course.rows + count - 1, 0
+        furthest = np.maximum(furthest[steps].max(axis=1), far_row + 1)
+        fits[(furthest - far_row < height) & (fits == count - 1)] = count
+    fill(view.fits, fits)
+
+
+def _fill_windows(view: View, course: Course, way: int, height: int, exact_finish: bool) -> None:
+    for first in range(course.rows):
+        window, ends, inner, finish = view.window[first], 0, 0, 0
+        for bit in range(course.lanes * height):
+            lane, row = bit // height, first + bit % height
+            space = window.space[bit] = course.seen_at(way, row, lane)
+            if space == FINISH:
+                # Cars drive on past the line, so that spare steps are used up, unless the finish must be exact.
+                finish |= (row == course.rows or not exact_finish) << bit
+            elif space != BARRIER:
+                is_end = course.far_row(way, space) == row
+                ends, inner = ends | is_end << bit, inner | (not is_end) << bit
+        window.ends, window.inner, window.finish = signed(ends | finish), signed(inner), signed(finish)
+
+
+@functools.lru_cache(maxsize=32)
+def _track(course: Course, exact_finish: bool) -> Track:
+    track = Track()
+    track.lanes, track.rows, track.route = course.lanes, course.rows, course.route
+    track.start_count = len(course.starts)
+    fill(track.starts, course.starts)
+    fill(track.inside, course.inside())
+    fill(track.space_at, [row + [BARRIER] * (MAX_LANES - course.lanes) for row in course.space_at])
+    for space, steps in course.to_go.items():
+        track.to_go[space], track.is_start[space] = steps, space in course.starts
+    blue: list[int] = []
+    for row in reversed(range(course.rows)):
+        track.blue_count[row] = len(blue)
+        fill(track.next_blue[row], blue)
+        blue = [space for space in course.blue if row_of(space) == row] or blue
+    track.height = height = min(64 // course.lanes, 32)
+    for bit in range(course.lanes * height):
+        track.window_bit[CELLS + bit % height * MAX_LANES + bit // height] = signed(1 << bit)
+    for way in (FORWARDS, BACKWARDS):
+        _fill_steps(track.going[way], course, way, height)
+        _fill_windows(track.going[way], course, way, height, exact_finish)
+    return track
+
+
+def _house(rules: Fast111Rules) -> House:
+    house, given = House(), rules.house
+    for key in ("max_turns", "exact_finish", "rejoin_ends_turn", "opponent_play", "trailer_bonus"):
+        setattr(house, key, getattr(given, key))
+    house.skid_pushes = given.skid == "push"
+    house.has_opening = bool(given.head_start or given.extra_cards)
+    for seat in range(rules.players):
+        house.head_start[seat] = given.head_start.get(str(seat + 1), 0)
+        house.extra_cards[seat] = given.extra_cards.get(str(seat + 1), 0)
+    for kind, card in enumerate(rules.cards.values()):
+        slot = house.cards[kind]
+        slot.effect, slot.spaces, slot.count = Effect[card.effect.upper()], card.spaces, card.count
+    deck = [kind for kind, card in enumerate(rules.cards.values()) for _ in range(card.count)]
+    house.kinds, house.deck_size = len(rules.cards), len(deck)
+    fill(house.deck, deck)
+    return house
+
+
+def set_table(table: Table, rules: Fast111Rules) -> None:
+    race = table.race
+    race.track, race.rules = _track(course_of(rules), rules.house.exact_finish), _house(rules)
+    race.players = rules.players
+    race.occupant[BARRIER] = 1
+    fill(table.far_cell, np.full((2, MAX_PLAYERS), OUT_OF_SIGHT))

@@ -1,0 +1,1 @@
+"""Rules files: reading, merging, checking and writing them."""

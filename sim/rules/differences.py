@@ -1,0 +1,60 @@
+"""How one set of rules differs from another, and how much of it is the built-in reconstruction."""
+
+import json
+from typing import Any
+
+from sim.rules.loading import built_in_rules
+from sim.rules.schema import Rules
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"seat {seat}: {number}" for seat, number in value.items()) or "none"
+    return json.dumps(value)
+
+
+def differences(before: Rules, after: Rules) -> list[str]:
+    """One line for each key that differs."""
+    old, new = before.house.model_dump(), after.house.model_dump()
+    lines = [f"rules.{key}: {_shown(old[key])} → {_shown(new[key])}" for key in new if old[key] != new[key]]
+    for name in {**before.cards, **after.cards}:
+        if name not in after.cards:
+            lines.append(f"cards.{name}: removed")
+        elif name not in before.cards:
+            lines.append(f"cards.{name}: added")
+        else:
+            old, new = before.cards[name].model_dump(), after.cards[name].model_dump()
+            lines += [
+                f"cards.{name}.{k}: {_shown(old[k])} → {_shown(new[k])}" for k in new if old[k] != new[k]
+            ]
+    if before.cards == after.cards and list(before.cards) != list(after.cards):
+        lines.append("cards: listed in another order")
+    if before.track != after.track:
+        lines.append("track: another map")
+    return lines
+
+
+def is_reconstructed_board(rules: Rules) -> bool:
+    return rules.track == built_in_rules(rules.game).track
+
+
+def provenance(rules: Rules) -> str:
+    """A sentence on whose board and deck a result rests on."""
+    original = built_in_rules(rules.game)
+    kept = sum(rules.cards.get(name) == card for name, card in original.cards.items())
+    board = "the built-in reconstruction" if is_reconstructed_board(rules) else "not the built-in one"
+    if rules.cards == original.cards:
+        deck = "the built-in reconstruction"
+    else:
+        deck = (
+            "the built-in reconstruction with changes"
+            if 2 * kept > len(original.cards)
+            else "not the built-in one"
+        )
+    if board == deck:
+        sentence = f"The board and the deck are {board}{'s' if board.endswith('one') else ''}"
+    else:
+        sentence = f"The board is {board} and the deck is {deck}"
+    return sentence + (
+        ": the rulebook prints neither, so your box may differ." if "recon" in sentence else "."
+    )

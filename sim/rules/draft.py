@@ -1,0 +1,124 @@
+"""Rules as they are being put together, layer upon layer, with the origin of every key."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from sim.errors import InputError, quoted, suggest
+from sim.game import Game
+from sim.limits import MAX_CARDS, MAX_NAME
+from sim.rules.maps import Grid
+from sim.rules.schema import Key, Map, Rules, RulesProblem, check_shared, to_whole
+from sim.rules.sheets import key_spelling
+
+_DEEPEST = 4
+
+
+def card_model(game: Game) -> type[BaseModel]:
+    return game.schema.model_fields["cards"].annotation.__args__[1]  # type: ignore[union-attr]
+
+
+def _keys_at(game: Game, parent: Key) -> list[str]:
+    if not parent:
+        return ["game", "name", "extends", "deck", "rules", "cards", "track"]
+    if parent[0] == "track":
+        return [*Map.model_fields, "file"]
+    model: Any = card_model(game) if parent[0] == "cards" else game.schema.model_fields["house"].annotation
+    return list(model.model_fields)
+
+
+@dataclass
+class Draft:
+    game: Game
+    source: str  # the outermost file
+    data: dict[str, Any] = field(default_factory=lambda: {"rules": {}, "cards": {}, "track": {}})
+    origins: dict[Key, str] = field(default_factory=dict)  # in the order of setting
+    grid: Grid | None = None
+
+    def merge(self, layer: dict[str, Any], origin: str) -> None:
+        """Lay keys over those already there. Keys and card names match in any letter case."""
+        self._merge(self.data, layer, (), origin)
+
+    def _merge(self, target: dict[str, Any], layer: dict[str, Any], parent: Key, origin: str) -> None:
+        are_cards = parent == ("cards",)
+        existing, seen = {name.casefold(): name for name in target}, set()
+        for typed, value in layer.items():
+            name = (
+                existing.setdefault(typed.strip().casefold(), typed.strip())
+                if are_cards
+                else key_spelling(typed)
+            )
+            key = (*parent, name)
+            if name in seen:
+                raise InputError(f"{origin}: {'.'.join(key)} is given twice.")
+            seen.add(name)
+            if isinstance(value, dict) and len(key) < _DEEPEST:
+                if isinstance(target.get(name), list):
+                    target[name] = {str(seat): number for seat, number in enumerate(target[name], 1)}
+                if not isinstance(target.get(name), dict):
+                    target[name] = {}
+                self._merge(target[name], value, key, origin)
+            elif key in (("rules",), ("cards",), ("track",)) or are_cards:
+                raise InputError(f"{origin}: {'.'.join(key)} must be a table of keys, not {quoted(value)}.")
+            else:
+                target[name] = value
+            self.origins.pop(key, None)
+            self.origins[key] = origin
+
+    def set_grid(self, grid: Grid) -> None:
+        self.grid = grid
+        self.merge({"track": {"map": grid.text}}, grid.source)
+
+    def finish(self) -> tuple[Rules, list[str]]:
+        """The checked rules, and warnings about them."""
+        try:
+            rules = self._validate()
+            return rules, check_shared(rules) + self.game.check(rules)
+        except RulesProblem as problem:
+            if problem.cell and self.grid:
+                raise InputError(f"{self.grid.place(*problem.cell)}: {problem.message}") from None
+            known = (problem.key[:depth] for depth in range(len(problem.key), 0, -1))
+            origin = next((self.origins[key] for key in known if key in self.origins), self.source)
+            raise InputError(f"{origin}: {'.'.join(problem.key)[:MAX_NAME]} {problem.message}") from None
+
+    def _cards_in_play(self) -> dict[str, Any]:
+        cards = {}
+        for name, card in self.data["cards"].items():
+            if not 0 < len(name) <= MAX_NAME:
+                raise RulesProblem(("cards", name), f"needs a name of 1 to {MAX_NAME} characters.")
+            if set(card) == {"count"}:
+                whole_cards = (other for other, keys in self.data["cards"].items() if len(keys) > 1)
+                raise RulesProblem(
+                    ("cards", name), f"is no known card, and has only a count. {suggest(name, whole_cards)}"
+                )
+            try:
+                removed = to_whole(card.get("count"), 0, MAX_CARDS) == 0
+            except ValueError:
+                removed = False  # The schema reports it.
+            if not removed:
+                cards[name] = card
+        return cards
+
+    def _validate(self) -> Rules:
+        for name in self.data:
+            if name not in (known := _keys_at(self.game, ())):
+                in_rules = name in _keys_at(self.game, ("rules",))
+                hint = f"Did you mean 'rules.{name}'?" if in_rules else suggest(name, known)
+                raise RulesProblem((name,), f"is not a known key. {hint}")
+        try:
+            return self.game.schema.model_validate({**self.data, "cards": self._cards_in_play()})
+        except ValidationError as invalid:
+            # A misspelt key also shows as a missing one, and the misspelling is the cause.
+            error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            key = tuple(map(str, error["loc"]))
+            messages = {
+                "extra_forbidden": lambda: (
+                    f"is not a known key. {suggest(key[-1], _keys_at(self.game, key[:-1]))}"
+                ),
+                "missing": lambda: "is missing.",
+                "value_error": lambda: str(error["ctx"]["error"]),
+            }
+            raise RulesProblem(
+                key, messages.get(error["type"], lambda: f"is wrong: {error['msg']}.")()
+            ) from None

@@ -1,0 +1,170 @@
+"""Load rules from a built-in name or a file, following `extends` and applying settings."""
+
+import functools
+import logging
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, quoted, suggest
+from sim.games import GAME_KEYS, game_named
+from sim.limits import MAX_EXTENDS, MAX_NAME
+from sim.rules.draft import Draft, card_model
+from sim.rules.maps import grid_from_text
+from sim.rules.schema import Rules
+from sim.rules.sheets import key_spelling, read_board, read_deck
+from sim.rules.text import parse_toml, read_text
+
+log = logging.getLogger("insidelane")
+RulesSource = Rules | str | Path
+Settings = Mapping[str, Any] | Iterable[str]
+
+
+def _pop(layer: dict[str, Any], key: str, origin: str, kind: type = str) -> Any:
+    typed = [name for name in layer if key_spelling(name) == key]
+    if len(typed) > 1:
+        raise InputError(f"{origin}: {key} is given twice.")
+    value = layer.pop(typed[0]) if typed else None
+    if value is not None and not isinstance(value, kind):
+        raise InputError(
+            f"{origin}: {key} must be {'text' if kind is str else 'a table of keys'}, not {quoted(value)}."
+        )
+    return value
+
+
+def _beside(folder: Path, name: str) -> Path:
+    return folder / name.strip().replace("\\", "/")
+
+
+def _map_line(text: str) -> int:
+    """The line of a rules file on which its map begins."""
+    opening = re.search(r"""(?im)^[^#\n]*?\bmap["']?\s*=\s*("{3}|'{3})?(\n?)""", text)
+    return text.count("\n", 0, opening.end()) + 1 if opening else 1
+
+
+def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text: str = "") -> None:
+    """Lay one file or setting over the draft, reading the deck and board files that it names."""
+    if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
+        raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
+    if (deck := _pop(layer, "deck", origin)) is not None:
+        draft.data["cards"] = {}
+        for name, (place, card) in read_deck(
+            _beside(folder, deck), list(card_model(draft.game).model_fields)
+        ).items():
+            draft.merge({"cards": {name: card}}, place)
+        draft.origins[("cards",)] = str(_beside(folder, deck))
+    track = dict(_pop(layer, "track", origin, dict) or {})
+    drawn, file = _pop(track, "map", origin), _pop(track, "file", origin)
+    if drawn is not None and file is not None:
+        raise InputError(f"{origin}: [track] has both map and file. Keep one.")
+    draft.merge({**layer, "track": track}, origin)
+    if drawn is not None:
+        draft.set_grid(grid_from_text(drawn, origin, draft.game.symbols, _map_line(text)))
+    elif file is not None:
+        draft.set_grid(read_board(_beside(folder, file), draft.game.symbols))
+
+
+def _locate(name: str, folder: Path) -> Path:
+    if name.strip().lower() in GAME_KEYS:
+        return game_named(name.strip().lower()).built_in
+    path = _beside(folder, name)
+    if not path.suffix and len(name) < MAX_NAME and not path.exists():
+        raise InputError(f"{quoted(name)} is neither a game nor a rules file. {suggest(name, GAME_KEYS)}")
+    return path
+
+
+def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
+    text = read_text(path)
+    if path.resolve() in [child.resolve() for child in children]:
+        raise InputError(f"extends goes in a circle: {' -> '.join(map(str, (*children, path)))}.")
+    if len(children) > MAX_EXTENDS:
+        raise InputError(f"{children[0]}: extends goes deeper than the limit of {MAX_EXTENDS} levels.")
+    layer = parse_toml(text, path)
+    if (parent := _pop(layer, "extends", str(path))) is not None:
+        try:
+            parent_path = _locate(parent, path.parent)
+        except InputError as error:
+            raise InputError(f"{path}: extends: {error}") from None
+        draft = _read(parent_path, (*children, path))
+    else:
+        key = _pop(layer, "game", str(path))
+        if key is None:
+            raise InputError(
+                f'{path}: neither game nor extends is given. Begin with, say, extends = "fast111".'
+            )
+        if key.strip().lower() not in GAME_KEYS:
+            raise InputError(f"{path}: game cannot be {quoted(key)}. {suggest(key, GAME_KEYS)}")
+        draft = Draft(game_named(key.strip().lower()), str(path))
+    built_in = path == draft.game.built_in
+    draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)
+    draft.data.update(game=draft.game.key, name=path.stem[:MAX_NAME])
+    _apply(draft, layer, draft.source, path.parent, text)
+    return draft
+
+
+def parse_value(text: str) -> Any:
+    """A value from the command line: TOML if it is that, and otherwise the bare word."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def parse_settings(settings: Settings) -> dict[str, Any]:
+    """KEY=VALUE texts as a dict."""
+    if isinstance(settings, Mapping):
+        return dict(settings)
+    parsed: dict[str, Any] = {}
+    for setting in [settings] if isinstance(settings, str) else settings:
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{quoted(setting)} must be KEY=VALUE, such as rules.players=3.")
+        if key.strip() in parsed:
+            raise InputError(f"{key.strip()} is set twice.")
+        parsed[key.strip()] = parse_value(value)
+    return parsed
+
+
+def _nested(key: str, value: Any) -> dict[str, Any]:
+    parts = key.split(".")
+    if parts[0].lower() == "cards" and len(parts) > 3:  # A card's name may have dots of its own.
+        parts = [parts[0], ".".join(parts[1:-1]), parts[-1]]
+    return functools.reduce(lambda inner, part: {part: inner}, reversed(parts), value)
+
+
+def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
+    draft = Draft(game_named(data["game"]), origin)
+    draft.data["game"] = draft.game.key
+    _apply(draft, dict(data), origin, Path())
+    return draft
+
+
+def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
+    """Rules from the output of `Rules.as_dict`."""
+    return _draft_of(data, origin).finish()[0]
+
+
+def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True) -> Rules:
+    """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}."""
+    changes = parse_settings(settings)
+    if isinstance(source, Rules):
+        if not changes:
+            return source
+        draft = _draft_of(source.as_dict(), source.name)
+    else:
+        draft = _read(source if isinstance(source, Path) else _locate(source, Path()))
+    for key, value in changes.items():
+        if key_spelling(key) == "extends":
+            raise InputError("extends can be given only in a rules file.")
+        _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path())
+    rules, warnings = draft.finish()
+    for warning in warnings if warn else ():
+        log.warning("%s", warning)
+    return rules
+
+
+@functools.cache
+def built_in_rules(game: str) -> Rules:
+    return load_rules(game)
