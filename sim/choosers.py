@@ -1,0 +1,75 @@
+"""Wrap a strategy's function as compiled code that takes a decision."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from sim.game import Game
+from sim.limits import MAX_PARAMETERS
+from sim.native.bits import either, rarely, shift_down
+from sim.native.compiler import Compiled, compiled
+from sim.native.records import DOUBLE, address_of, field, record, record_at, table, view_at
+from sim.referee import MEMORY_CELLS, Driver
+from sim.strategy import Strategy
+from sim.strategy_errors import explain_compile_error
+from sim.streams import next_word
+
+_TO_FRACTION = 2.0**-53
+
+
+@functools.cache
+def params_view(names: tuple[str, ...]) -> Any:
+    """A record laid out as referee.Params, with a name for each value."""
+    members = {
+        **{name: field(DOUBLE) for name in names},
+        "_unused": field(DOUBLE, MAX_PARAMETERS - len(names)),
+        "chance": field(DOUBLE),
+        "memory": field(DOUBLE, MEMORY_CELLS, scratch=True),
+        "table": table(DOUBLE),
+    }
+    return record(type("Params", (), members))
+
+
+def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Callable[[int, int], int]:
+    def choose(race_address: int, driver_address: int) -> int:
+        driver = record_at(Driver, driver_address)
+        driver.params.chance = shift_down(next_word(driver.stream), 11) * _TO_FRACTION
+        index = pick(view_at(race_type, race_address), view_at(params_type, address_of(driver.params)))
+        return int(index) if index == int(index) else -1
+
+    return choose
+
+
+def _scorer(
+    race_type: Any, params_type: Any, score: Callable[..., Any], option_at: Callable[..., Any]
+) -> Callable[[int, int], int]:
+    def choose(race_address: int, driver_address: int) -> int:
+        race, driver = view_at(race_type, race_address), record_at(Driver, driver_address)
+        driver.params.chance = shift_down(next_word(driver.stream), 11) * _TO_FRACTION
+        params = view_at(params_type, address_of(driver.params))
+        best, best_score, best_lot = 0, -math.inf, -1
+        for index in range(race.option_count):
+            points = float(score(race, option_at(race, index), params))
+            if rarely(math.isnan(points)):
+                raise ValueError("it scored an option as NaN (not a number)")
+            # Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass.
+            lot = shift_down(next_word(driver.stream), 1)
+            better = (points > best_score) | ((points == best_score) & (lot > best_lot))
+            best, best_lot = either(better, index, best), either(better, lot, best_lot)
+            best_score = max(best_score, points)
+        return best
+
+    return choose
+
+
+def chooser(game: Game, strategy: Strategy) -> Compiled:
+    params_type = params_view(tuple(strategy.parameters))
+    if strategy.picks:
+        entry = _picker(game.race, params_type, strategy.function)
+    else:
+        entry = _scorer(game.race, params_type, strategy.function, game.option_at)
+    try:
+        return compiled(entry, f"the strategy {strategy.name}")
+    except Exception as error:  # Numba reports a user's mistakes under many types.
+        raise explain_compile_error(strategy, error) from error

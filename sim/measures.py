@@ -1,0 +1,70 @@
+"""The balance measures. docs/balance.md defines each."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sim.figures import FINISHED, SUSPENSE, TURNS
+from sim.game import Figure
+from sim.job import Setup
+from sim.stats import LargestGap, Measure, Quantile, fairness
+from sim.tally import Tally
+
+DEFAULT_MARGIN = 1.0  # percentage points
+
+
+@dataclass(frozen=True)
+class Named:
+    label: str
+    unit: str  # "points" (a gap between rates), "rate" or "number"; the first two are held as fractions
+    measure: Measure
+
+
+Measures = dict[str, Named]
+
+
+def named_figures(tally: Tally, *figures: Figure) -> Measures:
+    return {
+        figure.name: Named(
+            figure.label, "rate" if figure.is_rate else "number", tally.figure(figure.name, figure.is_rate)
+        )
+        for figure in figures
+    }
+
+
+def measures_of(setup: Setup, tally: Tally) -> Measures:
+    """Those that a job's own rows give."""
+
+    def advantage(grouping: str) -> Named:
+        # Among finished games, or a game that often stalls would show every seat as below par.
+        gap = LargestGap(tally.win_rates(grouping, among_finished=True), 1 / setup.players)
+        return Named(f"{grouping.capitalize()} advantage", "points", gap)
+
+    turns = tally.figure(TURNS.name, is_rate=False)
+    seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
+    return {
+        **({} if seats_are_strategies else {"seat_advantage": advantage("seat")}),
+        "start_advantage": advantage("start"),
+        **named_figures(tally, TURNS),
+        "turns_median": Named("Median length in turns", "number", Quantile(tally.lengths, 0.5, turns)),
+        "turns_p90": Named("Turns by which 9 games in 10 end", "number", Quantile(tally.lengths, 0.9, turns)),
+        **named_figures(tally, FINISHED, *SUSPENSE, *setup.game.measures),
+    }
+
+
+def skill(tally: Tally, players: int) -> Named:
+    """From a job whose first strategy is the lone expert: 0 if it wins at par, 1 if it always wins."""
+    wins = tally.win_rates("strategy")[0]
+    scaled = tally.ratio(wins.amounts * players - wins.trials, wins.trials * (players - 1), is_rate=False)
+    return Named("Skill (0 all luck, 1 all skill)", "number", scaled)
+
+
+def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
+    rows = []
+    for name, named in measures.items():
+        estimate = named.measure.estimate()
+        verdict = fairness(estimate, margin / 100) if named.unit == "points" else ""
+        rows.append(
+            {"name": name, "label": named.label, "unit": named.unit, **estimate._asdict(), "verdict": verdict}
+        )
+    return pd.DataFrame(rows)

@@ -1,0 +1,54 @@
+"""Check that a run is being resumed as it was begun."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from sim.arena import Arena
+from sim.errors import InputError
+from sim.job import Setup
+from sim.rules.differences import differences
+from sim.runs.parts import read_parquet, to_parquet
+
+
+def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
+    if stored["kind"] != wanted["kind"]:
+        return [f"the command was {stored['kind']}"]
+    if stored["rules"]["game"] != wanted["rules"]["game"]:
+        return [f"the game was {stored['rules']['game']}"]
+    old, new = Setup.from_dict(stored, "run.json"), Setup.from_dict(wanted, "the rules")
+    changes = [f"the rules differ ({line})" for line in differences(old.rules, new.rules)]
+    if old.labels != new.labels:
+        changes.append(f"the strategies were {', '.join(old.labels)}")
+    else:
+        pairs = zip(old.entrants, new.entrants, strict=True)
+        # A built-in strategy's code may be tidied between versions; check_first_block sees if its play changed.
+        edited = (
+            a.label for a, b in pairs if a.values != b.values or (a.code != b.code and not a.is_built_in)
+        )
+        changes += [f"the strategy {label} has been edited" for label in dict.fromkeys(edited)]
+    if old.seed != new.seed:
+        changes.append(f"the seed was {old.seed}")
+    if old.fixed_seats != new.fixed_seats:
+        changes.append(f"--fixed-seats was {'on' if old.fixed_seats else 'off'}")
+    settings = json.loads(json.dumps(wanted["settings"]))
+    return changes + [
+        f"its {key} differed" for key in settings if stored["settings"].get(key) != settings[key]
+    ]
+
+
+def check_same_run(stored: dict[str, Any], wanted: dict[str, Any], path: Path) -> None:
+    if changes := _changes(stored, wanted):
+        raise InputError(
+            f"Cannot resume {path}: {'; '.join(changes)}. Repeat the run as it was, or give a new --out."
+        )
+
+
+def check_first_block(arena: Arena, games: range, parquet: bytes, path: Path) -> None:
+    """Play a stored block again, which catches whatever else may have changed how games go."""
+    size = arena.setup.block_size
+    again = read_parquet(to_parquet(arena.setup, arena.play(games.start, games.start + size)))
+    if again.to_pydict() != read_parquet(parquet).slice(0, size).to_pydict():
+        raise InputError(
+            f"Cannot resume {path}: its games no longer come out the same, so a strategy or insidelane has changed."
+        )

@@ -1,0 +1,122 @@
+"""Hand out the blocks of some jobs to workers, a part at a time."""
+
+import math
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from sim.arena import Arena
+from sim.runs.parts import Part, play_part
+
+# A part is sized to take about this long, which is the most that an interruption loses.
+_PART_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
+_FIRST_PART_GAMES, _LARGEST_PART_GAMES = 1024, 131_072
+
+
+@dataclass
+class Task:
+    arena: Arena
+    gaps: deque[range]  # the blocks still to play
+    keep_rows: bool
+    accept: Callable[[Part], None]
+
+    @property
+    def games_left(self) -> int:
+        return sum(map(len, self.gaps)) * self.arena.setup.block_size
+
+
+class Workers(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many parts to keep under way."""
+
+    def submit(self, task: Task, blocks: range) -> Any: ...
+
+    def finished(self, futures: Iterable[Any]) -> Iterable[Any]:
+        """Wait a short while, and return those that are done."""
+
+    def close(self) -> None: ...
+
+
+def usable_cpus() -> int:
+    """The CPUs that this process may run on, within its container's quota if it has one."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        try:
+            quota, period = map(
+                int, " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files).split()
+            )
+        except (OSError, ValueError):  # no such file, or "max"
+            continue
+        if quota > 0:
+            cpus = min(cpus, math.ceil(quota / period))
+    return cpus
+
+
+class Threads:
+    """A thread a part. They are daemons, so a strategy that never returns cannot keep Python from exiting."""
+
+    def __init__(self, count: int | None) -> None:
+        self.slots = count or usable_cpus()
+
+    def submit(self, task: Task, blocks: range) -> Future[Part]:
+        future: Future[Part] = Future()
+
+        def work() -> None:
+            try:
+                future.set_result(play_part(task.arena, blocks.start, blocks.stop, task.keep_rows))
+            except BaseException as error:
+                future.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        return future
+
+    def finished(self, futures: Iterable[Future[Part]]) -> Iterable[Future[Part]]:
+        return wait(futures, 0.25, FIRST_COMPLETED).done
+
+    def close(self) -> None:
+        """Threads end with their parts."""
+
+
+def _part_games(seconds_a_game: float | None, games_left: int, slots: int) -> float:
+    if seconds_a_game is None:
+        return _FIRST_PART_GAMES
+    # Parts shrink towards the end, so that all workers finish together.
+    fair_share = max(games_left / slots / 2, _SHORTEST_SECONDS / seconds_a_game) if slots > 1 else games_left
+    return min(_PART_SECONDS / seconds_a_game, _LARGEST_PART_GAMES, fair_share)
+
+
+def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], None]) -> None:
+    """Play every gap. `advance` hears of the games in each finished part."""
+    waiting = deque(task for task in tasks if task.gaps)
+    games_left = sum(task.games_left for task in waiting)
+    running: dict[Any, Task] = {}
+    pace: dict[int, float] = {}  # by task: jobs of one study can differ a hundredfold
+
+    def fill_slots() -> None:
+        nonlocal games_left
+        while waiting and len(running) < workers.slots:
+            task = waiting[0]
+            size, gap = task.arena.setup.block_size, task.gaps.popleft()
+            count = max(1, int(_part_games(pace.get(id(task)), games_left, workers.slots) / size))
+            if gap[count:]:
+                task.gaps.appendleft(gap[count:])
+            if not task.gaps:
+                waiting.popleft()
+            games_left -= len(gap[:count]) * size
+            running[workers.submit(task, gap[:count])] = task
+
+    fill_slots()
+    while running:
+        for future in workers.finished(running):
+            task, part = running.pop(future), future.result()
+            games = (part.end - part.first) * task.arena.setup.block_size
+            pace[id(task)] = max(part.seconds, 1e-6) / games
+            fill_slots()
+            task.accept(part)
+            advance(games)

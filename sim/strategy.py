@@ -1,0 +1,92 @@
+"""What a strategy is. The `strategies` package defines and finds them; `sim` only plays them."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any
+
+from sim.errors import InputError, quoted, suggest
+from sim.native.reach import Reach
+
+_OUR_PACKAGES = frozenset({"sim", "strategies"})
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number that a strategy reads. `tune` searches between `low` and `high`."""
+
+    default: float
+    low: float = -math.inf
+    high: float = math.inf
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """What a run's folder keeps of a strategy: enough to name it, find it again and notice an edit."""
+
+    label: str
+    source: str
+    values: Mapping[str, float]
+    code: str = ""
+    about: str = ""
+    opening_card: str | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return bool(self.source) and not self.source.lower().endswith(".py")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way of playing one game: a function that takes some decisions, and a fallback for the rest."""
+
+    game: str
+    name: str
+    function: Callable[..., Any]
+    decisions: frozenset[int]
+    picks: bool = False  # the function returns an option's index, not a score
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    given: Mapping[str, float] = field(default_factory=dict)
+    prepare: Callable[[Any], Any] | None = None
+    fallback: "Strategy | None" = None
+    source: str = ""  # a built-in name or a file; empty for one defined in a script or notebook
+    title: str | None = None
+    opening_card: str | None = None
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {name: float(self.given.get(name, p.default)) for name, p in self.parameters.items()}
+
+    @property
+    def label(self) -> str:
+        settings = ",".join(f"{name}={value:.10g}" for name, value in self.given.items())
+        return self.title or (f"{self.name}:{settings}" if settings else self.name)
+
+    @property
+    def about(self) -> str:
+        return " ".join((self.function.__doc__ or "").strip().split("\n\n")[0].split())
+
+    def using(self, /, **values: float) -> "Strategy":
+        """The same strategy with other values for some parameters."""
+        for name, value in values.items():
+            if name not in self.parameters:
+                raise InputError(
+                    f"{self.name} has no parameter {quoted(name)}. {suggest(name, self.parameters)}"
+                )
+            parameter = self.parameters[name]
+            if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+                raise InputError(f"{self.name}: {name} must be a number, not {quoted(value)}.")
+            if not parameter.low <= value <= parameter.high:
+                limits = f"from {parameter.low:g} to {parameter.high:g}"
+                raise InputError(f"{self.name}: {name} must be {limits}, not {value:g}.")
+        return replace(self, given={**self.given, **values}, title=None if values else self.title)
+
+    def named(self, title: str) -> "Strategy":
+        """The same strategy under another name in results."""
+        return replace(self, title=title)
+
+    def entrant(self) -> Entrant:
+        code = Reach((self.function, self.prepare, tuple(sorted(self.decisions))), skip=_OUR_PACKAGES).digest
+        return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card)

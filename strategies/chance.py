@@ -1,0 +1,11 @@
+"""The `random` strategy, which is the same in every game."""
+
+from typing import Any
+
+from sim.native.compiler import kernel
+
+
+@kernel
+def random(race: Any, params: Any) -> int:
+    """Takes each option of every decision with equal chance."""
+    return int(params.chance * race.option_count)

@@ -1,0 +1,35 @@
+"""What a Fast 111's strategy is written with."""
+
+from sim.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, row_of
+from strategies.fast111.senses import (
+    greedy_score,
+    is_drawing,
+    is_leading_opponent,
+    is_off,
+    lanes_inward,
+    opponents_blocked,
+    preview,
+    steps_gained,
+    uses_harmful_card,
+    ways_ahead,
+)
+
+__all__ = [
+    "BARRIER",
+    "FINISH",
+    "NOWHERE",
+    "Decision",
+    "Effect",
+    "greedy_score",
+    "is_drawing",
+    "is_leading_opponent",
+    "is_off",
+    "lane_of",
+    "lanes_inward",
+    "opponents_blocked",
+    "preview",
+    "row_of",
+    "steps_gained",
+    "uses_harmful_card",
+    "ways_ahead",
+]

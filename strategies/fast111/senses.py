@@ -1,0 +1,143 @@
+"""What a Fast 111's strategy can work out about a position and an option. Indexes are checked."""
+
+from sim.fast111.habits import is_harmful, leading_opponents
+from sim.fast111.moves import plan_skid, slide_of
+from sim.fast111.state import (
+    BARRIER,
+    FINISH,
+    FORWARDS,
+    NOWHERE,
+    Decision,
+    Effect,
+    Option,
+    Preview,
+    Race,
+    lane_of,
+    row_of,
+)
+from sim.native.bits import either, lowest_bit, rarely
+from sim.native.compiler import checked
+from sim.native.records import copy
+
+OFF_TRACK_COST = 3
+WIN = 1_000_000  # outweighs any number of steps, and any habit
+
+
+@checked
+def is_off(race: Race, car: int) -> bool:
+    """Whether a car is off the track now."""
+    return (race.space[car] >= 0) & (race.off_cars >> car & 1 != 0)  # The first test checks the index.
+
+
+@checked
+def is_drawing(race: Race, option: Option) -> bool:
+    """Whether the option is to draw a card and rescue nobody."""
+    return (race.decision == Decision.DRAW_OR_RESCUE) & (option.space == NOWHERE)
+
+
+@checked
+def uses_harmful_card(race: Race) -> bool:
+    """Whether the decision is where to use a Back, Skid or off-the-track card."""
+    return (race.decision == Decision.USE_CARD) & is_harmful(race.effect)
+
+
+@checked
+def is_leading_opponent(race: Race, car: int) -> bool:
+    """Whether no other opponent on the track has fewer steps left."""
+    return leading_opponents(race) >> car & 1 != 0
+
+
+@checked
+def preview(race: Race, option: Option) -> Preview:
+    """The cars after the option, as `.space[car]` and `.off[car]`. The next call overwrites it."""
+    after = race.preview
+    copy(after.space, race.space)
+    for car in range(len(after.off)):
+        after.off[car] = race.off_cars >> car & 1 != 0
+    if option.space != NOWHERE:
+        if race.occupant[option.space]:
+            after.off[race.occupant[option.space] - 1] = True
+        after.space[option.car], after.off[option.car] = option.space, False
+    elif race.decision == Decision.USE_CARD and race.effect == Effect.OFF:
+        after.off[option.car] = True
+    elif race.decision == Decision.USE_CARD:
+        spaces = race.track.space_at[row_of(race.space[option.car])]
+        lanes, slides = plan_skid(race, option.car, race.spaces)
+        while lanes:
+            lane = lowest_bit(lanes)
+            lanes &= lanes - 1
+            car = race.occupant[spaces[lane]] - 1
+            reached, after.off[car] = slide_of(slides, lane)
+            after.space[car] = spaces[reached]
+    return after
+
+
+@checked
+def gain_of(race: Race, car: int, space: int, off: bool) -> int:
+    """The steps that a car gains by ending on `space`, on the track or off it."""
+    was_off = race.off_cars >> car & 1
+    return race.steps_left[car] - race.track.to_go[space] + OFF_TRACK_COST * (was_off - off)
+
+
+@checked
+def steps_gained(race: Race, option: Option) -> int:
+    """The steps by the shortest route that the option's own car gains; being off the track costs 3."""
+    if option.space != NOWHERE:
+        return gain_of(race, option.car, option.space, False)
+    after = preview(race, option)
+    return gain_of(race, option.car, after.space[option.car], after.off[option.car])
+
+
+@checked
+def greedy_score(race: Race, option: Option) -> float:
+    """Own steps gained less the mean of the opponents'. A car crossing the line counts a million."""
+    opponents = race.players - 1
+    # Whole numbers until the end, so that equal options tie exactly.
+    if rarely(option.space == NOWHERE or race.occupant[option.space] != 0):
+        after, total = preview(race, option), 0
+        for car in range(race.players):
+            total += either(car == race.me, opponents, -1) * gain_of(
+                race, car, after.space[car], after.off[car]
+            )
+    else:
+        gain = either(option.space == FINISH, WIN * opponents, gain_of(race, option.car, option.space, False))
+        total = either(option.car == race.me, opponents, -1) * gain
+    return total * (1 / opponents)
+
+
+@checked
+def lanes_inward(race: Race, option: Option) -> int:
+    """The lanes that the option moves the player's own car towards the inside of its next bend."""
+    if option.space == NOWHERE:
+        space = preview(race, option).space[race.me]
+    else:
+        space = either(option.car == race.me, option.space, race.space[race.me])
+    return race.track.inside[row_of(space)] * (lane_of(space) - lane_of(race.space[race.me]))
+
+
+@checked
+def is_taken(race: Race, after: Preview, space: int) -> bool:
+    """Whether a space is a barrier, or has a car on it in a preview."""
+    taken = space == BARRIER
+    for car in range(race.players):
+        taken |= (after.space[car] == space) & (not after.off[car])
+    return taken & (space != FINISH)
+
+
+@checked
+def ways_ahead(race: Race, after: Preview, car: int) -> int:
+    """How many of a car's three steps ahead are open in a preview; 0 means blocked."""
+    ways = 0
+    for side in range(3):
+        ways += not is_taken(race, after, race.track.going[FORWARDS].step[after.space[car]][side])
+    return ways
+
+
+@checked
+def opponents_blocked(race: Race, option: Option) -> int:
+    """How many opponents are on the track with no step ahead after the option."""
+    after, blocked = preview(race, option), 0
+    for car in range(race.players):
+        if car != race.me and not after.off[car] and after.space[car] != FINISH:
+            blocked += ways_ahead(race, after, car) == 0
+    return blocked

@@ -1,0 +1,114 @@
+"""Find a strategy from its text: name, name:key=value, file.py or a saved file.toml."""
+
+import functools
+import pkgutil
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, quoted, suggest
+from sim.rules.text import parse_toml, read_text
+from sim.strategy import Strategy
+from strategies.define import family
+from strategies.plugins import load_plugin
+
+SAVED_FORMAT = 1
+
+
+@functools.cache
+def _built_in(game: str) -> dict[str, Strategy]:
+    package = import_module(family(game))
+    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
+    modules = (import_module(f"{package.__name__}.{name}") for name in names)
+    return {
+        item.name: item for module in modules for item in vars(module).values() if isinstance(item, Strategy)
+    }
+
+
+def built_in(game: str) -> dict[str, Strategy]:
+    """A game's built-in strategies by name: every one defined in its package."""
+    return dict(_built_in(game))
+
+
+def _parse_values(text: str, whole: str) -> dict[str, float]:
+    values: dict[str, float] = {}
+    for setting in text.split(",") if text.strip() else ():
+        key, _, number = (part.strip() for part in setting.partition("="))
+        if key in values:
+            raise InputError(f"{quoted(whole)} sets {key} twice.")
+        try:
+            values[key] = float(number)
+        except ValueError:
+            raise InputError(
+                f"In {quoted(whole)}, {quoted(setting)} must be KEY=NUMBER, as in attacker:rate=0.3."
+            ) from None
+    return values
+
+
+def _load_saved(game: str, path: Path) -> Strategy:
+    data = parse_toml(read_text(path), path)
+    kinds = {"format": int, "game": str, "strategy": str, "name": str, "parameters": dict}
+    for key, value in data.items():
+        if key not in kinds:
+            raise InputError(f"{path}: {key} is not a key of a saved strategy. {suggest(key, kinds)}")
+        if not isinstance(value, kinds[key]):
+            raise InputError(f"{path}: {key} cannot be {quoted(value)}.")
+    if data.get("format", 1) > SAVED_FORMAT:
+        raise InputError(f"{path} has format {data['format']}, from a newer insidelane.")
+    if "strategy" not in data or data["strategy"].lower().endswith(".toml"):
+        raise InputError(f"{path}: strategy must name a built-in strategy or a .py file.")
+    if data.get("game", game) != game:
+        raise InputError(f"{path} is a strategy for {data['game']}, not for {game}.")
+    try:
+        found = _find_code(game, data["strategy"], path.parent).using(**data.get("parameters", {}))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return found.named(data.get("name") or path.stem)
+
+
+def _find_code(game: str, name: str, folder: Path) -> Strategy:
+    if name.lower().endswith(".py"):
+        return load_plugin(game, folder / name)
+    known, spelling = _built_in(game), name.lower().replace("_", "-")
+    if spelling not in known:
+        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, known)}")
+    return known[spelling]
+
+
+def find(game: str, text: str | Path | Strategy) -> Strategy:
+    """The strategy that `-s` would take this text for."""
+    if isinstance(text, Strategy):
+        return text
+    # A path may have colons of its own.
+    file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
+    name, settings = (file[1], file[2] or "") if file else str(text).strip().partition(":")[::2]
+    found = (
+        _load_saved(game, Path(name))
+        if name.lower().endswith(".toml")
+        else _find_code(game, name.strip(), Path())
+    )
+    return found.using(**_parse_values(settings, str(text)))
+
+
+def lineup(game: str, texts: Iterable[str | Path | Strategy] = ()) -> list[Strategy]:
+    """Several strategies; with none, `greedy`."""
+    return [find(game, text) for text in ([texts] if isinstance(texts, str) else texts)] or [
+        find(game, "greedy")
+    ]
+
+
+def of_run(run: Any) -> list[Strategy]:
+    """The strategies of a stored run, one a seat, as their files are now."""
+    found: dict[str, Strategy] = {}
+    for entrant in run.setup.entrants:
+        if not entrant.source:
+            raise InputError(
+                f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in."
+            )
+        if entrant.label not in found:
+            strategy = _find_code(run.setup.rules.game, entrant.source, Path()).using(**entrant.values)
+            found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
+    return [found[label] for label in run.setup.labels]

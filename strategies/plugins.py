@@ -1,0 +1,76 @@
+"""Load the strategy in a user's Python file."""
+
+import hashlib
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import invalidate_caches
+from pathlib import Path
+from types import ModuleType
+
+from sim.errors import InputError, StrategyError
+from sim.rules.text import read_text
+from sim.strategy import Strategy
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let the file import its neighbours, and forget them afterwards so that the next load sees any edit."""
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True  # Bytecode goes stale when a file is edited twice in one second.
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - before:
+            top = name.partition(".")[0]
+            neighbour = (folder / f"{top}.py").exists() or (folder / top).is_dir()
+            if neighbour and top not in before:
+                del sys.modules[name]
+
+
+def _explain(error: BaseException, path: Path) -> StrategyError:
+    if isinstance(error, SyntaxError):
+        return StrategyError(f"{error.filename}, line {error.lineno}: {error.msg}.")
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return StrategyError(f"{path}, line {frames[-1].lineno}: {cause}" if frames else f"{path}: {cause}")
+
+
+def load_plugin(game: str, path: Path) -> Strategy:
+    source, path = read_text(path), path.resolve()
+    # The file may be called sim.py or strategies.py, so its own name is never used.
+    module = ModuleType(f"insidelane_plugin_{hashlib.sha256(f'{path}{source}'.encode()).hexdigest()[:16]}")
+    module.__file__ = str(path)
+    linecache.checkcache()
+    with _importing_from(path.parent):
+        sys.modules[module.__name__] = module  # dataclasses look for it there
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise _explain(error, path) from error
+        finally:
+            del sys.modules[module.__name__]
+    defined = {
+        id(item): item for item in vars(module).values() if isinstance(item, Strategy) and not item.source
+    }
+    own = [item for item in defined.values() if item.function.__module__ == module.__name__] or [
+        *defined.values()
+    ]
+    playable = [item for item in own if item.game == game]
+    if not own:
+        raise StrategyError(
+            f"{path} defines no strategy. `insidelane new strategy {game} FILE` writes an example."
+        )
+    if not playable:
+        raise StrategyError(f"{path} is a strategy for {own[0].game}, not for {game}.")
+    if len(playable) > 1:
+        names = ", ".join(item.name for item in playable)
+        raise StrategyError(f"{path} defines several strategies ({names}). Keep one to a file.")
+    return replace(playable[0], source=str(path))
