@@ -1,0 +1,7 @@
+"""Turn results into sentences, tables, charts, pages and replays. docs/python.md shows its use."""
+
+from sim.lazy import exports
+
+_HOMES = dict.fromkeys(["figures", "tables", "verdict", "write_report"], "output")
+__all__ = list(_HOMES)
+__getattr__ = exports(__name__, _HOMES)

@@ -1,0 +1,54 @@
+"""A Fast 111's track, unrolled into strips that are read like lines of text."""
+
+from itertools import groupby
+
+from reports.boards import Board, Tile
+from reports.palette import SKY
+from sim.fast111.course import course_of
+from sim.fast111.state import BARRIER, lane_of, row_of
+from sim.rules.schema import Rules
+
+SPACE, LONG, START, BARRIER_GREY = "#ffffff", "#dcdcdc", "#f7ef8a", "#3a3a3a"
+_LONGEST_STRIP, _MARGIN, _GAP = 30, 1.0, 2.4
+
+
+def lay_out(rules: Rules) -> Board:
+    course = course_of(rules)
+    strips = -(-course.rows // _LONGEST_STRIP)
+    length, pitch = -(-course.rows // strips), course.lanes + _GAP
+
+    def corner(row: int, lane: float) -> tuple[float, float]:
+        return _MARGIN + row % length, 1.3 + row // length * pitch + lane
+
+    board = Board(
+        length + 2 * _MARGIN + 0.8,
+        strips * pitch + 0.2,
+        {"start": START, "long space": LONG, "blue space": SKY, "barrier": BARRIER_GREY},
+        "Cars drive left to right; the top lane is the driver's left. Small numbers count rows.",
+    )
+    for row, spaces in enumerate(course.space_at):
+        board.tiles += [
+            Tile(*corner(row, lane), 1, 1, BARRIER_GREY) for lane, s in enumerate(spaces) if s == BARRIER
+        ]
+        if row % 5 == 4 or row % length == 0:
+            x, y = corner(row, course.lanes + 0.5)
+            board.captions.append((x + 0.5, y, str(row + 1)))
+    for space, first in course.first_row.items():
+        colour, text = LONG if first < row_of(space) else SPACE, ""
+        if space in course.starts:
+            colour, text = START, str(course.starts.index(space) + 1)
+        elif space in course.blue:
+            colour, text = SKY, "B"
+        for _, rows in groupby(range(first, row_of(space) + 1), lambda row: row // length):
+            covered = list(rows)
+            x, y = corner(covered[0], lane_of(space))
+            board.tiles.append(Tile(x, y, len(covered), 1, colour, space, text))
+            board.spots[space] = x + len(covered) / 2, y + 0.5
+        x, y = corner(row_of(space), -0.6)
+        board.verges[space] = x + 0.5, y
+    x, y = corner(course.rows - 1, 0)
+    board.finish = [(x + 1, y), (x + 1, y + course.lanes)]
+    board.captions.append((x + 1, y - 0.5, "FINISH"))
+    by_strip = groupby(course.shortest_route(), lambda space: row_of(space) // length)
+    board.route = [[board.spots[space] for space in spaces] for _, spaces in by_strip]
+    return board

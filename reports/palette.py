@@ -1,0 +1,6 @@
+"""Colours that stay apart under the common kinds of colour blindness (Okabe and Ito's set)."""
+
+BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
+SKY, RED, YELLOW, BLACK = "#56b4e9", "#d55e00", "#f0e442", "#000000"
+INK, MUTED, PALE = "#1f2328", "#767676", "#bdbdbd"
+SEATS = (RED, BLUE, GREEN, PINK, ORANGE, BLACK, SKY, YELLOW)

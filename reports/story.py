@@ -1,0 +1,113 @@
+"""A result put into words, tables and charts: the one source for the terminal and the page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from reports.words import counted, figure_and_range, percent
+from sim.result import Result
+from sim.rules.differences import differences, provenance
+from sim.rules.loading import built_in_rules
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+RANGE = "95% range"
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # of its file
+    caption: str
+    painter: str  # "module.function" in this package, which is imported only if the chart is wanted
+    arguments: dict[str, Any]
+
+    def draw(self) -> "Figure":
+        from reports.style import styled
+
+        module, _, function = self.painter.rpartition(".")
+        paint: Callable[..., Figure] = getattr(import_module(f"reports.{module}"), function)
+        with styled():
+            return paint(**self.arguments)
+
+
+def chart(name: str, caption: str, painter: str, **arguments: Any) -> Chart:
+    return Chart(name, caption, painter, arguments)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str = ""
+    table: pd.DataFrame | None = None  # of text, ready to show
+    charts: list[Chart] = field(default_factory=list)
+    in_terminal: bool = True
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    verdict: list[str]  # the finding comes first
+    sections: list[Section]
+
+
+def rates_shown(table: pd.DataFrame, heading: str, labels: list[str]) -> pd.DataFrame:
+    cells = [figure_and_range(row.win_rate, row.low, row.high, "rate") for row in table.itertuples()]
+    rows = [(label, *pair) for label, pair in zip(labels, cells, strict=True)]
+    return pd.DataFrame(rows, columns=[heading, "Win rate", RANGE])
+
+
+def measures_shown(table: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (row.label, *figure_and_range(row.value, row.low, row.high, row.unit)) for row in table.itertuples()
+    ]
+    return pd.DataFrame(rows, columns=["Measure", "Value", RANGE])
+
+
+def unfinished_sentences(result: Result) -> list[str]:
+    games, unfinished = result.facts["games"], result.facts["unfinished"]
+    if not unfinished:
+        return []
+    share = "under 0.01%" if unfinished < games / 10_000 else percent(unfinished / games, 2)
+    return [
+        f"{unfinished:,} of {counted(games, 'game')} ({share}) reached max_turns unfinished: "
+        "they count as won by nobody, and lengths leave them out."
+    ]
+
+
+def subtitle(result: Result) -> str:
+    facts = result.facts
+    games = counted(facts["games"], "game")
+    if "planned_games" in facts:
+        games += f" of {facts['planned_games']:,} planned"
+    return f"{games}, {facts['unfinished']:,} unfinished, {counted(result.setup.players, 'player')}, seed {result.seed}"
+
+
+def assumptions(result: Result) -> list[str]:
+    rules = result.setup.rules
+    changes = differences(built_in_rules(rules.game), rules)
+    entrants = {entrant.label: entrant for entrant in result.setup.entrants}.values()
+    return [
+        provenance(rules),
+        f"Changed from the built-in rules: {'; '.join(changes)}."
+        if changes
+        else "No house rule is in force.",
+        *(
+            f"{entrant.label}: {entrant.about or 'No description.'}"
+            + (
+                f" ({', '.join(f'{key} = {value:.4g}' for key, value in entrant.values.items())})"
+                if entrant.values
+                else ""
+            )
+            for entrant in entrants
+        ),
+        "Each 95% range covers the luck of the deal and nothing else: "
+        "another board, another deck or human players may give other results.",
+    ]
+
+
+def story_of(result: Result) -> Story:
+    return import_module(f"reports.stories.{result.kind}").tell(result)
