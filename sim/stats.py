@@ -127,18 +127,19 @@ class LargestGap:
         return sides[:, 2] >= sides[:, 1].max()
 
     def minus(self, baseline: "LargestGap", alpha: float = ALPHA) -> Estimate:
-        after, before = self.estimate(alpha / 2), baseline.estimate(alpha / 2)
+        """Two bounds, each given half of the risk: one is tight for small changes, the other for large."""
+        apart = _unpaired(self.estimate(alpha / 4), baseline.estimate(alpha / 4))
         comparable = len(self.rates) == len(baseline.rates) and self.par == baseline.par
         if not comparable or any(math.isnan(rate.value) for rate in (*self.rates, *baseline.rates)):
-            return _unpaired(after, before)
+            return apart
         # The largest gap changes by at least as much as the gap that was largest before, and by at most as
         # much as the one that is largest after. Noise hides which those are, so every contender counts.
         pairs = zip(self.rates, baseline.rates, strict=True)
         shifts = np.array([new.minus(old, alpha / 2 / len(self.rates)) for new, old in pairs])
         shifts = np.vstack([shifts, -shifts[:, [0, 2, 1]]])
-        low = shifts[baseline._contenders(alpha / 4), 1].min()
-        high = shifts[self._contenders(alpha / 4), 2].max()
-        return Estimate(after.value - before.value, float(low) + 0.0, float(high) + 0.0)
+        low = float(shifts[baseline._contenders(alpha / 4), 1].min())
+        high = float(shifts[self._contenders(alpha / 4), 2].max())
+        return Estimate(apart.value, max(low, apart.low) + 0.0, min(high, apart.high) + 0.0)
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,13 @@ def _rates_section(
     picture = chart(
         key, title, "charts.win_rates", table=table, labels=labels, par=result.facts["par"], title=title
     )
-    return Section(f"Does the {heading.lower()} matter?" if key != "strategies" else "Who wins?", text, rates_shown(table, heading, labels), [picture], shown)
+    return Section(
+        f"Does the {heading.lower()} matter?" if key != "strategies" else "Who wins?",
+        text,
+        rates_shown(table, heading, labels),
+        [picture],
+        shown,
+    )
 
 
 def _habits_section(result: Result) -> list[Section]:
@@ -127,7 +133,9 @@ def tell(result: Result) -> Story:
         lengths = chart(
             "length", "Game length", "charts.lengths", counts=result.drawing["lengths"], players=setup.players
         )
-        sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False))
+        sections.append(
+            Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False)
+        )
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
     about = "An advantage is the largest gap between a win rate and par, with this line-up."
     track = chart(

@@ -34,9 +34,17 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", "[rules]"]
     for key, field in type(rules.house).model_fields.items():
         lines += [f"# {field.description}", f"{key} = {toml_value(data['rules'][key])}"]
-    lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
+    lines += [
+        "",
+        '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top',
+    ]
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
     lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in data["cards"].items())]
-    lines += ["", "[track]", comment(game.map_guide), '# In place of map, file = "board.csv" or "board.txt" reads it from a file.']
+    lines += [
+        "",
+        "[track]",
+        comment(game.map_guide),
+        '# In place of map, file = "board.csv" or "board.txt" reads it from a file.',
+    ]
     return "\n".join([*lines, f"map = '''\n{rules.track.map}'''", ""])

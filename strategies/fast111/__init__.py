@@ -1,6 +1,6 @@
 """What a Fast 111's strategy is written with."""
 
-from sim.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, row_of
+from sim.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
 from strategies.fast111.senses import (
     greedy_score,
     is_drawing,
@@ -27,6 +27,7 @@ __all__ = [
     "lane_of",
     "lanes_inward",
     "opponents_blocked",
+    "option_at",
     "preview",
     "row_of",
     "steps_gained",

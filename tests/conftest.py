@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Set before Numba loads, and inherited by child processes: every test runs with bounds checks on.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("INSIDELANE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
+os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
