@@ -5,7 +5,7 @@ from importlib import import_module
 from sim.errors import InputError, quoted, suggest
 from sim.game import Game
 
-_PACKAGES = {"fast111": "sim.fast111"}
+_PACKAGES = {"fast111": "sim.fast111", "formula-c": "sim.formula_c"}
 GAME_KEYS = tuple(_PACKAGES)
 
 

@@ -3,12 +3,12 @@
 from itertools import groupby
 
 from reports.boards import Board, Tile
-from reports.palette import SKY
+from reports.palette import SKY, START_YELLOW, WALL_GREY
 from sim.fast111.course import course_of
 from sim.fast111.state import BARRIER, lane_of, row_of
 from sim.rules.schema import Rules
 
-SPACE, LONG, START, BARRIER_GREY = "#ffffff", "#dcdcdc", "#f7ef8a", "#3a3a3a"
+SPACE, LONG = "#ffffff", "#dcdcdc"
 _LONGEST_STRIP, _MARGIN, _GAP = 30, 1.0, 2.4
 
 
@@ -23,12 +23,12 @@ def lay_out(rules: Rules) -> Board:
     board = Board(
         length + 2 * _MARGIN + 0.8,
         strips * pitch + 0.2,
-        {"start": START, "long space": LONG, "blue space": SKY, "barrier": BARRIER_GREY},
+        {"start": START_YELLOW, "long space": LONG, "blue space": SKY, "barrier": WALL_GREY},
         "Cars drive left to right; the top lane is the driver's left. Small numbers count rows.",
     )
     for row, spaces in enumerate(course.space_at):
         board.tiles += [
-            Tile(*corner(row, lane), 1, 1, BARRIER_GREY) for lane, s in enumerate(spaces) if s == BARRIER
+            Tile(*corner(row, lane), 1, 1, WALL_GREY) for lane, s in enumerate(spaces) if s == BARRIER
         ]
         if row % 5 == 4 or row % length == 0:
             x, y = corner(row, course.lanes + 0.5)
@@ -36,7 +36,7 @@ def lay_out(rules: Rules) -> Board:
     for space, first in course.first_row.items():
         colour, text = LONG if first < row_of(space) else SPACE, ""
         if space in course.starts:
-            colour, text = START, str(course.starts.index(space) + 1)
+            colour, text = START_YELLOW, str(course.starts.index(space) + 1)
         elif space in course.blue:
             colour, text = SKY, "B"
         for _, rows in groupby(range(first, row_of(space) + 1), lambda row: row // length):

@@ -87,9 +87,8 @@ def _house(rules: Fast111Rules) -> House:
         setattr(house, key, getattr(given, key))
     house.skid_pushes = given.skid == "push"
     house.has_opening = bool(given.head_start or given.extra_cards)
-    for seat in range(rules.players):
-        house.head_start[seat] = given.head_start.get(str(seat + 1), 0)
-        house.extra_cards[seat] = given.extra_cards.get(str(seat + 1), 0)
+    fill(house.head_start, rules.by_seat("head_start"))
+    fill(house.extra_cards, rules.by_seat("extra_cards"))
     for kind, card in enumerate(rules.cards.values()):
         slot = house.cards[kind]
         slot.effect, slot.spaces, slot.count = Effect[card.effect.upper()], card.spaces, card.count

@@ -116,6 +116,10 @@ class Rules(Section):
     def starts(self) -> int:
         return self.track.map.count("S")
 
+    def by_seat(self, key: str) -> list[int]:
+        """A house rule that is given by seat, from seat 1 on."""
+        return [getattr(self.house, key).get(str(seat + 1), 0) for seat in range(self.players)]
+
     def as_dict(self) -> dict[str, Any]:
         """In the shape of a rules file."""
         data = self.model_dump(by_alias=True)

@@ -1,0 +1,173 @@
+"""Discarding, placing and playing cards."""
+
+from sim.formula_c.habits import note_harmful_card
+from sim.formula_c.piles import (
+    add,
+    list_cards,
+    list_powerups,
+    pick_up_hand,
+    put_down_hand,
+    put_in_play,
+    take,
+    take_out_of_play,
+)
+from sim.formula_c.state import PASS, Cards, Decision, Event, Kind, Option, Race, Table, pack, unpack
+from sim.native.bits import lowest_bit, rarely
+from sim.native.compiler import kernel, subroutine
+from sim.referee import NOBODY, ask, tell
+from sim.streams import below
+
+
+@kernel
+def choose(table: Table, decision: int, count: int) -> Option:
+    return unpack(ask(table.referee, table.race, decision, count))
+
+
+@kernel
+def choose_card_or_none(table: Table, decision: int, kinds: int) -> Option:
+    table.race.options[0] = PASS
+    return choose(table, decision, list_cards(table.race, 1, kinds))
+
+
+@kernel
+def discard(table: Table, card: int) -> None:
+    take(table.race.hand, card)
+    add(table.race.discards, card)
+    tell(table.referee, Event.DISCARDED, card, 0, 0)
+
+
+@kernel
+def discard_from_play(race: Race, seat: int, cards: Cards, card: int) -> None:
+    take_out_of_play(race, race.carts[seat], cards, card)
+    add(race.discards, card)
+
+
+@kernel
+def place_powerup(table: Table) -> bool:
+    """Offer to place one, and return whether one was placed."""
+    race, cart = table.race, table.race.carts[table.race.me]
+    held, count = race.hand.kinds & race.rules.powerup_cards, 1
+    if held == 0:
+        return False
+    race.options[0] = PASS
+    if cart.powerups.size < cart.powerup_limit:
+        count = list_cards(race, count, held)
+    else:
+        while held:
+            card = lowest_bit(held)
+            held &= held - 1
+            count = list_powerups(race, count, cart.powerups.kinds & ~(1 << card), card, NOBODY)
+    option = choose(table, Decision.PLACE, count)
+    if option.acts:
+        if option.powerup != NOBODY:
+            discard_from_play(race, race.me, cart.powerups, option.powerup)
+        take(race.hand, option.card)
+        put_in_play(race, cart, cart.powerups, option.card)
+        tell(table.referee, Event.PLACED, option.card, option.powerup, 0)
+    return option.acts
+
+
+@kernel
+def roll_die(table: Table) -> None:
+    race = table.race
+    race.roll = 1 + below(table.movement_dice[race.me], race.rules.die)
+    tell(table.referee, Event.ROLLED, 0, 0, 0)
+
+
+@subroutine
+def _is_cancelled(table: Table, target: int, card: int) -> bool:
+    race, player = table.race, table.race.me
+    put_down_hand(table)
+    pick_up_hand(table, target)
+    race.threat = card
+    answer = choose_card_or_none(table, Decision.CANCEL, race.hand.kinds & race.rules.cancel_cards)
+    if answer.acts:
+        take(race.hand, answer.card)
+        add(race.discards, answer.card)
+    put_down_hand(table)
+    pick_up_hand(table, player)
+    if answer.acts:
+        tell(table.referee, Event.CANCELLED, answer.card, target, 0)
+    return answer.acts
+
+
+@kernel
+def play_harmful_card(table: Table, option: Option) -> None:
+    race = table.race
+    card, victim = race.rules.cards[option.card], race.carts[option.target]
+    if rarely(table.referee.surveying):
+        note_harmful_card(table, option.target)
+    if table.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(table, option.target, option.card):
+        add(race.discards, option.card)
+    elif card.kind == Kind.PITS:
+        put_in_play(race, victim, victim.pits, option.card)
+    else:
+        victim.owes += card.lose_turns
+        victim.pose ^= 2 * card.spin
+        if card.destroy:
+            discard_from_play(race, option.target, victim.powerups, option.powerup)
+        add(race.discards, option.card)
+
+
+@kernel
+def play_one_shot(table: Table, card: int) -> None:
+    race = table.race
+    add(race.discards, card)
+    put_in_play(race, race.carts[race.me], race.shots, card)
+    race.extra_turns += race.rules.cards[card].extra_turn
+    if race.rules.cards[card].reroll:
+        roll_die(table)
+
+
+@kernel
+def _list_plays(race: Race, held: int) -> int:
+    race.options[0] = PASS
+    count, aimed = list_cards(race, 1, held & ~race.rules.harmful_cards), held & race.rules.harmful_cards
+    while aimed:
+        card = lowest_bit(aimed)
+        aimed &= aimed - 1
+        for opponent in range(race.players - 1):
+            target = opponent + (opponent >= race.me)
+            if race.rules.destroy_cards >> card & 1:
+                count = list_powerups(race, count, race.carts[target].powerups.kinds, card, target)
+            else:
+                race.options[count] = pack(card, target, NOBODY)
+                count += 1
+    return count
+
+
+@subroutine
+def _play_cards(table: Table, window: int) -> None:
+    race = table.race
+    race.window = window
+    while race.hand.kinds & race.rules.playable[window]:
+        option = choose(table, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
+        if not option.acts:
+            return
+        take(race.hand, option.card)
+        tell(table.referee, Event.PLAYED, option.card, option.target, option.powerup)
+        if option.target == NOBODY:
+            play_one_shot(table, option.card)
+        else:
+            play_harmful_card(table, option)
+
+
+@kernel
+def card_window(table: Table, window: int) -> None:
+    if table.race.hand.kinds & table.race.rules.playable[window]:
+        _play_cards(table, window)
+
+
+@kernel
+def end_one_shots(race: Race) -> None:
+    while race.shots.kinds:
+        take_out_of_play(race, race.carts[race.me], race.shots, lowest_bit(race.shots.kinds))
+
+
+@subroutine
+def make_pit_stop(table: Table) -> None:
+    race, pits = table.race, table.race.carts[table.race.me].pits
+    table.extras.pit_stops[race.me] += 1
+    while pits.kinds:
+        discard_from_play(race, race.me, pits, lowest_bit(pits.kinds))
+    tell(table.referee, Event.PIT_STOP, 0, 0, 0)

@@ -1,0 +1,67 @@
+"""Where carts can go and whom they can reach. The bit tricks live here, so that the rules need none.
+
+`carts_in` holds every row and column in each heading, with a bit for each cart in driving order.
+"""
+
+from sim.formula_c.state import Cart, Pose, Race, Track, heading_of, square_of
+from sim.native.bits import either, lowest_bit, shift_down
+from sim.native.compiler import kernel
+
+
+@kernel
+def toggle_cart(race: Race, seat: int) -> None:
+    """Put a cart on the board, or lift it off."""
+    square = square_of(race.carts[seat].pose)
+    race.cart_on[square] ^= seat + 1
+    for heading in range(4):
+        at = race.track.poses[4 * square + heading]
+        race.carts_in[at.line] ^= 1 << at.along
+
+
+@kernel
+def is_barred(cart: Cart) -> bool:
+    """Whether the line is a wall to it: crossing would complete a lap, and a pit stop is mandatory."""
+    return (cart.mods.mandatory != 0) & (cart.crossings == cart.laps)
+
+
+@kernel
+def room_to_wall(at: Pose, barred: bool) -> int:
+    return either(barred & (at.crossing > 0), at.to_line - 1, at.room)
+
+
+@kernel
+def room_to_cart(race: Race, at: Pose) -> int:
+    return lowest_bit(shift_down(race.carts_in[at.line], at.along) >> 1)
+
+
+@kernel
+def crossing_by_steer(track: Track, before: int, after: int) -> int:
+    """1 if a slide crosses the line forwards, -1 if backwards, else 0."""
+    side = track.poses[after].side
+    return either(track.poses[before].side == -side, side, 0)
+
+
+@kernel
+def can_steer(race: Race, before: int, after: int, barred: bool) -> bool:
+    is_empty = race.cart_on[square_of(after)] == 0
+    return is_empty and not (barred and crossing_by_steer(race.track, before, after) > 0)
+
+
+@kernel
+def chances_ahead(race: Race, at: Pose) -> int:
+    """Bit n is set if a cart is in reach of an attack after driving n squares."""
+    own = race.carts_in[at.line]
+    behind = either(race.rules.attack_behind, own << 1, 0)
+    return shift_down(race.carts_in[at.line - 1] | race.carts_in[at.line + 1] | shift_down(own, 1) | behind, at.along)
+
+
+@kernel
+def cart_in_reach(race: Race, pose: int, quarter_turns: int) -> int:
+    """The seat that can be attacked ahead (0), to the right (1), behind (2) or to the left (3), or -1."""
+    seat = race.cart_on[square_of(pose) + race.track.forward[heading_of(pose + quarter_turns)]] - 1
+    return either((quarter_turns != 2) | race.rules.attack_behind, seat, -1)
+
+
+@kernel
+def steps_to_win(race: Race, cart: Cart) -> int:
+    return race.track.poses[cart.pose].to_cross + (race.rules.laps - 1 - cart.crossings) * race.track.lap_length

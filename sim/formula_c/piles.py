@@ -1,0 +1,131 @@
+"""Moving cards between the draw pile, hands, the table and the discards."""
+
+from sim.formula_c.state import NO_CAP, Cards, Cart, Event, Mods, Race, Table, pack
+from sim.native.bits import count_bits, lowest_bit, rarely
+from sim.native.compiler import kernel, subroutine
+from sim.native.records import clear, copy
+from sim.referee import NOBODY, tell
+from sim.streams import below
+
+
+@kernel
+def add(cards: Cards, card: int) -> None:
+    cards.kinds |= 1 << card
+    cards.count[card] += 1
+    cards.size += 1
+
+
+@kernel
+def take(cards: Cards, card: int) -> None:
+    cards.count[card] -= 1
+    cards.kinds ^= (cards.count[card] == 0) << card
+    cards.size -= 1
+
+
+@kernel
+def apply(total: Mods, mods: Mods, times: int) -> None:
+    total.dv += times * mods.dv
+    total.roll += times * mods.roll
+    total.attack += times * mods.attack
+    total.defense += times * mods.defense
+    total.brake += times * mods.brake
+    total.steer_first += times * mods.steer_first
+    total.steer_twice += times * mods.steer_twice
+    total.mandatory += times * mods.mandatory
+
+
+@kernel
+def put_in_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
+    add(cards, card)
+    apply(cart.mods, race.rules.cards[card].mods, 1)
+
+
+@kernel
+def take_out_of_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
+    take(cards, card)
+    apply(cart.mods, race.rules.cards[card].mods, -1)
+
+
+@kernel
+def lowest_cap(race: Race, kinds: int) -> int:
+    """The lowest `max_roll` among some kinds of card."""
+    cap, kinds = NO_CAP, kinds & race.rules.capping_cards
+    while kinds:
+        cap = min(cap, race.rules.cards[lowest_bit(kinds)].max_roll)
+        kinds &= kinds - 1
+    return cap
+
+
+@kernel
+def pick_up_hand(table: Table, seat: int) -> None:
+    """Strategies see `race.hand` alone, so it holds the cards of whoever is deciding."""
+    table.race.me = seat
+    copy(table.race.hand, table.hands[seat])
+
+
+@kernel
+def put_down_hand(table: Table) -> None:
+    copy(table.hands[table.race.me], table.race.hand)
+    table.race.carts[table.race.me].hand_size = table.race.hand.size
+
+
+@kernel
+def take_from_pile(table: Table, index: int) -> int:
+    card = table.pile[index]
+    table.race.cards_left -= 1
+    table.pile[index] = table.pile[table.race.cards_left]
+    return card
+
+
+@kernel
+def pull(table: Table, first: int) -> int:
+    """A random card of the pile from `first` on, which is the same as the top card of a shuffled pile."""
+    return take_from_pile(table, first + below(table.deck_stream, table.race.cards_left - first))
+
+
+@subroutine
+def _reshuffle(table: Table) -> None:
+    race = table.race
+    for card in range(race.rules.kinds):
+        for _ in range(race.discards.count[card]):
+            table.pile[race.cards_left] = card
+            race.cards_left += 1
+    clear(race.discards)
+
+
+@kernel
+def draw_up_to(table: Table, size: int) -> None:
+    race = table.race
+    while race.hand.size < size:
+        if rarely(race.cards_left == 0):
+            _reshuffle(table)
+            if race.cards_left == 0:
+                return
+        card = pull(table, 0)
+        add(race.hand, card)
+        tell(table.referee, Event.DREW, card, 0, 0)
+
+
+@kernel
+def list_kinds(race: Race, listed: int, kinds: int, option: int, step: int) -> int:
+    """List `option + kind * step` for each of some kinds of card, and return the new number of options."""
+    total = listed + count_bits(kinds)
+    while True:
+        # In batches, past the end if need be: a loop of the true length is mispredicted.
+        for index in range(4):
+            race.options[listed + index] = option + lowest_bit(kinds) * step
+            kinds &= kinds - 1
+        listed += 4
+        if not rarely(kinds != 0):
+            return total
+
+
+@kernel
+def list_cards(race: Race, listed: int, kinds: int) -> int:
+    return list_kinds(race, listed, kinds, pack(0, NOBODY, NOBODY), pack(0, NOBODY, NOBODY))
+
+
+@kernel
+def list_powerups(race: Race, listed: int, kinds: int, card: int, target: int) -> int:
+    """List a card together with each POWERUP that it may replace or destroy."""
+    return list_kinds(race, listed, kinds, pack(card, target, 0), pack(NOBODY, NOBODY, 0))

@@ -1,0 +1,36 @@
+"""What a Formula C Minus strategy is written with."""
+
+from sim.formula_c.habits import last_lap_begun
+from sim.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
+from strategies.formula_c.senses import (
+    greedy_score,
+    hit_chance,
+    is_harmful,
+    is_leading_opponent,
+    lanes_inward,
+    lead_over_me,
+    slowdown,
+    squares_a_turn,
+    turns_after_steer,
+    turns_given_up,
+)
+
+__all__ = [
+    "Decision",
+    "Kind",
+    "Window",
+    "greedy_score",
+    "heading_of",
+    "hit_chance",
+    "is_harmful",
+    "is_leading_opponent",
+    "lanes_inward",
+    "last_lap_begun",
+    "lead_over_me",
+    "option_at",
+    "slowdown",
+    "square_of",
+    "squares_a_turn",
+    "turns_after_steer",
+    "turns_given_up",
+]

@@ -1,0 +1,72 @@
+"""Formula C Minus strategies that are `greedy` but for one habit."""
+
+from typing import Any
+
+from sim.formula_c.habits import last_lap_begun
+from sim.formula_c.state import Decision, Option, Race
+from sim.strategy import Parameter
+from strategies.define import strategy
+from strategies.formula_c.senses import (
+    AT_ONCE,
+    greedy_score,
+    hit_chance,
+    is_harmful,
+    is_leading_opponent,
+    lanes_inward,
+    squares_a_turn,
+    turns_after_steer,
+    turns_given_up,
+)
+
+LANE_WEIGHT = Parameter(0.5, 0, 3, "squares of progress that it will pay for each lane")
+
+
+@strategy("formula-c", on=Decision.ATTACK)
+def pacifist(race: Race, option: Option, params: Any) -> float:
+    """Never attacks."""
+    return -1.0 if option.acts else 0.0
+
+
+@strategy(
+    "formula-c",
+    on=Decision.ATTACK,
+    rate=Parameter(0.3, 0, 1, "share of its chances that it takes"),
+    give_up=Parameter(1000, 0, about="the most squares of movement that it will lose for one"),
+)
+def attacker(race: Race, option: Option, params: Any) -> float:
+    """Takes a share of its chances to attack, whatever the odds."""
+    if not option.acts:
+        return 0.0
+    takes = params.chance < params.rate and turns_given_up(race) * squares_a_turn(race) <= params.give_up
+    return 1 + hit_chance(race, option.target, 0) if takes else -1.0
+
+
+@strategy("formula-c", on=Decision.STEER, weight=LANE_WEIGHT)
+def inside_lane(race: Race, option: Option, params: Any) -> float:
+    """Slides towards the inside of the bends."""
+    return params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
+
+
+@strategy("formula-c", on=Decision.STEER, weight=LANE_WEIGHT)
+def outside_lane(race: Race, option: Option, params: Any) -> float:
+    """Slides towards the outside of the bends."""
+    return -params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
+
+
+@strategy("formula-c", on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader"))
+def saboteur(race: Race, option: Option, params: Any) -> float:
+    """Plays harmful cards on the leading opponent, not on its nearest rival."""
+    aims = is_harmful(race, option) and params.chance < params.rate
+    return greedy_score(race, option) + AT_ONCE * (aims and is_leading_opponent(race, option.target))
+
+
+@strategy("formula-c", on=Decision.PLAY_CARD, keep=Parameter(10, 0, about="the most harmful cards that it holds back"))
+def hoarder(race: Race, option: Option, params: Any) -> float:
+    """Holds its harmful cards until some cart is on the last lap."""
+    if is_harmful(race, option) and not last_lap_begun(race):
+        held = 0
+        for card in range(race.rules.kinds):
+            held += race.hand.count[card] * (race.rules.harmful_cards >> card & 1)
+        if held <= params.keep:
+            return -1.0
+    return greedy_score(race, option)

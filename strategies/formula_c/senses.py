@@ -1,0 +1,147 @@
+"""What a Formula C Minus strategy can work out about a position and an option. Indexes are checked."""
+
+from sim.formula_c.habits import leads_opponents
+from sim.formula_c.state import Decision, Option, Race, Window
+from sim.native.compiler import checked, kernel
+from sim.referee import NOBODY
+from strategies.formula_c.pace import lap_turns_with
+from strategies.formula_c.routes import (
+    aim_of_move,
+    stage_after_steer,
+    turns_before_drive,
+    turns_driving_on,
+    turns_from,
+    wants_pit_stop,
+)
+from strategies.formula_c.worth import FRESH_CARD, boost_now, card_worth, powerup_gain, usual_boost
+
+AT_ONCE = 1000  # outranks every other play in a card window
+_NOTHING = 1e-4  # turns; less is rounding
+_WORTH_A_CARD = 0.1
+
+
+@kernel
+def _require(race: Race, decision: int) -> None:
+    if race.decision != decision:
+        raise ValueError("it used a helper that is for another decision; check race.decision first")
+
+
+@checked
+def turns_after_steer(race: Race, option: Option) -> float:
+    """STEER: the turns still needed after this one, with the rest of the move planned round the carts."""
+    _require(race, Decision.STEER)
+    aim, before = aim_of_move(race), race.carts[race.me].pose
+    if race.track.poses[option.pose].stride == 0:
+        raise IndexError("that pose is not on the road")
+    return turns_before_drive(race, aim, stage_after_steer(race, aim.stage, before, option.pose), option.pose, race.dvs_left)
+
+
+@checked
+def turns_given_up(race: Race) -> float:
+    """ATTACK: what ending the move here costs, in turns."""
+    _require(race, Decision.ATTACK)
+    aim = aim_of_move(race)
+    cost = turns_from(race, aim, aim.stage, race.carts[race.me].pose) - turns_driving_on(race, race.squares_left)
+    return cost if cost > _NOTHING else 0.0
+
+
+@checked
+def squares_a_turn(race: Race) -> float:
+    """The ground that the deciding seat's cart covers in an average turn, by the shortest way."""
+    return race.track.lap_length / lap_turns_with(race, race.carts[race.me], NOBODY, NOBODY)
+
+
+@checked
+def hit_chance(race: Race, target: int, bonus: int) -> float:
+    """The chance that an attack on `target` hits, with `bonus` added to the attacker's die."""
+    edge = race.carts[race.me].mods.attack + bonus + race.rules.attacker_wins_ties - race.carts[target].mods.defense
+    hits = 0
+    for face in range(1, 7):
+        hits += min(max(face + edge - 1, 0), 6)
+    return hits / 36
+
+
+@checked
+def is_harmful(race: Race, option: Option) -> bool:
+    """Whether the option plays a WHAMMY or THE PITS card."""
+    return (race.decision == Decision.PLAY_CARD) & (option.target != NOBODY)
+
+
+@checked
+def lead_over_me(race: Race, seat: int) -> int:
+    """The steps by road that a cart is ahead of the deciding seat's; negative if it is behind."""
+    return race.steps_left[race.me] - race.steps_left[seat]
+
+
+@checked
+def is_leading_opponent(race: Race, seat: int) -> bool:
+    """Whether no other opponent has fewer steps left."""
+    return race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)  # The first checks the index.
+
+
+@checked
+def lanes_inward(race: Race, option: Option) -> int:
+    """STEER: the lanes by which the option nears the shortest way round, which hugs the inside of each bend."""
+    _require(race, Decision.STEER)
+    return race.track.poses[race.carts[race.me].pose].lanes_out - race.track.poses[option.pose].lanes_out
+
+
+@checked
+def slowdown(race: Race, option: Option) -> float:
+    """The turns a lap that a harmful card adds for its target, by destroying a POWERUP or by its modifiers."""
+    victim, card = race.carts[option.target], race.rules.cards[option.card]
+    destroyed = option.powerup if card.destroy and victim.powerups.count[option.powerup] else NOBODY
+    return lap_turns_with(race, victim, option.card, destroyed) - lap_turns_with(race, victim, NOBODY, NOBODY)
+
+
+@checked
+def _card_play_score(race: Race, option: Option) -> float:
+    card = race.rules.cards[option.card]
+    if option.target != NOBODY:
+        # The choice of POWERUP to destroy must never outweigh a step's difference in nearness.
+        harm = slowdown(race, option) if card.destroy else 0.0
+        return AT_ONCE + 1 / (1 + abs(lead_over_me(race, option.target))) + 1e-9 * harm
+    if race.window == Window.AFTER_ROLL:
+        # A roll that makes poor use of the card is let go by, unless the race is nearly over.
+        can_wait = race.steps_left[race.me] > 2 * squares_a_turn(race)
+        return boost_now(race, option.card) - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD) - _NOTHING
+    if card.extra_turn:
+        return 1.0
+    return hit_chance(race, race.target, card.mods.attack) - hit_chance(race, race.target, 0) - _WORTH_A_CARD
+
+
+@kernel
+def _brake_score(race: Race) -> float:
+    later = 1e30
+    for squares in range(1, race.squares_left + 1):
+        later = min(later, turns_driving_on(race, squares))
+    return later - turns_driving_on(race, 0)
+
+
+@checked
+def _score_of_acting(race: Race, option: Option) -> float:
+    decision = race.decision
+    if decision == Decision.ATTACK:
+        return hit_chance(race, option.target, 0) - _NOTHING if turns_given_up(race) == 0 else -1.0
+    if decision == Decision.PLAY_CARD:
+        return _card_play_score(race, option)
+    if decision == Decision.BRAKE:
+        return _brake_score(race)
+    if decision == Decision.STAY:
+        return 1.0 if wants_pit_stop(race, race.carts[race.me]) else -1.0
+    if decision == Decision.CANCEL:
+        return 1.0
+    if race.hand.count[option.card] == 0:
+        raise IndexError("that card is not in the hand")
+    if decision == Decision.PLACE:
+        # An empty slot is filled even with a useless POWERUP, which frees a place in the hand.
+        return powerup_gain(race, option.card, option.powerup) + (_NOTHING if option.powerup == NOBODY else -_NOTHING)
+    return FRESH_CARD - card_worth(race, option.card)
+
+
+@checked
+def greedy_score(race: Race, option: Option) -> float:
+    """What `greedy` makes of any option, roughly in turns saved. Passing scores 0."""
+    if race.decision == Decision.STEER:
+        return -turns_after_steer(race, option)
+    return _score_of_acting(race, option) if option.acts else 0.0
