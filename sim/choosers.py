@@ -8,8 +8,8 @@ from typing import Any
 from sim.game import Game
 from sim.limits import MAX_PARAMETERS
 from sim.native.bits import either, rarely, shift_down
-from sim.native.compiler import Compiled, compiled
-from sim.native.records import DOUBLE, address_of, field, record, record_at, table, view_at
+from sim.native.compiler import Compiled, compiled, kernel
+from sim.native.records import DOUBLE, LONG, address_of, field, record, record_at, table, view_at
 from sim.referee import MEMORY_CELLS, Driver
 from sim.strategy import Strategy
 from sim.strategy_errors import explain_compile_error
@@ -25,16 +25,23 @@ def params_view(names: tuple[str, ...]) -> Any:
         **{name: field(DOUBLE) for name in names},
         "_unused": field(DOUBLE, MAX_PARAMETERS - len(names)),
         "chance": field(DOUBLE),
+        "luck": field(LONG),
         "memory": field(DOUBLE, MEMORY_CELLS, scratch=True),
         "table": table(DOUBLE),
     }
     return record(type("Params", (), members))
 
 
+@kernel
+def _draw_chance(driver: Driver) -> None:
+    driver.params.luck = next_word(driver.stream)
+    driver.params.chance = shift_down(driver.params.luck, 11) * _TO_FRACTION
+
+
 def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Callable[[int, int], int]:
     def choose(race_address: int, driver_address: int) -> int:
         driver = record_at(Driver, driver_address)
-        driver.params.chance = shift_down(next_word(driver.stream), 11) * _TO_FRACTION
+        _draw_chance(driver)
         index = pick(view_at(race_type, race_address), view_at(params_type, address_of(driver.params)))
         return int(index) if index == int(index) else -1
 
@@ -46,7 +53,7 @@ def _scorer(
 ) -> Callable[[int, int], int]:
     def choose(race_address: int, driver_address: int) -> int:
         race, driver = view_at(race_type, race_address), record_at(Driver, driver_address)
-        driver.params.chance = shift_down(next_word(driver.stream), 11) * _TO_FRACTION
+        _draw_chance(driver)
         params = view_at(params_type, address_of(driver.params))
         best, best_score, best_lot = 0, -math.inf, -1
         for index in range(race.option_count):

@@ -20,7 +20,8 @@ class Params:
     """What a strategy has to itself. Its own view names the values (see choosers.py)."""
 
     values: Array = field(DOUBLE, MAX_PARAMETERS)
-    chance: float = field(DOUBLE)
+    chance: float = field(DOUBLE)  # from 0 to 1, new at each decision
+    luck: int = field(LONG)  # the same number as 64 bits
     memory: Array = field(DOUBLE, MEMORY_CELLS)
     table: Array = table(DOUBLE)
 

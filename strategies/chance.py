@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from sim.native.bits import high_product
 from sim.native.compiler import kernel
 
 
 @kernel
 def random(race: Any, params: Any) -> int:
     """Takes each option of every decision with equal chance."""
-    return int(params.chance * race.option_count)
+    return high_product(params.luck, race.option_count)

@@ -11,7 +11,7 @@ from sim.games import game_named
 from sim.limits import MAX_PARAMETERS
 from sim.strategy import Parameter, Strategy
 
-_RESERVED = {"chance", "memory", "table", "layout"}
+_RESERVED = {"chance", "luck", "memory", "table", "layout"}
 
 
 def family(game: str) -> str:

@@ -97,7 +97,9 @@ def play_harmful_card(table: Table, option: Option) -> None:
     card, victim = race.rules.cards[option.card], race.carts[option.target]
     if rarely(table.referee.surveying):
         note_harmful_card(table, option.target)
-    if table.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(table, option.target, option.card):
+    if table.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(
+        table, option.target, option.card
+    ):
         add(race.discards, option.card)
     elif card.kind == Kind.PITS:
         put_in_play(race, victim, victim.pits, option.card)
@@ -141,7 +143,9 @@ def _play_cards(table: Table, window: int) -> None:
     race = table.race
     race.window = window
     while race.hand.kinds & race.rules.playable[window]:
-        option = choose(table, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
+        option = choose(
+            table, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window])
+        )
         if not option.acts:
             return
         take(race.hand, option.card)
@@ -168,6 +172,7 @@ def end_one_shots(race: Race) -> None:
 def make_pit_stop(table: Table) -> None:
     race, pits = table.race, table.race.carts[table.race.me].pits
     table.extras.pit_stops[race.me] += 1
+    race.carts[race.me].best_steps, race.carts[race.me].moves_stuck = race.steps_left[race.me], 0
     while pits.kinds:
         discard_from_play(race, race.me, pits, lowest_bit(pits.kinds))
     tell(table.referee, Event.PIT_STOP, 0, 0, 0)

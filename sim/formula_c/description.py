@@ -47,5 +47,9 @@ GAME = Game(
         Figure("wall_squares", "Squares lost to walls a game", per_game("wall_squares")),
     ),
     start_word="start square",
-    breakdowns=(Breakdown("opening_upshifts", "Number of opening Upshifts", lambda rules: range(rules.house.powerups + 1)),),
+    breakdowns=(
+        Breakdown(
+            "opening_upshifts", "Number of opening Upshifts", lambda rules: range(rules.house.powerups + 1)
+        ),
+    ),
 )

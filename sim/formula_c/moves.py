@@ -4,7 +4,7 @@
 """
 
 from sim.formula_c.state import Cart, Pose, Race, Track, heading_of, square_of
-from sim.native.bits import either, lowest_bit, shift_down
+from sim.native.bits import either, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel
 
 
@@ -43,8 +43,9 @@ def crossing_by_steer(track: Track, before: int, after: int) -> int:
 
 @kernel
 def can_steer(race: Race, before: int, after: int, barred: bool) -> bool:
-    is_empty = race.cart_on[square_of(after)] == 0
-    return is_empty and not (barred and crossing_by_steer(race.track, before, after) > 0)
+    if rarely(barred) and crossing_by_steer(race.track, before, after) > 0:
+        return False
+    return race.cart_on[square_of(after)] == 0
 
 
 @kernel
@@ -52,7 +53,9 @@ def chances_ahead(race: Race, at: Pose) -> int:
     """Bit n is set if a cart is in reach of an attack after driving n squares."""
     own = race.carts_in[at.line]
     behind = either(race.rules.attack_behind, own << 1, 0)
-    return shift_down(race.carts_in[at.line - 1] | race.carts_in[at.line + 1] | shift_down(own, 1) | behind, at.along)
+    return shift_down(
+        race.carts_in[at.line - 1] | race.carts_in[at.line + 1] | shift_down(own, 1) | behind, at.along
+    )
 
 
 @kernel
@@ -64,4 +67,6 @@ def cart_in_reach(race: Race, pose: int, quarter_turns: int) -> int:
 
 @kernel
 def steps_to_win(race: Race, cart: Cart) -> int:
-    return race.track.poses[cart.pose].to_cross + (race.rules.laps - 1 - cart.crossings) * race.track.lap_length
+    return (
+        race.track.poses[cart.pose].to_cross + (race.rules.laps - 1 - cart.crossings) * race.track.lap_length
+    )

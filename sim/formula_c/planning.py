@@ -44,19 +44,27 @@ def _needs(rules: FormulaCRules, circuit: Circuit) -> _Needs:
 def _choose_levels(needs: _Needs, row: int) -> list[int]:
     """A level for every number of DVs or, on a huge board, for as many as fit, the usual ones first."""
     chosen: list[int] = []
-    for dvs in sorted(range(1, needs.most_dvs + 1), key=lambda dvs: (dvs not in (1, needs.usual_dvs), abs(dvs - needs.usual_dvs))):
+    for dvs in sorted(
+        range(1, needs.most_dvs + 1),
+        key=lambda dvs: (dvs not in (1, needs.usual_dvs), abs(dvs - needs.usual_dvs)),
+    ):
         if len(chosen) < 2 or sum(d + needs.spare_dvs + 1 for d in (*chosen, dvs)) * row <= _BUDGET:
             chosen.append(dvs)
     return sorted(chosen)
 
 
-def _pace(level: Level, turns: np.ndarray, advice: np.ndarray, driving: np.ndarray, needs: _Needs) -> np.ndarray:
+def _pace(
+    level: Level, turns: np.ndarray, advice: np.ndarray, driving: np.ndarray, needs: _Needs
+) -> np.ndarray:
     """[twice, first, roll, cap] -> turns a lap: the plain lap, scaled by the ground that a turn then gains."""
     top = turns.reshape(LAYERS, -1, 4)[TOP_STAGE - 1]
     # On each square, the heading that a good driver ends a turn with.
     slots = (4 * np.arange(len(top)) + top.argmin(axis=1))[top.min(axis=1) < _TOO_HIGH / 2]
     shape = (2, needs.most_squares, level.depth, LAYERS, -1)
-    after = np.stack([values.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for values in (driving, advice)], axis=1)
+    after = np.stack(
+        [values.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for values in (driving, advice)],
+        axis=1,
+    )
     gained = np.maximum((top.reshape(-1)[slots] - after).mean(axis=-1), 1e-3)  # [twice, first, squares]
     faces, rolls, caps = np.ix_(range(1, needs.die + 1), ROLLS, range(1, needs.most_squares + 1))
     speed = gained[:, :, np.clip(faces + rolls, 1, caps) - 1].mean(axis=2)
@@ -86,7 +94,10 @@ def _guide(circuit: Circuit, needs: _Needs) -> Guide:
         solver.level.lap_turns = _TOO_HIGH
         compiled(solve, "the driving guide").call(address_of(solver), arrow)
         level.lap_turns = solver.level.lap_turns
-        own_turns, own_advice = turns[level.first_turns :][:layer_cells], advice["turns"][level.first_advice :][:size]
+        own_turns, own_advice = (
+            turns[level.first_turns :][:layer_cells],
+            advice["turns"][level.first_advice :][:size],
+        )
         paces.append(_pace(level, own_turns, own_advice, driving, needs))
     dvs = np.maximum(np.arange(_MOST_DVS + 1), 1)
     guide.level_for = nearest = np.abs(np.log(dvs[:, None] / levels["dvs"])).argmin(axis=1)

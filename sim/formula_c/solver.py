@@ -57,12 +57,18 @@ def _after_steer(solver: Solver, row: int, dvs_left: int, stage: int, pose: int)
     if stage == WON:
         return 0.0
     cell, level = _cell(solver, stage, pose), solver.level
-    turns = solver.driving[row - level.first_advice + cell] if dvs_left else solver.turns[level.first_turns + cell]
+    turns = (
+        solver.driving[row - level.first_advice + cell]
+        if dvs_left
+        else solver.turns[level.first_turns + cell]
+    )
     return turns + laps_beyond(stage) * level.lap_turns
 
 
 @subroutine
-def _drive_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int) -> None:
+def _drive_all(
+    solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int
+) -> None:
     """Renew the value of driving from some poses of `order`, from the advice for one DV fewer."""
     row = advice_row(solver.guide, solver.level, twice, squares, dvs_left)
     for index in range(first, end if dvs_left else first):
@@ -72,7 +78,9 @@ def _drive_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: 
 
 
 @subroutine
-def _steer_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int) -> None:
+def _steer_all(
+    solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int
+) -> None:
     track, row = solver.track, advice_row(solver.guide, solver.level, twice, squares, dvs_left)
     for index in range(first, end):
         pose = solver.order[index]
@@ -92,10 +100,14 @@ def _renew_turns(solver: Solver, stage: int, pose: int) -> float:
     """Renew the value of beginning a turn here, and return by how much it changed."""
     level, total = solver.level, 0.0
     for face in range(1, solver.die + 1):
-        total += _after_drive(solver, advice_row(solver.guide, level, False, face, level.dvs - 1), stage, pose, face)
+        total += _after_drive(
+            solver, advice_row(solver.guide, level, False, face, level.dvs - 1), stage, pose, face
+        )
     turns = 1 + total / solver.die
     if stage >= BARRED and solver.track.poses[pose].is_pit:
-        turns = min(turns, 1 + solver.turns[level.first_turns + _cell(solver, stage - BARRED + STAGE_OF_PITS, pose)])
+        turns = min(
+            turns, 1 + solver.turns[level.first_turns + _cell(solver, stage - BARRED + STAGE_OF_PITS, pose)]
+        )
     index = level.first_turns + _cell(solver, stage, pose)
     change, solver.turns[index] = abs(turns - solver.turns[index]), turns
     return change
@@ -128,7 +140,9 @@ def solve(address: int, arrow: int) -> int:
         for layer in range(layers):
             change = max(change, _sweep(solver, stages[layer]))
         top, lower = _cell(solver, TOP_STAGE, arrow), _cell(solver, TOP_STAGE - 1, arrow)
-        level.lap_turns = max(solver.turns[level.first_turns + top] - solver.turns[level.first_turns + lower], 0.01)
+        level.lap_turns = max(
+            solver.turns[level.first_turns + top] - solver.turns[level.first_turns + lower], 0.01
+        )
     # Rolls, DVs and steering that only cards give need just one pass, as they end on the values found.
     for twice in (False, True):
         for squares in range(1, solver.guide.most_squares + 1):

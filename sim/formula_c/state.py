@@ -211,6 +211,8 @@ class Cart:
     crossings: int = field(INT)  # forwards less backwards; -1 on a start behind the line
     laps: int = field(INT)  # completed
     owes: int = field(INT)
+    best_steps: int = field(INT)  # the fewest steps left that it has had since its last pit stop
+    moves_stuck: int = field(INT)  # since then
     hand_size: int = field(INT)
     hand_limit: int = field(INT)
     powerup_limit: int = field(INT)
@@ -223,6 +225,7 @@ class Aim:
     """Where the moving cart is heading, as strategies work it out once a move and again after a crossing."""
 
     known: bool = field(FLAG)
+    jostling: bool = field(FLAG)
     in_traffic: bool = field(FLAG)
     stage: int = field(INT)
     squares: int = field(INT)
@@ -231,6 +234,7 @@ class Aim:
     lap_turns: float = field(FLOAT)
     first_advice: int = field(LONG)
     first_turns: int = field(LONG)
+    ranks: Array = field(LONG, DOUBLE_STEERS)
 
 
 @record

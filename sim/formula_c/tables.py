@@ -10,7 +10,9 @@ from sim.formula_c.state import NO_CAP, WALL, House, Kind, Table, Window
 from sim.native.bits import signed
 from sim.native.records import fill
 
-_COPIED_RULES = "max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
+_COPIED_RULES = (
+    "max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
+)
 
 
 def _is_harmful(card: Card) -> bool:
@@ -39,11 +41,19 @@ def _fill_cards(house: House, cards: list[Card]) -> None:
         slot.kind, slot.count = Kind[card.kind.upper().replace("-", "_")], card.count
         slot.max_roll = card.max_roll or NO_CAP
     house.powerup_cards, house.harmful_cards = kinds(lambda card: card.kind == "powerup"), kinds(_is_harmful)
-    house.destroy_cards, house.cancel_cards = kinds(lambda card: card.destroy), kinds(lambda card: card.cancel)
+    house.destroy_cards, house.cancel_cards = (
+        kinds(lambda card: card.destroy),
+        kinds(lambda card: card.cancel),
+    )
     house.capping_cards = kinds(lambda card: card.max_roll)
     for window in Window:
-        house.playable[window] = signed(sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card)))
-    deck = sorted((kind for kind, card in enumerate(cards) for _ in range(card.count)), key=lambda kind: cards[kind].kind == "powerup")
+        house.playable[window] = signed(
+            sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card))
+        )
+    deck = sorted(
+        (kind for kind, card in enumerate(cards) for _ in range(card.count)),
+        key=lambda kind: cards[kind].kind == "powerup",
+    )
     house.kinds, house.deck_size = len(cards), len(deck)
     house.first_powerup = sum(card.count for card in cards if card.kind != "powerup")
     fill(house.deck, deck)

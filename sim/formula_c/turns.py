@@ -23,7 +23,7 @@ from sim.formula_c.piles import (
     take_from_pile,
 )
 from sim.formula_c.state import Cart, Decision, Event, Kind, Race, Table, Window, square_of
-from sim.native.bits import rarely
+from sim.native.bits import either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import clear
 from sim.referee import (
@@ -51,7 +51,9 @@ def is_trailing(race: Race, seat: int) -> bool:
 @kernel
 def dvs_of(race: Race, cart: Cart, more: int) -> int:
     """The DVs of the player whose turn it is, with `more` added."""
-    trailer = race.rules.trailer_dv if rarely(race.rules.trailer_dv != 0) and is_trailing(race, race.me) else 0
+    trailer = (
+        race.rules.trailer_dv if rarely(race.rules.trailer_dv != 0) and is_trailing(race, race.me) else 0
+    )
     return max(race.rules.base_dv + cart.mods.dv + trailer + more, 1)
 
 
@@ -99,6 +101,8 @@ def roll_and_move(table: Table, cart: Cart) -> None:
     move(table, cart)
     toggle_cart(race, race.me)
     race.steps_left[race.me] = 0 if race.winner == race.me else steps_to_win(race, cart)
+    cart.moves_stuck = either(race.steps_left[race.me] < cart.best_steps, 0, cart.moves_stuck + 1)
+    cart.best_steps = min(cart.best_steps, race.steps_left[race.me])
     standings.nearest = min(standings.nearest, race.steps_left[race.me])
     check_marks(table.referee, race.steps_left)
 
@@ -233,7 +237,7 @@ def deal(table: Table, luck: int) -> None:
         clear(table.hands[seat])
         cart.pose, cart.crossings = track.start_pose[start], track.start_crossings[start]
         cart.hand_limit, cart.powerup_limit = race.rules.hand, race.rules.powerups
-        race.steps_left[seat] = steps_to_win(race, cart)
+        race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
         toggle_cart(race, seat)
         open_stream(table.movement_dice[seat], luck, MOVEMENT_DIE + seat)
     _deal_cards(table)

@@ -57,7 +57,10 @@ def _toolchain() -> str:
     from numba.core.registry import cpu_target
 
     here = Path(__file__).parent
-    sources = [(here / name).read_bytes() for name in ("compiler.py", "instructions.py", "record_types.py")]
+    sources = [
+        (here / name).read_bytes()
+        for name in ("compiler.py", "instructions.py", "pipelines.py", "record_types.py")
+    ]
     processor = cpu_target.target_context.codegen().magic_tuple()
     return repr((sources, processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK))
 
@@ -67,15 +70,24 @@ def _compile(entry: FunctionType, reach: Reach, name: str) -> Any:
     from numba.extending import register_jitable
 
     import sim.native.record_types  # noqa: F401  (registers the types)
+    from sim.native.pipelines import EntryPipeline, HelperPipeline
 
     for function in reach.functions:
         if function not in _registered and function.__module__ not in (bits.__name__, records.__name__):
-            register_jitable(**getattr(function, "compile_options", _USERS))(function)
+            ours = getattr(function, "compile_options", None)
+            register_jitable(**({**ours, "pipeline_class": HelperPipeline} if ours else _USERS))(function)
             _registered.add(function)
     # Symbols are looked up by name across everything loaded, so each entry needs a name of its own.
     unique = FunctionType(entry.__code__, entry.__globals__, name, None, entry.__closure__)
     unique.__qualname__ = name
-    dispatcher = numba.njit(unique, nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)
+    dispatcher = numba.njit(
+        unique,
+        nogil=True,
+        no_cfunc_wrapper=True,
+        error_model="numpy",
+        _nrt=False,
+        pipeline_class=EntryPipeline,
+    )
     signature = numba.int64(*[numba.int64] * entry.__code__.co_argcount)
     dispatcher.targetctx.refresh()
     dispatcher.compile(signature)

@@ -1,18 +1,33 @@
 """The two yardsticks of Formula C Minus."""
 
+from dataclasses import replace
 from typing import Any
 
-from sim.formula_c.state import Option, Race
+from sim.formula_c.state import Decision, Option, Race
+from sim.native.compiler import kernel
 from strategies import chance
 from strategies.define import strategy
-from strategies.formula_c.senses import greedy_score
+from strategies.formula_c.routes import quickest_steer
+from strategies.formula_c.senses import score_of_acting
 
 random = strategy("formula-c", picks=True)(chance.random)
 
 
-@strategy("formula-c")
-def greedy(race: Race, option: Option, params: Any) -> float:
+def _all_but_steering(race: Race, option: Option, params: Any) -> float:
+    return score_of_acting(race, option) if option.acts else 0.0
+
+
+@kernel
+def _steering(race: Race, params: Any) -> int:
     """Drives for the fewest turns to the finish, keeps its fastest POWERUPs, attacks only when that costs
     no movement, and plays harmful cards at once on its nearest rival.
     """
-    return greedy_score(race, option)
+    return quickest_steer(race, params.luck)
+
+
+# This takes the option with the highest `greedy_score`, but finds the best steer without planning them all.
+greedy = replace(
+    strategy("formula-c", name="greedy", picks=True)(_steering),
+    decisions=frozenset({int(Decision.STEER)}),
+    fallback=strategy("formula-c", name="greedy")(_all_but_steering),
+)

@@ -19,9 +19,12 @@ from sim.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, Aim, Cart, Level, 
 from sim.native.bits import either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.referee import NOBODY
+from sim.streams import scramble
 from strategies.formula_c.pace import lap_turns_with, lap_turns_without_pits
 
 _LEAST_STOP = 1.5  # turns that even a well-placed pit stop costs
+_PATIENCE = 6  # moves without progress
+_INDEX = 15
 _SWERVE = 3  # steps by which a cart may seem behind and yet be in the way
 
 
@@ -50,7 +53,9 @@ def wants_pit_stop(race: Race, cart: Cart) -> bool:
     with_stop = race.guide.turns[level.first_turns + cell_of(race, BARRED + behind, cart.pose)]
     cost = with_stop - race.guide.turns[level.first_turns + cell_of(race, STAGE_OF_PITS + behind, cart.pose)]
     saved_a_lap = lap_turns_with(race, cart, NOBODY, NOBODY) - lap_turns_without_pits(race, cart)
-    laps_after = race.rules.laps - 1 - cart.laps + race.track.poses[cart.pose].pit_to_cross / race.track.lap_length
+    laps_after = (
+        race.rules.laps - 1 - cart.laps + race.track.poses[cart.pose].pit_to_cross / race.track.lap_length
+    )
     next_lap_instead = saved_a_lap * (laps_after - 1) - _LEAST_STOP
     return saved_a_lap * laps_after - cost > max(next_lap_instead, 0.0)
 
@@ -76,6 +81,10 @@ def take_aim(race: Race, squares: int, dvs: int, twice: bool) -> Aim:
     aim.depth, aim.lap_turns, aim.first_turns = level.depth, level.lap_turns, level.first_turns
     aim.first_advice = advice_row(race.guide, level, twice, squares, 0)
     aim.in_traffic = aim.stage >= BARRED or _is_traffic_ahead(race, cart, dvs * (squares + 1))
+    # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
+    stuck = cart.moves_stuck - _PATIENCE - (level.lap_turns if aim.stage >= BARRED else 0)
+    aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
+    aim.in_traffic &= not aim.jostling
     return aim
 
 
@@ -97,7 +106,11 @@ def turns_from(race: Race, aim: Aim, stage: int, pose: int) -> float:
 
 @kernel
 def _advice_index(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int) -> int:
-    return aim.first_advice + min(dvs_left, aim.depth - 1) * LAYERS * race.guide.slots + cell_of(race, stage, pose)
+    return (
+        aim.first_advice
+        + min(dvs_left, aim.depth - 1) * LAYERS * race.guide.slots
+        + cell_of(race, stage, pose)
+    )
 
 
 @kernel
@@ -105,26 +118,33 @@ def turns_by_guide(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int) -
     """The value of being about to steer here, were the board empty."""
     if rarely(stage == WON):
         return 0.0
-    return race.guide.advice[_advice_index(race, aim, stage, pose, dvs_left)].turns + laps_beyond(stage) * aim.lap_turns
+    return (
+        race.guide.advice[_advice_index(race, aim, stage, pose, dvs_left)].turns
+        + laps_beyond(stage) * aim.lap_turns
+    )
+
+
+@kernel
+def _after_crossing(stage: int, crossing: int) -> int:
+    """A cart that wants a stop but need not make one can cross the line. That is scored as a bad loss."""
+    return either((stage == BARRED) & (crossing > 0), TOP_STAGE, next_stage(stage, crossing))
 
 
 @kernel
 def drive_from(race: Race, stage: int, pose: int, squares: int) -> tuple[int, int, bool]:
     """The stage and pose after driving, and whether a cart cut the drive short."""
     at = race.track.poses[pose]
-    free = min(squares, room_to_wall(at, stage == BARRED))
+    free = min(squares, room_to_wall(at, rarely(stage == BARRED) and race.carts[race.me].mods.mandatory > 0))
     driven = min(free, room_to_cart(race, at))
     if rarely(driven >= at.to_line):
-        stage = next_stage(stage, at.crossing)
+        stage = _after_crossing(stage, at.crossing)
     return stage, pose + driven * at.stride, driven < free
 
 
 @kernel
 def stage_after_steer(race: Race, stage: int, before: int, after: int) -> int:
     if rarely(race.track.poses[before].side != 0):
-        crossing = crossing_by_steer(race.track, before, after)
-        # A cart that would like a stop, but need not make one, gives it up by crossing.
-        return STAGE_OF_PITS - 1 if stage == BARRED and crossing > 0 else next_stage(stage, crossing)
+        return _after_crossing(stage, crossing_by_steer(race.track, before, after))
     return stage
 
 
@@ -143,7 +163,9 @@ def best_steer(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int, steer
     for way in range(steers):
         after = race.track.poses[pose].steers[way]
         if can_steer(race, pose, after, stage == BARRED):
-            turns = turns_one_drive_on(race, aim, stage_after_steer(race, stage, pose, after), after, dvs_left)
+            turns = turns_one_drive_on(
+                race, aim, stage_after_steer(race, stage, pose, after), after, dvs_left
+            )
             best, fewest = either(turns < fewest, after, best), min(turns, fewest)
     return best
 
@@ -171,6 +193,52 @@ def turns_before_drive(race: Race, aim: Aim, stage: int, pose: int, dvs_left: in
         return turns_from(race, aim, stage, pose)
     stage, pose, _ = drive_from(race, stage, pose, aim.squares)
     return turns_before_steer(race, aim, stage, pose, dvs_left - 1)
+
+
+@kernel
+def turns_minding_carts(race: Race, aim: Aim, pose: int, at_best: float) -> float:
+    """The value of steering the moving cart to `pose`, given its value one drive on.
+
+    A cart further on might serve as a brake, but that is not counted on: `at_best` stays a lower bound.
+    """
+    if not aim.in_traffic or race.dvs_left == 0:
+        return at_best
+    stage = stage_after_steer(race, aim.stage, race.carts[race.me].pose, pose)
+    return max(at_best, turns_before_drive(race, aim, stage, pose, race.dvs_left))
+
+
+@kernel
+def turns_at_best(race: Race, aim: Aim, pose: int) -> float:
+    if rarely(aim.jostling):
+        return 0.0
+    stage = stage_after_steer(race, aim.stage, race.carts[race.me].pose, pose)
+    return turns_one_drive_on(race, aim, stage, pose, race.dvs_left)
+
+
+@kernel
+def _rank(turns: float, lot: int, index: int) -> int:
+    """One number that orders by turns and then by lot."""
+    return int(turns * 2**20) << 24 | lot & (0xFFFFFF ^ _INDEX) | index
+
+
+@kernel
+def quickest_steer(race: Race, luck: int) -> int:
+    """The option with the lowest `turns_minding_carts`, ties by lot, planning only those that could be it."""
+    aim, planned = aim_of_move(race), 0
+    for index in range(race.option_count):
+        turns = turns_at_best(race, aim, race.options[index])
+        aim.ranks[index] = _rank(turns, scramble(luck + index), index)
+    while True:
+        lowest = aim.ranks[0]
+        for index in range(1, race.option_count):
+            lowest = min(lowest, aim.ranks[index])
+        best = lowest & _INDEX
+        if planned >> best & 1 or not aim.in_traffic:
+            return best
+        rank = _rank(turns_minding_carts(race, aim, race.options[best], 0.0), lowest, best)
+        if rank <= lowest:
+            return best
+        aim.ranks[best], planned = rank, planned | 1 << best
 
 
 @subroutine

@@ -7,8 +7,8 @@ from sim.referee import NOBODY
 from strategies.formula_c.pace import lap_turns_with
 from strategies.formula_c.routes import (
     aim_of_move,
-    stage_after_steer,
-    turns_before_drive,
+    turns_at_best,
+    turns_minding_carts,
     turns_driving_on,
     turns_from,
     wants_pit_stop,
@@ -30,10 +30,10 @@ def _require(race: Race, decision: int) -> None:
 def turns_after_steer(race: Race, option: Option) -> float:
     """STEER: the turns still needed after this one, with the rest of the move planned round the carts."""
     _require(race, Decision.STEER)
-    aim, before = aim_of_move(race), race.carts[race.me].pose
     if race.track.poses[option.pose].stride == 0:
         raise IndexError("that pose is not on the road")
-    return turns_before_drive(race, aim, stage_after_steer(race, aim.stage, before, option.pose), option.pose, race.dvs_left)
+    aim = aim_of_move(race)
+    return turns_minding_carts(race, aim, option.pose, turns_at_best(race, aim, option.pose))
 
 
 @checked
@@ -41,7 +41,9 @@ def turns_given_up(race: Race) -> float:
     """ATTACK: what ending the move here costs, in turns."""
     _require(race, Decision.ATTACK)
     aim = aim_of_move(race)
-    cost = turns_from(race, aim, aim.stage, race.carts[race.me].pose) - turns_driving_on(race, race.squares_left)
+    cost = turns_from(race, aim, aim.stage, race.carts[race.me].pose) - turns_driving_on(
+        race, race.squares_left
+    )
     return cost if cost > _NOTHING else 0.0
 
 
@@ -54,7 +56,12 @@ def squares_a_turn(race: Race) -> float:
 @checked
 def hit_chance(race: Race, target: int, bonus: int) -> float:
     """The chance that an attack on `target` hits, with `bonus` added to the attacker's die."""
-    edge = race.carts[race.me].mods.attack + bonus + race.rules.attacker_wins_ties - race.carts[target].mods.defense
+    edge = (
+        race.carts[race.me].mods.attack
+        + bonus
+        + race.rules.attacker_wins_ties
+        - race.carts[target].mods.defense
+    )
     hits = 0
     for face in range(1, 7):
         hits += min(max(face + edge - 1, 0), 6)
@@ -76,7 +83,9 @@ def lead_over_me(race: Race, seat: int) -> int:
 @checked
 def is_leading_opponent(race: Race, seat: int) -> bool:
     """Whether no other opponent has fewer steps left."""
-    return race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)  # The first checks the index.
+    return (
+        race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)
+    )  # The first checks the index.
 
 
 @checked
@@ -104,7 +113,11 @@ def _card_play_score(race: Race, option: Option) -> float:
     if race.window == Window.AFTER_ROLL:
         # A roll that makes poor use of the card is let go by, unless the race is nearly over.
         can_wait = race.steps_left[race.me] > 2 * squares_a_turn(race)
-        return boost_now(race, option.card) - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD) - _NOTHING
+        return (
+            boost_now(race, option.card)
+            - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD)
+            - _NOTHING
+        )
     if card.extra_turn:
         return 1.0
     return hit_chance(race, race.target, card.mods.attack) - hit_chance(race, race.target, 0) - _WORTH_A_CARD
@@ -119,7 +132,7 @@ def _brake_score(race: Race) -> float:
 
 
 @checked
-def _score_of_acting(race: Race, option: Option) -> float:
+def score_of_acting(race: Race, option: Option) -> float:
     decision = race.decision
     if decision == Decision.ATTACK:
         return hit_chance(race, option.target, 0) - _NOTHING if turns_given_up(race) == 0 else -1.0
@@ -135,7 +148,9 @@ def _score_of_acting(race: Race, option: Option) -> float:
         raise IndexError("that card is not in the hand")
     if decision == Decision.PLACE:
         # An empty slot is filled even with a useless POWERUP, which frees a place in the hand.
-        return powerup_gain(race, option.card, option.powerup) + (_NOTHING if option.powerup == NOBODY else -_NOTHING)
+        return powerup_gain(race, option.card, option.powerup) + (
+            _NOTHING if option.powerup == NOBODY else -_NOTHING
+        )
     return FRESH_CARD - card_worth(race, option.card)
 
 
@@ -144,4 +159,4 @@ def greedy_score(race: Race, option: Option) -> float:
     """What `greedy` makes of any option, roughly in turns saved. Passing scores 0."""
     if race.decision == Decision.STEER:
         return -turns_after_steer(race, option)
-    return _score_of_acting(race, option) if option.acts else 0.0
+    return score_of_acting(race, option) if option.acts else 0.0

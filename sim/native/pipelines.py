@@ -1,0 +1,64 @@
+"""Two changes to how Numba compiles, both for time.
+
+Numba optimises every helper and turns it into machine code, along with all that it calls, only to do so
+again inside each caller. Here that work is done once, for the entry point.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _HelperLibrary(JITCodeLibrary):
+    """Only ever linked into other libraries."""
+
+    stays_a_call = False
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if self.stays_a_call and not function.is_declaration:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        # With no machine code, there is nowhere to store the function's environment.
+        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+
+
+class _EntryLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        # A game's loops are a few rounds long and its reads are scattered, so vector code is slower here.
+        passes, builder = self._codegen._module_pass_manager(opt=2, loop_vectorize=False, slp_vectorize=False)
+        passes.run(self._final_module, builder)
+
+
+class _Pipeline(Compiler):
+    library_type: type
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = self.library_type(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.stays_a_call = not self.state.flags.forceinline
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class HelperPipeline(_Pipeline):
+    library_type = _HelperLibrary
+
+
+class EntryPipeline(_Pipeline):
+    library_type = _EntryLibrary

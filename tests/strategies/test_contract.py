@@ -1,0 +1,48 @@
+"""What every built-in strategy must do. The engine itself refuses an illegal choice."""
+
+import contextlib
+import functools
+
+import numpy as np
+import pytest
+
+import sim
+import strategies
+from sim.arena import Arena
+from sim.games import GAME_KEYS
+from sim.job import Job
+from tests.support.generated import generated_rules
+
+EVERY = [(game, name) for game in GAME_KEYS for name in strategies.built_in(game)]
+# Random drivers finish only on tiny boards.
+SLOW = {("formula-c", "random"): 0.3}
+
+
+@functools.cache
+def unseen(game):
+    """Generated boards under the built-in deck: a generated deck can stall any player with one endless card."""
+    boards = []
+    for seed in range(200, 230):
+        with contextlib.suppress(sim.InputError):  # too few starts, or no pits
+            boards.append(sim.load_rules(game, {"track.map": generated_rules(game, seed).track.map}, warn=False))
+    assert len(boards) > 15
+    return boards
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY)
+def test_the_same_seed_gives_the_same_games(game, name):
+    job = Job(sim.load_rules(game, ["rules.max_turns=150"]), [strategies.find(game, name)], 9)
+    whole, tail = Arena(job).play(0, 60), Arena(job).play(40, 60)
+    assert all(np.array_equal(whole[column][40:], tail[column]) for column in whole)
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY)
+def test_it_plays_legally_and_finishes_on_boards_it_has_not_seen(game, name):
+    finished = [Arena(Job(rules, [strategies.find(game, name)], 1)).play(0, 40)["winner"] > 0 for rules in unseen(game)]
+    assert np.mean(finished) >= SLOW.get((game, name), 0.99)
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY)
+def test_it_says_how_it_plays(game, name):
+    strategy = strategies.find(game, name)
+    assert len(strategy.about) > 10 and all(parameter.about for parameter in strategy.parameters.values())
