@@ -1,7 +1,7 @@
 """A result as sentences, tables, figures and files."""
 
 import json
-from collections.abc import Sequence
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,14 @@ import pandas as pd
 
 from reports.spreadsheet import write_summary
 from reports.story import story_of
-from sim.errors import InputError
-from sim.result import Result
+from sim.errors import InputError, ReplayMismatch
+from sim.result import Result, Run
 from sim.rules.differences import provenance
-from sim.strategy import Strategy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+log = logging.getLogger("insidelane")
 
 
 def verdict(result: Result) -> str:
@@ -33,17 +34,33 @@ def figures(result: Result) -> dict[str, "Figure"]:
     return {chart.name: chart.draw() for section in story_of(result).sections for chart in section.charts}
 
 
-def write_report(
-    result: Result, folder: str | Path | None = None, strategies: Sequence[Strategy] = ()
-) -> Path:
-    """Write report.html, charts/ and summary.csv, by default into the result's own folder."""
+def _write_replays(result: Result, folder: Path) -> dict[str, str]:
+    """The report's links. Pages that are there are kept when the run was opened from its folder."""
+    from reports.replays.forms import write_replay
+    from reports.replays.recording import replay
+
+    links = {}
+    if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
+        for pick, text in (("typical", "a typical game"), ("biggest-comeback", "the biggest comeback")):
+            page = f"replays/{pick}.html"
+            try:
+                if result.lineup or not (folder / page).exists():
+                    write_replay(replay(result, pick=pick), folder / page)
+                links[text] = page
+            except (InputError, ReplayMismatch) as error:
+                log.warning("The report has no replay of %s: %s", text, error)
+    return links
+
+
+def write_report(result: Result, folder: str | Path | None = None) -> Path:
+    """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
     from reports.page import write_page
 
     where = folder or result.folder
     if where is None:
         raise InputError("This result has no folder. Give write_report one.")
     write_summary(result, Path(where))
-    return write_page(result, Path(where), {})
+    return write_page(result, Path(where), _write_replays(result, Path(where)))
 
 
 def present(result: Result, as_json: bool, report: bool) -> None:

@@ -5,3 +5,9 @@ SKY, RED, YELLOW, BLACK = "#56b4e9", "#d55e00", "#f0e442", "#000000"
 INK, MUTED, PALE = "#1f2328", "#767676", "#bdbdbd"
 START_YELLOW, WALL_GREY = "#f7ef8a", "#3a3a3a"
 SEATS = (RED, BLUE, GREEN, PINK, ORANGE, BLACK, SKY, YELLOW)
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on a colour given as #rrggbb."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#ffffff" if 0.3 * red + 0.59 * green + 0.11 * blue < 140 else BLACK

@@ -1,9 +1,9 @@
 """A result put into words, tables and charts: the one source for the terminal and the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -34,6 +34,19 @@ class Chart:
             return paint(**self.arguments)
 
 
+class Panel(NamedTuple):
+    """Figures with their ranges, already in the unit shown."""
+
+    title: str
+    axis: str
+    labels: Sequence[Any]
+    values: Any
+    lows: Any
+    highs: Any
+    marked: Sequence[bool] = ()
+    par: Any = None
+
+
 def chart(name: str, caption: str, painter: str, **arguments: Any) -> Chart:
     return Chart(name, caption, painter, arguments)
 
@@ -45,6 +58,7 @@ class Section:
     table: pd.DataFrame | None = None  # of text, ready to show
     charts: list[Chart] = field(default_factory=list)
     in_terminal: bool = True
+    headed: bool = False  # whether its table needs the title in the terminal too
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ def print_result(result: "Result") -> None:
     say(out, f"{story.title}: {subtitle(result)}\n", "bold")
     for section in story.sections:
         if section.in_terminal and section.table is not None:
+            if section.headed:
+                say(out, section.title, "bold")
             print_table(out, section.table.columns, section.table.values)
     for index, sentence in enumerate(story.verdict):
         say(out, sentence, "" if index else "bold")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 MISSING = "n/a"
@@ -66,3 +66,18 @@ def counted(count: int, noun: str) -> str:
 
 def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
+
+
+def setting(value: Any) -> str:
+    """A value as it would be typed."""
+    return (
+        f"{value:.10g}"
+        if isinstance(value, float)
+        else str(value).lower()
+        if str(value) in ("True", "False")
+        else str(value)
+    )
+
+
+def settings_text(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={setting(value)}" for key, value in values.items())

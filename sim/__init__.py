@@ -13,7 +13,10 @@ _HOMES = {
     "Strategy": "strategy",
     "load_rules": "rules.loading",
     "open_run": "studies.opening",
-    "simulate": "studies.simulate",
+    **{
+        name: f"studies.{name}"
+        for name in ("balance", "cards", "compare", "simulate", "sweep", "tournament", "tune")
+    },
 }
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

@@ -1,6 +1,7 @@
 """Play a job's games on the compiled engine."""
 
 import ctypes
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 from sim.blocks import Schedule
 from sim.choosers import chooser, params_view
 from sim.errors import StrategyError
+from sim.games import game_named
 from sim.job import Job
 from sim.native.bits import WATCHER
-from sim.native.compiler import compiled
+from sim.native.compiler import Compiled, compiled
 from sim.native.records import address_of, fill, record_at
 from sim.referee import MARKS, NOBODY, Driver
 from sim.rules.loading import built_in_rules
@@ -20,6 +22,11 @@ from sim.strategy import Strategy
 from sim.strategy_errors import explain_failure
 
 Watcher = Callable[[int, int, int, int], None]
+
+
+@functools.cache
+def _engine(game: str) -> Compiled:
+    return compiled(game_named(game).engine, built_in_rules(game).name)
 
 
 def _cells(section: Any, players: int) -> Iterator[tuple[str, int]]:
@@ -50,12 +57,12 @@ class Arena:
         strategies = dict(zip(self.setup.labels, job.lineup, strict=True))
         self._choosers = {label: self._addresses(strategy) for label, strategy in strategies.items()}
         self._tables = {label: _prepared(strategy, job) for label, strategy in strategies.items()}
-        self._engine = compiled(self.game.engine, built_in_rules(self.game.key).name)
+        self._engine = _engine(self.game.key)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self.new_table()  # Builds the board's tables once, before threads race to.
 
     def _addresses(self, strategy: Strategy) -> list[int]:
-        own = chooser(self.game, strategy).address
+        own = chooser(strategy).address
         if strategy.decisions >= set(self.game.decisions) or strategy.fallback is None:
             return [own] * len(self.game.decisions)
         others = self._addresses(strategy.fallback)

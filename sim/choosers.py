@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from sim.game import Game
+from sim.games import game_named
 from sim.limits import MAX_PARAMETERS
 from sim.native.bits import either, rarely, shift_down
 from sim.native.compiler import Compiled, compiled, kernel
@@ -70,13 +70,27 @@ def _scorer(
     return choose
 
 
-def chooser(game: Game, strategy: Strategy) -> Compiled:
-    params_type = params_view(tuple(strategy.parameters))
-    if strategy.picks:
-        entry = _picker(game.race, params_type, strategy.function)
-    else:
-        entry = _scorer(game.race, params_type, strategy.function, game.option_at)
+def _compile(
+    game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str
+) -> Compiled:
+    race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_view(names)
+    entry = (
+        _picker(race_type, params_type, function)
+        if picks
+        else _scorer(race_type, params_type, function, option_at)
+    )
+    return compiled(entry, f"the strategy {name}")
+
+
+# Ours cannot change while the program runs. A user's is looked over for edits every time.
+_compile_once = functools.cache(_compile)
+
+
+def chooser(strategy: Strategy) -> Compiled:
+    make = _compile_once if strategy.function.__module__.startswith("strategies.") else _compile
     try:
-        return compiled(entry, f"the strategy {strategy.name}")
+        return make(
+            strategy.game, strategy.function, strategy.picks, tuple(strategy.parameters), strategy.name
+        )
     except Exception as error:  # Numba reports a user's mistakes under many types.
         raise explain_compile_error(strategy, error) from error

@@ -16,6 +16,10 @@ class StrategyError(InputError):
     """A strategy cannot be compiled, or misbehaved in a game."""
 
 
+class ReplayMismatch(InsidelaneError):
+    """A game did not come out as its stored row says."""
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
     by_lower = {name.lower(): name for name in known}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -63,4 +64,7 @@ class Game:
     measures: tuple[Figure, ...]  # balance measures of its own
     counts: tuple[Figure, ...]  # other things worth counting
     start_word: str
+    usual_games: int  # how many a study plays by default: a few seconds' worth
+    other_map: Callable[[Any, Random], str]  # a plausible board like the given rules' own
+    has_hands: bool = False  # whether a card can be put in one player's opening deal
     breakdowns: tuple[Breakdown, ...] = ()

@@ -167,6 +167,8 @@ class Lab:
             log.info("A precision of ±%g percentage points needs %s games.", precision, f"{games:,}")
         elif games is None:
             games = (self._stored or {}).get("games", default)
+        if "games" not in self._description:
+            self.record_size(parse_count(games))
         return parse_count(games)
 
     def record_size(self, games: int) -> None:

@@ -59,6 +59,17 @@ def skill(tally: Tally, players: int) -> Named:
     return Named("Skill (0 all luck, 1 all skill)", "number", scaled)
 
 
+def units_of(setup: Setup) -> dict[str, str]:
+    """The unit of every measure that `compare` and `balance` know for a line-up."""
+    figures = (TURNS, FINISHED, *SUSPENSE, *setup.game.measures)
+    return {
+        **dict.fromkeys(["seat_advantage", "start_advantage"], "points"),
+        **dict.fromkeys(["turns_median", "turns_p90", *["skill"] * (setup.players > 1)], "number"),
+        **{figure.name: "rate" if figure.is_rate else "number" for figure in figures},
+        **{f"win_rate:{name}": "rate" for name in setup.names if len(setup.names) > 1},
+    }
+
+
 def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
     rows = []
     for name, named in measures.items():

@@ -59,6 +59,15 @@ def require_range(
         raise InputError(f"{name} must be {kind} from {low:,} to {high:,}{unit}, not {quoted(value)}.")
 
 
+def require_new_file(path: str | Path | None, suffix: str) -> None:
+    if path is None:
+        return
+    if Path(path).suffix.lower() != suffix:
+        raise InputError(f"The name {path} must end in {suffix}.")
+    if Path(path).exists():
+        raise InputError(f"{path} already exists and is never overwritten. Choose another name.")
+
+
 def check_options(options: Options) -> None:
     for key in options:
         if key not in Options.__annotations__:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from sim.job import Setup
 from sim.runs.trial import Trial
+from sim.strategy import Strategy
 
 RESULTS = "results.json"
 
@@ -75,6 +76,7 @@ class Run(Result):
     """The result of `simulate`."""
 
     trial: Trial
+    lineup: tuple[Strategy, ...] = ()  # empty in a run opened from its folder
 
     @cached_property
     def games(self) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import Any
 from sim.errors import InputError, quoted, suggest
 from sim.native.reach import Reach
 
+SAVED_FORMAT = 1
 _OUR_PACKAGES = frozenset({"sim", "strategies"})
 
 

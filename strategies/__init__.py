@@ -1,7 +1,10 @@
 """Define strategies, and find them by name or file. docs/strategies.md shows how."""
 
-from sim.strategy import Parameter
-from strategies.define import strategy
-from strategies.lookup import built_in, find, lineup, of_run
+from sim.lazy import exports
 
-__all__ = ["Parameter", "built_in", "find", "lineup", "of_run", "strategy"]
+_HOMES = {
+    **dict.fromkeys(["Parameter", "strategy"], "define"),
+    **dict.fromkeys(["built_in", "find", "lineup", "of_run", "yardsticks"], "lookup"),
+}
+__all__ = list(_HOMES)
+__getattr__ = exports(__name__, _HOMES)

@@ -11,11 +11,9 @@ from typing import Any
 
 from sim.errors import InputError, quoted, suggest
 from sim.rules.text import parse_toml, read_text
-from sim.strategy import Strategy
+from sim.strategy import SAVED_FORMAT, Strategy
 from strategies.define import family
 from strategies.plugins import load_plugin
-
-SAVED_FORMAT = 1
 
 
 @functools.cache
@@ -98,6 +96,11 @@ def lineup(game: str, texts: Iterable[str | Path | Strategy] = ()) -> list[Strat
     return [find(game, text) for text in ([texts] if isinstance(texts, str) else texts)] or [
         find(game, "greedy")
     ]
+
+
+def yardsticks(game: str) -> dict[str, Strategy]:
+    """`greedy` and `expert`, as the keyword arguments of the studies that measure skill."""
+    return {name: find(game, name) for name in ("greedy", "expert")}
 
 
 def of_run(run: Any) -> list[Strategy]:

@@ -30,41 +30,41 @@ CFLAGS = [
 ]
 
 # Defaults, in the order in which the C programs read them.
-FAST111_RULES = dict(
-    players=4,
-    max_turns=2000,
-    exact_finish=False,
-    skid="carry",
-    rejoin_ends_turn=False,
-    opponent_play=True,
-    trailer_bonus=0,
-    mirror=False,
-)
-FORMULA_C_RULES = dict(
-    players=4,
-    max_turns=5000,
-    laps=3,
-    die=6,
-    base_dv=1,
-    powerups=3,
-    hand=3,
-    limits_grow=True,
-    attacks=True,
-    attacker_wins_ties=False,
-    attack_behind=False,
-    max_attack_turns=-1,
-    trailer_dv=0,
-)
+FAST111_RULES = {
+    "players": 4,
+    "max_turns": 2000,
+    "exact_finish": False,
+    "skid": "carry",
+    "rejoin_ends_turn": False,
+    "opponent_play": True,
+    "trailer_bonus": 0,
+    "mirror": False,
+}
+FORMULA_C_RULES = {
+    "players": 4,
+    "max_turns": 5000,
+    "laps": 3,
+    "die": 6,
+    "base_dv": 1,
+    "powerups": 3,
+    "hand": 3,
+    "limits_grow": True,
+    "attacks": True,
+    "attacker_wins_ties": False,
+    "attack_behind": False,
+    "max_attack_turns": -1,
+    "trailer_dv": 0,
+}
 
 EFFECTS = ["ahead", "back", "skid", "off", "blue", "leader"]
 MODIFIERS = ["dv", "roll", "attack", "defense", "brake", "steer_first", "steer_twice", "max_roll"]
 KINDS = {
     "powerup": MODIFIERS,
-    "one-shot": MODIFIERS + ["reroll", "extra_turn", "cancel"],
+    "one-shot": [*MODIFIERS, "reroll", "extra_turn", "cancel"],
     "whammy": ["lose_turns", "destroy", "spin"],
-    "pits": MODIFIERS + ["mandatory"],
+    "pits": [*MODIFIERS, "mandatory"],
 }
-CARD_FIELDS = MODIFIERS + ["mandatory", "reroll", "extra_turn", "cancel", "lose_turns", "destroy", "spin"]
+CARD_FIELDS = [*MODIFIERS, "mandatory", "reroll", "extra_turn", "cancel", "lose_turns", "destroy", "spin"]
 
 
 def require(condition, message):

@@ -5,7 +5,7 @@ from itertools import groupby
 from reports.boards import Board, Tile
 from reports.palette import SKY, START_YELLOW, WALL_GREY
 from sim.fast111.course import course_of
-from sim.fast111.state import BARRIER, lane_of, row_of
+from sim.fast111.state import BARRIER, FINISH, lane_of, row_of
 from sim.rules.schema import Rules
 
 SPACE, LONG = "#ffffff", "#dcdcdc"
@@ -49,6 +49,7 @@ def lay_out(rules: Rules) -> Board:
     x, y = corner(course.rows - 1, 0)
     board.finish = [(x + 1, y), (x + 1, y + course.lanes)]
     board.captions.append((x + 1, y - 0.5, "FINISH"))
+    board.spots[FINISH] = x + 1.8, y + course.lanes / 2
     by_strip = groupby(course.shortest_route(), lambda space: row_of(space) // length)
     board.route = [[board.spots[space] for space in spaces] for _, spaces in by_strip]
     return board

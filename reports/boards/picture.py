@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
 from reports.boards import Board, board_of
-from reports.palette import BLUE, INK, MUTED, RED
+from reports.palette import BLUE, GREEN, MUTED, ink_on
 from reports.style import new_figure, wrapped
 from sim.rules.differences import is_reconstructed_board
 from sim.rules.schema import Rules
@@ -35,14 +35,14 @@ def paint(axes: Axes, board: Board, inches: float, heat: Mapping[int, str] | Non
             Rectangle(tile[:2], tile.width, tile.height, facecolor=colour, edgecolor=MUTED, linewidth=0.5)
         )
         if tile.text:
-            ink = "white" if sum(to_rgb(colour)) < 1.3 else INK
+            ink = ink_on(colour)
             axes.text(
                 *middle, tile.text, ha="center", va="center_baseline", fontsize=size, color=ink, zorder=4
             )
     axes.add_collection(PatchCollection(shapes, match_original=True))
     for x, y, text in board.captions:
         axes.text(x, y, text, ha="center", va="center_baseline", fontsize=size * 0.8, color=MUTED)
-    axes.plot(*zip(*board.finish, strict=True), color=RED, linewidth=4, solid_capstyle="butt")
+    axes.plot(*zip(*board.finish, strict=True), color=GREEN, linewidth=4, solid_capstyle="butt")
     axes.set(xlim=(0, board.width), ylim=(board.height, 0), aspect="equal")
     axes.axis("off")
 
@@ -52,7 +52,7 @@ def draw_board(rules: Rules, traffic: Mapping[str, int] | None = None) -> Figure
     inches = cell_inches(board)
     title = rules.name + (" (reconstructed board)" if is_reconstructed_board(rules) else "")
     width = max(board.width * inches, 8.0)
-    figure = new_figure(title, board.height * inches + (1.9 if traffic else 1.3), width)
+    figure = new_figure(title, board.height * inches + (1.5 if traffic else 1.1), width)
     axes = figure.subplots()
     axes.set_title(wrapped(board.note, int(width * 12)), fontsize=9.5, color=MUTED)
     heat = None
@@ -72,7 +72,7 @@ def draw_board(rules: Rules, traffic: Mapping[str, int] | None = None) -> Figure
     }
     handles = [
         *(Patch(facecolor=colour, edgecolor=MUTED, label=meaning) for meaning, colour in coloured.items()),
-        Line2D([], [], color=RED, linewidth=4, label="finish"),
+        Line2D([], [], color=GREEN, linewidth=4, label="finish"),
         Line2D([], [], color=BLUE, linestyle=":", label="a shortest route"),
     ]
     figure.legend(

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from reports.changes import robust_sections, robust_sentences
 from reports.story import Section, Story, chart, measures_shown, rates_shown, unfinished_sentences
 from reports.words import counted, listed, percent, with_range
 from sim.result import Result
@@ -64,6 +65,7 @@ def _verdict(result: Result) -> list[str]:
         *_advantage_sentences(result, "seat", "seat"),
         *_advantage_sentences(result, "start", result.setup.game.start_word),
         _length_sentence(result),
+        *robust_sentences(result),
         *unfinished_sentences(result),
     ]
 
@@ -148,6 +150,7 @@ def tell(result: Result) -> Story:
     sections += [
         Section("How the games went", about, measures, in_terminal=False),
         *_habits_section(result),
+        *robust_sections(result),
         Section("The track", "Darker places saw more traffic.", charts=[track], in_terminal=False),
     ]
     return Story(setup.rules.name, _verdict(result), sections)

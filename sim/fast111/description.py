@@ -7,6 +7,7 @@ import numpy as np
 from sim.blocks import engine
 from sim.fast111.course import course_of
 from sim.fast111.habits import HABITS
+from sim.fast111.other_maps import other_map
 from sim.fast111.schema import Fast111Rules, check
 from sim.fast111.state import CELLS, Decision, Race, Table, option_at
 from sim.fast111.tables import set_table
@@ -40,5 +41,7 @@ GAME = Game(
     habits=HABITS,
     measures=(Figure("gifted_wins", "Wins on another player's move", _gifted, is_rate=True),),
     counts=(Figure("times_off", "Trips off the track a game", per_game("times_off")),),
+    usual_games=200_000,
+    other_map=other_map,
     start_word="start space",
 )

@@ -45,10 +45,9 @@ class Event(IntEnum):
     WENT_OFF = 3  # car
     REJOINED = 4  # car
     SKIDDED = 5  # car, from space
-    NO_USE = 6
-    NO_ROOM = 7
-    PLAYED = 8
-    HEAD_START = 9  # car, from space
+    NO_ROOM = 6
+    PLAYED = 7  # the car that it counted for
+    HEAD_START = 8  # car, from space
 
 
 class Option(NamedTuple):

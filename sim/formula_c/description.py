@@ -7,6 +7,7 @@ import numpy as np
 from sim.blocks import engine
 from sim.formula_c.circuit import circuit_of
 from sim.formula_c.habits import HABITS
+from sim.formula_c.other_maps import other_map
 from sim.formula_c.schema import FormulaCRules, check
 from sim.formula_c.state import SQUARES, Decision, Race, Table, option_at
 from sim.formula_c.tables import set_table
@@ -46,6 +47,9 @@ GAME = Game(
         Figure("pit_stops", "Pit stops a game", per_game("pit_stops")),
         Figure("wall_squares", "Squares lost to walls a game", per_game("wall_squares")),
     ),
+    usual_games=50_000,
+    other_map=other_map,
+    has_hands=True,
     start_word="start square",
     breakdowns=(
         Breakdown(

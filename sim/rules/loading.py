@@ -146,6 +146,11 @@ def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
     return _draft_of(data, origin).finish()[0]
 
 
+def check_rules(data: Mapping[str, Any]) -> tuple[Rules, list[str]]:
+    """Like `rules_from_dict`, with the warnings."""
+    return _draft_of(data, "the rules").finish()
+
+
 def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True) -> Rules:
     """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}."""
     changes = parse_settings(settings)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.games import game_named
 from sim.rules.draft import card_model
+from sim.rules.loading import built_in_rules
 from sim.rules.schema import Rules
 
 
@@ -24,6 +25,33 @@ def toml_value(value: Any) -> str:
 
 def comment(text: str) -> str:
     return "\n".join(f"# {re.sub(r'[^ -~¡-￿]', ' ', line)}".rstrip() for line in text.splitlines())
+
+
+def extends_text(rules: Rules, heading: str) -> str:
+    """A short file that gives only what differs from the built-in rules."""
+    original = built_in_rules(rules.game)
+    if list(rules.cards) != [name for name in {**original.cards, **rules.cards} if name in rules.cards]:
+        return rules_text(rules, heading)  # `extends` cannot put cards in another order.
+
+    def changed(old: Any, new: Any) -> dict[str, Any]:
+        before = old.model_dump() if old else type(new).model_construct().model_dump()
+        return {key: value for key, value in new.model_dump().items() if value != before.get(key)}
+
+    cards = {name: {"count": 0} for name in original.cards if name not in rules.cards}
+    cards |= {
+        name: keys for name, card in rules.cards.items() if (keys := changed(original.cards.get(name), card))
+    }
+    lines = [comment(heading), f"extends = {toml_value(rules.game)}", f"name = {toml_value(rules.name)}"]
+    for section, keys in (("rules", changed(original.house, rules.house)), ("cards", cards)):
+        if keys:
+            lines += [
+                "",
+                f"[{section}]",
+                *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items()),
+            ]
+    if rules.track != original.track:
+        lines += ["", "[track]", f"map = '''\n{rules.track.map}'''"]
+    return "\n".join([*lines, ""])
 
 
 def rules_text(rules: Rules, heading: str = "") -> str:

@@ -55,8 +55,8 @@ def to_parquet(setup: Setup, columns: Columns) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def read_parquet(parquet: bytes) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(parquet)).read(use_threads=False)
+def read_parquet(parquet: bytes, columns: list[str] | None = None) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(parquet)).read(columns, use_threads=False)
 
 
 def to_columns(setup: Setup, table: pa.Table) -> dict[str, np.ndarray]:

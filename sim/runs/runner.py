@@ -15,7 +15,7 @@ from sim.runs.parts import Part, play_part
 
 # A part is sized to take about this long, which is the most that an interruption loses.
 _PART_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
-_FIRST_PART_GAMES, _LARGEST_PART_GAMES = 1024, 131_072
+_FIRST_PART_GAMES, _LARGEST_PART_GAMES = 2048, 131_072
 
 
 @dataclass
@@ -100,7 +100,7 @@ def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], 
 
     def fill_slots() -> None:
         nonlocal games_left
-        while waiting and len(running) < workers.slots:
+        while len(running) < workers.slots and waiting:
             task = waiting[0]
             size, gap = task.arena.setup.block_size, task.gaps.popleft()
             count = max(1, int(_part_games(pace.get(id(task)), games_left, workers.slots) / size))
@@ -120,3 +120,4 @@ def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], 
             fill_slots()
             task.accept(part)
             advance(games)
+        fill_slots()  # A cluster may have grown.

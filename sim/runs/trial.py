@@ -53,11 +53,11 @@ class Trial:
             self._held[games.start] = part.parquet
         self.tally.add(part.tally)
 
-    def parts(self, holding: int | None = None) -> Iterator[pa.Table]:
+    def parts(self, holding: int | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """The rows, a part at a time. Parts that cannot be `holding` a given game may be skipped."""
         if self.folder:
-            return (read_parquet(parquet) for _, parquet in self.folder.parts(holding=holding))
-        return (read_parquet(self._held[first]) for first in sorted(self._held))
+            return (read_parquet(parquet, columns) for _, parquet in self.folder.parts(holding=holding))
+        return (read_parquet(self._held[first], columns) for first in sorted(self._held))
 
     def rows(self) -> pd.DataFrame:
         return pa.concat_tables(self.parts()).to_pandas()

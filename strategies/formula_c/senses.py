@@ -8,9 +8,9 @@ from strategies.formula_c.pace import lap_turns_with
 from strategies.formula_c.routes import (
     aim_of_move,
     turns_at_best,
-    turns_minding_carts,
     turns_driving_on,
     turns_from,
+    turns_minding_carts,
     wants_pit_stop,
 )
 from strategies.formula_c.worth import FRESH_CARD, boost_now, card_worth, powerup_gain, usual_boost

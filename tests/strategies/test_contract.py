@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import random
 
 import numpy as np
 import pytest
@@ -9,13 +10,11 @@ import pytest
 import sim
 import strategies
 from sim.arena import Arena
-from sim.games import GAME_KEYS
+from sim.games import GAME_KEYS, game_named
 from sim.job import Job
 from tests.support.generated import generated_rules
 
 EVERY = [(game, name) for game in GAME_KEYS for name in strategies.built_in(game)]
-# Random drivers finish only on tiny boards.
-SLOW = {("formula-c", "random"): 0.3}
 
 
 @functools.cache
@@ -24,9 +23,22 @@ def unseen(game):
     boards = []
     for seed in range(200, 230):
         with contextlib.suppress(sim.InputError):  # too few starts, or no pits
-            boards.append(sim.load_rules(game, {"track.map": generated_rules(game, seed).track.map}, warn=False))
+            boards.append(
+                sim.load_rules(game, {"track.map": generated_rules(game, seed).track.map}, warn=False)
+            )
     assert len(boards) > 15
     return boards
+
+
+@functools.cache
+def plausible(game):
+    boards = []
+    for seed in range(50):
+        with contextlib.suppress(sim.InputError):  # a track with no way through
+            drawn = game_named(game).other_map(sim.load_rules(game), random.Random(seed))
+            boards.append(sim.load_rules(game, {"track.map": drawn}, warn=False))
+    assert len(boards) >= 5
+    return boards[:5]
 
 
 @pytest.mark.parametrize(("game", "name"), EVERY)
@@ -37,9 +49,17 @@ def test_the_same_seed_gives_the_same_games(game, name):
 
 
 @pytest.mark.parametrize(("game", "name"), EVERY)
-def test_it_plays_legally_and_finishes_on_boards_it_has_not_seen(game, name):
-    finished = [Arena(Job(rules, [strategies.find(game, name)], 1)).play(0, 40)["winner"] > 0 for rules in unseen(game)]
-    assert np.mean(finished) >= SLOW.get((game, name), 0.99)
+def test_it_plays_legally_and_finishes_on_strange_boards(game, name):
+    """One of it. A whole table of saboteurs can stall the leader for ever in a gap one square wide."""
+    lineup = strategies.lineup(game, [name, "greedy"])
+    assert np.mean([Arena(Job(rules, lineup, 1)).play(0, 36)["winner"] > 0 for rules in unseen(game)]) >= 0.99
+
+
+# Random drivers never get round a full-size circuit.
+@pytest.mark.parametrize(("game", "name"), [pair for pair in EVERY if pair != ("formula-c", "random")])
+def test_a_whole_table_of_it_finishes_on_plausible_boards_it_has_not_seen(game, name):
+    for rules in plausible(game):
+        assert (Arena(Job(rules, [strategies.find(game, name)], 1)).play(0, 40)["winner"] > 0).all()
 
 
 @pytest.mark.parametrize(("game", "name"), EVERY)

@@ -35,7 +35,7 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
 
     for game in range(3):
         row = arena.watch(game, table, check)
-        assert row["steps_left_%d" % row["winner"]] == 0 if row["winner"] else row["turns"] == 300
+        assert row[f"steps_left_{row['winner']}"] == 0 if row["winner"] else row["turns"] == 300
     rows = arena.play(0, 500)
     assert ((rows["winner"] > 0) | (rows["turns"] == 300)).all() and rows["turns"].max() <= 300
 

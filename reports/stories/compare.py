@@ -1,0 +1,25 @@
+"""What each variant changes."""
+
+from reports.changes import change_sentences, changes_chart, changes_shown, robust_sections, robust_sentences
+from reports.story import Section, Story, unfinished_sentences
+from sim.result import Result
+
+
+def tell(result: Result) -> Story:
+    table, verdict, sections = result.tables["differences"], [], []
+    for number, variant in enumerate(result.facts["variants"], 1):
+        name, rows = variant["name"], table[table["rules"] == variant["name"]]
+        verdict += change_sentences(name, rows)
+        text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. Both played the same deals."
+        sections.append(
+            Section(
+                name,
+                text,
+                changes_shown(rows),
+                [changes_chart(f"differences-{number}", name, rows)],
+                headed=True,
+            )
+        )
+    verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
+    verdict += [*robust_sentences(result), *unfinished_sentences(result)]
+    return Story(f"{result.setup.rules.name}: a comparison", verdict, [*sections, *robust_sections(result)])

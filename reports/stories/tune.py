@@ -1,0 +1,66 @@
+"""What tuning found."""
+
+import pandas as pd
+
+from reports.story import Panel, Section, Story, chart, rates_shown, unfinished_sentences
+from reports.words import listed, percent, with_range
+from sim.result import Result
+
+
+def _verdict(result: Result) -> list[str]:
+    facts, gain = result.facts, result.facts["gain"]
+    old, new = result.tables["confirmation"].itertuples()
+    change = with_range(gain["value"], gain["low"], gain["high"], change=True)
+    if gain["low"] is not None and gain["low"] > 0:
+        outcome = f"That is a real gain of {change} on the {percent(old.win_rate)} that it won as given."
+    else:
+        outcome = f"That is no clear gain on the {percent(old.win_rate)} that it won as given: {change}."
+    rate = with_range(new.win_rate, new.low, new.high)
+    return [
+        f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, where par is {percent(facts['par'])}.",
+        outcome,
+        *[f"Play it with: -s {facts['saved']}"] * bool(facts["saved"]),
+        *unfinished_sentences(result),
+    ]
+
+
+def tell(result: Result) -> Story:
+    confirmation, history, par = result.tables["confirmation"], result.tables["history"], result.facts["par"]
+    rows = [
+        (p.name, f"{p.given:g}", f"{p.tuned:g}", f"{p.lowest:g} to {p.highest:g}")
+        for p in result.tables["parameters"].itertuples()
+    ]
+    labels = list(confirmation["name"])
+    bars = chart(
+        "confirmation",
+        "Before and after",
+        "charts.win_rates",
+        table=confirmation,
+        labels=labels,
+        par=par,
+        title="Win rate on fresh seeds",
+    )
+    spread = Panel(
+        "",
+        "win rate in per cent",
+        history["generation"].tolist(),
+        100 * history["win_rate"],
+        100 * history["worst"],
+        100 * history["best"],
+        par=[100 * par] * len(history),
+    )
+    title = "The search: each generation's mean, best and worst"
+    sections = [
+        Section("Before and after", "", rates_shown(confirmation, "Strategy", labels), [bars]),
+        Section(
+            "The parameters", "", pd.DataFrame(rows, columns=["Parameter", "As given", "Tuned", "Searched"])
+        ),
+        Section(
+            "The search",
+            "Each generation had new luck, so the line wavers.",
+            charts=[
+                chart("search", title, "study_charts.curves", title=title, key="generation", panels=[spread])
+            ],
+        ),
+    ]
+    return Story(f"{result.setup.rules.name}: tuning {result.facts['strategy']}", _verdict(result), sections)

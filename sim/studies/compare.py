@@ -1,0 +1,107 @@
+"""What a change of rules does to every balance measure, on shared seeds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim.errors import InputError
+from sim.lab import Lab
+from sim.options import Options
+from sim.result import Result
+from sim.rules.differences import differences
+from sim.rules.loading import RulesSource, load_rules
+from sim.rules.schema import Rules
+from sim.strategy import Strategy
+from sim.studies.panel import Panel, measure, paired_differences
+from sim.studies.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.studies.tune import search
+
+_RETUNE_GENERATIONS = 12
+
+
+def _by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
+    pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
+    named: dict[str, Rules] = {}
+    for given, source in pairs:
+        rules = load_rules(source)
+        if rules.game != game:
+            raise InputError(f"The variant {rules.name} is for {rules.game}, but the baseline is {game}.")
+        name = given or rules.name
+        named[f"{name} ({len(named) + 1})" if name in named else name] = rules
+    if not named:
+        raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
+    return named
+
+
+def _on_other_boards(
+    lab: Lab,
+    entries: Sequence[tuple[Rules, Panel]],
+    names: list[str],
+    table: pd.DataFrame,
+    games: int,
+    count: int,
+) -> pd.DataFrame:
+    findings, rows = table[table["changed"]], []
+    for board, family in other_rules(lab, [rules for rules, _ in entries], count):
+        moved = [(rules, panel) for rules, (_, panel) in zip(family, entries, strict=True)]
+        seed, title = lab.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
+        baseline, *variants = measure(lab, moved, games_a_board(games), seed, title)
+        for found in findings.itertuples():
+            change = variants[names.index(found.rules)][found.name].measure.minus(
+                baseline[found.name].measure
+            )
+            finding = (
+                f"{found.rules}: " * (len(names) > 1)
+                + f"{found.label} goes {'up' if found.difference > 0 else 'down'}"
+            )
+            rows.append(outcome_row(finding, found.unit, board, change, found.difference))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def compare(
+    rules: RulesSource,
+    variants: Mapping[str, RulesSource] | Sequence[RulesSource],
+    strategies: Sequence[Strategy],
+    *,
+    greedy: Strategy,
+    expert: Strategy,
+    retune: bool = False,
+    robust: int = 0,
+    **options: Unpack[Options],
+) -> Result:
+    """`greedy` and `expert` measure skill. `games` is for each line-up under each set of rules."""
+    with Lab("compare", options) as lab:
+        check_boards(robust)
+        base, panel = load_rules(rules), Panel(strategies, greedy, expert)
+        named = _by_name(variants, base.game)
+        entries = [(each, panel) for each in (base, *named.values())]
+        main, *_ = (panel.jobs(each, lab.seed)["lineup"] for each, _ in entries)
+        lab.open(
+            main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune}
+        )
+        games = lab.size(main.setup.game.usual_games // 2, [main])
+        experts: dict[Rules, Strategy] = {}
+        if retune:  # The baseline's too, or a longer search would pass for an effect of the rules.
+            for each in dict.fromkeys(each for each, _ in entries if each.players > 1):
+                experts[each] = search(
+                    lab, each, expert, [greedy], max(games // 25, 100), _RETUNE_GENERATIONS
+                )[0]
+            entries = [
+                (each, panel.with_expert(experts[each]) if each in experts else panel) for each, _ in entries
+            ]
+        baseline, *measured = measure(lab, entries, games, lab.seed)
+        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), lab.margin)
+        listed: list[dict[str, Any]] = [
+            {
+                "name": name,
+                "changes": differences(base, each),
+                "measures": table[table["rules"] == name].drop(columns="rules"),
+            }
+            | ({"expert": experts[each].values} if each in experts else {})
+            for name, each in named.items()
+        ]
+        tables = {"differences": table}
+        if robust:
+            tables["robust"] = _on_other_boards(lab, entries, list(named), table, games, robust)
+        return lab.result({"variants": listed, "retuned": retune, "other_boards": robust}, tables)

@@ -1,0 +1,18 @@
+"""The starting point that `insidelane new strategy` writes."""
+
+import keyword
+import re
+from pathlib import Path
+
+from strategies.define import family
+
+
+def template(game: str, path: Path) -> str:
+    """A working strategy, named after its file."""
+    folder = Path(__file__).with_name(family(game).rpartition(".")[2])
+    source = (folder / "template.txt").read_text("utf-8")
+    name = re.sub(r"\W", "_", path.stem, flags=re.ASCII).lower()
+    is_usable = name.isidentifier() and not keyword.iskeyword(name) and not re.search(rf"\b{name}\b", source)
+    return source.replace("NAME", name if is_usable else f"my_{name}").replace(
+        "FILE", re.sub(r"[^\w.-]", "_", path.name)
+    )
