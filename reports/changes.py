@@ -5,40 +5,20 @@ from typing import Any
 import pandas as pd
 
 from reports.story import RANGE, Chart, Panel, Section, chart
-from reports.words import counted, figure_and_range, listed, lower_first, number, scale_of
+from reports.words import counted, decimals, figure_and_range, listed, lower_first, number, scale_of
+from sim.measures import by_importance
 from sim.result import Result
 
 CHANGED_KEY = "a real change", "could be luck (ranges allow for the number of measures)"
 _LENGTHS = ("turns", "turns_median", "turns_p90")
-_HEADLINES = ("seat_advantage", "turns", "finished", "skill", "start_advantage", "lead_changes", "runaway_50")
 _MOST_NAMED, _MOST_PANELS = 5, 6
 UNIT_NAMES = {"points": "percentage points", "rate": "percentage points", "number": ""}
 
 
-def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
-    """Headline measures first; the other marks and quantiles tell much the same story."""
-    rank = [
-        _HEADLINES.index(n)
-        if n in _HEADLINES
-        else len(_HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
-        for n in rows["name"]
-    ]
-    return rows.assign(rank=rank).sort_values("rank", kind="stable")
-
-
 def before_and_after(row: Any) -> tuple[str, str]:
-    """With as many decimals as it takes to show the difference."""
+    """With as many decimals as the change is known to."""
     scale, suffix = scale_of(row.unit), {"points": " points", "rate": "%", "number": ""}[row.unit]
-    step = abs(scale * row.difference)
-    places = (
-        0
-        if row.name in _LENGTHS[1:]
-        else 3
-        if 0 < step < 0.02
-        else 2
-        if 0 < step < 0.3 or abs(scale * row.baseline) < 2
-        else 1
-    )
+    places = 0 if row.name in _LENGTHS[1:] else decimals(scale * row.low, scale * row.high)
     return number(scale * row.baseline, places, suffix=suffix), number(
         scale * row.variant, places, suffix=suffix
     )
@@ -125,6 +105,7 @@ def robust_sentences(result: Result) -> list[str]:
     if "robust" not in result.tables:
         return []
     findings = list(result.tables["robust"].groupby("finding", sort=False))
+    findings.sort(key=lambda finding: "reverses" not in set(finding[1]["outcome"]))  # Those matter most.
     if not findings:
         return ["There was no clear finding to test on other boards."]
     return [

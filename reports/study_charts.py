@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -50,7 +50,7 @@ def _draw_effects(axes: Axes, panel: Panel, figures: bool) -> None:
             )
     axes.axvline(0, color=INK, linewidth=0.8)
     label_rows(axes, panel.labels, 38)
-    axes.set_title(wrapped(panel.title, 80 if figures else 30), loc="left", fontweight="bold")
+    axes.set_title(wrapped(panel.title, 80 if figures else 22), loc="left", fontweight="bold")
     axes.set_xlabel(panel.axis)
     axes.xaxis.set_major_locator(MaxNLocator("auto" if figures else 4))
     axes.margins(x=0.08)
@@ -84,7 +84,7 @@ def _draw_curve(axes: Axes, panel: Panel, key: str) -> None:
         axes.fill_between(xs, lows, highs, color=SKY, alpha=0.45, linewidth=0)
         axes.plot(xs, values, color=BLUE, marker="o", markersize=3.5)
         axes.xaxis.set_major_locator(
-            MaxNLocator("auto", integer=all(isinstance(x, int) for x in panel.labels))
+            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all(isinstance(x, int) for x in panel.labels))
         )
     else:
         axes.errorbar(order, values, reach(values, lows, highs), fmt="o", color=BLUE, capsize=3)
@@ -94,7 +94,7 @@ def _draw_curve(axes: Axes, panel: Panel, key: str) -> None:
     if panel.par is not None:
         pars = np.asarray(panel.par)[order]
         style: Any = {"color": RED, "linestyle": "--", "linewidth": 1.2, "label": "par"}
-        axes.axhline(pars[0], **style) if np.ptp(pars) == 0 else axes.plot(xs, pars, **style)
+        axes.plot(xs if len(xs) > 1 else [-0.5, 0.5], pars if len(xs) > 1 else [pars[0]] * 2, **style)
         axes.legend()
     axes.set_title(wrapped(panel.title, 32), loc="left")
     axes.set(xlabel=wrapped(key, 60), ylabel=panel.axis)
@@ -112,14 +112,16 @@ def curves(title: str, key: str, panels: Sequence[Panel]) -> Figure:
     return figure
 
 
-def _draw_heat(axes: Axes, table: pd.DataFrame, par: float | None, room: float) -> None:
+def _draw_heat(axes: Axes, table: pd.DataFrame, par: float | None, room: float, noise: float) -> None:
     values = table.to_numpy(float)
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    # One hopeless strategy should not wash out the differences among the rest.
-    spread = max(float(np.percentile(np.abs(known - par), 75)), 1.0) if par is not None else 0
-    norm = Normalize(known.min(), known.max()) if par is None else CenteredNorm(par, spread)
+    # The colours span several times the noise, so that luck does not look like a pattern.
+    middle, half = (known.min() + known.max()) / 2, max(np.ptp(known) / 2, 2 * noise, 1e-9)
+    if par is not None:  # One hopeless strategy should not wash out the differences among the rest.
+        middle, half = par, max(float(np.percentile(np.abs(known - par), 75)), 2 * noise, 1e-9)
+    norm = CenteredNorm(middle, half)
     image = axes.imshow(values, cmap="Blues" if par is None else "PuOr", norm=norm, aspect="auto")
-    places = decimals(0, float(np.ptp(known)) / 5)
+    places = decimals(0, noise)
     if values.shape[1] <= room * 2 and values.shape[0] <= 25:
         for (row, column), value in np.ndenumerate(values):
             is_dark = np.isfinite(value) and sum(image.to_rgba(np.array(value))[:3]) < 1.5
@@ -147,13 +149,19 @@ def _draw_heat(axes: Axes, table: pd.DataFrame, par: float | None, room: float) 
     axes.tick_params(length=0)
 
 
-def heat_maps(title: str, tables: dict[str, pd.DataFrame], par: float | None = None) -> Figure:
-    """With `par`, purple is above it and orange below."""
+def heat_maps(
+    title: str, tables: dict[str, pd.DataFrame], noise: Sequence[float], par: float | None = None
+) -> Figure:
+    """`noise` is the usual width of each table's ranges. With `par`, purple is above it and orange below."""
     columns, rows = min(len(tables), 2), min(max(map(len, tables.values())), 25)
     figure = new_figure(
         title, 0.5 + (1.7 + 0.36 * rows) * -(-len(tables) // columns), 8.5 if columns == 1 else 9.5
     )
-    for axes, (heading, table) in zip(_grid(figure, len(tables), columns), tables.items(), strict=True):
-        _draw_heat(axes, table, par, room=7 if columns == 1 else 3.5)
+    for axes, (heading, table), width in zip(
+        _grid(figure, len(tables), columns), tables.items(), noise, strict=True
+    ):
+        _draw_heat(
+            axes, table, par, room=7 if columns == 1 else 3.5, noise=float(np.nan_to_num(width, posinf=0))
+        )
         axes.set_title(wrapped(heading, 90 // columns), loc="left")
     return figure

@@ -11,6 +11,7 @@ from sim.stats import LargestGap, Measure, Quantile, fairness
 from sim.tally import Tally
 
 DEFAULT_MARGIN = 1.0  # percentage points
+_HEADLINES = ("seat_advantage", "turns", "finished", "skill", "start_advantage", "lead_changes", "runaway_50")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ def measures_of(setup: Setup, tally: Tally) -> Measures:
         "start_advantage": advantage("start"),
         **named_figures(tally, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(tally.lengths, 0.5, turns)),
-        "turns_p90": Named("Turns by which 9 games in 10 end", "number", Quantile(tally.lengths, 0.9, turns)),
+        "turns_p90": Named(
+            "Long game (90th percentile) in turns", "number", Quantile(tally.lengths, 0.9, turns)
+        ),
         **named_figures(tally, FINISHED, *SUSPENSE, *setup.game.measures),
     }
 
@@ -56,7 +59,7 @@ def skill(tally: Tally, players: int) -> Named:
     """From a job whose first strategy is the lone expert: 0 if it wins at par, 1 if it always wins."""
     wins = tally.win_rates("strategy")[0]
     scaled = tally.ratio(wins.amounts * players - wins.trials, wins.trials * (players - 1), is_rate=False)
-    return Named("Skill (0 all luck, 1 all skill)", "number", scaled)
+    return Named("Skill on a scale of 0 to 1", "number", scaled)
 
 
 def units_of(setup: Setup) -> dict[str, str]:
@@ -68,6 +71,17 @@ def units_of(setup: Setup) -> dict[str, str]:
         **{figure.name: "rate" if figure.is_rate else "number" for figure in figures},
         **{f"win_rate:{name}": "rate" for name in setup.names if len(setup.names) > 1},
     }
+
+
+def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
+    """Headline measures first; the other marks and quantiles tell much the same story."""
+    rank = [
+        _HEADLINES.index(n)
+        if n in _HEADLINES
+        else len(_HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
+        for n in rows["name"]
+    ]
+    return rows.assign(rank=rank).sort_values("rank", kind="stable")
 
 
 def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:

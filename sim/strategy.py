@@ -10,7 +10,7 @@ from sim.errors import InputError, quoted, suggest
 from sim.native.reach import Reach
 
 SAVED_FORMAT = 1
-_OUR_PACKAGES = frozenset({"sim", "strategies"})
+OUR_PACKAGES = frozenset({"sim", "strategies"})
 
 
 @dataclass(frozen=True)
@@ -89,5 +89,5 @@ class Strategy:
         return replace(self, title=title)
 
     def entrant(self) -> Entrant:
-        code = Reach((self.function, self.prepare, tuple(sorted(self.decisions))), skip=_OUR_PACKAGES).digest
+        code = Reach((self.function, self.prepare, tuple(sorted(self.decisions))), skip=OUR_PACKAGES).digest
         return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card)

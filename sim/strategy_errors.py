@@ -1,14 +1,16 @@
 """Turn what goes wrong in a user's strategy into a file, a line and a hint."""
 
+import dis
 import linecache
 import re
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 
 from sim.errors import StrategyError
 from sim.native.reach import Reach
-from sim.strategy import Strategy
+from sim.strategy import OUR_PACKAGES, Strategy
 
 _SUBSET = "A strategy is compiled: keep to numbers, if, for, math, NumPy and functions written the same way."
 _HINTS = (
@@ -37,9 +39,12 @@ _HINTS = (
 )
 
 
+def _own_functions(strategy: Strategy) -> list[FunctionType]:
+    return Reach(strategy.function, skip=OUR_PACKAGES).functions
+
+
 def _own_files(strategy: Strategy) -> list[str]:
-    functions = Reach(strategy.function, skip=frozenset({"sim", "strategies"})).functions
-    return [function.__code__.co_filename for function in functions]
+    return [function.__code__.co_filename for function in _own_functions(strategy)]
 
 
 def _place(file: str, line: int) -> str:
@@ -58,6 +63,15 @@ def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError
         if name in own:
             file, line = own[name], int(match[2] or match[4])
             break
+    if missing := re.search(r"name '(\w+)' is not defined", text):  # Numba gives no line for this one.
+        codes = (function.__code__ for function in _own_functions(strategy))
+        uses = (
+            (c, use)
+            for c in codes
+            for use in dis.get_instructions(c)
+            if use.argval == missing[1] and use.positions
+        )
+        file, line = next(((c.co_filename, use.positions.lineno) for c, use in uses), (file, line))  # type: ignore
     hint = _SUBSET
     for pattern, wording in _HINTS:
         if found := re.search(pattern, text):

@@ -15,7 +15,11 @@ def _page(replay: Replay) -> str:
     from reports.page import render
 
     board, rules = board_of(replay.setup.rules), replay.setup.rules
-    data: dict[str, object] = {"steps": [asdict(step) for step in replay.steps], "spots": board.spots, "verges": board.verges}
+    data: dict[str, object] = {
+        "steps": [asdict(step) for step in replay.steps],
+        "spots": board.spots,
+        "verges": board.verges,
+    }
     data |= {
         "colours": SEATS,
         "inks": [*map(ink_on, SEATS)],

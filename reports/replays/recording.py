@@ -29,7 +29,7 @@ class Replay:
 
     @property
     def title(self) -> str:
-        return f"{self.setup.rules.name}: game {self.row['game']:,} of seed {self.setup.seed}"
+        return f"{self.setup.rules.name}: game {self.row['game']} of seed {self.setup.seed}"
 
     @property
     def seats(self) -> list[str]:

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from reports.changes import CHANGED_KEY, UNIT_NAMES, by_importance, change_panel, change_phrase
+from reports.changes import CHANGED_KEY, UNIT_NAMES, change_panel, change_phrase
 from reports.story import RANGE, Section, Story, chart, unfinished_sentences
 from reports.words import figure_and_range, listed, percent
+from sim.measures import by_importance
 from sim.result import Result
 
 _SHOWN = {

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from reports.changes import by_importance
 from reports.story import RANGE, Chart, Panel, Section, Story, chart, unfinished_sentences
 from reports.words import (
     figure_and_range,
@@ -16,6 +15,7 @@ from reports.words import (
     settings_text,
     with_range,
 )
+from sim.measures import by_importance
 from sim.result import Result
 
 _AXES = {"points": "points", "rate": "per cent", "number": ""}
@@ -87,6 +87,7 @@ def _picture(file: str, title: str, keys: list[str], groups: list[tuple[str, str
             named[keys[0]].unique(), named[keys[1]].unique()
         ]
         tables[", ".join(filter(None, (heading, _AXES[unit])))] = scale_of(unit) * cells
+    noise = [scale_of(unit) * (rows["high"] - rows["low"]).median() for _, unit, rows in groups]
     pars = groups[0][2].get("par", pd.Series()).unique()
     return chart(
         file,
@@ -94,6 +95,7 @@ def _picture(file: str, title: str, keys: list[str], groups: list[tuple[str, str
         "study_charts.heat_maps",
         title=title,
         tables=tables,
+        noise=noise,
         par=100 * pars[0] if len(pars) == 1 else None,
     )
 
@@ -115,7 +117,8 @@ def tell(result: Result) -> Story:
     }
     for label, unit, rows in (groups[name] for name in _IN_TABLE):
         shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
-    drawn = [group for name, group in groups.items() if not name.endswith(("_25", "_75", "_median"))]
+    left_out = ("_25", "_75", "_median", *["finished"] * (not result.facts["unfinished"]))
+    drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
     sections = [
         Section("Every point", "All points played the same deals. Bands show the 95% range.", shown, charts),
         Section(

@@ -71,10 +71,8 @@ def tell(result: Result) -> Story:
         par=par,
         title="Win rate against the whole field",
     )
-    cells = (
-        100
-        * result.tables["one_among"].pivot(index="name", columns="among", values="win_rate").loc[names, names]
-    )
+    among = result.tables["one_among"]
+    cells = 100 * among.pivot(index="name", columns="among", values="win_rate").loc[names, names]
     heading = f"Its win rate in per cent: purple is above par ({percent(par)}), orange below"
     tables = {heading: cells.rename_axis(index="One player of", columns="at a table of")}
     heat = chart(
@@ -83,6 +81,7 @@ def tell(result: Result) -> Story:
         "study_charts.heat_maps",
         title="One player among others",
         tables=tables,
+        noise=[100 * (among["high"] - among["low"]).median()],
         par=100 * par,
     )
     sections = [

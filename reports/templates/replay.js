@@ -38,8 +38,13 @@ for (let part = 0; part <= 4; part++) {
 seats.forEach((_, seat) => {
   const points = steps.map((step, index) => `${chartX(index)},${chartY(progress(step.cars[seat]))}`);
   add(race, "polyline", { points: points.join(" "), fill: "none", stroke: colours[seat], "stroke-width": 2 });
-  add(race, "text", { x: 834 + 3 * (seat % 4), y: chartY(progress(steps[last].cars[seat])) + 4 }, seat + 1);
 });
+// Lines end in their seat's number, pushed apart where the finish is close.
+let labelY = 0;
+for (const seat of [...seats.keys()].sort((a, b) => steps[last].cars[a].steps_left - steps[last].cars[b].steps_left)) {
+  labelY = Math.max(labelY + 13, chartY(progress(steps[last].cars[seat])) + 4);
+  add(race, "text", { x: 836, y: labelY }, seat + 1);
+}
 const cursor = add(race, "line", { y1: 10, y2: 220, stroke: "#1f2328", "stroke-dasharray": "4 3" });
 
 let current = 0;

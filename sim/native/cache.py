@@ -36,6 +36,7 @@ def folder() -> Path | None:
 def load(key: str, context: Any) -> Any:
     """The stored compile result, or None if it is missing or damaged."""
     from numba.core.compiler import CompileResult
+    from numba.core.environment import _rebuild_env
 
     where = folder()
     if where is None:
@@ -50,7 +51,11 @@ def load(key: str, context: Any) -> Any:
         return None
     if b"NRT_" in payload:
         context.refresh()  # Slow, and needed only by code that allocates.
-    return CompileResult._rebuild(context, *pickle.loads(payload))
+    parts, environments = pickle.loads(payload)
+    # Numba would import each function's module again, which a plug-in's does not allow and nothing here needs.
+    return CompileResult._rebuild(
+        context, *parts, [_rebuild_env("builtins", *stored) for stored in environments]
+    )
 
 
 def save(key: str, result: Any) -> None:
@@ -59,7 +64,8 @@ def save(key: str, result: Any) -> None:
     where = folder()
     if where is None or result.library.has_dynamic_globals:
         return
-    payload = dumps(result._reduce())
+    *parts, environments = result._reduce()
+    payload = dumps((parts, [(environment.consts, environment.env_name) for environment in environments]))
     partial = where / f".{key}.{os.getpid()}"
     with suppress(OSError):  # A cache that cannot be written costs time, not results.
         try:

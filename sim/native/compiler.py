@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from sim.native import bits, cache, records
 from sim.native.reach import Reach
+from sim.native.snapshot import Snapshot
 
 F = TypeVar("F", bound=Callable[..., Any])
 log = logging.getLogger("insidelane")
@@ -59,35 +60,35 @@ def _toolchain() -> str:
     here = Path(__file__).parent
     sources = [
         (here / name).read_bytes()
-        for name in ("compiler.py", "instructions.py", "pipelines.py", "record_types.py")
+        for name in ("cache.py", "compiler.py", "instructions.py", "pipelines.py", "record_types.py")
     ]
     processor = cpu_target.target_context.codegen().magic_tuple()
     return repr((sources, processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK))
 
 
-def _compile(entry: FunctionType, reach: Reach, name: str) -> Any:
+def _compile(entry: FunctionType, reach: Reach, key: str) -> Any:
     import numba
     from numba.extending import register_jitable
 
     import sim.native.record_types  # noqa: F401  (registers the types)
     from sim.native.pipelines import EntryPipeline, HelperPipeline
 
-    for function in reach.functions:
-        if function not in _registered and function.__module__ not in (bits.__name__, records.__name__):
-            ours = getattr(function, "compile_options", None)
-            register_jitable(**({**ours, "pipeline_class": HelperPipeline} if ours else _USERS))(function)
-            _registered.add(function)
-    # Symbols are looked up by name across everything loaded, so each entry needs a name of its own.
-    unique = FunctionType(entry.__code__, entry.__globals__, name, None, entry.__closure__)
-    unique.__qualname__ = name
-    dispatcher = numba.njit(
-        unique,
-        nogil=True,
-        no_cfunc_wrapper=True,
-        error_model="numpy",
-        _nrt=False,
-        pipeline_class=EntryPipeline,
-    )
+    plain = [
+        function
+        for function in reach.functions
+        if function.__module__ not in (bits.__name__, records.__name__)
+    ]
+    ours = {function for function in plain if hasattr(function, "compile_options")}
+    for function in ours - _registered:
+        register_jitable(**vars(function)["compile_options"], pipeline_class=HelperPipeline)(function)
+        _registered.add(function)
+    snapshot = Snapshot(set(plain) - ours, key)
+    unique = snapshot.of(entry)
+    for copy in snapshot.copies.values():
+        if copy is not unique:
+            register_jitable(**_USERS)(copy)
+    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+    dispatcher = numba.njit(unique, pipeline_class=EntryPipeline, **options)
     signature = numba.int64(*[numba.int64] * entry.__code__.co_argcount)
     dispatcher.targetctx.refresh()
     dispatcher.compile(signature)
@@ -106,7 +107,7 @@ def compiled(entry: Any, title: str) -> Compiled:
             result = cache.load(f"{key}.kernel", cpu_target.target_context)
             if result is None:
                 log.info("Compiling %s (first use only)...", title)
-                result = _compile(entry, reach, f"entry_{key}")
+                result = _compile(entry, reach, key)
                 cache.save(f"{key}.kernel", result)
             address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
             _loaded[key] = Compiled(result.entry_point, address, result)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 # Numba brings its own versions of these libraries' functions.
-_LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy", "pandas"}
+_LIBRARIES = sys.stdlib_module_names - {"__main__"} | {"numba", "numpy", "scipy", "pandas"}
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -24,11 +24,20 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
+def names_used(function: FunctionType) -> tuple[str, ...]:
+    """The globals and attributes that it reads."""
+    return tuple(dict.fromkeys(name for code in _codes(function.__code__) for name in code.co_names))
+
+
+def is_library(module: str | None) -> bool:
+    return (module or "").partition(".")[0] in _LIBRARIES
+
+
 class Reach:
     def __init__(self, root: Any, skip: frozenset[str] = frozenset()) -> None:
         """Functions of the top-level packages in `skip` count by name alone."""
         self.functions: list[FunctionType] = []
-        self._skip = _LIBRARIES | skip
+        self._skip = skip
         self._hash = hashlib.sha256()
         self._visit(root, ())
         self.digest = self._hash.hexdigest()[:24]
@@ -37,7 +46,7 @@ class Reach:
         self._hash.update(repr(facts).encode())
 
     def _is_opaque(self, module: str | None) -> bool:
-        return (module or "").partition(".")[0] in self._skip
+        return is_library(module) or (module or "").partition(".")[0] in self._skip
 
     def _visit(self, value: Any, names: tuple[str, ...]) -> None:
         if isinstance(value, FunctionType) and not self._is_opaque(value.__module__):
@@ -74,12 +83,10 @@ class Reach:
             return
         self.functions.append(function)
         self._note(getattr(function, "compile_options", None))
-        names: list[str] = []
         for code in _codes(function.__code__):
             self._note(code.co_code, code.co_names, code.co_argcount, code.co_exceptiontable)
             self._visit(tuple(c for c in code.co_consts if not isinstance(c, CodeType)), ())
-            names += code.co_names
-        used = tuple(dict.fromkeys(names))
+        used = names_used(function)
         self._visit(function.__defaults__, used)
         self._visit(tuple(cell.cell_contents for cell in function.__closure__ or ()), used)
         self._visit(tuple(function.__globals__[name] for name in used if name in function.__globals__), used)

@@ -141,7 +141,11 @@ def balance(
         saved = lab.save("balanced.toml", text)
         if save:
             write_file(Path(save), text)
-        facts: dict[str, Any] = {"keys": list(ranges), "winner": search.settings(best), "saved": str(save) if save else saved}
+        facts: dict[str, Any] = {
+            "keys": list(ranges),
+            "winner": search.settings(best),
+            "saved": str(save) if save else saved,
+        }
         facts |= {
             "targets": {name: target._asdict() for name, target in wanted.items()},
             "combinations": prod(search.sizes),

@@ -7,6 +7,7 @@ import pandas as pd
 
 from sim.errors import InputError
 from sim.lab import Lab
+from sim.measures import by_importance
 from sim.options import Options
 from sim.result import Result
 from sim.rules.differences import differences
@@ -42,7 +43,7 @@ def _on_other_boards(
     games: int,
     count: int,
 ) -> pd.DataFrame:
-    findings, rows = table[table["changed"]], []
+    findings, rows = by_importance(table[table["changed"]]), []
     for board, family in other_rules(lab, [rules for rules, _ in entries], count):
         moved = [(rules, panel) for rules, (_, panel) in zip(family, entries, strict=True)]
         seed, title = lab.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"

@@ -50,22 +50,24 @@ def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, param
 
 @strategy(
     "fast111",
-    rivals=Parameter(1, 0, 3, "weight of the opponents' standing"),
-    spread=Parameter(5, 0.5, 20, "steps behind the best opponent at which another matters a third as much"),
-    own_off=Parameter(3, 0, 10, "cost of being off the track"),
-    rival_off=Parameter(3, 0, 10, "the same for an opponent"),
-    own_skid=Parameter(3, -10, 30, "cost of standing where a skid throws it off, times the odds of one"),
-    rival_skid=Parameter(3, -10, 30, "the same for an opponent"),
-    own_finish=Parameter(2, -10, 20, "worth of the chance that one card takes it over the line"),
-    rival_finish=Parameter(2, -10, 20, "the same for an opponent"),
-    hemmed_in=Parameter(1, -5, 10, "cost of being blocked, or nearly"),
-    blue=Parameter(1, -3, 5, "weight of what To Blue would gain"),
-    leading=Parameter(2, -10, 30, "worth of leading, times the odds of a Leader card"),
-    lane=Parameter(0, -1, 1, "worth of a lane towards the inside"),
-    own_second=Parameter(2, -3, 8, "worth of keeping the second card for its own car"),
-    card_size=Parameter(1, -2, 5, "how that grows when the cards left are good"),
-    second_wins=Parameter(10, 0, 40, "worth of the chance that the second card decides the game"),
-    rescue=Parameter(1, -5, 10, "worth of a rescue, which spares it a card for an opponent"),
+    rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),
+    spread=Parameter(
+        6.37, 0.5, 20, "steps behind the best opponent at which another matters a third as much"
+    ),
+    own_off=Parameter(4.22, 0, 10, "cost of being off the track"),
+    rival_off=Parameter(6.19, 0, 10, "the same for an opponent"),
+    own_skid=Parameter(6.36, -10, 30, "cost of standing where a skid throws it off, times the odds of one"),
+    rival_skid=Parameter(4.02, -10, 30, "the same for an opponent"),
+    own_finish=Parameter(2.34, -10, 20, "worth of the chance that one card takes it over the line"),
+    rival_finish=Parameter(7.99, -10, 20, "the same for an opponent"),
+    hemmed_in=Parameter(0.876, -5, 10, "cost of being blocked, or nearly"),
+    blue=Parameter(0.256, -3, 5, "weight of what To Blue would gain"),
+    leading=Parameter(2.35, -10, 30, "worth of leading, times the odds of a Leader card"),
+    lane=Parameter(0.299, -1, 1, "worth of a lane towards the inside"),
+    own_second=Parameter(2.36, -3, 8, "worth of keeping the second card for its own car"),
+    card_size=Parameter(1.41, -2, 5, "how that grows when the cards left are good"),
+    second_wins=Parameter(4.57, 0, 40, "worth of the chance that the second card decides the game"),
+    rescue=Parameter(-2.61, -5, 10, "worth of a rescue, which spares it a card for an opponent"),
 )
 def expert(race: Race, option: Option, params: Any) -> float:
     """Weighs ground gained on the strongest opponents, the odds of the cards left, and what the second card

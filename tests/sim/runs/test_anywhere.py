@@ -1,0 +1,76 @@
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+import strategies
+from sim.runs.runner import usable_cpus
+from sim.tally import BATCHES
+from tests.support.command import COMMAND, spawn
+
+CHILDREN = """
+import multiprocessing, sys
+import sim, strategies
+
+def turns():
+    return int(sim.simulate("fast111", strategies.lineup("fast111"), games=3000, seed=1, threads=2).games["turns"].sum())
+
+if __name__ == "__main__":
+    in_parent = turns()
+    for method in ("fork", "spawn"):
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            print(pool.apply(turns) == in_parent)
+"""
+
+
+def test_forked_and_spawned_children_play_after_the_parent_has():
+    Path("children.py").write_text(CHILDREN)
+    done = subprocess.run([sys.executable, "children.py"], capture_output=True, text=True, timeout=300)
+    assert done.stdout.split() == ["True", "True"], done.stderr
+
+
+def test_with_no_home_no_terminal_and_an_ascii_locale():
+    Path("file").touch()
+    nowhere = {name: "file/none" for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")}
+    process = spawn(
+        "compare fast111 --change rules.skid=push -n 50 --out r",
+        stdin=subprocess.DEVNULL,
+        env=os.environ | nowhere | {"PYTHONIOENCODING": "ascii"},
+    )
+    printed, said = process.communicate(timeout=300)
+    assert process.returncode == 0 and Path("r/report.html").exists() and "\x1b" not in printed + said, said
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "simulate", "fast111", "-n", "20k", "--no-report"]
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+    )
+    os.close(theirs)
+    shown = b""
+    with pytest.raises(OSError):  # which is how a closed terminal reads
+        while True:
+            shown += os.read(ours, 4096)
+    assert process.wait() == 0 and "━".encode() in shown and b"of 20,000 games" in shown
+
+
+def test_the_default_thread_count_respects_the_cpus_allowed():
+    allowed = os.sched_getaffinity(0)
+    try:
+        os.sched_setaffinity(0, {min(allowed)})
+        assert usable_cpus() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def test_what_a_stored_run_holds_in_memory_does_not_grow():
+    lineup = strategies.lineup("fast111", ["random"])
+    trials = [sim.simulate("fast111", lineup, games=n * BATCHES, seed=1, out=f"r{n}").trial for n in (2, 20)]
+    small, large = (sum(map(np.size, trial.tally.sums.values())) + len(trial._held) for trial in trials)
+    assert small == large

@@ -1,0 +1,113 @@
+"""A real scheduler and worker processes, on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client
+
+import sim
+import strategies
+from sim.runs import cluster
+from tests.support.command import refusal, run
+
+
+def free_address():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+
+
+class LocalCluster:
+    def __init__(self, folder):
+        self.folder, self.address, self.processes = folder, free_address(), []
+        self._start("scheduler", "--port", self.address.rpartition(":")[2], "--no-jupyter")
+
+    def _start(self, *arguments, prelude=""):
+        """In a folder of its own: nothing that the run needs is on a shared path."""
+        script = f"{prelude}\nfrom dask.__main__ import main\nmain()"
+        options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-c", script, *arguments, *options]
+        self.processes.append(
+            subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        )
+        return self.processes[-1]
+
+    def add_workers(self, count, prelude=""):
+        with Client(self.address, timeout=60, set_as_default=False) as client:
+            before = len(client.nthreads())
+            workers = [
+                self._start("worker", self.address, "--nthreads", "1", "--no-nanny", prelude=prelude)
+                for _ in range(count)
+            ]
+            if count:
+                client.wait_for_workers(before + count, timeout=60)
+        return workers
+
+
+@pytest.fixture
+def local(tmp_path_factory):
+    started = LocalCluster(tmp_path_factory.mktemp("elsewhere"))
+    yield started
+    for process in started.processes:
+        process.kill()
+        process.wait()
+
+
+def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(local):
+    Path("helper.py").write_text("def doubled(x):\n    return 2 * x\n")
+    Path("strategies.py").write_text(
+        "import helper\nfrom strategies import strategy\nfrom strategies.fast111 import greedy_score\n"
+        "@strategy('fast111', k=1)\ndef mine(race, option, params):\n"
+        "    return helper.doubled(greedy_score(race, option)) + params.k * option.car\n"
+    )
+    lineup = strategies.lineup("fast111", ["strategies.py:k=0.5", "random"])
+    os.remove("helper.py"), os.remove("strategies.py")
+    doomed, _ = local.add_workers(2)
+    killed_at = []
+
+    def kill_one(progress):
+        if progress.done > 10_000 and not killed_at:
+            doomed.kill()
+            killed_at.append(progress.done)
+
+    spread = sim.simulate(
+        "fast111", lineup, games=200_000, seed=1, scheduler=local.address, progress=kill_one
+    )
+    assert killed_at[0] < 150_000
+    pd.testing.assert_frame_equal(spread.games, sim.simulate("fast111", lineup, games=200_000, seed=1).games)
+
+    Path("bad.py").write_text(
+        "from strategies import strategy\n@strategy('fast111')\ndef bad(r, o, p):\n    return r.space[99]\n"
+    )
+    assert "The strategy bad failed in game" in refusal(
+        f"simulate fast111 -s bad.py -n 10 --scheduler {local.address}"
+    )
+    assert (
+        "attacker"
+        in run(
+            f"sweep formula-c -s attacker -s greedy --vary strategy.rate=0,1 -n 40 --no-report --scheduler {local.address}"
+        ).stdout
+    )
+
+
+def test_no_workers_and_then_a_worker_of_another_version(local, monkeypatch):
+    local.add_workers(0)
+    monkeypatch.setattr(cluster, "_WORKER_SECONDS", 1)
+    assert "has no workers" in refusal(f"simulate fast111 -n 10 --scheduler {local.address}")
+    local.add_workers(1, prelude="import sim.version; sim.version.__version__ = '0.0.1'")
+    assert "has insidelane 0.0.1" in refusal(f"simulate fast111 -n 10 --scheduler {local.address}")
+
+
+def test_an_address_that_does_not_answer(monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    assert "No Dask scheduler answers" in refusal(f"simulate fast111 -n 10 --scheduler {free_address()}")
+
+
+def test_a_missing_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "needs the dask extra" in refusal(f"simulate fast111 -n 10 --scheduler {free_address()}")

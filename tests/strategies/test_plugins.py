@@ -1,0 +1,205 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+import strategies
+from sim.games import GAME_KEYS
+from strategies import strategy
+from strategies.fast111 import Decision, greedy_score
+from tests.support.command import refusal, run, run_json, spawn
+
+HEAD = "from strategies import strategy\nfrom strategies.fast111 import *\n"
+
+
+def write(body, name="my.py", head=HEAD, options=""):
+    takes = "race, params" if "picks" in options else "race, option, params"
+    lines = "".join(f"    {line}\n" for line in body.split("\n"))
+    Path(name).write_text(f"{head}@strategy('fast111'{options})\ndef mine({takes}):\n{lines}")
+    return name
+
+
+def wins(text):
+    return run_json(f"simulate fast111 -s {text} -s greedy -n 400 --seed 1 --no-report")["strategies"][0][
+        "wins"
+    ]
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_the_template_plays_and_is_not_overwritten(game):
+    run(f"new strategy {game} my-idea.py")
+    ranked = run_json(f"simulate {game} -s my-idea.py -s random -n 40 --seed 1 --no-report")["strategies"]
+    assert ranked[0]["name"] == "my-idea" and ranked[0]["win_rate"] > 0.5
+    assert "never overwritten" in refusal(f"new strategy {game} my-idea.py")
+
+
+def test_decisions_not_named_are_left_to_greedy():
+    assert wins(write("return greedy_score(race, option)", options=", on=Decision.REJOIN")) == 100
+
+
+def test_the_engine_is_not_compiled_for_a_plug_in_nor_the_plug_in_for_a_parameter():
+    run("simulate fast111 -n 1 --no-report")
+    write(f"return params.k * option.space + {np.random.default_rng().random()}", options=", k=1")
+    notes = run("simulate fast111 -s my.py -n 1 --no-report").stderr
+    assert notes.count("Compiling") == 1 and "strategy mine" in notes
+    assert (
+        "Compiling" not in run("simulate fast111 -s my.py:k=2 --set rules.players=3 -n 1 --no-report").stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "helper"),
+    [
+        ("from helper import sign\n", "sign() * greedy_score(race, option)", "def sign():\n    return {}\n"),
+        (
+            "import helper\n",
+            "helper.SIGNS[0] * greedy_score(race, option)",
+            "import numpy\nSIGNS = numpy.array([{}])\n",
+        ),
+    ],
+)
+def test_an_edit_to_a_file_that_it_imports_takes_effect(head, body, helper):
+    write(f"return {body}", head=HEAD + head)
+    Path("helper.py").write_text(helper.format("+1"))
+    assert wins("my.py") == 100
+    Path("helper.py").write_text(helper.format("-1"))
+    assert wins("my.py") < 5
+
+
+@pytest.mark.parametrize("name", ["strategies.py", "sim.py", "numba.py", "1 a:b.PY"])
+def test_a_file_may_be_called_anything(name):
+    assert wins(repr(write("return greedy_score(race, option)", name))) == 100
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("return race.stepsleft[0]", "Did you mean 'steps_left'"),
+        ("return params.spite", "params has no 'spite'"),
+        ("return undefined_thing", "'undefined_thing' is not defined"),
+        ("return len(open('x').read())", "'open' cannot be used"),
+        ("race.space[0] = 9; return 0", "may not change the position"),
+        ("race.me = 1; return 0", "may not change the position"),
+        ("race.track.to_go[5] = 0; return 0", "may not change the position"),
+        ("return race.space[0.5]", "whole number"),
+        ("return sum([s for s in race.space])", "Loop by index"),
+    ],
+)
+def test_code_that_cannot_be_compiled_gets_the_file_the_line_and_a_hint(body, hint):
+    write(f"unused = 0\n{body}")
+    message = refusal("simulate fast111 -s my.py -n 10")
+    assert "my.py, line 6" in message and body in message and hint in message and len(message) < 450
+
+
+def test_a_second_process_loads_a_plug_in_from_the_cache_and_it_can_print():
+    write(
+        f"if race.turn == 1:\n    print('seen', np.ones(2).sum())\nreturn {np.random.default_rng().random()}",
+        head=HEAD + "import numpy as np\n",
+    )
+    first, second = (
+        spawn("simulate fast111 -s my.py -n 1 --seed 1 --no-report").communicate() for _ in range(2)
+    )
+    assert "strategy mine" in first[1] and "Compiling" not in second[1] and "seen 2.0" in second[0]
+
+
+def test_a_forgotten_return_is_explained():
+    write("greedy_score(race, option)")
+    assert "must return a number" in refusal("simulate fast111 -s my.py -n 10")
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "cause"),
+    [
+        ("raise ValueError('oops')", "", "ValueError: oops. See"),
+        ("return 1 / (race.turn - 40)", "", "ZeroDivisionError"),
+        ("return race.space[race.turn]", "", "IndexError: an index into 'space' is out of range"),
+        ("return race.space[-1]", "", "out of range"),
+        ("return is_off(race, race.turn)", "", "out of range"),
+        ("return params.table[race.turn]", ", prepare=lambda rules: [1, 2]", "out of range"),
+        ("return float('nan')", "", "NaN"),
+        ("return race.option_count", ", picks=True", "not on offer"),
+        ("return 0.5", ", picks=True", "not on offer"),
+    ],
+)
+def test_a_failure_in_play_names_the_strategy_and_the_game(body, options, cause):
+    write(
+        f"if race.turn < 40:\n    return {'0' if 'picks' in options else 'greedy_score(race, option)'}\n{body}",
+        options=options,
+    )
+    message = refusal("simulate fast111 -s my.py -s greedy -n 400 --seed 1 --threads 1")
+    assert "The strategy mine failed in game " in message and " of seed 1: " in message and cause in message
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def f(:\n", "my.py, line 1: invalid syntax"),
+        ("\nimport nothing_here\n", "my.py, line 2: ModuleNotFoundError"),
+        ("x = 1\n", "defines no strategy"),
+        (
+            HEAD + "@strategy('fast111')\ndef f(race): return 0\n",
+            "line 3: f must take (race, option, params)",
+        ),
+        (HEAD + "@strategy('formula-c')\ndef f(a, b, c): return 0\n", "is a strategy for formula-c"),
+        (HEAD + "@strategy('fast111', on=2)\ndef f(a, b, c): return 0\n", "Decision.USE_CARD"),
+        (
+            HEAD + "@strategy('fast111', prepare=lambda r: 1 / 0)\ndef f(a, b, c): return 0\n",
+            "failed to prepare",
+        ),
+    ],
+)
+def test_a_file_that_cannot_be_loaded(source, message):
+    Path("my.py").write_text(source)
+    assert message in refusal("simulate fast111 -s my.py -n 10")
+
+
+def test_two_files_with_one_name_are_told_apart():
+    write("return greedy_score(race, option)", "a.py"), write("return 0", "b.py")
+    names = [
+        item["name"] for item in run_json("simulate fast111 -s a.py -s b.py -n 4 --no-report")["strategies"]
+    ]
+    assert names == ["mine", "mine (2)"]
+
+
+def test_a_strategy_from_a_notebook_has_no_file_and_follows_its_globals():
+    cell = {"__name__": "__main__", "strategy": strategy, "greedy_score": greedy_score, "SIGN": 1}
+    exec(
+        "@strategy('fast111')\ndef idea(race, option, params):\n    return SIGN * greedy_score(race, option)",
+        cell,
+    )
+    lineup = strategies.lineup("fast111", [cell["idea"], "greedy"])
+    assert sim.simulate("fast111", lineup, games=400, seed=1).tables["strategies"]["wins"][0] == 100
+    cell["SIGN"] = -1
+    assert sim.simulate("fast111", lineup, games=400, seed=1).tables["strategies"]["wins"][0] < 5
+
+
+def test_memory_is_the_seats_own_and_new_each_game_and_the_table_comes_from_the_rules():
+    @strategy("fast111", on=Decision.USE_CARD, prepare=lambda rules: [rules.players])
+    def diarist(race, option, params):
+        if params.memory[0] > race.turn or params.memory[1] not in (0, race.me + 1) or params.table[0] != 3:
+            raise ValueError("not my notes")
+        params.memory[0], params.memory[1] = race.turn, race.me + 1
+        return greedy_score(race, option)
+
+    assert (
+        sim.simulate(sim.load_rules("fast111", ["rules.players=3"]), [diarist], games=50, seed=1).facts[
+            "games"
+        ]
+        == 50
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("strategy = 'blocker'\nformat = 2", "newer insidelane"),
+        ("strategy = 'blocker'\ngame = 'formula-c'", "not for fast111"),
+        ("strategy = 'blocker'\n[parameters]\nwieght = 1", "Did you mean 'weight'"),
+        ("strategy = 'blocker'\n[parameters]\nweight = 'x'", "must be a number"),
+        ("extends = 'fast111'", "not a key of a saved strategy"),
+    ],
+)
+def test_a_bad_saved_strategy(text, message):
+    Path("saved.toml").write_text(text)
+    assert message in refusal("simulate fast111 -s saved.toml")
