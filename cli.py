@@ -3,6 +3,8 @@
 The packages load their parts on first use, so `--help` and mistakes in arguments cost no heavy import.
 """
 
+import atexit
+import gc
 import inspect
 import shlex
 import sys
@@ -336,6 +338,9 @@ def _root(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # Not every terminal has ± and →.
+    # Imports and compiling make many objects and little garbage: looking for it took a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="insidelane")
 
 

@@ -84,6 +84,7 @@ class Arena:
         table.referee.players = self.setup.players
         for place, strategy in enumerate(self.job.lineup):
             table.referee.sitter[place] = place
+            table.referee.driver_at[place] = address_of(table.referee.drivers[place])
             self._brief(table.referee.drivers[place], strategy)
         return table
 

@@ -11,6 +11,7 @@ from sim.native.records import (
     INT,
     LONG,
     Array,
+    address_of,
     clear,
     field,
     int_at,
@@ -48,6 +49,7 @@ def _seat_drivers(referee: Referee, schedule: Schedule, luck: int, seating: int)
     for seat in range(players):
         referee.sitter[seat] = schedule.order[schedule.seatings[seating * players + seat]]
         driver = referee.drivers[referee.sitter[seat]]
+        referee.driver_at[seat] = address_of(driver)
         open_stream(driver.stream, luck, STRATEGY + seat)
         clear(driver.params.memory)
         referee.outcome.strategy[seat] = driver.entrant

@@ -3,7 +3,19 @@
 from sim.limits import MAX_PARAMETERS, MAX_PLAYERS, MAX_STARTS
 from sim.native.bits import call_compiled, call_watcher, either, rarely
 from sim.native.compiler import kernel, subroutine
-from sim.native.records import BYTE, DOUBLE, FLAG, INT, LONG, Array, address_of, field, record, table
+from sim.native.records import (
+    BYTE,
+    DOUBLE,
+    FLAG,
+    INT,
+    LONG,
+    Array,
+    address_of,
+    field,
+    record,
+    record_at,
+    table,
+)
 from sim.streams import STARTS, Stream, open_stream, swap_in
 
 NOBODY = -1
@@ -71,6 +83,7 @@ class Habits:
 class Referee:
     players: int = field(INT)
     sitter: Array = field(BYTE, MAX_PLAYERS)  # seat -> driver
+    driver_at: Array = field(LONG, MAX_PLAYERS)  # seat -> that driver's address
     outcome: Outcome = field(Outcome)
     standings: Standings = field(Standings)
     watcher: int = field(LONG)  # a Python function to tell of each event, or 0
@@ -95,7 +108,7 @@ def ask(referee: Referee, race: Array, decision: int, count: int) -> int:
         return race.options[0]
     race.decision, race.option_count = decision, count
     referee.outcome.decisions += 1
-    driver = referee.drivers[referee.sitter[race.me]]
+    driver = record_at(Driver, referee.driver_at[race.me])
     index = call_compiled(driver.choosers[decision], address_of(race), address_of(driver))
     if rarely((index < 0) | (index >= count)):
         raise ValueError("it picked an option that is not on offer")

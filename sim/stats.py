@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
-from scipy.special import stdtrit
 
 ALPHA = 0.05
+_MANY_BATCHES = 200
 
 
 class Estimate(NamedTuple):
@@ -26,7 +27,15 @@ UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 def critical(alpha: float, batches: float) -> float:
     """How many standard errors a two-sided interval reaches: Student's t, since small runs have few batches."""
-    return float(stdtrit(batches - 1, 1 - alpha / 2)) if batches > 1 else math.inf
+    if batches <= 1:
+        return math.inf
+    if batches < _MANY_BATCHES:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(batches - 1, 1 - alpha / 2))
+    # Fisher's expansion is good to four decimals here, and spares most runs the import of SciPy.
+    z, df = NormalDist().inv_cdf(1 - alpha / 2), batches - 1
+    return z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df**2)
 
 
 def around(value: float, error: float, alpha: float, batches: float) -> Estimate:

@@ -8,17 +8,24 @@ from sim.fast111.state import (
     BACKWARDS,
     BARRIER,
     CELLS,
+    CLEAR_ENDS,
+    CLEAR_STEPS,
     FINISH,
     FORWARDS,
     OUT_OF_SIGHT,
+    ClearRun,
+    OptionPairs,
     Race,
     Table,
+    Track,
+    Window,
     lane_of,
     pack,
     row_of,
 )
 from sim.native.bits import count_bits, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel, subroutine
+from sim.native.records import address_of, record_at
 
 _FELL = 8
 _EVERY_LANE_STAYS = 0x76543210
@@ -79,11 +86,38 @@ def _list_ends_by_search(table: Table, listed: int, car: int, way: int, steps: i
 
 
 @kernel
+def _step(track: Track, window: Window, reached: int, empty: int) -> int:
+    reached = reached << 1 | reached << (track.height + 1) | shift_down(reached, track.height - 1)
+    # The carry of this sum runs up a long space to its far cell.
+    return (((reached & window.inner) + window.inner) | reached) & empty
+
+
+@kernel
+def _one_finish(window: Window, reached: int) -> int:
+    over = reached & window.finish
+    return reached ^ over & (over - 1)
+
+
+@subroutine
+def _learn_clear_run(track: Track, window: Window, run: ClearRun, reached: int, steps: int) -> None:
+    for _ in range(steps):
+        reached = _step(track, window, reached, window.ends)
+        run.touches |= reached
+    reached = _one_finish(window, reached)
+    run.count = count_bits(reached)
+    run.touches = -1 if run.count > CLEAR_ENDS or run.touches == 0 else run.touches
+    for pair in range(CLEAR_ENDS // 2):
+        for half in range(2):
+            run.pairs[pair] |= window.space[lowest_bit(reached)] << 32 * half
+            reached &= reached - 1
+
+
+@kernel
 def list_ends(table: Table, listed: int, car: int, way: int, steps: int) -> int:
     """Add to the `listed` options each space where exactly `steps` steps can end, and return the new number."""
-    race, track = table.race, table.race.track
+    race, track, space = table.race, table.race.track, table.race.space[car]
     view, cells = track.going[way], table.far_cell[way]
-    if rarely(steps > view.fits[race.space[car]]):
+    if rarely(steps > view.fits[space]):
         return _list_ends_by_search(table, listed, car, way, steps)
     window, origin = view.window[row_of(cells[car])], CELLS - (cells[car] & ~7)
     taken = 0
@@ -92,13 +126,19 @@ def list_ends(table: Table, listed: int, car: int, way: int, steps: int) -> int:
     if rarely(race.players > 4):
         for other in range(4, 8):
             taken |= track.window_bit[origin + cells[other]]
+    if not rarely(steps > CLEAR_STEPS):
+        run = table.clear_runs[(2 * space + way) * CLEAR_STEPS + steps - 1]
+        if rarely(run.touches == 0):
+            _learn_clear_run(track, window, run, track.window_bit[origin + cells[car]], steps)
+        if run.touches & taken == 0:
+            out = record_at(OptionPairs, address_of(race.options) + 4 * listed)
+            for pair in range(CLEAR_ENDS // 2):
+                out.options[pair] = run.pairs[pair] | pack(car, 0) * (1 << 32 | 1)
+            return listed + run.count
     reached, empty = track.window_bit[origin + cells[car]], window.ends & ~taken
     for _ in range(steps):
-        reached = reached << 1 | reached << (track.height + 1) | shift_down(reached, track.height - 1)
-        # The carry of this sum runs up a long space to its far cell.
-        reached = (((reached & window.inner) + window.inner) | reached) & empty
-    over = reached & window.finish
-    reached ^= over & (over - 1)  # The finish is one option.
+        reached = _step(track, window, reached, empty)
+    reached = _one_finish(window, reached)
     total = listed + count_bits(reached)
     while True:
         # In batches, past the end if need be: a loop of the true length is mispredicted.

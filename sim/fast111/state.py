@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_PLAYERS, MAX_STARTS
 from sim.native.compiler import checked, kernel
-from sim.native.records import BYTE, FLAG, INT, LONG, SHORT, WORD, Array, field, link, record
+from sim.native.records import BYTE, DOUBLE, FLAG, INT, LONG, SHORT, WORD, Array, field, link, record, table
 from sim.referee import Referee
 from sim.streams import Stream
 
@@ -17,6 +17,7 @@ FINISH, BARRIER, NOWHERE = CELLS, CELLS + 1, CELLS + 2
 SPACES = CELLS + 3
 FORWARDS, BACKWARDS = 0, 1
 OUT_OF_SIGHT = 2 * CELLS  # the cell of an off-track car, outside every window
+CLEAR_STEPS, CLEAR_ENDS = 8, 12
 DRAW = NOWHERE  # the option to draw a card and rescue nobody
 
 
@@ -108,6 +109,7 @@ class House:
     rejoin_ends_turn: bool = field(FLAG)
     opponent_play: bool = field(FLAG)
     trailer_bonus: int = field(INT)
+    one_opponent: float = field(DOUBLE)  # 1 / (players - 1), as dividing is slow
     has_opening: bool = field(FLAG)
     head_start: Array = field(BYTE, MAX_PLAYERS)
     extra_cards: Array = field(BYTE, MAX_PLAYERS)
@@ -169,6 +171,22 @@ class Before:
 
 
 @record
+class ClearRun:
+    """Where a move ends on an empty track. That holds while no car is on a space that it can touch."""
+
+    touches: int = field(
+        LONG
+    )  # window bits; 0 until the move is first made, and all set if it has too many ends
+    count: int = field(LONG)
+    pairs: Array = field(LONG, CLEAR_ENDS // 2)  # options for car 0, two to a word
+
+
+@record
+class OptionPairs:
+    options: Array = field(LONG, CLEAR_ENDS // 2)
+
+
+@record
 class Search:
     stamp: int = field(LONG)
     seen: Array = field(LONG, SPACES)
@@ -182,6 +200,7 @@ class Table:
     opening_left: int = field(INT)  # extra cards still to play before the first turn, and by seat
     opening_plays: Array = field(BYTE, MAX_PLAYERS)
     before: Before = field(Before)
+    clear_runs: Array = table(ClearRun, scratch=True)  # by space, way and steps
     deck_stream: Stream = field(Stream)
     pile: Array = field(BYTE, MAX_CARDS)  # the draw pile, top card last, then the discards
     referee: Referee = field(Referee)

@@ -10,11 +10,13 @@ from sim.fast111.state import (
     BACKWARDS,
     BARRIER,
     CELLS,
+    CLEAR_STEPS,
     FINISH,
     FORWARDS,
     MAX_LANES,
     OUT_OF_SIGHT,
     SPACES,
+    ClearRun,
     Effect,
     House,
     Table,
@@ -25,7 +27,7 @@ from sim.fast111.state import (
 )
 from sim.limits import MAX_PLAYERS
 from sim.native.bits import signed
-from sim.native.records import fill
+from sim.native.records import fill, rows_of
 
 
 def _fill_steps(view: View, course: Course, way: int, height: int) -> None:
@@ -86,6 +88,7 @@ def _house(rules: Fast111Rules) -> House:
     for key in ("max_turns", "exact_finish", "rejoin_ends_turn", "opponent_play", "trailer_bonus"):
         setattr(house, key, getattr(given, key))
     house.skid_pushes = given.skid == "push"
+    house.one_opponent = 1 / (rules.players - 1)
     house.has_opening = bool(given.head_start or given.extra_cards)
     fill(house.head_start, rules.by_seat("head_start"))
     fill(house.extra_cards, rules.by_seat("extra_cards"))
@@ -103,4 +106,5 @@ def set_table(table: Table, rules: Fast111Rules) -> None:
     race.track, race.rules = _track(course_of(rules), rules.house.exact_finish), _house(rules)
     race.players = rules.players
     race.occupant[BARRIER] = 1
+    table.clear_runs = rows_of(ClearRun, race.track.rows * MAX_LANES, 2, CLEAR_STEPS)
     fill(table.far_cell, np.full((2, MAX_PLAYERS), OUT_OF_SIGHT))

@@ -91,7 +91,7 @@ def _is_cancelled(table: Table, target: int, card: int) -> bool:
     return answer.acts
 
 
-@kernel
+@subroutine
 def play_harmful_card(table: Table, option: Option) -> None:
     race = table.race
     card, victim = race.rules.cards[option.card], race.carts[option.target]
@@ -111,7 +111,7 @@ def play_harmful_card(table: Table, option: Option) -> None:
         add(race.discards, option.card)
 
 
-@kernel
+@subroutine
 def play_one_shot(table: Table, card: int) -> None:
     race = table.race
     add(race.discards, card)
@@ -138,8 +138,8 @@ def _list_plays(race: Race, held: int) -> int:
     return count
 
 
-@subroutine
-def _play_cards(table: Table, window: int) -> None:
+@kernel
+def card_window(table: Table, window: int) -> None:
     race = table.race
     race.window = window
     while race.hand.kinds & race.rules.playable[window]:
@@ -154,12 +154,6 @@ def _play_cards(table: Table, window: int) -> None:
             play_one_shot(table, option.card)
         else:
             play_harmful_card(table, option)
-
-
-@kernel
-def card_window(table: Table, window: int) -> None:
-    if table.race.hand.kinds & table.race.rules.playable[window]:
-        _play_cards(table, window)
 
 
 @kernel

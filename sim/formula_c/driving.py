@@ -23,11 +23,12 @@ from sim.formula_c.state import (
     Cart,
     Decision,
     Event,
+    Pose,
     Race,
     Table,
     pack,
 )
-from sim.native.bits import either, lowest_bit, rarely
+from sim.native.bits import either, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel, subroutine
 from sim.referee import NOBODY, count_habit, tell
 
@@ -106,42 +107,62 @@ def steer(table: Table, cart: Cart) -> bool:
 
 
 @kernel
+def _steers_after_dv(cart: Cart) -> int:
+    return either(cart.mods.steer_twice > 0, DOUBLE_STEERS, SINGLE_STEERS)
+
+
+@subroutine
+def _drive_by_squares(table: Table, cart: Cart, at: Pose, driven: int, end: int) -> tuple[int, bool, bool]:
+    """The rest of a DV begun `at`. Returns the squares driven, whether it was cut short, and whether the move goes on."""
+    race = table.race
+    chances = either(race.may_attack, chances_ahead(race, at), 0)
+    while driven < end:
+        cart.pose, driven = cart.pose + at.stride, driven + 1
+        race.squares_left = race.squares - driven
+        if driven == at.to_line and not cross_line(table, cart, at.crossing):
+            return driven, True, False
+        race.steers_due = _steers_after_dv(cart)
+        if shift_down(chances, driven) & 1 and not declines_attack(table, cart):
+            return driven, True, False
+        if race.squares_left <= cart.mods.brake and driven < end and says_yes(table, Decision.BRAKE):
+            return driven, True, True
+    return driven, False, True
+
+
+@kernel
 def drive(table: Table, cart: Cart) -> bool:
     """One DV. The cart jumps over the squares on which nothing can happen."""
     race, start, at = table.race, cart.pose, table.race.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
     end = min(race.squares, to_wall, room_to_cart(race, at))
-    chances = either(race.may_attack, chances_ahead(race, at) >> 1, 0)
+    before_a_chance = lowest_bit(either(race.may_attack, chances_ahead(race, at) >> 1, 0))
     before_braking = either(cart.mods.brake > 0, max(race.squares - cart.mods.brake - 1, 0), end)
-    driven = min(end, at.to_line - 1, lowest_bit(chances), before_braking)
+    driven, stopped, goes_on = min(end, at.to_line - 1, before_a_chance, before_braking), False, True
     cart.pose += driven * at.stride
     race.dvs_left -= 1
-    goes_on, stopped = True, False
-    while rarely(driven < end) and not stopped:
-        cart.pose, driven = cart.pose + at.stride, driven + 1
-        race.squares_left = race.squares - driven
-        if driven == at.to_line:
-            goes_on = cross_line(table, cart, at.crossing)
-        race.steers_due = either(cart.mods.steer_twice > 0, DOUBLE_STEERS, SINGLE_STEERS)
-        if goes_on and chances >> (driven - 1) & 1:
-            goes_on = declines_attack(table, cart)
-        may_brake = race.squares_left <= cart.mods.brake and driven < end
-        stopped = not goes_on or (may_brake and says_yes(table, Decision.BRAKE))
+    if rarely(driven < end):
+        driven, stopped, goes_on = _drive_by_squares(table, cart, at, driven, end)
     lost = either(stopped, 0, race.squares - driven)
     table.extras.wall_squares[race.me] += either(driven == to_wall, lost, 0)
-    race.squares_left, race.steers_due = 0, either(cart.mods.steer_twice > 0, DOUBLE_STEERS, SINGLE_STEERS)
+    race.squares_left, race.steers_due = 0, _steers_after_dv(cart)
     if rarely(table.referee.surveying):
         note_drive(table, start, driven)
     tell(table.referee, Event.DROVE, driven, lost, driven == to_wall)
     return goes_on
 
 
+@subroutine
+def _steer_first(table: Table, cart: Cart) -> bool:
+    return steer(table, cart)
+
+
 @kernel
 def move(table: Table, cart: Cart) -> None:
     race = table.race
     race.squares_left, race.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
-    goes_on = not has_chance(table, cart) or declines_attack(table, cart)
-    if goes_on and race.steers_due == 0:
-        goes_on = drive(table, cart)
-    while goes_on:
-        goes_on = steer(table, cart) and race.dvs_left > 0 and drive(table, cart)
+    if has_chance(table, cart) and not declines_attack(table, cart):
+        return
+    if race.steers_due and not _steer_first(table, cart):
+        return
+    while drive(table, cart) and steer(table, cart) and race.dvs_left > 0:
+        pass

@@ -1,10 +1,12 @@
 """Build the guide for a board: choose its levels, solve each, and work out the pace of every set of cards."""
 
 import functools
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from sim.cpus import usable_cpus
 from sim.formula_c.board import track_of
 from sim.formula_c.circuit import Circuit, circuit_of
 from sim.formula_c.guide import LAYERS, ROLLS, TOP_STAGE
@@ -73,7 +75,7 @@ def _pace(
 
 @functools.lru_cache(maxsize=8)
 def _guide(circuit: Circuit, needs: _Needs) -> Guide:
-    guide, solver = Guide(), Solver()
+    guide = Guide()
     guide.slots, guide.most_squares = 4 * len(circuit.road), needs.most_squares
     layer_cells = LAYERS * guide.slots
     row = 2 * needs.most_squares * layer_cells
@@ -85,20 +87,29 @@ def _guide(circuit: Circuit, needs: _Needs) -> Guide:
     turns, advice = np.full(len(chosen) * layer_cells, _TOO_HIGH, np.float32), rows_of(Advice, sizes.sum())
     advice["turns"] = _TOO_HIGH
     guide.levels, guide.turns, guide.advice = levels, turns, advice
-    solver.track, solver.guide, solver.die = track_of(circuit, 1), guide, needs.die
-    solver.turns, solver.advice = turns, advice
-    solver.order = np.array([4 * square + heading for square in circuit.to_cross for heading in range(4)])
-    arrow, paces = 4 * circuit.shortest_route()[0] + circuit.heading, []
-    for level, size in zip(guide.levels, sizes, strict=True):
-        solver.level, solver.driving = level, (driving := np.full(size, _TOO_HIGH, np.float32))
-        solver.level.lap_turns = _TOO_HIGH
-        compiled(solve, "the driving guide").call(address_of(solver), arrow)
+    track, solving = track_of(circuit, 1), compiled(solve, "the driving guide")
+
+    def solve_level(level: Level, size: int) -> np.ndarray:
+        solver, driving = Solver(), np.full(size, _TOO_HIGH, np.float32)
+        solver.track, solver.guide, solver.die, solver.level = track, guide, needs.die, level
+        solver.turns, solver.advice, solver.driving, solver.level.lap_turns = (
+            turns,
+            advice,
+            driving,
+            _TOO_HIGH,
+        )
+        solver.order = np.array([4 * square + heading for square in circuit.to_cross for heading in range(4)])
+        solver.groups = np.cumsum(4 * np.bincount(list(circuit.to_cross.values())))
+        solving.call(address_of(solver), 4 * circuit.shortest_route()[0] + circuit.heading)
         level.lap_turns = solver.level.lap_turns
         own_turns, own_advice = (
             turns[level.first_turns :][:layer_cells],
             advice["turns"][level.first_advice :][:size],
         )
-        paces.append(_pace(level, own_turns, own_advice, driving, needs))
+        return _pace(level, own_turns, own_advice, driving, needs)
+
+    with ThreadPoolExecutor(usable_cpus()) as pool:
+        paces = list(pool.map(solve_level, guide.levels, sizes))
     dvs = np.maximum(np.arange(_MOST_DVS + 1), 1)
     guide.level_for = nearest = np.abs(np.log(dvs[:, None] / levels["dvs"])).argmin(axis=1)
     guide.pace = np.array(paces)[nearest] * (levels["dvs"][nearest] / dvs).reshape(-1, 1, 1, 1, 1)

@@ -18,10 +18,11 @@ from sim.formula_c.guide import (
 )
 from sim.formula_c.moves import crossing_by_steer, room_to_wall
 from sim.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, WALL, Advice, Guide, Level, Track
+from sim.native.bits import either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import FLOAT, INT, WORD, Array, field, link, record, record_at, table
 
-_MOST_SWEEPS, _TOLERANCE = 1000, 2e-3
+_MOST_SWEEPS, _TOLERANCE = 1000, 5e-3
 
 
 @record
@@ -31,6 +32,7 @@ class Solver:
     die: int = field(INT)
     level: Level = field(Level)
     order: Array = table(WORD)  # poses, the nearest to the line first
+    groups: Array = table(INT)  # where in `order` each distance begins; a distance is renewed as one
     turns: Array = table(FLOAT, scratch=True)  # the guide's own two tables
     advice: Array = table(Advice, scratch=True)
     driving: Array = table(FLOAT, scratch=True)  # like advice, but just before a drive, not a steer
@@ -85,13 +87,18 @@ def _steer_all(
     for index in range(first, end):
         pose = solver.order[index]
         advice, steers = solver.advice[row + _cell(solver, stage, pose)], track.poses[pose].steers
-        best, best_steer = 1e30, pose
+        best, best_steer, is_at_line = 1e30, pose, track.poses[pose].side != 0
         for way in range(DOUBLE_STEERS if twice else SINGLE_STEERS):
-            crossing = crossing_by_steer(track, pose, steers[way])
-            if steers[way] != WALL and not (stage == BARRED and crossing > 0):
-                turns = _after_steer(solver, row, dvs_left, next_stage(stage, crossing), steers[way])
-                if turns < best:
-                    best, best_steer = turns, steers[way]
+            after, onward = steers[way], stage
+            if rarely(is_at_line):
+                crossing = crossing_by_steer(track, pose, after)
+                after, onward = (
+                    WALL if stage == BARRED and crossing > 0 else after,
+                    next_stage(stage, crossing),
+                )
+            if after != WALL:
+                turns = _after_steer(solver, row, dvs_left, onward, after)
+                best, best_steer = min(turns, best), either(turns < best, after, best_steer)
         advice.turns, advice.steer = best, best_steer
 
 
@@ -113,20 +120,19 @@ def _renew_turns(solver: Solver, stage: int, pose: int) -> float:
     return change
 
 
-@kernel
-def _sweep(solver: Solver, stage: int) -> float:
-    poses, order, change, first = solver.track.poses, solver.order, 0.0, 0
-    while first < len(order):
-        end = first + 1  # Poses equally far from the line are renewed together.
-        while end < len(order) and poses[order[end]].to_cross == poses[order[first]].to_cross:
-            end += 1
+@subroutine
+def _sweep(solver: Solver, stage: int, from_afar: bool) -> float:
+    """`from_afar` begins at the far end, for carts that drive back to the pits."""
+    change, groups = 0.0, len(solver.groups) - 1
+    for step in range(groups):
+        group = groups - 1 - step if from_afar else step
+        first, end = solver.groups[group], solver.groups[group + 1]
         for index in range(first, end):
-            change = max(change, _renew_turns(solver, stage, order[index]))
+            change = max(change, _renew_turns(solver, stage, solver.order[index]))
         for squares in range(1, min(solver.die, solver.guide.most_squares) + 1):
             for dvs_left in range(solver.level.dvs):
                 _drive_all(solver, False, squares, dvs_left, stage, first, end)
                 _steer_all(solver, False, squares, dvs_left, stage, first, end)
-        first = end
     return change
 
 
@@ -134,15 +140,18 @@ def solve(address: int, arrow: int) -> int:
     """`arrow` is a pose just past the line. Returns the number of sweeps."""
     solver = record_at(Solver, address)
     level, stages = solver.level, (1, 2, TOP_STAGE, BARRED, BEHIND_BARRED)
-    layers, sweeps, change = LAYERS if solver.track.has_pits else TOP_STAGE, 0, 1.0
-    while change > _TOLERANCE and sweeps < _MOST_SWEEPS:
-        change, sweeps = 0.0, sweeps + 1
-        for layer in range(layers):
-            change = max(change, _sweep(solver, stages[layer]))
-        top, lower = _cell(solver, TOP_STAGE, arrow), _cell(solver, TOP_STAGE - 1, arrow)
-        level.lap_turns = max(
-            solver.turns[level.first_turns + top] - solver.turns[level.first_turns + lower], 0.01
-        )
+    layers, sweeps = LAYERS if solver.track.has_pits else TOP_STAGE, 0
+    # The racing stages need nothing from the pit stages, so they settle first and are then left alone.
+    for first, end in ((0, TOP_STAGE), (TOP_STAGE, layers)):
+        for _ in range(_MOST_SWEEPS):
+            change, sweeps = 0.0, sweeps + 1
+            for layer in range(first, end):
+                change = max(change, _sweep(solver, stages[layer], sweeps % 2 == 0 and first > 0))
+            top, lower = _cell(solver, TOP_STAGE, arrow), _cell(solver, TOP_STAGE - 1, arrow)
+            lap_turns = solver.turns[level.first_turns + top] - solver.turns[level.first_turns + lower]
+            level.lap_turns = max(lap_turns, 0.01)
+            if change < _TOLERANCE:
+                break
     # Rolls, DVs and steering that only cards give need just one pass, as they end on the values found.
     for twice in (False, True):
         for squares in range(1, solver.guide.most_squares + 1):

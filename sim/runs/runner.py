@@ -1,16 +1,14 @@
 """Hand out the blocks of some jobs to workers, a part at a time."""
 
-import math
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 from sim.arena import Arena
+from sim.cpus import usable_cpus
 from sim.runs.parts import Part, play_part
 
 # A part is sized to take about this long, which is the most that an interruption loses.
@@ -41,21 +39,6 @@ class Workers(Protocol):
         """Wait a short while, and return those that are done."""
 
     def close(self) -> None: ...
-
-
-def usable_cpus() -> int:
-    """The CPUs that this process may run on, within its container's quota if it has one."""
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        try:
-            quota, period = map(
-                int, " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files).split()
-            )
-        except (OSError, ValueError):  # no such file, or "max"
-            continue
-        if quota > 0:
-            cpus = min(cpus, math.ceil(quota / period))
-    return cpus
 
 
 class Threads:

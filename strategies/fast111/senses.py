@@ -102,7 +102,7 @@ def greedy_score(race: Race, option: Option) -> float:
     else:
         gain = either(option.space == FINISH, WIN * opponents, gain_of(race, option.car, option.space, False))
         total = either(option.car == race.me, opponents, -1) * gain
-    return total * (1 / opponents)
+    return total * race.rules.one_opponent
 
 
 @checked

@@ -99,14 +99,16 @@ def _turns_cost(race: Race, option: Option) -> float:
 
 @strategy(
     "formula-c",
-    prize=Parameter(1, 0, 3, "turns that a hit is worth, against the movement given up"),
-    seek=Parameter(1, 0, 3, "the same when steering to end beside a cart"),
-    lead=Parameter(5, 0, 20, "weight of a target's lead, in laps"),
-    harm=Parameter(1, 0, 5, "weight of the turns that a card costs its target"),
-    hold=Parameter(0, -2, 2, "a harmful card is kept while it would cost its target fewer turns than this"),
-    cycle=Parameter(0, -1, 3, "eagerness to discard for a fresh card"),
-    arms=Parameter(0.1, 0, 2, "turns that a point of attack is worth over a lap"),
-    spend=Parameter(0, -1, 1, "eagerness to play ONE SHOTs"),
+    prize=Parameter(0.948, 0, 3, "turns that a hit is worth, against the movement given up"),
+    seek=Parameter(1.75, 0, 3, "the same when steering to end beside a cart"),
+    lead=Parameter(14.5, 0, 20, "weight of a target's lead, in laps"),
+    harm=Parameter(0.297, 0, 5, "weight of the turns that a card costs its target"),
+    hold=Parameter(
+        0.163, -2, 2, "a harmful card is kept while it would cost its target fewer turns than this"
+    ),
+    cycle=Parameter(2.73, -1, 3, "eagerness to discard for a fresh card"),
+    arms=Parameter(0.506, 0, 2, "turns that a point of attack is worth over a lap"),
+    spend=Parameter(0.297, -1, 1, "eagerness to play ONE SHOTs"),
 )
 def expert(race: Race, option: Option, params: Any) -> float:
     """Drives as `greedy` does, but steers to end its move beside a cart, attacks when the odds pay, and aims

@@ -4,7 +4,7 @@ from sim.formula_c.guide import pace_index
 from sim.formula_c.piles import lowest_cap
 from sim.formula_c.state import Cart, Race
 from sim.native.bits import lowest_bit
-from sim.native.compiler import kernel, subroutine
+from sim.native.compiler import kernel
 from sim.referee import NOBODY
 
 _BRAKE_GAIN = 0.01  # of a lap's time, for each of the first three squares of `brake`: a rough figure
@@ -18,7 +18,7 @@ def _lap_turns(race: Race, dv: int, twice: int, first: int, roll: int, brake: in
     return race.guide.pace[index] * (1 - _BRAKE_GAIN * min(max(brake, 0), 3))
 
 
-@subroutine
+@kernel
 def lap_turns_with(race: Race, cart: Cart, added: int, removed: int) -> float:
     """The turns that a lap would take with one card added and one POWERUP removed; either may be -1."""
     now, plus, minus = cart.mods, race.rules.cards[max(added, 0)].mods, race.rules.cards[max(removed, 0)].mods

@@ -70,29 +70,40 @@ def _is_traffic_ahead(race: Race, cart: Cart, range_in_squares: int) -> bool:
 
 
 @subroutine
-def take_aim(race: Race, squares: int, dvs: int, twice: bool) -> Aim:
-    """Choose the part of the guide for the deciding seat's move."""
+def take_aim(race: Race) -> Aim:
+    """Choose the part of the guide for the deciding seat's cart. `aim_roll` completes the choice."""
     aim, cart = race.aim, race.carts[race.me]
     level = level_of(race, cart)
     aim.stage = racing_stage(race, cart)
     if cart.pits.size > 0 and wants_pit_stop(race, cart):
         aim.stage = BARRED + min(cart.laps - cart.crossings, 1)
-    aim.squares, aim.steers = squares, either(twice, DOUBLE_STEERS, SINGLE_STEERS)
     aim.depth, aim.lap_turns, aim.first_turns = level.depth, level.lap_turns, level.first_turns
-    aim.first_advice = advice_row(race.guide, level, twice, squares, 0)
-    aim.in_traffic = aim.stage >= BARRED or _is_traffic_ahead(race, cart, dvs * (squares + 1))
-    # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
-    stuck = cart.moves_stuck - _PATIENCE - (level.lap_turns if aim.stage >= BARRED else 0)
-    aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
-    aim.in_traffic &= not aim.jostling
     return aim
+
+
+@kernel
+def aim_roll(race: Race, aim: Aim, squares: int, twice: bool) -> None:
+    aim.squares, aim.steers = squares, either(twice, DOUBLE_STEERS, SINGLE_STEERS)
+    aim.first_advice = advice_row(race.guide, level_of(race, race.carts[race.me]), twice, squares, 0)
+
+
+@subroutine
+def _aim_move(race: Race) -> None:
+    aim, cart = take_aim(race), race.carts[race.me]
+    aim_roll(race, aim, race.squares, cart.mods.steer_twice > 0)
+    # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
+    stuck = cart.moves_stuck - _PATIENCE - (aim.lap_turns if aim.stage >= BARRED else 0)
+    aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
+    in_traffic = aim.stage >= BARRED or _is_traffic_ahead(
+        race, cart, (race.dvs_left + 1) * (race.squares + 1)
+    )
+    aim.in_traffic, aim.known = in_traffic and not aim.jostling, True
 
 
 @kernel
 def aim_of_move(race: Race) -> Aim:
     if not race.aim.known:
-        take_aim(race, race.squares, race.dvs_left + 1, race.carts[race.me].mods.steer_twice > 0)
-        race.aim.known = True
+        _aim_move(race)
     return race.aim
 
 
@@ -233,7 +244,7 @@ def quickest_steer(race: Race, luck: int) -> int:
         for index in range(1, race.option_count):
             lowest = min(lowest, aim.ranks[index])
         best = lowest & _INDEX
-        if planned >> best & 1 or not aim.in_traffic:
+        if planned >> best & 1 or not aim.in_traffic or race.dvs_left == 0:
             return best
         rank = _rank(turns_minding_carts(race, aim, race.options[best], 0.0), lowest, best)
         if rank <= lowest:

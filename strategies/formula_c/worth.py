@@ -1,12 +1,12 @@
 """What cards are worth, in turns saved."""
 
-from sim.formula_c.state import NO_CAP, Kind, Race
+from sim.formula_c.state import NO_CAP, Aim, Kind, Race
 from sim.formula_c.turns import dvs_of, squares_of
 from sim.native.bits import lowest_bit
 from sim.native.compiler import kernel, subroutine
 from sim.referee import NOBODY
 from strategies.formula_c.pace import lap_turns_with, laps_left
-from strategies.formula_c.routes import drive_from, take_aim, turns_by_guide
+from strategies.formula_c.routes import aim_roll, drive_from, take_aim, turns_by_guide
 
 FRESH_CARD = 0.3  # what a card from the pile is taken to be worth
 _FIGHTING = 0.01  # a point of attack or defence, which settles the choice between POWERUPs of equal speed
@@ -56,15 +56,15 @@ def card_worth(race: Race, card: int) -> float:
     return usual_boost(race, card) + held.extra_turn + 0.35 * held.reroll + 0.1 * held.mods.attack * fights
 
 
-@subroutine
-def _turns_after_roll(race: Race, roll: int, card: int) -> float:
+@kernel
+def _turns_after_roll(race: Race, aim: Aim, roll: int, card: int) -> float:
     cart, mods, times = race.carts[race.me], race.rules.cards[max(card, 0)].mods, int(card != NOBODY)
     cap = race.rules.cards[card].max_roll if times else NO_CAP
     dvs, squares = (
         dvs_of(race, cart, times * mods.dv),
         min(squares_of(race, cart, roll + times * mods.roll), cap),
     )
-    aim = take_aim(race, squares, dvs, cart.mods.steer_twice + times * mods.steer_twice > 0)
+    aim_roll(race, aim, squares, cart.mods.steer_twice + times * mods.steer_twice > 0)
     stage, pose = aim.stage, cart.pose
     if cart.mods.steer_first + times * mods.steer_first == 0:
         stage, pose, _ = drive_from(race, stage, pose, squares)
@@ -75,11 +75,12 @@ def _turns_after_roll(race: Race, roll: int, card: int) -> float:
 @kernel
 def boost_now(race: Race, card: int) -> float:
     """The turns that a ONE SHOT played after this roll is expected to save."""
+    aim = take_aim(race)
     if race.rules.cards[card].reroll:
         total = 0.0
         for face in range(1, race.rules.die + 1):
-            total += _turns_after_roll(race, face, card)
+            total += _turns_after_roll(race, aim, face, card)
         after = total / race.rules.die
     else:
-        after = _turns_after_roll(race, race.roll, card)
-    return _turns_after_roll(race, race.roll, NOBODY) - after + race.rules.cards[card].extra_turn
+        after = _turns_after_roll(race, aim, race.roll, card)
+    return _turns_after_roll(race, aim, race.roll, NOBODY) - after + race.rules.cards[card].extra_turn

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.stats import Estimate, LargestGap, Quantile, Ratio, fairness, wilson
+from sim.stats import Estimate, LargestGap, Quantile, Ratio, critical, fairness, wilson
 
 
 def rate(wins, trials=1):
@@ -14,6 +14,12 @@ def test_wilson_matches_scipy():
     assert wilson(7 / 50, 50, stats.norm.ppf(0.975))[1:] == pytest.approx(
         stats.binomtest(7, 50).proportion_ci(method="wilson")
     )
+
+
+@pytest.mark.parametrize("batches", [2, 199, 200, 4096])
+@pytest.mark.parametrize("alpha", [0.05, 1e-4])
+def test_the_critical_value_is_students(alpha, batches):
+    assert critical(alpha, batches) == pytest.approx(stats.t.ppf(1 - alpha / 2, batches - 1), abs=1e-4)
 
 
 def test_a_mean_has_students_interval():

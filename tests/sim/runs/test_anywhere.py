@@ -9,7 +9,7 @@ import pytest
 
 import sim
 import strategies
-from sim.runs.runner import usable_cpus
+from sim.cpus import usable_cpus
 from sim.tally import BATCHES
 from tests.support.command import COMMAND, spawn
 

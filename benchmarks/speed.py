@@ -1,0 +1,183 @@
+"""Print insidelane's speed as ratios from one run: python -m benchmarks.speed [SECTION]..."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from types import FunctionType
+
+import sim
+import strategies
+from benchmarks.baseline import play_in_c
+from benchmarks.timing import Ratio, one_core, run_command, seconds, side_by_side
+from sim.arena import Arena
+from sim.job import Job
+from sim.native.compiler import kernel
+from sim.strategy import Strategy
+from strategies.templates import template
+
+Rows = Iterator[tuple[str, Ratio, str]]  # what, the ratio, the unit of its two sides
+# Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
+SETTINGS = {"fast111": [], "formula-c": ["rules.max_turns=150"]}
+GAMES = {"fast111": 40_000, "formula-c": 5_000}  # about a quarter of a second each
+ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE = 21, 3, 60
+
+
+def _rules(game: str) -> sim.Rules:
+    return sim.load_rules(game, SETTINGS[game], warn=False)
+
+
+def _rate(game: str, strategy: Strategy | str, of_decisions: bool = False) -> Callable[[], float]:
+    arena = Arena(Job(_rules(game), [strategies.find(game, strategy)], 1))
+    games = GAMES[game] // (1 if strategy == "random" else 2)
+    work = int(arena.play(0, games)["decisions"].sum()) if of_decisions else games
+    return lambda: work / seconds(lambda: arena.play(0, games))
+
+
+def _c_rate(game: str, scale: int = 1) -> Callable[[], float]:
+    return lambda: play_in_c(_rules(game), GAMES[game] * scale, 1)["games_per_second"]
+
+
+def _random_games(game: str, games: int, options: str) -> float:
+    settings = "".join(f" --set {setting}" for setting in SETTINGS[game])
+    return games / run_command(f"simulate {game} -s random -n {games} --no-report{settings} {options}")[0]
+
+
+def kernels() -> Rows:
+    with one_core():
+        for game in SETTINGS:
+            yield (
+                f"{game}: kernel against C",
+                side_by_side(_rate(game, "random"), _c_rate(game), ROUNDS),
+                "games/s",
+            )
+
+
+def greedy() -> Rows:
+    with one_core():
+        for game in SETTINGS:
+            ratio = side_by_side(_rate(game, "greedy", True), _rate(game, "random", True), ROUNDS)
+            yield f"{game}: greedy against random", ratio, "decisions/s"
+
+
+def plug_in() -> Rows:
+    for game in SETTINGS:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "my.py")
+            path.write_text(template(game, path))
+            own = strategies.find(game, path)
+        built_in = replace(
+            own, function=kernel(FunctionType(own.function.__code__, own.function.__globals__))
+        )
+        with one_core():
+            ratio = side_by_side(_rate(game, own), _rate(game, built_in), ROUNDS // 2)
+        yield f"{game}: template plug-in against the same as a kernel", ratio, "games/s"
+
+
+def command() -> Rows:
+    for game in SETTINGS:
+        _random_games(game, 10, "")  # compiles
+
+        def whole(game: str = game) -> float:
+            return _random_games(game, GAMES[game] * COMMAND_SCALE, "--threads 1")
+
+        with one_core():
+            ratio = side_by_side(whole, _c_rate(game, COMMAND_SCALE // 4), COMMAND_ROUNDS)
+        yield f"{game}: whole simulate command against C", ratio, "games/s"
+
+
+def threads() -> Rows:
+    def rate(count: int) -> Callable[[], float]:
+        def play() -> None:
+            with tempfile.TemporaryDirectory() as folder:
+                sim.simulate(
+                    "fast111",
+                    strategies.lineup("fast111", ["random"]),
+                    games=600_000,
+                    threads=count,
+                    out=folder,
+                )
+
+        return lambda: 600_000 / seconds(play)
+
+    rate(2)()
+    yield "fast111: two threads against one, Parquet included", side_by_side(rate(2), rate(1), 5), "games/s"
+
+
+def open_spiel() -> Rows:
+    try:
+        import pyspiel
+    except ImportError:
+        print("OpenSpiel is not installed, so its row is left out: pip install open_spiel", file=sys.stderr)
+        return
+    maedn = pyspiel.load_game("maedn", {"players": 4})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+
+    def moves_a_second() -> float:
+        states = [maedn.new_initial_state() for _ in range(200)]
+        taken = seconds(
+            lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)]
+        )
+        return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
+
+    with one_core():
+        for game in SETTINGS:
+            ratio = side_by_side(_rate(game, "random", True), moves_a_second, ROUNDS // 3)
+            yield (
+                f"{game}: decisions against OpenSpiel's moves in maedn, another race game",
+                ratio,
+                "a second",
+            )
+
+
+def warm_start() -> Rows:
+    def imports() -> float:
+        return seconds(lambda: subprocess.run([sys.executable, "-c", "import numba, pandas"], check=True))
+
+    for game in SETTINGS:
+
+        def small_run(game: str = game) -> float:
+            return run_command(f"simulate {game} -n 1000 --no-report")[0]
+
+        small_run()
+        yield (
+            f"{game}: 1,000 games against importing numba and pandas",
+            side_by_side(small_run, imports, 5),
+            "s",
+        )
+
+
+def cold_start() -> Rows:
+    for game in SETTINGS:
+        with tempfile.TemporaryDirectory() as cache:
+            first = run_command(f"simulate {game} -n 1000 --no-report", INSIDELANE_CACHE=cache)[0]
+        yield f"{game}: a first run against a minute", Ratio(*[first / 60] * 3, first, 60), "s"
+
+
+def memory() -> Rows:
+    large, small = (run_command(f"simulate fast111 -s random -n {games}") for games in ("20M", "2M"))
+    for what, unit, a, b in (("time", "s", large[0], small[0]), ("peak memory", "MB", large[1], small[1])):
+        yield f"fast111: {what} at 20M games against 2M, report included", Ratio(*[a / b] * 3, a, b), unit
+
+
+SECTIONS = {
+    f.__name__: f
+    for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(SECTIONS):
+        sys.exit(f"Unknown section {', '.join(unknown)}. Choose from: {', '.join(SECTIONS)}.")
+    print("| measure | ratio | range over rounds | ours | the other |\n| --- | --- | --- | --- | --- |")
+    for name in names or SECTIONS:
+        for what, ratio, unit in SECTIONS[name]():
+            sides = (f"{side:,.{0 if side > 100 else 1}f} {unit}" for side in (ratio.ours, ratio.theirs))
+            spread = f"{ratio.lowest:.2f} to {ratio.highest:.2f}" if ratio.lowest < ratio.highest else ""
+            print(f"| {what} | {ratio.median:.2f} | {spread} | {' | '.join(sides)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,20 @@
+"""How many threads are worth starting."""
+
+import math
+import os
+from pathlib import Path
+
+
+def usable_cpus() -> int:
+    """The CPUs that this process may run on, within its container's quota if it has one."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        try:
+            quota, period = map(
+                int, " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files).split()
+            )
+        except (OSError, ValueError):  # no such file, or "max"
+            continue
+        if quota > 0:
+            cpus = min(cpus, math.ceil(quota / period))
+    return cpus
