@@ -43,27 +43,20 @@ def _strategies(help_text: str) -> Any:
     return Option("-s", "--strategy", metavar="STRATEGY", help=f"{forms} {help_text}")
 
 
-Lineup = Annotated[
-    list[str] | None, _strategies("Up to once a seat; the last fills the rest. Default: greedy.")
-]
+Lineup = Annotated[list[str] | None, _strategies("Up to once a seat; the last fills the rest. Default: greedy.")]
 
 
 def _shared_options(
     source: RulesArgument,
     games: Annotated[str | None, Option("-n", "--games", metavar="N", help="How many: 50k, 2M, 1e6.")] = None,
     precision: Annotated[
-        float | None,
-        Option(metavar="POINTS", help="Instead of -n: the ± wanted on win rates, in percentage points."),
+        float | None, Option(metavar="POINTS", help="Instead of -n: the ± wanted on win rates, in percentage points.")
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same games. Drawn when absent.")] = None,
     settings: Settings = None,
-    margin: Annotated[
-        float, Option(metavar="POINTS", help="The largest gap from par that counts as fair.")
-    ] = 1.0,
+    margin: Annotated[float, Option(metavar="POINTS", help="The largest gap from par that counts as fair.")] = 1.0,
     threads: Annotated[int | None, Option(help="Default: every CPU that the process may use.")] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on a dask.distributed cluster.")
-    ] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on a dask.distributed cluster.")] = None,
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, or extend it.")] = False,
     no_report: Annotated[bool, Option("--no-report", help="Skip the page and its charts.")] = False,
@@ -79,19 +72,12 @@ def study(command: Callable[..., Any]) -> None:
     takes = inspect.signature(command).parameters
     own = [parameter for name, parameter in takes.items() if name not in ("rules", "options", "settings")]
 
-    def run(
-        source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any
-    ) -> None:
+    def run(source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any) -> None:
         supervisor = Supervisor(quiet)
         arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
         arguments |= {"settings": settings} if "settings" in takes else {}
         line = shlex.join(["insidelane", *sys.argv[1:]])
-        options: Any = {
-            **given,
-            "out": given["out"] or NEW_FOLDER,
-            "progress": supervisor.progress,
-            "command": line,
-        }
+        options: Any = {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
 
         def work() -> None:
             check_options(options)
@@ -110,9 +96,7 @@ def study(command: Callable[..., Any]) -> None:
 
 Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
 Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.laps=1,2,3 or rules.die=4:8:2.")]
-Save = Annotated[
-    Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")
-]
+Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
 
 
 def _lineup(rules: Any, texts: list[str] | None) -> Any:
@@ -124,9 +108,7 @@ def simulate(
     rules: Any,
     options: Any,
     lineup: Lineup = None,
-    fixed_seats: Annotated[
-        bool, Option("--fixed-seats", help="Seat the strategies in the order given.")
-    ] = False,
+    fixed_seats: Annotated[bool, Option("--fixed-seats", help="Seat the strategies in the order given.")] = False,
     robust: Robust = 0,
 ) -> Any:
     """Play one line-up many times: who wins, and are the seats and starts fair?"""
@@ -136,9 +118,7 @@ def simulate(
 
 @study
 def tournament(
-    rules: Any,
-    options: Any,
-    entrants: Annotated[list[str] | None, _strategies("Default: all built-in ones.")] = None,
+    rules: Any, options: Any, entrants: Annotated[list[str] | None, _strategies("Default: all built-in ones.")] = None
 ) -> Any:
     """Play every line-up of some strategies, and rank them. -n is the total."""
     players = _lineup(rules, entrants or list(strategies.built_in(rules.game)))
@@ -157,20 +137,14 @@ def tune(
     rules: Any,
     options: Any,
     tuned: Annotated[str, _strategies("The one to tune.")],
-    against: Annotated[
-        list[str] | None, Option(metavar="STRATEGY", help="The field. Default: greedy.")
-    ] = None,
+    against: Annotated[list[str] | None, Option(metavar="STRATEGY", help="The field. Default: greedy.")] = None,
     generations: Annotated[int, Option(help="Rounds of the search.")] = 25,
-    trial_games: Annotated[
-        str | None, Option(metavar="N", help="For each candidate. Default: -n / 25.")
-    ] = None,
+    trial_games: Annotated[str | None, Option(metavar="N", help="For each candidate. Default: -n / 25.")] = None,
     save: Save = None,
 ) -> Any:
     """Search a strategy's parameters for the best win rate. -n games confirm the result."""
     strategy, field = strategies.find(rules.game, tuned), _lineup(rules, against)
-    return sim.tune(
-        rules, strategy, field, generations=generations, trial_games=trial_games, save=save, **options
-    )
+    return sim.tune(rules, strategy, field, generations=generations, trial_games=trial_games, save=save, **options)
 
 
 @study
@@ -180,9 +154,7 @@ def compare(
     files: Annotated[
         list[str] | None, Argument(metavar="[VARIANT.toml]...", help="--set applies to these too.")
     ] = None,
-    change: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")
-    ] = None,
+    change: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")] = None,
     lineup: Lineup = None,
     retune: Annotated[bool, Option("--retune", help="Tune expert afresh under each set of rules.")] = False,
     robust: Robust = 0,
@@ -191,9 +163,7 @@ def compare(
     """What does a change of rules do to the game? -n is per line-up and set of rules."""
     variants = [sim.load_rules(file, settings or ()) for file in files or ()]
     if change:
-        variants.append(
-            sim.load_rules(sim.load_rules(rules, change), {"name": ", ".join(change)[:200]}, warn=False)
-        )
+        variants.append(sim.load_rules(sim.load_rules(rules, change), {"name": ", ".join(change)[:200]}, warn=False))
     players, yardsticks = _lineup(rules, lineup), strategies.yardsticks(rules.game)
     return sim.compare(rules, variants, players, retune=retune, robust=robust, **yardsticks, **options)
 
@@ -211,17 +181,14 @@ def balance(
     options: Any,
     vary: Vary,
     target: Annotated[
-        list[str],
-        Option(metavar="MEASURE=VALUE", help="Such as seat_advantage=0, or turns=40:2 with a tolerance."),
+        list[str], Option(metavar="MEASURE=VALUE", help="Such as seat_advantage=0, or turns=40:2 with a tolerance.")
     ],
     lineup: Lineup = None,
     save: Save = None,
 ) -> Any:
     """Search ranges of rules for those nearest to some targets. -n games confirm each finalist."""
     players = _lineup(rules, lineup)
-    return sim.balance(
-        rules, players, vary, target, save=save, **strategies.yardsticks(rules.game), **options
-    )
+    return sim.balance(rules, players, vary, target, save=save, **strategies.yardsticks(rules.game), **options)
 
 
 @app.command()
@@ -246,9 +213,7 @@ def replay(
     game: Annotated[int | None, Option(metavar="N", help="Its number in the run's rows, from 0.")] = None,
     pick: Annotated[
         str | None,
-        Option(
-            metavar="WHICH", help="typical (the default), closest, biggest-comeback, longest or unfinished."
-        ),
+        Option(metavar="WHICH", help="typical (the default), closest, biggest-comeback, longest or unfinished."),
     ] = None,
     html: Annotated[Path | None, _file(".html", "Write a page that plays it.")] = None,
     gif: Annotated[Path | None, _file(".gif", "Write an animation.")] = None,
@@ -258,9 +223,7 @@ def replay(
     """Watch one game of a run, move by move."""
 
     def work() -> None:
-        files = {
-            ending: path for ending, path in {".html": html, ".gif": gif, ".jsonl": jsonl}.items() if path
-        }
+        files = {ending: path for ending, path in {".html": html, ".gif": gif, ".jsonl": jsonl}.items() if path}
         for ending, path in files.items():
             require_new_file(path, ending)
         replayed = reports.replay(run, game, pick)

@@ -48,11 +48,7 @@ def _random_games(game: str, games: int, options: str) -> float:
 def kernels() -> Rows:
     with one_core():
         for game in SETTINGS:
-            yield (
-                f"{game}: kernel against C",
-                side_by_side(_rate(game, "random"), _c_rate(game), ROUNDS),
-                "games/s",
-            )
+            yield (f"{game}: kernel against C", side_by_side(_rate(game, "random"), _c_rate(game), ROUNDS), "games/s")
 
 
 def greedy() -> Rows:
@@ -68,9 +64,7 @@ def plug_in() -> Rows:
             path = Path(folder, "my.py")
             path.write_text(template(game, path))
             own = strategies.find(game, path)
-        built_in = replace(
-            own, function=kernel(FunctionType(own.function.__code__, own.function.__globals__))
-        )
+        built_in = replace(own, function=kernel(FunctionType(own.function.__code__, own.function.__globals__)))
         with one_core():
             ratio = side_by_side(_rate(game, own), _rate(game, built_in), ROUNDS // 2)
         yield f"{game}: template plug-in against the same as a kernel", ratio, "games/s"
@@ -93,11 +87,7 @@ def threads() -> Rows:
         def play() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 sim.simulate(
-                    "fast111",
-                    strategies.lineup("fast111", ["random"]),
-                    games=600_000,
-                    threads=count,
-                    out=folder,
+                    "fast111", strategies.lineup("fast111", ["random"]), games=600_000, threads=count, out=folder
                 )
 
         return lambda: 600_000 / seconds(play)
@@ -117,19 +107,13 @@ def open_spiel() -> Rows:
 
     def moves_a_second() -> float:
         states = [maedn.new_initial_state() for _ in range(200)]
-        taken = seconds(
-            lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)]
-        )
+        taken = seconds(lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)])
         return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
 
     with one_core():
         for game in SETTINGS:
             ratio = side_by_side(_rate(game, "random", True), moves_a_second, ROUNDS // 3)
-            yield (
-                f"{game}: decisions against OpenSpiel's moves in maedn, another race game",
-                ratio,
-                "a second",
-            )
+            yield (f"{game}: decisions against OpenSpiel's moves in maedn, another race game", ratio, "a second")
 
 
 def warm_start() -> Rows:
@@ -142,11 +126,7 @@ def warm_start() -> Rows:
             return run_command(f"simulate {game} -n 1000 --no-report")[0]
 
         small_run()
-        yield (
-            f"{game}: 1,000 games against importing numba and pandas",
-            side_by_side(small_run, imports, 5),
-            "s",
-        )
+        yield (f"{game}: 1,000 games against importing numba and pandas", side_by_side(small_run, imports, 5), "s")
 
 
 def cold_start() -> Rows:
@@ -163,8 +143,7 @@ def memory() -> Rows:
 
 
 SECTIONS = {
-    f.__name__: f
-    for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
+    f.__name__: f for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
 }
 
 

@@ -26,9 +26,7 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
     """The two take turns, so that a machine whose speed drifts slows both alike."""
     pairs = [(ours(), theirs()) for _ in range(rounds)]
     ratios = [a / b for a, b in pairs]
-    return Ratio(
-        statistics.median(ratios), min(ratios), max(ratios), *map(statistics.median, zip(*pairs, strict=True))
-    )
+    return Ratio(statistics.median(ratios), min(ratios), max(ratios), *map(statistics.median, zip(*pairs, strict=True)))
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -19,9 +19,7 @@ def before_and_after(row: Any) -> tuple[str, str]:
     """With as many decimals as the change is known to."""
     scale, suffix = scale_of(row.unit), {"points": " points", "rate": "%", "number": ""}[row.unit]
     places = 0 if row.name in _LENGTHS[1:] else decimals(scale * row.low, scale * row.high)
-    return number(scale * row.baseline, places, suffix=suffix), number(
-        scale * row.variant, places, suffix=suffix
-    )
+    return number(scale * row.baseline, places, suffix=suffix), number(scale * row.variant, places, suffix=suffix)
 
 
 def change_phrase(row: Any) -> str:
@@ -32,27 +30,18 @@ def change_phrase(row: Any) -> str:
 
 def change_sentences(name: str, rows: pd.DataFrame) -> list[str]:
     rows = by_importance(rows)
-    changed, steady = (
-        list(rows[rows["changed"]].itertuples()),
-        rows[~rows["changed"] & rows["difference"].notna()],
-    )
+    changed, steady = (list(rows[rows["changed"]].itertuples()), rows[~rows["changed"] & rows["difference"].notna()])
     if not changed:
         if (steady[["difference", "low", "high"]] == 0).all().all():
             return [f"{name} changes nothing: every measure came out exactly the same."]
-        return [
-            f"{name} makes no difference that these games can tell from luck, in any of {len(steady)} measures."
-        ]
+        return [f"{name} makes no difference that these games can tell from luck, in any of {len(steady)} measures."]
     sentences = [f"With {name}, {listed(map(change_phrase, changed[:2]))}."]
     if rest := changed[2:]:
-        more = [f"{counted(len(rest) - _MOST_NAMED + 2, 'other measure')} moved"] * (
-            len(changed) > _MOST_NAMED
-        )
+        more = [f"{counted(len(rest) - _MOST_NAMED + 2, 'other measure')} moved"] * (len(changed) > _MOST_NAMED)
         sentences.append(f"Also, {'; '.join([*map(change_phrase, rest[: _MOST_NAMED - 2]), *more])}.")
     if len(steady):
         others = [counted(len(steady) - 4, "other")] * (len(steady) > 4)
-        sentences.append(
-            f"No clear change in {listed([*map(lower_first, steady['label'][:4]), *others], 'or')}."
-        )
+        sentences.append(f"No clear change in {listed([*map(lower_first, steady['label'][:4]), *others], 'or')}.")
     return sentences
 
 
@@ -70,9 +59,7 @@ def changes_shown(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def change_panel(title: str, axis: str, labels: Any, rows: pd.DataFrame, unit: str) -> Panel:
-    values = (
-        scale_of(unit) * rows[column].to_numpy(float) for column in ("difference", "joint_low", "joint_high")
-    )
+    values = (scale_of(unit) * rows[column].to_numpy(float) for column in ("difference", "joint_low", "joint_high"))
     return Panel(title, axis, list(labels), *values, marked=list(rows["changed"]))  # type: ignore[misc]
 
 
@@ -90,8 +77,7 @@ def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
 
 def _tally_of_boards(rows: pd.DataFrame) -> str:
     boards = {
-        outcome: list(rows.loc[rows["outcome"] == outcome, "board"])
-        for outcome in ("holds", "unclear", "reverses")
+        outcome: list(rows.loc[rows["outcome"] == outcome, "board"]) for outcome in ("holds", "unclear", "reverses")
     }
     parts = [f"holds on {len(boards['holds'])} of {len(rows)}"]
     parts += [f"unclear on {len(boards['unclear'])}"] * bool(boards["unclear"])
@@ -108,9 +94,7 @@ def robust_sentences(result: Result) -> list[str]:
     findings.sort(key=lambda finding: "reverses" not in set(finding[1]["outcome"]))  # Those matter most.
     if not findings:
         return ["There was no clear finding to test on other boards."]
-    return [
-        f'On other boards and decks, "{finding}" {_tally_of_boards(rows)}.' for finding, rows in findings[:3]
-    ]
+    return [f'On other boards and decks, "{finding}" {_tally_of_boards(rows)}.' for finding, rows in findings[:3]]
 
 
 def robust_sections(result: Result) -> list[Section]:
@@ -120,17 +104,13 @@ def robust_sections(result: Result) -> list[Section]:
     for finding, rows in result.tables["robust"].groupby("finding", sort=False):
         unit = rows["unit"].iloc[0]
         least, most = (
-            rows.loc[index]
-            for index in (rows["difference"].fillna(0).idxmin(), rows["difference"].fillna(0).idxmax())
+            rows.loc[index] for index in (rows["difference"].fillna(0).idxmin(), rows["difference"].fillna(0).idxmax())
         )
         ends = (
-            figure_and_range(row["difference"], row["low"], row["high"], unit, change=True)[0]
-            for row in (least, most)
+            figure_and_range(row["difference"], row["low"], row["high"], unit, change=True)[0] for row in (least, most)
         )
         shown.append((finding, _tally_of_boards(rows), " to ".join(ends)))
-        marked = rows.assign(
-            joint_low=rows["low"], joint_high=rows["high"], changed=rows["outcome"] == "holds"
-        )
+        marked = rows.assign(joint_low=rows["low"], joint_high=rows["high"], changed=rows["outcome"] == "holds")
         panels.append(
             change_panel(
                 finding,

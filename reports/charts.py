@@ -36,9 +36,7 @@ def win_rates(table: pd.DataFrame, labels: Sequence[str], par: float, title: str
     figure = new_figure(title, 1.35 + rows_height(labels))
     axes, rows, rates = figure.subplots(), np.arange(len(table)), table["win_rate"].fillna(0)
     axes.barh(rows, rates, 0.62, color=SKY)
-    axes.errorbar(
-        rates, rows, xerr=reach(rates, table["low"], table["high"]), fmt="none", ecolor=INK, capsize=3
-    )
+    axes.errorbar(rates, rows, xerr=reach(rates, table["low"], table["high"]), fmt="none", ecolor=INK, capsize=3)
     axes.axvline(par, color=MUTED, linestyle="--", linewidth=1.2)
     axes.annotate(
         f"par {percent(par)}",
@@ -50,9 +48,7 @@ def win_rates(table: pd.DataFrame, labels: Sequence[str], par: float, title: str
     )
     for row, rate in enumerate(table["win_rate"]):
         # In a column of their own, the figures never run into a whisker or the par line.
-        axes.text(
-            1.01, row, percent(rate), transform=axes.get_yaxis_transform(), va="center", fontweight="bold"
-        )
+        axes.text(1.01, row, percent(rate), transform=axes.get_yaxis_transform(), va="center", fontweight="bold")
     label_rows(axes, labels)
     axes.set_xlim(0, min(max(table["high"].max(), par) * 1.06, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -73,12 +69,7 @@ def lengths(counts: Sequence[int], players: int) -> Figure:
     figure = new_figure("Game length", 3.3)
     axes = figure.subplots()
     axes.hist(
-        np.arange(len(games)),
-        edges.tolist(),
-        weights=games / games.sum(),
-        color=SKY,
-        edgecolor="white",
-        linewidth=0.5,
+        np.arange(len(games)), edges.tolist(), weights=games / games.sum(), color=SKY, edgecolor="white", linewidth=0.5
     )
     for share, name, style in ((0.5, "half are over by", "-"), (0.9, "9 in 10 by", "--")):
         turns = int(np.searchsorted(running, share))

@@ -49,23 +49,13 @@ def present_check(rules: Rules, folder: Path | None, picture: bool, as_json: boo
         ", ".join(f"{key} = {setting(value)}" for key, value in card.items() if key != "count")
         for card in found["cards"].values()
     )
-    rows = [
-        (name, card.count, effect) for (name, card), effect in zip(rules.cards.items(), effects, strict=True)
-    ]
-    print_table(
-        out, ["Card", "Count", "What it does"], [*rows, ("in all", found["deck_size"], "")], numbers=False
-    )
+    rows = [(name, card.count, effect) for (name, card), effect in zip(rules.cards.items(), effects, strict=True)]
+    print_table(out, ["Card", "Count", "What it does"], [*rows, ("in all", found["deck_size"], "")], numbers=False)
     for number, line in enumerate(rules.track.map.splitlines(), 1):
         say(out, f"{number:>4}  {line}")
-    say(
-        out,
-        f"\nThe map is {len(lines[0])} wide and {len(lines)} long, with {counted(rules.starts, 'start')}.",
-    )
+    say(out, f"\nThe map is {len(lines[0])} wide and {len(lines)} long, with {counted(rules.starts, 'start')}.")
     say(out, f"The shortest route from a start to the finish is {counted(found['shortest_route'], 'step')}.")
-    say(
-        out,
-        "It differs from the built-in rules in:" if found["differences"] else "These are the built-in rules.",
-    )
+    say(out, "It differs from the built-in rules in:" if found["differences"] else "These are the built-in rules.")
     for line in found["differences"]:
         say(out, f"  {line}")
     say(out, provenance(rules), "dim")

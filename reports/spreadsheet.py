@@ -1,5 +1,6 @@
 """summary.csv: all of a result's tables, one under another."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ def _uniform(name: str, table: pd.DataFrame) -> pd.DataFrame:
     renamed = {}
     for common, columns in (("value", _VALUES), ("name", _NAMES)):
         renamed[next((column for column in columns if column in table), common)] = common
-    return table.rename(columns=renamed).astype(object).assign(table=name)
+    return table.rename(columns=renamed).replace([math.inf, -math.inf], math.nan).astype(object).assign(table=name)
 
 
 def write_summary(result: Result, folder: Path) -> Path:

@@ -1,7 +1,7 @@
 """A result put into words, tables and charts: the one source for the terminal and the page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -75,9 +75,7 @@ def rates_shown(table: pd.DataFrame, heading: str, labels: list[str]) -> pd.Data
 
 
 def measures_shown(table: pd.DataFrame) -> pd.DataFrame:
-    rows = [
-        (row.label, *figure_and_range(row.value, row.low, row.high, row.unit)) for row in table.itertuples()
-    ]
+    rows = [(row.label, *figure_and_range(row.value, row.low, row.high, row.unit)) for row in table.itertuples()]
     return pd.DataFrame(rows, columns=["Measure", "Value", RANGE])
 
 
@@ -86,9 +84,11 @@ def unfinished_sentences(result: Result) -> list[str]:
     if not unfinished:
         return []
     share = "under 0.01%" if unfinished < games / 10_000 else percent(unfinished / games, 2)
+    even = percent((1 - unfinished / games) / result.setup.players)
     return [
         f"{unfinished:,} of {counted(games, 'game')} ({share}) reached max_turns unfinished: "
-        "they count as won by nobody, and lengths leave them out."
+        "they count as won by nobody, and the balance measures leave them out.",
+        *[f"That lowers every win rate: an even share of the wins is {even}."] * (games / 100 < unfinished < games),
     ]
 
 
@@ -97,7 +97,8 @@ def subtitle(result: Result) -> str:
     games = counted(facts["games"], "game")
     if "planned_games" in facts:
         games += f" of {facts['planned_games']:,} planned"
-    return f"{games}, {facts['unfinished']:,} unfinished, {counted(result.setup.players, 'player')}, seed {result.seed}"
+    players = "" if "rules.players" in facts.get("keys", ()) else f", {counted(result.setup.players, 'player')}"
+    return f"{games}, {facts['unfinished']:,} unfinished{players}, seed {result.seed}"
 
 
 def assumptions(result: Result) -> list[str]:
@@ -106,9 +107,7 @@ def assumptions(result: Result) -> list[str]:
     entrants = {entrant.label: entrant for entrant in result.setup.entrants}.values()
     return [
         provenance(rules),
-        f"Changed from the built-in rules: {'; '.join(changes)}."
-        if changes
-        else "No house rule is in force.",
+        f"Changed from the built-in rules: {'; '.join(changes)}." if changes else "No house rule is in force.",
         *(
             f"{entrant.label}: {entrant.about or 'No description.'}"
             + (
@@ -124,4 +123,9 @@ def assumptions(result: Result) -> list[str]:
 
 
 def story_of(result: Result) -> Story:
-    return import_module(f"reports.stories.{result.kind}").tell(result)
+    story = import_module(f"reports.stories.{result.kind}").tell(result)
+    if result.facts["unfinished"] < result.facts["games"]:
+        return story
+    return replace(
+        story, verdict=["No game finished, so nothing can be said about who wins.", *unfinished_sentences(result)]
+    )

@@ -41,12 +41,7 @@ def _draw_effects(axes: Axes, panel: Panel, figures: bool) -> None:
         if figures:
             text = number(value, decimals(0, whiskers[:, row].sum()), signed=True)
             axes.text(
-                1.01,
-                row,
-                text,
-                transform=axes.get_yaxis_transform(),
-                va="center",
-                color=INK if marked else MUTED,
+                1.01, row, text, transform=axes.get_yaxis_transform(), va="center", color=INK if marked else MUTED
             )
     axes.axvline(0, color=INK, linewidth=0.8)
     label_rows(axes, panel.labels, 38)
@@ -65,10 +60,7 @@ def effects(title: str, panels: Sequence[Panel], key: tuple[str, str], columns: 
     cells = _grid(figure, len(panels), columns, height_ratios=heights, sharey="row" if columns > 1 else False)
     for axes, panel in zip(cells, panels, strict=True):
         _draw_effects(axes, panel, figures=columns == 1)
-    dots = [
-        Line2D([], [], marker="o", color=BLUE),
-        Line2D([], [], marker="o", color=MUTED, markerfacecolor="white"),
-    ]
+    dots = [Line2D([], [], marker="o", color=BLUE), Line2D([], [], marker="o", color=MUTED, markerfacecolor="white")]
     figure.legend(dots, key, loc="outside lower center", ncols=2)
     return figure
 
@@ -77,9 +69,7 @@ def _draw_curve(axes: Axes, panel: Panel, key: str) -> None:
     is_numeric = all(isinstance(x, int | float) and not isinstance(x, bool) for x in panel.labels)
     order = np.argsort(panel.labels) if is_numeric else np.arange(len(panel.labels))
     xs = np.asarray(panel.labels)[order] if is_numeric else order
-    values, lows, highs = (
-        np.asarray(series, float)[order] for series in (panel.values, panel.lows, panel.highs)
-    )
+    values, lows, highs = (np.asarray(series, float)[order] for series in (panel.values, panel.lows, panel.highs))
     if is_numeric and len(xs) > 1:
         axes.fill_between(xs, lows, highs, color=SKY, alpha=0.45, linewidth=0)
         axes.plot(xs, values, color=BLUE, marker="o", markersize=3.5)
@@ -138,9 +128,7 @@ def _draw_heat(axes: Axes, table: pd.DataFrame, par: float | None, room: float, 
         axes.figure.colorbar(image, ax=axes)
     for axis, labels in ((axes.xaxis, table.columns), (axes.yaxis, table.index)):
         step = -(-len(labels) // (24 if room > 5 else 8))
-        axis.set_ticks(
-            range(0, len(labels), step), [wrapped(label, 26) for label in labels[::step]], parse_math=False
-        )
+        axis.set_ticks(range(0, len(labels), step), [wrapped(label, 26) for label in labels[::step]], parse_math=False)
         axis.set_label_text(wrapped(labels.name, 60))
     if sum(len(str(label)) + 2 for label in table.columns) > 9 * room:
         for label in axes.get_xticklabels():
@@ -149,19 +137,11 @@ def _draw_heat(axes: Axes, table: pd.DataFrame, par: float | None, room: float, 
     axes.tick_params(length=0)
 
 
-def heat_maps(
-    title: str, tables: dict[str, pd.DataFrame], noise: Sequence[float], par: float | None = None
-) -> Figure:
+def heat_maps(title: str, tables: dict[str, pd.DataFrame], noise: Sequence[float], par: float | None = None) -> Figure:
     """`noise` is the usual width of each table's ranges. With `par`, purple is above it and orange below."""
     columns, rows = min(len(tables), 2), min(max(map(len, tables.values())), 25)
-    figure = new_figure(
-        title, 0.5 + (1.7 + 0.36 * rows) * -(-len(tables) // columns), 8.5 if columns == 1 else 9.5
-    )
-    for axes, (heading, table), width in zip(
-        _grid(figure, len(tables), columns), tables.items(), noise, strict=True
-    ):
-        _draw_heat(
-            axes, table, par, room=7 if columns == 1 else 3.5, noise=float(np.nan_to_num(width, posinf=0))
-        )
+    figure = new_figure(title, 0.5 + (1.7 + 0.36 * rows) * -(-len(tables) // columns), 8.5 if columns == 1 else 9.5)
+    for axes, (heading, table), width in zip(_grid(figure, len(tables), columns), tables.items(), noise, strict=True):
+        _draw_heat(axes, table, par, room=7 if columns == 1 else 3.5, noise=float(np.nan_to_num(width, posinf=0)))
         axes.set_title(wrapped(heading, 90 // columns), loc="left")
     return figure

@@ -53,14 +53,8 @@ class Supervisor(logging.Handler):
         from reports.terminal import console
 
         if self._bar is None:
-            columns = (
-                bars.BarColumn(),
-                "{task.completed:,} of {task.total:,} games",
-                bars.TimeRemainingColumn(),
-            )
-            self._bar = bars.Progress(
-                "{task.description}", *columns, console=console(stderr=True), transient=True
-            )
+            columns = (bars.BarColumn(), "{task.completed:,} of {task.total:,} games", bars.TimeRemainingColumn())
+            self._bar = bars.Progress("{task.description}", *columns, console=console(stderr=True), transient=True)
             self._bar.add_task(progress.title, total=progress.total)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=progress.done)

@@ -27,9 +27,7 @@ def say(out: Console, text: str = "", style: str = "") -> None:
 def print_table(out: Console, headings: Any, rows: Any, numbers: bool = True) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
-        table.add_column(
-            Text(printable(heading)), justify="right" if index and numbers else "left", overflow="fold"
-        )
+        table.add_column(Text(printable(heading)), justify="right" if index and numbers else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     out.print(table)
@@ -55,8 +53,7 @@ def print_result(result: "Result") -> None:
 def print_strategies(game: str, strategies: Any) -> None:
     def settings(strategy: Any) -> str:
         return "\n".join(
-            f"{name}={p.default:g}" + (f": {p.about}" if p.about else "")
-            for name, p in strategy.parameters.items()
+            f"{name}={p.default:g}" + (f": {p.about}" if p.about else "") for name, p in strategy.parameters.items()
         )
 
     rows = [(strategy.name, strategy.about, settings(strategy)) for strategy in strategies]

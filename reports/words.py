@@ -38,9 +38,7 @@ def scale_of(unit: str) -> int:
     return 1 if unit == "number" else 100
 
 
-def figure_and_range(
-    value: float, low: float, high: float, unit: str, change: bool = False
-) -> tuple[str, str]:
+def figure_and_range(value: float, low: float, high: float, unit: str, change: bool = False) -> tuple[str, str]:
     """A figure and its interval. A `change` is signed, and a change in a rate is in points."""
     value, low, high = (scale_of(unit) * (math.nan if x is None else x) for x in (value, low, high))
     is_whole = unit == "number" and all(_known(x) and x == int(x) for x in (value, low, high))

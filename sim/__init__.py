@@ -13,10 +13,7 @@ _HOMES = {
     "Strategy": "strategy",
     "load_rules": "rules.loading",
     "open_run": "studies.opening",
-    **{
-        name: f"studies.{name}"
-        for name in ("balance", "cards", "compare", "simulate", "sweep", "tournament", "tune")
-    },
+    **{name: f"studies.{name}" for name in ("balance", "cards", "compare", "simulate", "sweep", "tournament", "tune")},
 }
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

@@ -44,9 +44,7 @@ def _prepared(strategy: Strategy, job: Job) -> np.ndarray:
     try:
         return np.asarray(strategy.prepare(job.setup.rules) if strategy.prepare else [], dtype=float)
     except Exception as error:  # It is the user's code, and may raise anything.
-        raise StrategyError(
-            f"The strategy {strategy.label} failed to prepare its table: {error!r}."
-        ) from error
+        raise StrategyError(f"The strategy {strategy.label} failed to prepare its table: {error!r}.") from error
 
 
 class Arena:
@@ -66,9 +64,7 @@ class Arena:
         if strategy.decisions >= set(self.game.decisions) or strategy.fallback is None:
             return [own] * len(self.game.decisions)
         others = self._addresses(strategy.fallback)
-        return [
-            own if decision in strategy.decisions else others[decision] for decision in self.game.decisions
-        ]
+        return [own if decision in strategy.decisions else others[decision] for decision in self.game.decisions]
 
     def _brief(self, driver: Driver, strategy: Strategy) -> None:
         fill(driver.choosers, self._choosers[strategy.label])
@@ -133,16 +129,11 @@ class Arena:
     def _blame(self, table: Any, error: Exception, game: int) -> StrategyError:
         race, place = table.race, table.referee.sitter[table.race.me]
         strategy = self.job.lineup[place]
-        params = record_at(
-            params_view(tuple(strategy.parameters)), address_of(table.referee.drivers[place].params)
-        )
+        params = record_at(params_view(tuple(strategy.parameters)), address_of(table.referee.drivers[place].params))
 
         def rerun() -> object:
             if strategy.picks:
                 return strategy.function(race, params)
-            return [
-                strategy.function(race, self.game.option_at(race, i), params)
-                for i in range(race.option_count)
-            ]
+            return [strategy.function(race, self.game.option_at(race, i), params) for i in range(race.option_count)]
 
         return explain_failure(strategy, error, game, self.setup.seed, rerun)

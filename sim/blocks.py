@@ -5,20 +5,7 @@ from typing import Any
 
 from sim.limits import MAX_PLAYERS
 from sim.native.compiler import kernel
-from sim.native.records import (
-    BYTE,
-    FLAG,
-    INT,
-    LONG,
-    Array,
-    address_of,
-    clear,
-    field,
-    int_at,
-    record,
-    record_at,
-    table,
-)
+from sim.native.records import BYTE, FLAG, INT, LONG, Array, address_of, clear, field, int_at, record, record_at, table
 from sim.referee import Referee
 from sim.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
 
@@ -55,9 +42,7 @@ def _seat_drivers(referee: Referee, schedule: Schedule, luck: int, seating: int)
         referee.outcome.strategy[seat] = driver.entrant
 
 
-def engine(
-    table_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None]
-) -> Callable[[int, int], int]:
+def engine(table_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None]) -> Callable[[int, int], int]:
     """A game's entry point, which plays the scheduled games at one table."""
 
     def play_games(table_address: int, schedule_address: int) -> int:

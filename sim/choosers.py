@@ -70,15 +70,9 @@ def _scorer(
     return choose
 
 
-def _compile(
-    game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str
-) -> Compiled:
+def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_view(names)
-    entry = (
-        _picker(race_type, params_type, function)
-        if picks
-        else _scorer(race_type, params_type, function, option_at)
-    )
+    entry = _picker(race_type, params_type, function) if picks else _scorer(race_type, params_type, function, option_at)
     return compiled(entry, f"the strategy {name}")
 
 
@@ -89,8 +83,6 @@ _compile_once = functools.cache(_compile)
 def chooser(strategy: Strategy) -> Compiled:
     make = _compile_once if strategy.function.__module__.startswith("strategies.") else _compile
     try:
-        return make(
-            strategy.game, strategy.function, strategy.picks, tuple(strategy.parameters), strategy.name
-        )
+        return make(strategy.game, strategy.function, strategy.picks, tuple(strategy.parameters), strategy.name)
     except Exception as error:  # Numba reports a user's mistakes under many types.
         raise explain_compile_error(strategy, error) from error

@@ -10,9 +10,7 @@ def usable_cpus() -> int:
     cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         try:
-            quota, period = map(
-                int, " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files).split()
-            )
+            quota, period = map(int, " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files).split())
         except (OSError, ValueError):  # no such file, or "max"
             continue
         if quota > 0:

@@ -14,7 +14,7 @@ def _mean_of(column: str, name: str, label: str) -> Figure:
 
 def _goes_on_to_win(column: str, name: str, label: str) -> Figure:
     def count(columns: Columns, _: int) -> tuple[np.ndarray, np.ndarray]:
-        return columns[column] == columns["winner"], columns[column] > 0
+        return columns[column] == columns["winner"], (columns[column] > 0) & (columns["winner"] > 0)
 
     return Figure(name, label, count, is_rate=True)
 
@@ -24,20 +24,12 @@ def _everywhere(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 TURNS = _mean_of("turns", "turns", "Mean length in turns")
-FINISHED = Figure(
-    "finished", "Games finished", lambda columns, _: _everywhere(columns["winner"] > 0), is_rate=True
-)
+FINISHED = Figure("finished", "Games finished", lambda columns, _: _everywhere(columns["winner"] > 0), is_rate=True)
 DECISIONS = Figure("decisions", "Decisions a game", lambda columns, _: _everywhere(columns["decisions"]))
 SUSPENSE = (
     _mean_of("lead_changes", "lead_changes", "Lead changes a game"),
-    *(
-        _goes_on_to_win(f"leader_{m}", f"runaway_{m}", f"Wins by the leader at {at}")
-        for m, at in _MARK_NAMES.items()
-    ),
-    *(
-        _goes_on_to_win(f"last_{m}", f"comeback_{m}", f"Wins from last place at {at}")
-        for m, at in _MARK_NAMES.items()
-    ),
+    *(_goes_on_to_win(f"leader_{m}", f"runaway_{m}", f"Wins by the leader at {at}") for m, at in _MARK_NAMES.items()),
+    *(_goes_on_to_win(f"last_{m}", f"comeback_{m}", f"Wins from last place at {at}") for m, at in _MARK_NAMES.items()),
     _mean_of("worst_deficit", "drama", "Winner's worst deficit in steps"),
 )
 

@@ -68,9 +68,7 @@ def told_apart(game: str, strategies: Sequence[Strategy]) -> list[Strategy]:
     result = []
     for strategy in strategies:
         if not isinstance(strategy, Strategy):
-            raise InputError(
-                f"{quoted(strategy)} is not a Strategy. Look names up with strategies.find(game, name)."
-            )
+            raise InputError(f"{quoted(strategy)} is not a Strategy. Look names up with strategies.find(game, name).")
         if strategy.game != game:
             raise InputError(f"The strategy {strategy.label} plays {strategy.game}, not {game}.")
         namesakes, entrant = by_label.setdefault(strategy.label, []), strategy.entrant()
@@ -82,9 +80,7 @@ def told_apart(game: str, strategies: Sequence[Strategy]) -> list[Strategy]:
 
 
 class Job:
-    def __init__(
-        self, rules: Rules, strategies: Sequence[Strategy], seed: int, fixed_seats: bool = False
-    ) -> None:
+    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int, fixed_seats: bool = False) -> None:
         """The last strategy fills the seats left."""
         if not 1 <= len(strategies) <= rules.players:
             raise InputError(

@@ -36,17 +36,13 @@ _SCORES = "search.jsonl"
 
 
 def _identity(setup: Setup) -> str:
-    described = replace(
-        setup, entrants=tuple(replace(e, source="", code="", about="") for e in setup.entrants)
-    )
+    described = replace(setup, entrants=tuple(replace(e, source="", code="", about="") for e in setup.entrants))
     return hashlib.sha256(json.dumps(described.as_dict()).encode()).hexdigest()[:12]
 
 
 def widest_error(trials: Sequence[Trial]) -> float:
     """The largest standard error among the win rates by strategy, seat and start."""
-    rates = (
-        rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.tally.win_rates(by)
-    )
+    rates = (rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.tally.win_rates(by))
     return max(rate.error for rate in rates if rate.batches > 1)
 
 
@@ -63,7 +59,7 @@ class Lab:
         if seed is None:
             seed = self._stored["seed"] if self._stored else secrets.randbelow(10**9)
         self.seed = int(seed)
-        self.games_played = self.unfinished = 0
+        self.unfinished = 0
         self._description: dict[str, Any] = {}
         self._scores: dict[str, Any] = {}
         self._trials: dict[tuple[str, int], Trial] = {}
@@ -76,9 +72,7 @@ class Lab:
             return None
         if not self._options.get("resume"):
             hint = ", or add --resume to go on with that run" if self.folder.is_run else ""
-            raise InputError(
-                f"{self.folder.path} is not empty and is never overwritten. Give a new --out{hint}."
-            )
+            raise InputError(f"{self.folder.path} is not empty and is never overwritten. Give a new --out{hint}.")
         return self.folder.description()
 
     @property
@@ -89,15 +83,23 @@ class Lab:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        holds_no_work = self._description and not self._stored and not self.games_played
         self._exits.close()
-        if isinstance(error, InputError) and self.folder and holds_no_work:
+        if (
+            isinstance(error, InputError)
+            and self.folder
+            and self._description
+            and not self._stored
+            and not self._worth_keeping()
+        ):
             for made in ("games", "trials", "boards"):
                 shutil.rmtree(self.folder.path / made, ignore_errors=True)
             for made in ("run.json", _SCORES, LOCK):
                 (self.folder.path / made).unlink(missing_ok=True)
             if self._made_folder:
                 self.folder.path.rmdir()
+
+    def _worth_keeping(self) -> bool:
+        return self.path is not None and any(self.path.glob("**/part-*"))
 
     def open(self, setup: Setup, settings: dict[str, Any] | None = None) -> None:
         """Reach the workers and take the folder. `settings` must be the same when the run is resumed."""
@@ -112,11 +114,7 @@ class Lab:
             self._made_folder = True
         if self.folder:
             self._take(self.folder)
-            self._description = {
-                **(self._stored or {}),
-                **description,
-                "command": self._options.get("command"),
-            }
+            self._description = {**(self._stored or {}), **description, "command": self._options.get("command")}
             self.folder.describe(self._description)
             self._read_scores(self.folder.path / _SCORES)
 
@@ -133,9 +131,7 @@ class Lab:
             folder.path.mkdir(parents=True, exist_ok=True)
             self._exits.enter_context(FileLock(folder.path / LOCK, timeout=0))
         except Timeout:
-            raise InputError(
-                f"Another insidelane is writing to {folder.path}. Wait for it, or stop it."
-            ) from None
+            raise InputError(f"Another insidelane is writing to {folder.path}. Wait for it, or stop it.") from None
         except OSError as error:
             raise InputError(f"Cannot write in {folder.path}: {error.strerror}.") from None
         if not self._stored and not folder.is_empty:
@@ -151,9 +147,7 @@ class Lab:
     def fresh_seed(self, purpose: str) -> int:
         return fresh_seed(self.seed, purpose)
 
-    def size(
-        self, default: int, pilot: Sequence[Job], error: Callable[[Sequence[Trial]], float] = widest_error
-    ) -> int:
+    def size(self, default: int, pilot: Sequence[Job], error: Callable[[Sequence[Trial]], float] = widest_error) -> int:
         """The games to play: as given, as stored, or as many as the precision needs going by a pilot."""
         games, precision = self._options.get("games"), self._options.get("precision")
         if precision is not None:
@@ -167,7 +161,7 @@ class Lab:
             log.info("A precision of ±%g percentage points needs %s games.", precision, f"{games:,}")
         elif games is None:
             games = (self._stored or {}).get("games", default)
-        if "games" not in self._description:
+        if parse_count(games) > self._description.get("games", 0):
             self.record_size(parse_count(games))
         return parse_count(games)
 
@@ -183,8 +177,6 @@ class Lab:
         def advance(games: int) -> None:
             nonlocal done
             done += games
-            if title != "Pilot":
-                self.games_played += games
             if listener:
                 listener(Progress(title, done, total, self.path))
 
@@ -193,9 +185,7 @@ class Lab:
 
     def _play_unstored(self, jobs: Sequence[Job], blocks: int, title: str) -> list[Trial]:
         trials = [Trial(job.setup) for job in jobs]
-        tasks = [
-            trial.task(Arena(job), blocks, keep_rows=False) for trial, job in zip(trials, jobs, strict=True)
-        ]
+        tasks = [trial.task(Arena(job), blocks, keep_rows=False) for trial, job in zip(trials, jobs, strict=True)]
         self._run(tasks, title, sum(task.games_left for task in tasks))
         return trials
 
@@ -255,9 +245,7 @@ class Lab:
 
     def finish(self, result: R) -> R:
         if self.unfinished:
-            log.warning(
-                "%s games reached max_turns and are unfinished: they have no winner.", f"{self.unfinished:,}"
-            )
+            log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{self.unfinished:,}")
         result.folder = self.path
         self.save(RESULTS, result.stored())
         return result

@@ -48,23 +48,21 @@ def measures_of(setup: Setup, tally: Tally) -> Measures:
         "start_advantage": advantage("start"),
         **named_figures(tally, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(tally.lengths, 0.5, turns)),
-        "turns_p90": Named(
-            "Long game (90th percentile) in turns", "number", Quantile(tally.lengths, 0.9, turns)
-        ),
-        **named_figures(tally, FINISHED, *SUSPENSE, *setup.game.measures),
+        "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(tally.lengths, 0.9, turns)),
+        **named_figures(tally, FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures),
     }
 
 
 def skill(tally: Tally, players: int) -> Named:
     """From a job whose first strategy is the lone expert: 0 if it wins at par, 1 if it always wins."""
-    wins = tally.win_rates("strategy")[0]
+    wins = tally.win_rates("strategy", among_finished=True)[0]
     scaled = tally.ratio(wins.amounts * players - wins.trials, wins.trials * (players - 1), is_rate=False)
     return Named("Skill on a scale of 0 to 1", "number", scaled)
 
 
 def units_of(setup: Setup) -> dict[str, str]:
     """The unit of every measure that `compare` and `balance` know for a line-up."""
-    figures = (TURNS, FINISHED, *SUSPENSE, *setup.game.measures)
+    figures = (TURNS, FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures)
     return {
         **dict.fromkeys(["seat_advantage", "start_advantage"], "points"),
         **dict.fromkeys(["turns_median", "turns_p90", *["skill"] * (setup.players > 1)], "number"),
@@ -76,9 +74,7 @@ def units_of(setup: Setup) -> dict[str, str]:
 def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
     """Headline measures first; the other marks and quantiles tell much the same story."""
     rank = [
-        _HEADLINES.index(n)
-        if n in _HEADLINES
-        else len(_HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
+        _HEADLINES.index(n) if n in _HEADLINES else len(_HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
         for n in rows["name"]
     ]
     return rows.assign(rank=rank).sort_values("rank", kind="stable")
@@ -89,7 +85,5 @@ def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN) -> pd.Dat
     for name, named in measures.items():
         estimate = named.measure.estimate()
         verdict = fairness(estimate, margin / 100) if named.unit == "points" else ""
-        rows.append(
-            {"name": name, "label": named.label, "unit": named.unit, **estimate._asdict(), "verdict": verdict}
-        )
+        rows.append({"name": name, "label": named.label, "unit": named.unit, **estimate._asdict(), "verdict": verdict})
     return pd.DataFrame(rows)

@@ -48,13 +48,9 @@ def parse_count(count: int | float | str, what: str = "The number of games") -> 
     return int(number)
 
 
-def require_range(
-    name: str, value: Any, low: float, high: float, whole: bool = False, unit: str = ""
-) -> None:
+def require_range(name: str, value: Any, low: float, high: float, whole: bool = False, unit: str = "") -> None:
     is_number = (isinstance(value, int | float) and not isinstance(value, bool)) or hasattr(value, "dtype")
-    if not (
-        is_number and math.isfinite(min(value, 1e300)) and low <= value <= high and not (whole and value % 1)
-    ):
+    if not (is_number and math.isfinite(min(value, 1e300)) and low <= value <= high and not (whole and value % 1)):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{name} must be {kind} from {low:,} to {high:,}{unit}, not {quoted(value)}.")
 
@@ -78,7 +74,7 @@ def check_options(options: Options) -> None:
             raise InputError("Give the number of games or the precision, not both.")
     for key, low, high, whole, unit in (
         ("precision", 0.001, 50, False, " percentage points"),
-        ("margin", 0, 100, False, " percentage points"),
+        ("margin", 0.001, 100, False, " percentage points"),
         ("seed", 0, MAX_SEED, True, ""),
         ("threads", 1, MAX_THREADS, True, ""),
     ):

@@ -3,19 +3,7 @@
 from sim.limits import MAX_PARAMETERS, MAX_PLAYERS, MAX_STARTS
 from sim.native.bits import call_compiled, call_watcher, either, rarely
 from sim.native.compiler import kernel, subroutine
-from sim.native.records import (
-    BYTE,
-    DOUBLE,
-    FLAG,
-    INT,
-    LONG,
-    Array,
-    address_of,
-    field,
-    record,
-    record_at,
-    table,
-)
+from sim.native.records import BYTE, DOUBLE, FLAG, INT, LONG, Array, address_of, field, record, record_at, table
 from sim.streams import STARTS, Stream, open_stream, swap_in
 
 NOBODY = -1
@@ -158,9 +146,7 @@ def _pass_marks(referee: Referee, steps_left: Array) -> None:
         referee.outcome.leader[mark] = _alone_at(steps_left, referee.players, 1)[0]
         referee.outcome.last[mark] = _alone_at(steps_left, referee.players, -1)[0]
         standings.marks_passed += 1
-        standings.next_mark = (
-            standings.route * (100 - MARKS[mark + 1]) // 100 if mark + 1 < len(MARKS) else -FAR
-        )
+        standings.next_mark = standings.route * (100 - MARKS[mark + 1]) // 100 if mark + 1 < len(MARKS) else -FAR
 
 
 @kernel

@@ -45,20 +45,13 @@ class Result:
 
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints, less the verdict. A table gives way to a fact of the same name."""
-        head = {
-            "kind": self.kind,
-            "game": self.setup.rules.game,
-            "rules": self.setup.rules.name,
-            "seed": self.seed,
-        }
+        head = {"kind": self.kind, "game": self.setup.rules.game, "rules": self.setup.rules.name, "seed": self.seed}
         tables = {name: table for name, table in self.tables.items() if name not in self.facts}
         return plain({**head, **self.facts, **tables, "folder": self.folder and str(self.folder)})
 
     def stored(self) -> str:
         tables = {name: table.to_dict("list") for name, table in self.tables.items()}
-        return json.dumps(
-            plain({"facts": self.facts, "tables": tables, "drawing": self.drawing}), ensure_ascii=False
-        )
+        return json.dumps(plain({"facts": self.facts, "tables": tables, "drawing": self.drawing}), ensure_ascii=False)
 
 
 def tables_from(stored: dict[str, Any]) -> dict[str, pd.DataFrame]:

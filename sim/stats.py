@@ -173,11 +173,7 @@ class Quantile:
 
     def minus(self, baseline: "Quantile", alpha: float = ALPHA) -> Estimate:
         same = np.array_equal(self.lengths, baseline.lengths) and self.mean.minus(baseline.mean) == (0, 0, 0)
-        return (
-            Estimate(0.0, 0.0, 0.0)
-            if same
-            else _unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))
-        )
+        return Estimate(0.0, 0.0, 0.0) if same else _unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))
 
 
 def fairness(gap: Estimate, margin: float) -> str:

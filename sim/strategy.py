@@ -73,9 +73,7 @@ class Strategy:
         """The same strategy with other values for some parameters."""
         for name, value in values.items():
             if name not in self.parameters:
-                raise InputError(
-                    f"{self.name} has no parameter {quoted(name)}. {suggest(name, self.parameters)}"
-                )
+                raise InputError(f"{self.name} has no parameter {quoted(name)}. {suggest(name, self.parameters)}")
             parameter = self.parameters[name]
             if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
                 raise InputError(f"{self.name}: {name} must be a number, not {quoted(value)}.")

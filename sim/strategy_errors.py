@@ -29,10 +29,7 @@ _HINTS = (
         r"float\((?:none|Optional|unicode|Literal\[str)|(?:int|eq)\b[^\n]*\(none",
         "It must return a number on every path.",
     ),
-    (
-        r"(missing a required argument: '\w+'|too many positional arguments)",
-        "A call does not fit its function: {}.",
-    ),
+    (r"(missing a required argument: '\w+'|too many positional arguments)", "A call does not fit its function: {}."),
     (r"getiter|IterableType|iter\(", "Loop by index, as in: for car in range(race.players)."),
     (r"Cannot unify|Can't unify", "A variable or result is of two different types, depending on the path."),
     (r"getitem\(\w+, float", "An index must be a whole number: wrap it in int()."),
@@ -66,10 +63,7 @@ def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError
     if missing := re.search(r"name '(\w+)' is not defined", text):  # Numba gives no line for this one.
         codes = (function.__code__ for function in _own_functions(strategy))
         uses = (
-            (c, use)
-            for c in codes
-            for use in dis.get_instructions(c)
-            if use.argval == missing[1] and use.positions
+            (c, use) for c in codes for use in dis.get_instructions(c) if use.argval == missing[1] and use.positions
         )
         file, line = next(((c.co_filename, use.positions.lineno) for c, use in uses), (file, line))  # type: ignore
     hint = _SUBSET
@@ -77,9 +71,7 @@ def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError
         if found := re.search(pattern, text):
             hint = wording.format(*found.groups())
             break
-    return StrategyError(
-        f"The strategy {strategy.label} cannot be compiled. See {_place(file, line)}\n{hint}"
-    )
+    return StrategyError(f"The strategy {strategy.label} cannot be compiled. See {_place(file, line)}\n{hint}")
 
 
 def explain_failure(

@@ -94,9 +94,7 @@ def tally_of(setup: Setup, columns: Columns) -> Tally:
 
     by_winner = count(batch * (players + 1) + winner, players + 1)
     sums["seat wins"] = by_winner[:, 1:]
-    sums["seat held"], sums["seat unfinished"] = (
-        np.outer(n, np.ones(players)) for n in (games, by_winner[:, 0])
-    )
+    sums["seat held"], sums["seat unfinished"] = (np.outer(n, np.ones(players)) for n in (games, by_winner[:, 0]))
     add_grouping("strategy", seat_columns("strategy"), len(setup.names))
     for breakdown in (STARTS, *setup.game.breakdowns):
         values = breakdown.values(setup.rules)

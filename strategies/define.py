@@ -23,10 +23,7 @@ def _parameter(name: str, declared: Any) -> Parameter:
     if name in _RESERVED or name.startswith("_") or keyword.iskeyword(name):
         raise StrategyError(f"A parameter cannot be called {name!r}.")
     parameter = declared if isinstance(declared, Parameter) else Parameter(declared)
-    if (
-        not isinstance(parameter.default, int | float)
-        or not parameter.low <= parameter.default <= parameter.high
-    ):
+    if not isinstance(parameter.default, int | float) or not parameter.low <= parameter.default <= parameter.high:
         raise StrategyError(
             f"The default of {name} must be a number within its range, not {quoted(parameter.default)}."
         )
@@ -54,9 +51,7 @@ def strategy(
     known = game_named(game).decisions
     decisions = list(known if on is None else on if isinstance(on, Iterable) else [on])
     if not decisions or not all(isinstance(decision, known) for decision in decisions):
-        raise StrategyError(
-            f"on= takes decisions of {game}: {', '.join(f'Decision.{d.name}' for d in known)}."
-        )
+        raise StrategyError(f"on= takes decisions of {game}: {', '.join(f'Decision.{d.name}' for d in known)}.")
     if len(parameters) > MAX_PARAMETERS:
         raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
     declared = {key: _parameter(key, value) for key, value in parameters.items()}

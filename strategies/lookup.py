@@ -21,9 +21,7 @@ def _built_in(game: str) -> dict[str, Strategy]:
     package = import_module(family(game))
     names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
     modules = (import_module(f"{package.__name__}.{name}") for name in names)
-    return {
-        item.name: item for module in modules for item in vars(module).values() if isinstance(item, Strategy)
-    }
+    return {item.name: item for module in modules for item in vars(module).values() if isinstance(item, Strategy)}
 
 
 def built_in(game: str) -> dict[str, Strategy]:
@@ -83,19 +81,13 @@ def find(game: str, text: str | Path | Strategy) -> Strategy:
     # A path may have colons of its own.
     file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
     name, settings = (file[1], file[2] or "") if file else str(text).strip().partition(":")[::2]
-    found = (
-        _load_saved(game, Path(name))
-        if name.lower().endswith(".toml")
-        else _find_code(game, name.strip(), Path())
-    )
+    found = _load_saved(game, Path(name)) if name.lower().endswith(".toml") else _find_code(game, name.strip(), Path())
     return found.using(**_parse_values(settings, str(text)))
 
 
 def lineup(game: str, texts: Iterable[str | Path | Strategy] = ()) -> list[Strategy]:
     """Several strategies; with none, `greedy`."""
-    return [find(game, text) for text in ([texts] if isinstance(texts, str) else texts)] or [
-        find(game, "greedy")
-    ]
+    return [find(game, text) for text in ([texts] if isinstance(texts, str) else texts)] or [find(game, "greedy")]
 
 
 def yardsticks(game: str) -> dict[str, Strategy]:
@@ -108,9 +100,7 @@ def of_run(run: Any) -> list[Strategy]:
     found: dict[str, Strategy] = {}
     for entrant in run.setup.entrants:
         if not entrant.source:
-            raise InputError(
-                f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in."
-            )
+            raise InputError(f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in.")
         if entrant.label not in found:
             strategy = _find_code(run.setup.rules.game, entrant.source, Path()).using(**entrant.values)
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)

@@ -57,17 +57,11 @@ def load_plugin(game: str, path: Path) -> Strategy:
             raise _explain(error, path) from error
         finally:
             del sys.modules[module.__name__]
-    defined = {
-        id(item): item for item in vars(module).values() if isinstance(item, Strategy) and not item.source
-    }
-    own = [item for item in defined.values() if item.function.__module__ == module.__name__] or [
-        *defined.values()
-    ]
+    defined = {id(item): item for item in vars(module).values() if isinstance(item, Strategy) and not item.source}
+    own = [item for item in defined.values() if item.function.__module__ == module.__name__] or [*defined.values()]
     playable = [item for item in own if item.game == game]
     if not own:
-        raise StrategyError(
-            f"{path} defines no strategy. `insidelane new strategy {game} FILE` writes an example."
-        )
+        raise StrategyError(f"{path} defines no strategy. `insidelane new strategy {game} FILE` writes an example.")
     if not playable:
         raise StrategyError(f"{path} is a strategy for {own[0].game}, not for {game}.")
     if len(playable) > 1:

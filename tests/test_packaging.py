@@ -12,9 +12,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_wheel_runs_outside_the_checkout():
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd()], cwd=ROOT, check=True
-    )
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd()], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:
         wheel.extractall("site")
     assert {path.name for path in Path("site").iterdir() if "dist-info" not in path.name} == {
@@ -24,11 +22,7 @@ def test_the_wheel_runs_outside_the_checkout():
         "reports",
     }
     script = "import cli, sim; assert 'site' in sim.__file__.split('/'); cli.main()"
-    for line in (
-        "new strategy fast111 my.py",
-        "check formula-c",
-        "simulate fast111 -s my.py -s greedy -n 100 --out r",
-    ):
+    for line in ("new strategy fast111 my.py", "check formula-c", "simulate fast111 -s my.py -s greedy -n 100 --out r"):
         subprocess.run(
             [sys.executable, "-c", script, *line.split()],
             env=os.environ | {"PYTHONPATH": str(Path("site").resolve())},
@@ -37,17 +31,14 @@ def test_the_wheel_runs_outside_the_checkout():
     assert Path("r/replays/typical.html").exists()
 
 
-@pytest.mark.parametrize(
-    "name", ["sim", "strategies", "strategies.fast111", "strategies.formula_c", "reports"]
-)
+@pytest.mark.parametrize("name", ["sim", "strategies", "strategies.fast111", "strategies.formula_c", "reports"])
 def test_every_public_name_exists(name):
     package = importlib.import_module(name)
     assert all(getattr(package, public) is not None for public in package.__all__)
 
 
 @pytest.mark.parametrize(
-    ("package", "barred"),
-    [("sim", "strategies|reports|cli"), ("strategies", "reports|cli"), ("reports", "cli")],
+    ("package", "barred"), [("sim", "strategies|reports|cli"), ("strategies", "reports|cli"), ("reports", "cli")]
 )
 def test_imports_run_one_way(package, barred):
     sources = list((ROOT / package).rglob("*.py"))

@@ -20,8 +20,6 @@ def play_in_c(rules: Rules, games: int, seed: int) -> dict[str, Any]:
         raise ValueError(f"The C programs have no {' or '.join(_NOT_IN_C)}.")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rules.toml")
-        path.write_text(
-            "".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in data.items()), "utf-8"
-        )
+        path.write_text("".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in data.items()), "utf-8")
         command = [sys.executable, str(Path(__file__).with_name("run.py")), str(path), str(games), str(seed)]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)

@@ -18,16 +18,7 @@ import tomllib
 from pathlib import Path
 
 # The loops are a few rounds long, so vectorising them only costs; fixed addresses free registers.
-CFLAGS = [
-    "-std=c11",
-    "-O3",
-    "-march=native",
-    "-fno-tree-loop-vectorize",
-    "-fno-pie",
-    "-no-pie",
-    "-Wall",
-    "-Wextra",
-]
+CFLAGS = ["-std=c11", "-O3", "-march=native", "-fno-tree-loop-vectorize", "-fno-pie", "-no-pie", "-Wall", "-Wextra"]
 
 # Defaults, in the order in which the C programs read them.
 FAST111_RULES = {

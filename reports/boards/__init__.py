@@ -30,9 +30,7 @@ class Board:
     finish: list[Point] = field(default_factory=list)
     route: list[list[Point]] = field(default_factory=list)
     spots: dict[int, Point] = field(default_factory=dict)  # cell -> where a car stands
-    verges: dict[int, Point] = field(
-        default_factory=dict
-    )  # cell -> where a car waits that left the track there
+    verges: dict[int, Point] = field(default_factory=dict)  # cell -> where a car waits that left the track there
 
 
 def board_of(rules: Rules) -> Board:

@@ -27,9 +27,7 @@ def lay_out(rules: Rules) -> Board:
         "Cars drive left to right; the top lane is the driver's left. Small numbers count rows.",
     )
     for row, spaces in enumerate(course.space_at):
-        board.tiles += [
-            Tile(*corner(row, lane), 1, 1, WALL_GREY) for lane, s in enumerate(spaces) if s == BARRIER
-        ]
+        board.tiles += [Tile(*corner(row, lane), 1, 1, WALL_GREY) for lane, s in enumerate(spaces) if s == BARRIER]
         if row % 5 == 4 or row % length == 0:
             x, y = corner(row, course.lanes + 0.5)
             board.captions.append((x + 0.5, y, str(row + 1)))

@@ -34,9 +34,7 @@ def lay_out(rules: Rules) -> Board:
     back = -0.5 if circuit.forward[circuit.heading] > 0 else 0.5
     is_upright = circuit.heading % 2
     board.finish = (
-        [(x1 + back, y1 - 0.5), (x2 + back, y2 + 0.5)]
-        if is_upright
-        else [(x1 - 0.5, y1 + back), (x2 + 0.5, y2 + back)]
+        [(x1 + back, y1 - 0.5), (x2 + back, y2 + 0.5)] if is_upright else [(x1 - 0.5, y1 + back), (x2 + 0.5, y2 + back)]
     )
     board.route = [[board.spots[square] for square in circuit.shortest_route()]]
     return board

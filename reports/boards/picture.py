@@ -31,14 +31,10 @@ def paint(axes: Axes, board: Board, inches: float, heat: Mapping[int, str] | Non
         colour, middle = tile.colour, (tile.x + tile.width / 2, tile.y + tile.height / 2)
         if heat and tile.cell is not None and tile.cell in heat and len(set(to_rgb(colour))) == 1:
             colour = heat[tile.cell]
-        shapes.append(
-            Rectangle(tile[:2], tile.width, tile.height, facecolor=colour, edgecolor=MUTED, linewidth=0.5)
-        )
+        shapes.append(Rectangle(tile[:2], tile.width, tile.height, facecolor=colour, edgecolor=MUTED, linewidth=0.5))
         if tile.text:
             ink = ink_on(colour)
-            axes.text(
-                *middle, tile.text, ha="center", va="center_baseline", fontsize=size, color=ink, zorder=4
-            )
+            axes.text(*middle, tile.text, ha="center", va="center_baseline", fontsize=size, color=ink, zorder=4)
     axes.add_collection(PatchCollection(shapes, match_original=True))
     for x, y, text in board.captions:
         axes.text(x, y, text, ha="center", va="center_baseline", fontsize=size * 0.8, color=MUTED)
@@ -67,15 +63,11 @@ def draw_board(rules: Rules, traffic: Mapping[str, int] | None = None) -> Figure
     paint(axes, board, inches, heat)
     for stretch in board.route:
         axes.plot(*zip(*stretch, strict=True), color=BLUE, linewidth=1.6, linestyle=(0, (1, 1.2)))
-    coloured = {
-        meaning: c for meaning, c in board.legend.items() if not (traffic and meaning == "long space")
-    }
+    coloured = {meaning: c for meaning, c in board.legend.items() if not (traffic and meaning == "long space")}
     handles = [
         *(Patch(facecolor=colour, edgecolor=MUTED, label=meaning) for meaning, colour in coloured.items()),
         Line2D([], [], color=GREEN, linewidth=4, label="finish"),
         Line2D([], [], color=BLUE, linestyle=":", label="a shortest route"),
     ]
-    figure.legend(
-        handles=handles, loc="outside lower center", ncols=len(handles), fontsize=9, columnspacing=1.2
-    )
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), fontsize=9, columnspacing=1.2)
     return figure

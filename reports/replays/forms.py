@@ -26,9 +26,7 @@ def _page(replay: Replay) -> str:
         "route": replay.setup.game.route(rules),
         "seats": replay.seats,
     }
-    return render(
-        "replay.html", replay=replay, board=board, data=data, finish=GREEN, provenance=provenance(rules)
-    )
+    return render("replay.html", replay=replay, board=board, data=data, finish=GREEN, provenance=provenance(rules))
 
 
 def write_replay(replay: Replay, path: str | Path) -> Path:

@@ -22,10 +22,7 @@ class Narrator(narrator.Narrator):
         return f"line {line + 1}, column {column + 1}"
 
     def _held(self, cards: Any) -> str:
-        return (
-            listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind]))
-            or "nothing"
-        )
+        return listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])) or "nothing"
 
     def _card_play(self, card: int, target: int, powerup: int) -> str:
         on = f" on cart {target + 1}" * (target >= 0)
@@ -43,16 +40,19 @@ class Narrator(narrator.Narrator):
 
     def opening(self, seat: int) -> str:
         cart = self.race.carts[seat]
-        return f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} in play and {self._held(self.table.hands[seat])} in hand"
+        return (
+            f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} "
+            f"in play and {self._held(self.table.hands[seat])} in hand"
+        )
 
     def option(self, option: Option) -> tuple[str, int | None]:
         decision = Decision(self.race.decision)
         if not option.acts:
             return _DOING_NOTHING.get(decision, "none"), None
         if decision == Decision.STEER:
-            return self._steer(
-                self.race.carts[self.race.me].pose, option.pose
-            ) or "keeps straight on", square_of(option.pose)
+            return self._steer(self.race.carts[self.race.me].pose, option.pose) or "keeps straight on", square_of(
+                option.pose
+            )
         cell = square_of(self.race.carts[option.target].pose) if option.target >= 0 else None
         if option.card >= 0:
             return self._card_play(option.card, option.target, option.powerup), cell
@@ -62,9 +62,7 @@ class Narrator(narrator.Narrator):
 
     def _drove(self, squares: int, lost: int, to_wall: int) -> None:
         loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" * bool(lost)
-        self.say(
-            f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}"
-        )
+        self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
 
     def on_event(self, event: int, a: int, b: int, c: int) -> None:
         race = self.race

@@ -40,10 +40,7 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
     cell = min(_WIDTH / board.width, _TALLEST / board.height, 30)
     picture, font_file = _background(board, cell), findfont("DejaVu Sans")
     font, digits = ImageFont.truetype(font_file, 14), ImageFont.truetype(font_file, max(int(cell * 0.55), 6))
-    left, blank = (
-        (_WIDTH - picture.width) // 2,
-        Image.new("RGB", (_WIDTH, picture.height + _HEAD + _FOOT), "white"),
-    )
+    left, blank = ((_WIDTH - picture.width) // 2, Image.new("RGB", (_WIDTH, picture.height + _HEAD + _FOOT), "white"))
     blank.paste(picture, (left, _HEAD))
     title = replay.title + " (reconstructed board)" * is_reconstructed_board(replay.setup.rules)
     ImageDraw.Draw(blank).text((12, 10), textwrap.shorten(printable(title), 110), MUTED, font)
@@ -56,11 +53,7 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
             if car["heading"] is not None:
                 (dx, dy), r = _NOSES[car["heading"]], cell * 0.3
                 pen.polygon(
-                    [
-                        (x + 2.2 * r * dx, y + 2.2 * r * dy),
-                        (x + r * dy, y + r * dx),
-                        (x - r * dy, y - r * dx),
-                    ],
+                    [(x + 2.2 * r * dx, y + 2.2 * r * dy), (x + r * dy, y + r * dx), (x - r * dy, y - r * dx)],
                     SEATS[seat],
                 )
             pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
@@ -77,16 +70,9 @@ def animation(replay: Replay) -> bytes:
         steps = [steps[index] for index in np.linspace(0, len(steps) - 1, _MOST_FRAMES).round().astype(int)]
     # One palette for all frames, so that only what moves is stored again.
     palette = next(_frames(replay, steps[-1:])).quantize(96, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (
-        frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(replay, steps)
-    )
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(replay, steps))
     content = BytesIO()
     first.save(
-        content,
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=[_FRAME_MS] * len(rest) + [_LAST_FRAME_MS],
-        loop=0,
+        content, "GIF", save_all=True, append_images=rest, duration=[_FRAME_MS] * len(rest) + [_LAST_FRAME_MS], loop=0
     )
     return content.getvalue()

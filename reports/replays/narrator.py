@@ -52,23 +52,14 @@ class Narrator:
         text = "; ".join(self._said) + "."
         cars = [{**self.car(s), "steps_left": self.race.steps_left[s]} for s in range(self.setup.players)]
         self.steps.append(
-            Step(
-                self.race.turn,
-                seat,
-                f"Seat {seat} {text}" if seat else text,
-                self.shown,
-                cars,
-                self._decisions,
-            )
+            Step(self.race.turn, seat, f"Seat {seat} {text}" if seat else text, self.shown, cars, self._decisions)
         )
         self._said, self._decisions = [], []
 
     def hear(self, event: int, a: int, b: int, c: int) -> None:
         if event == CHOSE:
             game, race = self.setup.game, self.race
-            texts, cells = zip(
-                *(self.option(game.option_at(race, i)) for i in range(race.option_count)), strict=True
-            )
+            texts, cells = zip(*(self.option(game.option_at(race, i)) for i in range(race.option_count)), strict=True)
             decision = game.decisions(race.decision).name.lower().replace("_", " ")
             self._decisions.append(
                 {"seat": race.me + 1, "decision": decision, "options": texts, "cells": cells, "chosen": a}
@@ -76,9 +67,7 @@ class Narrator:
         elif event == DEALT:
             self._said = []
             for seat in range(self.setup.players):
-                self.say(
-                    f"({self.setup.names[self.table.referee.outcome.strategy[seat]]}) {self.opening(seat)}"
-                )
+                self.say(f"({self.setup.names[self.table.referee.outcome.strategy[seat]]}) {self.opening(seat)}")
                 self.end_step(seat + 1)
         elif event >= 0:
             self.on_event(event, a, b, c)
@@ -87,8 +76,6 @@ class Narrator:
         self.shown = ""
         turns = self.race.turn
         self.say(
-            f"Seat {winner} ({name}) wins on turn {turns}"
-            if winner
-            else f"The game is unfinished after {turns} turns"
+            f"Seat {winner} ({name}) wins on turn {turns}" if winner else f"The game is unfinished after {turns} turns"
         )
         self.end_step(0)

@@ -43,9 +43,7 @@ class Replay:
 
     def json_lines(self) -> Iterator[str]:
         """The game's row, and then each step."""
-        yield json.dumps(
-            {"type": "game", "rules": self.setup.rules.name, "seed": self.setup.seed, **self.row}
-        )
+        yield json.dumps({"type": "game", "rules": self.setup.rules.name, "seed": self.setup.seed, **self.row})
         yield from (json.dumps({"type": "step", **asdict(step)}) for step in self.steps)
 
 
@@ -64,10 +62,7 @@ def record(job: Job, game: int) -> Replay:
 
 
 def replay(
-    run: Run | str | Path,
-    game: int | None = None,
-    pick: str | None = None,
-    strategies: Sequence[Strategy] = (),
+    run: Run | str | Path, game: int | None = None, pick: str | None = None, strategies: Sequence[Strategy] = ()
 ) -> Replay:
     """One game of a run or its folder, by number or by `pick` (typical by default).
 
@@ -76,24 +71,15 @@ def replay(
     if game is not None and pick is not None:
         raise InputError("Give the game's number or a pick, not both.")
     trial = run.trial if isinstance(run, Run) else open_trial(run)
-    stored, setup = (
-        stored_row(trial, pick_game(trial, pick or "typical") if game is None else game),
-        trial.setup,
-    )
+    stored, setup = (stored_row(trial, pick_game(trial, pick or "typical") if game is None else game), trial.setup)
     lineup = strategies or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
     job = Job(setup.rules, lineup, setup.seed, setup.fixed_seats)
     replayed = record(job, stored["game"])
     if differing := [name for name, value in stored.items() if replayed.row.get(name) != value]:
         edited = {
-            old.label
-            for old, new in zip(setup.entrants, job.setup.entrants, strict=True)
-            if old.code != new.code
+            old.label for old, new in zip(setup.entrants, job.setup.entrants, strict=True) if old.code != new.code
         }
-        cause = (
-            f"The strategy {', '.join(sorted(edited))} has"
-            if edited
-            else "A strategy or insidelane itself has"
-        )
+        cause = f"The strategy {', '.join(sorted(edited))} has" if edited else "A strategy or insidelane itself has"
         shown = next((name for name in ("winner", "turns") if name in differing), differing[0])
         raise ReplayMismatch(
             f"Game {stored['game']} does not replay as it was stored: {shown} was {stored[shown]} "

@@ -20,9 +20,7 @@ def _target_sentence(row: Any, target: dict[str, float]) -> str:
         outcome = "meets"
     else:
         outcome = (
-            "may meet"
-            if row.variant_low <= value + tolerance and value - tolerance <= row.variant_high
-            else "misses"
+            "may meet" if row.variant_low <= value + tolerance and value - tolerance <= row.variant_high else "misses"
         )
     found = with_range(row.variant, row.variant_low, row.variant_high, row.unit)
     margin = _figure(tolerance, "number" if row.unit == "number" else "points")
@@ -61,7 +59,10 @@ def tell(result: Result) -> Story:
         }
         | {"Distance": result.tables["confirmed"]["distance"].map(lambda distance: number(distance, 2))}
     )
-    tried = f"{len(result.tables['searched']):,} of {facts['combinations']:,} combinations of {listed(facts['keys'])} were tried."
+    tried = (
+        f"{len(result.tables['searched']):,} of {facts['combinations']:,} "
+        f"combinations of {listed(facts['keys'])} were tried."
+    )
     sections = [
         Section("The finalists", f"{tried} A distance of 1 is one tolerance from the targets.", finalists),
         Section(

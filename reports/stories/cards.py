@@ -29,16 +29,11 @@ def _removed_section(removed: pd.DataFrame) -> Section:
                 for row in rows.itertuples()
             )
             columns[heading] = [
-                cell + (" *" if changed else "  ")
-                for cell, changed in zip(cells, rows["changed"], strict=True)
+                cell + (" *" if changed else "  ") for cell, changed in zip(cells, rows["changed"], strict=True)
             ]
             panels.append(
                 change_panel(
-                    rows["label"].iloc[0],
-                    f"Change {UNIT_NAMES[unit] and 'in points'}",
-                    rows["card"],
-                    rows,
-                    unit,
+                    rows["label"].iloc[0], f"Change {UNIT_NAMES[unit] and 'in points'}", rows["card"], rows, unit
                 )
             )
     title = "What changes when a card is taken out (* beyond luck)"
@@ -57,11 +52,7 @@ def _removed_section(removed: pd.DataFrame) -> Section:
 
 def _dealt_section(dealt: pd.DataFrame) -> Section:
     rows = [
-        (
-            row.name,
-            percent(row.holder_wins),
-            *figure_and_range(row.difference, row.low, row.high, "rate", True),
-        )
+        (row.name, percent(row.holder_wins), *figure_and_range(row.difference, row.low, row.high, "rate", True))
         for row in dealt.itertuples()
     ]
     title, panel = (
@@ -69,13 +60,9 @@ def _dealt_section(dealt: pd.DataFrame) -> Section:
         change_panel("", "Change in win rate, in percentage points", dealt["name"], dealt, "rate"),
     )
     picture = chart("dealt", title, "study_charts.effects", title=title, panels=[panel], key=CHANGED_KEY)
-    text = "One player always begins with the card, in place of a random one of its kind of deal: face up or in hand."
+    text = "One player always begins with the card, in place of a random one: face up if it is a POWERUP."
     return Section(
-        title,
-        text,
-        pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", RANGE]),
-        [picture],
-        headed=True,
+        title, text, pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", RANGE]), [picture], headed=True
     )
 
 
@@ -87,9 +74,7 @@ def tell(result: Result) -> Story:
         row = next(rows.loc[[rows["difference"].abs().idxmax()]].itertuples())
         verdict.append(f"Without {row.card}, {change_phrase(row)}; no other card moves that more.")
     if idle := [card for card in dict.fromkeys(removed["card"]) if card not in set(changed["card"])]:
-        verdict.append(
-            f"Taking out {listed(idle, 'or')} changes nothing that these games can tell from luck."
-        )
+        verdict.append(f"Taking out {listed(idle, 'or')} changes nothing that these games can tell from luck.")
     if "dealt" in result.tables:
         dealt = result.tables["dealt"]
         best, sections = next(dealt.itertuples()), [*sections, _dealt_section(dealt)]

@@ -10,15 +10,12 @@ def tell(result: Result) -> Story:
     for number, variant in enumerate(result.facts["variants"], 1):
         name, rows = variant["name"], table[table["rules"] == variant["name"]]
         verdict += change_sentences(name, rows)
-        text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. Both played the same deals."
+        text = (
+            "It differs from the baseline in: "
+            f"{'; '.join(variant['changes']) or 'nothing'}. Both played the same deals."
+        )
         sections.append(
-            Section(
-                name,
-                text,
-                changes_shown(rows),
-                [changes_chart(f"differences-{number}", name, rows)],
-                headed=True,
-            )
+            Section(name, text, changes_shown(rows), [changes_chart(f"differences-{number}", name, rows)], headed=True)
         )
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
     verdict += [*robust_sentences(result), *unfinished_sentences(result)]

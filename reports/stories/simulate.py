@@ -18,13 +18,12 @@ def _strategy_sentences(result: Result) -> list[str]:
     if leads["separated"].all():
         lead = next(leads.itertuples())
         sentences = [
-            f"{best.name} wins most: {rate}. That is {100 * lead.difference:.1f} points ahead of {lead.worse}, which is more than luck."
+            f"{best.name} wins most: {rate}. "
+            f"That is {100 * lead.difference:.1f} points ahead of {lead.worse}, which is more than luck."
         ]
     else:
         level = listed(leads.loc[~leads["separated"], "worse"], "or")
-        sentences = [
-            f"No clear winner: {best.name} wins {rate}, but these games cannot tell it from {level}."
-        ]
+        sentences = [f"No clear winner: {best.name} wins {rate}, but these games cannot tell it from {level}."]
     if result.setup.fixed_seats:
         sentences.append("Seats were fixed, so a strategy's rate includes its seat's advantage.")
     return sentences
@@ -35,7 +34,8 @@ def _advantage_sentences(result: Result, grouping: str, noun: str) -> list[str]:
     if f"{grouping}_advantage" not in measures.index or result.setup.players == 1:
         return []
     gap, rates = measures.loc[f"{grouping}_advantage"], result.tables[f"{grouping}s"].dropna()
-    best, worst = rates.loc[rates["win_rate"].idxmax()], rates.loc[rates["win_rate"].idxmin()]
+    ranked = rates.sort_values("win_rate", ascending=False, kind="stable")
+    best, worst = ranked.iloc[0], ranked.iloc[-1]
     margin = f"{result.facts['margin']:g} point{'s' * (result.facts['margin'] != 1)}"
     spread = (
         f"{noun} {best[grouping]:.0f} wins {percent(best['win_rate'])} "
@@ -44,7 +44,9 @@ def _advantage_sentences(result: Result, grouping: str, noun: str) -> list[str]:
     sentences = {
         "fair": f"The {noun}s are fair: each is within {margin} of par.",
         "unfair": f"The {noun}s are unfair: {spread}.",
-        "unresolved": f"Whether the {noun}s are fair to within {margin} is unresolved: {spread}. More games may settle it.",
+        "unresolved": (
+            f"Whether the {noun}s are fair to within {margin} is unresolved: {spread}. More games may settle it."
+        ),
     }
     return [sentences[gap["verdict"]]]
 
@@ -59,7 +61,7 @@ def _length_sentence(result: Result) -> str:
 
 def _verdict(result: Result) -> list[str]:
     if result.facts["unfinished"] == result.facts["games"]:
-        return ["No game finished, so nothing can be said about who wins.", *unfinished_sentences(result)]
+        return []
     return [
         *_strategy_sentences(result),
         *_advantage_sentences(result, "seat", "seat"),
@@ -70,13 +72,9 @@ def _verdict(result: Result) -> list[str]:
     ]
 
 
-def _rates_section(
-    result: Result, key: str, heading: str, labels: list[str], text: str, shown: bool = True
-) -> Section:
+def _rates_section(result: Result, key: str, heading: str, labels: list[str], text: str, shown: bool = True) -> Section:
     table, title = result.tables[key], f"Win rate by {heading[0].lower()}{heading[1:]}"
-    picture = chart(
-        key, title, "charts.win_rates", table=table, labels=labels, par=result.facts["par"], title=title
-    )
+    picture = chart(key, title, "charts.win_rates", table=table, labels=labels, par=result.facts["par"], title=title)
     return Section(
         f"Does the {heading.lower()} matter?" if key != "strategies" else "Who wins?",
         text,
@@ -108,16 +106,9 @@ def tell(result: Result) -> Story:
     )
     sections = [
         _rates_section(
-            result,
-            "strategies",
-            "Strategy",
-            setup.names,
-            f"Wins per seat held. {seating}",
-            len(setup.names) > 1,
+            result, "strategies", "Strategy", setup.names, f"Wins per seat held. {seating}", len(setup.names) > 1
         ),
-        _rates_section(
-            result, "seats", "Seat", [f"seat {n}" for n in tables["seats"]["seat"]], "Seat 1 moves first."
-        ),
+        _rates_section(result, "seats", "Seat", [f"seat {n}" for n in tables["seats"]["seat"]], "Seat 1 moves first."),
         _rates_section(
             result,
             "starts",
@@ -128,27 +119,21 @@ def tell(result: Result) -> Story:
     ][len(setup.names) == 1 :]
     for breakdown in setup.game.breakdowns:
         labels = [str(value) for value in tables[breakdown.column][breakdown.column]]
-        sections.append(
-            _rates_section(result, breakdown.column, breakdown.label, labels, "The luck of the deal.")
-        )
+        sections.append(_rates_section(result, breakdown.column, breakdown.label, labels, "The luck of the deal."))
+    if setup.players == 1:  # A time trial has a length, and no rivals to win against.
+        sections = []
     if result.facts["unfinished"] < result.facts["games"]:
         lengths = chart(
             "length", "Game length", "charts.lengths", counts=result.drawing["lengths"], players=setup.players
         )
-        sections.append(
-            Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False)
-        )
+        sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
     about = "An advantage is the largest gap between a win rate and par, with this line-up."
     track = chart(
-        "track",
-        "The track",
-        "boards.picture.draw_board",
-        rules=setup.rules,
-        traffic=result.drawing.get("traffic"),
+        "track", "The track", "boards.picture.draw_board", rules=setup.rules, traffic=result.drawing.get("traffic")
     )
     sections += [
-        Section("How the games went", about, measures, in_terminal=False),
+        Section("How the games went", about, measures, in_terminal=setup.players == 1),
         *_habits_section(result),
         *robust_sections(result),
         Section("The track", "Darker places saw more traffic.", charts=[track], in_terminal=False),

@@ -6,6 +6,7 @@ import pandas as pd
 
 from reports.story import RANGE, Chart, Panel, Section, Story, chart, unfinished_sentences
 from reports.words import (
+    counted,
     figure_and_range,
     listed,
     lower_first,
@@ -28,40 +29,39 @@ def _at(keys: list[str], row: Any) -> str:
 
 def _best_sentences(result: Result) -> list[str]:
     if "best" not in result.facts:
-        return []
+        is_of_strategy = any(key.startswith("strategy.") for key in result.facts["keys"])
+        return ["Every seat played the same strategy, so there is no win rate to show."] * is_of_strategy
     best, points, keys = result.facts["best"], result.tables["points"], result.facts["keys"]
     name, level = result.facts["strategy"], points[points["level_with_best"]]
     if len(level) == len(points) > 1:
         return [
-            f"These games cannot tell the values apart: {name} wins from {percent(points['win_rate'].min())} to {percent(points['win_rate'].max())}."
+            "These games cannot tell the values apart: "
+            f"{name} wins from {percent(points['win_rate'].min())} to {percent(points['win_rate'].max())}."
         ]
     worst = points.loc[(points["win_rate"] - points["par"]).idxmin()]
-    others = [
-        text for _, row in level.iterrows() if (text := _at(keys, row)) != settings_text(best["values"])
-    ]
+    others = [text for _, row in level.iterrows() if (text := _at(keys, row)) != settings_text(best["values"])]
     rate = with_range(best["win_rate"], best["low"], best["high"])
     sentences = [
-        f"{name} does best with {settings_text(best['values'])}: on fresh seeds it wins {rate}, where par is {percent(best['par'])}."
+        f"{name} does best with {settings_text(best['values'])}: "
+        f"on fresh seeds it wins {rate}, where par is {percent(best['par'])}."
     ]
     if others:
         sentences.append(
-            f"These games cannot tell that from {listed(others, 'or') if len(others) < 4 else f'{len(others)} other points'}."
+            "These games cannot tell that from "
+            f"{listed(others, 'or') if len(others) < 4 else counted(len(others), 'other point')}."
         )
-    return sentences + [f"It does worst with {_at(keys, worst)}: {percent(worst['win_rate'])}."] * (
-        len(points) > 1
-    )
+    return sentences + [f"It does worst with {_at(keys, worst)}: {percent(worst['win_rate'])}."] * (len(points) > 1)
 
 
 def _range_sentences(result: Result) -> list[str]:
     sentences, keys = list[str](), result.facts["keys"]
-    for _, rows in by_importance(result.tables["measures"].dropna(subset="value")).groupby(
-        "name", sort=False
-    ):
+    for _, rows in by_importance(result.tables["measures"].dropna(subset="value")).groupby("name", sort=False):
         least, most = rows.loc[rows["value"].idxmin()], rows.loc[rows["value"].idxmax()]
         if least["high"] < most["low"] and len(sentences) < 2:
             low, high = (figure_and_range(*row[["value", "low", "high", "unit"]])[0] for row in (least, most))
             sentences.append(
-                f"Across the sweep, {lower_first(least['label'])} runs from {low} ({_at(keys, least)}) to {high} ({_at(keys, most)})."
+                f"Across the sweep, {lower_first(least['label'])} runs from "
+                f"{low} ({_at(keys, least)}) to {high} ({_at(keys, most)})."
             )
     return sentences or ["No balance measure clearly moves across the sweep."]
 
@@ -108,14 +108,11 @@ def tell(result: Result) -> Story:
             figure_and_range(row.win_rate, row.low, row.high, "rate") for row in points.itertuples()
         ]
         title = f"Win rate of {result.facts['strategy']} against {listed(result.setup.names[1:] or result.setup.names)}"
-        charts.append(
-            _picture("win-rate", title, keys, [("", "rate", points.rename(columns={"win_rate": "value"}))])
-        )
+        charts.append(_picture("win-rate", title, keys, [("", "rate", points.rename(columns={"win_rate": "value"}))]))
     groups = {
-        name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows)
-        for name, rows in measures.groupby("name", sort=False)
+        name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
     }
-    for label, unit, rows in (groups[name] for name in _IN_TABLE):
+    for label, unit, rows in (groups[name] for name in _IN_TABLE if len(groups.get(name, [()])[-1]) == len(points)):
         shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
     left_out = ("_25", "_75", "_median", *["finished"] * (not result.facts["unfinished"]))
     drawn = [group for name, group in groups.items() if not name.endswith(left_out)]

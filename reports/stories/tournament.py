@@ -18,9 +18,10 @@ def _circle(among: pd.DataFrame) -> tuple[str, ...] | None:
 
 def _equilibrium_sentences(result: Result) -> list[str]:
     facts = result.facts
-    if not facts["complete"]:
+    if "equilibrium" not in result.tables:
         return [
-            f"The ranking rests on a balanced sample of the {facts['possible_lineups']:,} line-ups, so no equilibrium is given."
+            f"The ranking rests on a balanced sample of the {facts['possible_lineups']:,} line-ups, "
+            "so no equilibrium is given."
         ]
     mix, best = (
         result.tables["equilibrium"].query("share > 0").sort_values("share", ascending=False),
@@ -31,7 +32,8 @@ def _equilibrium_sentences(result: Result) -> list[str]:
     if len(mix) > 1:
         shares = listed(f"{row.name} {percent(row.share, 0)}" for row in mix.itertuples())
         return [
-            f"No one strategy was found to dominate. Players who choose well settle on a mix of {shares}; from there {switch}."
+            "No one strategy was found to dominate. "
+            f"Players who choose well settle on a mix of {shares}; from there {switch}."
         ]
     name = mix["name"].iloc[0]
     if best["high"] < 0:
@@ -41,7 +43,10 @@ def _equilibrium_sentences(result: Result) -> list[str]:
 
 def _verdict(result: Result) -> list[str]:
     top = next(result.tables["ranking"].itertuples())
-    rate = f"{with_range(top.win_rate, top.low, top.high)} against the whole field, where par is {percent(result.facts['par'])}"
+    rate = (
+        f"{with_range(top.win_rate, top.low, top.high)} against the whole field, "
+        f"where par is {percent(result.facts['par'])}"
+    )
     level = f", but these games cannot tell it from {listed(top.not_separated_from, 'or')}" * bool(
         top.not_separated_from
     )
@@ -86,10 +91,7 @@ def tell(result: Result) -> Story:
     )
     sections = [
         Section(
-            "The ranking",
-            f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.",
-            shown,
-            [bars],
+            "The ranking", f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.", shown, [bars]
         ),
         Section(
             "Who beats whom?",
@@ -104,7 +106,10 @@ def tell(result: Result) -> Story:
             (row.name, percent(row.share, 0), *figure_and_range(row.gain, row.low, row.high, "rate", True))
             for row in mix.itertuples()
         ]
-        text = "The mix that nobody gains by leaving. The gains were measured on fresh seeds, and their ranges hold all at once."
+        text = (
+            "The mix that nobody gains by leaving. "
+            "The gains were measured on fresh seeds, and their ranges hold all at once."
+        )
         table = pd.DataFrame(rows, columns=["Strategy", "Share of the mix", "Gain by switching", RANGE])
         sections.append(Section("The equilibrium", text, table, in_terminal=False))
     return Story(f"{result.setup.rules.name}: a tournament", _verdict(result), sections)

@@ -17,7 +17,8 @@ def _verdict(result: Result) -> list[str]:
         outcome = f"That is no clear gain on the {percent(old.win_rate)} that it won as given: {change}."
     rate = with_range(new.win_rate, new.low, new.high)
     return [
-        f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, where par is {percent(facts['par'])}.",
+        f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, "
+        f"where par is {percent(facts['par'])}.",
         outcome,
         *[f"Play it with: -s {facts['saved']}"] * bool(facts["saved"]),
         *unfinished_sentences(result),
@@ -52,15 +53,11 @@ def tell(result: Result) -> Story:
     title = "The search: each generation's mean, best and worst"
     sections = [
         Section("Before and after", "", rates_shown(confirmation, "Strategy", labels), [bars]),
-        Section(
-            "The parameters", "", pd.DataFrame(rows, columns=["Parameter", "As given", "Tuned", "Searched"])
-        ),
+        Section("The parameters", "", pd.DataFrame(rows, columns=["Parameter", "As given", "Tuned", "Searched"])),
         Section(
             "The search",
             "Each generation had new luck, so the line wavers.",
-            charts=[
-                chart("search", title, "study_charts.curves", title=title, key="generation", panels=[spread])
-            ],
+            charts=[chart("search", title, "study_charts.curves", title=title, key="generation", panels=[spread])],
         ),
     ]
     return Story(f"{result.setup.rules.name}: tuning {result.facts['strategy']}", _verdict(result), sections)

@@ -1,19 +1,7 @@
 """What each card does. Every `use_` function returns the car that it was used on, or NOBODY."""
 
 from sim.fast111.moves import is_blocked, lift, list_ends, place, plan_skid, slide_of
-from sim.fast111.state import (
-    FINISH,
-    FORWARDS,
-    NOWHERE,
-    Decision,
-    Effect,
-    Event,
-    Race,
-    Table,
-    pack,
-    row_of,
-    unpack,
-)
+from sim.fast111.state import FINISH, FORWARDS, NOWHERE, Decision, Effect, Event, Race, Table, pack, row_of, unpack
 from sim.native.bits import either, lowest_bit, rarely
 from sim.native.compiler import kernel
 from sim.native.records import clear

@@ -27,9 +27,7 @@ class Course:
                 self.to_go[space] = 1 + min(onward)
         for start in self.starts:
             if start not in self.to_go:
-                raise RulesProblem(
-                    ("track", "map"), "this start has no way to the finish.", self.drawn_at(start)
-                )
+                raise RulesProblem(("track", "map"), "this start has no way to the finish.", self.drawn_at(start))
         self.route = min(self.to_go[start] for start in self.starts)
         self.dead_ends = [space for space in self.first_row if space not in self.to_go]
         self._rate_dead_ends()
@@ -41,9 +39,7 @@ class Course:
             for column, symbol in enumerate(symbols):
                 lane = self.lanes - 1 - column if self.mirror else column
                 if symbol == "|" and (row == 0 or lines[line + 1][column] == "#"):
-                    raise RulesProblem(
-                        ("track", "map"), "this | has no space below it to lengthen.", (line, column)
-                    )
+                    raise RulesProblem(("track", "map"), "this | has no space below it to lengthen.", (line, column))
                 front = fronts.setdefault(lane, row)
                 if symbol == "|":
                     continue
@@ -105,11 +101,7 @@ class Course:
         return sides
 
     def _long_spaces(self, row: int) -> set[int]:
-        return {
-            space
-            for space in self.space_at[row]
-            if space != BARRIER and self.first_row[space] < row_of(space)
-        }
+        return {space for space in self.space_at[row] if space != BARRIER and self.first_row[space] < row_of(space)}
 
     def shortest_route(self) -> list[int]:
         spaces = [min(self.starts, key=self.to_go.__getitem__)]

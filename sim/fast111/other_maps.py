@@ -16,7 +16,7 @@ def _stretches(lines: list[str]) -> list[list[str]]:
 
 
 def other_map(rules: Rules, rng: Random) -> str:
-    """The same start, bends, barriers and blue spaces in another order and other lanes, on a longer or shorter track."""
+    """The same start, bends, barriers and blue spaces in other places, on a longer or shorter track."""
     pieces = _stretches(rules.track.lines)
     first_start = next(index for index, piece in enumerate(pieces) if "S" in "".join(piece))
     road, plain = pieces[:first_start], ["." * len(rules.track.lines[0])]

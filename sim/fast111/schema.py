@@ -17,15 +17,11 @@ class House(Section):
     max_turns: Annotated[int, whole(1, 1_000_000)] = about(
         2000, "After this many turns, all players' together, a game counts as unfinished."
     )
-    exact_finish: Annotated[bool, FLAG] = about(
-        False, "true: the step over the line must be the card's last."
-    )
+    exact_finish: Annotated[bool, FLAG] = about(False, "true: the step over the line must be the card's last.")
     skid: Annotated[str, one_of(["carry", "push"])] = about(
         "carry", '"carry" takes along every car to the left; "push" shoves only those that are hit.'
     )
-    rejoin_ends_turn: Annotated[bool, FLAG] = about(
-        False, "true: getting back on the track is the whole turn."
-    )
+    rejoin_ends_turn: Annotated[bool, FLAG] = about(False, "true: getting back on the track is the whole turn.")
     opponent_play: Annotated[bool, FLAG] = about(True, "false: a turn is one play, for the player's own car.")
     trailer_bonus: Annotated[int, whole(0, MAX_SPACES)] = about(
         0, "Steps added to an ahead card used on the car that is alone in last place."
@@ -55,13 +51,9 @@ class Fast111Rules(Rules):
 def check(rules: Fast111Rules) -> list[str]:
     for name, card in rules.cards.items():
         if card.effect in ("off", "blue") and card.spaces:
-            raise RulesProblem(
-                ("cards", name, "spaces"), f"has no meaning on a card whose effect is {card.effect}."
-            )
+            raise RulesProblem(("cards", name, "spaces"), f"has no meaning on a card whose effect is {card.effect}.")
         if card.effect not in ("off", "blue") and not card.spaces:
-            raise RulesProblem(
-                ("cards", name, "spaces"), f"must be 1 or more on a card whose effect is {card.effect}."
-            )
+            raise RulesProblem(("cards", name, "spaces"), f"must be 1 or more on a card whose effect is {card.effect}.")
     ahead = {card.spaces for card in rules.cards.values() if card.effect == "ahead"}
     if not ahead:
         raise RulesProblem(("cards",), "has no card with the effect ahead, so nobody can drive.")
@@ -74,11 +66,7 @@ def check(rules: Fast111Rules) -> list[str]:
             f"the first on its line {line + 1} at symbol {symbol + 1}."
         )
     if not course.blue and any(card.effect == "blue" for card in rules.cards.values()):
-        warnings.append(
-            "The deck has blue cards but the map has no blue space (B), so they can never be used."
-        )
+        warnings.append("The deck has blue cards but the map has no blue space (B), so they can never be used.")
     if rules.house.exact_finish and 1 not in ahead:
-        warnings.append(
-            "With exact_finish and no ahead card of 1 space, a car on the top row may never finish."
-        )
+        warnings.append("With exact_finish and no ahead card of 1 space, a car on the top row may never finish.")
     return warnings

@@ -174,9 +174,7 @@ class Before:
 class ClearRun:
     """Where a move ends on an empty track. That holds while no car is on a space that it can touch."""
 
-    touches: int = field(
-        LONG
-    )  # window bits; 0 until the move is first made, and all set if it has too many ends
+    touches: int = field(LONG)  # window bits; 0 until the move is first made, and all set if it has too many ends
     count: int = field(LONG)
     pairs: Array = field(LONG, CLEAR_ENDS // 2)  # options for car 0, two to a word
 

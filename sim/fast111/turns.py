@@ -7,18 +7,7 @@ from sim.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, Tab
 from sim.native.bits import either, lowest_bit, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import clear
-from sim.referee import (
-    DEALT,
-    FAR,
-    NOBODY,
-    ask,
-    check_marks,
-    deal_starts,
-    end_game,
-    end_round,
-    start_standings,
-    tell,
-)
+from sim.referee import DEALT, FAR, NOBODY, ask, check_marks, deal_starts, end_game, end_round, start_standings, tell
 from sim.streams import DECK, open_stream
 
 

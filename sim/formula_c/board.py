@@ -16,13 +16,7 @@ def _steers(circuit: Circuit, square: int, heading: int) -> list[int]:
         target = square + circuit.forward[way]
         return 4 * target + facing if target in circuit.road else WALL
 
-    single = [
-        4 * square + heading,
-        4 * square + left,
-        4 * square + right,
-        slid(left, heading),
-        slid(right, heading),
-    ]
+    single = [4 * square + heading, 4 * square + left, 4 * square + right, slid(left, heading), slid(right, heading)]
     # A slide and then a turn ends beside the cart; a turn and then a slide, in front of it or behind.
     return single + [slid(way, facing) for way in range(4) for facing in (left, right)]
 
@@ -58,11 +52,7 @@ def track_of(circuit: Circuit, laps: int) -> Track:
         for heading in range(4):
             pose = poses[4 * square + heading]
             _fill_pose(pose, circuit, square, heading)
-            pose.slot, pose.is_pit, pose.side = (
-                4 * number + heading,
-                symbol == "P",
-                circuit.side.get(square, 0),
-            )
+            pose.slot, pose.is_pit, pose.side = (4 * number + heading, symbol == "P", circuit.side.get(square, 0))
             pose.to_cross, pose.lanes_out = to_cross, max(detour + 1, 0) // 2
             pose.pit_to_cross = circuit.to_cross[pits[square]] if square in pits else 0
     return track

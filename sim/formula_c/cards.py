@@ -97,9 +97,7 @@ def play_harmful_card(table: Table, option: Option) -> None:
     card, victim = race.rules.cards[option.card], race.carts[option.target]
     if rarely(table.referee.surveying):
         note_harmful_card(table, option.target)
-    if table.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(
-        table, option.target, option.card
-    ):
+    if table.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(table, option.target, option.card):
         add(race.discards, option.card)
     elif card.kind == Kind.PITS:
         put_in_play(race, victim, victim.pits, option.card)
@@ -143,9 +141,7 @@ def card_window(table: Table, window: int) -> None:
     race = table.race
     race.window = window
     while race.hand.kinds & race.rules.playable[window]:
-        option = choose(
-            table, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window])
-        )
+        option = choose(table, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
         if not option.acts:
             return
         take(race.hand, option.card)

@@ -57,17 +57,13 @@ class Circuit:
         across = self.stride if heading % 2 else 1
         for index, arrow in enumerate(arrows):
             if self.road[arrow] != ARROWS[heading]:
-                raise RulesProblem(
-                    _MAP, "the arrows are mixed; all must point one way.", self.drawn_at(arrow)
-                )
+                raise RulesProblem(_MAP, "the arrows are mixed; all must point one way.", self.drawn_at(arrow))
             if arrow != arrows[0] + index * across:
                 message = "the arrows are split; they must be one straight run across the way they point."
                 raise RulesProblem(_MAP, message, self.drawn_at(arrow))
         for beyond in (arrows[0] - across, arrows[-1] + across):
             if beyond in self.road:
-                raise RulesProblem(
-                    _MAP, "the arrows must run from wall to wall, but stop here.", self.drawn_at(beyond)
-                )
+                raise RulesProblem(_MAP, "the arrows must run from wall to wall, but stop here.", self.drawn_at(beyond))
         return arrows, heading
 
     def crosses(self, square: int, neighbour: int) -> bool:
@@ -75,9 +71,7 @@ class Circuit:
 
     def neighbours(self, square: int) -> Iterator[int]:
         """By road, and not over the line."""
-        return (
-            s for step in self.forward if (s := square + step) in self.road and not self.crosses(square, s)
-        )
+        return (s for step in self.forward if (s := square + step) in self.road and not self.crosses(square, s))
 
     def _nearest(self, sources: Mapping[int, int]) -> dict[int, tuple[int, int]]:
         """Square -> (the least of steps to a source plus that source's own number, that source)."""
@@ -103,9 +97,7 @@ class Circuit:
         return -1 if self.to_cross[start] - 1 < self.from_line[start] else 0
 
     def route(self, laps: int) -> int:
-        return min(
-            self.to_cross[s] + (laps - 1 - self.start_crossings(s)) * self.lap_length for s in self.starts
-        )
+        return min(self.to_cross[s] + (laps - 1 - self.start_crossings(s)) * self.lap_length for s in self.starts)
 
     def shortest_route(self) -> list[int]:
         """One lap, turning as seldom as a greedy walk can."""

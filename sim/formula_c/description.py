@@ -52,8 +52,6 @@ GAME = Game(
     has_hands=True,
     start_word="start square",
     breakdowns=(
-        Breakdown(
-            "opening_upshifts", "Number of opening Upshifts", lambda rules: range(rules.house.powerups + 1)
-        ),
+        Breakdown("opening_upshifts", "Number of opening Upshifts", lambda rules: range(rules.house.powerups + 1)),
     ),
 )

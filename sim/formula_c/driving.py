@@ -15,19 +15,7 @@ from sim.formula_c.moves import (
     room_to_wall,
 )
 from sim.formula_c.piles import draw_up_to, list_cards
-from sim.formula_c.state import (
-    ACT,
-    DOUBLE_STEERS,
-    PASS,
-    SINGLE_STEERS,
-    Cart,
-    Decision,
-    Event,
-    Pose,
-    Race,
-    Table,
-    pack,
-)
+from sim.formula_c.state import ACT, DOUBLE_STEERS, PASS, SINGLE_STEERS, Cart, Decision, Event, Pose, Race, Table, pack
 from sim.native.bits import either, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel, subroutine
 from sim.referee import NOBODY, count_habit, tell
@@ -113,7 +101,7 @@ def _steers_after_dv(cart: Cart) -> int:
 
 @subroutine
 def _drive_by_squares(table: Table, cart: Cart, at: Pose, driven: int, end: int) -> tuple[int, bool, bool]:
-    """The rest of a DV begun `at`. Returns the squares driven, whether it was cut short, and whether the move goes on."""
+    """The rest of a DV begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
     race = table.race
     chances = either(race.may_attack, chances_ahead(race, at), 0)
     while driven < end:

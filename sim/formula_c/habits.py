@@ -43,6 +43,4 @@ def note_drive(table: Table, start: int, driven: int) -> None:
     poses = table.race.track.poses
     for square in range(1, driven + 1):
         table.referee.traffic[square_of(start + square * poses[start].stride)] += 1
-    count_habit(
-        table.referee, INSIDE, table.race.me, poses[start + driven * poses[start].stride].lanes_out == 0
-    )
+    count_habit(table.referee, INSIDE, table.race.me, poses[start + driven * poses[start].stride].lanes_out == 0)

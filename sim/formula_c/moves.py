@@ -53,9 +53,7 @@ def chances_ahead(race: Race, at: Pose) -> int:
     """Bit n is set if a cart is in reach of an attack after driving n squares."""
     own = race.carts_in[at.line]
     behind = either(race.rules.attack_behind, own << 1, 0)
-    return shift_down(
-        race.carts_in[at.line - 1] | race.carts_in[at.line + 1] | shift_down(own, 1) | behind, at.along
-    )
+    return shift_down(race.carts_in[at.line - 1] | race.carts_in[at.line + 1] | shift_down(own, 1) | behind, at.along)
 
 
 @kernel
@@ -67,6 +65,4 @@ def cart_in_reach(race: Race, pose: int, quarter_turns: int) -> int:
 
 @kernel
 def steps_to_win(race: Race, cart: Cart) -> int:
-    return (
-        race.track.poses[cart.pose].to_cross + (race.rules.laps - 1 - cart.crossings) * race.track.lap_length
-    )
+    return race.track.poses[cart.pose].to_cross + (race.rules.laps - 1 - cart.crossings) * race.track.lap_length

@@ -20,12 +20,7 @@ def _grow_patch(rng: Random, straight: int, perimeter: int, reach: int) -> set[T
             break
         (x, y), (dx, dy) = rng.choice(sorted(patch)), rng.choice(_SIDES)
         x, y = x + dx, y + dy
-        ahead = [
-            (x, y),
-            (x + dy, y + dx),
-            (x - dy, y - dx),
-            *((x + dx + k * dy, y + dy + k * dx) for k in (-1, 0, 1)),
-        ]
+        ahead = [(x, y), (x + dy, y + dx), (x - dy, y - dx), *((x + dx + k * dy, y + dy + k * dx) for k in (-1, 0, 1))]
         if -1 <= x < reach and 0 <= y < reach and patch.isdisjoint(ahead):
             patch.add((x, y))
     return patch
@@ -55,7 +50,6 @@ def other_map(rules: Rules, rng: Random) -> str:
     road |= {(first_pit + number, -1): "P" for number in range(pits)}
     xs, ys = zip(*road, strict=True)
     lines = [
-        "".join(road.get((x, y), "#") for x in range(min(xs) - 1, max(xs) + 2))
-        for y in range(min(ys) - 1, max(ys) + 2)
+        "".join(road.get((x, y), "#") for x in range(min(xs) - 1, max(xs) + 2)) for y in range(min(ys) - 1, max(ys) + 2)
     ]
     return "\n".join(reversed(lines))

@@ -47,25 +47,21 @@ def _choose_levels(needs: _Needs, row: int) -> list[int]:
     """A level for every number of DVs or, on a huge board, for as many as fit, the usual ones first."""
     chosen: list[int] = []
     for dvs in sorted(
-        range(1, needs.most_dvs + 1),
-        key=lambda dvs: (dvs not in (1, needs.usual_dvs), abs(dvs - needs.usual_dvs)),
+        range(1, needs.most_dvs + 1), key=lambda dvs: (dvs not in (1, needs.usual_dvs), abs(dvs - needs.usual_dvs))
     ):
         if len(chosen) < 2 or sum(d + needs.spare_dvs + 1 for d in (*chosen, dvs)) * row <= _BUDGET:
             chosen.append(dvs)
     return sorted(chosen)
 
 
-def _pace(
-    level: Level, turns: np.ndarray, advice: np.ndarray, driving: np.ndarray, needs: _Needs
-) -> np.ndarray:
+def _pace(level: Level, turns: np.ndarray, advice: np.ndarray, driving: np.ndarray, needs: _Needs) -> np.ndarray:
     """[twice, first, roll, cap] -> turns a lap: the plain lap, scaled by the ground that a turn then gains."""
     top = turns.reshape(LAYERS, -1, 4)[TOP_STAGE - 1]
     # On each square, the heading that a good driver ends a turn with.
     slots = (4 * np.arange(len(top)) + top.argmin(axis=1))[top.min(axis=1) < _TOO_HIGH / 2]
     shape = (2, needs.most_squares, level.depth, LAYERS, -1)
     after = np.stack(
-        [values.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for values in (driving, advice)],
-        axis=1,
+        [values.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for values in (driving, advice)], axis=1
     )
     gained = np.maximum((top.reshape(-1)[slots] - after).mean(axis=-1), 1e-3)  # [twice, first, squares]
     faces, rolls, caps = np.ix_(range(1, needs.die + 1), ROLLS, range(1, needs.most_squares + 1))
@@ -92,20 +88,12 @@ def _guide(circuit: Circuit, needs: _Needs) -> Guide:
     def solve_level(level: Level, size: int) -> np.ndarray:
         solver, driving = Solver(), np.full(size, _TOO_HIGH, np.float32)
         solver.track, solver.guide, solver.die, solver.level = track, guide, needs.die, level
-        solver.turns, solver.advice, solver.driving, solver.level.lap_turns = (
-            turns,
-            advice,
-            driving,
-            _TOO_HIGH,
-        )
+        solver.turns, solver.advice, solver.driving, solver.level.lap_turns = (turns, advice, driving, _TOO_HIGH)
         solver.order = np.array([4 * square + heading for square in circuit.to_cross for heading in range(4)])
         solver.groups = np.cumsum(4 * np.bincount(list(circuit.to_cross.values())))
         solving.call(address_of(solver), 4 * circuit.shortest_route()[0] + circuit.heading)
         level.lap_turns = solver.level.lap_turns
-        own_turns, own_advice = (
-            turns[level.first_turns :][:layer_cells],
-            advice["turns"][level.first_advice :][:size],
-        )
+        own_turns, own_advice = (turns[level.first_turns :][:layer_cells], advice["turns"][level.first_advice :][:size])
         return _pace(level, own_turns, own_advice, driving, needs)
 
     with ThreadPoolExecutor(usable_cpus()) as pool:

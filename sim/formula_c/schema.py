@@ -37,9 +37,7 @@ class House(Section):
     laps: Annotated[int, whole(1, 100)] = about(3, "Laps to win.")
     die: Annotated[int, whole(1, 20)] = about(6, "Sides of the movement die. Attacks always use six.")
     base_dv: Annotated[int, whole(0, 20)] = about(1, "DVs before any card; a turn always has at least 1.")
-    powerups: Annotated[int, whole(0, 50)] = about(
-        3, "POWERUPs dealt face up, and their limit on the first lap."
-    )
+    powerups: Annotated[int, whole(0, 50)] = about(3, "POWERUPs dealt face up, and their limit on the first lap.")
     hand: Annotated[int, whole(0, 50)] = about(3, "Cards dealt to the hand, and its limit on the first lap.")
     limits_grow: Flag = about(True, "false: a completed lap raises no limit and draws no card.")
     attacks: Flag = about(True, "false: nobody may attack.")
@@ -52,9 +50,7 @@ class House(Section):
     head_start: Annotated[dict[str, int], by_seat(50)] = about(
         {}, "Squares straight ahead before the first turn, by seat: { 4 = 2 } gives seat 4 two."
     )
-    extra_cards: Annotated[dict[str, int], by_seat(10)] = about(
-        {}, "Cards added to the opening hand, by seat."
-    )
+    extra_cards: Annotated[dict[str, int], by_seat(10)] = about({}, "Cards added to the opening hand, by seat.")
 
 
 class Card(Section):
@@ -88,22 +84,16 @@ class FormulaCRules(Rules):
     def most_from_powerups(self, modifier: str) -> int:
         """The most that one player's POWERUPs can add to a modifier."""
         limit = self.house.powerups + (self.house.laps - 1) * self.house.limits_grow
-        copies = (
-            getattr(c, modifier) for c in self.cards.values() if c.kind == "powerup" for _ in range(c.count)
-        )
+        copies = (getattr(c, modifier) for c in self.cards.values() if c.kind == "powerup" for _ in range(c.count))
         return sum(max(bonus, 0) for bonus in sorted(copies, reverse=True)[:limit])
 
 
 def _check_card(name: str, card: Card) -> list[str]:
     effects = card.effects
     if not effects:
-        raise RulesProblem(
-            ("cards", name), f"has no effect. A {card.kind} may have {', '.join(EFFECTS[card.kind])}."
-        )
+        raise RulesProblem(("cards", name), f"has no effect. A {card.kind} may have {', '.join(EFFECTS[card.kind])}.")
     if misplaced := sorted(effects - set(EFFECTS[card.kind])):
-        raise RulesProblem(
-            ("cards", name, misplaced[0]), f"is an effect that a {card.kind} card can never use."
-        )
+        raise RulesProblem(("cards", name, misplaced[0]), f"is an effect that a {card.kind} card can never use.")
     if card.cancel and len(effects) > 1:
         raise RulesProblem(("cards", name, "cancel"), "cannot share a card with another effect.")
     if card.kind != "one-shot":
@@ -113,9 +103,7 @@ def _check_card(name: str, card: Card) -> list[str]:
         raise RulesProblem(("cards", name, "defense"), message)
     # With `attack` it is played once the move is over.
     idle = sorted(effects - {"attack", "extra_turn"} if card.attack else effects & {"defense"})
-    return [
-        f"cards.{name}: {', '.join(idle)} can change nothing at the moment when this card is played."
-    ] * bool(idle)
+    return [f"cards.{name}: {', '.join(idle)} can change nothing at the moment when this card is played."] * bool(idle)
 
 
 def check(rules: FormulaCRules) -> list[str]:
@@ -124,11 +112,13 @@ def check(rules: FormulaCRules) -> list[str]:
     powerups = sum(card.count for card in cards if card.kind == "powerup")
     if powerups < house.players * house.powerups:
         message = f"is {house.powerups} for each of {house.players} players, but the deck has only {powerups} POWERUPs."
-        raise RulesProblem(("rules", "powerups"), message)
+        raise RulesProblem(("rules", "powerups"), message, versus=("cards",))
     for name, card in rules.cards.items():
         if card.mandatory and not set(circuit.starts) <= set(circuit.handiest_pits()):
             raise RulesProblem(
-                ("cards", name, "mandatory"), "needs a pit square (P) in reach, and the map has none."
+                ("cards", name, "mandatory"),
+                "needs a pit square (P) in reach, and the map has none.",
+                versus=("track", "map"),
             )
     weakened = sum(card.count * min(card.defense, 0) for card in cards if card.kind == "pits")
     edge = rules.most_from_powerups("attack") - weakened + house.attacker_wins_ties

@@ -59,18 +59,12 @@ def _after_steer(solver: Solver, row: int, dvs_left: int, stage: int, pose: int)
     if stage == WON:
         return 0.0
     cell, level = _cell(solver, stage, pose), solver.level
-    turns = (
-        solver.driving[row - level.first_advice + cell]
-        if dvs_left
-        else solver.turns[level.first_turns + cell]
-    )
+    turns = solver.driving[row - level.first_advice + cell] if dvs_left else solver.turns[level.first_turns + cell]
     return turns + laps_beyond(stage) * level.lap_turns
 
 
 @subroutine
-def _drive_all(
-    solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int
-) -> None:
+def _drive_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int) -> None:
     """Renew the value of driving from some poses of `order`, from the advice for one DV fewer."""
     row = advice_row(solver.guide, solver.level, twice, squares, dvs_left)
     for index in range(first, end if dvs_left else first):
@@ -80,9 +74,7 @@ def _drive_all(
 
 
 @subroutine
-def _steer_all(
-    solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int
-) -> None:
+def _steer_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int) -> None:
     track, row = solver.track, advice_row(solver.guide, solver.level, twice, squares, dvs_left)
     for index in range(first, end):
         pose = solver.order[index]
@@ -92,10 +84,7 @@ def _steer_all(
             after, onward = steers[way], stage
             if rarely(is_at_line):
                 crossing = crossing_by_steer(track, pose, after)
-                after, onward = (
-                    WALL if stage == BARRED and crossing > 0 else after,
-                    next_stage(stage, crossing),
-                )
+                after, onward = (WALL if stage == BARRED and crossing > 0 else after, next_stage(stage, crossing))
             if after != WALL:
                 turns = _after_steer(solver, row, dvs_left, onward, after)
                 best, best_steer = min(turns, best), either(turns < best, after, best_steer)
@@ -107,14 +96,10 @@ def _renew_turns(solver: Solver, stage: int, pose: int) -> float:
     """Renew the value of beginning a turn here, and return by how much it changed."""
     level, total = solver.level, 0.0
     for face in range(1, solver.die + 1):
-        total += _after_drive(
-            solver, advice_row(solver.guide, level, False, face, level.dvs - 1), stage, pose, face
-        )
+        total += _after_drive(solver, advice_row(solver.guide, level, False, face, level.dvs - 1), stage, pose, face)
     turns = 1 + total / solver.die
     if stage >= BARRED and solver.track.poses[pose].is_pit:
-        turns = min(
-            turns, 1 + solver.turns[level.first_turns + _cell(solver, stage - BARRED + STAGE_OF_PITS, pose)]
-        )
+        turns = min(turns, 1 + solver.turns[level.first_turns + _cell(solver, stage - BARRED + STAGE_OF_PITS, pose)])
     index = level.first_turns + _cell(solver, stage, pose)
     change, solver.turns[index] = abs(turns - solver.turns[index]), turns
     return change

@@ -41,15 +41,10 @@ def _fill_cards(house: House, cards: list[Card]) -> None:
         slot.kind, slot.count = Kind[card.kind.upper().replace("-", "_")], card.count
         slot.max_roll = card.max_roll or NO_CAP
     house.powerup_cards, house.harmful_cards = kinds(lambda card: card.kind == "powerup"), kinds(_is_harmful)
-    house.destroy_cards, house.cancel_cards = (
-        kinds(lambda card: card.destroy),
-        kinds(lambda card: card.cancel),
-    )
+    house.destroy_cards, house.cancel_cards = (kinds(lambda card: card.destroy), kinds(lambda card: card.cancel))
     house.capping_cards = kinds(lambda card: card.max_roll)
     for window in Window:
-        house.playable[window] = signed(
-            sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card))
-        )
+        house.playable[window] = signed(sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card)))
     deck = sorted(
         (kind for kind, card in enumerate(cards) for _ in range(card.count)),
         key=lambda kind: cards[kind].kind == "powerup",

@@ -26,17 +26,7 @@ from sim.formula_c.state import Cart, Decision, Event, Kind, Race, Table, Window
 from sim.native.bits import either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import clear
-from sim.referee import (
-    DEALT,
-    NOBODY,
-    check_marks,
-    count_habit,
-    deal_starts,
-    end_game,
-    end_round,
-    start_standings,
-    tell,
-)
+from sim.referee import DEALT, NOBODY, check_marks, count_habit, deal_starts, end_game, end_round, start_standings, tell
 from sim.streams import ATTACK_DICE, DECK, MOVEMENT_DIE, below, open_stream
 
 
@@ -51,9 +41,7 @@ def is_trailing(race: Race, seat: int) -> bool:
 @kernel
 def dvs_of(race: Race, cart: Cart, more: int) -> int:
     """The DVs of the player whose turn it is, with `more` added."""
-    trailer = (
-        race.rules.trailer_dv if rarely(race.rules.trailer_dv != 0) and is_trailing(race, race.me) else 0
-    )
+    trailer = race.rules.trailer_dv if rarely(race.rules.trailer_dv != 0) and is_trailing(race, race.me) else 0
     return max(race.rules.base_dv + cart.mods.dv + trailer + more, 1)
 
 

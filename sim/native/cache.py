@@ -53,9 +53,7 @@ def load(key: str, context: Any) -> Any:
         context.refresh()  # Slow, and needed only by code that allocates.
     parts, environments = pickle.loads(payload)
     # Numba would import each function's module again, which a plug-in's does not allow and nothing here needs.
-    return CompileResult._rebuild(
-        context, *parts, [_rebuild_env("builtins", *stored) for stored in environments]
-    )
+    return CompileResult._rebuild(context, *parts, [_rebuild_env("builtins", *stored) for stored in environments])
 
 
 def save(key: str, result: Any) -> None:

@@ -73,11 +73,7 @@ def _compile(entry: FunctionType, reach: Reach, key: str) -> Any:
     import sim.native.record_types  # noqa: F401  (registers the types)
     from sim.native.pipelines import EntryPipeline, HelperPipeline
 
-    plain = [
-        function
-        for function in reach.functions
-        if function.__module__ not in (bits.__name__, records.__name__)
-    ]
+    plain = [function for function in reach.functions if function.__module__ not in (bits.__name__, records.__name__)]
     ours = {function for function in plain if hasattr(function, "compile_options")}
     for function in ours - _registered:
         register_jitable(**vars(function)["compile_options"], pipeline_class=HelperPipeline)(function)

@@ -67,9 +67,7 @@ def _high_product(a: Any, b: Any) -> Any:
 def _rarely(condition: Any) -> Any:
     def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         bit = ir.IntType(1)
-        expect = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1"
-        )
+        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1")
         return builder.call(expect, [args[0], cgutils.false_bit])
 
     return types.boolean(types.boolean), build
@@ -88,9 +86,7 @@ def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
 @twin_of(bits.call_watcher)
 def _call_watcher(address: Any, event: Any, a: Any, b: Any, c: Any) -> Any:
     def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        builder.call(
-            builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), [_LONG] * 4).as_pointer()), args[1:]
-        )
+        builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), [_LONG] * 4).as_pointer()), args[1:])
         return context.get_dummy_value()
 
     return types.none(*[types.int64] * 5), build

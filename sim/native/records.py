@@ -63,8 +63,7 @@ def table(ctype: Any, *, scratch: bool = False) -> Any:
 
 def _link_property(slot: str) -> property:
     return property(
-        lambda self: getattr(self, slot).contents,
-        lambda self, target: setattr(self, slot, ctypes.pointer(target)),
+        lambda self: getattr(self, slot).contents, lambda self, target: setattr(self, slot, ctypes.pointer(target))
     )
 
 

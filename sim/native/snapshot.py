@@ -23,9 +23,7 @@ class Snapshot:
                 return value
             module = ModuleType(value.__name__)
             for name in set(names) & set(vars(value)):
-                setattr(
-                    module, name, self.of(vars(value)[name], tuple(other for other in names if other != name))
-                )
+                setattr(module, name, self.of(vars(value)[name], tuple(other for other in names if other != name)))
             return module
         function = getattr(value, "py_func", value)  # A helper under numba.njit gets bounds checks too.
         if isinstance(function, FunctionType) and function in self._originals:

@@ -24,9 +24,7 @@ def differences(before: Rules, after: Rules) -> list[str]:
             lines.append(f"cards.{name}: added")
         else:
             old, new = before.cards[name].model_dump(), after.cards[name].model_dump()
-            lines += [
-                f"cards.{name}.{k}: {_shown(old[k])} → {_shown(new[k])}" for k in new if old[k] != new[k]
-            ]
+            lines += [f"cards.{name}.{k}: {_shown(old[k])} → {_shown(new[k])}" for k in new if old[k] != new[k]]
     if before.cards == after.cards and list(before.cards) != list(after.cards):
         lines.append("cards: listed in another order")
     if before.track != after.track:
@@ -46,15 +44,9 @@ def provenance(rules: Rules) -> str:
     if rules.cards == original.cards:
         deck = "the built-in reconstruction"
     else:
-        deck = (
-            "the built-in reconstruction with changes"
-            if 2 * kept > len(original.cards)
-            else "not the built-in one"
-        )
+        deck = "the built-in reconstruction with changes" if 2 * kept > len(original.cards) else "not the built-in one"
     if board == deck:
         sentence = f"The board and the deck are {board}{'s' if board.endswith('one') else ''}"
     else:
         sentence = f"The board is {board} and the deck is {deck}"
-    return sentence + (
-        ": the rulebook prints neither, so your box may differ." if "recon" in sentence else "."
-    )
+    return sentence + (": the rulebook prints neither, so your box may differ." if "recon" in sentence else ".")

@@ -44,11 +44,7 @@ class Draft:
         are_cards = parent == ("cards",)
         existing, seen = {name.casefold(): name for name in target}, set()
         for typed, value in layer.items():
-            name = (
-                existing.setdefault(typed.strip().casefold(), typed.strip())
-                if are_cards
-                else key_spelling(typed)
-            )
+            name = existing.setdefault(typed.strip().casefold(), typed.strip()) if are_cards else key_spelling(typed)
             key = (*parent, name)
             if name in seen:
                 raise InputError(f"{origin}: {'.'.join(key)} is given twice.")
@@ -78,8 +74,9 @@ class Draft:
         except RulesProblem as problem:
             if problem.cell and self.grid:
                 raise InputError(f"{self.grid.place(*problem.cell)}: {problem.message}") from None
-            known = (problem.key[:depth] for depth in range(len(problem.key), 0, -1))
-            origin = next((self.origins[key] for key in known if key in self.origins), self.source)
+            nearest = (problem.key[:depth] for depth in range(len(problem.key), 0, -1))
+            blamed = {next((key for key in nearest if key in self.origins), None), problem.versus}
+            origin = next((self.origins[key] for key in reversed(self.origins) if key in blamed), self.source)
             raise InputError(f"{origin}: {'.'.join(problem.key)[:MAX_NAME]} {problem.message}") from None
 
     def _cards_in_play(self) -> dict[str, Any]:
@@ -113,12 +110,8 @@ class Draft:
             error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
             key = tuple(map(str, error["loc"]))
             messages = {
-                "extra_forbidden": lambda: (
-                    f"is not a known key. {suggest(key[-1], _keys_at(self.game, key[:-1]))}"
-                ),
+                "extra_forbidden": lambda: f"is not a known key. {suggest(key[-1], _keys_at(self.game, key[:-1]))}",
                 "missing": lambda: "is missing.",
                 "value_error": lambda: str(error["ctx"]["error"]),
             }
-            raise RulesProblem(
-                key, messages.get(error["type"], lambda: f"is wrong: {error['msg']}.")()
-            ) from None
+            raise RulesProblem(key, messages.get(error["type"], lambda: f"is wrong: {error['msg']}.")()) from None

@@ -50,11 +50,9 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
     if (deck := _pop(layer, "deck", origin)) is not None:
         draft.data["cards"] = {}
-        for name, (place, card) in read_deck(
-            _beside(folder, deck), list(card_model(draft.game).model_fields)
-        ).items():
+        for name, (place, card) in read_deck(_beside(folder, deck), list(card_model(draft.game).model_fields)).items():
             draft.merge({"cards": {name: card}}, place)
-        draft.origins[("cards",)] = str(_beside(folder, deck))
+        draft.merge({"cards": {}}, str(_beside(folder, deck)))
     track = dict(_pop(layer, "track", origin, dict) or {})
     drawn, file = _pop(track, "map", origin), _pop(track, "file", origin)
     if drawn is not None and file is not None:
@@ -91,9 +89,7 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
     else:
         key = _pop(layer, "game", str(path))
         if key is None:
-            raise InputError(
-                f'{path}: neither game nor extends is given. Begin with, say, extends = "fast111".'
-            )
+            raise InputError(f'{path}: neither game nor extends is given. Begin with, say, extends = "fast111".')
         if key.strip().lower() not in GAME_KEYS:
             raise InputError(f"{path}: game cannot be {quoted(key)}. {suggest(key, GAME_KEYS)}")
         draft = Draft(game_named(key.strip().lower()), str(path))

@@ -7,18 +7,7 @@ from sim.errors import InputError, quoted
 
 log = logging.getLogger("insidelane")
 Cell = tuple[int, int, str]  # line, column, text
-_LOOK_ALIKES = {
-    "·": ".",
-    "•": ".",
-    ",": ".",
-    "l": "|",
-    "I": "|",
-    "!": "|",
-    "¦": "|",
-    "│": "|",
-    "5": "S",
-    "8": "B",
-}
+_LOOK_ALIKES = {"·": ".", "•": ".", ",": ".", "l": "|", "I": "|", "!": "|", "¦": "|", "│": "|", "5": "S", "8": "B"}
 _LOOK_ALIKES |= {"→": ">", "←": "<", "↑": "^", "↓": "v", "x": "#", "X": "#", "o": ".", "0": ".", "-": "."}
 
 

@@ -17,17 +17,16 @@ _YES, _NO = {"true", "yes", "y", "x", "1", "on", "✓"}, {"false", "no", "n", "0
 class RulesProblem(Exception):
     """A fault at a key, or at a (line, symbol) of the map. The loader adds the file."""
 
-    def __init__(self, key: Key, message: str, cell: tuple[int, int] | None = None) -> None:
+    def __init__(self, key: Key, message: str, cell: tuple[int, int] | None = None, versus: Key = ()) -> None:
+        """`versus` is the key that it clashes with: whichever was set later gets the blame."""
         super().__init__(message)
-        self.key, self.message, self.cell = key, message, cell
+        self.key, self.message, self.cell, self.versus = key, message, cell, versus
 
 
 def to_whole(value: Any, low: int, high: int) -> int:
     number = value
     # "1.000" and "1,000" are one or a thousand, depending on the country, so they are not read.
-    if isinstance(value, str) and (
-        digits := re.fullmatch(r"([-+−]?) ?([0-9]{1,18})([.,]00?)?", value.strip())
-    ):
+    if isinstance(value, str) and (digits := re.fullmatch(r"([-+−]?) ?([0-9]{1,18})([.,]00?)?", value.strip())):
         number = int(digits[1].replace("−", "-") + digits[2])
     elif isinstance(value, float) and value.is_integer():
         number = int(value)
@@ -103,7 +102,7 @@ class Rules(Section):
     """A game's house rules, deck and board, resolved and checked. Make one with `load_rules`."""
 
     game: str
-    name: str = Field(max_length=MAX_NAME)
+    name: str = Field(min_length=1, max_length=MAX_NAME)
     house: Any = Field(alias="rules")
     cards: dict[str, Any]
     track: Map
@@ -138,16 +137,14 @@ def check_shared(rules: Rules) -> list[str]:
     """Check the limits that hold for both games, and return warnings."""
     total = sum(card.count for card in rules.cards.values())
     if len(rules.cards) > MAX_CARD_KINDS:
-        raise RulesProblem(
-            ("cards",), f"has {len(rules.cards)} kinds of card; the limit is {MAX_CARD_KINDS}."
-        )
+        raise RulesProblem(("cards",), f"has {len(rules.cards)} kinds of card; the limit is {MAX_CARD_KINDS}.")
     if total > MAX_CARDS:
         raise RulesProblem(("cards",), f"has {total:,} cards; the limit is {MAX_CARDS:,}.")
     if rules.starts > MAX_STARTS:
         raise RulesProblem(("track", "map"), f"has {rules.starts} starts; the limit is {MAX_STARTS}.")
     if rules.players > rules.starts:
         message = f"is {rules.players}, but the map has only {rules.starts} starts (S)."
-        raise RulesProblem(("rules", "players"), message)
+        raise RulesProblem(("rules", "players"), message, versus=("track", "map"))
     return [
         f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
         for key in ("head_start", "extra_cards")

@@ -38,17 +38,11 @@ def extends_text(rules: Rules, heading: str) -> str:
         return {key: value for key, value in new.model_dump().items() if value != before.get(key)}
 
     cards = {name: {"count": 0} for name in original.cards if name not in rules.cards}
-    cards |= {
-        name: keys for name, card in rules.cards.items() if (keys := changed(original.cards.get(name), card))
-    }
+    cards |= {name: keys for name, card in rules.cards.items() if (keys := changed(original.cards.get(name), card))}
     lines = [comment(heading), f"extends = {toml_value(rules.game)}", f"name = {toml_value(rules.name)}"]
     for section, keys in (("rules", changed(original.house, rules.house)), ("cards", cards)):
         if keys:
-            lines += [
-                "",
-                f"[{section}]",
-                *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items()),
-            ]
+            lines += ["", f"[{section}]", *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items())]
     if rules.track != original.track:
         lines += ["", "[track]", f"map = '''\n{rules.track.map}'''"]
     return "\n".join([*lines, ""])
@@ -62,10 +56,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", "[rules]"]
     for key, field in type(rules.house).model_fields.items():
         lines += [f"# {field.description}", f"{key} = {toml_value(data['rules'][key])}"]
-    lines += [
-        "",
-        '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top',
-    ]
+    lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
     lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in data["cards"].items())]

@@ -44,19 +44,13 @@ def _errand(expected: str) -> Callable[..., bytes | str]:
             from sim.runs import cluster
         except ImportError:
             return "no insidelane"
-        return (
-            cluster.play_remotely(*arguments)
-            if arguments and cluster.version() == expected
-            else cluster.version()
-        )
+        return cluster.play_remotely(*arguments) if arguments and cluster.version() == expected else cluster.version()
 
     return errand
 
 
 def _wrong_version(worker: str, found: str) -> InputError:
-    return InputError(
-        f"{worker} has {found}, but this is {version()}. Install the same version on every worker."
-    )
+    return InputError(f"{worker} has {found}, but this is {version()}. Install the same version on every worker.")
 
 
 class _Pending:
@@ -86,9 +80,7 @@ class Cluster:
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
-            raise InputError(
-                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
-            ) from None
+            raise InputError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
         self._errand, self._slots, self._counted = _errand(version()), 1, 0.0
         self._packed: tuple[Task, bytes] | None = None
         try:
@@ -98,9 +90,7 @@ class Cluster:
                     raise _wrong_version(f"The worker {worker}", found)
         except TimeoutError:
             self.close()
-            raise InputError(
-                f"The scheduler has no workers. Start one with `dask worker {address}`."
-            ) from None
+            raise InputError(f"The scheduler has no workers. Start one with `dask worker {address}`.") from None
         except BaseException:
             self.close()
             raise

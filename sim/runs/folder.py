@@ -41,9 +41,7 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         data = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"{path} cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}."
-        ) from None
+        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}.") from None
     if not isinstance(data, dict):
         raise InputError(f"{path} cannot be read: it is damaged.")
     return data
@@ -58,9 +56,7 @@ def new_folder_under(parent: Path, prefix: str) -> Path:
         except OSError as error:
             if path.exists():
                 continue
-            raise InputError(
-                f"Cannot make the folder {path}: {error.strerror}. Choose another with --out."
-            ) from None
+            raise InputError(f"Cannot make the folder {path}: {error.strerror}. Choose another with --out.") from None
         break
     return path
 
@@ -86,9 +82,7 @@ class RunFolder:
             raise InputError(
                 f"{self.path} has format {data['format']}, from a newer insidelane than this {__version__}."
             )
-        if missing := {"format", "kind", "rules", "strategies", "seed", "fixed_seats", "settings"} - set(
-            data
-        ):
+        if missing := {"format", "kind", "rules", "strategies", "seed", "fixed_seats", "settings"} - set(data):
             raise InputError(f"{self.path / 'run.json'} is damaged: it has no {', '.join(sorted(missing))}.")
         return data
 
@@ -118,6 +112,4 @@ class RunFolder:
                 log.warning("%s is damaged; its games will be played again.", path)
                 path.unlink()
             else:
-                raise InputError(
-                    f"{path} is damaged. Repeat the run's command with --resume to play it again."
-                )
+                raise InputError(f"{path} is damaged. Repeat the run's command with --resume to play it again.")

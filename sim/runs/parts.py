@@ -23,9 +23,7 @@ class Part:
 
 
 def _names(setup: Setup, codes: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
-    return pa.DictionaryArray.from_arrays(
-        pa.array(codes.astype(np.int8), mask=missing), setup.names, safe=False
-    )
+    return pa.DictionaryArray.from_arrays(pa.array(codes.astype(np.int8), mask=missing), setup.names, safe=False)
 
 
 def to_parquet(setup: Setup, columns: Columns) -> bytes:

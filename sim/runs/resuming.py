@@ -23,25 +23,19 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     else:
         pairs = zip(old.entrants, new.entrants, strict=True)
         # A built-in strategy's code may be tidied between versions; check_first_block sees if its play changed.
-        edited = (
-            a.label for a, b in pairs if a.values != b.values or (a.code != b.code and not a.is_built_in)
-        )
+        edited = (a.label for a, b in pairs if a.values != b.values or (a.code != b.code and not a.is_built_in))
         changes += [f"the strategy {label} has been edited" for label in dict.fromkeys(edited)]
     if old.seed != new.seed:
         changes.append(f"the seed was {old.seed}")
     if old.fixed_seats != new.fixed_seats:
         changes.append(f"--fixed-seats was {'on' if old.fixed_seats else 'off'}")
     settings = json.loads(json.dumps(wanted["settings"]))
-    return changes + [
-        f"its {key} differed" for key in settings if stored["settings"].get(key) != settings[key]
-    ]
+    return changes + [f"its {key} differed" for key in settings if stored["settings"].get(key) != settings[key]]
 
 
 def check_same_run(stored: dict[str, Any], wanted: dict[str, Any], path: Path) -> None:
     if changes := _changes(stored, wanted):
-        raise InputError(
-            f"Cannot resume {path}: {'; '.join(changes)}. Repeat the run as it was, or give a new --out."
-        )
+        raise InputError(f"Cannot resume {path}: {'; '.join(changes)}. Repeat the run as it was, or give a new --out.")
 
 
 def check_first_block(arena: Arena, games: range, parquet: bytes, path: Path) -> None:

@@ -39,9 +39,7 @@ class Trial:
         stored = self.count_stored(arena)
         if stored and stored[-1].stop > blocks:
             held = stored[-1].stop * self.setup.block_size
-            raise InputError(
-                f"The run already reaches game {held:,}. --resume can extend it but not shorten it."
-            )
+            raise InputError(f"The run already reaches game {held:,}. --resume can extend it but not shorten it.")
         ends, starts = [0, *(part.stop for part in stored)], [*(part.start for part in stored), blocks]
         return Task(arena, deque(filter(None, map(range, ends, starts))), keep_rows, self._accept)
 

@@ -1,9 +1,9 @@
 """Search ranges of rules for those nearest to some targets."""
 
 import logging
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import prod
 from pathlib import Path
 from random import Random
 from typing import Any, Unpack
@@ -56,7 +56,7 @@ class _Search:
         return valid
 
     def first_points(self) -> list[Point]:
-        if prod(self.sizes) <= _EXHAUSTIVE:
+        if math.prod(self.sizes) <= _EXHAUSTIVE:
             return list(product(*map(range, self.sizes)))
         rng = Random(self.lab.fresh_seed("sample"))
         return [tuple(map(rng.randrange, self.sizes)) for _ in range(_SAMPLED)]
@@ -123,6 +123,8 @@ def balance(
         search.run(candidates, max(games // 10, min(games, 1000)))
 
         finalists = search.best(_CONFIRMED)
+        if math.isinf(distance(search.found[finalists[0]], wanted)):
+            raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
         entries = [(search.rules(point), panel) for point in finalists]
         confirmed = {
             point: {name: named.measure.estimate().value for name, named in measures.items()}
@@ -148,7 +150,7 @@ def balance(
         }
         facts |= {
             "targets": {name: target._asdict() for name, target in wanted.items()},
-            "combinations": prod(search.sizes),
+            "combinations": math.prod(search.sizes),
         }
         tables = {"differences": paired_differences(before, {winner.name: after}, lab.margin)}
         return lab.result(

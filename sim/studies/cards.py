@@ -22,16 +22,10 @@ log = logging.getLogger("insidelane")
 
 def _opening_deals(lab: Lab, rules: Rules, player: Strategy, games: int) -> pd.DataFrame:
     """One player, moved round the seats, always has the card; the same seat without it is the control."""
-    holders = [
-        replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards
-    ]
-    jobs = [
-        Job(rules, [first, player], lab.seed)
-        for first in (player.named(f"{player.label}, control"), *holders)
-    ]
+    holders = [replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards]
+    jobs = [Job(rules, [first, player], lab.seed) for first in (player.named(f"{player.label}, control"), *holders)]
     control, *rates = (
-        t.tally.win_rates("strategy")[0]
-        for t in lab.play(jobs, jobs[0].setup.blocks_for(games), "Opening deals")
+        t.tally.win_rates("strategy")[0] for t in lab.play(jobs, jobs[0].setup.blocks_for(games), "Opening deals")
     )
     rows = []
     for card, rate in zip(rules.cards, rates, strict=True):
@@ -42,12 +36,7 @@ def _opening_deals(lab: Lab, rules: Rules, player: Strategy, games: int) -> pd.D
 
 
 def cards(
-    rules: RulesSource,
-    strategies: list[Strategy],
-    *,
-    greedy: Strategy,
-    expert: Strategy,
-    **options: Unpack[Options],
+    rules: RulesSource, strategies: list[Strategy], *, greedy: Strategy, expert: Strategy, **options: Unpack[Options]
 ) -> Result:
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
     with Lab("cards", options) as lab:
@@ -64,9 +53,7 @@ def cards(
             raise InputError("No card can be taken out of this deck.")
         lab.open(main.setup)
         games = lab.size(main.setup.game.usual_games // 5, [main])
-        baseline, *measured = measure(
-            lab, [(each, panel) for each in (base, *without.values())], games, lab.seed
-        )
+        baseline, *measured = measure(lab, [(each, panel) for each in (base, *without.values())], games, lab.seed)
         removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), lab.margin)
         tables = {"removed": removed.rename(columns={"rules": "card"})}
         if main.setup.game.has_hands and base.players > 1:

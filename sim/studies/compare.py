@@ -36,12 +36,7 @@ def _by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: 
 
 
 def _on_other_boards(
-    lab: Lab,
-    entries: Sequence[tuple[Rules, Panel]],
-    names: list[str],
-    table: pd.DataFrame,
-    games: int,
-    count: int,
+    lab: Lab, entries: Sequence[tuple[Rules, Panel]], names: list[str], table: pd.DataFrame, games: int, count: int
 ) -> pd.DataFrame:
     findings, rows = by_importance(table[table["changed"]]), []
     for board, family in other_rules(lab, [rules for rules, _ in entries], count):
@@ -49,12 +44,9 @@ def _on_other_boards(
         seed, title = lab.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
         baseline, *variants = measure(lab, moved, games_a_board(games), seed, title)
         for found in findings.itertuples():
-            change = variants[names.index(found.rules)][found.name].measure.minus(
-                baseline[found.name].measure
-            )
+            change = variants[names.index(found.rules)][found.name].measure.minus(baseline[found.name].measure)
             finding = (
-                f"{found.rules}: " * (len(names) > 1)
-                + f"{found.label} goes {'up' if found.difference > 0 else 'down'}"
+                f"{found.rules}: " * (len(names) > 1) + f"{found.label} goes {'up' if found.difference > 0 else 'down'}"
             )
             rows.append(outcome_row(finding, found.unit, board, change, found.difference))
     return pd.DataFrame(rows, columns=COLUMNS)
@@ -78,19 +70,13 @@ def compare(
         named = _by_name(variants, base.game)
         entries = [(each, panel) for each in (base, *named.values())]
         main, *_ = (panel.jobs(each, lab.seed)["lineup"] for each, _ in entries)
-        lab.open(
-            main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune}
-        )
+        lab.open(main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune})
         games = lab.size(main.setup.game.usual_games // 2, [main])
         experts: dict[Rules, Strategy] = {}
         if retune:  # The baseline's too, or a longer search would pass for an effect of the rules.
             for each in dict.fromkeys(each for each, _ in entries if each.players > 1):
-                experts[each] = search(
-                    lab, each, expert, [greedy], max(games // 25, 100), _RETUNE_GENERATIONS
-                )[0]
-            entries = [
-                (each, panel.with_expert(experts[each]) if each in experts else panel) for each, _ in entries
-            ]
+                experts[each] = search(lab, each, expert, [greedy], max(games // 25, 100), _RETUNE_GENERATIONS)[0]
+            entries = [(each, panel.with_expert(experts[each]) if each in experts else panel) for each, _ in entries]
         baseline, *measured = measure(lab, entries, games, lab.seed)
         table = paired_differences(baseline, dict(zip(named, measured, strict=True)), lab.margin)
         listed: list[dict[str, Any]] = [

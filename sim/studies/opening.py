@@ -26,9 +26,7 @@ def open_trial(path: str | Path) -> Trial:
     """A `simulate` run's rows, not yet counted."""
     folder = RunFolder(Path(path))
     if (kind := folder.description()["kind"]) != "simulate":
-        raise InputError(
-            f"{path} holds a {kind}. Its games are in the run folders under {folder.path / 'trials'}."
-        )
+        raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {folder.path / 'trials'}.")
     return Trial(_setup_of(folder), folder)
 
 
@@ -41,21 +39,14 @@ def open_run(path: str | Path) -> Result:
         if not results.exists():
             raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
         setup = _setup_of(folder)
-        return Result(
-            description["kind"], setup, stored["facts"], tables_from(stored), folder.path, stored["drawing"]
-        )
+        return Result(description["kind"], setup, stored["facts"], tables_from(stored), folder.path, stored["drawing"])
     trial = open_trial(path)
     if not trial.count_stored():
         raise InputError(f"{path} holds no games yet. Repeat its command with --resume.")
     facts, tables = summarise(trial, stored["facts"].get("margin", DEFAULT_MARGIN))
     if facts["games"] < description.get("games", 0):
         facts["planned_games"] = description["games"]
-        log.warning(
-            "%s holds %s of its %s games; --resume plays the rest.",
-            path,
-            facts["games"],
-            description["games"],
-        )
+        log.warning("%s holds %s of its %s games; --resume plays the rest.", path, facts["games"], description["games"])
     drawing = plain({**stored["drawing"], "lengths": trial.tally.lengths})
     facts, tables = plain({**stored["facts"], **facts}), {**tables_from(stored), **tables}
     return Run("simulate", trial.setup, facts, tables, folder.path, drawing, trial=trial)

@@ -75,17 +75,12 @@ def measure(
     blocks = {role: job.setup.blocks_for(games) for jobs in reversed(panels) for role, job in jobs.items()}
     flat = [(role, job) for jobs in panels for role, job in jobs.items()]
     trials = iter(lab.play([job for _, job in flat], [blocks[role] for role, _ in flat], title))
-    return [
-        {name: named for role in jobs for name, named in _measures(role, next(trials)).items()}
-        for jobs in panels
-    ]
+    return [{name: named for role in jobs for name, named in _measures(role, next(trials)).items()} for jobs in panels]
 
 
 def paired_differences(baseline: Measures, variants: Mapping[str, Measures], margin: float) -> pd.DataFrame:
     """A row for each variant and measure. `changed` allows for their number."""
-    pairs = [
-        (variant, name) for variant, measures in variants.items() for name in baseline if name in measures
-    ]
+    pairs = [(variant, name) for variant, measures in variants.items() for name in baseline if name in measures]
     rows = []
     for variant, name in pairs:
         named, after = baseline[name], variants[variant][name].measure
@@ -101,12 +96,7 @@ def paired_differences(baseline: Measures, variants: Mapping[str, Measures], mar
                 "high": change.high,
             }
             | {"joint_low": joint.low, "joint_high": joint.high, "changed": joint.excludes_zero}
-            | {
-                "baseline_low": old.low,
-                "baseline_high": old.high,
-                "variant_low": new.low,
-                "variant_high": new.high,
-            }
+            | {"baseline_low": old.low, "baseline_high": old.high, "variant_low": new.low, "variant_high": new.high}
             | {"verdict": fairness(new, margin / 100) if named.unit == "points" else ""}
         )
     return pd.DataFrame(rows)

@@ -54,7 +54,7 @@ def pick_game(trial: Trial, which: str) -> int:
             found.append((*(key[left[0]] for key in keys), -rows["game"][left[0]]))
     if not found:
         raise InputError(
-            f"This run has no {'unfinished' if which == 'unfinished' else 'finished'} game to pick."
+            "This run has no unfinished game." if which == "unfinished" else "No game finished. Try --pick unfinished."
         )
     return int(-max(found)[-1])
 

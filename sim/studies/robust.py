@@ -29,8 +29,7 @@ def _draw(lab: Lab, family: Sequence[Rules], number: int) -> list[Rules]:
     known = [len(check_rules(rules.as_dict())[1]) for rules in family]
     for attempt in range(_TRIES):
         shifts = {
-            name: round(card.count * rng.uniform(-_COUNT_SPREAD, _COUNT_SPREAD))
-            for name, card in base.cards.items()
+            name: round(card.count * rng.uniform(-_COUNT_SPREAD, _COUNT_SPREAD)) for name, card in base.cards.items()
         }
         drawn, others = game.other_map(base, rng), []
         try:
@@ -45,13 +44,9 @@ def _draw(lab: Lab, family: Sequence[Rules], number: int) -> list[Rules]:
             continue
         is_alike = abs(game.route(others[0][0]) / game.route(base) - 1) <= _LENGTH_SPREAD
         is_sound = all(len(warnings) <= count for (_, warnings), count in zip(others, known, strict=True))
-        if is_sound and (
-            is_alike or attempt > _TRIES // 10
-        ):  # A very small board has no others of its length.
+        if is_sound and (is_alike or attempt > _TRIES // 10):  # A very small board has no others of its length.
             return [rules for rules, _ in others]
-    raise InputError(
-        "No other valid board and deck could be made from these rules, so --robust cannot be used."
-    )
+    raise InputError("No other valid board and deck could be made from these rules, so --robust cannot be used.")
 
 
 def check_boards(count: int) -> None:
@@ -61,16 +56,12 @@ def check_boards(count: int) -> None:
 def other_rules(lab: Lab, family: Sequence[Rules], count: int) -> Iterator[tuple[int, list[Rules]]]:
     """For each other board, a baseline and its variants moved onto it. They are saved under boards/."""
     if any(rules.track != family[0].track for rules in family):
-        log.warning(
-            "A variant has a board of its own, so --robust keeps the boards and varies only the decks."
-        )
+        log.warning("A variant has a board of its own, so --robust keeps the boards and varies only the decks.")
     for number in range(1, count + 1):
         others = _draw(lab, family, number)
         for index, rules in enumerate(others):
             name = f"boards/{number:02}{f'-variant-{index}' * bool(index)}.toml"
-            lab.save(
-                name, rules_text(rules, f"A generated board and deck, number {number} of seed {lab.seed}.")
-            )
+            lab.save(name, rules_text(rules, f"A generated board and deck, number {number} of seed {lab.seed}."))
         yield number, others
 
 
@@ -84,35 +75,21 @@ def outcome_row(finding: str, unit: str, board: int, change: Estimate, sign: flo
     return finding, unit, board, *change, outcome
 
 
-def robust_simulation(
-    lab: Lab, job: Job, tables: dict[str, pd.DataFrame], games: int, count: int
-) -> pd.DataFrame:
+def robust_simulation(lab: Lab, job: Job, tables: dict[str, pd.DataFrame], games: int, count: int) -> pd.DataFrame:
     """Retest that the best strategy beats all others, and that the best seat beats the worst."""
     names, seats, pairs = job.setup.names, tables["seats"]["win_rate"], tables["differences"]
-    top, first, last = (
-        int(tables["strategies"]["win_rate"].idxmax()),
-        int(seats.idxmax()),
-        int(seats.idxmin()),
-    )
+    top, first, last = (int(tables["strategies"]["win_rate"].idxmax()), int(seats.idxmax()), int(seats.idxmin()))
     gaps = tables["measures"].set_index("name")["low"]
     jobs = [
         Job(rules, job.lineup, lab.fresh_seed(f"games on board {number}"), job.setup.fixed_seats)
         for number, (rules,) in other_rules(lab, [job.setup.rules], count)
     ]
     rows = []
-    for board, trial in enumerate(
-        lab.play(jobs, job.setup.blocks_for(games_a_board(games)), "Other boards"), 1
-    ):
+    for board, trial in enumerate(lab.play(jobs, job.setup.blocks_for(games_a_board(games)), "Other boards"), 1):
         rates = trial.tally.win_rates("strategy")
         if len(names) > 1:
-            leads = [
-                rates[top].minus(rate, ALPHA / (len(names) - 1)) for s, rate in enumerate(rates) if s != top
-            ]
-            hedge = (
-                ""
-                if pairs.loc[pairs["better"] == names[top], "separated"].all()
-                else " (unclear on this board)"
-            )
+            leads = [rates[top].minus(rate, ALPHA / (len(names) - 1)) for s, rate in enumerate(rates) if s != top]
+            hedge = "" if pairs.loc[pairs["better"] == names[top], "separated"].all() else " (unclear on this board)"
             lead = Estimate(*map(min, zip(*leads, strict=True)))
             rows.append(outcome_row(f"{names[top]} wins most{hedge}", "rate", board, lead, 1))
         if gaps.get("seat_advantage", 0) > 0:

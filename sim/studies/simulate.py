@@ -40,13 +40,5 @@ def simulate(
             tables["robust"] = robust_simulation(lab, job, tables, trial.tally.games, robust)
         drawing = {"lengths": trial.tally.lengths, "traffic": traffic}
         return lab.finish(
-            Run(
-                "simulate",
-                job.setup,
-                plain(facts),
-                tables,
-                drawing=plain(drawing),
-                trial=trial,
-                lineup=job.lineup,
-            )
+            Run("simulate", job.setup, plain(facts), tables, drawing=plain(drawing), trial=trial, lineup=job.lineup)
         )

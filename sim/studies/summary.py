@@ -32,9 +32,7 @@ def _rates_table(trial: Trial, grouping: str, column: str, labels: Iterable[Any]
 
 def differences_table(trial: Trial) -> pd.DataFrame:
     """Every pair of strategies, the better first, with intervals that all hold at once."""
-    ranked = sorted(
-        zip(trial.setup.names, trial.tally.win_rates("strategy"), strict=True), key=lambda s: -s[1].value
-    )
+    ranked = sorted(zip(trial.setup.names, trial.tally.win_rates("strategy"), strict=True), key=lambda s: -s[1].value)
     pairs = list(combinations(ranked, 2))
     rows = []
     for (better, high_rate), (worse, low_rate) in pairs:

@@ -33,18 +33,14 @@ def survey(arena: Arena, tally: Tally) -> Survey:
 
     def by_block(counter: str, habit: int, entrant: int) -> np.ndarray:
         seats = range(1, setup.players + 1)
-        counts = [
-            columns[f"{counter}_{habit}_{seat}"] * (columns[f"strategy_{seat}"] == entrant) for seat in seats
-        ]
+        counts = [columns[f"{counter}_{habit}_{seat}"] * (columns[f"strategy_{seat}"] == entrant) for seat in seats]
         return np.sum(counts, axis=0).reshape(blocks, -1).sum(axis=1)
 
     rows = [
         (
             label,
             name,
-            *Ratio(
-                by_block("seen", habit, entrant), by_block("chances", habit, entrant), blocks, True
-            ).estimate(),
+            *Ratio(by_block("seen", habit, entrant), by_block("chances", habit, entrant), blocks, True).estimate(),
         )
         for habit, label in enumerate(setup.game.habits)
         for entrant, name in enumerate(setup.names)

@@ -38,9 +38,7 @@ def _is_below(rate: Ratio, best: Ratio, alpha: float) -> bool:
     return best.estimate(alpha).low > rate.estimate(alpha).high
 
 
-def sweep(
-    rules: RulesSource, strategies: Sequence[Strategy], vary: Ranges, **options: Unpack[Options]
-) -> Result:
+def sweep(rules: RulesSource, strategies: Sequence[Strategy], vary: Ranges, **options: Unpack[Options]) -> Result:
     """`vary` maps keys such as rules.laps or strategy.rate (of the first strategy) to values. `games` is per point."""
     with Lab("sweep", options) as lab:
         ranges, base = parse_ranges(vary), Job(load_rules(rules), strategies, lab.seed)
@@ -58,12 +56,7 @@ def sweep(
         trials = lab.play(jobs, [job.setup.blocks_for(games) for job in jobs])
         rates = [trial.tally.win_rates("strategy")[0] for trial in trials]
         table = pd.DataFrame(
-            {
-                **point,
-                **rate_columns(rate),
-                "par": 1 / trial.setup.players,
-                "unfinished": trial.tally.unfinished,
-            }
+            {**point, **rate_columns(rate), "par": 1 / trial.setup.players, "unfinished": trial.tally.unfinished}
             for point, rate, trial in zip(points, rates, trials, strict=True)
         )
         measures = pd.concat(

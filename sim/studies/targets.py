@@ -22,9 +22,7 @@ def _number(name: str, given: float | str, unit: str) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number) or (text.endswith("%") and unit == "number"):
-        raise InputError(
-            f"The target for {name} must be VALUE or VALUE:TOLERANCE in numbers, not {quoted(given)}."
-        )
+        raise InputError(f"The target for {name} must be VALUE or VALUE:TOLERANCE in numbers, not {quoted(given)}.")
     if unit != "number" and not 0 <= number <= 1:
         raise InputError(
             f"{name} is a rate, so write {quoted(given)} as a fraction or with a per cent sign: 0.6 or 60%."
@@ -46,10 +44,9 @@ def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> 
             raise InputError(f"Unknown measure {quoted(name)}. {suggest(name, units)}")
         parts = given if isinstance(given, tuple) else str(given).split(":", 1)
         value, *tolerance = (_number(name, part, units[name]) for part in parts)
-        usual = {"points": margin / 100 or _LEAST_TOLERANCE, "rate": _RATE_TOLERANCE}.get(units[name])
+        usual = {"points": margin / 100, "rate": _RATE_TOLERANCE}.get(units[name])
         parsed[name] = Target(
-            value,
-            tolerance[0] if tolerance else usual or max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE),
+            value, tolerance[0] if tolerance else usual or max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE)
         )
         if parsed[name].tolerance <= 0:
             raise InputError(f"The tolerance for {name} must be above 0.")
@@ -60,7 +57,6 @@ def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> 
 def distance(values: Mapping[str, float | None], targets: Mapping[str, Target]) -> float:
     """The root of the summed squares of the misses, each in units of its tolerance."""
     misses = [
-        math.inf if (v := values.get(name)) is None else (v - t.value) / t.tolerance
-        for name, t in targets.items()
+        math.inf if (v := values.get(name)) is None else (v - t.value) / t.tolerance for name, t in targets.items()
     ]
     return math.inf if any(map(math.isnan, misses)) else math.hypot(*misses)

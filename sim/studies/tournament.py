@@ -65,9 +65,7 @@ class _Standings:
             members = list(shares)
             self.rates[members] += [shares[member] * rates[member].value for member in members]
             residuals = np.array([shares[member] * rates[member].residuals for member in members])
-            self._covariance[np.ix_(members, members)] += (
-                residuals @ residuals.T / (1 - 1 / residuals.shape[1])
-            )
+            self._covariance[np.ix_(members, members)] += residuals @ residuals.T / (1 - 1 / residuals.shape[1])
 
     def estimate(self, contrast: np.ndarray, alpha: float = ALPHA) -> Estimate:
         error = math.sqrt(max(contrast @ self._covariance @ contrast, 0))
@@ -84,9 +82,7 @@ def _ranking(standings: _Standings, names: list[str]) -> pd.DataFrame:
     for place, own in enumerate(order, 1):
         rate, low, high = standings.estimate(each[own])
         level = [
-            names[s]
-            for s in order
-            if s != own and not standings.estimate(each[own] - each[s], alpha).excludes_zero
+            names[s] for s in order if s != own and not standings.estimate(each[own] - each[s], alpha).excludes_zero
         ]
         rows.append((place, names[own], rate, max(low, 0.0), min(high, 1.0), level))
     return pd.DataFrame(rows, columns=["place", "name", "win_rate", "low", "high", "not_separated_from"])
@@ -95,11 +91,7 @@ def _ranking(standings: _Standings, names: list[str]) -> pd.DataFrame:
 class _Tournament:
     def __init__(self, lab: Lab, rules: Rules, entrants: list[Strategy]) -> None:
         self.lab, self.rules, self.entrants = lab, rules, entrants
-        self.count, self.players, self.names = (
-            len(entrants),
-            rules.players,
-            [entrant.label for entrant in entrants],
-        )
+        self.count, self.players, self.names = (len(entrants), rules.players, [entrant.label for entrant in entrants])
 
     def job(self, lineup: Lineup, purpose: str = "") -> Job:
         seed = fresh_seed(self.lab.seed, f"{purpose} {sorted(self.names[strategy] for strategy in lineup)}")
@@ -122,12 +114,7 @@ class _Tournament:
             rates = _rates(self.lone(one, field), trials[self.lone(one, field)])
             beats = one != field and rates[one].blocks >= 10 and rates[one].minus(rates[field], alpha).low > 0
             rows.append(
-                {
-                    "name": self.names[one],
-                    "among": self.names[field],
-                    **rate_columns(rates[one]),
-                    "beats": beats,
-                }
+                {"name": self.names[one], "among": self.names[field], **rate_columns(rates[one]), "beats": beats}
             )
         return pd.DataFrame(rows)
 
@@ -135,16 +122,13 @@ class _Tournament:
         """The mix, and what each strategy gains against it on fresh seeds: on the old ones, by design, nothing."""
         payoffs = {
             opponents: [
-                _rates(_joined(s, opponents), trials[_joined(s, opponents)])[s].value
-                for s in range(self.count)
+                _rates(_joined(s, opponents), trials[_joined(s, opponents)])[s].value for s in range(self.count)
             ]
             for opponents in opponent_sets(range(self.count), self.players)
         }
         mix = equilibrium(payoffs)
         weights = _against_mix(mix, self.players)
-        fresh = self.play(
-            {lineup: sum(shares.values()) for lineup, shares in weights.items()}, games, "Confirming"
-        )
+        fresh = self.play({lineup: sum(shares.values()) for lineup, shares in weights.items()}, games, "Confirming")
         standings = _Standings(weights, fresh, self.count)
         gains = [standings.estimate(own - mix, ALPHA / self.count) for own in np.eye(self.count)]
         return pd.DataFrame(gains, columns=["gain", "low", "high"]).assign(name=self.names, share=mix)[
@@ -166,11 +150,7 @@ def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Un
         lab.open(Setup(rules, tuple(entrant.entrant() for entrant in entrants), lab.seed))
         every = math.comb(count + players - 1, players)
         complete = every <= MOST_LINEUPS
-        weights = (
-            _against_mix([1 / count] * count, players)
-            if complete
-            else _balanced_sample(count, players, lab.seed)
-        )
+        weights = _against_mix([1 / count] * count, players) if complete else _balanced_sample(count, players, lab.seed)
         # Each cell of the heat map rests on one line-up, so those get more games.
         lone = {event.lone(*pair): 3.0 if pair[0] != pair[1] else 0.5 for pair in np.ndindex(count, count)}
         shares = dict.fromkeys(weights, 1.0) | lone
@@ -178,9 +158,7 @@ def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Un
         def ranking_error(pilot: Sequence[Trial]) -> float:
             """In the pilot's terms, which is the games of one average line-up."""
             spread = max(rate.error for trial in pilot for rate in trial.tally.win_rates("strategy"))
-            squares = sum(
-                max(part.values()) ** 2 / shares[lineup] for lineup, part in weights.items() if 0 in part
-            )
+            squares = sum(max(part.values()) ** 2 / shares[lineup] for lineup, part in weights.items() if 0 in part)
             return spread * math.sqrt(squares * sum(shares.values()))
 
         pilots = [event.job(event.lone(s, (s + 1) % count)) for s in range(count)]
@@ -196,10 +174,8 @@ def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Un
             "possible_lineups": every,
             "complete": complete,
         }
-        if complete:
+        if complete and any(trial.tally.unfinished < trial.tally.games for trial in trials.values()):
             tables["equilibrium"] = table = event.equilibrium(trials, games // 4)
             deviations = table[table["share"] < 1]
-            facts["best_deviation"] = (
-                deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
-            )
+            facts["best_deviation"] = deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
         return lab.result(facts, tables)

@@ -49,57 +49,35 @@ def search(
     low, high = np.array([search_range(strategy, name) for name in names]).T
 
     def at(point: np.ndarray) -> Strategy:
-        values = np.clip(
-            [float(f"{value:.3g}") for value in low + point[: len(names)] * (high - low)], low, high
-        )
-        return strategy.using(**dict(zip(names, map(float, values), strict=True))).named(
-            f"{strategy.name} (tuned)"
-        )
+        values = np.clip([float(f"{value:.3g}") for value in low + point[: len(names)] * (high - low)], low, high)
+        return strategy.using(**dict(zip(names, map(float, values), strict=True))).named(f"{strategy.name} (tuned)")
 
     start = (np.array(list(strategy.values.values())) - low) / np.where(high > low, high - low, 1)
     start = np.append(start, [0.5] * (len(names) == 1))  # CMA-ES needs two dimensions.
     box = np.tile([0.0, 1.0], (len(start), 1))
     # Twice the usual population, as the scores are noisy.
     population = 2 * (4 + int(3 * math.log(len(start))))
-    optimiser = CMA(
-        start, _FIRST_STEP, box, seed=lab.fresh_seed("search") % 2**32, population_size=population
-    )
+    optimiser = CMA(start, _FIRST_STEP, box, seed=lab.fresh_seed("search") % 2**32, population_size=population)
     history, centres = [], []
     for generation in range(1, generations + 1):
         # A generation shares its luck, so that it is ranked by merit; the next has new luck, so none is learnt.
-        points, seed = (
-            [optimiser.ask() for _ in range(population)],
-            lab.fresh_seed(f"generation {generation}"),
-        )
+        points, seed = ([optimiser.ask() for _ in range(population)], lab.fresh_seed(f"generation {generation}"))
         jobs = [Job(rules, [at(point), *field], seed) for point in points]
-        rates = lab.score(
-            jobs, jobs[0].setup.blocks_for(games), _win_rate, f"Generation {generation} of {generations}"
-        )
+        rates = lab.score(jobs, jobs[0].setup.blocks_for(games), _win_rate, f"Generation {generation} of {generations}")
+        if generation == 1 and not any(rates):
+            raise InputError(f"No candidate for {strategy.name} won a single game, so there is nothing to tune by.")
         optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(optimiser.mean.copy())
-        history.append(
-            {"generation": generation, "win_rate": np.mean(rates), "worst": min(rates), "best": max(rates)}
-        )
+        history.append({"generation": generation, "win_rate": np.mean(rates), "worst": min(rates), "best": max(rates)})
     return at(np.mean(centres[-max(generations // 5, 1) :], axis=0)), pd.DataFrame(history)
 
 
 def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
     """A file for `-s`, to be kept in `folder`."""
-    source = (
-        strategy.source
-        if strategy.entrant().is_built_in
-        else os.path.relpath(strategy.source, folder.resolve())
-    )
+    source = strategy.source if strategy.entrant().is_built_in else os.path.relpath(strategy.source, folder.resolve())
     head = {"format": SAVED_FORMAT, "game": strategy.game, "strategy": source}
-    lines = [
-        comment(note),
-        *(f"{key} = {toml_value(value)}" for key, value in head.items()),
-        "",
-        "[parameters]",
-    ]
-    return "\n".join(
-        [*lines, *(f"{toml_key(name)} = {value!r}" for name, value in strategy.values.items()), ""]
-    )
+    lines = [comment(note), *(f"{key} = {toml_value(value)}" for key, value in head.items()), "", "[parameters]"]
+    return "\n".join([*lines, *(f"{toml_key(name)} = {value!r}" for name, value in strategy.values.items()), ""])
 
 
 def tune(
@@ -118,8 +96,8 @@ def tune(
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         require_new_file(save, ".toml")
         each = trial_games and parse_count(trial_games, "The number of trial games")
-        if not against:
-            raise InputError("Give at least one strategy to tune against.")
+        if not against or rules.players == 1:
+            raise InputError("Tuning is by win rate, so it needs at least 2 players and a strategy to play against.")
         before = Job(rules, [strategy, *against], lab.fresh_seed("confirm"))
         if not strategy.parameters:
             raise InputError(
@@ -129,15 +107,11 @@ def tune(
             raise InputError(
                 f"{strategy.name} is not in a file, so it cannot be saved. The result holds its parameters."
             )
-        if (
-            len(before.setup.names) == 1
-        ):  # Told from its field, it is rotated through the seats like the tuned one.
+        if len(before.setup.names) == 1:  # Told from its field, it is rotated through the seats like the tuned one.
             before = Job(rules, [strategy.named(f"{strategy.name} (as given)"), *against], before.setup.seed)
         lab.open(before.with_seed(lab.seed).setup, {"generations": generations, "trial_games": each})
         games = lab.size(before.setup.game.usual_games, [before])
-        tuned, history = search(
-            lab, rules, strategy, against, int(each or max(games // 25, 100)), generations
-        )
+        tuned, history = search(lab, rules, strategy, against, int(each or max(games // 25, 100)), generations)
         after = Job(rules, [tuned, *against], before.setup.seed)
         old, new = (
             t.tally.win_rates("strategy")[0]

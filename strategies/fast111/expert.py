@@ -51,9 +51,7 @@ def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, param
 @strategy(
     "fast111",
     rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),
-    spread=Parameter(
-        6.37, 0.5, 20, "steps behind the best opponent at which another matters a third as much"
-    ),
+    spread=Parameter(6.37, 0.5, 20, "steps behind the best opponent at which another matters a third as much"),
     own_off=Parameter(4.22, 0, 10, "cost of being off the track"),
     rival_off=Parameter(6.19, 0, 10, "the same for an opponent"),
     own_skid=Parameter(6.36, -10, 30, "cost of standing where a skid throws it off, times the odds of one"),
@@ -80,9 +78,7 @@ def expert(race: Race, option: Option, params: Any) -> float:
     own = _standing(race, after, race.me, odds, params)
     for car in range(race.players):
         if car != race.me:
-            threat += math.exp(
-                min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200)
-            )
+            threat += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
             front_row = max(front_row, row_of(after.space[car]) * (not after.off[car]))
     # A soft maximum: the best-placed opponent counts most, and one far behind hardly at all.
     score = own - params.rivals * (own + params.spread * math.log(threat))

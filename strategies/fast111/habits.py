@@ -50,15 +50,11 @@ def opponent_first(race: Race, option: Option, params: Any) -> float:
 @strategy("fast111", on=(Decision.DRAW_OR_RESCUE, Decision.USE_CARD))
 def self_first(race: Race, option: Option, params: Any) -> float:
     """Always uses the first card on its own car, whatever the card."""
-    for_itself = (
-        is_drawing(race, option) if race.decision == Decision.DRAW_OR_RESCUE else option.car == race.me
-    )
+    for_itself = is_drawing(race, option) if race.decision == Decision.DRAW_OR_RESCUE else option.car == race.me
     return greedy_score(race, option) + INSIST * (race.first_play & for_itself)
 
 
-@strategy(
-    "fast111", on=Decision.USE_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader")
-)
+@strategy("fast111", on=Decision.USE_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader"))
 def attacker(race: Race, option: Option, params: Any) -> float:
     """Aims harmful cards at the leading opponent, not where they would gain the most."""
     aims = uses_harmful_card(race) and params.chance < params.rate

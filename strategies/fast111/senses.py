@@ -96,9 +96,7 @@ def greedy_score(race: Race, option: Option) -> float:
     if rarely(option.space == NOWHERE or race.occupant[option.space] != 0):
         after, total = preview(race, option), 0
         for car in range(race.players):
-            total += either(car == race.me, opponents, -1) * gain_of(
-                race, car, after.space[car], after.off[car]
-            )
+            total += either(car == race.me, opponents, -1) * gain_of(race, car, after.space[car], after.off[car])
     else:
         gain = either(option.space == FINISH, WIN * opponents, gain_of(race, option.car, option.space, False))
         total = either(option.car == race.me, opponents, -1) * gain

@@ -56,8 +56,7 @@ def _turns_with_attack(race: Race, pose: int, prize: float) -> float:
             if can_steer(race, end, after, stage == BARRED):
                 chance = _best_hit(race, after) * (after != pose)
                 fewest = min(
-                    fewest,
-                    turns_from(race, aim, stage_after_steer(race, stage, end, after), after) - prize * chance,
+                    fewest, turns_from(race, aim, stage_after_steer(race, stage, end, after), after) - prize * chance
                 )
     return fewest
 
@@ -68,9 +67,7 @@ def _can_steer_and_still_attack(race: Race) -> bool:
     aim, here = aim_of_move(race), race.carts[race.me].pose
     for way in range(1, race.steers_due):
         after = race.track.poses[here].steers[way]
-        if can_steer(race, here, after, aim.stage == BARRED) and _best_hit(race, after) >= _best_hit(
-            race, here
-        ):
+        if can_steer(race, here, after, aim.stage == BARRED) and _best_hit(race, after) >= _best_hit(race, here):
             onward = turns_from(race, aim, stage_after_steer(race, aim.stage, here, after), after)
             if onward < turns_from(race, aim, aim.stage, here):
                 return True
@@ -85,30 +82,24 @@ def _turns_cost(race: Race, option: Option) -> float:
     cost = card.lose_turns + slowdown(race, option) * min(laps_left(race, option.target), 1.0)
     if card.spin:
         stage = racing_stage(race, victim)
-        cost += (
-            turns[first + cell_of(race, stage, victim.pose ^ 2)]
-            - turns[first + cell_of(race, stage, victim.pose)]
-        )
+        cost += turns[first + cell_of(race, stage, victim.pose ^ 2)] - turns[first + cell_of(race, stage, victim.pose)]
     if card.mods.mandatory and victim.mods.mandatory == 0:
         cost += (
-            turns[first + cell_of(race, BARRED, victim.pose)]
-            - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
+            turns[first + cell_of(race, BARRED, victim.pose)] - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
         )
     return cost
 
 
 @strategy(
     "formula-c",
-    prize=Parameter(0.948, 0, 3, "turns that a hit is worth, against the movement given up"),
-    seek=Parameter(1.75, 0, 3, "the same when steering to end beside a cart"),
-    lead=Parameter(14.5, 0, 20, "weight of a target's lead, in laps"),
-    harm=Parameter(0.297, 0, 5, "weight of the turns that a card costs its target"),
-    hold=Parameter(
-        0.163, -2, 2, "a harmful card is kept while it would cost its target fewer turns than this"
-    ),
+    prize=Parameter(0.781, 0, 3, "turns that a hit is worth, against the movement given up"),
+    seek=Parameter(1.82, 0, 3, "the same when steering to end beside a cart"),
+    lead=Parameter(14.7, 0, 20, "weight of a target's lead, in laps"),
+    harm=Parameter(0.237, 0, 5, "weight of the turns that a card costs its target"),
+    hold=Parameter(-0.00667, -2, 2, "a harmful card is kept while it would cost its target fewer turns than this"),
     cycle=Parameter(2.73, -1, 3, "eagerness to discard for a fresh card"),
-    arms=Parameter(0.506, 0, 2, "turns that a point of attack is worth over a lap"),
-    spend=Parameter(0.297, -1, 1, "eagerness to play ONE SHOTs"),
+    arms=Parameter(0.295, 0, 2, "turns that a point of attack is worth over a lap"),
+    spend=Parameter(0.255, -1, 1, "eagerness to play ONE SHOTs"),
 )
 def expert(race: Race, option: Option, params: Any) -> float:
     """Drives as `greedy` does, but steers to end its move beside a cart, attacks when the odds pay, and aims
@@ -129,11 +120,7 @@ def expert(race: Race, option: Option, params: Any) -> float:
         cost = _turns_cost(race, option)
         if cost < params.hold:
             return -1.0
-        return (
-            AT_ONCE
-            + params.lead * lead_over_me(race, option.target) / race.track.lap_length
-            + params.harm * cost
-        )
+        return AT_ONCE + params.lead * lead_over_me(race, option.target) / race.track.lap_length + params.harm * cost
     score = score_of_acting(race, option)
     if race.decision == Decision.PLAY_CARD:
         return score + params.spend
@@ -141,8 +128,6 @@ def expert(race: Race, option: Option, params: Any) -> float:
         return score + params.cycle
     if race.decision == Decision.PLACE and race.rules.attacks:
         cards = race.rules.cards
-        points = cards[option.card].mods.attack - (
-            cards[option.powerup].mods.attack if option.powerup != NOBODY else 0
-        )
+        points = cards[option.card].mods.attack - (cards[option.powerup].mods.attack if option.powerup != NOBODY else 0)
         return score + params.arms * points * laps_left(race, race.me)
     return score

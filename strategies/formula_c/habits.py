@@ -50,25 +50,17 @@ def inside_lane(race: Race, option: Option, params: Any) -> float:
 @strategy("formula-c", on=Decision.STEER, weight=LANE_WEIGHT)
 def outside_lane(race: Race, option: Option, params: Any) -> float:
     """Slides towards the outside of the bends."""
-    return -params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(
-        race, option
-    )
+    return -params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
 
 
-@strategy(
-    "formula-c", on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader")
-)
+@strategy("formula-c", on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader"))
 def saboteur(race: Race, option: Option, params: Any) -> float:
     """Plays harmful cards on the leading opponent, not on its nearest rival."""
     aims = is_harmful(race, option) and params.chance < params.rate
     return greedy_score(race, option) + AT_ONCE * (aims and is_leading_opponent(race, option.target))
 
 
-@strategy(
-    "formula-c",
-    on=Decision.PLAY_CARD,
-    keep=Parameter(10, 0, about="the most harmful cards that it holds back"),
-)
+@strategy("formula-c", on=Decision.PLAY_CARD, keep=Parameter(10, 0, about="the most harmful cards that it holds back"))
 def hoarder(race: Race, option: Option, params: Any) -> float:
     """Holds its harmful cards until some cart is on the last lap."""
     if is_harmful(race, option) and not last_lap_begun(race):

@@ -12,9 +12,7 @@ _BRAKE_GAIN = 0.01  # of a lap's time, for each of the first three squares of `b
 
 @kernel
 def _lap_turns(race: Race, dv: int, twice: int, first: int, roll: int, brake: int, kinds: int) -> float:
-    index = pace_index(
-        race.guide, race.rules.base_dv + dv, twice > 0, first > 0, roll, lowest_cap(race, kinds)
-    )
+    index = pace_index(race.guide, race.rules.base_dv + dv, twice > 0, first > 0, roll, lowest_cap(race, kinds))
     return race.guide.pace[index] * (1 - _BRAKE_GAIN * min(max(brake, 0), 3))
 
 

@@ -53,9 +53,7 @@ def wants_pit_stop(race: Race, cart: Cart) -> bool:
     with_stop = race.guide.turns[level.first_turns + cell_of(race, BARRED + behind, cart.pose)]
     cost = with_stop - race.guide.turns[level.first_turns + cell_of(race, STAGE_OF_PITS + behind, cart.pose)]
     saved_a_lap = lap_turns_with(race, cart, NOBODY, NOBODY) - lap_turns_without_pits(race, cart)
-    laps_after = (
-        race.rules.laps - 1 - cart.laps + race.track.poses[cart.pose].pit_to_cross / race.track.lap_length
-    )
+    laps_after = race.rules.laps - 1 - cart.laps + race.track.poses[cart.pose].pit_to_cross / race.track.lap_length
     next_lap_instead = saved_a_lap * (laps_after - 1) - _LEAST_STOP
     return saved_a_lap * laps_after - cost > max(next_lap_instead, 0.0)
 
@@ -94,9 +92,7 @@ def _aim_move(race: Race) -> None:
     # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
     stuck = cart.moves_stuck - _PATIENCE - (aim.lap_turns if aim.stage >= BARRED else 0)
     aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
-    in_traffic = aim.stage >= BARRED or _is_traffic_ahead(
-        race, cart, (race.dvs_left + 1) * (race.squares + 1)
-    )
+    in_traffic = aim.stage >= BARRED or _is_traffic_ahead(race, cart, (race.dvs_left + 1) * (race.squares + 1))
     aim.in_traffic, aim.known = in_traffic and not aim.jostling, True
 
 
@@ -117,11 +113,7 @@ def turns_from(race: Race, aim: Aim, stage: int, pose: int) -> float:
 
 @kernel
 def _advice_index(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int) -> int:
-    return (
-        aim.first_advice
-        + min(dvs_left, aim.depth - 1) * LAYERS * race.guide.slots
-        + cell_of(race, stage, pose)
-    )
+    return aim.first_advice + min(dvs_left, aim.depth - 1) * LAYERS * race.guide.slots + cell_of(race, stage, pose)
 
 
 @kernel
@@ -129,10 +121,7 @@ def turns_by_guide(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int) -
     """The value of being about to steer here, were the board empty."""
     if rarely(stage == WON):
         return 0.0
-    return (
-        race.guide.advice[_advice_index(race, aim, stage, pose, dvs_left)].turns
-        + laps_beyond(stage) * aim.lap_turns
-    )
+    return race.guide.advice[_advice_index(race, aim, stage, pose, dvs_left)].turns + laps_beyond(stage) * aim.lap_turns
 
 
 @kernel
@@ -174,9 +163,7 @@ def best_steer(race: Race, aim: Aim, stage: int, pose: int, dvs_left: int, steer
     for way in range(steers):
         after = race.track.poses[pose].steers[way]
         if can_steer(race, pose, after, stage == BARRED):
-            turns = turns_one_drive_on(
-                race, aim, stage_after_steer(race, stage, pose, after), after, dvs_left
-            )
+            turns = turns_one_drive_on(race, aim, stage_after_steer(race, stage, pose, after), after, dvs_left)
             best, fewest = either(turns < fewest, after, best), min(turns, fewest)
     return best
 

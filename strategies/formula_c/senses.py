@@ -41,9 +41,7 @@ def turns_given_up(race: Race) -> float:
     """ATTACK: what ending the move here costs, in turns."""
     _require(race, Decision.ATTACK)
     aim = aim_of_move(race)
-    cost = turns_from(race, aim, aim.stage, race.carts[race.me].pose) - turns_driving_on(
-        race, race.squares_left
-    )
+    cost = turns_from(race, aim, aim.stage, race.carts[race.me].pose) - turns_driving_on(race, race.squares_left)
     return cost if cost > _NOTHING else 0.0
 
 
@@ -56,12 +54,7 @@ def squares_a_turn(race: Race) -> float:
 @checked
 def hit_chance(race: Race, target: int, bonus: int) -> float:
     """The chance that an attack on `target` hits, with `bonus` added to the attacker's die."""
-    edge = (
-        race.carts[race.me].mods.attack
-        + bonus
-        + race.rules.attacker_wins_ties
-        - race.carts[target].mods.defense
-    )
+    edge = race.carts[race.me].mods.attack + bonus + race.rules.attacker_wins_ties - race.carts[target].mods.defense
     hits = 0
     for face in range(1, 7):
         hits += min(max(face + edge - 1, 0), 6)
@@ -83,9 +76,7 @@ def lead_over_me(race: Race, seat: int) -> int:
 @checked
 def is_leading_opponent(race: Race, seat: int) -> bool:
     """Whether no other opponent has fewer steps left."""
-    return (
-        race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)
-    )  # The first checks the index.
+    return race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)  # The first checks the index.
 
 
 @checked
@@ -114,9 +105,7 @@ def _card_play_score(race: Race, option: Option) -> float:
         # A roll that makes poor use of the card is let go by, unless the race is nearly over.
         can_wait = race.steps_left[race.me] > 2 * squares_a_turn(race)
         return (
-            boost_now(race, option.card)
-            - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD)
-            - _NOTHING
+            boost_now(race, option.card) - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD) - _NOTHING
         )
     if card.extra_turn:
         return 1.0
@@ -148,9 +137,7 @@ def score_of_acting(race: Race, option: Option) -> float:
         raise IndexError("that card is not in the hand")
     if decision == Decision.PLACE:
         # An empty slot is filled even with a useless POWERUP, which frees a place in the hand.
-        return powerup_gain(race, option.card, option.powerup) + (
-            _NOTHING if option.powerup == NOBODY else -_NOTHING
-        )
+        return powerup_gain(race, option.card, option.powerup) + (_NOTHING if option.powerup == NOBODY else -_NOTHING)
     return FRESH_CARD - card_worth(race, option.card)
 
 

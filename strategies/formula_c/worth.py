@@ -60,10 +60,7 @@ def card_worth(race: Race, card: int) -> float:
 def _turns_after_roll(race: Race, aim: Aim, roll: int, card: int) -> float:
     cart, mods, times = race.carts[race.me], race.rules.cards[max(card, 0)].mods, int(card != NOBODY)
     cap = race.rules.cards[card].max_roll if times else NO_CAP
-    dvs, squares = (
-        dvs_of(race, cart, times * mods.dv),
-        min(squares_of(race, cart, roll + times * mods.roll), cap),
-    )
+    dvs, squares = (dvs_of(race, cart, times * mods.dv), min(squares_of(race, cart, roll + times * mods.roll), cap))
     aim_roll(race, aim, squares, cart.mods.steer_twice + times * mods.steer_twice > 0)
     stage, pose = aim.stage, cart.pose
     if cart.mods.steer_first + times * mods.steer_first == 0:

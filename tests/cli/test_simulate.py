@@ -14,13 +14,7 @@ def test_a_run_prints_a_verdict_and_leaves_a_folder_that_report_rebuilds():
     printed = run("simulate fast111 -s greedy -s random -n 2k --seed 7 --out r").stdout
     assert re.search(r"greedy wins most: \d", printed) and "seed 7" in printed and "reconstruction" in printed
     assert list(pd.read_parquet("r/games")["game"]) == list(range(2000))
-    assert {path.stem for path in Path("r/charts").iterdir()} == {
-        "strategies",
-        "seats",
-        "starts",
-        "length",
-        "track",
-    }
+    assert {path.stem for path in Path("r/charts").iterdir()} == {"strategies", "seats", "starts", "length", "track"}
     built = {name: Path("r", name).read_bytes() for name in ("report.html", "summary.csv")}
     for name in built:
         Path("r", name).unlink()
@@ -30,9 +24,7 @@ def test_a_run_prints_a_verdict_and_leaves_a_folder_that_report_rebuilds():
 
 def test_json_has_the_promised_keys():
     data = run_json("simulate fast111 -s attacker:rate=0.3 -s greedy -n 1e3 --no-report")
-    assert (data["games"], data["unfinished"]) == (1000, 0) and data["turns"]["sd"] > 0 < data[
-        "decisions_per_game"
-    ]
+    assert (data["games"], data["unfinished"]) == (1000, 0) and data["turns"]["sd"] > 0 < data["decisions_per_game"]
     assert [item["name"] for item in data["strategies"]] == ["attacker:rate=0.3", "greedy"]
     for key in ("strategies", "seats", "starts"):
         assert sum(item["wins"] for item in data[key]) == 1000
@@ -68,6 +60,29 @@ def test_the_smallest_and_emptiest_runs_still_report(options):
 )
 def test_bad_input_gets_one_message_and_writes_nothing(options, message):
     assert message in refusal(f"simulate fast111 {options}")
+
+
+@pytest.mark.parametrize(
+    "line", ["tournament fast111 -s greedy -s random", "compare fast111 --change rules.mirror=true"]
+)
+def test_a_study_in_which_no_game_finishes_draws_no_conclusion(line):
+    data = run_json(f"{line} -n 50 --set rules.max_turns=2 --seed 1 --out r")
+    assert data["verdict"].startswith("No game finished") and "inf" not in Path("r/summary.csv").read_text().replace(
+        "unfinished", ""
+    )
+
+
+@pytest.mark.parametrize(
+    "line", ["tune fast111 -s blocker", "balance fast111 --vary rules.mirror=true --target turns=9"]
+)
+def test_a_search_in_which_no_game_finishes_saves_nothing(line):
+    assert "Error" in refusal(f"{line} -n 50 --set rules.max_turns=2 --save found.toml")
+
+
+def test_a_time_trial_reports_its_length_and_no_win_rates():
+    printed = run("simulate formula-c --set rules.players=1 -n 50").stdout
+    assert "Mean length" in printed and "Win rate" not in printed and "leader" not in printed
+    assert run_json("sweep formula-c --vary rules.players=1,2 -n 30")["points"][0]["win_rate"] == 1
 
 
 def test_a_folder_that_holds_anything_is_not_overwritten():

@@ -27,10 +27,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     page, faults = browser.new_page(), []
-    page.route(
-        lambda url: not url.startswith("file:"),
-        lambda route: (faults.append(route.request.url), route.abort()),
-    )
+    page.route(lambda url: not url.startswith("file:"), lambda route: (faults.append(route.request.url), route.abort()))
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     yield page
@@ -48,9 +45,7 @@ def test_the_report_stands_alone_and_its_replay_plays(page, game):
     shutil.rmtree("r/charts")
     visit(page, "r/report.html")
     expect(page.locator(".verdict p").first).to_contain_text("expert wins most")
-    assert page.evaluate(
-        "document.images.length >= 5 && [...document.images].every(image => image.naturalWidth > 500)"
-    )
+    assert page.evaluate("document.images.length >= 5 && [...document.images].every(image => image.naturalWidth > 500)")
     page.click("text=a typical game")
     steps = reports.replay("r").steps
     words, last = page.locator("#words"), len(steps) - 1

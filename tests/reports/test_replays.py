@@ -18,17 +18,11 @@ PLAYTHROUGHS = Path(__file__).parents[1] / "data" / "playthroughs"
 
 @pytest.mark.parametrize(
     ("game", "players", "settings"),
-    [
-        ("fast111", ["random"], []),
-        ("formula-c", ["greedy", "attacker", "random", "saboteur"], ["rules.laps=2"]),
-    ],
+    [("fast111", ["random"], []), ("formula-c", ["greedy", "attacker", "random", "saboteur"], ["rules.laps=2"])],
 )
 def test_stored_playthroughs(game, players, settings):
     """After a change that is meant, rewrite them with UPDATE_PLAYTHROUGHS=1 and read the diff."""
-    text = (
-        "\n".join(record(Job(sim.load_rules(game, settings), strategies.lineup(game, players), 3), 0).lines())
-        + "\n"
-    )
+    text = "\n".join(record(Job(sim.load_rules(game, settings), strategies.lineup(game, players), 3), 0).lines()) + "\n"
     if os.environ.get("UPDATE_PLAYTHROUGHS"):
         (PLAYTHROUGHS / f"{game}.txt").write_text(text, "utf-8")
     assert text == (PLAYTHROUGHS / f"{game}.txt").read_text("utf-8")
@@ -48,11 +42,7 @@ def test_sampled_games_end_as_their_rows_say(game):
 
 def test_picks():
     result = sim.simulate(
-        sim.load_rules("fast111", ["rules.max_turns=42"]),
-        strategies.lineup("fast111"),
-        games=9000,
-        seed=1,
-        out="r",
+        sim.load_rules("fast111", ["rules.max_turns=42"]), strategies.lineup("fast111"), games=9000, seed=1, out="r"
     )
     games, finished = result.games, result.games.query("winner > 0")
     picked = {
@@ -75,9 +65,7 @@ def test_the_terminal_json_lines_and_the_gif_tell_the_same_game():
     run("replay r --game 7 --gif g.gif --jsonl g.jsonl")
     head, *steps = map(json.loads, Path("g.jsonl").read_text().splitlines())
     assert run("replay r --game 7 --json").stdout == Path("g.jsonl").read_text()
-    assert head["game"] == 7 and all(
-        line.endswith(step["text"]) for line, step in zip(narrated, steps, strict=True)
-    )
+    assert head["game"] == 7 and all(line.endswith(step["text"]) for line, step in zip(narrated, steps, strict=True))
     with Image.open("g.gif") as gif:
         assert gif.n_frames == len(steps)
 

@@ -28,9 +28,7 @@ def write_helper(amount):
 def start(**changes):
     Path("entry.py").write_text(ENTRY)
     environment = {**os.environ, "INSIDELANE_CACHE": "cache", **changes}
-    return subprocess.Popen(
-        [sys.executable, "-B", "entry.py"], env=environment, stdout=-1, stderr=-1, text=True
-    )
+    return subprocess.Popen([sys.executable, "-B", "entry.py"], env=environment, stdout=-1, stderr=-1, text=True)
 
 
 def outcome(process):

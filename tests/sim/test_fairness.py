@@ -17,9 +17,7 @@ def play(names, game="fast111", settings=(), **options):
     return sim.simulate(sim.load_rules(game, settings, warn=False), strategies.lineup(game, names), **options)
 
 
-@pytest.mark.parametrize(
-    ("lineup", "count"), [("aaaa", 1), ("abbb", 4), ("aabb", 6), ("abcc", 12), ("abcd", 24)]
-)
+@pytest.mark.parametrize(("lineup", "count"), [("aaaa", 1), ("abbb", 4), ("aabb", 6), ("abcc", 12), ("abcd", 24)])
 def test_a_block_has_each_distinct_seating_once(lineup, count):
     orders, shuffled = seatings(lineup, fixed=False)
     seated = [tuple(lineup[place] for place in order) for order in orders]
@@ -28,9 +26,7 @@ def test_a_block_has_each_distinct_seating_once(lineup, count):
 
 def test_above_24_seatings_a_block_rotates_one_random_order():
     names = ["greedy", "random", "blocker", "self-first", "attacker"]
-    games = play(
-        names, settings={"track.map": ".....\n" * 9 + "SSSSS", "rules.players": 5}, games=3000, seed=1
-    ).games
+    games = play(names, settings={"track.map": ".....\n" * 9 + "SSSSS", "rules.players": 5}, games=3000, seed=1).games
     orders = games.filter(regex=r"^strategy_").to_numpy().reshape(-1, 5, 5)
     assert all((np.roll(block[0], -turn) == block[turn]).all() for block in orders for turn in range(5))
     assert len(Counter(map(tuple, orders[:, 0]))) > 110  # of 120
@@ -68,8 +64,7 @@ def test_two_copies_of_one_strategy_come_out_level():
 def test_the_order_in_which_strategies_are_listed_changes_no_count():
     names = ["inside-lane", "attacker", "greedy", "random"]
     wins = [
-        play(order, games=4800, seed=1).tables["strategies"].set_index("name")["wins"]
-        for order in (names, names[::-1])
+        play(order, games=4800, seed=1).tables["strategies"].set_index("name")["wins"] for order in (names, names[::-1])
     ]
     assert wins[0].to_dict() == wins[1].to_dict()
 
@@ -84,9 +79,7 @@ def test_the_order_in_which_options_are_listed_changes_no_rate():
         best = from_the_end[scores == scores.max()]
         return best[int(params.chance * len(best))]
 
-    rates = [
-        play([player], games=40_000, seed=1).tables["seats"]["win_rate"] for player in ("greedy", shuffler)
-    ]
+    rates = [play([player], games=40_000, seed=1).tables["seats"]["win_rate"] for player in ("greedy", shuffler)]
     assert list(rates[0]) == pytest.approx(list(rates[1]), abs=0.011)
     assert list(rates[0]) == pytest.approx([0.32, 0.265, 0.225, 0.19], abs=0.011)
 
@@ -99,8 +92,7 @@ def test_intervals_cover_known_values_about_95_times_in_100():
         run = play([chance.named("a"), chance], games=600, seed=seed, threads=1)
         seat, turns = run.tables["seats"].iloc[0], run.facts["turns"]
         covered.update(
-            seat=int(seat["low"] <= 0.2729 <= seat["high"]),
-            turns=int(turns["low"] <= 31.435 <= turns["high"]),
+            seat=int(seat["low"] <= 0.2729 <= seat["high"]), turns=int(turns["low"] <= 31.435 <= turns["high"])
         )
     assert 274 <= covered["seat"] <= 295 and 274 <= covered["turns"] <= 295
 

@@ -30,19 +30,13 @@ GAMES = {
 
 
 def tallied(game, names=("random",)):
-    setup = Job(
-        sim.load_rules(game, ["rules.players=2"]), strategies.lineup(game, names), 1, fixed_seats=True
-    ).setup
-    columns = {name: np.zeros(5, int) for name in ZEROS} | {
-        name: np.array(values) for name, values in GAMES.items()
-    }
+    setup = Job(sim.load_rules(game, ["rules.players=2"]), strategies.lineup(game, names), 1, fixed_seats=True).setup
+    columns = {name: np.zeros(5, int) for name in ZEROS} | {name: np.array(values) for name, values in GAMES.items()}
     columns |= {"game": np.arange(5), "strategy_2": np.full(5, len(names) - 1)}
     return setup, tally_of(setup, columns)
 
 
-SEAT_COLUMNS = (
-    "strategy times_off opening_upshifts attacks_made attacks_won extra_turns pit_stops wall_squares"
-)
+SEAT_COLUMNS = "strategy times_off opening_upshifts attacks_made attacks_won extra_turns pit_stops wall_squares"
 ZEROS = [f"{name}_{seat}" for name in SEAT_COLUMNS.split() for seat in (1, 2)]
 
 
@@ -56,10 +50,10 @@ ZEROS = [f"{name}_{seat}" for name in SEAT_COLUMNS.split() for seat in (1, 2)]
         ("turns_p90", 60),
         ("finished", 4 / 5),
         ("lead_changes", 2),
-        ("runaway_25", 1 / 4),  # game 4 had a tie, and game 5 was led but not won
+        ("runaway_25", 1 / 3),  # game 4 had a tie, and game 5 was not finished
         ("runaway_50", 3 / 4),
         ("runaway_75", 1),
-        ("comeback_25", 2 / 4),
+        ("comeback_25", 2 / 3),
         ("comeback_50", 1 / 4),
         ("comeback_75", 0),
         ("drama", 4),
@@ -68,12 +62,10 @@ ZEROS = [f"{name}_{seat}" for name in SEAT_COLUMNS.split() for seat in (1, 2)]
     ],
 )
 def test_by_hand(name, value):
-    estimate = measures_of(*tallied("formula-c" if name == "lost_turns" else "fast111"))[
-        name
-    ].measure.estimate()
+    estimate = measures_of(*tallied("formula-c" if name == "lost_turns" else "fast111"))[name].measure.estimate()
     assert estimate.value == pytest.approx(value) and estimate.low <= estimate.value <= estimate.high
 
 
 def test_skill_by_hand():
     _, tally = tallied("fast111", ["expert", "greedy"])
-    assert skill(tally, 2).measure.estimate().value == pytest.approx((3 / 5 - 1 / 2) / (1 - 1 / 2))
+    assert skill(tally, 2).measure.estimate().value == pytest.approx((3 / 4 - 1 / 2) / (1 - 1 / 2))

@@ -62,9 +62,7 @@ def test_the_largest_gap_is_covered_on_fair_and_unfair_games(odds):
 def test_a_change_in_the_largest_gap_is_covered():
     rng, covered, found = np.random.default_rng(3), 0, 0
     for _ in range(200):
-        draws = [
-            rng.multinomial(1, odds, 4000) for odds in ([0.33, 0.25, 0.22, 0.2], [0.24, 0.25, 0.26, 0.25])
-        ]
+        draws = [rng.multinomial(1, odds, 4000) for odds in ([0.33, 0.25, 0.22, 0.2], [0.24, 0.25, 0.26, 0.25])]
         before, after = (LargestGap([rate(wins[:, seat]) for seat in range(4)], 0.25) for wins in draws)
         change = after.minus(before)
         covered, found = covered + (change.low <= -0.07 <= change.high), found + change.excludes_zero

@@ -23,9 +23,7 @@ def unseen(game):
     boards = []
     for seed in range(200, 230):
         with contextlib.suppress(sim.InputError):  # too few starts, or no pits
-            boards.append(
-                sim.load_rules(game, {"track.map": generated_rules(game, seed).track.map}, warn=False)
-            )
+            boards.append(sim.load_rules(game, {"track.map": generated_rules(game, seed).track.map}, warn=False))
     assert len(boards) > 15
     return boards
 

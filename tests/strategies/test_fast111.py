@@ -25,9 +25,7 @@ def first_scores(drawing, card, score, **settings):
 def favourites(text, drawing, card, chance=0.5, **settings):
     player = strategies.find("fast111", text)
     params = SimpleNamespace(chance=chance, **player.values)
-    scores = first_scores(
-        drawing, card, lambda race, option: player.function(race, option, params), **settings
-    )
+    scores = first_scores(drawing, card, lambda race, option: player.function(race, option, params), **settings)
     return " ".join(sorted(name for name, score in scores.items() if score == max(scores.values())))
 
 
@@ -60,10 +58,10 @@ def test_greedy_leaves_an_opponent_off_the_track():
 @pytest.mark.parametrize(("bend", "inside", "outside"), [(". . |", "1c", "1a"), ("| . .", "1a", "1c")])
 def test_lane_habits_read_the_bend_from_the_map(bend, inside, outside):
     drawing = f". . .\n{bend}\n. . .\n. . .\n. . .\na b c\n. 1 .\n2 . ."
-    assert (
-        favourites("inside-lane", drawing, "ahead 1"),
-        favourites("outside-lane", drawing, "ahead 1"),
-    ) == (inside, outside)
+    assert (favourites("inside-lane", drawing, "ahead 1"), favourites("outside-lane", drawing, "ahead 1")) == (
+        inside,
+        outside,
+    )
 
 
 ROAD = ". # .\n" * 3 + "d # e\nb # c\n. # .\n. # .\n1 # 2\nS # S"
@@ -92,8 +90,6 @@ def test_blocker_shuts_the_gap():
 def test_each_habit_shows_in_the_survey():
     names = ["opponent-first:up_to=99", "inside-lane:weight=3", "attacker", "blocker:weight=20"]
     run = sim.simulate("fast111", strategies.lineup("fast111", names), games=2400, seed=1)
-    shares = [
-        rows.set_index("name")["share"] for _, rows in run.tables["habits"].groupby("habit", sort=False)
-    ]
+    shares = [rows.set_index("name")["share"] for _, rows in run.tables["habits"].groupby("habit", sort=False)]
     assert [share.idxmax() for share in shares[:4]] == names
     assert shares[2]["attacker"] > 0.99

@@ -27,9 +27,7 @@ def best_possible(lines, dvs, laps):
     """Plain value iteration from the rules, for a board whose arrows are > and whose start is just behind them."""
     road = {(x, y) for y, line in enumerate(lines) for x, symbol in enumerate(line) if symbol != "#"}
     ways = [(0, -1), (1, 0), (0, 1), (-1, 0)]
-    states = [
-        (square, heading, count) for square in road for heading in range(4) for count in range(-2, laps)
-    ]
+    states = [(square, heading, count) for square in road for heading in range(4) for count in range(-2, laps)]
     index = {state: number for number, state in enumerate(states)}
 
     def step(state, way):
@@ -113,9 +111,7 @@ def test_attack_and_lane_habits_show_in_the_survey():
 
 
 def test_card_habits_show_in_the_survey():
-    attacking, _, at_leader, last_lap, _ = habit_shares(
-        ["saboteur", "hoarder", "attacker:rate=1,give_up=0", "greedy"]
-    )
+    attacking, _, at_leader, last_lap, _ = habit_shares(["saboteur", "hoarder", "attacker:rate=1,give_up=0", "greedy"])
     assert at_leader["saboteur"] > 0.97 > 0.6 > at_leader["greedy"] and last_lap["hoarder"] == 1
     assert attacking["attacker:rate=1,give_up=0"] == pytest.approx(attacking["greedy"], abs=0.01)
 
@@ -135,9 +131,7 @@ RING = """
 
 
 def test_greedy_goes_round_a_cart():
-    scene = Greedy(
-        RING.format("1e . . . 2e . . . . .", ". . . . . . . . . ."), base_dv=3, attacks=False
-    ).play(3)
+    scene = Greedy(RING.format("1e . . . 2e . . . . .", ". . . . . . . . . ."), base_dv=3, attacks=False).play(3)
     assert scene.driven == [3, 3, 3]
 
 
@@ -146,22 +140,16 @@ def test_greedy_sets_up_its_next_turn():
 
 
 def test_greedy_does_not_give_up_a_move_to_attack():
-    assert (
-        Greedy(RING.format("1e . . . . . . . . .", "2e . . . . . . . . .")).play(3).row["attacks_made_1"] == 0
-    )
+    assert Greedy(RING.format("1e . . . . . . . . .", "2e . . . . . . . . .")).play(3).row["attacks_made_1"] == 0
 
 
 def test_greedy_attacks_when_its_move_is_done():
-    assert (
-        Greedy(RING.format("1e . . . . . . . . .", ". . . 2e . . . . . .")).play(3).row["attacks_made_1"] == 1
-    )
+    assert Greedy(RING.format("1e . . . . . . . . .", ". . . 2e . . . . . .")).play(3).row["attacks_made_1"] == 1
 
 
 def test_greedy_keeps_the_faster_powerup_and_hits_its_nearest_rival_at_once():
     drawing = RING.format("1e . . 3e . . . . . .", ". . . . . . . . . 2e")
-    scene = Greedy(
-        drawing, house={"powerups": 1}, powerups={1: "roll-cage"}, hands={1: "upshift stall"}
-    ).play(1)
+    scene = Greedy(drawing, house={"powerups": 1}, powerups={1: "roll-cage"}, hands={1: "upshift stall"}).play(1)
     assert (scene.held(scene.cart().powerups), scene.cart(2).owes, scene.cart(3).owes) == ("upshift", 0, 1)
 
 

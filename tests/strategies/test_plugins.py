@@ -21,9 +21,7 @@ def write(body, name="my.py", head=HEAD, options=""):
 
 
 def wins(text):
-    return run_json(f"simulate fast111 -s {text} -s greedy -n 400 --seed 1 --no-report")["strategies"][0][
-        "wins"
-    ]
+    return run_json(f"simulate fast111 -s {text} -s greedy -n 400 --seed 1 --no-report")["strategies"][0]["wins"]
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
@@ -43,9 +41,7 @@ def test_the_engine_is_not_compiled_for_a_plug_in_nor_the_plug_in_for_a_paramete
     write(f"return params.k * option.space + {np.random.default_rng().random()}", options=", k=1")
     notes = run("simulate fast111 -s my.py -n 1 --no-report").stderr
     assert notes.count("Compiling") == 1 and "strategy mine" in notes
-    assert (
-        "Compiling" not in run("simulate fast111 -s my.py:k=2 --set rules.players=3 -n 1 --no-report").stderr
-    )
+    assert "Compiling" not in run("simulate fast111 -s my.py:k=2 --set rules.players=3 -n 1 --no-report").stderr
 
 
 @pytest.mark.parametrize(
@@ -97,9 +93,7 @@ def test_a_second_process_loads_a_plug_in_from_the_cache_and_it_can_print():
         f"if race.turn == 1:\n    print('seen', np.ones(2).sum())\nreturn {np.random.default_rng().random()}",
         head=HEAD + "import numpy as np\n",
     )
-    first, second = (
-        spawn("simulate fast111 -s my.py -n 1 --seed 1 --no-report").communicate() for _ in range(2)
-    )
+    first, second = (spawn("simulate fast111 -s my.py -n 1 --seed 1 --no-report").communicate() for _ in range(2))
     assert "strategy mine" in first[1] and "Compiling" not in second[1] and "seen 2.0" in second[0]
 
 
@@ -137,16 +131,10 @@ def test_a_failure_in_play_names_the_strategy_and_the_game(body, options, cause)
         ("def f(:\n", "my.py, line 1: invalid syntax"),
         ("\nimport nothing_here\n", "my.py, line 2: ModuleNotFoundError"),
         ("x = 1\n", "defines no strategy"),
-        (
-            HEAD + "@strategy('fast111')\ndef f(race): return 0\n",
-            "line 3: f must take (race, option, params)",
-        ),
+        (HEAD + "@strategy('fast111')\ndef f(race): return 0\n", "line 3: f must take (race, option, params)"),
         (HEAD + "@strategy('formula-c')\ndef f(a, b, c): return 0\n", "is a strategy for formula-c"),
         (HEAD + "@strategy('fast111', on=2)\ndef f(a, b, c): return 0\n", "Decision.USE_CARD"),
-        (
-            HEAD + "@strategy('fast111', prepare=lambda r: 1 / 0)\ndef f(a, b, c): return 0\n",
-            "failed to prepare",
-        ),
+        (HEAD + "@strategy('fast111', prepare=lambda r: 1 / 0)\ndef f(a, b, c): return 0\n", "failed to prepare"),
     ],
 )
 def test_a_file_that_cannot_be_loaded(source, message):
@@ -156,18 +144,13 @@ def test_a_file_that_cannot_be_loaded(source, message):
 
 def test_two_files_with_one_name_are_told_apart():
     write("return greedy_score(race, option)", "a.py"), write("return 0", "b.py")
-    names = [
-        item["name"] for item in run_json("simulate fast111 -s a.py -s b.py -n 4 --no-report")["strategies"]
-    ]
+    names = [item["name"] for item in run_json("simulate fast111 -s a.py -s b.py -n 4 --no-report")["strategies"]]
     assert names == ["mine", "mine (2)"]
 
 
 def test_a_strategy_from_a_notebook_has_no_file_and_follows_its_globals():
     cell = {"__name__": "__main__", "strategy": strategy, "greedy_score": greedy_score, "SIGN": 1}
-    exec(
-        "@strategy('fast111')\ndef idea(race, option, params):\n    return SIGN * greedy_score(race, option)",
-        cell,
-    )
+    exec("@strategy('fast111')\ndef idea(race, option, params):\n    return SIGN * greedy_score(race, option)", cell)
     lineup = strategies.lineup("fast111", [cell["idea"], "greedy"])
     assert sim.simulate("fast111", lineup, games=400, seed=1).tables["strategies"]["wins"][0] == 100
     cell["SIGN"] = -1
@@ -183,10 +166,7 @@ def test_memory_is_the_seats_own_and_new_each_game_and_the_table_comes_from_the_
         return greedy_score(race, option)
 
     assert (
-        sim.simulate(sim.load_rules("fast111", ["rules.players=3"]), [diarist], games=50, seed=1).facts[
-            "games"
-        ]
-        == 50
+        sim.simulate(sim.load_rules("fast111", ["rules.players=3"]), [diarist], games=50, seed=1).facts["games"] == 50
     )
 
 

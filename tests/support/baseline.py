@@ -22,14 +22,8 @@ def assert_agrees_with_c(rules, games):
     winner = ours["winner"]
     starts = np.stack([np.zeros(games, int), *(ours[f"start_{seat + 1}"] for seat in range(rules.players))])
     counts = {
-        "seat": (
-            np.bincount(winner, minlength=rules.players + 1),
-            [theirs["unfinished"], *theirs["seat_wins"]],
-        ),
-        "start": (
-            np.bincount(starts[winner, np.arange(games)], minlength=rules.starts + 1)[1:],
-            theirs["start_wins"],
-        ),
+        "seat": (np.bincount(winner, minlength=rules.players + 1), [theirs["unfinished"], *theirs["seat_wins"]]),
+        "start": (np.bincount(starts[winner, np.arange(games)], minlength=rules.starts + 1)[1:], theirs["start_wins"]),
     }
     for name, (here, there) in counts.items():
         for index, (a, b) in enumerate(zip(here, there, strict=True)):
@@ -40,7 +34,4 @@ def assert_agrees_with_c(rules, games):
         ("decisions", ours["decisions"], theirs["decisions"]),
     ):
         if len(values) > 100:
-            assert (
-                abs(values.mean() - mean)
-                <= STANDARD_ERRORS * values.std() * math.sqrt(2 / len(values)) + 1e-9
-            ), name
+            assert abs(values.mean() - mean) <= STANDARD_ERRORS * values.std() * math.sqrt(2 / len(values)) + 1e-9, name

@@ -24,22 +24,14 @@ class Scene(Puppet):
         cells = [line.split() for line in drawing.strip().splitlines()]
         if "S" not in drawing:
             cells.append(["S"] * len(cells[0]))
-        self._map = "\n".join(
-            " ".join(re.sub(r"[\da-z]", "", cell) or "." for cell in line) for line in cells
-        )
+        self._map = "\n".join(" ".join(re.sub(r"[\da-z]", "", cell) or "." for cell in line) for line in cells)
         self._cells, self._off, self._me = cells, off, me
         self._house = {"players": len(re.findall(r"\d", drawing)), **house}
 
     def set_up(self, *cards):
         """The first two cards are drawn in order."""
         deck = {f"card {index}": _card(card) for index, card in enumerate(cards)}
-        data = {
-            "game": "fast111",
-            "name": "scene",
-            "rules": self._house,
-            "cards": deck,
-            "track": {"map": self._map},
-        }
+        data = {"game": "fast111", "name": "scene", "rules": self._house, "cards": deck, "track": {"map": self._map}}
         rules = Fast111Rules.model_validate(data)
         super().__init__(rules)
         self.names, self.asked, self.drawn, self.plays = {FINISH: "!", NOWHERE: ""}, [], 0, []
@@ -80,20 +72,14 @@ class Scene(Puppet):
         if event == Event.PLAYED:
             cars = range(self.race.players)
             self.plays.append(
-                {
-                    "open": [c + 1 for c in cars if self.race.open_cars >> c & 1],
-                    "for": a + 1,
-                    "cars": self.cars,
-                }
+                {"open": [c + 1 for c in cars if self.race.open_cars >> c & 1], "for": a + 1, "cars": self.cars}
             )
 
     @property
     def cars(self):
         """Where each car is, in seat order: "a", or "(a)" for off the track beside a."""
         spaces = (self.names.get(self.race.space[car], "?") for car in range(self.race.players))
-        return " ".join(
-            f"({name})" if self.race.off_cars >> car & 1 else name for car, name in enumerate(spaces)
-        )
+        return " ".join(f"({name})" if self.race.off_cars >> car & 1 else name for car, name in enumerate(spaces))
 
 
 def one_play(drawing, card, choose="", **settings):

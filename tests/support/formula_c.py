@@ -104,9 +104,7 @@ class Scene(Puppet):
         return self.race.carts[number - 1]
 
     def held(self, cards):
-        return " ".join(
-            sorted(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind]))
-        )
+        return " ".join(sorted(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])))
 
     @property
     def driven(self):

@@ -12,9 +12,7 @@ def until_valid(game, draw, seed):
     while True:
         house, cards, drawn = draw(rng)
         try:
-            return sim.load_rules(
-                game, {"rules": house, "cards": removed | cards, "track.map": drawn}, warn=False
-            )
+            return sim.load_rules(game, {"rules": house, "cards": removed | cards, "track.map": drawn}, warn=False)
         except sim.InputError:
             continue
 
@@ -25,9 +23,7 @@ def _fast111(rng):
     grid = [rng.choices(".#B|", [1, 0.12, 0.06, long_share], k=lanes) for _ in range(rows)]
     grid[-1] = ["." if symbol == "|" else symbol for symbol in grid[-1]]
     for row in range(rows - 2, -1, -1):
-        grid[row] = [
-            "." if (s, below) == ("|", "#") else s for s, below in zip(grid[row], grid[row + 1], strict=True)
-        ]
+        grid[row] = ["." if (s, below) == ("|", "#") else s for s, below in zip(grid[row], grid[row + 1], strict=True)]
     players = rng.randint(2, 8)
     for _ in range(players + 2):
         grid[rng.randrange(max(0, rows - 2 - 10 // lanes), rows)][rng.randrange(lanes)] = "S"
@@ -50,9 +46,7 @@ def _formula_c_card(rng):
     numbers = {"dv": [-1, 1, 2], "roll": [-2, 1], "max_roll": [2, 4], "attack": [-1, 2], "defense": [-1, 2]}
     numbers |= {"brake": [1, 3], "lose_turns": [1, 2]}
     effects = ["cancel"] if "cancel" in effects else effects
-    return {"count": rng.randint(1, 5), "kind": kind} | {
-        e: rng.choice(numbers.get(e, [True])) for e in effects
-    }
+    return {"count": rng.randint(1, 5), "kind": kind} | {e: rng.choice(numbers.get(e, [True])) for e in effects}
 
 
 def _formula_c(rng):

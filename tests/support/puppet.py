@@ -27,9 +27,7 @@ class Puppet:
 
     def _answer(self, *_):
         try:
-            index = self.decide(
-                [self.arena.game.option_at(self.race, i) for i in range(self.race.option_count)]
-            )
+            index = self.decide([self.arena.game.option_at(self.race, i) for i in range(self.race.option_count)])
         except Exception as failure:
             self.failure, index = self.failure or failure, 0
         self.table.referee.drivers[self.race.me].params.memory[0] = index

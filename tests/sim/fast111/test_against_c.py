@@ -5,7 +5,10 @@ import strategies
 from tests.support.baseline import assert_agrees_with_c, needs_gcc
 from tests.support.generated import generated_rules
 
-HOUSE_RULES = "players=2 players=3 max_turns=30 exact_finish=true skid=push rejoin_ends_turn=true opponent_play=false trailer_bonus=2 mirror=true"
+HOUSE_RULES = (
+    "players=2 players=3 max_turns=30 exact_finish=true skid=push "
+    "rejoin_ends_turn=true opponent_play=false trailer_bonus=2 mirror=true"
+)
 
 
 def test_the_reference_figures_for_four_random_players():
@@ -13,9 +16,7 @@ def test_the_reference_figures_for_four_random_players():
     assert run.facts["turns"]["mean"] == pytest.approx(31.435, abs=0.04)
     assert run.facts["turns"]["sd"] == pytest.approx(5.10, abs=0.04)
     assert run.facts["decisions_per_game"] == pytest.approx(58.01, abs=0.09)
-    assert list(run.tables["seats"]["win_rate"]) == pytest.approx(
-        [0.2729, 0.2578, 0.2422, 0.2271], abs=0.0035
-    )
+    assert list(run.tables["seats"]["win_rate"]) == pytest.approx([0.2729, 0.2578, 0.2422, 0.2271], abs=0.0035)
 
 
 @needs_gcc

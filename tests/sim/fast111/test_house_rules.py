@@ -66,9 +66,7 @@ def test_mirror_plays_as_the_map_drawn_the_other_way_round():
 
 
 def first_events(settings, until_turn):
-    rules = sim.load_rules(
-        "fast111", {"track.map": ". .\n" * 9 + "S S", "rules.players": 2, **settings}, warn=False
-    )
+    rules = sim.load_rules("fast111", {"track.map": ". .\n" * 9 + "S S", "rules.players": 2, **settings}, warn=False)
     arena = Arena(Job(rules, strategies.lineup("fast111", ["random"]), 1))
     table, turns = arena.new_table(), []
 

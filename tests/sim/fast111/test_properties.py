@@ -15,9 +15,7 @@ from tests.support.generated import generated_rules
 @pytest.mark.parametrize("seed", range(100, 140))
 def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
     rules = sim.load_rules(
-        generated_rules("fast111", seed),
-        {"rules.head_start.2": seed % 3, "rules.extra_cards.1": seed % 2},
-        warn=False,
+        generated_rules("fast111", seed), {"rules.head_start.2": seed % 3, "rules.extra_cards.1": seed % 2}, warn=False
     )
     arena = Arena(Job(rules, strategies.lineup("fast111", ["greedy", "random"]), seed))
     table, spaces = arena.new_table(), course_of(rules).first_row
@@ -25,9 +23,7 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
 
     def check(event, *_):
         if event in (Event.PLAYED, DEALT):
-            on_track = {
-                race.space[car]: car + 1 for car in range(rules.players) if not race.off_cars >> car & 1
-            }
+            on_track = {race.space[car]: car + 1 for car in range(rules.players) if not race.off_cars >> car & 1}
             assert len(on_track) == rules.players - race.off_cars.bit_count()
             assert {space: race.occupant[space] for space in spaces if race.occupant[space]} == on_track
             assert race.occupant[BARRIER]
@@ -43,17 +39,13 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
 def test_the_largest_map_and_deck_play():
     drawn = "........\n" * 499 + "SSSSSSSS"
     settings = {"track.map": drawn, "rules.players": 8, "cards.move-6": {"count": 948, "spaces": 50}}
-    run = sim.simulate(
-        sim.load_rules("fast111", settings, warn=False), strategies.lineup("fast111"), games=50, seed=1
-    )
+    run = sim.simulate(sim.load_rules("fast111", settings, warn=False), strategies.lineup("fast111"), games=50, seed=1)
     assert run.facts["unfinished"] == 0
 
 
 def test_the_inside_of_a_bend_is_where_the_long_spaces_are():
     course = course_of(
-        sim.load_rules(
-            "fast111", {"track.map": "...\n|..\n...\n...\n..|\n...\nSSS", "rules.players": 2}, warn=False
-        )
+        sim.load_rules("fast111", {"track.map": "...\n|..\n...\n...\n..|\n...\nSSS", "rules.players": 2}, warn=False)
     )
     assert course.inside() == [1, 1, 1, -1, -1, -1, 0]
     assert course.route == 5

@@ -8,8 +8,9 @@ from tests.support.baseline import assert_agrees_with_c, needs_gcc
 from tests.support.generated import generated_rules
 
 TINY = Path(__file__).parents[2] / "data" / "tiny-loop.toml"
-HOUSE_RULES = """players=1 players=2 max_turns=200 laps=2 die=3 base_dv=3 powerups=1 hand=6 limits_grow=false,laps=2 attacks=false
-    attacker_wins_ties=true attack_behind=true max_attack_turns=1 max_attack_turns=0 trailer_dv=3 trailer_dv=-2"""
+HOUSE_RULES = """players=1 players=2 max_turns=200 laps=2 die=3 base_dv=3 powerups=1 hand=6
+    limits_grow=false,laps=2 attacks=false attacker_wins_ties=true attack_behind=true
+    max_attack_turns=1 max_attack_turns=0 trailer_dv=3 trailer_dv=-2"""
 
 
 def test_the_reference_figures_on_the_tiny_loop():

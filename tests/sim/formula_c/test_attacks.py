@@ -5,10 +5,7 @@ from tests.support.formula_c import Scene
 
 SURROUNDED = "6n 2n .\n5n 1e 3n\n. 4n ."
 NOSE_TO_TAIL = "1e 2e . . . . . . . ."
-ARMS = {
-    "cannon": {"count": 1, "kind": "powerup", "attack": 9},
-    "fort": {"count": 1, "kind": "powerup", "defense": 9},
-}
+ARMS = {"cannon": {"count": 1, "kind": "powerup", "attack": 9}, "fort": {"count": 1, "kind": "powerup", "defense": 9}}
 SURE_HIT, SURE_MISS = ({"cards": ARMS, "powerups": held} for held in ({1: "cannon"}, {2: "fort"}))
 
 
@@ -55,12 +52,10 @@ def test_each_side_adds_its_bonus_to_one_die_and_a_tie_is_a_miss(wins_ties):
     scene = Scene("1e 2w", powerups={1: "ram-bar ram-bar", 2: "roll-cage"}, attacker_wins_ties=wins_ties)
     scene.decide = lambda options: len(options) - 1 if options[-1].target == 1 else 0
     throws = scene.play(turns=400).events[Event.ATTACKED]
-    assert {attack for attack, _, _ in throws} == set(range(3, 9)) and {
-        defense for _, defense, _ in throws
-    } == set(range(2, 8))
-    assert all(
-        hit == (attack > defense or (wins_ties and attack == defense)) for attack, defense, hit in throws
+    assert {attack for attack, _, _ in throws} == set(range(3, 9)) and {defense for _, defense, _ in throws} == set(
+        range(2, 8)
     )
+    assert all(hit == (attack > defense or (wins_ties and attack == defense)) for attack, defense, hit in throws)
 
 
 def test_at_max_attack_turns_no_attack_is_offered_until_play_passes_on():

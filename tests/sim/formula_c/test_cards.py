@@ -15,25 +15,13 @@ EVERYTHING = "nitro second-chance shove second-wind exalted-tassel stall fouled-
 
 
 def test_a_turn_goes_discard_place_cards_stay_roll_move_cards():
-    scene = Scene(
-        APART.replace("1e", "P1e"), hands={1: "upshift stall nitro"}, pits={1: "fouled-plugs"}
-    ).play(1)
-    assert scene.asked["order"] == [
-        "discard",
-        "place",
-        "before_roll",
-        "stay",
-        "after_roll",
-        "steer",
-        "after_move",
-    ]
+    scene = Scene(APART.replace("1e", "P1e"), hands={1: "upshift stall nitro"}, pits={1: "fouled-plugs"}).play(1)
+    assert scene.asked["order"] == ["discard", "place", "before_roll", "stay", "after_roll", "steer", "after_move"]
 
 
 def test_one_card_may_be_discarded_and_the_hand_is_drawn_up_to_its_limit():
     scene = Scene(APART, hand=3, hands={1: "shove shove"}, pile="upshift " * 5).play(1, discard="shove")
-    assert (
-        scene.asked["discard"] == ["no shove"] and scene.held(scene.table.hands[0]) == "shove upshift upshift"
-    )
+    assert scene.asked["discard"] == ["no shove"] and scene.held(scene.table.hands[0]) == "shove upshift upshift"
 
 
 def test_an_empty_pile_takes_the_discards_and_with_none_no_card_is_drawn():
@@ -79,14 +67,8 @@ def test_a_reroll_stands_even_when_lower():
 
 
 def test_lost_turns_add_up_and_each_is_paid_by_doing_nothing():
-    scene = Scene(APART, hands={1: "stall stall", 2: "shove"}).play(
-        1, 1, 1, 1, turns=6, before_roll="stall>2 stall>2"
-    )
-    assert (scene.row["lost_turns_2"], scene.at(2), scene.asked["discard"].count("no shove")) == (
-        2,
-        "1,2e",
-        1,
-    )
+    scene = Scene(APART, hands={1: "stall stall", 2: "shove"}).play(1, 1, 1, 1, turns=6, before_roll="stall>2 stall>2")
+    assert (scene.row["lost_turns_2"], scene.at(2), scene.asked["discard"].count("no shove")) == (2, "1,2e", 1)
 
 
 def test_destroy_takes_the_chosen_powerup_and_needs_a_target_with_one():
@@ -108,20 +90,17 @@ def test_cancel_is_played_out_of_turn_even_when_owing_and_both_cards_are_discard
     scene = Scene(APART, hands={1: card, 2: "exalted-tassel"})
     scene.cart(2).owes = 1
     scene.play(1, before_roll=f"{card}>2", cancel="exalted-tassel")
-    assert (
-        scene.cart(2).owes,
-        scene.cart(2).pits.size,
-        scene.race.discards.size,
-        scene.table.hands[1].size,
-    ) == (1, 0, 2, 0)
+    assert (scene.cart(2).owes, scene.cart(2).pits.size, scene.race.discards.size, scene.table.hands[1].size) == (
+        1,
+        0,
+        2,
+        0,
+    )
 
 
 def test_cancel_may_be_withheld():
     assert (
-        Scene(APART, hands={1: "stall", 2: "exalted-tassel"})
-        .play(1, before_roll="stall>2", cancel="no")
-        .cart(2)
-        .owes
+        Scene(APART, hands={1: "stall", 2: "exalted-tassel"}).play(1, before_roll="stall>2", cancel="no").cart(2).owes
         == 1
     )
 
@@ -142,11 +121,7 @@ def test_staying_in_the_pits_ends_the_turn_and_clears_every_pits_card():
 
 
 def test_staying_needs_a_pit_square_and_a_pits_card():
-    assert (
-        Scene("P1e . .").play(1).asked["stay"]
-        == Scene("1e P .", pits={1: "black-flag"}).play(1).asked["stay"]
-        == []
-    )
+    assert Scene("P1e . .").play(1).asked["stay"] == Scene("1e P .", pits={1: "black-flag"}).play(1).asked["stay"] == []
 
 
 def test_a_lost_turn_in_the_pits_is_a_pit_stop():
@@ -193,10 +168,7 @@ def test_a_start_past_the_line_begins_on_its_first_lap():
 def test_a_head_start_hops_ahead_and_counts_the_line():
     pairs = zip(openings(), openings({"rules.head_start.4": 3}, event=Event.TURN), strict=True)
     for (before, _), (after, _) in pairs:
-        assert (
-            after.race.carts[3].pose == before.race.carts[3].pose + 3 * 4
-            and after.race.carts[3].crossings == 0
-        )
+        assert after.race.carts[3].pose == before.race.carts[3].pose + 3 * 4 and after.race.carts[3].crossings == 0
 
 
 @pytest.mark.parametrize(("card", "kind"), [("disc-brakes", 6), ("second-wind", 10)])

@@ -40,10 +40,7 @@ def test_a_dv_of_no_squares_is_used_and_gives_a_steer():
 
 def test_steer_first_gives_one_single_steer_after_the_first_chance_to_attack():
     scene = Scene(". . .\n1e 2n .\n. . .", powerups={1: "power-steering drift-tires"}).play(1)
-    assert (
-        scene.asked["order"][:2] == ["attack", "steer"]
-        and scene.asked["steer"][0] == "0,0e 0,1e 0,1n 0,1s 0,2e"
-    )
+    assert scene.asked["order"][:2] == ["attack", "steer"] and scene.asked["steer"][0] == "0,0e 0,1e 0,1n 0,1s 0,2e"
 
 
 def test_steer_twice_is_a_slide_and_a_turn_in_either_order():
@@ -63,10 +60,7 @@ def test_a_brake_needs_one_square_driven_and_the_way_on_free():
 
 
 def test_the_chance_to_attack_comes_before_the_brake():
-    assert Scene("1e . . .\n. 2n . .", powerups={1: "disc-brakes"}).play(2).asked["order"][:2] == [
-        "attack",
-        "brake",
-    ]
+    assert Scene("1e . . .\n. 2n . .", powerups={1: "disc-brakes"}).play(2).asked["order"][:2] == ["attack", "brake"]
 
 
 @pytest.mark.parametrize(
@@ -80,10 +74,7 @@ def test_the_chance_to_attack_comes_before_the_brake():
     ],
 )
 def test_modifiers_add_up_but_for_max_roll_and_never_go_below_one(powerups, pits, roll, move):
-    cards = {
-        "mud": {"count": 1, "kind": "pits", "roll": -3},
-        "crawl": {"count": 1, "kind": "pits", "max_roll": 2},
-    }
+    cards = {"mud": {"count": 1, "kind": "pits", "roll": -3}, "crawl": {"count": 1, "kind": "pits", "max_roll": 2}}
     assert Scene(STRAIGHT, powerups={1: powerups}, pits={1: pits}, cards=cards).play(roll).moves == [move]
 
 
@@ -102,12 +93,7 @@ def test_a_slide_crosses_the_line_too():
 
 def test_driving_to_and_fro_over_the_line_gains_no_lap():
     scene = Scene(LOOP.format("1n"), base_dv=7, laps=2).play(1, steer="3,2n 2,2n 3,2n 2,2n 3,2n 2,2n 3,2n")
-    assert (scene.cart().laps, scene.cart().crossings, scene.cart().hand_limit, scene.row["winner"]) == (
-        1,
-        1,
-        1,
-        0,
-    )
+    assert (scene.cart().laps, scene.cart().crossings, scene.cart().hand_limit, scene.row["winner"]) == (1, 1, 1, 0)
 
 
 def test_backing_over_the_line_must_be_made_good():
@@ -116,15 +102,11 @@ def test_backing_over_the_line_must_be_made_good():
 
 
 def test_a_lap_raises_the_limits_draws_two_places_one_and_trims():
-    scene = Scene(
-        LOOP.format("1e"), hand=2, hands={1: "exalted-tassel exalted-tassel"}, pile="upshift upshift"
-    )
+    scene = Scene(LOOP.format("1e"), hand=2, hands={1: "exalted-tassel exalted-tassel"}, pile="upshift upshift")
     scene.play(2, place="upshift")
     assert (scene.cart().hand_limit, scene.cart().powerup_limit, len(scene.asked["place"])) == (3, 4, 1)
     assert (scene.driven, scene.asked["trim"]) == ([2], [])
-    scene = Scene(
-        LOOP.format("1e"), hand=2, hands={1: "exalted-tassel exalted-tassel"}, pile="upshift upshift"
-    )
+    scene = Scene(LOOP.format("1e"), hand=2, hands={1: "exalted-tassel exalted-tassel"}, pile="upshift upshift")
     assert scene.play(2, trim="upshift").held(scene.table.hands[0]) == "exalted-tassel exalted-tassel upshift"
 
 

@@ -30,9 +30,7 @@ def test_no_shared_square_no_card_lost_and_every_game_is_accounted_for(seed):
             return
         carts = race.carts[: rules.players]
         squares = {cart.pose >> 2: seat + 1 for seat, cart in enumerate(carts)}
-        assert len(squares) == rules.players and squares == {
-            s: race.cart_on[s] for s in road if race.cart_on[s]
-        }
+        assert len(squares) == rules.players and squares == {s: race.cart_on[s] for s in road if race.cart_on[s]}
         everywhere = Counter(table.pile[: race.cards_left]) + counted(race.discards)
         for cart, hand in zip(carts, table.hands, strict=False):
             in_play = counted(cart.powerups) + counted(cart.pits)

@@ -56,9 +56,7 @@ def test_written_rules_read_back_the_same(game):
 def test_provenance_says_what_is_reconstructed():
     assert "board and the deck are the built-in reconstruction" in provenance(load_rules("fast111"))
     own_board = provenance(load_rules(write(with_map("B .\nS S")), ["cards.flat.count=1"]))
-    assert (
-        "board is not the built-in one and the deck is the built-in reconstruction with changes" in own_board
-    )
+    assert "board is not the built-in one and the deck is the built-in reconstruction with changes" in own_board
 
 
 @pytest.mark.parametrize(
@@ -81,10 +79,7 @@ def test_provenance_says_what_is_reconstructed():
         ("extends = 'fast111'\nrules.head_start.9 = 1", r"head_start at seat '9'"),
         ("extends = 'fast111'\nrules = 3", r"rules must be a table"),
         ("extends = 'fast111'\ncards.flatt.count = 0", r"cards.flatt is no known card.*Did you mean 'flat'"),
-        (
-            "extends = 'fast111'\ncards.x = { count = 1, effect = 'back' }",
-            r"cards.x.spaces must be 1 or more",
-        ),
+        ("extends = 'fast111'\ncards.x = { count = 1, effect = 'back' }", r"cards.x.spaces must be 1 or more"),
         ("extends = 'fast111'\ncards.flat.spaces = 2", r"cards.flat.spaces has no meaning"),
         ("extends = 'fast111'\ncards.x = { effect = 'off' }", r"cards.x.count is missing"),
         ("extends = 'fast111'\ncards.flat.count = 1000", r"1,054 cards; the limit is 1,000"),

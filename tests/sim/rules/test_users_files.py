@@ -20,9 +20,7 @@ def load(deck=DECK, board=BOARD, encoding="utf-8", board_file="board.csv"):
     Path("cards.csv").write_bytes(deck.encode(encoding))
     Path(board_file).write_bytes(board.encode(encoding))
     Path("my.toml").write_bytes(
-        f'extends = "formula-c"\nname = "é"\ndeck = "cards.csv"\n[track]\nfile = "{board_file}"\n'.encode(
-            encoding
-        )
+        f'extends = "formula-c"\nname = "é"\ndeck = "cards.csv"\n[track]\nfile = "{board_file}"\n'.encode(encoding)
     )
     return load_rules("my.toml")
 
@@ -57,9 +55,7 @@ SAVED_AS = {
     "notes": each_line(lambda line: line + (",Notes" if line.startswith("card") else ',"worn, taped"')),
     "small letters": lambda text: text.replace("S", "s").replace("P", "p"),
     "capitals": lambda text: (
-        text.replace("card,count,kind", "Card,COUNT,Kind")
-        .replace("powerup", "PowerUp")
-        .replace("true", "TRUE")
+        text.replace("card,count,kind", "Card,COUNT,Kind").replace("powerup", "PowerUp").replace("true", "TRUE")
     ),
     "decimals": lambda text: text.replace("12", "12.0"),
     "decimal commas": lambda text: text.replace(",", ";").replace("12", "12,0"),
@@ -74,8 +70,7 @@ def test_sheets_read_the_same_however_they_were_saved(form):
 
 
 @pytest.mark.parametrize(
-    "typed",
-    ["P....\n.###.\nSS>..\nSS>..", "Our board\n\n   p … .\r\n\t. # # # .\n  s s > . .\n  S\tS > . .\n\n"],
+    "typed", ["P....\n.###.\nSS>..\nSS>..", "Our board\n\n   p … .\r\n\t. # # # .\n  s s > . .\n  S\tS > . .\n\n"]
 )
 def test_a_board_in_a_text_file(typed):
     assert load(board=typed, board_file="board.txt") == load()
@@ -88,13 +83,12 @@ def test_a_board_in_a_text_file(typed):
         ({"deck": DECK.replace(",3,", ",,")}, "cards.csv, line 3: the count of 'Oil' is empty"),
         ({"deck": DECK.replace("spin", "spins")}, "cards.csv, line 1: the column 'spins' is nearly 'spin'"),
         ({"deck": DECK.replace("spin", "DV")}, "two columns called 'DV'"),
-        (
-            {"deck": DECK.replace("12", "1.000")},
-            "cards.csv, line 2: cards.Vitesse é.count must be a whole number",
-        ),
+        ({"deck": DECK.replace("12", "1.000")}, "cards.csv, line 2: cards.Vitesse é.count must be a whole number"),
         ({"deck": DECK.replace("true", "maybe")}, "cards.csv, line 3: cards.Oil.spin must be true or false"),
         ({"deck": DECK + ",2,whammy,,x\n"}, "line 4: the card has no name"),
         ({"deck": DECK + "a,b,2,whammy,,x\n"}, "line 4: there are more cells"),
+        ({"deck": DECK.replace("12", "11")}, "^cards.csv: rules.powerups is 3 for each of 4 players"),
+        ({"board": BOARD.replace("S,S", ".,S")}, "^board.csv: rules.players is 4, but the map has only 2"),
         ({"deck": "just words"}, "no header row"),
         ({"deck": "PK\x03\x04"}, "Export the sheet as CSV"),
         ({"board": BOARD.replace("#,#,#", "#,,#")}, "board.csv, line 2, column 3: an empty cell"),
@@ -124,9 +118,7 @@ def test_new_rules_writes_the_built_in_rules_with_a_comment_on_every_key(game):
 def test_check_shows_the_deck_the_differences_the_route_and_the_board():
     load()
     printed = run("check my.toml --set rules.laps=2 --out seen").stdout
-    assert (
-        "Vitesse é" in printed and "rules.laps: 3 → 2" in printed and "25 steps" in printed
-    )  # 1, and two laps of 12
+    assert "Vitesse é" in printed and "rules.laps: 3 → 2" in printed and "25 steps" in printed  # 1, and two laps of 12
     assert Path("seen/board.png").read_bytes().startswith(b"\x89PNG")
     assert "no blue space" in run_json("check fast111 --set track.map=SSSS --no-report")["warnings"][0]
     assert "not a known key" in refusal("check fast111 --set rules.laps=2")
@@ -148,15 +140,11 @@ def outcome(action):
 @settings(max_examples=300)
 @given(
     st.sampled_from(GAME_KEYS),
-    st.integers(1, 6).flatmap(
-        lambda n: st.lists(st.text("...SSS#|BP>v", min_size=n, max_size=n), max_size=6)
-    ),
+    st.integers(1, 6).flatmap(lambda n: st.lists(st.text("...SSS#|BP>v", min_size=n, max_size=n), max_size=6)),
     st.text(max_size=1),
 )
 def test_any_map(game, lines, stray):
-    rules = outcome(
-        lambda: load_rules(game, {"track.map": "\n".join(lines) + stray, "rules.players": 2}, warn=False)
-    )
+    rules = outcome(lambda: load_rules(game, {"track.map": "\n".join(lines) + stray, "rules.players": 2}, warn=False))
     assert rules is None or rules.starts >= 2
 
 
@@ -201,22 +189,7 @@ def test_any_rules_file(content):
 
 @settings(max_examples=400)
 @given(
-    pieces(
-        "attacker",
-        "greedy",
-        ":",
-        "rate",
-        "=",
-        ",",
-        "0.5",
-        "inf",
-        "1e999",
-        ".py",
-        ".toml",
-        "/",
-        "\0",
-        max_size=7,
-    )
+    pieces("attacker", "greedy", ":", "rate", "=", ",", "0.5", "inf", "1e999", ".py", ".toml", "/", "\0", max_size=7)
 )
 def test_any_strategy_text(text):
     found = outcome(lambda: strategies.find("fast111", text))

@@ -18,7 +18,8 @@ import multiprocessing, sys
 import sim, strategies
 
 def turns():
-    return int(sim.simulate("fast111", strategies.lineup("fast111"), games=3000, seed=1, threads=2).games["turns"].sum())
+    run = sim.simulate("fast111", strategies.lineup("fast111"), games=3000, seed=1, threads=2)
+    return int(run.games["turns"].sum())
 
 if __name__ == "__main__":
     in_parent = turns()
@@ -36,7 +37,7 @@ def test_forked_and_spawned_children_play_after_the_parent_has():
 
 def test_with_no_home_no_terminal_and_an_ascii_locale():
     Path("file").touch()
-    nowhere = {name: "file/none" for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")}
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), "file/none")
     process = spawn(
         "compare fast111 --change rules.skid=push -n 50 --out r",
         stdin=subprocess.DEVNULL,
@@ -49,9 +50,7 @@ def test_with_no_home_no_terminal_and_an_ascii_locale():
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     command = [*COMMAND, "simulate", "fast111", "-n", "20k", "--no-report"]
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
-    )
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"})
     os.close(theirs)
     shown = b""
     with pytest.raises(OSError):  # which is how a closed terminal reads

@@ -75,22 +75,19 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
             doomed.kill()
             killed_at.append(progress.done)
 
-    spread = sim.simulate(
-        "fast111", lineup, games=200_000, seed=1, scheduler=local.address, progress=kill_one
-    )
+    spread = sim.simulate("fast111", lineup, games=200_000, seed=1, scheduler=local.address, progress=kill_one)
     assert killed_at[0] < 150_000
     pd.testing.assert_frame_equal(spread.games, sim.simulate("fast111", lineup, games=200_000, seed=1).games)
 
     Path("bad.py").write_text(
         "from strategies import strategy\n@strategy('fast111')\ndef bad(r, o, p):\n    return r.space[99]\n"
     )
-    assert "The strategy bad failed in game" in refusal(
-        f"simulate fast111 -s bad.py -n 10 --scheduler {local.address}"
-    )
+    assert "The strategy bad failed in game" in refusal(f"simulate fast111 -s bad.py -n 10 --scheduler {local.address}")
     assert (
         "attacker"
         in run(
-            f"sweep formula-c -s attacker -s greedy --vary strategy.rate=0,1 -n 40 --no-report --scheduler {local.address}"
+            "sweep formula-c -s attacker -s greedy --vary "
+            f"strategy.rate=0,1 -n 40 --no-report --scheduler {local.address}"
         ).stdout
     )
 

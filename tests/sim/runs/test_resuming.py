@@ -150,9 +150,7 @@ def test_a_run_folder_of_format_1_opens_whole(game):
     assert len(opened.tables["habits"]) == 5 and reports.write_report(opened).exists()
     assert reports.replay("r", game=47).row["turns"] == rows["turns"][47]
     assert (
-        run_json(f"simulate {game} -s random --set rules.max_turns=60 -n 50 --out r --resume --no-report")[
-            "games"
-        ]
+        run_json(f"simulate {game} -s random --set rules.max_turns=60 -n 50 --out r --resume --no-report")["games"]
         == 50
     )
 

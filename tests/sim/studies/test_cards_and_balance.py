@@ -18,9 +18,7 @@ def test_taking_out_fast_cards_lengthens_the_game_and_harmful_ones_shortens_it()
 
 
 def test_an_opening_card_is_valued_by_dealing_it_and_a_needed_card_is_left_in():
-    others = [
-        name for name in sim.load_rules("formula-c").cards if name not in ("upshift", "stall", "second-wind")
-    ]
+    others = [name for name in sim.load_rules("formula-c").cards if name not in ("upshift", "stall", "second-wind")]
     Path("my.toml").write_text(
         "extends = 'formula-c'\nrules.laps = 1\ncards.stall.lose_turns = 0\ncards.stall.spin = true\n"
         + "".join(f"cards.{n}.count = 0\n" for n in others)
@@ -39,10 +37,13 @@ def test_each_miss_is_divided_by_its_tolerance():
 
 
 def test_balance_finds_the_rule_that_meets_a_target_and_writes_it():
-    aim = run_json(
-        "simulate fast111 --set cards.move-6.count=12 --set rules.players=3 -n 5k --seed 9 --no-report"
-    )["turns"]["mean"]
-    line = f"balance fast111 --set rules.players=3 --vary cards.move-6.count=0:24:4 --target turns={aim}:0.5 -n 3k --seed 1"
+    aim = run_json("simulate fast111 --set cards.move-6.count=12 --set rules.players=3 -n 5k --seed 9 --no-report")[
+        "turns"
+    ]["mean"]
+    line = (
+        "balance fast111 --set rules.players=3 --vary "
+        f"cards.move-6.count=0:24:4 --target turns={aim}:0.5 -n 3k --seed 1"
+    )
     data = run_json(f"{line} --save found.toml")
     assert data["winner"] == {"cards.move-6.count": 12} and "meets the target" in data["verdict"]
     found = sim.load_rules("found.toml")
@@ -54,9 +55,7 @@ def test_balance_finds_the_rule_that_meets_a_target_and_writes_it():
 def test_a_large_range_is_sampled_and_climbed(monkeypatch):
     monkeypatch.setattr(balance, "_EXHAUSTIVE", 5)
     monkeypatch.setattr(balance, "_SAMPLED", 3)
-    data = run_json(
-        "balance fast111 --vary rules.head_start.1=0:30:1 --target turns=1 -n 300 --seed 1 --no-report"
-    )
+    data = run_json("balance fast111 --vary rules.head_start.1=0:30:1 --target turns=1 -n 300 --seed 1 --no-report")
     assert data["winner"]["rules.head_start.1"] >= 29 and len(data["searched"]) < 31
 
 

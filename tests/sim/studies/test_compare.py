@@ -17,9 +17,7 @@ CHANCE = strategies.find("fast111", "random")
 
 def compare(variant, **options):
     """Random players throughout, as the quickest."""
-    result = sim.compare(
-        "fast111", [variant], [CHANCE], greedy=CHANCE, expert=CHANCE.named("another"), **options
-    )
+    result = sim.compare("fast111", [variant], [CHANCE], greedy=CHANCE, expert=CHANCE.named("another"), **options)
     return result.tables["differences"].set_index("name")
 
 
@@ -28,12 +26,10 @@ def test_rules_compared_with_themselves_differ_by_exactly_zero(game):
     Path("same.toml").write_text(f"extends = '{game}'")
     data = run_json(f"compare {game} same.toml -s expert -s greedy -n 300 --seed 1")
     (variant,) = data["variants"]
-    assert (
-        variant["name"] == "same" and len(variant["measures"]) == 18 and "changes nothing" in data["verdict"]
-    )
-    assert {
-        (m["difference"], m["low"], m["high"], m["variant"] - m["baseline"]) for m in variant["measures"]
-    } == {(0, 0, 0, 0)}
+    assert variant["name"] == "same" and len(variant["measures"]) == 18 and "changes nothing" in data["verdict"]
+    assert {(m["difference"], m["low"], m["high"], m["variant"] - m["baseline"]) for m in variant["measures"]} == {
+        (0, 0, 0, 0)
+    }
 
 
 def test_a_change_of_games_but_not_of_odds_is_seldom_called_a_difference():
@@ -56,7 +52,9 @@ def test_exact_finish_lengthens_the_game_as_in_c_and_pairing_narrows_the_interva
 
 def test_changes_make_one_variant_beside_the_files_and_set_applies_to_all():
     Path("push.toml").write_text("extends = 'fast111'\nrules.skid = 'push'")
-    line = "compare fast111 push.toml --change rules.mirror=true --change cards.flat.count=0 --set rules.players=3 -n 90"
+    line = (
+        "compare fast111 push.toml --change rules.mirror=true --change cards.flat.count=0 --set rules.players=3 -n 90"
+    )
     assert [variant["changes"] for variant in run_json(line)["variants"]] == [
         ['rules.skid: "carry" → "push"'],
         ["rules.mirror: false → true", "cards.flat: removed"],
@@ -64,9 +62,9 @@ def test_changes_make_one_variant_beside_the_files_and_set_applies_to_all():
 
 
 def test_another_number_of_players_can_be_compared():
-    measures = run_json("compare fast111 --change rules.players=2 -s attacker -s greedy -n 2000 --seed 1")[
-        "variants"
-    ][0]["measures"]
+    measures = run_json("compare fast111 --change rules.players=2 -s attacker -s greedy -n 2000 --seed 1")["variants"][
+        0
+    ]["measures"]
     assert next(m for m in measures if m["name"] == "turns")["high"] < -10
 
 
@@ -88,17 +86,12 @@ def test_other_boards_are_valid_saved_alike_and_follow_from_the_seed(game):
     lines = (f"simulate {game} -s expert -s random -n 60 --robust 4 --seed 1 --out {out}" for out in "ab")
     data, _ = map(run_json, lines)
     assert '"expert wins most" holds on 4 of 4' in data["verdict"]
-    boards, built_in = (
-        [sim.load_rules(path) for path in sorted(Path("a/boards").iterdir())],
-        sim.load_rules(game),
-    )
+    boards, built_in = ([sim.load_rules(path) for path in sorted(Path("a/boards").iterdir())], sim.load_rules(game))
     assert boards == [sim.load_rules(path) for path in sorted(Path("b/boards").iterdir())]
     assert len({rules.track.map for rules in (built_in, *boards)}) == 5 and all(
         rules.cards != built_in.cards for rules in boards
     )
-    assert all(
-        0.7 <= game_named(game).route(rules) / game_named(game).route(built_in) <= 1.3 for rules in boards
-    )
+    assert all(0.7 <= game_named(game).route(rules) / game_named(game).route(built_in) <= 1.3 for rules in boards)
 
 
 def test_a_comparison_on_other_boards_keeps_the_variants_change_and_shows_reversals():

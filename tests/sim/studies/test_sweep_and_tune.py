@@ -22,9 +22,7 @@ def test_each_point_is_the_simulation_with_that_value_and_seed():
     assert [point["values"] for point in data["points"]] == [
         {"strategy.rate": r, "rules.players": p} for r in (0, 1) for p in (3, 4)
     ]
-    alone = run_json(
-        "simulate fast111 -s attacker:rate=1 -s greedy --set rules.players=3 -n 1200 --seed 5 --no-report"
-    )
+    alone = run_json("simulate fast111 -s attacker:rate=1 -s greedy --set rules.players=3 -n 1200 --seed 5 --no-report")
     assert [data["points"][2][key] for key in ("win_rate", "low", "high")] == [
         alone["strategies"][0][key] for key in ("win_rate", "low", "high")
     ]
@@ -32,9 +30,7 @@ def test_each_point_is_the_simulation_with_that_value_and_seed():
 
 def test_the_best_point_is_reported_from_fresh_seeds():
     data = run_json("sweep formula-c -s attacker -s greedy --vary strategy.rate=0:1:0.5 -n 400 --seed 1")
-    assert (
-        data["best"]["values"] == {"strategy.rate": 0} and data["best"]["wins"] != data["points"][0]["wins"]
-    )
+    assert data["best"]["values"] == {"strategy.rate": 0} and data["best"]["wins"] != data["points"][0]["wins"]
     assert f"{100 * data['best']['win_rate']:.1f}%" in data["verdict"]
 
 

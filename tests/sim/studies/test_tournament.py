@@ -36,19 +36,13 @@ def test_a_three_player_equilibrium():
 def test_the_ranking_separates_what_differs_and_not_what_is_the_same():
     data = run_json("tournament fast111 -s random -s greedy -s blocker:weight=0 -s expert -n 20k --seed 1")
     ranking = {item["name"]: item for item in data["ranking"]}
-    assert (data["ranking"][0]["name"], data["ranking"][-1]["name"], data["lineups"]) == (
-        "expert",
-        "random",
-        35,
-    )
+    assert (data["ranking"][0]["name"], data["ranking"][-1]["name"], data["lineups"]) == ("expert", "random", 35)
     assert (ranking["greedy"]["not_separated_from"], ranking["expert"]["not_separated_from"]) == (
         ["blocker:weight=0"],
         [],
     )
     assert np.mean([item["win_rate"] for item in data["ranking"]]) == pytest.approx(0.25)
-    assert [item["share"] for item in data["equilibrium"]] == [0, 0, 0, 1] and "expert dominates" in data[
-        "verdict"
-    ]
+    assert [item["share"] for item in data["equilibrium"]] == [0, 0, 0, 1] and "expert dominates" in data["verdict"]
     assert data["best_deviation"]["high"] < 0 and len(data["one_among"]) == 16
 
 
@@ -71,9 +65,9 @@ def test_too_many_line_ups_give_a_balanced_sample_and_no_equilibrium(monkeypatch
 
 
 def test_precision_is_reached():
-    ranking = run_json(
-        "tournament fast111 -s random -s greedy -s attacker --precision 1 --seed 1 --no-report"
-    )["ranking"]
+    ranking = run_json("tournament fast111 -s random -s greedy -s attacker --precision 1 --seed 1 --no-report")[
+        "ranking"
+    ]
     assert 0.004 < max(item["high"] - item["win_rate"] for item in ranking) <= 0.01
 
 

@@ -1,0 +1,44 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import sim
+import strategies
+from sim.games import GAME_KEYS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_python_example_runs(capsys):
+    exec(blocks("python.md", "python")[0], {})
+    assert "attacker:rate=0.5 wins most" in capsys.readouterr().out and Path("my-report/report.html").exists()
+
+
+def test_the_example_strategy_and_rules_play():
+    Path("my.py").write_text(blocks("strategies.md", "python")[0])
+    Path("my.toml").write_text(blocks("rules-files.md", "toml")[0])
+    run = sim.simulate("my.toml", strategies.lineup("fast111", ["my.py", "random"]), games=100, seed=1)
+    assert run.tables["strategies"]["win_rate"][0] > 0.4
+
+
+def test_the_example_box_loads():
+    assert sim.load_rules(ROOT / "examples" / "own-box" / "my-box.toml").cards["Dérapage"].count == 4
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_every_key_and_strategy_is_in_the_manual(game):
+    rules, manual = sim.load_rules(game), "".join((ROOT / "docs" / f"{p}.md").read_text("utf-8") for p in (game, "strategies"))
+    names = [*rules.house.model_dump(), *next(iter(rules.cards.values())).model_dump(), *strategies.built_in(game)]
+    assert [name for name in names if f"`{name}`" not in manual and name != "count"] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
