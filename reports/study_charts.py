@@ -47,7 +47,7 @@ def _draw_effects(axes: Axes, panel: Panel, figures: bool) -> None:
     label_rows(axes, panel.labels, 38)
     axes.set_title(wrapped(panel.title, 80 if figures else 22), loc="left", fontweight="bold")
     axes.set_xlabel(panel.axis)
-    axes.xaxis.set_major_locator(MaxNLocator("auto" if figures else 4))
+    axes.xaxis.set_major_locator(MaxNLocator(6 if figures else 4, steps=[1, 2, 5, 10]))
     axes.margins(x=0.08)
     axes.grid(axis="x")
 
@@ -87,7 +87,7 @@ def _draw_curve(axes: Axes, panel: Panel, key: str) -> None:
         axes.plot(xs if len(xs) > 1 else [-0.5, 0.5], pars if len(xs) > 1 else [pars[0]] * 2, **style)
         axes.legend()
     axes.set_title(wrapped(panel.title, 32), loc="left")
-    axes.set(xlabel=wrapped(key, 60), ylabel=panel.axis)
+    axes.set(xlabel=wrapped(key, 90), ylabel=panel.axis)
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y")
 

@@ -33,7 +33,10 @@ def test_the_example_box_loads():
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_every_key_and_strategy_is_in_the_manual(game):
-    rules, manual = sim.load_rules(game), "".join((ROOT / "docs" / f"{p}.md").read_text("utf-8") for p in (game, "strategies"))
+    rules, manual = (
+        sim.load_rules(game),
+        "".join((ROOT / "docs" / f"{p}.md").read_text("utf-8") for p in (game, "strategies")),
+    )
     names = [*rules.house.model_dump(), *next(iter(rules.cards.values())).model_dump(), *strategies.built_in(game)]
     assert [name for name in names if f"`{name}`" not in manual and name != "count"] == []
 

@@ -66,7 +66,9 @@ def _range_sentences(result: Result) -> list[str]:
     return sentences or ["No balance measure clearly moves across the sweep."]
 
 
-def _picture(file: str, title: str, keys: list[str], groups: list[tuple[str, str, pd.DataFrame]]) -> Chart:
+def _picture(
+    file: str, title: str, keys: list[str], groups: list[tuple[str, str, pd.DataFrame]], meaning: str = ""
+) -> Chart:
     """Each group is a heading, a unit, and rows with the keys, value, low and high."""
     if len(keys) == 1:
         panels = [
@@ -79,7 +81,14 @@ def _picture(file: str, title: str, keys: list[str], groups: list[tuple[str, str
             )  # type: ignore[misc]
             for heading, unit, rows in groups
         ]
-        return chart(file, title, "study_charts.curves", title=title, key=keys[0], panels=panels)
+        return chart(
+            file,
+            title,
+            "study_charts.curves",
+            title=title,
+            key=f"{meaning} ({keys[0]})" if meaning else keys[0],
+            panels=panels,
+        )
     tables = {}
     for heading, unit, rows in groups:
         named = rows.assign(**{key: rows[key].map(setting) for key in keys})
@@ -108,7 +117,8 @@ def tell(result: Result) -> Story:
             figure_and_range(row.win_rate, row.low, row.high, "rate") for row in points.itertuples()
         ]
         title = f"Win rate of {result.facts['strategy']} against {listed(result.setup.names[1:] or result.setup.names)}"
-        charts.append(_picture("win-rate", title, keys, [("", "rate", points.rename(columns={"win_rate": "value"}))]))
+        rates = [("", "rate", points.rename(columns={"win_rate": "value"}))]
+        charts.append(_picture("win-rate", title, keys, rates, result.facts["meanings"].get(keys[0], "")))
     groups = {
         name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
     }

@@ -64,6 +64,8 @@ def sweep(rules: RulesSource, strategies: Sequence[Strategy], vary: Ranges, **op
             for point, trial in zip(points, trials, strict=True)
         )
         facts: dict[str, Any] = {"keys": list(ranges), "strategy": strategies[0].label}
+        parameters = {_STRATEGY + name: parameter.about for name, parameter in strategies[0].parameters.items()}
+        facts["meanings"] = {key: parameters[key] for key in ranges if parameters.get(key)}
         if has_field:
             top = int((table["win_rate"] - table["par"]).idxmax())
             # The best was picked from all pairs, so all pairs are allowed for.
