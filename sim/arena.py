@@ -80,7 +80,6 @@ class Arena:
         table.referee.players = self.setup.players
         for place, strategy in enumerate(self.job.lineup):
             table.referee.sitter[place] = place
-            table.referee.driver_at[place] = address_of(table.referee.drivers[place])
             self._brief(table.referee.drivers[place], strategy)
         return table
 
@@ -94,6 +93,9 @@ class Arena:
                 for habit in range(len(self.game.habits)):
                     row = address_of(getattr(table.referee.habits, counter)[habit])
                     cells |= {f"{counter}_{habit}_{seat + 1}": row + 4 * seat for seat in range(players)}
+        if play_on:  # The table may be a copy, whose addresses are still those of the original.
+            referee = table.referee
+            fill(referee.driver_at, [address_of(referee.drivers[place]) for place in referee.sitter[:players]])
         schedule = Schedule()
         schedule.seed, schedule.game, schedule.end, schedule.play_on = self.setup.seed, first, end, play_on
         schedule.seatings, schedule.shuffled = np.array(self._seatings[0]), self._seatings[1]
