@@ -47,7 +47,7 @@ def widest_error(trials: Sequence[Trial]) -> float:
 
 
 class Lab:
-    """Use as a context manager. Nothing is written before `open`, and nothing is kept if bad input is met first."""
+    """Use as a context manager. Nothing is written before `open`, and bad input before any part leaves nothing."""
 
     def __init__(self, kind: str, options: Options) -> None:
         check_options(options)

@@ -137,14 +137,13 @@ def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
     return draft
 
 
+def check_rules(data: Mapping[str, Any], origin: str = "the rules") -> tuple[Rules, list[str]]:
+    """Rules from the output of `Rules.as_dict`, and the warnings about them."""
+    return _draft_of(data, origin).finish()
+
+
 def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
-    """Rules from the output of `Rules.as_dict`."""
-    return _draft_of(data, origin).finish()[0]
-
-
-def check_rules(data: Mapping[str, Any]) -> tuple[Rules, list[str]]:
-    """Like `rules_from_dict`, with the warnings."""
-    return _draft_of(data, "the rules").finish()
+    return check_rules(data, origin)[0]
 
 
 def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True) -> Rules:
