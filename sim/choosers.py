@@ -15,6 +15,7 @@ from sim.strategy import Strategy
 from sim.strategy_errors import explain_compile_error
 from sim.streams import next_word
 
+Chooser = Callable[[int, int, int], int]
 _TO_FRACTION = 2.0**-53
 
 
@@ -38,25 +39,27 @@ def _draw_chance(driver: Driver) -> None:
     driver.params.chance = shift_down(driver.params.luck, 11) * _TO_FRACTION
 
 
-def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Callable[[int, int], int]:
-    def choose(race_address: int, driver_address: int) -> int:
+def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Chooser:
+    def choose(race_address: int, driver_address: int, count: int) -> int:
         driver = record_at(Driver, driver_address)
+        record_at(race_type, race_address).option_count = count
         _draw_chance(driver)
         index = pick(view_at(race_type, race_address), view_at(params_type, address_of(driver.params)))
-        return int(index) if index == int(index) else -1
+        if rarely((index != int(index)) | (index < 0) | (index >= count)):
+            raise ValueError("it picked an option that is not on offer")
+        return int(index)
 
     return choose
 
 
-def _scorer(
-    race_type: Any, params_type: Any, score: Callable[..., Any], option_at: Callable[..., Any]
-) -> Callable[[int, int], int]:
-    def choose(race_address: int, driver_address: int) -> int:
+def _scorer(race_type: Any, params_type: Any, score: Callable[..., Any], option_at: Callable[..., Any]) -> Chooser:
+    def choose(race_address: int, driver_address: int, count: int) -> int:
         race, driver = view_at(race_type, race_address), record_at(Driver, driver_address)
+        record_at(race_type, race_address).option_count = count
         _draw_chance(driver)
         params = view_at(params_type, address_of(driver.params))
         best, best_score, best_lot = 0, -math.inf, -1
-        for index in range(race.option_count):
+        for index in range(count):
             points = float(score(race, option_at(race, index), params))
             if rarely(math.isnan(points)):
                 raise ValueError("it scored an option as NaN (not a number)")
@@ -73,7 +76,7 @@ def _scorer(
 def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_view(names)
     entry = _picker(race_type, params_type, function) if picks else _scorer(race_type, params_type, function, option_at)
-    return compiled(entry, f"the strategy {name}")
+    return compiled(entry, f"the strategy {name}", is_chooser=True)
 
 
 # Ours cannot change while the program runs. A user's is looked over for edits every time.

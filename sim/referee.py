@@ -1,7 +1,7 @@
 """What the referee of either game keeps: who drives, who leads, and how the game came out."""
 
 from sim.limits import MAX_PARAMETERS, MAX_PLAYERS, MAX_STARTS
-from sim.native.bits import call_compiled, call_watcher, either, rarely
+from sim.native.bits import call_chooser, call_watcher, either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import BYTE, DOUBLE, FLAG, INT, LONG, Array, address_of, field, record, record_at, table
 from sim.streams import STARTS, Stream, open_stream, swap_in
@@ -94,12 +94,10 @@ def ask(referee: Referee, race: Array, decision: int, count: int) -> int:
     """The option that the seat `race.me` takes among the first `count` of `race.options`."""
     if count == 1:
         return race.options[0]
-    race.decision, race.option_count = decision, count
+    race.decision = decision
     referee.outcome.decisions += 1
     driver = record_at(Driver, referee.driver_at[race.me])
-    index = call_compiled(driver.choosers[decision], address_of(race), address_of(driver))
-    if rarely((index < 0) | (index >= count)):
-        raise ValueError("it picked an option that is not on offer")
+    index = call_chooser(driver.choosers[decision], address_of(race), address_of(driver), count)
     tell(referee, CHOSE, index, 0, 0)
     return race.options[index]
 

@@ -17,6 +17,7 @@ _WYRAND = signed(0xA0761D6478BD642F), signed(0xE7037ED1A0B428DB)
 @record
 class Stream:
     state: int = field(LONG)
+    ready: int = field(LONG)
 
 
 @kernel
@@ -33,16 +34,19 @@ def block_luck(seed: int, block: int) -> int:
 
 
 @kernel
-def open_stream(stream: Stream, luck: int, purpose: int) -> None:
-    stream.state = scramble(luck + purpose * _GOLDEN)
+def next_word(stream: Stream) -> int:
+    """64 random bits, by wyrand. It works one word ahead, so that nobody waits for the multiplication."""
+    word = stream.ready
+    stream.state += _WYRAND[0]
+    other = stream.state ^ _WYRAND[1]
+    stream.ready = high_product(stream.state, other) ^ (stream.state * other)
+    return word
 
 
 @kernel
-def next_word(stream: Stream) -> int:
-    """64 random bits, by wyrand."""
-    stream.state += _WYRAND[0]
-    other = stream.state ^ _WYRAND[1]
-    return high_product(stream.state, other) ^ (stream.state * other)
+def open_stream(stream: Stream, luck: int, purpose: int) -> None:
+    stream.state = scramble(luck + purpose * _GOLDEN)
+    next_word(stream)
 
 
 @kernel

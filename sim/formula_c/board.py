@@ -25,6 +25,8 @@ def _fill_pose(pose: Pose, circuit: Circuit, square: int, heading: int) -> None:
     y, x = divmod(square, circuit.stride)
     step = circuit.forward[heading]
     pose.steers[:] = _steers(circuit, square, heading)
+    if circuit.side.get(square) == -1:
+        pose.steers_over_line = sum(1 << way for way, to in enumerate(pose.steers) if circuit.side.get(to >> 2) == 1)
     pose.line = heading * LINES + (y if heading in (LEFT, RIGHT) else x)
     pose.along = {UP: circuit.height - y, RIGHT: x - 1, DOWN: y - 1, LEFT: circuit.width - x}[heading]
     pose.stride, pose.to_line = 4 * step, NEVER

@@ -6,16 +6,16 @@ Each step returns whether the move goes on, which it does not after a win or an 
 from sim.formula_c.cards import choose, discard, place_powerup
 from sim.formula_c.habits import ATTACKING, note_drive
 from sim.formula_c.moves import (
-    can_steer,
     cart_in_reach,
     chances_ahead,
     crossing_by_steer,
     is_barred,
+    list_steers,
     room_to_cart,
     room_to_wall,
 )
 from sim.formula_c.piles import draw_up_to, list_cards
-from sim.formula_c.state import ACT, DOUBLE_STEERS, PASS, SINGLE_STEERS, Cart, Decision, Event, Pose, Race, Table, pack
+from sim.formula_c.state import ACT, DOUBLE_STEERS, PASS, SINGLE_STEERS, Cart, Decision, Event, Pose, Table, pack
 from sim.native.bits import either, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel, subroutine
 from sim.referee import NOBODY, count_habit, tell
@@ -69,23 +69,9 @@ def has_chance(table: Table, cart: Cart) -> bool:
 
 
 @kernel
-def _list_slide(race: Race, listed: int, before: int, after: int, barred: bool) -> int:
-    race.options[listed] = after
-    return listed + can_steer(race, before, after, barred)
-
-
-@kernel
 def steer(table: Table, cart: Cart) -> bool:
-    race, before, barred, count = table.race, cart.pose, is_barred(cart), 3
-    steers = race.track.poses[before].steers
-    for index in range(3):  # A cart can always keep its heading or turn on the spot.
-        race.options[index] = steers[index]
-    for index in range(3, SINGLE_STEERS):
-        count = _list_slide(race, count, before, steers[index], barred)
-    if rarely(race.steers_due == DOUBLE_STEERS):
-        for index in range(SINGLE_STEERS, DOUBLE_STEERS):
-            count = _list_slide(race, count, before, steers[index], barred)
-    cart.pose = choose(table, Decision.STEER, count).pose
+    race, before = table.race, cart.pose
+    cart.pose = choose(table, Decision.STEER, list_steers(race, before, race.steers_due, is_barred(cart))).pose
     race.steers_due = 0
     tell(table.referee, Event.STEERED, before, 0, 0)
     crossing = crossing_by_steer(race.track, before, cart.pose)

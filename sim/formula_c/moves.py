@@ -3,7 +3,17 @@
 `carts_in` holds every row and column in each heading, with a bit for each cart in driving order.
 """
 
-from sim.formula_c.state import Cart, Pose, Race, Track, heading_of, square_of
+from sim.formula_c.state import (
+    DOUBLE_STEERS,
+    ON_THE_SPOT,
+    SINGLE_STEERS,
+    Cart,
+    Pose,
+    Race,
+    Track,
+    heading_of,
+    square_of,
+)
 from sim.native.bits import either, lowest_bit, rarely, shift_down
 from sim.native.compiler import kernel
 
@@ -38,14 +48,34 @@ def room_to_cart(race: Race, at: Pose) -> int:
 def crossing_by_steer(track: Track, before: int, after: int) -> int:
     """1 if a slide crosses the line forwards, -1 if backwards, else 0."""
     side = track.poses[after].side
-    return either(track.poses[before].side == -side, side, 0)
+    return side * (track.poses[before].side * side < 0)
 
 
 @kernel
 def can_steer(race: Race, before: int, after: int, barred: bool) -> bool:
-    if rarely(barred) and crossing_by_steer(race.track, before, after) > 0:
-        return False
-    return race.cart_on[square_of(after)] == 0
+    crosses = barred & (race.track.poses[before].side < 0) & (race.track.poses[after].side > 0)
+    return (race.cart_on[square_of(after)] | crosses) == 0
+
+
+@kernel
+def _list_slides(race: Race, listed: int, at: Pose, closed: int, first: int, end: int) -> int:
+    for way in range(first, end):
+        race.options[listed] = at.steers[way]
+        listed += (race.cart_on[square_of(at.steers[way])] | closed >> way & 1) == 0
+    return listed
+
+
+@kernel
+def list_steers(race: Race, pose: int, steers: int, barred: bool) -> int:
+    """List the poses that are open to a cart, and return their number."""
+    at = race.track.poses[pose]
+    for way in range(ON_THE_SPOT):
+        race.options[way] = at.steers[way]
+    closed = either(barred, at.steers_over_line, 0)
+    listed = _list_slides(race, ON_THE_SPOT, at, closed, ON_THE_SPOT, SINGLE_STEERS)
+    if rarely(steers == DOUBLE_STEERS):
+        return _list_slides(race, listed, at, closed, SINGLE_STEERS, DOUBLE_STEERS)
+    return listed
 
 
 @kernel

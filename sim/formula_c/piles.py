@@ -1,9 +1,9 @@
 """Moving cards between the draw pile, hands, the table and the discards."""
 
-from sim.formula_c.state import NO_CAP, Cards, Cart, Event, Mods, Race, Table, pack
-from sim.native.bits import count_bits, lowest_bit, rarely
+from sim.formula_c.state import NO_CAP, PILE_SLACK, Cards, Cart, Event, Race, Table, pack
+from sim.native.bits import count_bits, either, lowest_bit, rarely
 from sim.native.compiler import kernel, subroutine
-from sim.native.records import clear, copy
+from sim.native.records import add_fields, clear, copy
 from sim.referee import NOBODY, tell
 from sim.streams import below
 
@@ -23,36 +23,25 @@ def take(cards: Cards, card: int) -> None:
 
 
 @kernel
-def apply(total: Mods, mods: Mods, times: int) -> None:
-    total.dv += times * mods.dv
-    total.roll += times * mods.roll
-    total.attack += times * mods.attack
-    total.defense += times * mods.defense
-    total.brake += times * mods.brake
-    total.steer_first += times * mods.steer_first
-    total.steer_twice += times * mods.steer_twice
-    total.mandatory += times * mods.mandatory
-
-
-@kernel
 def put_in_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
     add(cards, card)
-    apply(cart.mods, race.rules.cards[card].mods, 1)
+    add_fields(cart.mods, race.rules.cards[card].mods, 1)
 
 
 @kernel
 def take_out_of_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
     take(cards, card)
-    apply(cart.mods, race.rules.cards[card].mods, -1)
+    add_fields(cart.mods, race.rules.cards[card].mods, -1)
 
 
 @kernel
 def lowest_cap(race: Race, kinds: int) -> int:
     """The lowest `max_roll` among some kinds of card."""
-    cap, kinds = NO_CAP, kinds & race.rules.capping_cards
-    while kinds:
-        cap = min(cap, race.rules.cards[lowest_bit(kinds)].max_roll)
-        kinds &= kinds - 1
+    cap, capping = NO_CAP, race.rules.capping_cards
+    while capping:  # All of the deck's, so that the loop is predictable.
+        card = lowest_bit(capping)
+        capping &= capping - 1
+        cap = min(cap, either(kinds >> card & 1 != 0, race.rules.cards[card].max_roll, NO_CAP))
     return cap
 
 
@@ -87,9 +76,11 @@ def pull(table: Table, first: int) -> int:
 def _reshuffle(table: Table) -> None:
     race = table.race
     for card in range(race.rules.kinds):
-        for _ in range(race.discards.count[card]):
-            table.pile[race.cards_left] = card
-            race.cards_left += 1
+        first, race.cards_left = race.cards_left, race.cards_left + race.discards.count[card]
+        for index in range(PILE_SLACK):  # Past the end if need be, as in list_kinds.
+            table.pile[first + index] = card
+        for index in range(first + PILE_SLACK, race.cards_left):
+            table.pile[index] = card
     clear(race.discards)
 
 

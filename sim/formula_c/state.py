@@ -17,8 +17,9 @@ SQUARES = LINES * LINES
 UP, RIGHT, DOWN, LEFT = range(4)
 WALL = 0  # the pose that an impossible steer leads to; its square always counts as taken
 NEVER = 255  # squares to a line that does not lie ahead
-SINGLE_STEERS, DOUBLE_STEERS = 5, 13
+ON_THE_SPOT, SINGLE_STEERS, DOUBLE_STEERS = 3, 5, 13  # how many of Pose.steers
 NO_CAP = 1000
+PILE_SLACK = 8
 PASS, ACT = 0, 1 << 40  # the options "none, done, no, drive on" and "stay, stop"
 
 
@@ -81,6 +82,7 @@ class Option(NamedTuple):
 @record
 class Pose:
     steers: Array = field(WORD, DOUBLE_STEERS)  # none, two turns, two slides, then slide-and-turns
+    steers_over_line: int = field(WORD)  # a bit for each that crosses it forwards
     slot: int = field(WORD)  # its number among the poses on road
     line: int = field(WORD)  # its row or column, taken in its heading, in Race.carts_in
     along: int = field(BYTE)  # its bit there
@@ -294,7 +296,7 @@ class Table:
     attack_dice: Stream = field(Stream)
     movement_dice: Array = field(Stream, MAX_PLAYERS)
     hands: Array = field(Cards, MAX_PLAYERS)
-    pile: Array = field(BYTE, MAX_CARDS)
+    pile: Array = field(BYTE, MAX_CARDS + PILE_SLACK)
     referee: Referee = field(Referee)
     race: Race = field(Race)
 

@@ -1,4 +1,4 @@
-"""Operations on 64-bit words, and calls by address. Each has a compiled twin in instructions.py."""
+"""Operations on 64-bit words, and calls by address. Each has a compiled twin in instructions.py or calls.py."""
 
 import ctypes
 
@@ -44,6 +44,6 @@ def call_watcher(address: int, event: int, a: int, b: int, c: int) -> None:
     WATCHER(address)(event, a, b, c)
 
 
-def call_compiled(address: int, a: int, b: int) -> int:
-    """Call a compiled function of two integers. What it raises passes through to the caller."""
+def call_chooser(address: int, race: int, driver: int, count: int) -> int:
+    """Call a function compiled as a chooser. What it raises passes through to the caller."""
     raise TypeError("only compiled code can call a strategy by its address")

@@ -16,6 +16,7 @@ from sim.native.snapshot import Snapshot
 
 F = TypeVar("F", bound=Callable[..., Any])
 log = logging.getLogger("insidelane")
+DOOR = ".door"  # ends the symbol by which a chooser is called; see calls.py
 
 _UNCHECKED = {"forceinline": True, "error_model": "numpy", "boundscheck": False, "_nrt": False}
 # A user's own functions get Python's errors, and may build lists and arrays.
@@ -42,8 +43,8 @@ checked = _marker(_UNCHECKED | {"boundscheck": True})
 
 @dataclass(frozen=True)
 class Compiled:
-    call: Callable[..., int]  # from Python; releases the interpreter lock
-    address: int  # from other compiled code, through bits.call_compiled
+    call: Callable[..., int]  # from Python, unless it is a chooser; releases the interpreter lock
+    address: int  # of a chooser, for bits.call_chooser
     owner: Any  # keeps the machine code alive
 
 
@@ -60,18 +61,18 @@ def _toolchain() -> str:
     here = Path(__file__).parent
     sources = [
         (here / name).read_bytes()
-        for name in ("cache.py", "compiler.py", "instructions.py", "pipelines.py", "record_types.py")
+        for name in ("cache.py", "calls.py", "compiler.py", "instructions.py", "pipelines.py", "record_types.py")
     ]
     processor = cpu_target.target_context.codegen().magic_tuple()
     return repr((sources, processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK))
 
 
-def _compile(entry: FunctionType, reach: Reach, key: str) -> Any:
+def _compile(entry: FunctionType, reach: Reach, key: str, is_chooser: bool) -> Any:
     import numba
     from numba.extending import register_jitable
 
     import sim.native.record_types  # noqa: F401  (registers the types)
-    from sim.native.pipelines import EntryPipeline, HelperPipeline
+    from sim.native.pipelines import ChooserPipeline, EntryPipeline, HelperPipeline
 
     plain = [function for function in reach.functions if function.__module__ not in (bits.__name__, records.__name__)]
     ours = {function for function in plain if hasattr(function, "compile_options")}
@@ -84,27 +85,28 @@ def _compile(entry: FunctionType, reach: Reach, key: str) -> Any:
         if copy is not unique:
             register_jitable(**_USERS)(copy)
     options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
-    dispatcher = numba.njit(unique, pipeline_class=EntryPipeline, **options)
+    pipeline = ChooserPipeline if is_chooser else EntryPipeline
+    dispatcher = numba.njit(unique, pipeline_class=pipeline, no_cpython_wrapper=is_chooser, **options)
     signature = numba.int64(*[numba.int64] * entry.__code__.co_argcount)
     dispatcher.targetctx.refresh()
     dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
 
 
-def compiled(entry: Any, title: str) -> Compiled:
+def compiled(entry: Any, title: str, is_chooser: bool = False) -> Compiled:
     """Machine code for a function from integers to an integer: from memory, from disk or newly made."""
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
 
     with global_compiler_lock:
         reach = Reach(entry)
-        key = hashlib.sha256((reach.digest + _toolchain()).encode()).hexdigest()[:32]
+        key = hashlib.sha256(f"{reach.digest} {is_chooser} {_toolchain()}".encode()).hexdigest()[:32]
         if key not in _loaded:
             result = cache.load(f"{key}.kernel", cpu_target.target_context)
             if result is None:
                 log.info("Compiling %s (first use only)...", title)
-                result = _compile(entry, reach, key)
+                result = _compile(entry, reach, key, is_chooser)
                 cache.save(f"{key}.kernel", result)
-            address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+            address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name + DOOR * is_chooser)
             _loaded[key] = Compiled(result.entry_point, address, result)
         return _loaded[key]

@@ -81,25 +81,3 @@ def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
         return choice
 
     return types.int64(types.boolean, types.int64, types.int64), build
-
-
-@twin_of(bits.call_watcher)
-def _call_watcher(address: Any, event: Any, a: Any, b: Any, c: Any) -> Any:
-    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), [_LONG] * 4).as_pointer()), args[1:])
-        return context.get_dummy_value()
-
-    return types.none(*[types.int64] * 5), build
-
-
-@twin_of(bits.call_compiled)
-def _call_compiled(address: Any, a: Any, b: Any) -> Any:
-    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        convention, takes = context.call_conv, (types.int64, types.int64)
-        function = builder.inttoptr(args[0], convention.get_function_type(types.int64, takes).as_pointer())
-        status, result = convention.call_function(builder, function, types.int64, takes, args[1:])
-        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status.code, status.code.type(0))):
-            convention.return_status_propagate(builder, status)
-        return result
-
-    return types.int64(*[types.int64] * 3), build

@@ -10,6 +10,9 @@ from typing import Any
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from sim.native.calls import add_door
+from sim.native.compiler import DOOR
+
 
 class _HelperLibrary(JITCodeLibrary):
     """Only ever linked into other libraries."""
@@ -41,9 +44,18 @@ class _HelperLibrary(JITCodeLibrary):
 
 class _EntryLibrary(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":  # Once all its callers are known, a helper can be slimmed.
+                function.linkage = "internal"
         # A game's loops are a few rounds long and its reads are scattered, so vector code is slower here.
         passes, builder = self._codegen._module_pass_manager(opt=2, loop_vectorize=False, slp_vectorize=False)
         passes.run(self._final_module, builder)
+
+
+class _ChooserLibrary(_EntryLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        add_door(module.functions[0], module.functions[0].name + DOOR)
+        super().add_ir_module(module)
 
 
 class _Pipeline(Compiler):
@@ -62,3 +74,7 @@ class HelperPipeline(_Pipeline):
 
 class EntryPipeline(_Pipeline):
     library_type = _EntryLibrary
+
+
+class ChooserPipeline(_Pipeline):
+    library_type = _ChooserLibrary

@@ -293,3 +293,20 @@ def _copy(target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return (types.none(target, source), build) if target.access == WRITABLE else None
+
+
+@twin_of(records.add_fields)
+def _add_fields(total: Any, amounts: Any, times: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(32), len(total.fields))
+        target, source = (builder.bitcast(pointer, vector.as_pointer()) for pointer in args[:2])
+        factors = vector(None)
+        for index in range(vector.count):
+            factors = builder.insert_element(factors, builder.trunc(args[2], vector.element), _LONG(index))
+        added = builder.mul(builder.load(source, align=4), factors)
+        builder.store(builder.add(builder.load(target, align=4), added), target, align=4)
+        return context.get_dummy_value()
+
+    all_ints = all((field.item, field.shape, field.held) == ("int32", (), "inline") for field in total.layout.fields)
+    fits = all_ints and total.layout == amounts.layout and total.access == WRITABLE
+    return (types.none(total, amounts, types.int64), build) if fits else None

@@ -146,3 +146,9 @@ def clear(item: Any) -> None:
 def copy(target: Any, source: Any) -> None:
     """Copy a record or an array over another of the same shape."""
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
+
+
+def add_fields(total: Any, amounts: Any, times: int) -> None:
+    """Add one record of INT fields to another of its kind, in a single instruction."""
+    for entry in total.layout.fields:
+        setattr(total, entry.name, getattr(total, entry.name) + times * getattr(amounts, entry.name))
