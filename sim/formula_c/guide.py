@@ -7,35 +7,41 @@ A stage says how many forward crossings are still needed: 1 to 3, with more take
 The pit stages are for a cart that must first stop in the pits, on the lap of stage 2.
 """
 
-from sim.formula_c.state import Guide, Level
-from sim.native.bits import either
+from sim.formula_c.state import STAGES, Guide, Level
+from sim.native.bits import either, rarely
 from sim.native.compiler import kernel
 
 WON, TOP_STAGE = 0, 3
 BARRED, BEHIND_BARRED = 8, 9  # the pit stages: the line is a wall, or lies one free crossing ahead
 STAGE_OF_PITS = 2
-LAYERS = 5
+LAYERED_STAGES = 1, 2, TOP_STAGE, BARRED, BEHIND_BARRED
+LAYERS, _WITH_LAYERS = len(LAYERED_STAGES), sum(1 << stage for stage in LAYERED_STAGES)
+TICKS = 2**20  # to a turn: strategies take values in the same tick for a tie
+CLOSE_CALL = 1 << 15  # in `best_steers`: some other steer is worse, but by less than a tick
 
 
 @kernel
 def next_stage(stage: int, crossing: int) -> int:
-    return either(stage == WON, WON, min(stage - crossing, either(stage < BARRED, BARRED - 1, 2 * BARRED)))
+    return either(stage == WON, WON, min(stage - crossing, either(stage < BARRED, BARRED - 1, STAGES - 1)))
 
 
-@kernel
 def layer_of(stage: int) -> int:
-    return either(stage < BARRED, min(stage, TOP_STAGE) - 1, min(stage, BEHIND_BARRED) - BARRED + TOP_STAGE)
+    return min(max(stage, 1), TOP_STAGE) - 1 if stage < BARRED else min(stage, BEHIND_BARRED) - BARRED + TOP_STAGE
 
 
 @kernel
-def laps_beyond(stage: int) -> int:
-    """Whole laps to add to the stage's layer, for a cart that has backed over the line."""
-    return max(stage - either(stage < BARRED, TOP_STAGE, BEHIND_BARRED), 0)
+def with_laps(turns: float, stage: int, lap_turns: float) -> float:
+    """A stage's value from its layer's: nothing once won, and whole laps more after backing over the line."""
+    if rarely(_WITH_LAYERS >> stage & 1 == 0):
+        return turns + (stage - either(stage < BARRED, TOP_STAGE, BEHIND_BARRED)) * lap_turns if stage != WON else 0.0
+    return turns
 
 
 @kernel
 def advice_row(guide: Guide, level: Level, twice: bool, squares: int, dvs_left: int) -> int:
-    row = (twice * guide.most_squares + min(squares, guide.most_squares) - 1) * level.depth + dvs_left
+    """The roll is nothing to a move's last steer, so all rolls share one row for it."""
+    roll = either(dvs_left > 0, min(squares, guide.most_squares) - 1, 0)
+    row = (twice * guide.most_squares + roll) * level.depth + dvs_left
     return level.first_advice + row * LAYERS * guide.slots
 
 

@@ -45,6 +45,12 @@ def room_to_cart(race: Race, at: Pose) -> int:
 
 
 @kernel
+def carts_ahead(race: Race, at: Pose) -> int:
+    """Bit n is set if a cart stands n + 1 squares ahead, on this side of the wall."""
+    return shift_down(race.carts_in[at.line], at.along) >> 1 & ((1 << at.room) - 1)
+
+
+@kernel
 def crossing_by_steer(track: Track, before: int, after: int) -> int:
     """1 if a slide crosses the line forwards, -1 if backwards, else 0."""
     side = track.poses[after].side
@@ -61,7 +67,9 @@ def can_steer(race: Race, before: int, after: int, barred: bool) -> bool:
 def _list_slides(race: Race, listed: int, at: Pose, closed: int, first: int, end: int) -> int:
     for way in range(first, end):
         race.options[listed] = at.steers[way]
-        listed += (race.cart_on[square_of(at.steers[way])] | closed >> way & 1) == 0
+        is_open = (race.cart_on[square_of(at.steers[way])] | closed >> way & 1) == 0
+        race.open_steers |= is_open << way
+        listed += is_open
     return listed
 
 
@@ -69,8 +77,9 @@ def _list_slides(race: Race, listed: int, at: Pose, closed: int, first: int, end
 def list_steers(race: Race, pose: int, steers: int, barred: bool) -> int:
     """List the poses that are open to a cart, and return their number."""
     at = race.track.poses[pose]
-    for way in range(ON_THE_SPOT):
+    for way in range(ON_THE_SPOT):  # A cart can always keep its heading or turn.
         race.options[way] = at.steers[way]
+    race.open_steers = (1 << ON_THE_SPOT) - 1
     closed = either(barred, at.steers_over_line, 0)
     listed = _list_slides(race, ON_THE_SPOT, at, closed, ON_THE_SPOT, SINGLE_STEERS)
     if rarely(steers == DOUBLE_STEERS):

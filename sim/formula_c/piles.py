@@ -1,7 +1,7 @@
 """Moving cards between the draw pile, hands, the table and the discards."""
 
-from sim.formula_c.state import NO_CAP, PILE_SLACK, Cards, Cart, Event, Race, Table, pack
-from sim.native.bits import count_bits, either, lowest_bit, rarely
+from sim.formula_c.state import PILE_SLACK, Cards, Cart, Event, Race, Table, pack
+from sim.native.bits import count_bits, lowest_bit, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import add_fields, clear, copy
 from sim.referee import NOBODY, tell
@@ -37,11 +37,11 @@ def take_out_of_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
 @kernel
 def lowest_cap(race: Race, kinds: int) -> int:
     """The lowest `max_roll` among some kinds of card."""
-    cap, capping = NO_CAP, race.rules.capping_cards
-    while capping:  # All of the deck's, so that the loop is predictable.
-        card = lowest_bit(capping)
-        capping &= capping - 1
-        cap = min(cap, either(kinds >> card & 1 != 0, race.rules.cards[card].max_roll, NO_CAP))
+    kinds &= race.rules.capping_cards
+    cap = race.rules.caps[lowest_bit(kinds)]  # with no jump for none or one
+    while rarely(kinds & (kinds - 1) != 0):
+        kinds &= kinds - 1
+        cap = min(cap, race.rules.caps[lowest_bit(kinds)])
     return cap
 
 

@@ -1,23 +1,25 @@
 """Build the guide for a board: choose its levels, solve each, and work out the pace of every set of cards."""
 
 import functools
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from sim.cpus import usable_cpus
 from sim.formula_c.board import track_of
 from sim.formula_c.circuit import Circuit, circuit_of
-from sim.formula_c.guide import LAYERS, ROLLS, TOP_STAGE
+from sim.formula_c.guide import LAYERS, ROLLS, TOP_STAGE, layer_of
 from sim.formula_c.schema import FormulaCRules
 from sim.formula_c.solver import Solver, solve
-from sim.formula_c.state import Advice, Guide, Level
-from sim.native.compiler import compiled
-from sim.native.records import address_of, rows_of
+from sim.formula_c.state import STAGES, Guide, Level
+from sim.native.compiler import Compiled, compiled
+from sim.native.records import address_of, fill, rows_of
 
 _MOST_LEVEL_DVS, _MOST_DVS = 10, 40
-_BUDGET = 16_000_000  # pieces of advice, of 8 bytes each
+_BUDGET = 16_000_000  # pieces of advice, of 4 bytes each
 _TOO_HIGH = 1e5  # turns
 
 
@@ -27,6 +29,15 @@ class _Needs(NamedTuple):
     most_dvs: int
     usual_dvs: int
     spare_dvs: int  # that a ONE SHOT may add
+
+
+class _Solved(NamedTuple):
+    """A level's tables, as in Solver."""
+
+    turns: np.ndarray
+    best_steers: np.ndarray
+    steering: np.ndarray
+    driving: np.ndarray
 
 
 def _needs(rules: FormulaCRules, circuit: Circuit) -> _Needs:
@@ -54,50 +65,69 @@ def _choose_levels(needs: _Needs, row: int) -> list[int]:
     return sorted(chosen)
 
 
-def _pace(level: Level, turns: np.ndarray, advice: np.ndarray, driving: np.ndarray, needs: _Needs) -> np.ndarray:
+def _pace(level: Level, solved: _Solved, slots: np.ndarray, needs: _Needs) -> np.ndarray:
     """[twice, first, roll, cap] -> turns a lap: the plain lap, scaled by the ground that a turn then gains."""
-    top = turns.reshape(LAYERS, -1, 4)[TOP_STAGE - 1]
+    top = solved.turns.reshape(LAYERS, -1)[TOP_STAGE - 1]
     # On each square, the heading that a good driver ends a turn with.
-    slots = (4 * np.arange(len(top)) + top.argmin(axis=1))[top.min(axis=1) < _TOO_HIGH / 2]
+    slots = slots[np.arange(len(slots)), top[slots].argmin(axis=1)][top[slots].min(axis=1) < _TOO_HIGH / 2]
     shape = (2, needs.most_squares, level.depth, LAYERS, -1)
-    after = np.stack(
-        [values.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for values in (driving, advice)], axis=1
-    )
-    gained = np.maximum((top.reshape(-1)[slots] - after).mean(axis=-1), 1e-3)  # [twice, first, squares]
+    before = solved.driving, solved.steering
+    after = np.stack([turns.reshape(shape)[:, :, level.dvs, TOP_STAGE - 1][..., slots] for turns in before], axis=1)
+    gained = np.maximum((top[slots] - after).mean(axis=-1), 1e-3)  # [twice, first, squares]
     faces, rolls, caps = np.ix_(range(1, needs.die + 1), ROLLS, range(1, needs.most_squares + 1))
     speed = gained[:, :, np.clip(faces + rolls, 1, caps) - 1].mean(axis=2)
     return level.lap_turns * speed[0, 0, ROLLS.index(0), -1] / speed
 
 
+def _solve(circuit: Circuit, guide: Guide, level: Level, needs: _Needs) -> _Solved:
+    cells = LAYERS * guide.slots
+    size = 2 * needs.most_squares * level.depth * cells
+    turns, steering, driving = (np.full(length, _TOO_HIGH, np.float32) for length in (cells, size, size))
+    # What the solver never visits is off the circuit, and there the advice is to go straight on.
+    solver, solved = Solver(), _Solved(turns, np.ones(size, np.uint16), steering, driving)
+    solver.track, solver.guide, solver.die = track_of(circuit, 1), guide, needs.die
+    solver.level.dvs, solver.level.depth, solver.level.lap_turns = level.dvs, level.depth, _TOO_HIGH
+    solver.turns, solver.best_steers, solver.steering, solver.driving = solved
+    solver.order = np.array([4 * square + heading for square in circuit.to_cross for heading in range(4)])
+    solver.groups = np.cumsum(4 * np.bincount(list(circuit.to_cross.values())))
+    _solving().call(address_of(solver), 4 * circuit.shortest_route()[0] + circuit.heading)
+    level.lap_turns = solver.level.lap_turns
+    return solved
+
+
+@functools.cache
+def _solving() -> Compiled:
+    return compiled(solve, "the driving guide")
+
+
+def _join(tables: Sequence[np.ndarray], starts: np.ndarray) -> np.ndarray:
+    """The levels' tables end to end, noting in `starts` where each begins."""
+    starts[:] = np.cumsum([0, *map(len, tables[:-1])])
+    return np.concatenate(tables)
+
+
 @functools.lru_cache(maxsize=8)
 def _guide(circuit: Circuit, needs: _Needs) -> Guide:
-    guide = Guide()
+    guide, poses = Guide(), track_of(circuit, 1).poses
     guide.slots, guide.most_squares = 4 * len(circuit.road), needs.most_squares
-    layer_cells = LAYERS * guide.slots
-    row = 2 * needs.most_squares * layer_cells
-    levels = rows_of(Level, len(chosen := _choose_levels(needs, row)))
-    levels["dvs"], levels["first_turns"] = chosen, np.arange(len(chosen)) * layer_cells
+    fill(guide.layer_at, [layer_of(stage) * guide.slots for stage in range(STAGES)])
+    slots = np.array([[poses[4 * square + heading].slot for heading in range(4)] for square in circuit.road])
+    chosen = _choose_levels(needs, 2 * needs.most_squares * LAYERS * guide.slots)
+    guide.levels = levels = rows_of(Level, len(chosen))
+    levels["dvs"] = chosen
     levels["depth"] = levels["dvs"] + needs.spare_dvs + 1
-    sizes = levels["depth"].astype(int) * row
-    levels["first_advice"] = np.cumsum(sizes) - sizes
-    turns, advice = np.full(len(chosen) * layer_cells, _TOO_HIGH, np.float32), rows_of(Advice, sizes.sum())
-    advice["turns"] = _TOO_HIGH
-    guide.levels, guide.turns, guide.advice = levels, turns, advice
-    track, solving = track_of(circuit, 1), compiled(solve, "the driving guide")
 
-    def solve_level(level: Level, size: int) -> np.ndarray:
-        solver, driving = Solver(), np.full(size, _TOO_HIGH, np.float32)
-        solver.track, solver.guide, solver.die, solver.level = track, guide, needs.die, level
-        solver.turns, solver.advice, solver.driving, solver.level.lap_turns = (turns, advice, driving, _TOO_HIGH)
-        solver.order = np.array([4 * square + heading for square in circuit.to_cross for heading in range(4)])
-        solver.groups = np.cumsum(4 * np.bincount(list(circuit.to_cross.values())))
-        solving.call(address_of(solver), 4 * circuit.shortest_route()[0] + circuit.heading)
-        level.lap_turns = solver.level.lap_turns
-        own_turns, own_advice = (turns[level.first_turns :][:layer_cells], advice["turns"][level.first_advice :][:size])
-        return _pace(level, own_turns, own_advice, driving, needs)
+    def plan(level: Level) -> tuple[np.ndarray, ...]:
+        solved = _solve(circuit, guide, level, needs)
+        outlook, values = pd.factorize(solved.steering)
+        assert len(values) <= 2**16, "the largest and emptiest board has about half as many"
+        return solved.turns, solved.best_steers, outlook.astype(np.uint16), values, _pace(level, solved, slots, needs)
 
+    _solving()  # Compiles here, where Ctrl-C can reach it.
     with ThreadPoolExecutor(usable_cpus()) as pool:
-        paces = list(pool.map(solve_level, guide.levels, sizes))
+        turns, best_steers, outlooks, values, paces = zip(*pool.map(plan, guide.levels), strict=True)
+    guide.turns, guide.values = _join(turns, levels["first_turns"]), _join(values, levels["first_value"])
+    guide.best_steers, guide.outlook = _join(best_steers, levels["first_advice"]), np.concatenate(outlooks)
     dvs = np.maximum(np.arange(_MOST_DVS + 1), 1)
     guide.level_for = nearest = np.abs(np.log(dvs[:, None] / levels["dvs"])).argmin(axis=1)
     guide.pace = np.array(paces)[nearest] * (levels["dvs"][nearest] / dvs).reshape(-1, 1, 1, 1, 1)

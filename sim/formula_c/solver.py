@@ -6,18 +6,18 @@ round the circuit and a few sweeps are enough, however long the lap.
 
 from sim.formula_c.guide import (
     BARRED,
-    BEHIND_BARRED,
+    CLOSE_CALL,
+    LAYERED_STAGES,
     LAYERS,
     STAGE_OF_PITS,
+    TICKS,
     TOP_STAGE,
-    WON,
     advice_row,
-    laps_beyond,
-    layer_of,
     next_stage,
+    with_laps,
 )
 from sim.formula_c.moves import crossing_by_steer, room_to_wall
-from sim.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, WALL, Advice, Guide, Level, Track
+from sim.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, WALL, Guide, Level, Track
 from sim.native.bits import either, rarely
 from sim.native.compiler import kernel, subroutine
 from sim.native.records import FLOAT, INT, WORD, Array, field, link, record, record_at, table
@@ -33,14 +33,15 @@ class Solver:
     level: Level = field(Level)
     order: Array = table(WORD)  # poses, the nearest to the line first
     groups: Array = table(INT)  # where in `order` each distance begins; a distance is renewed as one
-    turns: Array = table(FLOAT, scratch=True)  # the guide's own two tables
-    advice: Array = table(Advice, scratch=True)
-    driving: Array = table(FLOAT, scratch=True)  # like advice, but just before a drive, not a steer
+    turns: Array = table(FLOAT, scratch=True)  # these two are the level's share of the guide's
+    best_steers: Array = table(WORD, scratch=True)
+    steering: Array = table(FLOAT, scratch=True)  # turns still needed after this one, just before a steer
+    driving: Array = table(FLOAT, scratch=True)  # the same just before a drive
 
 
 @kernel
 def _cell(solver: Solver, stage: int, pose: int) -> int:
-    return layer_of(stage) * solver.guide.slots + solver.track.poses[pose].slot
+    return solver.guide.layer_at[stage] + solver.track.poses[pose].slot
 
 
 @kernel
@@ -48,29 +49,24 @@ def _after_drive(solver: Solver, row: int, stage: int, pose: int, squares: int) 
     at = solver.track.poses[pose]
     driven = min(squares, room_to_wall(at, stage == BARRED))
     stage = next_stage(stage, at.crossing * (driven >= at.to_line))
-    if stage == WON:
-        return 0.0
-    advice = solver.advice[row + _cell(solver, stage, pose + driven * at.stride)]
-    return advice.turns + laps_beyond(stage) * solver.level.lap_turns
+    turns = solver.steering[row + _cell(solver, stage, pose + driven * at.stride)]
+    return with_laps(turns, stage, solver.level.lap_turns)
 
 
 @kernel
 def _after_steer(solver: Solver, row: int, dvs_left: int, stage: int, pose: int) -> float:
-    if stage == WON:
-        return 0.0
-    cell, level = _cell(solver, stage, pose), solver.level
-    turns = solver.driving[row - level.first_advice + cell] if dvs_left else solver.turns[level.first_turns + cell]
-    return turns + laps_beyond(stage) * level.lap_turns
+    cell = _cell(solver, stage, pose)
+    return with_laps(solver.driving[row + cell] if dvs_left else solver.turns[cell], stage, solver.level.lap_turns)
 
 
 @subroutine
 def _drive_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: int, first: int, end: int) -> None:
     """Renew the value of driving from some poses of `order`, from the advice for one DV fewer."""
     row = advice_row(solver.guide, solver.level, twice, squares, dvs_left)
+    onward = advice_row(solver.guide, solver.level, twice, squares, dvs_left - 1)
     for index in range(first, end if dvs_left else first):
         pose = solver.order[index]
-        turns = _after_drive(solver, row - LAYERS * solver.guide.slots, stage, pose, squares)
-        solver.driving[row - solver.level.first_advice + _cell(solver, stage, pose)] = turns
+        solver.driving[row + _cell(solver, stage, pose)] = _after_drive(solver, onward, stage, pose, squares)
 
 
 @subroutine
@@ -78,8 +74,8 @@ def _steer_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: 
     track, row = solver.track, advice_row(solver.guide, solver.level, twice, squares, dvs_left)
     for index in range(first, end):
         pose = solver.order[index]
-        advice, steers = solver.advice[row + _cell(solver, stage, pose)], track.poses[pose].steers
-        best, best_steer, is_at_line = 1e30, pose, track.poses[pose].side != 0
+        cell, steers = row + _cell(solver, stage, pose), track.poses[pose].steers
+        best, second, best_steers, is_at_line = 1e30, 1e30, 0, track.poses[pose].side != 0
         for way in range(DOUBLE_STEERS if twice else SINGLE_STEERS):
             after, onward = steers[way], stage
             if rarely(is_at_line):
@@ -87,8 +83,9 @@ def _steer_all(solver: Solver, twice: bool, squares: int, dvs_left: int, stage: 
                 after, onward = (WALL if stage == BARRED and crossing > 0 else after, next_stage(stage, crossing))
             if after != WALL:
                 turns = _after_steer(solver, row, dvs_left, onward, after)
-                best, best_steer = min(turns, best), either(turns < best, after, best_steer)
-        advice.turns, advice.steer = best, best_steer
+                best_steers = either(turns < best, 0, best_steers) | (turns <= best) << way
+                best, second = min(turns, best), min(second, 1e30 if turns == best else max(turns, best))
+        solver.steering[cell], solver.best_steers[cell] = best, best_steers | CLOSE_CALL * (second - best < 1 / TICKS)
 
 
 @subroutine
@@ -99,8 +96,8 @@ def _renew_turns(solver: Solver, stage: int, pose: int) -> float:
         total += _after_drive(solver, advice_row(solver.guide, level, False, face, level.dvs - 1), stage, pose, face)
     turns = 1 + total / solver.die
     if stage >= BARRED and solver.track.poses[pose].is_pit:
-        turns = min(turns, 1 + solver.turns[level.first_turns + _cell(solver, stage - BARRED + STAGE_OF_PITS, pose)])
-    index = level.first_turns + _cell(solver, stage, pose)
+        turns = min(turns, 1 + solver.turns[_cell(solver, stage - BARRED + STAGE_OF_PITS, pose)])
+    index = _cell(solver, stage, pose)
     change, solver.turns[index] = abs(turns - solver.turns[index]), turns
     return change
 
@@ -115,7 +112,7 @@ def _sweep(solver: Solver, stage: int, from_afar: bool) -> float:
         for index in range(first, end):
             change = max(change, _renew_turns(solver, stage, solver.order[index]))
         for squares in range(1, min(solver.die, solver.guide.most_squares) + 1):
-            for dvs_left in range(solver.level.dvs):
+            for dvs_left in range(int(squares > 1), solver.level.dvs):  # The first row is shared.
                 _drive_all(solver, False, squares, dvs_left, stage, first, end)
                 _steer_all(solver, False, squares, dvs_left, stage, first, end)
     return change
@@ -124,7 +121,7 @@ def _sweep(solver: Solver, stage: int, from_afar: bool) -> float:
 def solve(address: int, arrow: int) -> int:
     """`arrow` is a pose just past the line. Returns the number of sweeps."""
     solver = record_at(Solver, address)
-    level, stages = solver.level, (1, 2, TOP_STAGE, BARRED, BEHIND_BARRED)
+    level, stages = solver.level, LAYERED_STAGES
     layers, sweeps = LAYERS if solver.track.has_pits else TOP_STAGE, 0
     # The racing stages need nothing from the pit stages, so they settle first and are then left alone.
     for first, end in ((0, TOP_STAGE), (TOP_STAGE, layers)):
@@ -133,14 +130,13 @@ def solve(address: int, arrow: int) -> int:
             for layer in range(first, end):
                 change = max(change, _sweep(solver, stages[layer], sweeps % 2 == 0 and first > 0))
             top, lower = _cell(solver, TOP_STAGE, arrow), _cell(solver, TOP_STAGE - 1, arrow)
-            lap_turns = solver.turns[level.first_turns + top] - solver.turns[level.first_turns + lower]
-            level.lap_turns = max(lap_turns, 0.01)
+            level.lap_turns = max(solver.turns[top] - solver.turns[lower], 0.01)
             if change < _TOLERANCE:
                 break
     # Rolls, DVs and steering that only cards give need just one pass, as they end on the values found.
     for twice in (False, True):
         for squares in range(1, solver.guide.most_squares + 1):
-            for dvs_left in range(level.depth):
+            for dvs_left in range(int(squares > 1), level.depth):
                 for layer in range(layers):
                     _drive_all(solver, twice, squares, dvs_left, stages[layer], 0, len(solver.order))
                 for layer in range(layers):

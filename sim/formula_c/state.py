@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_PLAYERS, MAX_STARTS
 from sim.native.compiler import checked, kernel
-from sim.native.records import BYTE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, field, link, record, table
+from sim.native.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, field, link, record, table
 from sim.referee import Referee
 from sim.streams import Stream
 
@@ -19,7 +19,9 @@ WALL = 0  # the pose that an impossible steer leads to; its square always counts
 NEVER = 255  # squares to a line that does not lie ahead
 ON_THE_SPOT, SINGLE_STEERS, DOUBLE_STEERS = 3, 5, 13  # how many of Pose.steers
 NO_CAP = 1000
-PILE_SLACK = 8
+PILE_SLACK = 8  # places past the end of the draw pile that a reshuffle may write to
+LINE_STEPS = 8  # a power of two
+STAGES = 17  # see guide.py
 PASS, ACT = 0, 1 << 40  # the options "none, done, no, drive on" and "stay, stop"
 
 
@@ -83,11 +85,12 @@ class Option(NamedTuple):
 class Pose:
     steers: Array = field(WORD, DOUBLE_STEERS)  # none, two turns, two slides, then slide-and-turns
     steers_over_line: int = field(WORD)  # a bit for each that crosses it forwards
-    slot: int = field(WORD)  # its number among the poses on road
+    slot: int = field(WORD)  # its number among the poses on road, in the guide
     line: int = field(WORD)  # its row or column, taken in its heading, in Race.carts_in
     along: int = field(BYTE)  # its bit there
     room: int = field(BYTE)  # squares to the wall
     to_line: int = field(BYTE)  # the square driven that crosses the finish line either way, or NEVER
+    line_in: int = field(BYTE)  # the least `to_line` after any steer, or 0 beside the line
     is_pit: bool = field(FLAG)
     stride: int = field(SHORT)  # what a square driven adds to the pose
     crossing: int = field(SHORT)  # 1 if that crossing is forwards, -1 if backwards
@@ -112,12 +115,6 @@ class Track:
 
 
 @record
-class Advice:
-    turns: float = field(FLOAT)  # still needed after this one, with the best steer here and best play on
-    steer: int = field(WORD)  # that steer
-
-
-@record
 class Level:
     """The guide for carts with a given number of DVs a turn."""
 
@@ -126,6 +123,7 @@ class Level:
     lap_turns: float = field(FLOAT)
     first_advice: int = field(LONG)
     first_turns: int = field(LONG)
+    first_value: int = field(LONG)
 
 
 @record
@@ -134,10 +132,14 @@ class Guide:
 
     slots: int = field(INT)
     most_squares: int = field(INT)
+    layer_at: Array = field(INT, STAGES)  # stage -> its first cell
     level_for: Array = table(BYTE)  # by DVs a turn
     levels: Array = table(Level)
     turns: Array = table(FLOAT)
-    advice: Array = table(Advice)
+    # Advice for a cart about to steer. It is kept small, as a read that misses the cache costs more than a turn.
+    best_steers: Array = table(WORD)  # a bit for each of Pose.steers
+    outlook: Array = table(WORD)  # the turns still needed after this one, as an index into its level's `values`
+    values: Array = table(FLOAT)
     pace: Array = table(FLOAT)
 
 
@@ -194,6 +196,7 @@ class House:
     playable: Array = field(LONG, len(Window))
     kinds: int = field(INT)
     cards: Array = field(Card, MAX_CARD_KINDS)
+    caps: Array = field(WORD, MAX_CARD_KINDS + 1)  # each kind's max_roll, and then NO_CAP for no card
     deck_size: int = field(INT)
     first_powerup: int = field(INT)  # POWERUPs come last in the deck
     deck: Array = field(BYTE, MAX_CARDS)
@@ -229,13 +232,19 @@ class Aim:
     known: bool = field(FLAG)
     jostling: bool = field(FLAG)
     in_traffic: bool = field(FLAG)
+    is_charted: bool = field(FLAG)  # whether the guide has advice for just this roll and these DVs
+    line_holds: bool = field(FLAG)  # whether `line` is worth what the guide says
     stage: int = field(INT)
     squares: int = field(INT)
     steers: int = field(INT)
     depth: int = field(INT)
     lap_turns: float = field(FLOAT)
     first_advice: int = field(LONG)
+    last_advice: int = field(LONG)  # for the move's last steer
     first_turns: int = field(LONG)
+    first_value: int = field(LONG)
+    line: Array = field(LONG, LINE_STEPS)  # the steps of the line last followed, by DVs left
+    line_turns: float = field(DOUBLE)
     ranks: Array = field(LONG, DOUBLE_STEERS)
 
 
@@ -258,6 +267,7 @@ class Race:
     dvs_left: int = field(INT)  # not yet begun
     squares_left: int = field(INT)  # of the DV under way
     steers_due: int = field(INT)  # before the next DV: 0, SINGLE_STEERS or DOUBLE_STEERS
+    open_steers: int = field(INT)  # a bit for each of Pose.steers that is among the options
     may_attack: bool = field(FLAG)
     target: int = field(INT)  # of the declared attack
     threat: int = field(INT)  # the card that may be cancelled

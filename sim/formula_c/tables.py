@@ -42,6 +42,7 @@ def _fill_cards(house: House, cards: list[Card]) -> None:
         slot.max_roll = card.max_roll or NO_CAP
     house.powerup_cards, house.harmful_cards = kinds(lambda card: card.kind == "powerup"), kinds(_is_harmful)
     house.destroy_cards, house.cancel_cards = (kinds(lambda card: card.destroy), kinds(lambda card: card.cancel))
+    fill(house.caps, [*(slot.max_roll for slot in house.cards), NO_CAP])
     house.capping_cards = kinds(lambda card: card.max_roll)
     for window in Window:
         house.playable[window] = signed(sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card)))

@@ -7,8 +7,8 @@ from sim.formula_c.state import Decision, Option, Race
 from sim.native.compiler import kernel
 from strategies import chance
 from strategies.define import strategy
-from strategies.formula_c.routes import quickest_steer
 from strategies.formula_c.senses import score_of_acting
+from strategies.formula_c.steering import quickest_steer
 
 random = strategy("formula-c", picks=True)(chance.random)
 

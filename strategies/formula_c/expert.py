@@ -9,16 +9,9 @@ from sim.native.compiler import checked, kernel
 from sim.referee import NOBODY
 from sim.strategy import Parameter
 from strategies.define import strategy
+from strategies.formula_c.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from
 from strategies.formula_c.pace import laps_left
-from strategies.formula_c.routes import (
-    aim_of_move,
-    cell_of,
-    drive_from,
-    level_of,
-    racing_stage,
-    stage_after_steer,
-    turns_from,
-)
+from strategies.formula_c.routes import drive_from, stage_after_steer
 from strategies.formula_c.senses import (
     AT_ONCE,
     hit_chance,

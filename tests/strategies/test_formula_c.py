@@ -3,10 +3,15 @@ import pytest
 
 import sim
 import strategies
+from sim.arena import Arena
 from sim.formula_c.state import Decision
+from sim.job import Job
+from sim.native.records import clear
+from sim.streams import scramble
 from strategies import strategy
-from strategies.formula_c import greedy_score
+from strategies.formula_c import greedy_score, option_at, turns_after_steer
 from tests.support.formula_c import Scene
+from tests.support.generated import generated_rules
 
 ALONE = {"rules.players": 1, "rules.powerups": 0, "rules.hand": 0, "rules.limits_grow": False}
 
@@ -80,12 +85,29 @@ def test_four_greedy_players_finish():
     assert play(["greedy"], games=30_000).facts["unfinished"] <= 2
 
 
-def test_greedys_quick_steering_plays_as_its_scores_say():
-    scorer = strategy("formula-c", name="scorer", on=Decision.STEER)(
-        lambda race, option, params: greedy_score(race, option)
-    )
-    quick, scored = (play([player], games=6000).facts["turns"] for player in ("greedy", scorer))
-    assert quick["low"] < scored["high"] and scored["low"] < quick["high"]
+def steer_by_planning_every_option(race, params):
+    best, lowest = 0, (1 << 62, 0)
+    for index in range(race.option_count):
+        clear(race.aim.line)  # so that nothing is remembered from another option
+        rank = int(turns_after_steer(race, option_at(race, index)) * 2**20), scramble(params.luck + index) & 0xFFFFF0
+        if rank < lowest:
+            best, lowest = index, rank
+    return best
+
+
+def test_greedys_short_cuts_choose_the_steer_that_planning_every_option_would():
+    thorough = strategy("formula-c", on=Decision.STEER, picks=True)(steer_by_planning_every_option)
+    greedy = strategies.find("formula-c", "greedy")
+    settings = [{}, {"rules.base_dv": 9}, {"cards.upshift.steer_twice": True, "cards.hot-cam.roll": 9}]
+    boards = [sim.load_rules("formula-c", changes, warn=False) for changes in settings]
+    for rules in boards + [generated_rules("formula-c", seed) for seed in range(25)]:
+        quick, planned = (Arena(Job(rules, [player], 1)).play(0, 300) for player in (greedy, thorough))
+        assert all(np.array_equal(quick[column], planned[column]) for column in quick)
+
+
+def test_greedy_finishes_on_the_largest_and_emptiest_board():
+    lines = ["P" + "." * 63, *["." * 64] * 31, "." * 32 + "#" + "." * 31, *["." * 31 + "S>" + "." * 31] * 31]
+    assert play(["greedy"], {"track.map": "\n".join(lines)}, games=50).facts["unfinished"] == 0
 
 
 def test_players_who_always_attack_are_stopped_at_max_turns_with_a_warning(caplog):

@@ -155,6 +155,16 @@ def test_a_run_folder_of_format_1_opens_whole(game):
     )
 
 
+@pytest.mark.parametrize("game", ["fast111", "formula-c"])
+def test_the_built_in_strategies_still_play_the_games_of_a_stored_run(game):
+    shutil.copytree(STORED / f"format-1-{game}-strategies", "r")
+    stored = pd.read_parquet("r/games")
+    (part,) = Path("r/games").iterdir()
+    part.unlink()
+    run(f"simulate {game} -s expert -s attacker -s inside-lane -s greedy --out r --resume --no-report")
+    assert len(stored) == 240 and pd.read_parquet("r/games").equals(stored)
+
+
 def test_a_saved_strategy_of_format_1_opens():
     assert strategies.find("fast111", STORED / "format-1-strategy.toml").values == {"weight": 1.5}
 
