@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from sim.cpus import usable_cpus
 from sim.formula_c.board import track_of
@@ -108,6 +107,8 @@ def _join(tables: Sequence[np.ndarray], starts: np.ndarray) -> np.ndarray:
 
 @functools.lru_cache(maxsize=8)
 def _guide(circuit: Circuit, needs: _Needs) -> Guide:
+    import pandas as pd  # Here, so that commands that play nothing start without it.
+
     guide, poses = Guide(), track_of(circuit, 1).poses
     guide.slots, guide.most_squares = 4 * len(circuit.road), needs.most_squares
     fill(guide.layer_at, [layer_of(stage) * guide.slots for stage in range(STAGES)])
