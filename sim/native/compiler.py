@@ -77,13 +77,14 @@ def _compile(entry: FunctionType, reach: Reach, key: str, is_chooser: bool) -> A
     plain = [function for function in reach.functions if function.__module__ not in (bits.__name__, records.__name__)]
     ours = {function for function in plain if hasattr(function, "compile_options")}
     for function in ours - _registered:
-        register_jitable(**vars(function)["compile_options"], pipeline_class=HelperPipeline)(function)
+        options = vars(function)["compile_options"]
+        register_jitable(**options, no_cfunc_wrapper=True, pipeline_class=HelperPipeline)(function)
         _registered.add(function)
     snapshot = Snapshot(set(plain) - ours, key)
     unique = snapshot.of(entry)
     for copy in snapshot.copies.values():
         if copy is not unique:
-            register_jitable(**_USERS)(copy)
+            register_jitable(**_USERS, no_cfunc_wrapper=True)(copy)
     options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
     pipeline = ChooserPipeline if is_chooser else EntryPipeline
     dispatcher = numba.njit(unique, pipeline_class=pipeline, no_cpython_wrapper=is_chooser, **options)
