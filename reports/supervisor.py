@@ -43,7 +43,7 @@ class Supervisor(logging.Handler):
             return
         if sys.stderr.isatty():
             self._show_bar(progress)
-        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+        elif progress.done and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
             _note(f"{progress.title}: {progress.done:,} of {progress.total:,} games")
 
