@@ -1,5 +1,7 @@
 """Print insidelane's speed as ratios from one run: python -m benchmarks.speed [SECTION]..."""
 
+import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,8 +23,8 @@ from strategies.templates import template
 Rows = Iterator[tuple[str, Ratio, str]]  # what, the ratio, the unit of its two sides
 # Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
 SETTINGS = {"fast111": [], "formula-c": ["rules.max_turns=150"]}
-GAMES = {"fast111": 40_000, "formula-c": 5_000}  # about a quarter of a second each
-ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE = 21, 3, 60
+GAMES = {"fast111": 40_000, "formula-c": 5_000}  # a fraction of a second each
+ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE, THREADS_SCALE = 21, 3, 60, 30
 
 
 def _rules(game: str) -> sim.Rules:
@@ -83,17 +85,19 @@ def command() -> Rows:
 
 
 def threads() -> Rows:
-    def rate(count: int) -> Callable[[], float]:
+    def rate(game: str, count: int) -> Callable[[], float]:
+        games = GAMES[game] * THREADS_SCALE
+
         def play() -> None:
             with tempfile.TemporaryDirectory() as folder:
-                sim.simulate(
-                    "fast111", strategies.lineup("fast111", ["random"]), games=600_000, threads=count, out=folder
-                )
+                sim.simulate(_rules(game), strategies.lineup(game, ["random"]), games=games, threads=count, out=folder)
 
-        return lambda: 600_000 / seconds(play)
+        return lambda: games / seconds(play)
 
-    rate(2)()
-    yield "fast111: two threads against one, Parquet included", side_by_side(rate(2), rate(1), 5), "games/s"
+    for game in SETTINGS:
+        rate(game, 2)()  # compiles
+        ratio = side_by_side(rate(game, 2), rate(game, 1), 5)
+        yield f"{game}: two threads against one, Parquet included", ratio, "games/s"
 
 
 def open_spiel() -> Rows:
@@ -125,7 +129,7 @@ def warm_start() -> Rows:
         def small_run(game: str = game) -> float:
             return run_command(f"simulate {game} -n 1000 --no-report")[0]
 
-        small_run()
+        small_run(), imports()  # Both fill their caches.
         yield (f"{game}: 1,000 games against importing numba and pandas", side_by_side(small_run, imports, 5), "s")
 
 
@@ -150,6 +154,9 @@ SECTIONS = {
 def main(names: list[str]) -> None:
     if unknown := set(names) - set(SECTIONS):
         sys.exit(f"Unknown section {', '.join(unknown)}. Choose from: {', '.join(SECTIONS)}.")
+    # An installed package has its bytecode. Without it imports take seconds, which hides our share of a start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    logging.getLogger("insidelane").setLevel(logging.ERROR)  # The games cut at 150 turns are no news.
     print("| measure | ratio | range over rounds | ours | the other |\n| --- | --- | --- | --- | --- |")
     for name in names or SECTIONS:
         for what, ratio, unit in SECTIONS[name]():
