@@ -219,6 +219,7 @@ def deal(table: Table, luck: int) -> None:
     race.cart_on[0] = 1  # WALL
     race.turn, race.winner, race.extra_turns, race.attack_turns = 0, NOBODY, 0, 0
     race.roll = race.squares = race.dvs_left = race.window = race.threat = 0
+    race.squares_left, race.steers_due, race.open_steers, race.may_attack = 0, 0, 0, False
     for seat in range(race.players):
         cart, start = race.carts[seat], referee.start_order[seat]
         clear(cart)
