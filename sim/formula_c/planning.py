@@ -121,7 +121,7 @@ def _guide(circuit: Circuit, needs: _Needs) -> Guide:
     def plan(level: Level) -> tuple[np.ndarray, ...]:
         solved = _solve(circuit, guide, level, needs)
         outlook, values = pd.factorize(solved.steering)
-        assert len(values) <= 2**16, "the largest and emptiest board has about half as many"
+        assert len(values) <= 2**16, "the largest boards, with the largest die, have about 40,000"
         return solved.turns, solved.best_steers, outlook.astype(np.uint16), values, _pace(level, solved, slots, needs)
 
     _solving()  # Compiles here, where Ctrl-C can reach it.

@@ -21,7 +21,7 @@ ON_THE_SPOT, SINGLE_STEERS, DOUBLE_STEERS = 3, 5, 13  # how many of Pose.steers
 NO_CAP = 1000
 PILE_SLACK = 8  # places past the end of the draw pile that a reshuffle may write to
 LINE_STEPS = 8  # a power of two
-STAGES = 17  # see guide.py
+STAGES = 17  # see guide.py: won, then 7 for racing and 9 for the pits, with laps backed over the line
 PASS, ACT = 0, 1 << 40  # the options "none, done, no, drive on" and "stay, stop"
 
 

@@ -99,6 +99,7 @@ def test_greedys_short_cuts_choose_the_steer_that_planning_every_option_would():
     thorough = strategy("formula-c", on=Decision.STEER, picks=True)(steer_by_planning_every_option)
     greedy = strategies.find("formula-c", "greedy")
     settings = [{}, {"rules.base_dv": 9}, {"cards.upshift.steer_twice": True, "cards.hot-cam.roll": 9}]
+    settings.append({"rules.die": 20})  # whose guide has steers that all but tie
     boards = [sim.load_rules("formula-c", changes, warn=False) for changes in settings]
     for rules in boards + [generated_rules("formula-c", seed) for seed in range(25)]:
         quick, planned = (Arena(Job(rules, [player], 1)).play(0, 300) for player in (greedy, thorough))
