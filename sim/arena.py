@@ -138,4 +138,6 @@ class Arena:
                 return strategy.function(race, params)
             return [strategy.function(race, self.game.option_at(race, i), params) for i in range(race.option_count)]
 
-        return explain_failure(strategy, error, game, self.setup.seed, rerun)
+        decision = self.game.decisions(race.decision).name
+        moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
+        return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)

@@ -75,7 +75,7 @@ def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError
 
 
 def explain_failure(
-    strategy: Strategy, error: Exception, game: int, seed: int, rerun: Callable[[], object]
+    strategy: Strategy, error: Exception, game: int, seed: int, moment: str, rerun: Callable[[], object]
 ) -> StrategyError:
     """Compiled code has no traceback, so `rerun` repeats the decision in plain Python to find the line."""
     cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
@@ -89,4 +89,4 @@ def explain_failure(
             message += f" See {_place(frames[-1].filename, frames[-1].lineno or 0)}"
     except Exception:  # Plain Python failed in some other way, which says nothing about this failure.
         pass
-    return StrategyError(message)
+    return StrategyError(f"{message}\n{moment}")

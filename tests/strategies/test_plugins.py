@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -123,6 +124,7 @@ def test_a_failure_in_play_names_the_strategy_and_the_game(body, options, cause)
     )
     message = refusal("simulate fast111 -s my.py -s greedy -n 400 --seed 1 --threads 1")
     assert "The strategy mine failed in game " in message and " of seed 1: " in message and cause in message
+    assert re.search(r"It was turn 4\d, at the decision [A-Z_]+, with \d+ options", message)
 
 
 @pytest.mark.parametrize(
