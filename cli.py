@@ -6,6 +6,7 @@ The packages load their parts on first use, so `--help` and mistakes in argument
 import atexit
 import gc
 import inspect
+import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -299,8 +300,10 @@ def _root(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # Not every terminal has ± and →.
+    for name in ("stdout", "stderr"):
+        stream: Any = getattr(sys, name) or Path(os.devnull).open("w")
+        stream.reconfigure(errors="replace")  # Not every terminal has ± and →.
+        setattr(sys, name, stream)
     # Imports and compiling make many objects and little garbage: looking for it took a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

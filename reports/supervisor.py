@@ -2,11 +2,14 @@
 
 import logging
 import os
+import shlex
+import signal
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -69,13 +72,34 @@ class Supervisor(logging.Handler):
     def _how_to_go_on(self) -> str:
         if self._folder is None:
             return ""
-        return f" Finished games are kept. To go on, repeat the command with: --out {self._folder} --resume"
+        folder = shlex.quote(str(self._folder))
+        return f" Finished games are kept. To go on, repeat the command with: --out {folder} --resume"
 
     def _leave(self, code: int, message: str) -> NoReturn:
         """At once: other threads may be deep in compiled code, and every file is written whole or not at all."""
         self._hide_bar()
         _note(message)
         os._exit(code)
+
+    def _on_sigterm(self, *_: object) -> None:
+        """As sent by `timeout` and by service managers, which expect the process to die of it."""
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        try:
+            self._hide_bar()
+            _note("Terminated." + self._how_to_go_on())
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+
+    @contextmanager
+    def _hearing_sigterm(self) -> Iterator[None]:
+        is_main = threading.current_thread() is threading.main_thread()
+        if hears := is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, self._on_sigterm)
+        try:
+            yield
+        finally:
+            if hears:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     def run(self, command: Callable[[], None]) -> None:
         """The command runs on its own thread, which leaves this one free to hear Ctrl-C."""
@@ -93,9 +117,10 @@ class Supervisor(logging.Handler):
         log.addHandler(self)
         try:
             threading.stack_size(_STACK_BYTES)
-            threading.Thread(target=work, daemon=True).start()
-            while not done.wait(0.1):
-                pass
+            with self._hearing_sigterm():
+                threading.Thread(target=work, daemon=True).start()
+                while not done.wait(0.1):
+                    pass
         except KeyboardInterrupt:
             self._leave(INTERRUPTED, "Interrupted." + self._how_to_go_on())
         finally:

@@ -68,7 +68,11 @@ class Lab:
         self._exits = ExitStack()
 
     def _find_stored(self) -> dict[str, Any] | None:
-        if self.folder is None or self.folder.is_empty:
+        if self.folder is None:
+            return None
+        if self.folder.is_empty:
+            if self._options.get("resume"):
+                log.warning("%s holds no run to resume, so a new one begins.", self.folder.path)
             return None
         if not self._options.get("resume"):
             hint = ", or add --resume to go on with that run" if self.folder.is_run else ""

@@ -5,16 +5,18 @@ import logging
 import pickle
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from sim.arena import Arena
-from sim.errors import InputError, InsidelaneError
-from sim.runs.parts import play_part
+from sim.errors import InputError, InsidelaneError, StrategyError
+from sim.runs.parts import Part, play_part
 from sim.runs.runner import Task
 from sim.version import __version__
 
-log = logging.getLogger("insidelane")
+log, _dask_log = logging.getLogger("insidelane"), logging.getLogger("distributed.client")
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 5, 15, 2
 
 
@@ -53,23 +55,29 @@ def _wrong_version(worker: str, found: str) -> InputError:
     return InputError(f"{worker} has {found}, but this is {version()}. Install the same version on every worker.")
 
 
+@dataclass(eq=False)
 class _Pending:
-    def __init__(self, future: Any) -> None:
-        self.future = future
+    cluster: "Cluster"
+    future: Any
+    task: Task
+    blocks: range
 
-    def result(self) -> Any:
-        try:
+    def result(self) -> Part:
+        with self.cluster.explaining_failures():
             outcome = self.future.result()
-        except Exception as error:  # Dask has many types for a lost scheduler or workers that keep dying.
-            raise InsidelaneError(f"The cluster failed: {type(error).__name__}: {error}.") from error
         if isinstance(outcome, str):
             raise _wrong_version("A worker", outcome)
-        if isinstance(part := pickle.loads(outcome), InsidelaneError):
+        part: Part | InsidelaneError = pickle.loads(outcome)
+        if isinstance(part, StrategyError):  # Only here is the plug-in's file, so fail again to name its line.
+            play_part(self.task.arena, self.blocks.start, self.blocks.stop, keep_rows=False)
+        if isinstance(part, InsidelaneError):
             raise part
         return part
 
 
 class Cluster:
+    if_stuck = "A worker that is stuck in one stays so, even after its run is stopped, until it is restarted."
+
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -81,8 +89,9 @@ class Cluster:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
-        self._errand, self._slots, self._counted = _errand(version()), 1, 0.0
+        self._address, self._errand, self._slots, self._counted = address, _errand(version()), 1, 0.0
         self._packed: tuple[Task, bytes] | None = None
+        _dask_log.addFilter(self._is_connected)  # Dask logs tracebacks about a lost scheduler, which we explain.
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
             for worker, found in self._client.run(self._errand).items():
@@ -95,11 +104,27 @@ class Cluster:
             self.close()
             raise
 
+    def _is_connected(self, _: object = None) -> bool:
+        return bool(self._client.status == "running")
+
+    def _lost(self) -> InsidelaneError:
+        return InsidelaneError(f"The connection to the scheduler at {self._address} was lost.")
+
+    @contextmanager
+    def explaining_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Dask has many types for a lost scheduler or workers that keep dying.
+            if isinstance(error, OSError) or not self._is_connected():
+                raise self._lost() from error
+            raise InsidelaneError(f"The cluster failed: {type(error).__name__}: {str(error).rstrip('.')}.") from error
+
     @property
     def slots(self) -> int:
         """Two parts a thread, so that none waits on the network. Workers come and go, so they are recounted."""
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS and self._client.status == "running":
-            threads = sum(self._client.nthreads().values())
+        if time.monotonic() - self._counted > _RECOUNT_SECONDS and self._is_connected():
+            with self.explaining_failures():
+                threads = sum(self._client.nthreads().values())
             if not threads:
                 log.warning("The cluster has no workers left. Waiting for one; Ctrl-C stops.")
             self._slots, self._counted = max(2 * threads, 1), time.monotonic()
@@ -111,15 +136,17 @@ class Cluster:
         if self._packed is None or self._packed[0] is not task:
             self._packed = task, cloudpickle.dumps(task.arena.job)
         arguments = self._packed[1], blocks.start, blocks.stop, task.keep_rows
-        return _Pending(self._client.submit(self._errand, *arguments, pure=False))
+        with self.explaining_failures():
+            return _Pending(self, self._client.submit(self._errand, *arguments, pure=False), task, blocks)
 
     def finished(self, futures: Iterable[_Pending]) -> Iterable[_Pending]:
         done = [pending for pending in futures if pending.future.done()]
         if not done:
             if self._client.status == "closed":
-                raise InsidelaneError("The connection to the scheduler was lost.")
+                raise self._lost()
             time.sleep(0.01)
         return done
 
     def close(self) -> None:
         self._client.close()
+        _dask_log.removeFilter(self._is_connected)

@@ -11,6 +11,20 @@ from sim.rules.differences import differences
 from sim.runs.parts import read_parquet, to_parquet
 
 
+def _setting_was(key: str, value: Any) -> str:
+    if key in ("variants", "targets"):
+        return f"the {key} differ from those in its run.json"
+    if isinstance(value, dict):
+        value = " and ".join(f"{name}={','.join(map(_as_typed, values))}" for name, values in value.items())
+    elif value is None or isinstance(value, bool):
+        value = "given" if value else "not given"
+    return f"--{key.replace('_', '-')} was {value}"
+
+
+def _as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
 def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     if stored["kind"] != wanted["kind"]:
         return [f"the command was {stored['kind']}"]
@@ -19,7 +33,7 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     old, new = Setup.from_dict(stored, "run.json"), Setup.from_dict(wanted, "the rules")
     changes = [f"the rules differ ({line})" for line in differences(old.rules, new.rules)]
     if old.labels != new.labels:
-        changes.append(f"the strategies were {', '.join(old.labels)}")
+        changes.append(f"the strategies were {', '.join(old.labels)} and are now {', '.join(new.labels)}")
     else:
         pairs = zip(old.entrants, new.entrants, strict=True)
         # A built-in strategy's code may be tidied between versions; check_first_block sees if its play changed.
@@ -30,7 +44,8 @@ def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     if old.fixed_seats != new.fixed_seats:
         changes.append(f"--fixed-seats was {'on' if old.fixed_seats else 'off'}")
     settings = json.loads(json.dumps(wanted["settings"]))
-    return changes + [f"its {key} differed" for key in settings if stored["settings"].get(key) != settings[key]]
+    before = stored["settings"]
+    return changes + [_setting_was(key, before.get(key)) for key in settings if before.get(key) != settings[key]]
 
 
 def check_same_run(stored: dict[str, Any], wanted: dict[str, Any], path: Path) -> None:

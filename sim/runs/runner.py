@@ -1,6 +1,9 @@
 """Hand out the blocks of some jobs to workers, a part at a time."""
 
+import logging
+import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -11,9 +14,11 @@ from sim.arena import Arena
 from sim.cpus import usable_cpus
 from sim.runs.parts import Part, play_part
 
+log = logging.getLogger("insidelane")
 # A part is sized to take about this long, which is the most that an interruption loses.
 _PART_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
 _FIRST_PART_GAMES, _LARGEST_PART_GAMES = 2048, 131_072
+_SILENT_SECONDS = 90  # longer than a worker takes to compile
 
 
 @dataclass
@@ -29,6 +34,8 @@ class Task:
 
 
 class Workers(Protocol):
+    if_stuck: str  # what to know about a strategy's endless loop
+
     @property
     def slots(self) -> int:
         """How many parts to keep under way."""
@@ -43,6 +50,8 @@ class Workers(Protocol):
 
 class Threads:
     """A thread a part. They are daemons, so a strategy that never returns cannot keep Python from exiting."""
+
+    if_stuck = "Ctrl-C stops the run."
 
     def __init__(self, count: int | None) -> None:
         self.slots = count or usable_cpus()
@@ -95,7 +104,12 @@ def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], 
             running[workers.submit(task, gap[:count])] = task
 
     fill_slots()
+    warn_at = time.monotonic() + _SILENT_SECONDS
     while running:
+        if time.monotonic() > warn_at:
+            silence = f"No games have come in for {_SILENT_SECONDS} seconds"
+            log.warning("%s. A strategy may be very slow, or in an endless loop. %s", silence, workers.if_stuck)
+            warn_at = math.inf
         for future in workers.finished(running):
             task, part = running.pop(future), future.result()
             games = (part.end - part.first) * task.arena.setup.block_size
@@ -103,4 +117,5 @@ def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], 
             fill_slots()
             task.accept(part)
             advance(games)
+            warn_at = time.monotonic() + _SILENT_SECONDS
         fill_slots()  # A cluster may have grown.

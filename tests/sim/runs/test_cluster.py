@@ -13,7 +13,7 @@ from distributed import Client
 import sim
 import strategies
 from sim.runs import cluster
-from tests.support.command import refusal, run
+from tests.support.command import refusal, run, run_json, spawn, wait_for
 
 
 def free_address():
@@ -82,7 +82,8 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
     Path("bad.py").write_text(
         "from strategies import strategy\n@strategy('fast111')\ndef bad(r, o, p):\n    return r.space[99]\n"
     )
-    assert "The strategy bad failed in game" in refusal(f"simulate fast111 -s bad.py -n 10 --scheduler {local.address}")
+    said = refusal(f"simulate fast111 -s bad.py -n 10 --scheduler {local.address}")
+    assert "The strategy bad failed in game" in said and "bad.py, line 4" in said
     assert (
         "attacker"
         in run(
@@ -90,6 +91,19 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
             f"strategy.rate=0,1 -n 40 --no-report --scheduler {local.address}"
         ).stdout
     )
+
+
+def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):
+    local.add_workers(1)
+    line = "simulate fast111 -s random --seed 1 --no-report --out r"
+    process = spawn(f"{line} -n 1000M --scheduler {local.address}")
+    wait_for(lambda: any(Path().glob("r/games/part-*")))
+    local.processes[0].kill()
+    said = process.communicate(timeout=120)[1]
+    assert process.returncode == 1 and "Traceback" not in said
+    assert f"scheduler at {local.address} was lost. Finished games are kept." in said
+    games = int(max(Path().glob("r/games/part-*")).name.split("-")[2]) + 100
+    assert run_json(f"{line} -n {games} --resume")["games"] == games
 
 
 def test_no_workers_and_then_a_worker_of_another_version(local, monkeypatch):

@@ -11,7 +11,9 @@ import pytest
 import reports
 import sim
 import strategies
-from tests.support.command import refusal, run, run_json, spawn
+from sim.runs import runner
+from sim.runs.folder import RunFolder, WriteError
+from tests.support.command import refusal, run, run_json, spawn, wait_for
 
 LINE = "simulate fast111 -s random --no-report --out r"
 STORED = Path(__file__).parents[2] / "data"
@@ -21,28 +23,22 @@ def parts(folder="r"):
     return sorted(Path(folder).glob("**/part-*"))
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def assert_unbroken(games):
     whole = sim.simulate("fast111", strategies.lineup("fast111", ["random"]), games=games, seed=1)
     pd.testing.assert_frame_equal(pd.read_parquet("r/games"), whole.games)
     assert sim.open_run("r").facts == whole.facts
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_keeps_its_parts_and_resumes_to_the_same_rows(stop):
     process = spawn(f"{LINE} -n 1000M --seed 1 --threads 1")
     wait_for(lambda: len(parts()) >= 2)
     assert "Another insidelane is writing" in run(f"{LINE} --resume", code=2).stderr
     process.send_signal(stop)
     _, said = process.communicate(timeout=20)
-    if stop == signal.SIGINT:
-        assert process.returncode == 130 and "--out r --resume" in said and "Traceback" not in said
+    assert process.returncode == (130 if stop == signal.SIGINT else -stop)
+    if stop != signal.SIGKILL:
+        assert "--out r --resume" in said and "Traceback" not in said
     kept = parts()
     assert "planned" in run("report r").stdout
     games = int(kept[-1].name.split("-")[2]) + 5000
@@ -80,6 +76,35 @@ def test_a_full_disk_is_reported_and_the_run_goes_on_afterwards(monkeypatch):
     assert_unbroken(20_000)
 
 
+def test_the_advice_on_going_on_can_be_pasted(monkeypatch):
+    def refuse(*_):
+        raise WriteError("Cannot write.")
+
+    monkeypatch.setattr(RunFolder, "add_part", refuse)
+    assert "--out 'my run' --resume" in run("simulate fast111 -n 10 --out 'my run'", code=1).stderr
+
+
+def test_a_long_silence_is_warned_of_once_and_the_run_goes_on(monkeypatch, caplog):
+    play_part, lineup = runner.play_part, strategies.lineup("fast111")
+
+    def stalls(*arguments):
+        wait_for(lambda: "No games have come in" in caplog.text)
+        time.sleep(0.6)
+        return play_part(*arguments)
+
+    sim.simulate("fast111", lineup, games=10)
+    assert "No games have come in" not in caplog.text
+    monkeypatch.setattr(runner, "_SILENT_SECONDS", 0.1)
+    monkeypatch.setattr(runner, "play_part", stalls)
+    assert sim.simulate("fast111", lineup, games=10).facts["games"] == 10
+    assert caplog.text.count("endless loop") == 1
+
+
+def test_resuming_where_there_is_no_run_says_that_it_begins_one():
+    assert "r holds no run to resume" in run(f"{LINE} -n 10 --resume --quiet").stderr
+    assert "no run to resume" not in run(f"{LINE} -n 10 --resume").stderr
+
+
 def test_a_larger_n_extends_a_run_and_a_smaller_one_is_refused():
     run(f"{LINE} -n 3000 --seed 1")
     run(f"{LINE} -n 7000 --resume")
@@ -114,6 +139,21 @@ def test_a_changed_run_is_refused_by_name(change, message):
     run(f"{LINE} -n 10 --seed 1")
     described = Path("r/run.json").read_text()
     assert message in refusal(f"{LINE} --resume {change}") and Path("r/run.json").read_text() == described
+
+
+@pytest.mark.parametrize(
+    ("line", "was", "now", "message"),
+    [
+        ("tune fast111 -s blocker", "--generations 1", "--generations 2", "--generations was 1"),
+        ("tune fast111 -s blocker --generations 1", "", "--trial-games 9", "--trial-games was not given"),
+        ("sweep fast111 --vary", "rules.mirror=false,true", "rules.mirror=true", "--vary was rules.mirror=false,true"),
+        ("compare fast111 --change", "rules.skid=push", "rules.mirror=true", "the variants differ"),
+        ("simulate fast111 -s", "blocker", "blocker:weight=2", "are now blocker:weight=2"),
+    ],
+)
+def test_a_changed_study_is_refused_by_its_option(line, was, now, message):
+    run(f"{line} {was} -n 40 --seed 1 --out r --no-report")
+    assert message in refusal(f"{line} {now} --out r --resume")
 
 
 def test_an_edited_plug_in_is_refused_but_a_new_comment_is_not():
