@@ -74,7 +74,7 @@ def lengths(counts: Sequence[int], players: int) -> Figure:
     for share, name, style in ((0.5, "half are over by", "-"), (0.9, "9 in 10 by", "--")):
         turns = int(np.searchsorted(running, share))
         axes.axvline(turns, color=BLUE, linestyle=style, label=f"{name} turn {turns}")
-    axes.legend(loc="upper right")
+    figure.legend(loc="outside lower center", ncols=2)  # Inside, the lines may run through it.
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(
