@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from reports.terminal import console, print_table, say
-from reports.words import counted, setting
-from sim.errors import InputError
+from reports.words import counted
+from sim.errors import InputError, setting
 from sim.games import game_named
 from sim.options import NEW_FOLDER
 from sim.rules.differences import differences, provenance

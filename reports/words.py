@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from sim.errors import setting
+
 MISSING = "n/a"
 
 
@@ -64,17 +66,6 @@ def counted(count: int, noun: str) -> str:
 
 def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
-
-
-def setting(value: Any) -> str:
-    """A value as it would be typed."""
-    return (
-        f"{value:.10g}"
-        if isinstance(value, float)
-        else str(value).lower()
-        if str(value) in ("True", "False")
-        else str(value)
-    )
 
 
 def settings_text(values: Mapping[str, Any]) -> str:

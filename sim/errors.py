@@ -39,3 +39,10 @@ def quoted(value: object) -> str:
     """A user's value, short enough to stand in a message."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def setting(value: object) -> str:
+    """A value as it would be typed."""
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return str(value).lower() if str(value) in ("True", "False") else str(value)

@@ -33,6 +33,11 @@ def named_figures(tally: Tally, *figures: Figure) -> Measures:
     }
 
 
+def _other_figures(setup: Setup) -> tuple[Figure, ...]:
+    """Those beside the length. A time trial has no suspense."""
+    return FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures
+
+
 def measures_of(setup: Setup, tally: Tally) -> Measures:
     """Those that a job's own rows give."""
 
@@ -49,7 +54,7 @@ def measures_of(setup: Setup, tally: Tally) -> Measures:
         **named_figures(tally, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(tally.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(tally.lengths, 0.9, turns)),
-        **named_figures(tally, FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures),
+        **named_figures(tally, *_other_figures(setup)),
     }
 
 
@@ -62,7 +67,7 @@ def skill(tally: Tally, players: int) -> Named:
 
 def units_of(setup: Setup) -> dict[str, str]:
     """The unit of every measure that `compare` and `balance` know for a line-up."""
-    figures = (TURNS, FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures)
+    figures = (TURNS, *_other_figures(setup))
     return {
         **dict.fromkeys(["seat_advantage", "start_advantage"], "points"),
         **dict.fromkeys(["turns_median", "turns_p90", *["skill"] * (setup.players > 1)], "number"),

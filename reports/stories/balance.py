@@ -6,7 +6,8 @@ import pandas as pd
 
 from reports.changes import change_sentences, changes_chart, changes_shown
 from reports.story import Section, Story, unfinished_sentences
-from reports.words import figure_and_range, listed, lower_first, number, setting, settings_text, with_range
+from reports.words import figure_and_range, listed, lower_first, number, settings_text, with_range
+from sim.errors import setting
 from sim.result import Result
 
 

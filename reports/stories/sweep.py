@@ -12,10 +12,10 @@ from reports.words import (
     lower_first,
     percent,
     scale_of,
-    setting,
     settings_text,
     with_range,
 )
+from sim.errors import setting
 from sim.measures import by_importance
 from sim.result import Result
 

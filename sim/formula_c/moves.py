@@ -60,7 +60,7 @@ def crossing_by_steer(track: Track, before: int, after: int) -> int:
 @kernel
 def can_steer(race: Race, before: int, after: int, barred: bool) -> bool:
     """For planners, who ask of one steer at a time. The engine goes by `list_steers`."""
-    crosses = barred & (race.track.poses[before].side < 0) & (race.track.poses[after].side > 0)
+    crosses = barred & (crossing_by_steer(race.track, before, after) > 0)
     return (race.cart_on[square_of(after)] | crosses) == 0
 
 

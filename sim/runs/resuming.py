@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.arena import Arena
-from sim.errors import InputError
+from sim.errors import InputError, setting
 from sim.job import Setup
 from sim.rules.differences import differences
 from sim.runs.parts import read_parquet, to_parquet
@@ -15,14 +15,10 @@ def _setting_was(key: str, value: Any) -> str:
     if key in ("variants", "targets"):
         return f"the {key} differ from those in its run.json"
     if isinstance(value, dict):
-        value = " and ".join(f"{name}={','.join(map(_as_typed, values))}" for name, values in value.items())
+        value = " and ".join(f"{name}={','.join(map(setting, values))}" for name, values in value.items())
     elif value is None or isinstance(value, bool):
         value = "given" if value else "not given"
     return f"--{key.replace('_', '-')} was {value}"
-
-
-def _as_typed(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _changes(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:

@@ -16,7 +16,7 @@ from sim.rules.schema import Rules
 from sim.strategy import Strategy
 from sim.studies.panel import Panel, measure, paired_differences
 from sim.studies.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
-from sim.studies.tune import search
+from sim.studies.tune import search, usual_trial_games
 
 _RETUNE_GENERATIONS = 12
 
@@ -75,7 +75,7 @@ def compare(
         experts: dict[Rules, Strategy] = {}
         if retune:  # The baseline's too, or a longer search would pass for an effect of the rules.
             for each in dict.fromkeys(each for each, _ in entries if each.players > 1):
-                experts[each] = search(lab, each, expert, [greedy], max(games // 25, 100), _RETUNE_GENERATIONS)[0]
+                experts[each] = search(lab, each, expert, [greedy], usual_trial_games(games), _RETUNE_GENERATIONS)[0]
             entries = [(each, panel.with_expert(experts[each]) if each in experts else panel) for each, _ in entries]
         baseline, *measured = measure(lab, entries, games, lab.seed)
         table = paired_differences(baseline, dict(zip(named, measured, strict=True)), lab.margin)

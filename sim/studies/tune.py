@@ -37,6 +37,11 @@ def search_range(strategy: Strategy, name: str) -> tuple[float, float]:
     )
 
 
+def usual_trial_games(games: int) -> int:
+    """For each candidate, in a study of `games`."""
+    return max(games // 25, 100)
+
+
 def _win_rate(trial: Trial) -> float:
     return trial.tally.win_rates("strategy")[0].value
 
@@ -111,7 +116,7 @@ def tune(
             before = Job(rules, [strategy.named(f"{strategy.name} (as given)"), *against], before.setup.seed)
         lab.open(before.with_seed(lab.seed).setup, {"generations": generations, "trial_games": each})
         games = lab.size(before.setup.game.usual_games, [before])
-        tuned, history = search(lab, rules, strategy, against, int(each or max(games // 25, 100)), generations)
+        tuned, history = search(lab, rules, strategy, against, int(each or usual_trial_games(games)), generations)
         after = Job(rules, [tuned, *against], before.setup.seed)
         old, new = (
             t.tally.win_rates("strategy")[0]
