@@ -1,0 +1,82 @@
+"""Programs written against version 0.1.0 keep working."""
+
+import importlib
+import inspect
+import json
+import tomllib
+from operator import attrgetter
+
+import pytest
+import typer
+
+import cli
+import reports
+import sim
+import strategies
+from tests.support.command import run, run_json
+from tests.support.release import FOLDERS, RELEASE, key_paths
+
+PUBLIC = tomllib.loads((RELEASE / "public.toml").read_text())
+
+
+def found(name):
+    package, _, path = name.partition(":")
+    module = importlib.import_module(package)
+    assert path.partition(".")[0] in module.__all__
+    return attrgetter(path)(module)
+
+
+@pytest.mark.parametrize(("name", "arguments"), PUBLIC["calls"].items())
+def test_a_function_takes_its_arguments_as_it_did(name, arguments):
+    was = inspect.signature(eval(f"lambda {arguments[1:-1]}: None")).parameters
+    now = {key: value for key, value in inspect.signature(found(name)).parameters.items() if key != "self"}
+    in_order = [key for key, parameter in was.items() if parameter.kind == parameter.POSITIONAL_OR_KEYWORD]
+    assert list(now)[: len(in_order)] == in_order
+    for key, old in was.items():
+        assert now[key].kind == old.kind
+        assert old.default in (old.empty, now[key].default) or (old.default is ... and now[key].default != old.empty)
+    assert [key for key in now if key not in was and now[key].default is now[key].empty] == []
+
+
+def test_constants_and_errors():
+    assert {name: found(name) for name in PUBLIC["values"]} == PUBLIC["values"]
+    for name, parent in PUBLIC["errors"].items():
+        assert parent in [ancestor.__name__ for ancestor in found(name).__mro__]
+
+
+def test_options_and_attributes():
+    heard, greedy = [], strategies.find("fast111", "greedy")
+    options = dict.fromkeys(PUBLIC["options"]) | {"games": 10, "margin": 1, "progress": heard.append}
+    result = sim.simulate("fast111", [greedy], **options)
+    replay = reports.replay(result)
+    objects = {"run": result, "rules": result.setup.rules, "strategy": greedy, "progress": heard[0]}
+    objects |= {"replay": replay, "step": replay.steps[0]}
+    for name, attributes in PUBLIC["attributes"].items():
+        assert len(attrgetter(*attributes)(objects[name])) == len(attributes)
+
+
+@pytest.mark.parametrize("game", PUBLIC["race"])
+def test_what_a_strategy_may_read(game):
+    def paths(layout, parent=""):
+        for field in layout.fields:
+            yield parent + field.name
+            yield from () if isinstance(field.item, str) else paths(field.item, f"{parent}{field.name}.")
+
+    race = sim.simulate(game, strategies.lineup(game), games=1).setup.game.race
+    assert set(PUBLIC["race"][game]) - set(paths(race.layout)) == set()
+
+
+@pytest.mark.parametrize(("name", "flags"), PUBLIC["flags"].items())
+def test_flags(name, flags):
+    root = typer.main.get_command(cli.app)
+    assert set(flags) - {flag for each in (root.commands[name] if name else root).params for flag in each.opts} == set()
+
+
+@pytest.mark.parametrize(("name", "keys"), PUBLIC["json"].items())
+def test_json_keys(name, keys):
+    if name.startswith("replay "):
+        run(f"{FOLDERS[name.split()[1]]} --out run --no-report")
+        printed = [json.loads(line) for line in run("replay run --game 0 --json").stdout.splitlines()]
+    else:
+        printed = run_json(f"{FOLDERS.get(name, name)} --no-report")
+    assert set(keys) - key_paths(printed) == set()

@@ -1,0 +1,19 @@
+"""A run holds seeds and no moves, so the released strategies and rules must play the same games for ever."""
+
+import json
+
+import pytest
+
+import sim
+import strategies
+from tests.support.release import RELEASE, digest_of
+
+PINS = json.loads((RELEASE / "rows.json").read_text())
+
+
+@pytest.mark.parametrize("pin", PINS, ids=lambda pin: " ".join([pin["rules"], *pin["strategies"], *pin["set"]]))
+def test_the_rows_are_those_of_the_release(pin):
+    source = RELEASE / pin["rules"] if pin["rules"].endswith(".toml") else pin["rules"]
+    rules = sim.load_rules(source, pin["set"], warn=False)
+    run = sim.simulate(rules, strategies.lineup(rules.game, pin["strategies"]), games=pin["games"], seed=20261225)
+    assert digest_of(run.games) == pin["digest"]
