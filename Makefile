@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Every test runs on the machine code that users get. These run again with every index of our own code checked.
+KERNEL_TESTS := tests/sim/jit/test_bounds.py tests/sim/engine tests/sim/games tests/strategies/built_in
 
 .PHONY: demo test lint bench
 
@@ -8,11 +10,13 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist loadfile $(KERNEL_TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed

@@ -14,10 +14,10 @@ import sim
 import strategies
 from benchmarks.baseline import play_in_c
 from benchmarks.timing import Ratio, one_core, run_command, seconds, side_by_side
-from sim.arena import Arena
-from sim.job import Job
-from sim.native.compiler import kernel
-from sim.strategy import Strategy
+from sim.jit.kernels import kernel
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
+from sim.matches.strategy import Strategy
 from strategies.templates import template
 
 Rows = Iterator[tuple[str, Ratio, str]]  # what, the ratio, the unit of its two sides
@@ -32,10 +32,10 @@ def _rules(game: str) -> sim.Rules:
 
 
 def _rate(game: str, strategy: Strategy | str, of_decisions: bool = False) -> Callable[[], float]:
-    arena = Arena(Job(_rules(game), [strategies.find(game, strategy)], 1))
+    simulator = Simulator(Match(_rules(game), [strategies.find(game, strategy)], 1))
     games = GAMES[game] // (1 if strategy == "random" else 2)
-    work = int(arena.play(0, games)["decisions"].sum()) if of_decisions else games
-    return lambda: work / seconds(lambda: arena.play(0, games))
+    work = int(simulator.play(0, games)["decisions"].sum()) if of_decisions else games
+    return lambda: work / seconds(lambda: simulator.play(0, games))
 
 
 def _c_rate(game: str, scale: int = 1) -> Callable[[], float]:

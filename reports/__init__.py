@@ -1,11 +1,11 @@
 """Turn results into sentences, tables, charts, pages and replays. docs/python.md shows its use."""
 
-from sim.lazy import exports
+from sim.common.lazy import exports
 
 _HOMES = {
     **dict.fromkeys(["figures", "tables", "verdict", "write_report"], "output"),
-    "replay": "replays.recording",
-    "write_replay": "replays.forms",
+    "replay": "replaying",
+    "write_replay": "files.replay_forms",
 }
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

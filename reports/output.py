@@ -1,17 +1,15 @@
 """A result as sentences, tables, figures and files."""
 
-import json
 import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.spreadsheet import write_summary
-from reports.story import story_of
-from sim.errors import InputError, ReplayMismatch
-from sim.result import Result, Run
-from sim.rules.differences import provenance
+from reports.files.spreadsheet import write_summary
+from reports.stories.telling import story_of
+from sim.common.errors import InputError, ReplayMismatch
+from sim.runs.result import Result, Run
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,8 +34,8 @@ def figures(result: Result) -> dict[str, "Figure"]:
 
 def _write_replays(result: Result, folder: Path) -> dict[str, str]:
     """The report's links. Pages that are there are kept when the run was opened from its folder."""
-    from reports.replays.forms import write_replay
-    from reports.replays.recording import replay
+    from reports.files.replay_forms import write_replay
+    from reports.replaying import replay
 
     links = {}
     if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
@@ -54,25 +52,10 @@ def _write_replays(result: Result, folder: Path) -> dict[str, str]:
 
 def write_report(result: Result, folder: str | Path | None = None) -> Path:
     """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
-    from reports.page import write_page
+    from reports.files.page import write_page
 
     where = folder or result.folder
     if where is None:
         raise InputError("This result has no folder. Give write_report one.")
     write_summary(result, Path(where))
     return write_page(result, Path(where), _write_replays(result, Path(where)))
-
-
-def present(result: Result, as_json: bool, report: bool) -> None:
-    """What a command does with its result."""
-    assert result.folder is not None, "commands always write a folder"
-    if not as_json:
-        from reports.terminal import console, print_result, say
-
-        print_result(result)  # First, so that the answer does not wait for the charts.
-    written = write_report(result) if report else write_summary(result, result.folder)
-    if as_json:
-        extra = {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
-        print(json.dumps({**result.as_json(), **extra}, indent=1))
-    else:
-        say(console(), f"\n{'Report' if report else 'Summary'}: {written}")

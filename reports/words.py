@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sim.errors import setting
+from sim.common.errors import setting
 
 MISSING = "n/a"
 

@@ -1,18 +1,19 @@
 """The simulator: rules, engines, runs, statistics and studies. docs/python.md shows its use."""
 
-from sim.lazy import exports
+from sim.common.lazy import exports
 from sim.version import __version__ as __version__
 
+__insidelane__ = True  # see jit/fingerprint.py
 _HOMES = {
-    "InputError": "errors",
-    "InsidelaneError": "errors",
-    "StrategyError": "errors",
-    "Result": "result",
-    "Rules": "rules.schema",
-    "Run": "result",
-    "Strategy": "strategy",
+    "InputError": "common.errors",
+    "InsidelaneError": "common.errors",
+    "StrategyError": "common.errors",
+    "Result": "runs.result",
+    "Rules": "engine.schema",
+    "Run": "runs.result",
+    "Strategy": "matches.strategy",
     "load_rules": "rules.loading",
-    "open_run": "studies.opening",
+    "open_run": "runs.opening",
     **{name: f"studies.{name}" for name in ("balance", "cards", "compare", "simulate", "sweep", "tournament", "tune")},
 }
 __all__ = list(_HOMES)

@@ -1,10 +1,12 @@
 """Define strategies, and find them by name or file. docs/strategies.md shows how."""
 
-from sim.lazy import exports
+from sim.common.lazy import exports
 
+__insidelane__ = True  # see sim/jit/fingerprint.py
 _HOMES = {
-    **dict.fromkeys(["Parameter", "strategy"], "define"),
-    **dict.fromkeys(["built_in", "find", "lineup", "of_run", "yardsticks"], "lookup"),
+    **dict.fromkeys(["Parameter", "strategy"], "decorator"),
+    "built_in": "catalogue",
+    **dict.fromkeys(["find", "lineup", "of_run", "yardsticks"], "lookup"),
 }
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

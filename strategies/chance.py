@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sim.native.bits import high_product
-from sim.native.compiler import kernel
+from sim.jit.bits import high_product
+from sim.jit.kernels import kernel
 
 
 @kernel

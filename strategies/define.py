@@ -1,22 +1,17 @@
-"""The decorator that makes a function a strategy."""
+"""Make a function a strategy. The built-in ones use this, and users' ones the decorator over it."""
 
 import inspect
 import keyword
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import Any
 
-from sim.errors import StrategyError, quoted
-from sim.games import game_named
-from sim.limits import MAX_PARAMETERS
-from sim.strategy import Parameter, Strategy
+from sim.common.errors import StrategyError, quoted
+from sim.common.limits import MAX_PARAMETERS
+from sim.games.registry import game_named
+from sim.jit.fingerprint import is_ours
+from sim.matches.strategy import Parameter, Strategy
 
 _RESERVED = {"chance", "luck", "memory", "table", "layout"}
-
-
-def family(game: str) -> str:
-    """The package of a game's strategies."""
-    return f"strategies.{game_named(game).key.replace('-', '_')}"
 
 
 def _parameter(name: str, declared: Any) -> Parameter:
@@ -30,8 +25,10 @@ def _parameter(name: str, declared: Any) -> Parameter:
     return parameter
 
 
-def strategy(
+def define(
     game: str,
+    fallback: Strategy | None = None,
+    /,
     *,
     on: int | Iterable[int] | None = None,
     name: str | None = None,
@@ -39,15 +36,7 @@ def strategy(
     prepare: Callable[[Any], Any] | None = None,
     **parameters: float | Parameter,
 ) -> Callable[[Callable[..., Any]], Strategy]:
-    """Make `score(race, option, params)` a strategy: the highest score is taken, and ties are random.
-
-    on: the decisions that it takes (all by default); `greedy` takes the rest.
-    picks: the function is `pick(race, params)` and returns an option's index.
-    prepare: a Python function from the rules to numbers, which the strategy reads as `params.table`.
-    Any other keyword declares a parameter: its default, or a `Parameter` with a range.
-    """
-    if not isinstance(game, str):
-        raise StrategyError('The decorator needs the game, as in @strategy("fast111").')
+    """As `strategies.strategy`, with `fallback` to take the decisions that are not in `on`."""
     known = game_named(game).decisions
     decisions = list(known if on is None else on if isinstance(on, Iterable) else [on])
     if not decisions or not all(isinstance(decision, known) for decision in decisions):
@@ -71,8 +60,8 @@ def strategy(
             picks=picks,
             parameters=declared,
             prepare=prepare,
-            fallback=import_module(f"{family(game)}.basic").greedy if partial else None,
-            source=title if function.__module__.startswith("strategies.") else "",
+            fallback=fallback if partial else None,
+            source=title if is_ours(function.__module__) else "",
         )
 
     return make

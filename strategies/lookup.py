@@ -1,32 +1,16 @@
 """Find a strategy from its text: name, name:key=value, file.py or a saved file.toml."""
 
-import functools
-import pkgutil
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, quoted, suggest
+from sim.common.errors import InputError, quoted, suggest
+from sim.matches.strategy import SAVED_FORMAT, Strategy
 from sim.rules.text import parse_toml, read_text
-from sim.strategy import SAVED_FORMAT, Strategy
-from strategies.define import family
+from strategies.catalogue import built_in
 from strategies.plugins import load_plugin
-
-
-@functools.cache
-def _built_in(game: str) -> dict[str, Strategy]:
-    package = import_module(family(game))
-    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
-    modules = (import_module(f"{package.__name__}.{name}") for name in names)
-    return {item.name: item for module in modules for item in vars(module).values() if isinstance(item, Strategy)}
-
-
-def built_in(game: str) -> dict[str, Strategy]:
-    """A game's built-in strategies by name: every one defined in its package."""
-    return dict(_built_in(game))
 
 
 def _parse_values(text: str, whole: str) -> dict[str, float]:
@@ -68,7 +52,7 @@ def _load_saved(game: str, path: Path) -> Strategy:
 def _find_code(game: str, name: str, folder: Path) -> Strategy:
     if name.lower().endswith(".py"):
         return load_plugin(game, folder / name)
-    known, spelling = _built_in(game), name.lower().replace("_", "-")
+    known, spelling = built_in(game), name.lower().replace("_", "-")
     if spelling not in known:
         raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, known)}")
     return known[spelling]

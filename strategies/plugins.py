@@ -11,9 +11,9 @@ from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
 
-from sim.errors import InputError, StrategyError
+from sim.common.errors import InputError, StrategyError
+from sim.matches.strategy import Strategy
 from sim.rules.text import read_text
-from sim.strategy import Strategy
 
 
 @contextmanager

@@ -4,12 +4,12 @@ import keyword
 import re
 from pathlib import Path
 
-from strategies.define import family
+from strategies.catalogue import package_of
 
 
 def template(game: str, path: Path) -> str:
     """A working strategy, named after its file."""
-    folder = Path(__file__).with_name(family(game).rpartition(".")[2])
+    folder = Path(package_of(game).__path__[0])
     source = (folder / "template.txt").read_text("utf-8")
     name = re.sub(r"\W", "_", path.stem, flags=re.ASCII).lower()
     is_usable = name.isidentifier() and not keyword.iskeyword(name) and not re.search(rf"\b{name}\b", source)

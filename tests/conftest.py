@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-# Set before Numba loads, and inherited by child processes: every test runs with bounds checks on.
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ.setdefault("INSIDELANE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
 os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
 

@@ -5,7 +5,7 @@ import pytest
 
 import sim
 import strategies
-from sim.games import GAME_KEYS
+from sim.games.registry import GAME_KEYS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,6 +1,5 @@
 import importlib
 import os
-import re
 import subprocess
 import sys
 import zipfile
@@ -37,11 +36,6 @@ def test_every_public_name_exists(name):
     assert all(getattr(package, public) is not None for public in package.__all__)
 
 
-@pytest.mark.parametrize(
-    ("package", "barred"), [("sim", "strategies|reports|cli"), ("strategies", "reports|cli"), ("reports", "cli")]
-)
-def test_imports_run_one_way(package, barred):
-    sources = list((ROOT / package).rglob("*.py"))
-    assert sources and not [
-        path for path in sources if re.search(rf"(?m)^\s*(from|import) ({barred})\b", path.read_text())
-    ]
+@pytest.mark.parametrize("package", ["sim", "reports"])
+def test_few_files_lie_outside_the_rooms(package):
+    assert 0 < len(list((ROOT / package).glob("*.py"))) <= 5

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from sim.rules.schema import Rules
+from sim.engine.schema import Rules
 from sim.rules.writing import toml_key, toml_value
 
 _NOT_IN_C = ("head_start", "extra_cards")

@@ -4,11 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from reports.changes import change_sentences, changes_chart, changes_shown
-from reports.story import Section, Story, unfinished_sentences
+from reports.stories.changes import change_sentences, changes_chart, changes_shown
+from reports.stories.shared import unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import figure_and_range, listed, lower_first, number, settings_text, with_range
-from sim.errors import setting
-from sim.result import Result
+from sim.common.errors import setting
+from sim.runs.result import Result
 
 
 def _figure(value: float, unit: str) -> str:

@@ -2,11 +2,13 @@
 
 import pandas as pd
 
-from reports.changes import CHANGED_KEY, UNIT_NAMES, change_panel, change_phrase
-from reports.story import RANGE, Section, Story, chart, unfinished_sentences
+from reports.charts.chart import chart
+from reports.stories.changes import CHANGED_KEY, UNIT_NAMES, change_panel, change_phrase
+from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import figure_and_range, listed, percent
-from sim.measures import by_importance
-from sim.result import Result
+from sim.runs.result import Result
+from sim.stats.measures import by_importance
 
 _SHOWN = {
     "turns": "Turns",
@@ -40,7 +42,7 @@ def _removed_section(removed: pd.DataFrame) -> Section:
     picture = chart(
         "removed",
         title,
-        "study_charts.effects",
+        "many_runs.effects",
         title=title.partition(" (")[0],
         panels=panels,
         key=CHANGED_KEY,
@@ -59,7 +61,7 @@ def _dealt_section(dealt: pd.DataFrame) -> Section:
         "What a card in the opening deal is worth",
         change_panel("", "Change in win rate, in percentage points", dealt["name"], dealt, "rate"),
     )
-    picture = chart("dealt", title, "study_charts.effects", title=title, panels=[panel], key=CHANGED_KEY)
+    picture = chart("dealt", title, "many_runs.effects", title=title, panels=[panel], key=CHANGED_KEY)
     text = "One player always begins with the card, in place of a random one: face up if it is a POWERUP."
     return Section(
         title, text, pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", RANGE]), [picture], headed=True

@@ -1,8 +1,9 @@
 """What each variant changes."""
 
-from reports.changes import change_sentences, changes_chart, changes_shown, robust_sections, robust_sentences
-from reports.story import Section, Story, unfinished_sentences
-from sim.result import Result
+from reports.stories.changes import change_sentences, changes_chart, changes_shown, robust_sections, robust_sentences
+from reports.stories.shared import unfinished_sentences
+from reports.stories.story import Section, Story
+from sim.runs.result import Result
 
 
 def tell(result: Result) -> Story:

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
-from reports.changes import robust_sections, robust_sentences
-from reports.story import Section, Story, chart, measures_shown, rates_shown, unfinished_sentences
+from reports.charts.chart import chart
+from reports.stories.changes import robust_sections, robust_sentences
+from reports.stories.shared import measures_shown, rates_shown, unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import counted, listed, percent, with_range
-from sim.result import Result
+from sim.runs.result import Result
 
 
 def _strategy_sentences(result: Result) -> list[str]:
@@ -74,7 +76,7 @@ def _verdict(result: Result) -> list[str]:
 
 def _rates_section(result: Result, key: str, heading: str, labels: list[str], text: str, shown: bool = True) -> Section:
     table, title = result.tables[key], f"Win rate by {heading[0].lower()}{heading[1:]}"
-    picture = chart(key, title, "charts.win_rates", table=table, labels=labels, par=result.facts["par"], title=title)
+    picture = chart(key, title, "one_run.win_rates", table=table, labels=labels, par=result.facts["par"], title=title)
     return Section(
         f"Does the {heading.lower()} matter?" if key != "strategies" else "Who wins?",
         text,
@@ -124,14 +126,12 @@ def tell(result: Result) -> Story:
         sections = []
     if result.facts["unfinished"] < result.facts["games"]:
         lengths = chart(
-            "length", "Game length", "charts.lengths", counts=result.drawing["lengths"], players=setup.players
+            "length", "Game length", "one_run.lengths", counts=result.drawing["lengths"], players=setup.players
         )
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
     about = "An advantage is the largest gap between a win rate and par, with this line-up."
-    track = chart(
-        "track", "The track", "boards.picture.draw_board", rules=setup.rules, traffic=result.drawing.get("traffic")
-    )
+    track = chart("track", "The track", "board.draw_board", rules=setup.rules, traffic=result.drawing.get("traffic"))
     sections += [
         Section("How the games went", about, measures, in_terminal=setup.players == 1),
         *_habits_section(result),

@@ -4,7 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from reports.story import RANGE, Chart, Panel, Section, Story, chart, unfinished_sentences
+from reports.charts.chart import Chart, Panel, chart
+from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import (
     counted,
     figure_and_range,
@@ -15,9 +17,9 @@ from reports.words import (
     settings_text,
     with_range,
 )
-from sim.errors import setting
-from sim.measures import by_importance
-from sim.result import Result
+from sim.common.errors import setting
+from sim.runs.result import Result
+from sim.stats.measures import by_importance
 
 _AXES = {"points": "points", "rate": "per cent", "number": ""}
 _IN_TABLE = ("turns", "seat_advantage", "lead_changes")
@@ -84,7 +86,7 @@ def _picture(
         return chart(
             file,
             title,
-            "study_charts.curves",
+            "many_runs.curves",
             title=title,
             key=f"{meaning} ({keys[0]})" if meaning else keys[0],
             panels=panels,
@@ -101,7 +103,7 @@ def _picture(
     return chart(
         file,
         title,
-        "study_charts.heat_maps",
+        "many_runs.heat_maps",
         title=title,
         tables=tables,
         noise=noise,

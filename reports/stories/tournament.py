@@ -4,9 +4,11 @@ from itertools import permutations
 
 import pandas as pd
 
-from reports.story import RANGE, Section, Story, chart, rates_shown, unfinished_sentences
+from reports.charts.chart import chart
+from reports.stories.shared import RANGE, rates_shown, unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import figure_and_range, listed, percent, with_range
-from sim.result import Result
+from sim.runs.result import Result
 
 
 def _circle(among: pd.DataFrame) -> tuple[str, ...] | None:
@@ -70,7 +72,7 @@ def tell(result: Result) -> Story:
     bars = chart(
         "ranking",
         "The ranking",
-        "charts.win_rates",
+        "one_run.win_rates",
         table=ranking,
         labels=names,
         par=par,
@@ -83,7 +85,7 @@ def tell(result: Result) -> Story:
     heat = chart(
         "one-among",
         "One among others",
-        "study_charts.heat_maps",
+        "many_runs.heat_maps",
         title="One player among others",
         tables=tables,
         noise=[100 * (among["high"] - among["low"]).median()],

@@ -2,9 +2,11 @@
 
 import pandas as pd
 
-from reports.story import Panel, Section, Story, chart, rates_shown, unfinished_sentences
+from reports.charts.chart import Panel, chart
+from reports.stories.shared import rates_shown, unfinished_sentences
+from reports.stories.story import Section, Story
 from reports.words import listed, percent, with_range
-from sim.result import Result
+from sim.runs.result import Result
 
 
 def _verdict(result: Result) -> list[str]:
@@ -35,7 +37,7 @@ def tell(result: Result) -> Story:
     bars = chart(
         "confirmation",
         "Before and after",
-        "charts.win_rates",
+        "one_run.win_rates",
         table=confirmation,
         labels=labels,
         par=par,
@@ -57,7 +59,7 @@ def tell(result: Result) -> Story:
         Section(
             "The search",
             "Each generation had new luck, so the line wavers.",
-            charts=[chart("search", title, "study_charts.curves", title=title, key="generation", panels=[spread])],
+            charts=[chart("search", title, "many_runs.curves", title=title, key="generation", panels=[spread])],
         ),
     ]
     return Story(f"{result.setup.rules.name}: tuning {result.facts['strategy']}", _verdict(result), sections)

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from sim.engine.schema import Rules
 from sim.rules.loading import built_in_rules
-from sim.rules.schema import Rules
 
 
 def _shown(value: Any) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from sim.errors import InputError, quoted, suggest
-from sim.game import Game
-from sim.limits import MAX_CARDS, MAX_NAME
+from sim.common.errors import InputError, quoted, suggest
+from sim.common.limits import MAX_CARDS, MAX_NAME
+from sim.engine.game import Game
+from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, to_whole
 from sim.rules.maps import Grid
-from sim.rules.schema import Key, Map, Rules, RulesProblem, check_shared, to_whole
 from sim.rules.sheets import key_spelling
 
 _DEEPEST = 4

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, quoted, suggest
-from sim.games import GAME_KEYS, game_named
-from sim.limits import MAX_EXTENDS, MAX_NAME
+from sim.common.errors import InputError, quoted, suggest
+from sim.common.limits import MAX_EXTENDS, MAX_NAME
+from sim.engine.schema import Rules
+from sim.games.registry import GAME_KEYS, game_named
 from sim.rules.draft import Draft, card_model
 from sim.rules.maps import grid_from_text
-from sim.rules.schema import Rules
 from sim.rules.sheets import key_spelling, read_board, read_deck
 from sim.rules.text import parse_toml, read_text
 

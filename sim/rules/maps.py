@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from sim.errors import InputError, quoted
+from sim.common.errors import InputError, quoted
 
 log = logging.getLogger("insidelane")
 Cell = tuple[int, int, str]  # line, column, text

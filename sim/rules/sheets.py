@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from sim.errors import InputError, nearest, quoted
-from sim.limits import MAX_CARD_KINDS
+from sim.common.errors import InputError, nearest, quoted
+from sim.common.limits import MAX_CARD_KINDS
 from sim.rules.maps import Grid, grid_from_sheet, grid_from_text
 from sim.rules.text import read_text
 

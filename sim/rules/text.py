@@ -7,8 +7,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError
-from sim.limits import MAX_FILE_BYTES
+from sim.common.errors import InputError
+from sim.common.limits import MAX_FILE_BYTES
 
 _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sim.games import game_named
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
 from sim.rules.draft import card_model
 from sim.rules.loading import built_in_rules
-from sim.rules.schema import Rules
 
 
 def toml_key(key: str) -> str:
@@ -55,7 +55,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += ["# Which game's rules apply.", f"game = {toml_value(rules.game)}"]
     lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", "[rules]"]
     for key, field in type(rules.house).model_fields.items():
-        lines += [f"# {field.description}", f"{key} = {toml_value(data['rules'][key])}"]
+        lines += [f"# {field.description}", f"{key} = {toml_value(getattr(rules.house, key))}"]
     lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]

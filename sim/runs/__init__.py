@@ -1,1 +1,1 @@
-"""Playing jobs in parts, on threads or a cluster, and keeping the parts in run folders."""
+"""Playing matches in parts, on threads or a cluster, and keeping the parts in run folders."""

@@ -1,19 +1,19 @@
-"""Play parts on a dask.distributed cluster. Jobs travel as bytes and parts come back as bytes: no shared disk."""
+"""Play parts on a dask.distributed cluster. Matches travel as bytes and parts come back as bytes: no shared disk."""
 
 import functools
 import logging
 import pickle
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sim.arena import Arena
-from sim.errors import InputError, InsidelaneError, StrategyError
+from sim.common.errors import InputError, InsidelaneError, StrategyError
+from sim.matches.match import PYTHON
+from sim.matches.simulator import Simulator
 from sim.runs.parts import Part, play_part
-from sim.runs.runner import Task
+from sim.runs.runner import Backlog
 from sim.version import __version__
 
 log, _dask_log = logging.getLogger("insidelane"), logging.getLogger("distributed.client")
@@ -22,18 +22,18 @@ _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 5, 15, 2
 
 def version() -> str:
     """Plug-ins travel as bytecode, so Python's version must match too."""
-    return f"insidelane {__version__} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+    return f"insidelane {__version__} on Python {PYTHON}"
 
 
 @functools.lru_cache(maxsize=32)
-def _arena(job: bytes) -> Arena:
-    return Arena(pickle.loads(job))
+def _simulator(match: bytes) -> Simulator:
+    return Simulator(pickle.loads(match))
 
 
-def play_remotely(job: bytes, first: int, end: int, keep_rows: bool) -> bytes:
+def play_remotely(match: bytes, first: int, end: int, keep_rows: bool) -> bytes:
     """Our own errors come back as values, so that Dask neither logs nor retries them."""
     try:
-        return pickle.dumps(play_part(_arena(job), first, end, keep_rows))
+        return pickle.dumps(play_part(_simulator(match), first, end, keep_rows))
     except InsidelaneError as error:
         return pickle.dumps(error)
 
@@ -59,7 +59,7 @@ def _wrong_version(worker: str, found: str) -> InputError:
 class _Pending:
     cluster: "Cluster"
     future: Any
-    task: Task
+    backlog: Backlog
     blocks: range
 
     def result(self) -> Part:
@@ -69,7 +69,7 @@ class _Pending:
             raise _wrong_version("A worker", outcome)
         part: Part | InsidelaneError = pickle.loads(outcome)
         if isinstance(part, StrategyError):  # Only here is the plug-in's file, so fail again to name its line.
-            play_part(self.task.arena, self.blocks.start, self.blocks.stop, keep_rows=False)
+            play_part(self.backlog.simulator, self.blocks.start, self.blocks.stop, keep_rows=False)
         if isinstance(part, InsidelaneError):
             raise part
         return part
@@ -90,7 +90,7 @@ class Cluster:
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
         self._address, self._errand, self._slots, self._counted = address, _errand(version()), 1, 0.0
-        self._packed: tuple[Task, bytes] | None = None
+        self._packed: tuple[Backlog, bytes] | None = None
         _dask_log.addFilter(self._is_connected)  # Dask logs tracebacks about a lost scheduler, which we explain.
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
@@ -130,14 +130,14 @@ class Cluster:
             self._slots, self._counted = max(2 * threads, 1), time.monotonic()
         return self._slots
 
-    def submit(self, task: Task, blocks: range) -> _Pending:
+    def submit(self, backlog: Backlog, blocks: range) -> _Pending:
         import cloudpickle
 
-        if self._packed is None or self._packed[0] is not task:
-            self._packed = task, cloudpickle.dumps(task.arena.job)
-        arguments = self._packed[1], blocks.start, blocks.stop, task.keep_rows
+        if self._packed is None or self._packed[0] is not backlog:
+            self._packed = backlog, cloudpickle.dumps(backlog.simulator.match)
+        arguments = self._packed[1], blocks.start, blocks.stop, backlog.keep_rows
         with self.explaining_failures():
-            return _Pending(self, self._client.submit(self._errand, *arguments, pure=False), task, blocks)
+            return _Pending(self, self._client.submit(self._errand, *arguments, pure=False), backlog, blocks)
 
     def finished(self, futures: Iterable[_Pending]) -> Iterable[_Pending]:
         done = [pending for pending in futures if pending.future.done()]

@@ -3,48 +3,26 @@
 import json
 import logging
 import re
+import shutil
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, InsidelaneError
+from filelock import FileLock, Timeout
+
+from sim.common.errors import InputError
+from sim.common.files import read_json, write_file
 from sim.version import __version__
 
 log = logging.getLogger("insidelane")
 FORMAT = 1
-LOCK = ".lock"
+_LOCK, _SCORES = ".lock", "search.jsonl"
 # A part's name holds its games and its checksum: there is no index that could fall out of step.
 _PART = re.compile(r"part-(\d{12})-(\d{12})-([0-9a-f]{8})\.parquet")
-
-
-class WriteError(InsidelaneError):
-    """The disk is full, or otherwise will not take a file."""
-
-
-def write_file(path: Path, content: bytes | str) -> None:
-    partial = path.with_name(f".{path.name}.partial")  # pandas passes over names that begin with a dot
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(content.encode() if isinstance(content, str) else content)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise WriteError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}.") from None
-    if not isinstance(data, dict):
-        raise InputError(f"{path} cannot be read: it is damaged.")
-    return data
 
 
 def new_folder_under(parent: Path, prefix: str) -> Path:
@@ -62,8 +40,9 @@ def new_folder_under(parent: Path, prefix: str) -> Path:
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.games = path, path / "games"
+    def __init__(self, path: Path, is_ours: bool = False) -> None:
+        """`is_ours` says that the folder was made for this run, and may be removed with it."""
+        self.path, self.games, self._is_ours = path, path / "games", is_ours
 
     @property
     def is_run(self) -> bool:
@@ -71,8 +50,47 @@ class RunFolder:
 
     @property
     def is_empty(self) -> bool:
-        leftovers = {LOCK, ".run.json.partial"}
+        leftovers = {_LOCK, ".run.json.partial"}
         return not self.path.exists() or all(entry.name in leftovers for entry in self.path.iterdir())
+
+    @contextmanager
+    def taken(self, is_new: bool) -> Iterator[None]:
+        """Make the folder, and keep other writers out of it."""
+        with ExitStack() as held:
+            try:
+                self._is_ours |= not self.path.exists()
+                self.path.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(self.path / _LOCK, timeout=0))
+            except Timeout:
+                raise InputError(f"Another insidelane is writing to {self.path}. Wait for it, or stop it.") from None
+            except OSError as error:
+                raise InputError(f"Cannot write in {self.path}: {error.strerror}.") from None
+            if is_new and not self.is_empty:
+                raise InputError(f"Another insidelane has just written to {self.path}. Give a new --out.")
+            yield
+
+    def discard_if_no_games(self) -> None:
+        if any(self.path.glob("**/part-*")):
+            return
+        for made in ("games", "trials", "boards"):
+            shutil.rmtree(self.path / made, ignore_errors=True)
+        for made in ("run.json", _SCORES, _LOCK):
+            (self.path / made).unlink(missing_ok=True)
+        if self._is_ours:
+            self.path.rmdir()
+
+    def scores(self) -> dict[str, Any]:
+        """Those of a search, whose games are not kept."""
+        path, scores = self.path / _SCORES, {}
+        for line in path.read_text().splitlines() if path.exists() else ():
+            try:
+                scores.update(json.loads(line))
+            except ValueError:
+                log.warning("A line of %s is damaged; its games will be played again.", path)
+        return scores
+
+    def keep_scores(self, scores: dict[str, Any]) -> None:
+        write_file(self.path / _SCORES, "".join(json.dumps({key: score}) + "\n" for key, score in scores.items()))
 
     def description(self) -> dict[str, Any]:
         if not self.is_run:

@@ -1,4 +1,4 @@
-"""A part: some consecutive blocks of a job, as sums and as a Parquet file."""
+"""A part: some consecutive blocks of a match, as sums and as a Parquet file."""
 
 import time
 from dataclasses import dataclass
@@ -7,17 +7,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.arena import Arena
-from sim.game import Columns
-from sim.job import Setup
-from sim.tally import Tally, tally_of
+from sim.engine.game import Columns
+from sim.matches.match import Setup
+from sim.matches.simulator import Simulator
+from sim.stats.totals import Totals, totals_of
 
 
 @dataclass(frozen=True)
 class Part:
     first: int  # block
     end: int
-    tally: Tally
+    totals: Totals
     parquet: bytes | None
     seconds: float
 
@@ -58,7 +58,7 @@ def read_parquet(parquet: bytes, columns: list[str] | None = None) -> pa.Table:
 
 
 def to_columns(setup: Setup, table: pa.Table) -> dict[str, np.ndarray]:
-    """Stored rows as the columns that a tally reads."""
+    """Stored rows as the columns that a totals reads."""
     columns = {}
     for name in table.column_names:
         values = table[name].combine_chunks()
@@ -70,8 +70,8 @@ def to_columns(setup: Setup, table: pa.Table) -> dict[str, np.ndarray]:
     return columns
 
 
-def play_part(arena: Arena, first: int, end: int, keep_rows: bool) -> Part:
-    began, setup = time.perf_counter(), arena.setup
-    columns = arena.play(first * setup.block_size, end * setup.block_size)
+def play_part(simulator: Simulator, first: int, end: int, keep_rows: bool) -> Part:
+    began, setup = time.perf_counter(), simulator.setup
+    columns = simulator.play(first * setup.block_size, end * setup.block_size)
     parquet = to_parquet(setup, columns) if keep_rows else None
-    return Part(first, end, tally_of(setup, columns), parquet, time.perf_counter() - began)
+    return Part(first, end, totals_of(setup, columns), parquet, time.perf_counter() - began)

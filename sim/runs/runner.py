@@ -1,4 +1,4 @@
-"""Hand out the blocks of some jobs to workers, a part at a time."""
+"""Hand out the blocks of some matches to workers, a part at a time."""
 
 import logging
 import math
@@ -10,8 +10,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from sim.arena import Arena
-from sim.cpus import usable_cpus
+from sim.common.cpus import usable_cpus
+from sim.matches.simulator import Simulator
 from sim.runs.parts import Part, play_part
 
 log = logging.getLogger("insidelane")
@@ -22,15 +22,15 @@ _SILENT_SECONDS = 90  # longer than a worker takes to compile
 
 
 @dataclass
-class Task:
-    arena: Arena
+class Backlog:
+    simulator: Simulator
     gaps: deque[range]  # the blocks still to play
     keep_rows: bool
     accept: Callable[[Part], None]
 
     @property
     def games_left(self) -> int:
-        return sum(map(len, self.gaps)) * self.arena.setup.block_size
+        return sum(map(len, self.gaps)) * self.simulator.setup.block_size
 
 
 class Workers(Protocol):
@@ -40,7 +40,7 @@ class Workers(Protocol):
     def slots(self) -> int:
         """How many parts to keep under way."""
 
-    def submit(self, task: Task, blocks: range) -> Any: ...
+    def submit(self, backlog: Backlog, blocks: range) -> Any: ...
 
     def finished(self, futures: Iterable[Any]) -> Iterable[Any]:
         """Wait a short while, and return those that are done."""
@@ -56,12 +56,12 @@ class Threads:
     def __init__(self, count: int | None) -> None:
         self.slots = count or usable_cpus()
 
-    def submit(self, task: Task, blocks: range) -> Future[Part]:
+    def submit(self, backlog: Backlog, blocks: range) -> Future[Part]:
         future: Future[Part] = Future()
 
         def work() -> None:
             try:
-                future.set_result(play_part(task.arena, blocks.start, blocks.stop, task.keep_rows))
+                future.set_result(play_part(backlog.simulator, blocks.start, blocks.stop, backlog.keep_rows))
             except BaseException as error:
                 future.set_exception(error)
 
@@ -83,25 +83,25 @@ def _part_games(seconds_a_game: float | None, games_left: int, slots: int) -> fl
     return min(_PART_SECONDS / seconds_a_game, _LARGEST_PART_GAMES, fair_share)
 
 
-def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], None]) -> None:
+def play_backlogs(backlogs: Sequence[Backlog], workers: Workers, advance: Callable[[int], None]) -> None:
     """Play every gap. `advance` hears of the games in each finished part."""
-    waiting = deque(task for task in tasks if task.gaps)
-    games_left = sum(task.games_left for task in waiting)
-    running: dict[Any, Task] = {}
-    pace: dict[int, float] = {}  # by task: jobs of one study can differ a hundredfold
+    waiting = deque(backlog for backlog in backlogs if backlog.gaps)
+    games_left = sum(backlog.games_left for backlog in waiting)
+    running: dict[Any, Backlog] = {}
+    pace: dict[int, float] = {}  # by backlog: matches of one study can differ a hundredfold
 
     def fill_slots() -> None:
         nonlocal games_left
         while len(running) < workers.slots and waiting:
-            task = waiting[0]
-            size, gap = task.arena.setup.block_size, task.gaps.popleft()
-            count = max(1, int(_part_games(pace.get(id(task)), games_left, workers.slots) / size))
+            backlog = waiting[0]
+            size, gap = backlog.simulator.setup.block_size, backlog.gaps.popleft()
+            count = max(1, int(_part_games(pace.get(id(backlog)), games_left, workers.slots) / size))
             if gap[count:]:
-                task.gaps.appendleft(gap[count:])
-            if not task.gaps:
+                backlog.gaps.appendleft(gap[count:])
+            if not backlog.gaps:
                 waiting.popleft()
             games_left -= len(gap[:count]) * size
-            running[workers.submit(task, gap[:count])] = task
+            running[workers.submit(backlog, gap[:count])] = backlog
 
     fill_slots()
     warn_at = time.monotonic() + _SILENT_SECONDS
@@ -111,11 +111,11 @@ def run_tasks(tasks: Sequence[Task], workers: Workers, advance: Callable[[int], 
             log.warning("%s. A strategy may be very slow, or in an endless loop. %s", silence, workers.if_stuck)
             warn_at = math.inf
         for future in workers.finished(running):
-            task, part = running.pop(future), future.result()
-            games = (part.end - part.first) * task.arena.setup.block_size
-            pace[id(task)] = max(part.seconds, 1e-6) / games
+            backlog, part = running.pop(future), future.result()
+            games = (part.end - part.first) * backlog.simulator.setup.block_size
+            pace[id(backlog)] = max(part.seconds, 1e-6) / games
             fill_slots()
-            task.accept(part)
+            backlog.accept(part)
             advance(games)
             warn_at = time.monotonic() + _SILENT_SECONDS
         fill_slots()  # A cluster may have grown.

@@ -1,4 +1,4 @@
-"""The games of one job, in a folder or in memory, with their sums."""
+"""The games of one match, in a folder or in memory, with their sums."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,42 +6,42 @@ from collections.abc import Iterator
 import pandas as pd
 import pyarrow as pa
 
-from sim.arena import Arena
-from sim.errors import InputError
-from sim.job import Setup
+from sim.common.errors import InputError
+from sim.matches.match import Setup
+from sim.matches.simulator import Simulator
 from sim.runs.folder import RunFolder
 from sim.runs.parts import Part, read_parquet, to_columns
-from sim.runs.resuming import check_first_block
-from sim.runs.runner import Task
-from sim.tally import Tally, tally_of
+from sim.runs.replaying import check_first_block
+from sim.runs.runner import Backlog
+from sim.stats.totals import Totals, totals_of
 
 
 class Trial:
     def __init__(self, setup: Setup, folder: RunFolder | None = None) -> None:
-        self.setup, self.folder, self.tally = setup, folder, Tally()
+        self.setup, self.folder, self.totals = setup, folder, Totals()
         self._held: dict[int, bytes] = {}  # parts by first game, when there is no folder
 
     def _blocks(self, games: range) -> range:
         return range(games.start // self.setup.block_size, games.stop // self.setup.block_size)
 
-    def count_stored(self, arena: Arena | None = None) -> list[range]:
-        """Add the folder's parts to the tally and return their blocks. With an arena, make ready to resume."""
+    def count_stored(self, simulator: Simulator | None = None) -> list[range]:
+        """Add the folder's parts to the totals and return their blocks. With a simulator, make ready to resume."""
         stored: list[range] = []
-        for games, parquet in self.folder.parts(repair=arena is not None) if self.folder else ():
-            if arena and self.folder and not stored:
-                check_first_block(arena, games, parquet, self.folder.path)
-            self.tally.add(tally_of(self.setup, to_columns(self.setup, read_parquet(parquet))))
+        for games, parquet in self.folder.parts(repair=simulator is not None) if self.folder else ():
+            if simulator and self.folder and not stored:
+                check_first_block(simulator, games, parquet, self.folder.path)
+            self.totals.add(totals_of(self.setup, to_columns(self.setup, read_parquet(parquet))))
             stored.append(self._blocks(games))
         return stored
 
-    def task(self, arena: Arena, blocks: int, keep_rows: bool) -> Task:
+    def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool) -> Backlog:
         """What is left to play of the first `blocks` blocks."""
-        stored = self.count_stored(arena)
+        stored = self.count_stored(simulator)
         if stored and stored[-1].stop > blocks:
             held = stored[-1].stop * self.setup.block_size
             raise InputError(f"The run already reaches game {held:,}. --resume can extend it but not shorten it.")
         ends, starts = [0, *(part.stop for part in stored)], [*(part.start for part in stored), blocks]
-        return Task(arena, deque(filter(None, map(range, ends, starts))), keep_rows, self._accept)
+        return Backlog(simulator, deque(filter(None, map(range, ends, starts))), keep_rows, self._accept)
 
     def _accept(self, part: Part) -> None:
         games = range(part.first * self.setup.block_size, part.end * self.setup.block_size)
@@ -49,7 +49,7 @@ class Trial:
             self.folder.add_part(games, part.parquet)
         elif part.parquet is not None:
             self._held[games.start] = part.parquet
-        self.tally.add(part.tally)
+        self.totals.add(part.totals)
 
     def parts(self, holding: int | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """The rows, a part at a time. Parts that cannot be `holding` a given game may be skipped."""

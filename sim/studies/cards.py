@@ -6,26 +6,29 @@ from typing import Unpack
 
 import pandas as pd
 
-from sim.errors import InputError
-from sim.job import Job
-from sim.lab import Lab
-from sim.options import Options
-from sim.result import Result
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.matches.match import Match
+from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
-from sim.rules.schema import Rules
-from sim.stats import ALPHA
-from sim.strategy import Strategy
-from sim.studies.panel import Panel, measure, paired_differences
+from sim.runs.result import Result
+from sim.stats.estimates import ALPHA
+from sim.studies.tools.lineups import Lineups, measure, paired_differences
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
 
 log = logging.getLogger("insidelane")
 
 
-def _opening_deals(lab: Lab, rules: Rules, player: Strategy, games: int) -> pd.DataFrame:
+def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int) -> pd.DataFrame:
     """One player, moved round the seats, always has the card; the same seat without it is the control."""
     holders = [replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards]
-    jobs = [Job(rules, [first, player], lab.seed) for first in (player.named(f"{player.label}, control"), *holders)]
+    matches = [
+        Match(rules, [first, player], study.seed) for first in (player.named(f"{player.label}, control"), *holders)
+    ]
     control, *rates = (
-        t.tally.win_rates("strategy")[0] for t in lab.play(jobs, jobs[0].setup.blocks_for(games), "Opening deals")
+        t.totals.win_rates("strategy")[0]
+        for t in study.play(matches, matches[0].setup.blocks_for(games), "Opening deals")
     )
     rows = []
     for card, rate in zip(rules.cards, rates, strict=True):
@@ -39,9 +42,9 @@ def cards(
     rules: RulesSource, strategies: list[Strategy], *, greedy: Strategy, expert: Strategy, **options: Unpack[Options]
 ) -> Result:
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
-    with Lab("cards", options) as lab:
-        base, panel = load_rules(rules), Panel(strategies, greedy, expert)
-        main = Job(base, strategies, lab.seed)
+    with Study("cards", options) as study:
+        base, lineups = load_rules(rules), Lineups(strategies, greedy, expert)
+        main = Match(base, strategies, study.seed)
         without, needed = {}, []
         for card in base.cards:
             try:
@@ -51,11 +54,11 @@ def cards(
                 log.warning("The game cannot be played without %s: %s", card, error)
         if not without:
             raise InputError("No card can be taken out of this deck.")
-        lab.open(main.setup)
-        games = lab.size(main.setup.game.usual_games // 5, [main])
-        baseline, *measured = measure(lab, [(each, panel) for each in (base, *without.values())], games, lab.seed)
-        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), lab.margin)
+        study.open(main.setup)
+        games = study.size(main.setup.game.usual_games // 5, [main])
+        baseline, *measured = measure(study, [(each, lineups) for each in (base, *without.values())], games, study.seed)
+        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin)
         tables = {"removed": removed.rename(columns={"rules": "card"})}
         if main.setup.game.has_hands and base.players > 1:
-            tables["dealt"] = _opening_deals(lab, base, strategies[-1], games)
-        return lab.result({"cannot_be_removed": needed}, tables)
+            tables["dealt"] = _opening_deals(study, base, strategies[-1], games)
+        return study.result({"cannot_be_removed": needed}, tables)

@@ -5,17 +5,17 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from sim.errors import InputError
-from sim.lab import Lab
-from sim.measures import by_importance
-from sim.options import Options
-from sim.result import Result
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.matches.strategy import Strategy
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, load_rules
-from sim.rules.schema import Rules
-from sim.strategy import Strategy
-from sim.studies.panel import Panel, measure, paired_differences
-from sim.studies.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.runs.result import Result
+from sim.stats.measures import by_importance
+from sim.studies.tools.lineups import Lineups, measure, paired_differences
+from sim.studies.tools.options import Options
+from sim.studies.tools.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.studies.tools.study import Study
 from sim.studies.tune import search, usual_trial_games
 
 _RETUNE_GENERATIONS = 12
@@ -36,13 +36,18 @@ def _by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: 
 
 
 def _on_other_boards(
-    lab: Lab, entries: Sequence[tuple[Rules, Panel]], names: list[str], table: pd.DataFrame, games: int, count: int
+    study: Study,
+    entries: Sequence[tuple[Rules, Lineups]],
+    names: list[str],
+    table: pd.DataFrame,
+    games: int,
+    count: int,
 ) -> pd.DataFrame:
     findings, rows = by_importance(table[table["changed"]]), []
-    for board, family in other_rules(lab, [rules for rules, _ in entries], count):
-        moved = [(rules, panel) for rules, (_, panel) in zip(family, entries, strict=True)]
-        seed, title = lab.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
-        baseline, *variants = measure(lab, moved, games_a_board(games), seed, title)
+    for board, family in other_rules(study, [rules for rules, _ in entries], count):
+        moved = [(rules, lineups) for rules, (_, lineups) in zip(family, entries, strict=True)]
+        seed, title = study.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
+        baseline, *variants = measure(study, moved, games_a_board(games), seed, title)
         for found in findings.itertuples():
             change = variants[names.index(found.rules)][found.name].measure.minus(baseline[found.name].measure)
             finding = (
@@ -64,21 +69,23 @@ def compare(
     **options: Unpack[Options],
 ) -> Result:
     """`greedy` and `expert` measure skill. `games` is for each line-up under each set of rules."""
-    with Lab("compare", options) as lab:
+    with Study("compare", options) as study:
         check_boards(robust)
-        base, panel = load_rules(rules), Panel(strategies, greedy, expert)
+        base, lineups = load_rules(rules), Lineups(strategies, greedy, expert)
         named = _by_name(variants, base.game)
-        entries = [(each, panel) for each in (base, *named.values())]
-        main, *_ = (panel.jobs(each, lab.seed)["lineup"] for each, _ in entries)
-        lab.open(main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune})
-        games = lab.size(main.setup.game.usual_games // 2, [main])
+        entries = [(each, lineups) for each in (base, *named.values())]
+        main, *_ = (lineups.matches(each, study.seed)["lineup"] for each, _ in entries)
+        study.open(main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune})
+        games = study.size(main.setup.game.usual_games // 2, [main])
         experts: dict[Rules, Strategy] = {}
         if retune:  # The baseline's too, or a longer search would pass for an effect of the rules.
             for each in dict.fromkeys(each for each, _ in entries if each.players > 1):
-                experts[each] = search(lab, each, expert, [greedy], usual_trial_games(games), _RETUNE_GENERATIONS)[0]
-            entries = [(each, panel.with_expert(experts[each]) if each in experts else panel) for each, _ in entries]
-        baseline, *measured = measure(lab, entries, games, lab.seed)
-        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), lab.margin)
+                experts[each] = search(study, each, expert, [greedy], usual_trial_games(games), _RETUNE_GENERATIONS)[0]
+            entries = [
+                (each, lineups.with_expert(experts[each]) if each in experts else lineups) for each, _ in entries
+            ]
+        baseline, *measured = measure(study, entries, games, study.seed)
+        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), study.margin)
         listed: list[dict[str, Any]] = [
             {
                 "name": name,
@@ -90,5 +97,5 @@ def compare(
         ]
         tables = {"differences": table}
         if robust:
-            tables["robust"] = _on_other_boards(lab, entries, list(named), table, games, robust)
-        return lab.result({"variants": listed, "retuned": retune, "other_boards": robust}, tables)
+            tables["robust"] = _on_other_boards(study, entries, list(named), table, games, robust)
+        return study.result({"variants": listed, "retuned": retune, "other_boards": robust}, tables)

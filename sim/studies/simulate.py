@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from sim.arena import Arena
-from sim.job import Job
-from sim.lab import Lab
-from sim.options import Options
-from sim.result import Run, plain
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
+from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
-from sim.strategy import Strategy
-from sim.studies.robust import check_boards, robust_simulation
-from sim.studies.summary import summarise
-from sim.studies.survey import survey
+from sim.runs.result import Run, plain
+from sim.stats.summary import summarise
+from sim.studies.tools.options import Options
+from sim.studies.tools.robust import check_boards, robust_simulation
+from sim.studies.tools.study import Study
+from sim.studies.tools.survey import survey
 
 
 def simulate(
@@ -27,18 +27,18 @@ def simulate(
 
     `robust` repeats the study on that many other plausible boards and decks.
     """
-    with Lab("simulate", options) as lab:
+    with Study("simulate", options) as study:
         check_boards(robust)
-        job = Job(load_rules(rules), strategies, lab.seed, fixed_seats)
-        arena = Arena(job)
-        lab.open(job.setup)
-        trial = lab.play_main(arena, lab.size(job.setup.game.usual_games, [job]))
-        facts, tables = summarise(trial, lab.margin)
-        facts["surveyed_games"], tables["habits"], traffic = survey(arena, trial.tally)
+        match = Match(load_rules(rules), strategies, study.seed, fixed_seats)
+        simulator = Simulator(match)
+        study.open(match.setup)
+        trial = study.play_main(simulator, study.size(match.setup.game.usual_games, [match]))
+        facts, tables = summarise(trial.setup, trial.totals, study.margin)
+        facts["surveyed_games"], tables["habits"], traffic = survey(simulator, trial.totals)
         if robust:
             facts["other_boards"] = robust
-            tables["robust"] = robust_simulation(lab, job, tables, trial.tally.games, robust)
-        drawing = {"lengths": trial.tally.lengths, "traffic": traffic}
-        return lab.finish(
-            Run("simulate", job.setup, plain(facts), tables, drawing=plain(drawing), trial=trial, lineup=job.lineup)
+            tables["robust"] = robust_simulation(study, match, tables, trial.totals.games, robust)
+        drawing = {"lengths": trial.totals.lengths, "traffic": traffic}
+        return study.finish(
+            Run("simulate", match.setup, plain(facts), tables, drawing=plain(drawing), trial=trial, lineup=match.lineup)
         )

@@ -8,19 +8,19 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from sim.errors import InputError
-from sim.job import Job, Setup, told_apart
-from sim.lab import Lab
-from sim.options import Options
-from sim.result import Result
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.engine.streams import fresh_seed
+from sim.matches.match import Match, enter, setup_of
+from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
-from sim.rules.schema import Rules
+from sim.runs.result import Result
 from sim.runs.trial import Trial
-from sim.stats import ALPHA, Estimate, Ratio, around
-from sim.strategy import Strategy
-from sim.streams import fresh_seed
-from sim.studies.equilibrium import chance_of, equilibrium, opponent_sets
-from sim.studies.summary import rate_columns
+from sim.stats.estimates import ALPHA, Estimate, Ratio, around
+from sim.stats.summary import rate_columns
+from sim.studies.tools.equilibrium import chance_of, equilibrium, opponent_sets
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
 
 Lineup = tuple[int, ...]  # strategies by number, sorted
 Weights = Mapping[Lineup, Mapping[int, float]]  # how much each strategy's rate in a line-up counts
@@ -59,7 +59,7 @@ class _Standings:
 
     def __init__(self, weights: Weights, trials: Mapping[Lineup, Trial], count: int) -> None:
         self.rates, self._covariance = np.zeros(count), np.zeros((count, count))
-        self._batches = sum(trials[lineup].tally.blocks for lineup in weights)
+        self._batches = sum(trials[lineup].totals.blocks for lineup in weights)
         for lineup, shares in weights.items():
             rates = _rates(lineup, trials[lineup])
             members = list(shares)
@@ -73,7 +73,7 @@ class _Standings:
 
 
 def _rates(lineup: Lineup, trial: Trial) -> dict[int, Ratio]:
-    return dict(zip(dict.fromkeys(lineup), trial.tally.win_rates("strategy"), strict=True))
+    return dict(zip(dict.fromkeys(lineup), trial.totals.win_rates("strategy"), strict=True))
 
 
 def _ranking(standings: _Standings, names: list[str]) -> pd.DataFrame:
@@ -89,21 +89,21 @@ def _ranking(standings: _Standings, names: list[str]) -> pd.DataFrame:
 
 
 class _Tournament:
-    def __init__(self, lab: Lab, rules: Rules, entrants: list[Strategy]) -> None:
-        self.lab, self.rules, self.entrants = lab, rules, entrants
+    def __init__(self, study: Study, rules: Rules, entrants: list[Strategy]) -> None:
+        self.study, self.rules, self.entrants = study, rules, entrants
         self.count, self.players, self.names = (len(entrants), rules.players, [entrant.label for entrant in entrants])
 
-    def job(self, lineup: Lineup, purpose: str = "") -> Job:
-        seed = fresh_seed(self.lab.seed, f"{purpose} {sorted(self.names[strategy] for strategy in lineup)}")
-        return Job(self.rules, [self.entrants[strategy] for strategy in lineup], seed)
+    def match(self, lineup: Lineup, purpose: str = "") -> Match:
+        seed = fresh_seed(self.study.seed, f"{purpose} {sorted(self.names[strategy] for strategy in lineup)}")
+        return Match(self.rules, [self.entrants[strategy] for strategy in lineup], seed)
 
     def play(self, shares: Mapping[Lineup, float], games: int, title: str) -> dict[Lineup, Trial]:
-        jobs, each = [self.job(lineup, title) for lineup in shares], games / sum(shares.values())
+        matches, each = [self.match(lineup, title) for lineup in shares], games / sum(shares.values())
         blocks = [
-            max(job.setup.blocks_for(math.ceil(share * each)), _FEWEST_BLOCKS)
-            for job, share in zip(jobs, shares.values(), strict=True)
+            max(match.setup.blocks_for(math.ceil(share * each)), _FEWEST_BLOCKS)
+            for match, share in zip(matches, shares.values(), strict=True)
         ]
-        return dict(zip(shares, self.lab.play(jobs, blocks, title), strict=True))
+        return dict(zip(shares, self.study.play(matches, blocks, title), strict=True))
 
     def lone(self, one: int, field: int) -> Lineup:
         return _joined(one, [field] * (self.players - 1))
@@ -138,31 +138,33 @@ class _Tournament:
 
 def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Unpack[Options]) -> Result:
     """Rank strategies by win rate against opponents drawn evenly from them all. `games` is the total."""
-    with Lab("tournament", options) as lab:
+    with Study("tournament", options) as study:
         rules = load_rules(rules)
-        entrants = told_apart(rules.game, strategies)
-        event = _Tournament(lab, rules, entrants)
+        entries = enter(rules, strategies)
+        event = _Tournament(study, rules, [entry.strategy for entry in entries])
         count, players = event.count, event.players
         if len(set(event.names)) < count or not 2 <= count <= MOST_STRATEGIES or players < 2:
             raise InputError(
                 f"A tournament needs 2 to {MOST_STRATEGIES} strategies, each once, and at least 2 players."
             )
-        lab.open(Setup(rules, tuple(entrant.entrant() for entrant in entrants), lab.seed))
+        study.open(setup_of(rules, entries, study.seed))
         every = math.comb(count + players - 1, players)
         complete = every <= MOST_LINEUPS
-        weights = _against_mix([1 / count] * count, players) if complete else _balanced_sample(count, players, lab.seed)
+        weights = (
+            _against_mix([1 / count] * count, players) if complete else _balanced_sample(count, players, study.seed)
+        )
         # Each cell of the heat map rests on one line-up, so those get more games.
         lone = {event.lone(*pair): 3.0 if pair[0] != pair[1] else 0.5 for pair in np.ndindex(count, count)}
         shares = dict.fromkeys(weights, 1.0) | lone
 
         def ranking_error(pilot: Sequence[Trial]) -> float:
             """In the pilot's terms, which is the games of one average line-up."""
-            spread = max(rate.error for trial in pilot for rate in trial.tally.win_rates("strategy"))
+            spread = max(rate.error for trial in pilot for rate in trial.totals.win_rates("strategy"))
             squares = sum(max(part.values()) ** 2 / shares[lineup] for lineup, part in weights.items() if 0 in part)
             return spread * math.sqrt(squares * sum(shares.values()))
 
-        pilots = [event.job(event.lone(s, (s + 1) % count)) for s in range(count)]
-        games = lab.size(5 * lab.setup.game.usual_games, pilots, ranking_error)
+        pilots = [event.match(event.lone(s, (s + 1) % count)) for s in range(count)]
+        games = study.size(5 * study.setup.game.usual_games, pilots, ranking_error)
         trials = event.play(shares, games, "Playing")
         tables = {
             "ranking": _ranking(_Standings(weights, trials, count), event.names),
@@ -174,8 +176,8 @@ def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Un
             "possible_lineups": every,
             "complete": complete,
         }
-        if complete and any(trial.tally.unfinished < trial.tally.games for trial in trials.values()):
+        if complete and any(trial.totals.unfinished < trial.totals.games for trial in trials.values()):
             tables["equilibrium"] = table = event.equilibrium(trials, games // 4)
             deviations = table[table["share"] < 1]
             facts["best_deviation"] = deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
-        return lab.result(facts, tables)
+        return study.result(facts, tables)

@@ -10,24 +10,24 @@ import numpy as np
 import pandas as pd
 from cmaes import CMA
 
-from sim.errors import InputError
-from sim.job import Job
-from sim.lab import Lab
-from sim.options import Options, parse_count, require_new_file, require_range
-from sim.result import Result
+from sim.common.errors import InputError
+from sim.common.files import require_new_file, write_file
+from sim.engine.schema import Rules
+from sim.matches.match import Match
+from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
 from sim.rules.loading import RulesSource, load_rules
-from sim.rules.schema import Rules
 from sim.rules.writing import comment, toml_key, toml_value
-from sim.runs.folder import write_file
+from sim.runs.result import Result
 from sim.runs.trial import Trial
-from sim.strategy import SAVED_FORMAT, Strategy
-from sim.studies.summary import rate_columns
+from sim.stats.summary import rate_columns
+from sim.studies.tools.options import Options, parse_count, require_range
+from sim.studies.tools.study import Study
 
 DEFAULT_GENERATIONS = 25
 _FIRST_STEP = 0.15  # of each range
 
 
-def search_range(strategy: Strategy, name: str) -> tuple[float, float]:
+def search_limits(strategy: Strategy, name: str) -> tuple[float, float]:
     """The declared range. An open end lies twice the value away from it, and at least 2."""
     parameter, value = strategy.parameters[name], strategy.values[name]
     reach = 2 * max(abs(value), 1)
@@ -43,15 +43,15 @@ def usual_trial_games(games: int) -> int:
 
 
 def _win_rate(trial: Trial) -> float:
-    return trial.tally.win_rates("strategy")[0].value
+    return trial.totals.win_rates("strategy")[0].value
 
 
 def search(
-    lab: Lab, rules: Rules, strategy: Strategy, field: Sequence[Strategy], games: int, generations: int
+    study: Study, rules: Rules, strategy: Strategy, field: Sequence[Strategy], games: int, generations: int
 ) -> tuple[Strategy, pd.DataFrame]:
     """The tuned strategy, and how its generations fared."""
     names = list(strategy.parameters)
-    low, high = np.array([search_range(strategy, name) for name in names]).T
+    low, high = np.array([search_limits(strategy, name) for name in names]).T
 
     def at(point: np.ndarray) -> Strategy:
         values = np.clip([float(f"{value:.3g}") for value in low + point[: len(names)] * (high - low)], low, high)
@@ -62,13 +62,15 @@ def search(
     box = np.tile([0.0, 1.0], (len(start), 1))
     # Twice the usual population, as the scores are noisy.
     population = 2 * (4 + int(3 * math.log(len(start))))
-    optimiser = CMA(start, _FIRST_STEP, box, seed=lab.fresh_seed("search") % 2**32, population_size=population)
+    optimiser = CMA(start, _FIRST_STEP, box, seed=study.fresh_seed("search") % 2**32, population_size=population)
     history, centres = [], []
     for generation in range(1, generations + 1):
         # A generation shares its luck, so that it is ranked by merit; the next has new luck, so none is learnt.
-        points, seed = ([optimiser.ask() for _ in range(population)], lab.fresh_seed(f"generation {generation}"))
-        jobs = [Job(rules, [at(point), *field], seed) for point in points]
-        rates = lab.score(jobs, jobs[0].setup.blocks_for(games), _win_rate, f"Generation {generation} of {generations}")
+        points, seed = ([optimiser.ask() for _ in range(population)], study.fresh_seed(f"generation {generation}"))
+        matches = [Match(rules, [at(point), *field], seed) for point in points]
+        rates = study.score(
+            matches, matches[0].setup.blocks_for(games), _win_rate, f"Generation {generation} of {generations}"
+        )
         if generation == 1 and not any(rates):
             raise InputError(f"No candidate for {strategy.name} won a single game, so there is nothing to tune by.")
         optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
@@ -79,7 +81,7 @@ def search(
 
 def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
     """A file for `-s`, to be kept in `folder`."""
-    source = strategy.source if strategy.entrant().is_built_in else os.path.relpath(strategy.source, folder.resolve())
+    source = strategy.source if is_built_in(strategy.source) else os.path.relpath(strategy.source, folder.resolve())
     head = {"format": SAVED_FORMAT, "game": strategy.game, "strategy": source}
     lines = [comment(note), *(f"{key} = {toml_value(value)}" for key, value in head.items()), "", "[parameters]"]
     return "\n".join([*lines, *(f"{toml_key(name)} = {value!r}" for name, value in strategy.values.items()), ""])
@@ -96,14 +98,14 @@ def tune(
     **options: Unpack[Options],
 ) -> Result:
     """`games` confirm the result. Each candidate plays `trial_games`, by default a twenty-fifth of that."""
-    with Lab("tune", options) as lab:
+    with Study("tune", options) as study:
         rules = load_rules(rules)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         require_new_file(save, ".toml")
         each = trial_games and parse_count(trial_games, "The number of trial games")
         if not against or rules.players == 1:
             raise InputError("Tuning is by win rate, so it needs at least 2 players and a strategy to play against.")
-        before = Job(rules, [strategy, *against], lab.fresh_seed("confirm"))
+        before = Match(rules, [strategy, *against], study.fresh_seed("confirm"))
         if not strategy.parameters:
             raise InputError(
                 f"{strategy.name} has no parameters to tune. `insidelane strategies` lists those that have."
@@ -113,17 +115,17 @@ def tune(
                 f"{strategy.name} is not in a file, so it cannot be saved. The result holds its parameters."
             )
         if len(before.setup.names) == 1:  # Told from its field, it is rotated through the seats like the tuned one.
-            before = Job(rules, [strategy.named(f"{strategy.name} (as given)"), *against], before.setup.seed)
-        lab.open(before.with_seed(lab.seed).setup, {"generations": generations, "trial_games": each})
-        games = lab.size(before.setup.game.usual_games, [before])
-        tuned, history = search(lab, rules, strategy, against, int(each or usual_trial_games(games)), generations)
-        after = Job(rules, [tuned, *against], before.setup.seed)
+            before = Match(rules, [strategy.named(f"{strategy.name} (as given)"), *against], before.setup.seed)
+        study.open(before.with_seed(study.seed).setup, {"generations": generations, "trial_games": each})
+        games = study.size(before.setup.game.usual_games, [before])
+        tuned, history = search(study, rules, strategy, against, int(each or usual_trial_games(games)), generations)
+        after = Match(rules, [tuned, *against], before.setup.seed)
         old, new = (
-            t.tally.win_rates("strategy")[0]
-            for t in lab.play([before, after], after.setup.blocks_for(games), "Confirming")
+            t.totals.win_rates("strategy")[0]
+            for t in study.play([before, after], after.setup.blocks_for(games), "Confirming")
         )
         rows = [
-            (name, *search_range(strategy, name), strategy.values[name], tuned.values[name])
+            (name, *search_limits(strategy, name), strategy.values[name], tuned.values[name])
             for name in strategy.parameters
         ]
         tables = {
@@ -140,9 +142,9 @@ def tune(
         }
         facts |= {"tuned": tuned.values, "gain": new.minus(old)._asdict(), "saved": None}
         note = f"{strategy.name}, tuned against {', '.join(facts['against'])} under {rules.name}: wins {new.value:.1%}."
-        if strategy.source and lab.path:
-            facts["saved"] = lab.save("tuned.toml", saved_text(tuned, lab.path, note))
+        if strategy.source and study.path:
+            facts["saved"] = study.save("tuned.toml", saved_text(tuned, study.path, note))
         if save:
             write_file(Path(save), saved_text(tuned, Path(save).parent, note))
             facts["saved"] = str(save)
-        return lab.result(facts, tables)
+        return study.result(facts, tables)

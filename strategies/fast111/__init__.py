@@ -1,6 +1,7 @@
 """What a Fast 111's strategy is written with."""
 
-from sim.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
+from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
+from sim.jit.fingerprint import keep_public_names
 from strategies.fast111.senses import (
     greedy_score,
     is_drawing,
@@ -34,3 +35,5 @@ __all__ = [
     "uses_harmful_card",
     "ways_ahead",
 ]
+
+keep_public_names(globals())

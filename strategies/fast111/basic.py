@@ -1,16 +1,17 @@
 """The two yardsticks of Fast 111's."""
 
+from dataclasses import replace
 from typing import Any
 
-from sim.fast111.state import Option, Race
+from sim.games.fast111.state import Option, Race
 from strategies import chance
-from strategies.define import strategy
+from strategies.define import define
 from strategies.fast111.senses import greedy_score
 
-random = strategy("fast111", picks=True)(chance.random)
+random = replace(define("fast111", picks=True)(chance.random), plans=False)
 
 
-@strategy("fast111")
+@define("fast111")
 def greedy(race: Race, option: Option, params: Any) -> float:
     """Gains the most steps on the average opponent with each play, and looks no further."""
     return greedy_score(race, option)

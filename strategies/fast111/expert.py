@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from sim.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
-from sim.native.compiler import checked
-from sim.strategy import Parameter
-from strategies.define import strategy
+from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
+from sim.jit.kernels import checked
+from sim.matches.strategy import Parameter
+from strategies.define import define
 from strategies.fast111.outlook import (
     HARMFUL,
     LEADER,
@@ -48,7 +48,7 @@ def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, param
     return -params.second_wins * finish_chance(odds, furthest)  # Every opponent would go over the line.
 
 
-@strategy(
+@define(
     "fast111",
     rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),
     spread=Parameter(6.37, 0.5, 20, "steps behind the best opponent at which another matters a third as much"),

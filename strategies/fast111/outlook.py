@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sim.fast111.state import BARRIER, Effect, Race, lane_of, row_of
-from sim.native.compiler import checked
-from sim.native.records import clear
+from sim.games.fast111.state import BARRIER, Effect, Race, lane_of, row_of
+from sim.jit.kernels import checked
+from sim.jit.records import clear
 
 # Cells of the seat's memory. REACHES + n is the chance that the next card goes n spaces ahead or more.
 _STAMP, MEAN_AHEAD, HARMFUL, SKID, SKID_SPACES, LEADER, BLUE, _REACHES = range(8)

@@ -1,8 +1,8 @@
 """What a Fast 111's strategy can work out about a position and an option. Indexes are checked."""
 
-from sim.fast111.habits import is_harmful, leading_opponents
-from sim.fast111.moves import plan_skid, slide_of
-from sim.fast111.state import (
+from sim.games.fast111.counters import is_harmful, leading_opponents
+from sim.games.fast111.moves import plan_skid, slide_of
+from sim.games.fast111.state import (
     BARRIER,
     FINISH,
     FORWARDS,
@@ -15,9 +15,9 @@ from sim.fast111.state import (
     lane_of,
     row_of,
 )
-from sim.native.bits import either, lowest_bit, rarely
-from sim.native.compiler import checked
-from sim.native.records import copy
+from sim.jit.bits import either, lowest_bit, rarely
+from sim.jit.kernels import checked
+from sim.jit.records import copy
 
 OFF_TRACK_COST = 3
 WIN = 1_000_000  # outweighs any number of steps, and any habit

@@ -1,7 +1,8 @@
 """What a Formula C Minus strategy is written with."""
 
-from sim.formula_c.habits import last_lap_begun
-from sim.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
+from sim.games.formula_c.counters import last_lap_begun
+from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
+from sim.jit.fingerprint import keep_public_names
 from strategies.formula_c.senses import (
     greedy_score,
     hit_chance,
@@ -34,3 +35,5 @@ __all__ = [
     "turns_after_steer",
     "turns_given_up",
 ]
+
+keep_public_names(globals())

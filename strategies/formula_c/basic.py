@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from sim.formula_c.state import Decision, Option, Race
-from sim.native.compiler import kernel
+from sim.games.formula_c.state import Decision, Option, Race
+from sim.jit.kernels import kernel
 from strategies import chance
-from strategies.define import strategy
+from strategies.define import define
+from strategies.formula_c.driving.steering import quickest_steer
 from strategies.formula_c.senses import score_of_acting
-from strategies.formula_c.steering import quickest_steer
 
-random = strategy("formula-c", picks=True)(chance.random)
+random = replace(define("formula-c", picks=True)(chance.random), plans=False)
 
 
 def _all_but_steering(race: Race, option: Option, params: Any) -> float:
@@ -27,7 +27,7 @@ def _steering(race: Race, params: Any) -> int:
 
 # This takes the option with the highest `greedy_score`, but finds the best steer without planning them all.
 greedy = replace(
-    strategy("formula-c", name="greedy", picks=True)(_steering),
+    define("formula-c", name="greedy", picks=True)(_steering),
     decisions=frozenset({int(Decision.STEER)}),
-    fallback=strategy("formula-c", name="greedy")(_all_but_steering),
+    fallback=define("formula-c", name="greedy")(_all_but_steering),
 )

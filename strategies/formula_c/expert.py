@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from sim.formula_c.guide import BARRED, STAGE_OF_PITS
-from sim.formula_c.moves import can_steer, cart_in_reach, chances_ahead
-from sim.formula_c.state import Decision, Option, Race
-from sim.native.compiler import checked, kernel
-from sim.referee import NOBODY
-from sim.strategy import Parameter
-from strategies.define import strategy
-from strategies.formula_c.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from
-from strategies.formula_c.pace import laps_left
-from strategies.formula_c.routes import drive_from, stage_after_steer
+from sim.engine.referee import NOBODY
+from sim.games.formula_c.moves import can_steer, cart_in_reach, chances_ahead
+from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
+from sim.games.formula_c.state import Decision, Option, Race
+from sim.jit.kernels import checked, kernel
+from sim.matches.strategy import Parameter
+from strategies.define import define
+from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from
+from strategies.formula_c.driving.pace import laps_left
+from strategies.formula_c.driving.routes import drive_from, stage_after_steer
 from strategies.formula_c.senses import (
     AT_ONCE,
     hit_chance,
@@ -83,7 +83,7 @@ def _turns_cost(race: Race, option: Option) -> float:
     return cost
 
 
-@strategy(
+@define(
     "formula-c",
     prize=Parameter(0.781, 0, 3, "turns that a hit is worth, against the movement given up"),
     seek=Parameter(1.82, 0, 3, "the same when steering to end beside a cart"),

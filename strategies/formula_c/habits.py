@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sim.formula_c.habits import last_lap_begun
-from sim.formula_c.state import Decision, Option, Race
-from sim.strategy import Parameter
-from strategies.define import strategy
+from sim.games.formula_c.counters import last_lap_begun
+from sim.games.formula_c.state import Decision, Option, Race
+from sim.matches.strategy import Parameter
+from strategies.define import define
+from strategies.formula_c.basic import greedy
 from strategies.formula_c.senses import (
     AT_ONCE,
     greedy_score,
@@ -21,14 +22,15 @@ from strategies.formula_c.senses import (
 LANE_WEIGHT = Parameter(0.5, 0, 3, "squares of progress that it will pay for each lane")
 
 
-@strategy("formula-c", on=Decision.ATTACK)
+@define("formula-c", greedy, on=Decision.ATTACK)
 def pacifist(race: Race, option: Option, params: Any) -> float:
     """Never attacks."""
     return -1.0 if option.acts else 0.0
 
 
-@strategy(
+@define(
     "formula-c",
+    greedy,
     on=Decision.ATTACK,
     rate=Parameter(0.3, 0, 1, "share of its chances that it takes"),
     give_up=Parameter(1000, 0, about="the most squares of movement that it will lose for one"),
@@ -41,26 +43,30 @@ def attacker(race: Race, option: Option, params: Any) -> float:
     return 1 + hit_chance(race, option.target, 0) if takes else -1.0
 
 
-@strategy("formula-c", on=Decision.STEER, weight=LANE_WEIGHT)
+@define("formula-c", greedy, on=Decision.STEER, weight=LANE_WEIGHT)
 def inside_lane(race: Race, option: Option, params: Any) -> float:
     """Slides towards the inside of the bends."""
     return params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
 
 
-@strategy("formula-c", on=Decision.STEER, weight=LANE_WEIGHT)
+@define("formula-c", greedy, on=Decision.STEER, weight=LANE_WEIGHT)
 def outside_lane(race: Race, option: Option, params: Any) -> float:
     """Slides towards the outside of the bends."""
     return -params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
 
 
-@strategy("formula-c", on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader"))
+@define(
+    "formula-c", greedy, on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader")
+)
 def saboteur(race: Race, option: Option, params: Any) -> float:
     """Plays harmful cards on the leading opponent, not on its nearest rival."""
     aims = is_harmful(race, option) and params.chance < params.rate
     return greedy_score(race, option) + AT_ONCE * (aims and is_leading_opponent(race, option.target))
 
 
-@strategy("formula-c", on=Decision.PLAY_CARD, keep=Parameter(10, 0, about="the most harmful cards that it holds back"))
+@define(
+    "formula-c", greedy, on=Decision.PLAY_CARD, keep=Parameter(10, 0, about="the most harmful cards that it holds back")
+)
 def hoarder(race: Race, option: Option, params: Any) -> float:
     """Holds its harmful cards until some cart is on the last lap."""
     if is_harmful(race, option) and not last_lap_begun(race):

@@ -1,12 +1,12 @@
 """What a Formula C Minus strategy can work out about a position and an option. Indexes are checked."""
 
-from sim.formula_c.habits import leads_opponents
-from sim.formula_c.state import Decision, Option, Race, Window
-from sim.native.compiler import checked, kernel
-from sim.referee import NOBODY
-from strategies.formula_c.aims import aim_of_move, turns_from, wants_pit_stop
-from strategies.formula_c.pace import lap_turns_with
-from strategies.formula_c.routes import turns_at_best, turns_driving_on, turns_minding_carts
+from sim.engine.referee import NOBODY
+from sim.games.formula_c.counters import leads_opponents
+from sim.games.formula_c.state import Decision, Option, Race, Window
+from sim.jit.kernels import checked, kernel
+from strategies.formula_c.driving.aims import aim_of_move, turns_from, wants_pit_stop
+from strategies.formula_c.driving.pace import lap_turns_with
+from strategies.formula_c.driving.routes import turns_at_best, turns_driving_on, turns_minding_carts
 from strategies.formula_c.worth import FRESH_CARD, boost_now, card_worth, powerup_gain, usual_boost
 
 AT_ONCE = 1000  # outranks every other play in a card window

@@ -1,13 +1,13 @@
 """What cards are worth, in turns saved."""
 
-from sim.formula_c.state import NO_CAP, Aim, Kind, Race
-from sim.formula_c.turns import dvs_of, squares_of
-from sim.native.bits import lowest_bit
-from sim.native.compiler import kernel, subroutine
-from sim.referee import NOBODY
-from strategies.formula_c.aims import aim_roll, take_aim, turns_by_guide
-from strategies.formula_c.pace import lap_turns_with, laps_left
-from strategies.formula_c.routes import drive_from
+from sim.engine.referee import NOBODY
+from sim.games.formula_c.state import NO_CAP, Aim, Kind, Race
+from sim.games.formula_c.turns import dvs_of, squares_of
+from sim.jit.bits import lowest_bit
+from sim.jit.kernels import kernel, subroutine
+from strategies.formula_c.driving.aims import aim_roll, take_aim, turns_by_guide
+from strategies.formula_c.driving.pace import lap_turns_with, laps_left
+from strategies.formula_c.driving.routes import drive_from
 
 FRESH_CARD = 0.3  # what a card from the pile is taken to be worth
 _FIGHTING = 0.01  # a point of attack or defence, which settles the choice between POWERUPs of equal speed

@@ -6,7 +6,7 @@ import pytest
 
 import sim
 import strategies
-from sim.games import GAME_KEYS
+from sim.games.registry import GAME_KEYS
 from strategies import strategy
 from strategies.fast111 import Decision, greedy_score
 from tests.support.command import refusal, run, run_json, spawn

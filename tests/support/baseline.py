@@ -8,8 +8,8 @@ import pytest
 
 import strategies
 from benchmarks.baseline import play_in_c
-from sim.arena import Arena
-from sim.job import Job
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="the C baseline needs gcc")
 # About 700 figures are compared in all; chance alone takes one this far out in 1 suite of 200.
@@ -17,7 +17,7 @@ STANDARD_ERRORS = 4.5
 
 
 def assert_agrees_with_c(rules, games):
-    ours = Arena(Job(rules, strategies.lineup(rules.game, ["random"]), 1)).play(0, games)
+    ours = Simulator(Match(rules, strategies.lineup(rules.game, ["random"]), 1)).play(0, games)
     theirs = play_in_c(rules, games, 2)
     winner = ours["winner"]
     starts = np.stack([np.zeros(games, int), *(ours[f"start_{seat + 1}"] for seat in range(rules.players))])

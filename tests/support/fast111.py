@@ -7,10 +7,10 @@ A row of starts is added below a drawing that has none. Options read "1a" (car 1
 
 import re
 
-from sim.fast111.course import course_of
-from sim.fast111.moves import lift, place
-from sim.fast111.schema import Fast111Rules
-from sim.fast111.state import FINISH, NOWHERE, Decision, Event
+from sim.games.fast111.map import map_of
+from sim.games.fast111.moves import lift, place
+from sim.games.fast111.schema import Fast111Rules
+from sim.games.fast111.state import FINISH, NOWHERE, Decision, Event
 from tests.support.puppet import Puppet
 
 
@@ -38,15 +38,15 @@ class Scene(Puppet):
         cars = {}
         for row, line in enumerate(reversed(self._cells)):
             for lane, cell in enumerate(line):
-                space = course_of(rules).space_at[row][lane]
+                space = map_of(rules).space_at[row][lane]
                 self.names |= dict.fromkeys([space] * bool(letter := re.sub("[^a-z]", "", cell)), letter)
                 cars |= {int(digit): space for digit in re.findall(r"\d", cell)}
         for car in sorted(cars, key=lambda car: car not in self._off):
-            place(self.table, car - 1, cars[car])
+            place(self.state, car - 1, cars[car])
             if car in self._off:
-                lift(self.table, car - 1)
+                lift(self.state, car - 1)
         self.race.me, self.race.cards_left = self._me - 1, len(cards)
-        self.table.pile[: len(cards)] = range(len(cards) - 1, -1, -1)
+        self.state.pile[: len(cards)] = range(len(cards) - 1, -1, -1)
         return self
 
     def play(self, *cards, choose="", turns=1):

@@ -9,11 +9,11 @@ import re
 from collections import defaultdict
 
 import sim
-from sim.formula_c.circuit import circuit_of
-from sim.formula_c.moves import steps_to_win, toggle_cart
-from sim.formula_c.piles import add, put_in_play
-from sim.formula_c.schema import FormulaCRules
-from sim.formula_c.state import Decision, Event, Window
+from sim.games.formula_c.map import map_of
+from sim.games.formula_c.moves import steps_to_win, toggle_cart
+from sim.games.formula_c.piles import add, put_in_play
+from sim.games.formula_c.schema import FormulaCRules
+from sim.games.formula_c.state import Decision, Event, Window
 from tests.support.puppet import Puppet
 
 HEADINGS = "nesw"
@@ -44,7 +44,7 @@ class Scene(Puppet):
         }
         rules = FormulaCRules.model_validate(data)
         super().__init__(rules)
-        self.cards, self.stride = list(rules.cards), circuit_of(rules).stride
+        self.cards, self.stride = list(rules.cards), map_of(rules).stride
         self.asked, self.events, self.seats = defaultdict(list), defaultdict(list), []
         for number, (x, y, heading) in carts.items():
             cart = self.race.carts[number - 1]
@@ -53,12 +53,12 @@ class Scene(Puppet):
             self.race.steps_left[number - 1] = cart.best_steps = steps_to_win(self.race, cart)
             toggle_cart(self.race, number - 1)
             for card in self._kinds(dict(hands).get(number, "")):
-                add(self.table.hands[number - 1], card)
+                add(self.state.hands[number - 1], card)
             for given, held in ((powerups, cart.powerups), (pits, cart.pits)):
                 for card in self._kinds(dict(given).get(number, "")):
                     put_in_play(self.race, cart, held, card)
         self.race.cards_left = len(self._kinds(pile))
-        self.table.pile[: self.race.cards_left] = self._kinds(pile)
+        self.state.pile[: self.race.cards_left] = self._kinds(pile)
 
     def _kinds(self, names):
         return [self.cards.index(name) for name in names.split()]

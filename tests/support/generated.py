@@ -3,7 +3,7 @@
 import random
 
 import sim
-from sim.formula_c.schema import EFFECTS
+from sim.games.formula_c.schema import EFFECTS
 
 
 def until_valid(game, draw, seed):

@@ -2,10 +2,10 @@
 
 import ctypes
 
-from sim.arena import Arena
-from sim.job import Job
-from sim.native.bits import WATCHER, call_watcher
-from sim.referee import start_standings
+from sim.engine.standings import start_standings
+from sim.jit.bits import WATCHER, call_watcher
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
 from strategies import strategy
 
 
@@ -18,23 +18,23 @@ class Puppet:
     def __init__(self, rules):
         self._callback = WATCHER(self._answer)
         address = ctypes.cast(self._callback, ctypes.c_void_p).value
-        self.arena = Arena(Job(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
-        self.table = self.arena.new_table()
-        self.race = self.table.race
+        self.simulator = Simulator(Match(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
+        self.state = self.simulator.new_state()
+        self.race = self.state.race
         self.race.winner = -1
-        start_standings(self.table.referee.standings, self.arena.game.route(rules))
+        start_standings(self.state.referee.standings, self.simulator.game.route(rules))
         self.failure = None
 
     def _answer(self, *_):
         try:
-            index = self.decide([self.arena.game.option_at(self.race, i) for i in range(self.race.option_count)])
+            index = self.decide([self.simulator.game.option_at(self.race, i) for i in range(self.race.option_count)])
         except Exception as failure:
             self.failure, index = self.failure or failure, 0
-        self.table.referee.drivers[self.race.me].params.memory[0] = index
+        self.state.referee.by_lineup[self.race.me].params.memory[0] = index
 
     def play_turns(self, turns):
         self.race.rules.max_turns = self.race.turn + turns
-        self.row = self.arena.watch(0, self.table, self.hear, play_on=True)
+        self.row = self.simulator.watch(0, self.state, self.hear, play_on=True)
         if self.failure:
             raise self.failure
 

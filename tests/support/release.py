@@ -52,6 +52,6 @@ def lost_from(new, old, place=""):
         if len(old) == len(new):
             return [lost for pair in zip(new, old, strict=True) for lost in lost_from(*pair, place)]
     is_near = isinstance(old, float) and isinstance(new, int | float) and abs(new - old) <= 1e-9 * max(abs(old), 1)
-    # Ranges and the verdicts drawn from them may be corrected; counts and figures may not.
+    # Varied and the verdicts drawn from them may be corrected; counts and figures may not.
     is_judgement = re.search(r"(low|high|verdict|changed|separated(_from)?|beats|level_with_best)$", place)
     return [] if new == old or is_near or (is_judgement and new != "missing") else [place]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from sim import InputError, load_rules
-from sim.games import GAME_KEYS
+from sim.games.registry import GAME_KEYS
 from sim.rules.differences import differences, provenance
 from sim.rules.writing import rules_text
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import strategies
 from sim import InputError, Rules, load_rules
-from sim.games import GAME_KEYS
+from sim.games.registry import GAME_KEYS
 from tests.support.command import refusal, run, run_json
 
 DECK = "card,count,kind,dv,spin\nVitesse é,12,powerup,1,\nOil,3,whammy,,true\n"

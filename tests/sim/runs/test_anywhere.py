@@ -9,8 +9,8 @@ import pytest
 
 import sim
 import strategies
-from sim.cpus import usable_cpus
-from sim.tally import BATCHES
+from sim.common.cpus import usable_cpus
+from sim.stats.totals import BATCHES
 from tests.support.command import COMMAND, spawn
 
 CHILDREN = """
@@ -77,5 +77,5 @@ def test_the_default_thread_count_respects_the_cpus_allowed():
 def test_what_a_stored_run_holds_in_memory_does_not_grow():
     lineup = strategies.lineup("fast111", ["random"])
     trials = [sim.simulate("fast111", lineup, games=n * BATCHES, seed=1, out=f"r{n}").trial for n in (2, 20)]
-    small, large = (sum(map(np.size, trial.tally.sums.values())) + len(trial._held) for trial in trials)
+    small, large = (sum(map(np.size, trial.totals.sums.values())) + len(trial._held) for trial in trials)
     assert small == large

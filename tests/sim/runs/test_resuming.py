@@ -11,8 +11,9 @@ import pytest
 import reports
 import sim
 import strategies
+from sim.common.files import WriteError
 from sim.runs import runner
-from sim.runs.folder import RunFolder, WriteError
+from sim.runs.folder import RunFolder
 from tests.support.command import refusal, run, run_json, spawn, wait_for
 
 LINE = "simulate fast111 -s random --no-report --out r"

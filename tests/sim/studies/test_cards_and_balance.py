@@ -5,7 +5,7 @@ import pytest
 import sim
 import strategies
 from sim.studies import balance
-from sim.studies.targets import Target, distance, parse_targets
+from sim.studies.tools.targets import Target, distance, parse_targets
 from tests.support.command import refusal, run_json
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -7,7 +7,7 @@ import reports
 import sim
 import strategies
 from benchmarks.baseline import play_in_c
-from sim.games import GAME_KEYS, game_named
+from sim.games.registry import GAME_KEYS, game_named
 from sim.rules.loading import rules_from_dict
 from tests.support.baseline import needs_gcc
 from tests.support.command import refusal, run_json

@@ -4,14 +4,14 @@ import pytest
 
 import sim
 import strategies
-from sim.studies.ranges import parse_ranges
+from sim.studies.tools.varying import parse_varied
 from strategies import Parameter, strategy
 from strategies.fast111 import greedy_score
 from tests.support.command import refusal, run, run_json
 
 
-def test_ranges_include_both_ends_with_no_rounding_error():
-    parsed = parse_ranges(["a=0:0.3:0.1", "b=3:1:-1", "c=true,push,2"])
+def test_varied_values_include_both_ends_with_no_rounding_error():
+    parsed = parse_varied(["a=0:0.3:0.1", "b=3:1:-1", "c=true,push,2"])
     assert parsed == {"a": [0, 0.1, 0.2, 0.3], "b": [3, 2, 1], "c": [True, "push", 2]}
 
 

@@ -3,9 +3,9 @@ import pytest
 
 import sim
 import strategies
-from sim.games import GAME_KEYS
+from sim.games.registry import GAME_KEYS
 from sim.studies import tournament
-from sim.studies.equilibrium import equilibrium
+from sim.studies.tools.equilibrium import equilibrium
 from tests.support.command import refusal, run_json
 
 
@@ -78,5 +78,6 @@ def test_it_needs_two_different_strategies(options):
 
 @pytest.mark.parametrize(("game", "least"), list(zip(GAME_KEYS, (0.35, 0.28), strict=True)))
 def test_one_expert_beats_three_greedy_players(game, least):
+    """The floors are what `expert` must reach to serve as a yardstick: well above an equal share of 25%."""
     run = sim.simulate(game, strategies.lineup(game, ["expert", "greedy"]), games=6000, seed=20261225)
     assert run.tables["strategies"]["low"][0] > least

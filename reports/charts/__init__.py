@@ -1,0 +1,1 @@
+"""Charts, drawn with Matplotlib."""

@@ -1,0 +1,42 @@
+"""A chart that is described but not yet drawn, which spares a run with no report the import of Matplotlib."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # of its file
+    caption: str
+    painter: str  # "module.function" in this package, which is imported only if the chart is wanted
+    arguments: dict[str, Any]
+
+    def draw(self) -> "Figure":
+        from reports.charts.style import styled
+
+        module, _, function = self.painter.rpartition(".")
+        paint: Callable[..., Figure] = getattr(import_module(f"reports.charts.{module}"), function)
+        with styled():
+            return paint(**self.arguments)
+
+
+class Panel(NamedTuple):
+    """Figures with their ranges, already in the unit shown."""
+
+    title: str
+    axis: str
+    labels: Sequence[Any]
+    values: Any
+    lows: Any
+    highs: Any
+    marked: Sequence[bool] = ()
+    par: Any = None
+
+
+def chart(name: str, caption: str, painter: str, **arguments: Any) -> Chart:
+    return Chart(name, caption, painter, arguments)

@@ -1,0 +1,15 @@
+"""The command line: its options, progress and errors, and what it prints."""
+
+from sim.common.lazy import exports
+
+# Imported on first use, so that `--help` and mistakes in arguments cost no heavy import.
+__getattr__ = exports(
+    __name__,
+    {
+        "present": "results",
+        "present_replay": "results",
+        "present_check": "checking",
+        "print_strategies": "terminal",
+        "write_starter": "starters",
+    },
+)

@@ -1,0 +1,95 @@
+"""The options that commands share, and the decorators that make a function a command."""
+
+import functools
+import inspect
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import sim
+from reports import console
+from reports.console.supervisor import Supervisor
+from sim.studies.tools.options import NEW_FOLDER, check_options
+
+RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
+RunArgument = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a rule or card: rules.players=3.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def strategy_option(help_text: str) -> Any:
+    forms = "name, name:key=value, file.py or a saved file.toml."
+    return Option("-s", "--strategy", metavar="STRATEGY", help=f"{forms} {help_text}")
+
+
+Lineup = Annotated[list[str] | None, strategy_option("Up to once a seat; the last fills the rest. Default: greedy.")]
+Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
+Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.laps=1,2,3 or rules.die=4:8:2.")]
+Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
+
+
+def file_option(ending: str, help_text: str) -> Any:
+    return Option(metavar=f"FILE{ending}", help=help_text)
+
+
+def _shared_options(
+    source: RulesArgument,
+    games: Annotated[str | None, Option("-n", "--games", metavar="N", help="How many: 50k, 2M, 1e6.")] = None,
+    precision: Annotated[
+        float | None, Option(metavar="POINTS", help="Instead of -n: the ± wanted on win rates, in percentage points.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same games. Drawn when absent.")] = None,
+    settings: Settings = None,
+    margin: Annotated[float, Option(metavar="POINTS", help="The largest gap from par that counts as fair.")] = 1.0,
+    threads: Annotated[int | None, Option(help="Default: every CPU that the process may use.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on a dask.distributed cluster.")] = None,
+    out: Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, or extend it.")] = False,
+    no_report: Annotated[bool, Option("--no-report", help="Skip the page and its charts.")] = False,
+    as_json: Json = False,
+    quiet: Annotated[bool, Option("--quiet", help="No progress; warnings and results still show.")] = False,
+) -> None:
+    """Its signature declares what every command that plays takes."""
+
+
+def study(command: Callable[..., Any]) -> Callable[..., None]:
+    """Make a command of `command(rules, options, ...)`, which returns a result. It gains the shared options."""
+    source, *shared = inspect.signature(_shared_options).parameters.values()
+    takes = inspect.signature(command).parameters
+    own = [parameter for name, parameter in takes.items() if name not in ("rules", "options", "settings")]
+
+    def run(source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any) -> None:
+        supervisor = Supervisor(quiet)
+        arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
+        arguments |= {"settings": settings} if "settings" in takes else {}
+        line = shlex.join(["insidelane", *sys.argv[1:]])
+        options: Any = {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
+
+        def work() -> None:
+            check_options(options)
+            result = command(sim.load_rules(source, settings or ()), options, **arguments)
+            console.present(result, as_json, report=not no_report)
+
+        supervisor.run(work)
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (source, *own, *shared)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run
+
+
+def supervised(command: Callable[..., None]) -> Callable[..., None]:
+    """Make a command of a function that plays no study: its errors become messages and exit codes."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        Supervisor().run(lambda: command(**arguments))
+
+    return run

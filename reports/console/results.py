@@ -1,0 +1,52 @@
+"""What a command prints and writes of its result."""
+
+import json
+from pathlib import Path
+
+from reports.console.terminal import console, print_table, say
+from reports.files.replay_forms import write_replay
+from reports.files.spreadsheet import write_summary
+from reports.output import verdict, write_report
+from reports.replaying import replay
+from reports.stories.shared import subtitle
+from reports.stories.telling import story_of
+from reports.words import printable
+from sim.common.files import require_new_file
+from sim.rules.differences import provenance
+from sim.runs.result import Result
+
+
+def print_result(result: Result) -> None:
+
+    out, story = console(), story_of(result)
+    say(out, f"{story.title}: {subtitle(result)}\n", "bold")
+    for section in story.sections:
+        if section.in_terminal and section.table is not None:
+            if section.headed:
+                say(out, section.title, "bold")
+            print_table(out, section.table.columns, section.table.values)
+    for index, sentence in enumerate(story.verdict):
+        say(out, sentence, "" if index else "bold")
+    say(out, provenance(result.setup.rules), "dim")
+
+
+def present(result: Result, as_json: bool, report: bool) -> None:
+    """What a command does with its result."""
+    assert result.folder is not None, "commands always write a folder"
+    if not as_json:
+        print_result(result)  # First, so that the answer does not wait for the charts.
+    written = write_report(result) if report else write_summary(result, result.folder)
+    if as_json:
+        extra = {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
+        print(json.dumps({**result.as_json(), **extra}, indent=1))
+    else:
+        say(console(), f"\n{'Report' if report else 'Summary'}: {written}")
+
+
+def present_replay(run: Path, game: int | None, pick: str | None, files: dict[str, Path | None], as_json: bool) -> None:
+    """`files` are those to write, by their endings."""
+    for ending, path in files.items():
+        require_new_file(path, ending)
+    replayed = replay(run, game, pick)
+    written = [f"Wrote {write_replay(replayed, path)}" for path in files.values() if path]
+    print(printable("\n".join(replayed.json_lines() if as_json else written or replayed.lines())))

@@ -1,0 +1,23 @@
+"""The files that `insidelane new` writes."""
+
+from pathlib import Path
+
+from sim.common.files import require_new_file, write_file
+from sim.rules.loading import load_rules
+from sim.rules.writing import rules_text
+from strategies.templates import template
+
+_HEADING = (
+    "The board and the deck below are a reconstruction: the rulebook prints neither.\n"
+    "Type in your own, then run `insidelane check` on this file to see what was understood."
+)
+
+
+def write_starter(what: str, game: str, path: Path) -> str:
+    """Write "rules" or a "strategy", and say what to do next."""
+    require_new_file(path, ".toml" if what == "rules" else ".py")
+    if what == "rules":
+        write_file(path, rules_text(load_rules(game), _HEADING))
+        return f"Wrote {path}. Edit it, then: insidelane check {path}"
+    write_file(path, template(load_rules(game).game, path))
+    return f"Wrote {path}. Play it: insidelane simulate {game} -s {path} -s greedy"

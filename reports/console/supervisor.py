@@ -1,0 +1,142 @@
+"""Run a command for a person at a terminal: progress, warnings, errors, Ctrl-C and the exit code."""
+
+import logging
+import os
+import shlex
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from reports.words import printable
+from sim.common.errors import InputError, InsidelaneError
+from sim.studies.tools.options import Progress
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+_STACK_BYTES = 32 * 2**20  # Numba's compiler recurses deeply, and some systems give threads little.
+_SECONDS_BETWEEN_LINES = 10
+
+
+def _note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+class Supervisor(logging.Handler):
+    def __init__(self, quiet: bool = False) -> None:
+        super().__init__(logging.WARNING if quiet else logging.INFO)
+        self._quiet, self._said = quiet, set[str]()
+        self._folder: Path | None = None
+        self._bar: Any = None
+        self._last_line = time.monotonic()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        text = ("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
+        if text not in self._said:
+            self._said.add(text)
+            _note(text)
+
+    def progress(self, progress: Progress) -> None:
+        self._folder = progress.folder
+        if self._quiet:
+            return
+        if sys.stderr.isatty():
+            self._show_bar(progress)
+        elif progress.done and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            _note(f"{progress.title}: {progress.done:,} of {progress.total:,} games")
+
+    def _show_bar(self, progress: Progress) -> None:
+        from rich import progress as bars
+
+        from reports.console.terminal import console
+
+        if self._bar is None:
+            columns = (bars.BarColumn(), "{task.completed:,} of {task.total:,} games", bars.TimeRemainingColumn())
+            self._bar = bars.Progress("{task.description}", *columns, console=console(stderr=True), transient=True)
+            self._bar.add_task(progress.title, total=progress.total)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=progress.done)
+        if progress.done >= progress.total:
+            self._hide_bar()
+
+    def _hide_bar(self) -> None:
+        bar, self._bar = self._bar, None
+        if bar:
+            bar.stop()
+
+    def _how_to_go_on(self) -> str:
+        if self._folder is None:
+            return ""
+        folder = shlex.quote(str(self._folder))
+        return f" Finished games are kept. To go on, repeat the command with: --out {folder} --resume"
+
+    def _leave(self, code: int, message: str) -> NoReturn:
+        """At once: other threads may be deep in compiled code, and every file is written whole or not at all."""
+        self._hide_bar()
+        _note(message)
+        os._exit(code)
+
+    def _on_sigterm(self, *_: object) -> None:
+        """As sent by `timeout` and by service managers, which expect the process to die of it."""
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        try:
+            self._hide_bar()
+            _note("Terminated." + self._how_to_go_on())
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+
+    @contextmanager
+    def _hearing_sigterm(self) -> Iterator[None]:
+        is_main = threading.current_thread() is threading.main_thread()
+        if hears := is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, self._on_sigterm)
+        try:
+            yield
+        finally:
+            if hears:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def run(self, command: Callable[[], None]) -> None:
+        """The command runs on its own thread, which leaves this one free to hear Ctrl-C."""
+        log, failures, done = logging.getLogger("insidelane"), list[BaseException](), threading.Event()
+        log.setLevel(logging.INFO)
+
+        def work() -> None:
+            try:
+                command()
+                sys.stdout.flush()
+            except BaseException as failure:
+                failures.append(failure)
+            done.set()
+
+        log.addHandler(self)
+        try:
+            threading.stack_size(_STACK_BYTES)
+            with self._hearing_sigterm():
+                threading.Thread(target=work, daemon=True).start()
+                while not done.wait(0.1):
+                    pass
+        except KeyboardInterrupt:
+            self._leave(INTERRUPTED, "Interrupted." + self._how_to_go_on())
+        finally:
+            log.removeHandler(self)
+            self._hide_bar()
+        if failures:
+            raise SystemExit(self._explain(failures[0]))
+
+    def _explain(self, failure: BaseException) -> int:
+        if isinstance(failure, InputError):
+            _note(f"Error: {failure}")
+            return BAD_INPUT
+        if isinstance(failure, InsidelaneError):
+            _note(f"Error: {failure}{self._how_to_go_on()}")
+        elif isinstance(failure, BrokenPipeError | SystemExit):  # The reader, such as `head`, has had enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            traceback.print_exception(failure)
+        return FAILED

@@ -1,0 +1,41 @@
+"""Text and tables on a terminal. Every text is printed as it is, never as markup."""
+
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from reports.words import printable
+
+
+def console(stderr: bool = False) -> Console:
+    out = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not out.is_terminal:
+        out.width = 200
+    return out
+
+
+def say(out: Console, text: str = "", style: str = "") -> None:
+    out.print(Text(printable(text), style), soft_wrap=not out.is_terminal)
+
+
+def print_table(out: Console, headings: Any, rows: Any, numbers: bool = True) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(Text(printable(heading)), justify="right" if index and numbers else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    out.print(table)
+    say(out)
+
+
+def print_strategies(game: str, strategies: Any) -> None:
+    def settings(strategy: Any) -> str:
+        return "\n".join(
+            f"{name}={p.default:g}" + (f": {p.about}" if p.about else "") for name, p in strategy.parameters.items()
+        )
+
+    rows = [(strategy.name, strategy.about, settings(strategy)) for strategy in strategies]
+    print_table(console(), [f"Strategy for {game}", "How it plays", "Parameters"], rows, numbers=False)

@@ -1,0 +1,79 @@
+"""A replay as an animated GIF: the board is drawn once, and the cars on copies of it."""
+
+import logging
+import textwrap
+from collections.abc import Callable, Iterator
+from io import BytesIO
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
+
+from reports.charts.board import paint
+from reports.charts.style import styled
+from reports.games.narrator import Step
+from reports.games.registry import board_of
+from reports.games.shapes import Board, Point
+from reports.palette import INK, MUTED, SEATS, ink_on
+from reports.replaying import Replay
+from reports.words import printable
+from sim.rules.differences import is_reconstructed_board
+
+log = logging.getLogger("insidelane")
+_MOST_FRAMES, _FRAME_MS, _LAST_FRAME_MS = 400, 800, 3000
+_WIDTH, _TALLEST, _HEAD, _FOOT = 860, 1400, 34, 66  # pixels
+_NOSES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+
+
+def _background(board: Board, cell: float) -> Image.Image:
+    with styled():
+        figure = Figure(figsize=(board.width * cell / 100, board.height * cell / 100), dpi=100)
+        paint(figure.add_axes((0, 0, 1, 1)), board, cell / 100)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
+    board = board_of(replay.setup.rules)
+    cell = min(_WIDTH / board.width, _TALLEST / board.height, 30)
+    picture, font_file = _background(board, cell), findfont("DejaVu Sans")
+    font, digits = ImageFont.truetype(font_file, 14), ImageFont.truetype(font_file, max(int(cell * 0.55), 6))
+    left, blank = ((_WIDTH - picture.width) // 2, Image.new("RGB", (_WIDTH, picture.height + _HEAD + _FOOT), "white"))
+    blank.paste(picture, (left, _HEAD))
+    title = replay.title + " (reconstructed board)" * is_reconstructed_board(replay.setup.rules)
+    ImageDraw.Draw(blank).text((12, 10), textwrap.shorten(printable(title), 110), MUTED, font)
+    pixel: Callable[[Point], Point] = lambda spot: (left + spot[0] * cell, _HEAD + spot[1] * cell)  # noqa: E731
+    for step in steps:
+        frame = blank.copy()
+        pen = ImageDraw.Draw(frame)
+        for seat, car in enumerate(step.cars):
+            x, y = pixel((board.verges if car["off"] else board.spots)[car["cell"]])
+            if car["heading"] is not None:
+                (dx, dy), r = _NOSES[car["heading"]], cell * 0.3
+                pen.polygon(
+                    [(x + 2.2 * r * dx, y + 2.2 * r * dy), (x + r * dy, y + r * dx), (x - r * dy, y - r * dx)],
+                    SEATS[seat],
+                )
+            pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
+            pen.text((x, y), str(seat + 1), ink_on(SEATS[seat]), digits, "mm")
+        words = f"Turn {step.turn}. " * bool(step.turn and step.seat) + printable(step.text)
+        pen.text((12, frame.height - _FOOT + 6), "\n".join(textwrap.wrap(words, 108, max_lines=3)), INK, font)
+        yield frame
+
+
+def animation(replay: Replay) -> bytes:
+    steps = replay.steps
+    if len(steps) > _MOST_FRAMES:
+        log.warning("The GIF shows %d of the game's %d moves, evenly spaced.", _MOST_FRAMES, len(steps))
+        steps = [steps[index] for index in np.linspace(0, len(steps) - 1, _MOST_FRAMES).round().astype(int)]
+    # One palette for all frames, so that only what moves is stored again.
+    palette = next(_frames(replay, steps[-1:])).quantize(96, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(replay, steps))
+    content = BytesIO()
+    first.save(
+        content, "GIF", save_all=True, append_images=rest, duration=[_FRAME_MS] * len(rest) + [_LAST_FRAME_MS], loop=0
+    )
+    return content.getvalue()

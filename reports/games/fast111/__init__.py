@@ -1,0 +1,1 @@
+"""Fast 111's in shapes and words."""

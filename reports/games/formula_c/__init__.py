@@ -1,0 +1,1 @@
+"""Formula C Minus in shapes and words."""

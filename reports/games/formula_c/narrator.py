@@ -1,0 +1,114 @@
+"""Formula C Minus in words: one line for a turn's cards and roll, and one for each DV."""
+
+from typing import Any
+
+from reports.games import narrator
+from reports.words import counted, listed
+from sim.games.formula_c.map import map_of
+from sim.games.formula_c.state import Decision, Event, Option, heading_of, square_of
+
+_HEADINGS = ("up", "right", "down", "left")
+_DOING_NOTHING = {
+    Decision.STAY: "drive",
+    Decision.BRAKE: "drive on",
+    Decision.ATTACK: "no attack",
+    Decision.CANCEL: "let it stand",
+}
+
+
+class Narrator(narrator.Narrator):
+    def _place(self, pose: int) -> str:
+        line, column = map_of(self.setup.rules).drawn_at(square_of(pose))
+        return f"line {line + 1}, column {column + 1}"
+
+    def _held(self, cards: Any) -> str:
+        return listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])) or "nothing"
+
+    def _card_play(self, card: int, target: int, powerup: int) -> str:
+        on = f" on cart {target + 1}" * (target >= 0)
+        other = f" {'to destroy' if on else 'in place of'} {self.cards[powerup]}" if powerup >= 0 else ""
+        return self.cards[card] + on + other
+
+    def _steer(self, before: int, after: int) -> str:
+        slide = f"slides to {self._place(after)}" * (square_of(before) != square_of(after))
+        turn = f"turns to face {_HEADINGS[heading_of(after)]}" * (heading_of(before) != heading_of(after))
+        return " and ".join(filter(None, (slide, turn)))
+
+    def car(self, seat: int) -> dict[str, Any]:
+        pose = self.race.carts[seat].pose
+        return {"cell": square_of(pose), "off": False, "heading": heading_of(pose)}
+
+    def opening(self, seat: int) -> str:
+        cart = self.race.carts[seat]
+        return (
+            f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} "
+            f"in play and {self._held(self.state.hands[seat])} in hand"
+        )
+
+    def option(self, option: Option) -> tuple[str, int | None]:
+        decision = Decision(self.race.decision)
+        if not option.acts:
+            return _DOING_NOTHING.get(decision, "none"), None
+        if decision == Decision.STEER:
+            return self._steer(self.race.carts[self.race.me].pose, option.pose) or "keeps straight on", square_of(
+                option.pose
+            )
+        cell = square_of(self.race.carts[option.target].pose) if option.target >= 0 else None
+        if option.card >= 0:
+            return self._card_play(option.card, option.target, option.powerup), cell
+        return {Decision.STAY: "stay in the pits", Decision.BRAKE: "brake"}.get(
+            decision, f"attack cart {option.target + 1}"
+        ), cell
+
+    def _drove(self, squares: int, lost: int, to_wall: int) -> None:
+        loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" * bool(lost)
+        self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
+
+    def on_event(self, event: int, a: int, b: int, c: int) -> None:
+        race = self.race
+        match event:
+            case Event.TURN:
+                self.shown = ""
+                if a:
+                    self.say("takes an extra turn")
+            case Event.LOST_TURN:
+                self.say("loses a turn")
+            case Event.DISCARDED:
+                self.say(f"discards {self.cards[a]}")
+            case Event.DREW:
+                self.say(f"draws {self.cards[a]}")
+            case Event.PLACED:
+                self.say(f"places {self._card_play(a, -1, b)}")
+            case Event.PLAYED:
+                self.say(f"plays {self._card_play(a, b, c)}")
+            case Event.CANCELLED:
+                self.say(f"seat {b + 1} cancels it with {self.cards[a]}")
+            case Event.PIT_STOP:
+                self.say("makes a pit stop")
+            case Event.ROLLED:
+                self.say(f"rolls {race.roll}")
+            case Event.MOVE:
+                self.shown = f"roll {race.roll}: {counted(a, 'DV')} of {b}"
+                self.say(f"has {counted(a, 'DV')} of {counted(b, 'square')}")
+                self.end_step()
+            case Event.DROVE:
+                self._drove(a, b, c)
+            case Event.STEERED:
+                if steer := self._steer(a, race.carts[race.me].pose):
+                    self.say(steer)
+                if not self._said:
+                    self.say("keeps straight on")
+                self.end_step()
+            case Event.LAP:
+                self.say(f"completes lap {race.carts[race.me].laps}")
+            case Event.DECLARED:
+                self.say(f"attacks cart {a + 1}")
+            case Event.ATTACKED:
+                self.say(f"{'hits' if c else 'misses'}, {a} against {b}")
+            case Event.HEAD_START:
+                self.say(f"takes a head start of {counted(b, 'square')}")
+                self.end_step(a + 1)
+            case Event.TURN_ENDED:
+                if race.winner == race.me:
+                    self.say("completes the last lap")
+                self.end_step()

@@ -1,0 +1,1 @@
+"""What a game must provide, and the compiled parts that the games share."""

@@ -1,0 +1,72 @@
+"""All that the runner, the statistics and the studies know about a game."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from sim.engine.schema import Rules
+
+Columns = Mapping[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """A rate or a mean over games. `count` gives each game's (amount, trials); no trials, no amount."""
+
+    name: str
+    label: str
+    count: Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]
+    is_rate: bool = False
+
+
+def over_seats(columns: Columns, column: str, players: int) -> np.ndarray:
+    return np.sum([columns[f"{column}_{seat + 1}"] for seat in range(players)], axis=0)
+
+
+def per_game(column: str) -> Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]:
+    """The mean of a column's total over the seats, in finished games."""
+    return lambda columns, players: (over_seats(columns, column, players), columns["winner"] > 0)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Win rate by something that each seat is dealt, held in the columns `<column>_<seat>`."""
+
+    column: str
+    label: str
+    values: Callable[[Any], range]
+
+
+@dataclass(frozen=True)
+class Game:
+    key: str
+    behaviour: int  # raised whenever a correction makes some seed play another game
+    built_in: Path  # its rules file
+    schema: type[Rules]
+    symbols: str  # of its maps
+    map_guide: str  # what they mean
+    check: Callable[[Any], list[str]]  # raises RulesProblem, or returns warnings
+    route: Callable[[Any], int]  # the fewest steps from a start to the finish
+
+    state: Any  # the record of a whole game, with the fields race, referee and extras
+    race: Any  # the record that strategies see
+    decisions: type[IntEnum]
+    option_at: Callable[..., Any]
+    row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
+    build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
+    engine: Callable[[int, int], int]
+
+    traffic_cells: int
+    counters: tuple[str, ...]  # what the survey counts; see survey.py
+    measures: tuple[Statistic, ...]  # balance measures of its own
+    counts: tuple[Statistic, ...]  # other things worth counting
+    start_word: str
+    usual_games: int  # how many a study plays by default: a few seconds' worth
+    other_map: Callable[[Any, Random], str]  # a plausible board like the given rules' own
+    has_hands: bool = False  # whether a card can be put in one player's opening deal
+    breakdowns: tuple[Breakdown, ...] = ()

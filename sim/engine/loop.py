@@ -1,0 +1,72 @@
+"""The compiled loop over games: seat the players, deal, play, and write the row."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.referee import Referee
+from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
+from sim.jit.kernels import kernel
+from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, clear, field, int_at, record, record_at
+
+
+@record
+class Schedule:
+    seed: int = field(LONG)
+    game: int = field(LONG)  # the one being played, for error messages
+    end: int = field(LONG)
+    seatings: Array = buffer(BYTE)  # [seating * players + seat] -> place in `order`
+    shuffled: bool = field(FLAG)  # whether each block draws its own order of players
+    play_on: bool = field(FLAG)  # keep the position in the state in place of a deal
+    order: Array = field(BYTE, MAX_PLAYERS)
+    stream: Stream = field(Stream)
+    columns: Array = buffer(LONG)  # where in the state each column's value lies
+    rows: Array = buffer(INT, scratch=True)  # [column * games + game]
+
+
+@kernel
+def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int) -> None:
+    players = referee.players
+    for place in range(players):
+        schedule.order[place] = place
+    if schedule.shuffled:
+        open_stream(schedule.stream, luck, SEATING)
+        for place in range(players):
+            swap_in(schedule.stream, schedule.order, place, place, players)
+    for seat in range(players):
+        referee.player_in[seat] = schedule.order[schedule.seatings[seating * players + seat]]
+        player = referee.by_lineup[referee.player_in[seat]]
+        referee.player_at[seat] = address_of(player)
+        open_stream(player.stream, luck, STRATEGY + seat)
+        clear(player.params.memory)
+        referee.outcome.strategy[seat] = player.entrant
+
+
+def engine(state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None]) -> Callable[[int, int], int]:
+    """A game's entry point, which plays the scheduled games in one state."""
+
+    def play_games(state_address: int, schedule_address: int) -> int:
+        state, schedule = record_at(state_type, state_address), record_at(Schedule, schedule_address)
+        referee = state.referee
+        seatings = len(schedule.seatings) // referee.players
+        games = schedule.end - schedule.game
+        block, seating = divmod(schedule.game, seatings)
+        for row in range(games):
+            if not schedule.play_on:
+                luck = block_luck(schedule.seed, block)
+                clear(referee.outcome)
+                clear(referee.standings)
+                if referee.surveying:
+                    clear(referee.counters)
+                _seat_players(referee, schedule, luck, seating)
+                deal(state, luck)
+            play(state)
+            for column in range(len(schedule.columns)):
+                schedule.rows[column * games + row] = int_at(state_address + schedule.columns[column])
+            schedule.game += 1
+            seating += 1
+            if seating == seatings:
+                block, seating = block + 1, 0
+        return 0
+
+    return play_games

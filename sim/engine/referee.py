@@ -1,0 +1,65 @@
+"""The referee of either game: it asks the players, and tells a watcher what happens."""
+
+from sim.common.limits import MAX_PLAYERS, MAX_STARTS
+from sim.engine.outcome import Counters, Outcome, Standings
+from sim.engine.players import Player
+from sim.engine.streams import STARTS, Stream, open_stream, swap_in
+from sim.jit.bits import call_strategy, call_watcher, rarely
+from sim.jit.kernels import kernel
+from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, field, record, record_at
+
+NOBODY = -1
+FAR = 1 << 30
+CHOSE, ROUND_ENDED, DEALT = -1, -2, -3  # events of both games; each game numbers its own from 0
+
+
+@record
+class Referee:
+    players: int = field(INT)
+    player_in: Array = field(BYTE, MAX_PLAYERS)  # seat -> its place in `by_lineup`
+    player_at: Array = field(LONG, MAX_PLAYERS)  # seat -> that player's address
+    outcome: Outcome = field(Outcome)
+    standings: Standings = field(Standings)
+    watcher: int = field(LONG)  # a Python function to tell of each event, or 0
+    surveying: bool = field(FLAG)  # whether to count for the survey
+    counters: Counters = field(Counters)
+    traffic: Array = buffer(LONG, scratch=True)
+    start_stream: Stream = field(Stream)
+    start_order: Array = field(BYTE, MAX_STARTS)
+    by_lineup: Array = field(Player, MAX_PLAYERS)
+
+
+@kernel
+def tell(referee: Referee, event: int, a: int, b: int, c: int) -> None:
+    if rarely(referee.watcher != 0):
+        call_watcher(referee.watcher, event, a, b, c)
+
+
+@kernel
+def ask(referee: Referee, race: Array, decision: int, count: int) -> int:
+    """The option that the seat `race.me` takes among the first `count` of `race.options`."""
+    if count == 1:
+        return race.options[0]
+    race.decision = decision
+    referee.outcome.decisions += 1
+    player = record_at(Player, referee.player_at[race.me])
+    index = call_strategy(player.code[decision], address_of(race), address_of(player), count)
+    tell(referee, CHOSE, index, 0, 0)
+    return race.options[index]
+
+
+@kernel
+def count_chance(referee: Referee, counter: int, seat: int, seen: bool) -> None:
+    referee.counters.chances[counter][seat] += 1
+    referee.counters.seen[counter][seat] += seen
+
+
+@kernel
+def deal_starts(referee: Referee, luck: int, starts: int) -> None:
+    """Leave each seat's start in `start_order`."""
+    open_stream(referee.start_stream, luck, STARTS)
+    for start in range(starts):
+        referee.start_order[start] = start
+    for seat in range(referee.players):
+        swap_in(referee.start_stream, referee.start_order, seat, seat, starts)
+        referee.outcome.start[seat] = referee.start_order[seat] + 1

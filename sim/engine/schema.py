@@ -1,0 +1,157 @@
+"""The parts of a rules file that both games have, and the kinds of value that its keys take."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from sim.common.errors import quoted, suggest
+from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
+
+Key = tuple[str, ...]
+_YES, _NO = {"true", "yes", "y", "x", "1", "on", "✓"}, {"false", "no", "n", "0", "off"}
+
+
+class RulesProblem(Exception):
+    """A fault at a key, or at a (line, symbol) of the map. The loader adds the file."""
+
+    def __init__(self, key: Key, message: str, cell: tuple[int, int] | None = None, versus: Key = ()) -> None:
+        """`versus` is the key that it clashes with: whichever was set later gets the blame."""
+        super().__init__(message)
+        self.key, self.message, self.cell, self.versus = key, message, cell, versus
+
+
+def to_whole(value: Any, low: int, high: int) -> int:
+    number = value
+    # "1.000" and "1,000" are one or a thousand, depending on the country, so they are not read.
+    if isinstance(value, str) and (digits := re.fullmatch(r"([-+−]?) ?([0-9]{1,18})([.,]00?)?", value.strip())):
+        number = int(digits[1].replace("−", "-") + digits[2])
+    elif isinstance(value, float) and value.is_integer():
+        number = int(value)
+    if type(number) is not int or not low <= number <= high:
+        raise ValueError(f"must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
+    return number
+
+
+def whole(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: to_whole(value, low, high))
+
+
+def _to_flag(value: Any) -> bool:
+    word = str(value).strip().lower().removesuffix(".0")
+    if word not in _YES | _NO:
+        raise ValueError(f"must be true or false, not {quoted(value)}.")
+    return word in _YES
+
+
+FLAG = BeforeValidator(_to_flag)
+
+
+def one_of(choices: Iterable[str]) -> BeforeValidator:
+    known = list(choices)
+
+    def pick(value: Any) -> str:
+        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+        if word not in known:
+            raise ValueError(f"cannot be {quoted(value)}. {suggest(word, known)}")
+        return word
+
+    return BeforeValidator(pick)
+
+
+def by_seat(high: int) -> BeforeValidator:
+    """A number for some seats: { 4 = 2 }, or a list from seat 1 on. Zeros are left out."""
+
+    def read(value: Any) -> dict[str, int]:
+        if isinstance(value, list):
+            value = {str(seat): number for seat, number in enumerate(value, 1)}
+        if not isinstance(value, dict):
+            raise ValueError(f"must give a number by seat, such as {{ 4 = 2 }}, not {quoted(value)}.")
+        numbers = {}
+        for seat, number in value.items():
+            try:
+                numbers[str(to_whole(seat, 1, MAX_PLAYERS))] = to_whole(number, 0, high)
+            except ValueError as error:
+                raise ValueError(f"at seat {quoted(seat)}: {error}") from None
+        return {seat: number for seat, number in sorted(numbers.items()) if number}
+
+    return BeforeValidator(read)
+
+
+def about(default: Any, text: str) -> Any:
+    """A key's default, and the comment that a written rules file gives it."""
+    return Field(default, description=text)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Map(Section):
+    map: str
+
+    @property
+    def lines(self) -> list[str]:
+        """The symbols, top line first."""
+        return [line.replace(" ", "") for line in self.map.splitlines()]
+
+
+class Rules(Section):
+    """A game's house rules, deck and board, resolved and checked. Make one with `load_rules`."""
+
+    first_keys: ClassVar[tuple[str, ...]] = ()  # the house rules of format 1
+
+    game: str
+    name: str = Field(min_length=1, max_length=MAX_NAME)
+    house: Any = Field(alias="rules")
+    cards: dict[str, Any]
+    track: Map
+
+    @property
+    def players(self) -> int:
+        return self.house.players
+
+    @property
+    def starts(self) -> int:
+        return self.track.map.count("S")
+
+    def by_seat(self, key: str) -> list[int]:
+        """A house rule that is given by seat, from seat 1 on."""
+        return [getattr(self.house, key).get(str(seat + 1), 0) for seat in range(self.players)]
+
+    def as_dict(self) -> dict[str, Any]:
+        """In the shape of a rules file. Runs are named by it, so a later key is left out while unused."""
+        data = self.model_dump(by_alias=True)
+        in_use = self.house.model_dump(exclude_defaults=True)
+        data["rules"] = {key: value for key, value in data["rules"].items() if key in self.first_keys or key in in_use}
+        data["cards"] = {name: card.model_dump(exclude_defaults=True) for name, card in self.cards.items()}
+        return data
+
+    def __hash__(self) -> int:
+        return hash(json.dumps(self.as_dict()))
+
+    def __eq__(self, other: object) -> bool:
+        # The order of the cards decides how a seed shuffles them, so it counts.
+        return isinstance(other, Rules) and json.dumps(self.as_dict()) == json.dumps(other.as_dict())
+
+
+def check_shared(rules: Rules) -> list[str]:
+    """Check the limits that hold for both games, and return warnings."""
+    total = sum(card.count for card in rules.cards.values())
+    if len(rules.cards) > MAX_CARD_KINDS:
+        raise RulesProblem(("cards",), f"has {len(rules.cards)} kinds of card; the limit is {MAX_CARD_KINDS}.")
+    if total > MAX_CARDS:
+        raise RulesProblem(("cards",), f"has {total:,} cards; the limit is {MAX_CARDS:,}.")
+    if rules.starts > MAX_STARTS:
+        raise RulesProblem(("track", "map"), f"has {rules.starts} starts; the limit is {MAX_STARTS}.")
+    if rules.players > rules.starts:
+        message = f"is {rules.players}, but the map has only {rules.starts} starts (S)."
+        raise RulesProblem(("rules", "players"), message, versus=("track", "map"))
+    return [
+        f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
+        for key in ("head_start", "extra_cards")
+        for seat in getattr(rules.house, key)
+        if int(seat) > rules.players
+    ]

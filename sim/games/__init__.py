@@ -1,0 +1,1 @@
+"""A package for each game, and the registry that finds them."""

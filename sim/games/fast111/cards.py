@@ -1,0 +1,184 @@
+"""What each card does. Every `use_` function returns the car that it was used on, or NOBODY."""
+
+from sim.engine.referee import NOBODY, ask, tell
+from sim.engine.streams import swap_in
+from sim.games.fast111.moves import is_blocked, lift, list_ends, place, plan_skid, slide_of
+from sim.games.fast111.state import (
+    FINISH,
+    FORWARDS,
+    NOWHERE,
+    Decision,
+    Effect,
+    Event,
+    Race,
+    State,
+    pack,
+    row_of,
+    unpack,
+)
+from sim.jit.bits import either, lowest_bit, rarely
+from sim.jit.kernels import kernel
+from sim.jit.records import clear
+
+
+@kernel
+def settle_top_card(state: State) -> None:
+    """The pile is shuffled a card at a time, one ahead of the draw, so cards never reached cost nothing."""
+    left = state.race.cards_left
+    swap_in(state.deck_stream, state.pile, max(left - 1, 0), 0, left)
+
+
+@kernel
+def draw_card(state: State) -> None:
+    race = state.race
+    if rarely(race.cards_left == 0):
+        race.cards_left = race.rules.deck_size
+        clear(race.discards)
+        settle_top_card(state)
+    race.cards_left -= 1
+    race.card = state.pile[race.cards_left]
+    race.effect, race.spaces = race.rules.cards[race.card].effect, race.rules.cards[race.card].spaces
+    race.discards[race.card] += 1
+    settle_top_card(state)
+    tell(state.referee, Event.DREW, 0, 0, 0)
+
+
+@kernel
+def move_car(state: State, car: int, space: int) -> None:
+    race, before = state.race, state.race.space[car]
+    if rarely(space == FINISH):
+        race.winner, state.extras.moved_over_by = car, race.me + 1
+        race.steps_left[car] = state.referee.standings.nearest = 0
+    else:
+        race.occupant[before] = 0
+        place(state, car, space)
+    tell(state.referee, Event.MOVED, car, before, 0)
+
+
+@kernel
+def send_off(state: State, car: int) -> None:
+    lift(state, car)
+    state.extras.times_off[car] += 1
+    tell(state.referee, Event.WENT_OFF, car, 0, 0)
+
+
+@kernel
+def is_trailing(race: Race, car: int) -> bool:
+    """Whether its row is lower than every other car's, on the track or off."""
+    not_ahead = 0
+    for other in range(race.players):
+        not_ahead += row_of(race.space[other]) <= row_of(race.space[car])
+    return not_ahead == 1
+
+
+@kernel
+def use_ahead_or_back(state: State, cars: int) -> int:
+    race, count = state.race, 0
+    bonus = either(race.effect == Effect.AHEAD, race.rules.trailer_bonus, 0)
+    spares_start = (race.effect == Effect.BACK) & (race.spaces >= 2)
+    while cars:
+        car = lowest_bit(cars)
+        cars &= cars - 1
+        if not rarely(spares_start & race.track.is_start[race.space[car]]):
+            steps = race.spaces + (bonus if rarely(bonus != 0) and is_trailing(race, car) else 0)
+            count = list_ends(state, count, car, race.effect, steps)
+    if rarely(count == 0):
+        return NOBODY
+    car, space = unpack(ask(state.referee, race, Decision.USE_CARD, count))
+    move_car(state, car, space)
+    return car
+
+
+@kernel
+def skid(state: State, chosen: int) -> None:
+    race = state.race
+    spaces = race.track.space_at[row_of(race.space[chosen])]
+    lanes, slides = plan_skid(race, chosen, race.spaces)
+    while lanes:  # From the left, so that each space is empty by the time a car slides into it.
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        car = race.occupant[spaces[lane]] - 1
+        reached, falls = slide_of(slides, lane)
+        if reached != lane:
+            race.occupant[spaces[lane]] = 0
+            place(state, car, spaces[reached])
+            tell(state.referee, Event.SKIDDED, car, spaces[lane], 0)
+        if falls:
+            send_off(state, car)
+
+
+@kernel
+def use_skid_or_off(state: State, cars: int) -> int:
+    race, count = state.race, 0
+    for car in range(race.players):
+        race.options[count] = pack(car, NOWHERE)
+        count += cars >> car & 1
+    if rarely(count == 0):
+        return NOBODY
+    car = unpack(ask(state.referee, race, Decision.USE_CARD, count)).car
+    if race.effect == Effect.SKID:
+        skid(state, car)
+    else:
+        send_off(state, car)
+    return car
+
+
+@kernel
+def use_blue(state: State, cars: int) -> int:
+    race, count = state.race, 0
+    while cars:
+        car = lowest_bit(cars)
+        cars &= cars - 1
+        if not is_blocked(race, car):
+            row = row_of(race.space[car])
+            for index in range(race.track.blue_count[row]):
+                race.options[count] = pack(car, race.track.next_blue[row][index])
+                count += 1
+    if count == 0:
+        return NOBODY
+    car, space = unpack(ask(state.referee, race, Decision.USE_CARD, count))
+    if race.occupant[space]:
+        send_off(state, race.occupant[space] - 1)
+    move_car(state, car, space)
+    return car
+
+
+@kernel
+def leading_cars(race: Race) -> int:
+    """A bit for each on-track car of the highest row."""
+    top = leaders = 0
+    for car in range(race.players):
+        top = max(top, either(race.off_cars >> car & 1 != 0, 0, row_of(race.space[car])))
+    for car in range(race.players):
+        leaders |= (row_of(race.space[car]) == top) << car
+    return leaders & ~race.off_cars
+
+
+@kernel
+def use_leader(state: State) -> int:
+    """Counts as used on an opponent only if opponents alone moved."""
+    race, leaders = state.race, leading_cars(state.race)
+    earlier = leaders & ((1 << race.me) - 1)
+    in_order = (leaders ^ earlier) | earlier << 8  # from the player's seat on, then round the table
+    opponent_moved, own_moved = NOBODY, False
+    while in_order and race.winner == NOBODY:
+        car = lowest_bit(in_order) & 7
+        in_order &= in_order - 1
+        count = list_ends(state, 0, car, FORWARDS, race.spaces)
+        if count:
+            move_car(state, car, unpack(ask(state.referee, race, Decision.MOVE_LEADER, count)).space)
+            opponent_moved, own_moved = car, own_moved | (car == race.me)
+    return NOBODY if own_moved else opponent_moved
+
+
+@kernel
+def use_card(state: State, cars: int) -> int:
+    """Use the drawn card on one of `cars`, if that is possible."""
+    effect = state.race.effect
+    if effect <= Effect.BACK:
+        return use_ahead_or_back(state, cars)
+    if effect <= Effect.OFF:
+        return use_skid_or_off(state, cars)
+    if effect == Effect.BLUE:
+        return use_blue(state, cars)
+    return use_leader(state)

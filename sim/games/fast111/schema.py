@@ -1,0 +1,77 @@
+"""The keys of a Fast 111's rules file, and what makes one playable."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sim.common.limits import MAX_CARDS, MAX_PLAYERS
+from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, one_of, whole
+from sim.games.fast111.map import map_of
+from sim.games.fast111.state import Effect
+
+MAX_SPACES = 50
+
+
+class House(Section):
+    players: Annotated[int, whole(2, MAX_PLAYERS)] = about(4, "2 to 8, and no more than the map has starts.")
+    max_turns: Annotated[int, whole(1, 1_000_000)] = about(
+        2000, "After this many turns, all players' together, a game counts as unfinished."
+    )
+    exact_finish: Annotated[bool, FLAG] = about(False, "true: the step over the line must be the card's last.")
+    skid: Annotated[str, one_of(["carry", "push"])] = about(
+        "carry", '"carry" takes along every car to the left; "push" shoves only those that are hit.'
+    )
+    rejoin_ends_turn: Annotated[bool, FLAG] = about(False, "true: getting back on the track is the whole turn.")
+    opponent_play: Annotated[bool, FLAG] = about(True, "false: a turn is one play, for the player's own car.")
+    trailer_bonus: Annotated[int, whole(0, MAX_SPACES)] = about(
+        0, "Steps added to an ahead card used on the car that is alone in last place."
+    )
+    mirror: Annotated[bool, FLAG] = about(False, "true: swap the map's left and right.")
+    head_start: Annotated[dict[str, int], by_seat(MAX_SPACES)] = about(
+        {}, "Steps ahead before the first turn, by seat: { 4 = 2 } gives seat 4 two."
+    )
+    extra_cards: Annotated[dict[str, int], by_seat(10)] = about(
+        {}, "Plays for the seat's own car before the first turn, by seat."
+    )
+
+
+class Card(Section):
+    count: Annotated[int, whole(0, MAX_CARDS)] = about(..., "Copies in the deck; 0 removes the card.")
+    effect: Annotated[str, one_of(effect.name.lower() for effect in Effect)] = about(
+        ..., "ahead, back, skid, off (the track), blue (to the next blue space) or leader."
+    )
+    spaces: Annotated[int, whole(0, MAX_SPACES)] = about(0, "How far; for every effect but off and blue.")
+
+
+class Fast111Rules(Rules):
+    first_keys = tuple(
+        "players max_turns exact_finish skid rejoin_ends_turn opponent_play trailer_bonus mirror "
+        "head_start extra_cards".split()
+    )
+
+    house: House = Field(alias="rules")
+    cards: dict[str, Card]
+
+
+def check(rules: Fast111Rules) -> list[str]:
+    for name, card in rules.cards.items():
+        if card.effect in ("off", "blue") and card.spaces:
+            raise RulesProblem(("cards", name, "spaces"), f"has no meaning on a card whose effect is {card.effect}.")
+        if card.effect not in ("off", "blue") and not card.spaces:
+            raise RulesProblem(("cards", name, "spaces"), f"must be 1 or more on a card whose effect is {card.effect}.")
+    ahead = {card.spaces for card in rules.cards.values() if card.effect == "ahead"}
+    if not ahead:
+        raise RulesProblem(("cards",), "has no card with the effect ahead, so nobody can drive.")
+    track_map = map_of(rules)
+    warnings = []
+    if dead_ends := track_map.dead_ends:
+        line, symbol = track_map.drawn_at(dead_ends[0])
+        warnings.append(
+            f"The map has {len(dead_ends)} dead-end space(s) with no way ahead to the finish, "
+            f"the first on its line {line + 1} at symbol {symbol + 1}."
+        )
+    if not track_map.blue and any(card.effect == "blue" for card in rules.cards.values()):
+        warnings.append("The deck has blue cards but the map has no blue space (B), so they can never be used.")
+    if rules.house.exact_finish and 1 not in ahead:
+        warnings.append("With exact_finish and no ahead card of 1 space, a car on the top row may never finish.")
+    return warnings

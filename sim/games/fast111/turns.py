@@ -1,0 +1,166 @@
+"""The deal, a play, a turn and a game."""
+
+from sim.engine.referee import DEALT, FAR, NOBODY, ask, deal_starts, tell
+from sim.engine.standings import check_marks, end_game, end_round, start_standings
+from sim.engine.streams import DECK, open_stream
+from sim.games.fast111.cards import draw_card, settle_top_card, use_card
+from sim.games.fast111.counters import after_play, after_turn, before_play
+from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
+from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
+from sim.jit.bits import either, lowest_bit, rarely
+from sim.jit.kernels import kernel, subroutine
+from sim.jit.records import clear
+
+
+@kernel
+def own_side(race: Race) -> int:
+    return 1 << race.me
+
+
+@kernel
+def both_sides(race: Race) -> int:
+    return (1 << race.players) - 1
+
+
+@kernel
+def return_to_track(state: State, decision: int, count: int) -> int:
+    """Ask for one of the listed ways back on. Return the car, or NOBODY if the player draws instead."""
+    option = ask(state.referee, state.race, decision, count)
+    if option == DRAW:
+        return NOBODY
+    car, space = unpack(option)
+    place(state, car, space)
+    tell(state.referee, Event.REJOINED, car, 0, 0)
+    return car
+
+
+@kernel
+def make_play(state: State, open_cars: int) -> int:
+    """Make one play, and return the car whose side it counts for, or NOBODY."""
+    race = state.race
+    race.open_cars, stranded = open_cars, open_cars & race.off_cars
+    if stranded & own_side(race):
+        count = list_rejoins(race, 0, race.me)
+        if count:
+            return_to_track(state, Decision.REJOIN, count)
+        else:
+            tell(state.referee, Event.NO_ROOM, 0, 0, 0)
+        return race.me
+    if stranded:
+        race.options[0], count = DRAW, 1
+        while stranded:
+            count = list_rejoins(race, count, lowest_bit(stranded))
+            stranded &= stranded - 1
+        rescued = return_to_track(state, Decision.DRAW_OR_RESCUE, count)
+        if rescued != NOBODY:
+            return rescued
+    draw_card(state)
+    return use_card(state, open_cars & ~race.off_cars)
+
+
+@kernel
+def first_play_cars(race: Race) -> int:
+    cars = either(is_blocked(race, race.me), both_sides(race) ^ own_side(race), both_sides(race))
+    return either(is_off(race, race.me) | (not race.rules.opponent_play), own_side(race), cars)
+
+
+@kernel
+def cars_left_after(race: Race, played: int) -> int:
+    other_side = either(played == race.me, both_sides(race) ^ own_side(race), own_side(race))
+    return either(played == NOBODY, both_sides(race), other_side)
+
+
+@kernel
+def take_turn(state: State, open_cars: int, plays: int) -> None:
+    """Up to two plays: one for the player's own car and one for an opponent's, in either order."""
+    race, referee = state.race, state.referee
+    race.first_play = plays == 2
+    tell(referee, Event.TURN, 0, 0, 0)
+    while plays > 0 and race.winner == NOBODY:
+        if rarely(referee.surveying):
+            before_play(state)
+        played = make_play(state, open_cars)
+        check_marks(referee, race.steps_left)
+        if rarely(referee.surveying):
+            after_play(state, played)
+        tell(referee, Event.PLAYED, played, 0, 0)
+        race.first_play, open_cars, plays = False, cars_left_after(race, played), plays - 1
+
+
+@subroutine
+def _take_head_start(state: State, car: int) -> None:
+    """Step along the shortest route, straight on where that is as short, stopping short of the line."""
+    race, before = state.race, state.race.space[car]
+    for _ in range(race.rules.head_start[car]):
+        best, fewest = race.space[car], FAR
+        for side in (1, 0, 2):
+            space = race.track.going[FORWARDS].step[race.space[car]][side]
+            if space != FINISH and race.occupant[space] == 0 and race.track.to_go[space] < fewest:
+                best, fewest = space, race.track.to_go[space]
+        lift(state, car)
+        place(state, car, best)
+    if race.space[car] != before:
+        tell(state.referee, Event.HEAD_START, car, before, 0)
+
+
+@kernel
+def deal(state: State, luck: int) -> None:
+    race, referee = state.race, state.referee
+    clear(state.extras)
+    start_standings(referee.standings, race.track.route)
+    for car in range(race.players):
+        lift(state, car)
+    deal_starts(referee, luck, race.track.start_count)
+    for car in range(race.players):
+        place(state, car, race.track.starts[referee.start_order[car]])
+    for index in range(race.rules.deck_size):
+        state.pile[index] = race.rules.deck[index]
+    open_stream(state.deck_stream, luck, DECK)
+    race.me, race.turn, race.winner = 0, 0, NOBODY
+    race.card = race.effect = race.spaces = state.opening_left = 0
+    clear(race.discards)
+    race.cards_left = race.rules.deck_size
+    settle_top_card(state)
+    tell(referee, DEALT, 0, 0, 0)
+    if rarely(race.rules.has_opening):
+        for car in range(race.players):
+            _take_head_start(state, car)
+            state.opening_plays[car] = race.rules.extra_cards[car]
+            state.opening_left += race.rules.extra_cards[car]
+
+
+@kernel
+def _next_opening_seat(state: State) -> int:
+    seat = 0
+    while state.opening_plays[seat] == 0:
+        seat += 1
+    state.opening_plays[seat] -= 1
+    state.opening_left -= 1
+    return seat
+
+
+@kernel
+def play_game(state: State) -> None:
+    race, rules, referee = state.race, state.race.rules, state.referee
+    seat = race.me
+    while race.turn < rules.max_turns and race.winner == NOBODY:
+        opening = rarely(state.opening_left > 0)
+        if opening:  # Extra cards are single plays before the first turn, and are not turns.
+            race.me = _next_opening_seat(state)
+            open_cars, plays = own_side(race), 1
+        else:
+            race.me, race.turn = seat, race.turn + 1
+            one_play = (rules.rejoin_ends_turn & is_off(race, seat)) | (not rules.opponent_play)
+            open_cars, plays = first_play_cars(race), 2 - one_play
+        take_turn(state, open_cars, plays)
+        if opening:
+            continue
+        if rarely(referee.surveying):
+            after_turn(state)
+        seat += 1
+        if seat == race.players:
+            seat = 0
+            if race.winner == NOBODY:
+                end_round(referee, race.steps_left)
+    race.me = seat
+    end_game(referee, race.steps_left, race.winner, race.turn)

@@ -1,0 +1,69 @@
+"""Give a state its board, guide, house rules and deck."""
+
+from collections.abc import Callable
+
+from sim.games.formula_c.map import map_of
+from sim.games.formula_c.planner.planning import guide_of
+from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
+from sim.games.formula_c.state import NO_CAP, WALL, Guide, House, Kind, State, Window
+from sim.games.formula_c.track import track_of
+from sim.jit.bits import signed
+from sim.jit.records import fill
+
+_COPIED_RULES = (
+    "max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
+)
+
+
+def _is_harmful(card: Card) -> bool:
+    return card.kind in ("whammy", "pits")
+
+
+def _windows(card: Card) -> set[Window]:
+    if _is_harmful(card):
+        return {Window.BEFORE_ROLL, Window.BEFORE_DICE, Window.AFTER_MOVE}
+    if card.kind == "powerup" or card.cancel:
+        return set()
+    if card.attack:
+        return {Window.BEFORE_DICE}
+    if card.effects & {*MODIFIERS, "reroll"}:
+        return {Window.AFTER_ROLL}
+    return {Window.BEFORE_DICE, Window.AFTER_MOVE}
+
+
+def _fill_cards(house: House, cards: list[Card]) -> None:
+    def kinds(wanted: Callable[[Card], object]) -> int:
+        return signed(sum(1 << kind for kind, card in enumerate(cards) if wanted(card)))
+
+    for slot, card in zip(house.cards, cards, strict=False):
+        for key in card.effects:
+            setattr(slot if hasattr(slot, key) else slot.mods, key, getattr(card, key))
+        slot.kind, slot.count = Kind[card.kind.upper().replace("-", "_")], card.count
+        slot.max_roll = card.max_roll or NO_CAP
+    house.powerup_cards, house.harmful_cards = kinds(lambda card: card.kind == "powerup"), kinds(_is_harmful)
+    house.destroy_cards, house.cancel_cards = (kinds(lambda card: card.destroy), kinds(lambda card: card.cancel))
+    fill(house.caps, [*(slot.max_roll for slot in house.cards), NO_CAP])
+    house.capping_cards = kinds(lambda card: card.max_roll)
+    for window in Window:
+        house.playable[window] = signed(sum(1 << kind for kind, card in enumerate(cards) if window in _windows(card)))
+    deck = sorted(
+        (kind for kind, card in enumerate(cards) for _ in range(card.count)),
+        key=lambda kind: cards[kind].kind == "powerup",
+    )
+    house.kinds, house.deck_size = len(cards), len(deck)
+    house.first_powerup = sum(card.count for card in cards if card.kind != "powerup")
+    fill(house.deck, deck)
+
+
+def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
+    house, given = House(), rules.house
+    for key in _COPIED_RULES.split():
+        setattr(house, key, getattr(given, key))
+    house.max_attack_turns = given.max_attack_turns if isinstance(given.max_attack_turns, int) else -1
+    fill(house.head_start, rules.by_seat("head_start"))
+    fill(house.extra_cards, rules.by_seat("extra_cards"))
+    _fill_cards(house, list(rules.cards.values()))
+    race = state.race
+    race.track, race.rules = track_of(map_of(rules), given.laps), house
+    race.guide = guide_of(rules) if for_planners else Guide()
+    race.players, race.cart_on[WALL] = rules.players, 1

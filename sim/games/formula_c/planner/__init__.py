@@ -1,0 +1,1 @@
+"""The guide that strategies drive by, and how it is worked out for a board."""

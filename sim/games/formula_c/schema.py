@@ -1,0 +1,133 @@
+"""The keys of a Formula C Minus rules file, and what makes one playable."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from sim.common.limits import MAX_CARDS, MAX_PLAYERS
+from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
+from sim.games.formula_c.map import map_of
+
+MODIFIERS = ("dv", "roll", "max_roll", "attack", "defense", "steer_first", "steer_twice", "brake")
+EFFECTS = {
+    "powerup": MODIFIERS,
+    "one-shot": (*MODIFIERS, "reroll", "extra_turn", "cancel"),
+    "whammy": ("lose_turns", "destroy", "spin"),
+    "pits": (*MODIFIERS, "mandatory"),
+}
+ATTACK_DIE = 6
+Flag = Annotated[bool, FLAG]
+Bonus = Annotated[int, whole(-20, 20)]
+
+
+def _limit(value: Any) -> int | str:
+    if str(value).strip().lower() == "none":
+        return "none"
+    try:
+        return to_whole(value, 0, 1000)
+    except ValueError as error:
+        raise ValueError(str(error).replace("must be", 'must be "none" or')) from None
+
+
+class House(Section):
+    players: Annotated[int, whole(1, MAX_PLAYERS)] = about(4, "1 to 8, and no more than the map has starts.")
+    max_turns: Annotated[int, whole(1, 1_000_000)] = about(
+        5000, "After this many turns, all players' together, a game counts as unfinished."
+    )
+    laps: Annotated[int, whole(1, 100)] = about(3, "Laps to win.")
+    die: Annotated[int, whole(1, 20)] = about(6, "Sides of the movement die. Attacks always use six.")
+    base_dv: Annotated[int, whole(0, 20)] = about(1, "DVs before any card; a turn always has at least 1.")
+    powerups: Annotated[int, whole(0, 50)] = about(3, "POWERUPs dealt face up, and their limit on the first lap.")
+    hand: Annotated[int, whole(0, 50)] = about(3, "Cards dealt to the hand, and its limit on the first lap.")
+    limits_grow: Flag = about(True, "false: a completed lap raises no limit and draws no card.")
+    attacks: Flag = about(True, "false: nobody may attack.")
+    attacker_wins_ties: Flag = about(False, "true: equal totals are a hit.")
+    attack_behind: Flag = about(False, "true: the square behind is in reach too.")
+    max_attack_turns: Annotated[int | str, BeforeValidator(_limit)] = about(
+        "none", 'Extra turns that attacks may win before play passes on, or "none" for no limit.'
+    )
+    trailer_dv: Bonus = about(0, "DVs added for the cart that is alone in last place at its roll.")
+    head_start: Annotated[dict[str, int], by_seat(50)] = about(
+        {}, "Squares straight ahead before the first turn, by seat: { 4 = 2 } gives seat 4 two."
+    )
+    extra_cards: Annotated[dict[str, int], by_seat(10)] = about({}, "Cards added to the opening hand, by seat.")
+
+
+class Card(Section):
+    count: Annotated[int, whole(0, MAX_CARDS)] = about(..., "Copies in the deck; 0 removes the card.")
+    kind: Annotated[str, one_of(EFFECTS)] = about(..., "powerup, one-shot, whammy or pits.")
+    dv: Bonus = about(0, "More DVs. This and the next seven go on any kind but whammy.")
+    roll: Bonus = about(0, "Added to the movement die.")
+    max_roll: Annotated[int, whole(0, 40)] = about(0, "The most squares a DV; 0 for no such limit.")
+    attack: Bonus = about(0, "Added to the attacker's die.")
+    defense: Bonus = about(0, "Added to the defender's die.")
+    steer_first: Flag = about(False, "One steer before the first DV.")
+    steer_twice: Flag = about(False, "A steer after a DV may be both a slide and a turn.")
+    brake: Bonus = about(0, "A DV may stop with this many squares or fewer to go.")
+    reroll: Flag = about(False, "one-shot: roll the movement die again.")
+    extra_turn: Flag = about(False, "one-shot: take another turn.")
+    cancel: Flag = about(False, "one-shot: stop a whammy or pits card played on the holder.")
+    lose_turns: Annotated[int, whole(0, 20)] = about(0, "whammy: turns that the target loses.")
+    destroy: Flag = about(False, "whammy: discard one of the target's POWERUPs.")
+    spin: Flag = about(False, "whammy: turn the target round.")
+    mandatory: Flag = about(False, "pits: no lap can be completed before a pit stop.")
+
+    @property
+    def effects(self) -> set[str]:
+        return set(self.model_dump(exclude_defaults=True)) - {"count", "kind"}
+
+
+class FormulaCRules(Rules):
+    first_keys = tuple(
+        "players max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind "
+        "max_attack_turns trailer_dv head_start extra_cards".split()
+    )
+
+    house: House = Field(alias="rules")
+    cards: dict[str, Card]
+
+    def most_from_powerups(self, modifier: str) -> int:
+        """The most that one player's POWERUPs can add to a modifier."""
+        limit = self.house.powerups + (self.house.laps - 1) * self.house.limits_grow
+        copies = (getattr(c, modifier) for c in self.cards.values() if c.kind == "powerup" for _ in range(c.count))
+        return sum(max(bonus, 0) for bonus in sorted(copies, reverse=True)[:limit])
+
+
+def _check_card(name: str, card: Card) -> list[str]:
+    effects = card.effects
+    if not effects:
+        raise RulesProblem(("cards", name), f"has no effect. A {card.kind} may have {', '.join(EFFECTS[card.kind])}.")
+    if misplaced := sorted(effects - set(EFFECTS[card.kind])):
+        raise RulesProblem(("cards", name, misplaced[0]), f"is an effect that a {card.kind} card can never use.")
+    if card.cancel and len(effects) > 1:
+        raise RulesProblem(("cards", name, "cancel"), "cannot share a card with another effect.")
+    if card.kind != "one-shot":
+        return []
+    if effects == {"defense"}:
+        message = "is an effect that a one-shot card can never use: nobody is attacked in their own turn."
+        raise RulesProblem(("cards", name, "defense"), message)
+    # With `attack` it is played once the move is over.
+    idle = sorted(effects - {"attack", "extra_turn"} if card.attack else effects & {"defense"})
+    return [f"cards.{name}: {', '.join(idle)} can change nothing at the moment when this card is played."] * bool(idle)
+
+
+def check(rules: FormulaCRules) -> list[str]:
+    house, cards, track_map = rules.house, rules.cards.values(), map_of(rules)
+    warnings = [warning for name, card in rules.cards.items() for warning in _check_card(name, card)]
+    powerups = sum(card.count for card in cards if card.kind == "powerup")
+    if powerups < house.players * house.powerups:
+        message = f"is {house.powerups} for each of {house.players} players, but the deck has only {powerups} POWERUPs."
+        raise RulesProblem(("rules", "powerups"), message, versus=("cards",))
+    for name, card in rules.cards.items():
+        if card.mandatory and not set(track_map.starts) <= set(track_map.handiest_pits()):
+            raise RulesProblem(
+                ("cards", name, "mandatory"),
+                "needs a pit square (P) in reach, and the map has none.",
+                versus=("track", "map"),
+            )
+    weakened = sum(card.count * min(card.defense, 0) for card in cards if card.kind == "pits")
+    edge = rules.most_from_powerups("attack") - weakened + house.attacker_wins_ties
+    if house.attacks and house.players > 1 and edge >= ATTACK_DIE:
+        endless = ", and so take turn after turn for ever" if house.max_attack_turns == "none" else ""
+        warnings.append(f"With the right cards a player can make an attack that cannot lose{endless}.")
+    return warnings

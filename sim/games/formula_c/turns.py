@@ -1,0 +1,238 @@
+"""The deal, a turn and a game."""
+
+from sim.engine.referee import DEALT, NOBODY, count_chance, deal_starts, tell
+from sim.engine.standings import check_marks, end_game, end_round, start_standings
+from sim.engine.streams import ATTACK_DICE, DECK, MOVEMENT_DIE, below, open_stream
+from sim.games.formula_c.cards import (
+    card_window,
+    choose_card_or_none,
+    discard,
+    end_one_shots,
+    make_pit_stop,
+    place_powerup,
+    roll_die,
+)
+from sim.games.formula_c.counters import PITTING
+from sim.games.formula_c.driving import move, says_yes
+from sim.games.formula_c.moves import room_to_wall, steps_to_win, toggle_cart
+from sim.games.formula_c.piles import (
+    add,
+    draw_up_to,
+    lowest_cap,
+    pick_up_hand,
+    pull,
+    put_down_hand,
+    put_in_play,
+    take_from_pile,
+)
+from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
+from sim.jit.bits import either, rarely
+from sim.jit.kernels import kernel, subroutine
+from sim.jit.records import clear
+
+
+@kernel
+def is_trailing(race: Race, seat: int) -> bool:
+    as_far = 0
+    for other in range(race.players):
+        as_far += race.steps_left[other] >= race.steps_left[seat]
+    return race.players > 1 and as_far == 1
+
+
+@kernel
+def dvs_of(race: Race, cart: Cart, more: int) -> int:
+    """The DVs of the player whose turn it is, with `more` added."""
+    trailer = race.rules.trailer_dv if rarely(race.rules.trailer_dv != 0) and is_trailing(race, race.me) else 0
+    return max(race.rules.base_dv + cart.mods.dv + trailer + more, 1)
+
+
+@kernel
+def squares_of(race: Race, cart: Cart, roll: int) -> int:
+    cap = lowest_cap(race, cart.powerups.kinds | cart.pits.kinds | race.shots.kinds)
+    return max(min(roll + cart.mods.roll, cap), 1)
+
+
+@kernel
+def resolve_attack(state: State, cart: Cart) -> None:
+    race = state.race
+    tell(state.referee, Event.DECLARED, race.target, 0, 0)
+    card_window(state, Window.BEFORE_DICE)
+    attack = 1 + below(state.attack_dice, 6) + cart.mods.attack
+    defense = 1 + below(state.attack_dice, 6) + race.carts[race.target].mods.defense
+    hit = attack + race.rules.attacker_wins_ties > defense
+    race.extra_turns += hit
+    race.attack_turns += hit
+    state.extras.attacks_made[race.me] += 1
+    state.extras.attacks_won[race.me] += hit
+    tell(state.referee, Event.ATTACKED, attack, defense, hit)
+
+
+@kernel
+def stays_in_pits(state: State, cart: Cart) -> bool:
+    if not rarely(state.race.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
+        return False
+    stays = says_yes(state, Decision.STAY)
+    if state.referee.surveying:
+        count_chance(state.referee, PITTING, state.race.me, stays)
+    return stays
+
+
+@kernel
+def roll_and_move(state: State, cart: Cart) -> None:
+    race, standings = state.race, state.referee.standings
+    roll_die(state)
+    card_window(state, Window.AFTER_ROLL)
+    race.dvs_left, race.squares = dvs_of(race, cart, 0), squares_of(race, cart, race.roll)
+    race.may_attack = race.rules.attacks & (race.attack_turns != race.rules.max_attack_turns)
+    race.aim.known = False
+    tell(state.referee, Event.MOVE, race.dvs_left, race.squares, 0)
+    toggle_cart(race, race.me)
+    move(state, cart)
+    toggle_cart(race, race.me)
+    race.steps_left[race.me] = 0 if race.winner == race.me else steps_to_win(race, cart)
+    cart.moves_stuck = either(race.steps_left[race.me] < cart.best_steps, 0, cart.moves_stuck + 1)
+    cart.best_steps = min(cart.best_steps, race.steps_left[race.me])
+    standings.nearest = min(standings.nearest, race.steps_left[race.me])
+    check_marks(state.referee, race.steps_left)
+
+
+@kernel
+def take_turn(state: State) -> None:
+    race, cart = state.race, state.race.carts[state.race.me]
+    race.target = NOBODY
+    if cart.owes:
+        cart.owes -= 1
+        state.extras.lost_turns[race.me] += 1
+        tell(state.referee, Event.LOST_TURN, 0, 0, 0)
+        if race.track.poses[cart.pose].is_pit:
+            make_pit_stop(state)
+        return
+    option = choose_card_or_none(state, Decision.DISCARD, race.hand.kinds)
+    if option.acts:
+        discard(state, option.card)
+    draw_up_to(state, cart.hand_limit)
+    while place_powerup(state):
+        pass
+    card_window(state, Window.BEFORE_ROLL)
+    if stays_in_pits(state, cart):
+        make_pit_stop(state)
+        return
+    roll_and_move(state, cart)
+    if race.target != NOBODY:
+        resolve_attack(state, cart)
+    elif race.winner == NOBODY:
+        card_window(state, Window.AFTER_MOVE)
+    end_one_shots(race)
+
+
+@kernel
+def play_game(state: State) -> None:
+    race, referee = state.race, state.referee
+    seat, is_extra = race.me, False
+    while race.turn < race.rules.max_turns and race.winner == NOBODY:
+        race.turn += 1
+        state.extras.extra_turns[seat] += is_extra
+        pick_up_hand(state, seat)
+        tell(referee, Event.TURN, is_extra, 0, 0)
+        take_turn(state)
+        put_down_hand(state)
+        tell(referee, Event.TURN_ENDED, 0, 0, 0)
+        is_extra = race.extra_turns > 0
+        if is_extra:
+            race.extra_turns -= 1
+            continue
+        seat, race.attack_turns = seat + 1, 0
+        if seat == race.players:
+            seat = 0
+            if race.winner == NOBODY:
+                end_round(referee, race.steps_left)
+    pick_up_hand(state, seat)
+    end_game(referee, race.steps_left, race.winner, race.turn)
+
+
+@subroutine
+def _take_head_start(state: State, seat: int) -> None:
+    """Hop to the furthest empty square in range straight ahead, short of completing a lap."""
+    race, cart = state.race, state.race.carts[seat]
+    at = race.track.poses[cart.pose]
+    squares = min(race.rules.head_start[seat], room_to_wall(at, cart.crossings == cart.laps))
+    toggle_cart(race, seat)
+    while race.cart_on[square_of(cart.pose + squares * at.stride)]:
+        squares -= 1
+    cart.pose += squares * at.stride
+    cart.crossings += at.crossing * (squares >= at.to_line)
+    toggle_cart(race, seat)
+    race.steps_left[seat] = steps_to_win(race, cart)
+    tell(state.referee, Event.HEAD_START, seat, squares, 0)
+
+
+@subroutine
+def _fix_opening_card(state: State, seat: int, card: int) -> int:
+    """Deal one chosen card first, keeping the POWERUPs last in the pile. Return 1 if it was no POWERUP."""
+    race, index = state.race, 0
+    while state.pile[index] != card:
+        index += 1
+    for later in range(index, race.cards_left - 1):
+        state.pile[later] = state.pile[later + 1]
+    take_from_pile(state, race.cards_left - 1)
+    is_powerup = race.rules.cards[card].kind == Kind.POWERUP
+    if is_powerup and race.rules.powerups > 0:
+        put_in_play(race, race.carts[seat], race.carts[seat].powerups, card)
+    else:
+        add(state.hands[seat], card)
+    return 0 if is_powerup else 1
+
+
+@kernel
+def _deal_cards(state: State) -> None:
+    race, rules, referee = state.race, state.race.rules, state.referee
+    for index in range(rules.deck_size):
+        state.pile[index] = rules.deck[index]
+    race.cards_left, first_powerup = rules.deck_size, rules.first_powerup
+    clear(race.discards)
+    for seat in range(race.players):
+        card = referee.by_lineup[referee.player_in[seat]].opening_card
+        if rarely(card != NOBODY):
+            first_powerup -= _fix_opening_card(state, seat, card)
+    for seat in range(race.players):
+        cart = race.carts[seat]
+        while cart.powerups.size < rules.powerups:
+            put_in_play(race, cart, cart.powerups, pull(state, first_powerup))
+        for card in range(rules.kinds):
+            state.extras.opening_upshifts[seat] += cart.powerups.count[card] * (rules.cards[card].mods.dv > 0)
+    for seat in range(race.players):
+        pick_up_hand(state, seat)
+        draw_up_to(state, rules.hand + rules.extra_cards[seat])
+        put_down_hand(state)
+
+
+@subroutine
+def deal(state: State, luck: int) -> None:
+    race, track, referee = state.race, state.race.track, state.referee
+    clear(state.extras)
+    start_standings(referee.standings, track.route)
+    open_stream(state.deck_stream, luck, DECK)
+    open_stream(state.attack_dice, luck, ATTACK_DICE)
+    deal_starts(referee, luck, track.start_count)
+    clear(race.carts_in)
+    for seat in range(race.players):
+        race.cart_on[square_of(race.carts[seat].pose)] = 0
+    race.cart_on[0] = 1  # WALL
+    race.turn, race.winner, race.extra_turns, race.attack_turns = 0, NOBODY, 0, 0
+    race.roll = race.squares = race.dvs_left = race.window = race.threat = 0
+    race.squares_left, race.steers_due, race.open_steers, race.may_attack = 0, 0, 0, False
+    for seat in range(race.players):
+        cart, start = race.carts[seat], referee.start_order[seat]
+        clear(cart)
+        clear(state.hands[seat])
+        cart.pose, cart.crossings = track.start_pose[start], track.start_crossings[start]
+        cart.hand_limit, cart.powerup_limit = race.rules.hand, race.rules.powerups
+        race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
+        toggle_cart(race, seat)
+        open_stream(state.movement_dice[seat], luck, MOVEMENT_DIE + seat)
+    _deal_cards(state)
+    race.me = 0
+    tell(referee, DEALT, 0, 0, 0)
+    for seat in range(race.players):
+        if rarely(race.rules.head_start[seat] > 0):
+            _take_head_start(state, seat)

@@ -1,0 +1,40 @@
+"""Hand an entry point, and all that it calls, to Numba."""
+
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.extending import register_jitable
+
+import sim.jit.backend.record_types  # noqa: F401  (registers the types)
+from sim.jit import bits, records
+from sim.jit.backend import pipelines
+from sim.jit.backend.fresh_copies import FreshCopies
+from sim.jit.fingerprint import Fingerprint
+
+# A user's own functions get Python's errors, and may build lists and arrays.
+_USERS = {"forceinline": True, "error_model": "python", "boundscheck": True, "_nrt": True}
+_ENTRY = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+_registered: set[FunctionType] = set()
+
+
+def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tuned: bool) -> Any:
+    """Numba's compile result. `tag` is unique to it, and `tuned` asks for the quicker pipelines."""
+    plain = {each for each in fingerprint.functions if each.__module__ not in (bits.__name__, records.__name__)}
+    kernels = {function for function in plain if hasattr(function, "compile_options")}
+    for function in kernels - _registered:
+        options = vars(function)["compile_options"]
+        register_jitable(**options, no_cfunc_wrapper=True, pipeline_class=pipelines.HelperPipeline)(function)
+        _registered.add(function)
+    fresh = FreshCopies(plain - kernels, tag)
+    unique = fresh.of(entry)
+    for copy in fresh.copies.values():
+        if copy is not unique:
+            register_jitable(**_USERS, no_cfunc_wrapper=True)(copy)
+    pipelines.Pipeline.tuned = tuned
+    pipeline = pipelines.StrategyPipeline if is_strategy else pipelines.EntryPipeline
+    dispatcher = numba.njit(unique, pipeline_class=pipeline, no_cpython_wrapper=is_strategy, **_ENTRY)
+    signature = numba.int64(*[numba.int64] * entry.__code__.co_argcount)
+    dispatcher.targetctx.refresh()
+    dispatcher.compile(signature)
+    return dispatcher.overloads[signature.args]

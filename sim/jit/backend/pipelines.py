@@ -1,0 +1,88 @@
+"""Two changes to how Numba compiles, both for time.
+
+Numba optimises every helper and turns it into machine code, along with all that it calls, only to do so
+again inside each caller. Here that work is done once, for the entry point. Both changes rest on Numba's
+internals, so they can be switched off: the games are the same, and compiling takes some seconds longer.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+from sim.jit.backend.calls import add_stub
+from sim.jit.backend.toolchain import STUB
+
+
+class _HelperLibrary(JITCodeLibrary):
+    """Only ever linked into other libraries."""
+
+    stays_a_call = False
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if self.stays_a_call and not function.is_declaration:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        # With no machine code, there is nowhere to store the function's environment.
+        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+
+
+class _EntryLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":  # Once all its callers are known, a helper can be slimmed.
+                function.linkage = "internal"
+        # A game's loops are a few rounds long and its reads are scattered, so vector code is slower here.
+        passes, builder = self._codegen._module_pass_manager(opt=2, loop_vectorize=False, slp_vectorize=False)
+        passes.run(self._final_module, builder)
+
+
+class _StubLibrary(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        add_stub(module.functions[0], module.functions[0].name + STUB)
+        super().add_ir_module(module)
+
+
+class _StrategyLibrary(_StubLibrary, _EntryLibrary):
+    pass
+
+
+class Pipeline(Compiler):
+    tuned = True  # Helpers are registered once, so this is a switch for all and not an argument.
+    tuned_library: type
+    plain_library: type | None = None  # None leaves it to Numba
+
+    def compile_extra(self, function: Any) -> Any:
+        if library := self.tuned_library if Pipeline.tuned else self.plain_library:
+            self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.stays_a_call = not self.state.flags.forceinline
+            self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class HelperPipeline(Pipeline):
+    tuned_library = _HelperLibrary
+
+
+class EntryPipeline(Pipeline):
+    tuned_library = _EntryLibrary
+
+
+class StrategyPipeline(Pipeline):
+    tuned_library, plain_library = _StrategyLibrary, _StubLibrary

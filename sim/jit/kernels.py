@@ -1,0 +1,25 @@
+"""The marks that say how one of our functions is compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+_UNCHECKED = {"forceinline": True, "error_model": "numpy", "boundscheck": False, "_nrt": False}
+
+
+def _marker(options: dict[str, Any]) -> Callable[[F], F]:
+    def mark(function: F) -> F:
+        function.compile_options = options  # type: ignore[attr-defined]
+        return function
+
+    return mark
+
+
+kernel = _marker(_UNCHECKED)
+"""Compiled into its caller. It trusts its indexes."""
+
+subroutine = _marker(_UNCHECKED | {"forceinline": False})
+"""A kernel that is called, not copied in: for rare or large steps, which would bloat the hot path."""
+
+checked = _marker(_UNCHECKED | {"boundscheck": True})
+"""A kernel that a user's strategy may call, so its indexes are checked."""

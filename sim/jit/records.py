@@ -1,0 +1,154 @@
+"""Records: fixed-shape state that Python and compiled code read under the same names.
+
+A record is a ctypes structure. In compiled code it is a bare pointer (see record_types.py), so
+passing one costs nothing, every whole number reads as a signed 64-bit integer whatever its storage,
+and a strategy can be handed a view that it cannot write to.
+"""
+
+import ctypes
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+Array = Any  # Fixed-length items of a record, reached by index.
+
+FLAG, BYTE, WORD = ctypes.c_bool, ctypes.c_uint8, ctypes.c_uint16
+SHORT, INT, LONG = ctypes.c_int16, ctypes.c_int32, ctypes.c_int64
+FLOAT, DOUBLE = ctypes.c_float, ctypes.c_double
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    item: "str | Layout"  # a NumPy type name, or another record
+    shape: tuple[int, ...] = ()
+    held: Literal["inline", "link", "buffer"] = "inline"
+    scratch: bool = False
+    offset: int = 0
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    size: int
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True)
+class _Declared:
+    ctype: Any
+    spec: Field
+
+
+def _declare(ctype: Any, **traits: Any) -> Any:
+    return _Declared(ctype, Field("", getattr(ctype, "layout", None) or np.dtype(ctype).name, **traits))
+
+
+def field(ctype: Any, *shape: int, scratch: bool = False) -> Any:
+    """A number, a record or an array of them. A `scratch` field is writable even in a read-only view."""
+    return _declare(ctype, shape=shape, scratch=scratch)
+
+
+def link(target: type) -> Any:
+    """Another record, shared and never changed while a kernel runs."""
+    return _declare(target, held="link")
+
+
+def buffer(ctype: Any, *, scratch: bool = False) -> Any:
+    """An array of any length, assigned from NumPy. Kernels change it only if it is `scratch`."""
+    return _declare(ctype, held="buffer", scratch=scratch)
+
+
+def _link_property(slot: str) -> property:
+    return property(
+        lambda self: getattr(self, slot).contents, lambda self, target: setattr(self, slot, ctypes.pointer(target))
+    )
+
+
+def _buffer_property(slot: str, ctype: Any) -> property:
+    def get(self: Any) -> Any:
+        items = ctype * getattr(self, slot + "_length")
+        return ctypes.cast(getattr(self, slot), ctypes.POINTER(items)).contents
+
+    def put(self: Any, values: np.ndarray) -> None:
+        flat = np.require(values, np.dtype(ctype), ["C", "W"]).reshape(-1)
+        setattr(self, slot, (ctype * len(flat)).from_buffer(flat))  # ctypes keeps the buffer alive
+        setattr(self, slot + "_length", len(flat))
+
+    return property(get, put)
+
+
+def record(cls: type[T]) -> type[T]:
+    """Turn a class whose attributes are `field`, `link` and `buffer` into a record."""
+    declared = {name: value for name, value in vars(cls).items() if isinstance(value, _Declared)}
+    members: dict[str, Any] = {"__doc__": cls.__doc__, "__module__": cls.__module__}
+    slots: list[tuple[str, Any]] = []
+    for name, entry in declared.items():
+        ctype = entry.ctype
+        if entry.spec.held == "inline":
+            for length in reversed(entry.spec.shape):
+                ctype = ctype * length
+            slots.append((name, ctype))
+            continue
+        slots.append((f"_{name}", ctypes.POINTER(ctype)))
+        if entry.spec.held == "link":
+            members[name] = _link_property(f"_{name}")
+        else:
+            slots.append((f"_{name}_length", LONG))
+            members[name] = _buffer_property(f"_{name}", ctype)
+    made: Any = type(cls.__name__, (ctypes.Structure,), {**members, "_fields_": slots})
+    fields = (
+        replace(entry.spec, name=name, offset=getattr(made, f"_{name}" if name in members else name).offset)
+        for name, entry in declared.items()
+    )
+    made.layout = Layout(cls.__name__, ctypes.sizeof(made), tuple(fields))
+    return made
+
+
+def rows_of(cls: Any, *shape: int) -> np.ndarray:
+    """Zeroed records as a NumPy structured array, to fill and then assign to a `buffer`."""
+    return np.zeros(shape, np.dtype(cls))
+
+
+def fill(items: Array, values: Any) -> None:
+    """Copy values into the start of a record's array."""
+    np.ctypeslib.as_array(items)[: len(values)] = values
+
+
+# The functions below have compiled versions in record_types.py.
+
+
+def address_of(item: Any) -> int:
+    return ctypes.addressof(item)
+
+
+def record_at(cls: type[T], address: int) -> T:
+    return cls.from_address(address)  # type: ignore[attr-defined]
+
+
+def view_at(cls: type[T], address: int) -> T:
+    """Like `record_at`, but compiled code that assigns to the result is refused."""
+    return record_at(cls, address)
+
+
+def int_at(address: int) -> int:
+    """The 32-bit integer there, read afresh each time."""
+    return INT.from_address(address).value
+
+
+def clear(item: Any) -> None:
+    """Zero a record or an array."""
+    ctypes.memset(ctypes.addressof(item), 0, ctypes.sizeof(item))
+
+
+def copy(target: Any, source: Any) -> None:
+    """Copy a record or an array over another of the same shape."""
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
+
+
+def add_fields(total: Any, amounts: Any, times: int) -> None:
+    """Add one record of INT fields to another of its kind, in a single instruction."""
+    for entry in total.layout.fields:
+        setattr(total, entry.name, getattr(total, entry.name) + times * getattr(amounts, entry.name))

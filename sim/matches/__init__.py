@@ -1,0 +1,1 @@
+"""Rules, strategies and a seed, made playable."""

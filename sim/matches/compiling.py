@@ -1,0 +1,80 @@
+"""Wrap a strategy's function as compiled code that takes a decision."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from sim.common.errors import ToolchainError
+from sim.engine.players import Player, params_record
+from sim.engine.streams import next_word
+from sim.games.registry import game_named
+from sim.jit.bits import either, rarely, shift_down
+from sim.jit.compiler import Compiled, compiled
+from sim.jit.kernels import kernel
+from sim.jit.records import address_of, record_at, view_at
+from sim.matches.strategy import Strategy, is_built_in
+from sim.matches.strategy_errors import explain_compile_error
+
+Choose = Callable[[int, int, int], int]
+_TO_FRACTION = 2.0**-53
+
+
+@kernel
+def _draw_chance(player: Player) -> None:
+    player.params.luck = next_word(player.stream)
+    player.params.chance = shift_down(player.params.luck, 11) * _TO_FRACTION
+
+
+def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Choose:
+    def choose(race_address: int, player_address: int, count: int) -> int:
+        player = record_at(Player, player_address)
+        record_at(race_type, race_address).option_count = count
+        _draw_chance(player)
+        index = pick(view_at(race_type, race_address), view_at(params_type, address_of(player.params)))
+        if rarely((index != int(index)) | (index < 0) | (index >= count)):
+            raise ValueError("it picked an option that is not on offer")
+        return int(index)
+
+    return choose
+
+
+def _scorer(race_type: Any, params_type: Any, score: Callable[..., Any], option_at: Callable[..., Any]) -> Choose:
+    def choose(race_address: int, player_address: int, count: int) -> int:
+        race, player = view_at(race_type, race_address), record_at(Player, player_address)
+        record_at(race_type, race_address).option_count = count
+        _draw_chance(player)
+        params = view_at(params_type, address_of(player.params))
+        best, best_score, best_lot = 0, -math.inf, -1
+        for index in range(count):
+            points = float(score(race, option_at(race, index), params))
+            if rarely(math.isnan(points)):
+                raise ValueError("it scored an option as NaN (not a number)")
+            # Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass.
+            lot = shift_down(next_word(player.stream), 1)
+            better = (points > best_score) | ((points == best_score) & (lot > best_lot))
+            best, best_lot = either(better, index, best), either(better, lot, best_lot)
+            best_score = max(best_score, points)
+        return best
+
+    return choose
+
+
+def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
+    race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
+    entry = _picker(race_type, params_type, function) if picks else _scorer(race_type, params_type, function, option_at)
+    return compiled(entry, f"the strategy {name}", is_strategy=True)
+
+
+# Ours cannot change while the program runs. A user's is looked over for edits every time.
+_compile_once = functools.cache(_compile)
+
+
+def compile_strategy(strategy: Strategy) -> Compiled:
+    make = _compile_once if is_built_in(strategy.source) else _compile
+    try:
+        return make(strategy.game, strategy.function, strategy.picks, tuple(strategy.parameters), strategy.name)
+    except ToolchainError:
+        raise
+    except Exception as error:  # Numba reports a user's mistakes under many types.
+        raise explain_compile_error(strategy, error) from error

@@ -1,0 +1,149 @@
+"""A match: rules, a line-up and a seed. They fix every game, however many are played and wherever."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.common.errors import InputError, StrategyError, quoted
+from sim.engine.game import Game
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
+from sim.matches.seating import seatings
+from sim.matches.strategy import Entrant, Strategy
+from sim.rules.loading import rules_from_dict
+
+PYTHON = f"{sys.version_info[0]}.{sys.version_info[1]}"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A match as a run's folder records it, without the strategies' code."""
+
+    rules: Rules
+    entrants: tuple[Entrant, ...]  # one a seat
+    seed: int
+    fixed_seats: bool = False
+    behaviour: int = 1  # of the engine that played; see Game
+    python: str = PYTHON  # whose bytecode the entrants' fingerprints are of
+
+    @property
+    def game(self) -> Game:
+        return game_named(self.rules.game)
+
+    @property
+    def players(self) -> int:
+        return self.rules.players
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [entrant.label for entrant in self.entrants]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The distinct strategies, in the order given."""
+        return list(dict.fromkeys(self.labels))
+
+    @cached_property
+    def block_size(self) -> int:
+        return len(seatings(self.labels, self.fixed_seats)[0])
+
+    def blocks_for(self, games: int) -> int:
+        return -(-games // self.block_size)
+
+    def as_dict(self) -> dict[str, Any]:
+        strategies = [entrant.as_dict() for entrant in self.entrants]
+        return {
+            "rules": self.rules.as_dict(),
+            "strategies": strategies,
+            "seed": self.seed,
+            "fixed_seats": self.fixed_seats,
+            "behaviour": self.behaviour,
+            "python": self.python,
+        }
+
+    @cached_property
+    def identity(self) -> str:
+        """The name of its folder among a study's trials. It must not change, or old studies would play again."""
+        entrants = [replace(each, source="", code="", about="", numbers="").as_dict() for each in self.entrants]
+        described = {
+            "rules": self.rules.as_dict(),
+            "strategies": entrants,
+            "seed": self.seed,
+            "fixed_seats": self.fixed_seats,
+        }
+        return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:12]
+
+    def edited_since(self, now: "Setup") -> list[str]:
+        """The labels of the strategies that are no longer what they were."""
+        pairs = zip(self.entrants, now.entrants, strict=True)
+        return list(dict.fromkeys(a.label for a, b in pairs if a.was_edited_into(b, self.python == now.python)))
+
+    @staticmethod
+    def from_dict(data: dict[str, Any], origin: str) -> "Setup":
+        entrants = tuple(Entrant(**entrant) for entrant in data["strategies"])
+        played_by = data.get("behaviour", 1), data.get("python", PYTHON)
+        return Setup(rules_from_dict(data["rules"], origin), entrants, data["seed"], data["fixed_seats"], *played_by)
+
+
+class Entry(NamedTuple):
+    """A strategy that is ready to play under some rules."""
+
+    strategy: Strategy
+    entrant: Entrant
+    prepared: np.ndarray
+
+
+def _prepared(strategy: Strategy, rules: Rules) -> np.ndarray:
+    try:
+        return np.asarray(strategy.prepare(rules) if strategy.prepare else [], dtype=float).reshape(-1)
+    except Exception as error:  # It is the user's code, and may raise anything.
+        raise StrategyError(f"The strategy {strategy.label} failed to prepare its table: {error!r}.") from error
+
+
+def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
+    """The strategies, renamed where two different ones would be pooled under one label."""
+    by_label: dict[str, list[Entrant]] = {}
+    entries: list[Entry] = []
+    for strategy in strategies:
+        if not isinstance(strategy, Strategy):
+            raise InputError(f"{quoted(strategy)} is not a Strategy. Look names up with strategies.find(game, name).")
+        if strategy.game != rules.game:
+            raise InputError(f"The strategy {strategy.label} plays {strategy.game}, not {rules.game}.")
+        if known := next((entry for entry, given in zip(entries, strategies, strict=False) if given is strategy), None):
+            entries.append(known)
+            continue
+        prepared = _prepared(strategy, rules)
+        namesakes, entrant = by_label.setdefault(strategy.label, []), strategy.entrant(prepared.tolist())
+        if entrant not in namesakes:
+            namesakes.append(entrant)
+        if number := namesakes.index(entrant):
+            strategy = strategy.named(f"{strategy.label} ({number + 1})")
+        entries.append(Entry(strategy, replace(entrant, label=strategy.label), prepared))
+    return entries
+
+
+def setup_of(rules: Rules, entries: Sequence[Entry], seed: int, fixed_seats: bool = False) -> Setup:
+    return Setup(rules, tuple(entry.entrant for entry in entries), seed, fixed_seats, game_named(rules.game).behaviour)
+
+
+class Match:
+    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int, fixed_seats: bool = False) -> None:
+        """The last strategy fills the seats left."""
+        if not 1 <= len(strategies) <= rules.players:
+            raise InputError(
+                f"{len(strategies)} strategies were given for {rules.players} seats. "
+                "Give at least one and at most one a seat, or change rules.players."
+            )
+        given = enter(rules, strategies)
+        self.entries = (*given, *given[-1:] * (rules.players - len(given)))
+        self.lineup = tuple(entry.strategy for entry in self.entries)
+        self.setup = setup_of(rules, self.entries, seed, fixed_seats)
+
+    def with_seed(self, seed: int) -> "Match":
+        return Match(self.setup.rules, self.lineup, seed, self.setup.fixed_seats)

@@ -1,0 +1,128 @@
+"""Play a match's games on the compiled engine."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import StrategyError
+from sim.engine.loop import Schedule
+from sim.engine.outcome import ROW_FIELDS, columns_in
+from sim.engine.players import Player, params_record
+from sim.engine.referee import NOBODY
+from sim.games.registry import game_named
+from sim.jit.bits import WATCHER
+from sim.jit.compiler import Compiled, compiled
+from sim.jit.records import address_of, fill, record_at
+from sim.matches.compiling import compile_strategy
+from sim.matches.match import Entry, Match
+from sim.matches.seating import seatings
+from sim.matches.strategy import Strategy
+from sim.matches.strategy_errors import explain_failure
+from sim.rules.loading import built_in_rules
+
+Watcher = Callable[[int, int, int, int], None]
+
+
+@functools.cache
+def _engine(game: str) -> Compiled:
+    return compiled(game_named(game).engine, built_in_rules(game).name)
+
+
+class Simulator:
+    """A match, compiled. Any number of threads may play it at once, each in a state of its own."""
+
+    def __init__(self, match: Match) -> None:
+        self.match, self.setup, self.game = match, match.setup, match.setup.game
+        by_label = {strategy.label: strategy for strategy in match.lineup}
+        self._code = {label: self._addresses(strategy) for label, strategy in by_label.items()}
+        self._engine = _engine(self.game.key)
+        self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
+        self.new_state()  # Builds the board's records once, before threads race to.
+
+    def _addresses(self, strategy: Strategy) -> list[int]:
+        own = compile_strategy(strategy).address
+        if strategy.decisions >= set(self.game.decisions) or strategy.fallback is None:
+            return [own] * len(self.game.decisions)
+        others = self._addresses(strategy.fallback)
+        return [own if decision in strategy.decisions else others[decision] for decision in self.game.decisions]
+
+    def _brief(self, player: Player, entry: Entry) -> None:
+        strategy = entry.strategy
+        fill(player.code, self._code[strategy.label])
+        fill(player.params._values, list(strategy.values.values()))
+        player.params.table = entry.prepared
+        player.entrant = self.setup.names.index(strategy.label)
+        cards = list(self.setup.rules.cards)
+        player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
+
+    def new_state(self) -> Any:
+        state = self.game.state()
+        self.game.build_state(state, self.setup.rules, any(strategy.plans for strategy in self.match.lineup))
+        state.referee.players = self.setup.players
+        for place, entry in enumerate(self.match.entries):
+            state.referee.player_in[place] = place
+            self._brief(state.referee.by_lineup[place], entry)
+        return state
+
+    def play(self, first: int, end: int, state: Any = None, play_on: bool = False) -> dict[str, np.ndarray]:
+        """The outcome columns of games `first` to `end` - 1. With `play_on`, from the state's position."""
+        state = state or self.new_state()
+        players = self.setup.players
+        cells = dict(columns_in(state.referee.outcome, ROW_FIELDS, players))
+        cells.update(columns_in(state.extras, self.game.row_extras, players))
+        if state.referee.surveying:
+            for side in ("seen", "chances"):
+                for counter in range(len(self.game.counters)):
+                    row = address_of(getattr(state.referee.counters, side)[counter])
+                    cells |= {f"{side}_{counter}_{seat + 1}": row + 4 * seat for seat in range(players)}
+        if play_on:  # The state may be a copy, whose addresses are still those of the original.
+            referee = state.referee
+            fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
+        schedule = Schedule()
+        schedule.seed, schedule.game, schedule.end, schedule.play_on = self.setup.seed, first, end, play_on
+        schedule.seatings, schedule.shuffled = np.array(self._seatings[0]), self._seatings[1]
+        schedule.columns = np.array(list(cells.values())) - address_of(state)
+        schedule.rows = rows = np.empty((len(cells), end - first), np.int32)
+        try:
+            self._engine.call(address_of(state), address_of(schedule))
+        except Exception as error:  # The engine raises nothing of its own.
+            raise self._blame(state, error, schedule.game) from error
+        return {"game": np.arange(first, end), **dict(zip(cells, rows, strict=True))}
+
+    def watch(self, game: int, state: Any, watcher: Watcher, play_on: bool = False) -> dict[str, int]:
+        """Play one game, telling the watcher of every event, and return its row."""
+        failures: list[BaseException] = []
+
+        def relay(event: int, a: int, b: int, c: int) -> None:
+            try:
+                if not failures:
+                    watcher(event, a, b, c)
+            except BaseException as failure:  # ctypes would print it and carry on.
+                failures.append(failure)
+
+        callback = WATCHER(relay)
+        state.referee.watcher = ctypes.cast(callback, ctypes.c_void_p).value
+        try:
+            columns = self.play(game, game + 1, state, play_on)
+        finally:
+            state.referee.watcher = 0
+        if failures:
+            raise failures[0]
+        return {name: int(values[0]) for name, values in columns.items()}
+
+    def _blame(self, state: Any, error: Exception, game: int) -> StrategyError:
+        race, place = state.race, state.referee.player_in[state.race.me]
+        strategy = self.match.lineup[place]
+        params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
+
+        def rerun() -> object:
+            if strategy.picks:
+                return strategy.function(race, params)
+            return [strategy.function(race, self.game.option_at(race, i), params) for i in range(race.option_count)]
+
+        decision = self.game.decisions(race.decision).name
+        moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
+        return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)

@@ -1,0 +1,114 @@
+"""What a strategy is. The `strategies` package defines and finds them; `sim` only plays them."""
+
+import hashlib
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import InputError, quoted, suggest
+from sim.games.registry import game_named
+from sim.jit.fingerprint import Fingerprint
+
+SAVED_FORMAT = 1
+_FIRST_FIELDS = ("label", "source", "values", "code", "about", "opening_card")
+
+
+def is_built_in(source: str) -> bool:
+    """Whether a strategy's source is a built-in name: not a file, nor empty as for one from a notebook."""
+    return bool(source) and not source.lower().endswith(".py")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number that a strategy reads. `tune` searches between `low` and `high`."""
+
+    default: float
+    low: float = -math.inf
+    high: float = math.inf
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """What a run's folder keeps of a strategy: enough to name it, find it again and notice an edit."""
+
+    label: str
+    source: str
+    values: Mapping[str, float]
+    code: str = ""
+    about: str = ""
+    opening_card: str | None = None
+    numbers: str = ""  # a digest of what `prepare` gave, and of the constants that `code` leaves out
+
+    def as_dict(self) -> dict[str, Any]:
+        """Runs are named by it, so a field that came after format 1 is left out while unused."""
+        unused = asdict(Entrant(self.label, self.source, self.values))
+        return {key: value for key, value in asdict(self).items() if key in _FIRST_FIELDS or value != unused[key]}
+
+    def was_edited_into(self, now: "Entrant", same_python: bool) -> bool:
+        """A built-in strategy's code may be tidied between versions, and bytecode differs between Pythons."""
+        other_code = self.code != now.code and same_python and not is_built_in(self.source)
+        return self.values != now.values or other_code or self.numbers not in ("", now.numbers)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way of playing one game: a function that takes some decisions, and a fallback for the rest."""
+
+    game: str
+    name: str
+    function: Callable[..., Any]
+    decisions: frozenset[int]
+    picks: bool = False  # the function returns an option's index, not a score
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    given: Mapping[str, float] = field(default_factory=dict)
+    prepare: Callable[[Any], Any] | None = None
+    fallback: "Strategy | None" = None
+    source: str = ""  # a built-in name or a file; empty for one defined in a script or notebook
+    title: str | None = None
+    opening_card: str | None = None
+    plans: bool = True  # False spares a game the working out of what only planners read
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {name: float(self.given.get(name, p.default)) for name, p in self.parameters.items()}
+
+    @property
+    def label(self) -> str:
+        settings = ",".join(f"{name}={value:.10g}" for name, value in self.given.items())
+        return self.title or (f"{self.name}:{settings}" if settings else self.name)
+
+    @property
+    def about(self) -> str:
+        return " ".join((self.function.__doc__ or "").strip().split("\n\n")[0].split())
+
+    def using(self, /, **values: float) -> "Strategy":
+        """The same strategy with other values for some parameters."""
+        for name, value in values.items():
+            if name not in self.parameters:
+                raise InputError(f"{self.name} has no parameter {quoted(name)}. {suggest(name, self.parameters)}")
+            parameter = self.parameters[name]
+            if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+                raise InputError(f"{self.name}: {name} must be a number, not {quoted(value)}.")
+            if not parameter.low <= value <= parameter.high:
+                limits = f"from {parameter.low:g} to {parameter.high:g}"
+                raise InputError(f"{self.name}: {name} must be {limits}, not {value:g}.")
+        return replace(self, given={**self.given, **values}, title=None if values else self.title)
+
+    def named(self, title: str) -> "Strategy":
+        """The same strategy under another name in results."""
+        return replace(self, title=title)
+
+    def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
+        """`prepared` is what `prepare` made of the rules."""
+        known = game_named(self.game).decisions
+        # To take every decision is the same choice, however many a later version has.
+        taken = known.first_members if self.decisions >= set(known) else self.decisions  # type: ignore[attr-defined]
+        code = Fingerprint((self.function, self.prepare, tuple(sorted(map(int, taken)))), users_only=True).code
+        numbers = Fingerprint(self.function, users_only=True).constants.encode() + np.asarray(prepared, float).tobytes()
+        digest = hashlib.sha256(numbers).hexdigest()[:24] if numbers else ""
+        return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card, digest)

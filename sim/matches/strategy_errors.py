@@ -1,0 +1,92 @@
+"""Turn what goes wrong in a user's strategy into a file, a line and a hint."""
+
+import dis
+import linecache
+import re
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+
+from sim.common.errors import StrategyError
+from sim.jit.fingerprint import Fingerprint
+from sim.matches.strategy import Strategy
+
+_SUBSET = "A strategy is compiled: keep to numbers, if, for, math, NumPy and functions written the same way."
+_HINTS = (
+    (
+        r"'(\w+)' is read-only",
+        "A strategy may not change the position: '{}' is read-only. Keep notes in params.memory.",
+    ),
+    (r"(\w+ has no '[^\n]*)", "{}"),
+    (r"name '(\w+)' is not defined", "'{}' is not defined. Is it misspelt, or missing from the imports?"),
+    (
+        r"Untyped global name '(\w+)'",
+        "'{}' cannot be used in compiled code. For fixed data use numbers, tuples or NumPy arrays.",
+    ),
+    (r"Unknown attribute '(\w+)'", "There is no '{}' here that compiled code can use."),
+    (
+        r"float\((?:none|Optional|unicode|Literal\[str)|(?:int|eq)\b[^\n]*\(none",
+        "It must return a number on every path.",
+    ),
+    (r"(missing a required argument: '\w+'|too many positional arguments)", "A call does not fit its function: {}."),
+    (r"getiter|IterableType|iter\(", "Loop by index, as in: for car in range(race.players)."),
+    (r"Cannot unify|Can't unify", "A variable or result is of two different types, depending on the path."),
+    (r"getitem\(\w+, float", "An index must be a whole number: wrap it in int()."),
+)
+
+
+def _own_functions(strategy: Strategy) -> list[FunctionType]:
+    return Fingerprint(strategy.function, users_only=True).functions
+
+
+def _own_files(strategy: Strategy) -> list[str]:
+    return [function.__code__.co_filename for function in _own_functions(strategy)]
+
+
+def _place(file: str, line: int) -> str:
+    source = linecache.getline(file, line).strip()
+    return f"{file}, line {line}" + (f":\n    {source}" if source else "")
+
+
+def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    code = strategy.function.__code__
+    file, line = code.co_filename, code.co_firstlineno
+    own = {Path(name).name: name for name in _own_files(strategy)}
+    # Numba names the innermost failure first.
+    for match in re.finditer(r'File "([^"]+)", line (\d+)|at (\S+) \((\d+)\)', text):
+        name = Path(match[1] or match[3]).name
+        if name in own:
+            file, line = own[name], int(match[2] or match[4])
+            break
+    if missing := re.search(r"name '(\w+)' is not defined", text):  # Numba gives no line for this one.
+        codes = (function.__code__ for function in _own_functions(strategy))
+        uses = (
+            (c, use) for c in codes for use in dis.get_instructions(c) if use.argval == missing[1] and use.positions
+        )
+        file, line = next(((c.co_filename, use.positions.lineno) for c, use in uses), (file, line))  # type: ignore
+    hint = _SUBSET
+    for pattern, wording in _HINTS:
+        if found := re.search(pattern, text):
+            hint = wording.format(*found.groups())
+            break
+    return StrategyError(f"The strategy {strategy.label} cannot be compiled. See {_place(file, line)}\n{hint}")
+
+
+def explain_failure(
+    strategy: Strategy, error: Exception, game: int, seed: int, moment: str, rerun: Callable[[], object]
+) -> StrategyError:
+    """Compiled code has no traceback, so `rerun` repeats the decision in plain Python to find the line."""
+    cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
+    message = f"The strategy {strategy.label} failed in game {game} of seed {seed}: {cause}."
+    try:
+        rerun()
+    except type(error) as again:
+        own = _own_files(strategy)
+        frames = [frame for frame in traceback.extract_tb(again.__traceback__) if frame.filename in own]
+        if frames:
+            message += f" See {_place(frames[-1].filename, frames[-1].lineno or 0)}"
+    except Exception:  # Plain Python failed in some other way, which says nothing about this failure.
+        pass
+    return StrategyError(f"{message}\n{moment}")

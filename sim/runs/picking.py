@@ -1,0 +1,67 @@
+"""Find one game among a run's rows, without holding them all."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import InputError, quoted, suggest
+from sim.runs.trial import Trial
+
+PICKS = ("typical", "closest", "biggest-comeback", "longest", "unfinished")
+Rows = dict[str, np.ndarray]
+
+
+def _typical(trial: Trial) -> Callable[[Rows], tuple[np.ndarray, ...]]:
+    if not trial.totals.blocks:
+        trial.count_stored()
+    median = np.searchsorted(np.cumsum(trial.totals.lengths), trial.totals.lengths.sum() / 2)
+    changes, deficit = (trial.totals.statistic(name, is_rate=False).value for name in ("lead_changes", "drama"))
+    return lambda rows: (
+        -abs(rows["turns"] - median),
+        -abs(rows["lead_changes"] - changes),
+        -abs(rows["worst_deficit"] - deficit),
+    )
+
+
+def _closeness(rows: Rows) -> tuple[np.ndarray, ...]:
+    progress = np.sort([values for name, values in rows.items() if name.startswith("progress_")], axis=0)
+    return progress[max(len(progress) - 2, 0)], rows["lead_changes"]
+
+
+def pick_game(trial: Trial, which: str) -> int:
+    """The first of the games that rank highest."""
+    if which not in PICKS:
+        raise InputError(f"Unknown pick {quoted(which)}. {suggest(which, PICKS)}")
+    if not any(True for _ in trial.parts(columns=["game"])):
+        raise InputError("This run holds no games yet.")
+    merits: dict[str, Callable[[Rows], tuple[np.ndarray, ...]]] = {
+        "closest": _closeness,
+        "biggest-comeback": lambda rows: (rows["worst_deficit"],),
+        "longest": lambda rows: (rows["turns"],),
+        "unfinished": lambda rows: (),
+    }
+    merit = merits.get(which) or _typical(trial)
+    columns = ["game", "winner", "turns", "lead_changes", "worst_deficit"]
+    columns += [f"progress_{seat + 1}" for seat in range(trial.setup.players) if which == "closest"]
+    found = []
+    for part in trial.parts(columns=columns):
+        rows = {name: part[name].to_numpy() for name in columns}
+        left, keys = np.flatnonzero((rows["winner"] == 0) == (which == "unfinished")), merit(rows)
+        if len(left):
+            for key in keys:
+                left = left[key[left] == key[left].max()]
+            found.append((*(key[left[0]] for key in keys), -rows["game"][left[0]]))
+    if not found:
+        raise InputError(
+            "This run has no unfinished game." if which == "unfinished" else "No game finished. Try --pick unfinished."
+        )
+    return int(-max(found)[-1])
+
+
+def stored_row(trial: Trial, game: int) -> dict[str, Any]:
+    for part in trial.parts(holding=game):
+        index = game - part["game"][0].as_py()
+        if 0 <= index < len(part):
+            return part.slice(index, 1).to_pylist()[0]
+    raise InputError(f"This run has no game {game}. Games are numbered from 0.")

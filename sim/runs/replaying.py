@@ -1,0 +1,47 @@
+"""Play stored games again, and check that they come out as they were stored."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import InputError, ReplayMismatch
+from sim.matches.match import Setup
+from sim.matches.simulator import Simulator, Watcher
+from sim.runs.parts import read_parquet, to_parquet
+
+CORRECTED = "insidelane has corrected how this game is played since the run"
+
+
+def check_first_block(simulator: Simulator, games: range, parquet: bytes, path: Path) -> None:
+    """Before resuming. It catches whatever no fingerprint shows."""
+    size = simulator.setup.block_size
+    again = read_parquet(to_parquet(simulator.setup, simulator.play(games.start, games.start + size)))
+    if again.to_pydict() != read_parquet(parquet).slice(0, size).to_pydict():
+        raise InputError(
+            f"Cannot resume {path}: its games no longer come out the same, so a strategy or insidelane has changed."
+        )
+
+
+def watched_row(simulator: Simulator, game: int, state: Any, watcher: Watcher) -> dict[str, Any]:
+    """Play one game with a watcher, and return its row as a run stores it."""
+    columns = {name: np.array([value], np.int32) for name, value in simulator.watch(game, state, watcher).items()}
+    (row,) = read_parquet(to_parquet(simulator.setup, {**columns, "game": np.array([game])})).to_pylist()
+    return row
+
+
+def check_row(stored: dict[str, Any], row: dict[str, Any], then: Setup, now: Setup) -> None:
+    differing = [name for name, value in stored.items() if row.get(name) != value]
+    if not differing:
+        return
+    if edited := then.edited_since(now):
+        cause = f"The strategy {', '.join(sorted(edited))} has changed since the run"
+    elif then.behaviour != now.behaviour:
+        cause = f"No strategy was edited: {CORRECTED}"
+    else:
+        cause = "A strategy or insidelane itself has changed since the run"
+    shown = next((name for name in ("winner", "turns") if name in differing), differing[0])
+    raise ReplayMismatch(
+        f"Game {stored['game']} does not replay as it was stored: {shown} was {stored[shown]} "
+        f"and is now {row.get(shown)}. {cause}."
+    )

@@ -1,0 +1,77 @@
+"""What every study returns, and how it is kept in a folder."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.matches.match import Setup
+from sim.matches.strategy import Strategy
+from sim.runs.trial import Trial
+
+RESULTS = "results.json"
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's own types. What could not be measured becomes null."""
+    if isinstance(value, pd.DataFrame):
+        return plain(value.to_dict("records"))
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [plain(item) for item in value]
+    if isinstance(value, np.generic):
+        return plain(value.item())
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass
+class Result:
+    kind: str  # the command
+    setup: Setup
+    facts: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    folder: Path | None = None
+    drawing: dict[str, Any] = field(default_factory=dict)  # what only charts need
+
+    @property
+    def seed(self) -> int:
+        return self.setup.seed
+
+    def as_json(self) -> dict[str, Any]:
+        """What `--json` prints, less the verdict. A table gives way to a fact of the same name."""
+        head = {"kind": self.kind, "game": self.setup.rules.game, "rules": self.setup.rules.name, "seed": self.seed}
+        tables = {name: table for name, table in self.tables.items() if name not in self.facts}
+        return plain({**head, **self.facts, **tables, "folder": self.folder and str(self.folder)})
+
+    def stored(self) -> str:
+        tables = {name: table.to_dict("list") for name, table in self.tables.items()}
+        return json.dumps(plain({"facts": self.facts, "tables": tables, "drawing": self.drawing}), ensure_ascii=False)
+
+
+def tables_from(stored: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    def column(values: list[Any]) -> list[Any]:
+        return [math.nan if value is None else value for value in values]
+
+    return {
+        name: pd.DataFrame({key: column(values) for key, values in table.items()})
+        for name, table in stored["tables"].items()
+    }
+
+
+@dataclass(kw_only=True)
+class Run(Result):
+    """The result of `simulate`."""
+
+    trial: Trial
+    lineup: tuple[Strategy, ...] = ()  # empty in a run opened from its folder
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """One row a game; docs/runs.md lists the columns."""
+        return self.trial.rows()

@@ -1,0 +1,1 @@
+"""From the rows of games to estimates with intervals."""

@@ -1,0 +1,38 @@
+"""The rates and means that the rows of either game give."""
+
+import numpy as np
+
+from sim.engine.game import Columns, Game, Statistic
+from sim.engine.outcome import MARKS
+
+_MARK_NAMES = dict(zip(MARKS, ("a quarter", "halfway", "three quarters"), strict=True))
+
+
+def _mean_of(column: str, name: str, label: str) -> Statistic:
+    return Statistic(name, label, lambda columns, _: (columns[column], columns["winner"] > 0))
+
+
+def _goes_on_to_win(column: str, name: str, label: str) -> Statistic:
+    def count(columns: Columns, _: int) -> tuple[np.ndarray, np.ndarray]:
+        return columns[column] == columns["winner"], (columns[column] > 0) & (columns["winner"] > 0)
+
+    return Statistic(name, label, count, is_rate=True)
+
+
+def _everywhere(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return values, np.ones(len(values), bool)
+
+
+TURNS = _mean_of("turns", "turns", "Mean length in turns")
+FINISHED = Statistic("finished", "Games finished", lambda columns, _: _everywhere(columns["winner"] > 0), is_rate=True)
+DECISIONS = Statistic("decisions", "Decisions a game", lambda columns, _: _everywhere(columns["decisions"]))
+SUSPENSE = (
+    _mean_of("lead_changes", "lead_changes", "Lead changes a game"),
+    *(_goes_on_to_win(f"leader_{m}", f"runaway_{m}", f"Wins by the leader at {at}") for m, at in _MARK_NAMES.items()),
+    *(_goes_on_to_win(f"last_{m}", f"comeback_{m}", f"Wins from last place at {at}") for m, at in _MARK_NAMES.items()),
+    _mean_of("worst_deficit", "drama", "Winner's worst deficit in steps"),
+)
+
+
+def statistics_of(game: Game) -> tuple[Statistic, ...]:
+    return TURNS, FINISHED, DECISIONS, *SUSPENSE, *game.measures, *game.counts

@@ -1,0 +1,102 @@
+"""Sums over a match's games, from which every figure and interval follows. Their size does not grow with the run."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sim.engine.game import Breakdown, Columns
+from sim.matches.match import Setup
+from sim.stats.estimates import Ratio
+from sim.stats.statistics import statistics_of
+
+# Block b is added to batch b % BATCHES. Batches are as independent as blocks, and with this many the
+# width of an interval is itself known to about 1%.
+BATCHES = 4096
+STARTS = Breakdown("start", "Start", lambda rules: range(1, rules.starts + 1))
+
+
+def _added(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    if len(a) < len(b):
+        a, b = b, a
+    total = a.copy()
+    total[: len(b)] += b
+    return total
+
+
+@dataclass
+class Totals:
+    blocks: int = 0
+    sums: dict[str, np.ndarray] = field(default_factory=dict)  # name -> [batch] or [batch, group]
+    lengths: np.ndarray = field(default_factory=lambda: np.zeros(1, int))  # turns -> finished games
+
+    def add(self, other: "Totals") -> None:
+        """All sums are whole numbers, so the order of adding changes nothing."""
+        self.blocks += other.blocks
+        self.lengths = _added(self.lengths, other.lengths)
+        for name, sums in other.sums.items():
+            self.sums[name] = _added(self.sums[name], sums) if name in self.sums else sums
+
+    @property
+    def games(self) -> int:
+        return int(self.sums["games"].sum())
+
+    @property
+    def unfinished(self) -> int:
+        return self.games - int(self.lengths.sum())
+
+    def ratio(self, amounts: np.ndarray, trials: np.ndarray, is_rate: bool = True) -> Ratio:
+        return Ratio(amounts, trials, self.blocks, is_rate)
+
+    def statistic(self, name: str, is_rate: bool) -> Ratio:
+        return self.ratio(self.sums[name], self.sums[f"{name} trials"], is_rate)
+
+    def win_rates(self, grouping: str, among_finished: bool = False) -> list[Ratio]:
+        """Wins per seat held, for each strategy, seat, start or value of another breakdown."""
+        wins, held = self.sums[f"{grouping} wins"], self.sums[f"{grouping} held"]
+        if among_finished:
+            held = held - self.sums[f"{grouping} unfinished"]
+        return [self.ratio(wins[:, group], held[:, group]) for group in range(wins.shape[1])]
+
+
+def totals_of(setup: Setup, columns: Columns) -> Totals:
+    """The sums of some whole, consecutive blocks."""
+    players, size = setup.players, setup.block_size
+    first, blocks = int(columns["game"][0]) // size, len(columns["game"]) // size
+    batches = min(first + blocks, BATCHES)
+    block_batch = np.arange(first, first + blocks) % BATCHES
+    batch = np.repeat(block_batch, size)
+    winner = columns["winner"]
+    finished = winner > 0
+    stuck = np.flatnonzero(~finished)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        by_block = values if size == 1 else values.reshape(blocks, size).sum(axis=1)
+        return np.bincount(block_batch, by_block, batches)
+
+    def count(cells: np.ndarray, groups: int, weights: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(cells, weights, batches * groups).reshape(batches, groups).astype(float)
+
+    games = np.bincount(block_batch, minlength=batches) * float(size)
+    sums = {"games": games}
+    for statistic in statistics_of(setup.game):
+        amounts, trials = statistic.count(columns, players)
+        sums[statistic.name], sums[f"{statistic.name} trials"] = total(amounts * (trials > 0)), total(trials)
+
+    def add_grouping(name: str, by_seat: np.ndarray, groups: int) -> None:
+        base = batch * groups
+        winners = by_seat[winner - 1, np.arange(len(winner))]
+        sums[f"{name} wins"] = count(base + winners, groups, finished if len(stuck) else None)
+        sums[f"{name} held"] = count((base + by_seat).ravel(), groups)
+        sums[f"{name} unfinished"] = count((base[stuck] + by_seat[:, stuck]).ravel(), groups)
+
+    def seat_columns(name: str) -> np.ndarray:
+        return np.stack([columns[f"{name}_{seat + 1}"] for seat in range(players)])
+
+    by_winner = count(batch * (players + 1) + winner, players + 1)
+    sums["seat wins"] = by_winner[:, 1:]
+    sums["seat held"], sums["seat unfinished"] = (np.outer(n, np.ones(players)) for n in (games, by_winner[:, 0]))
+    add_grouping("strategy", seat_columns("strategy"), len(setup.names))
+    for breakdown in (STARTS, *setup.game.breakdowns):
+        values = breakdown.values(setup.rules)
+        add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))
+    return Totals(blocks, sums, np.bincount(columns["turns"][finished], minlength=1))

@@ -1,0 +1,78 @@
+"""The options that every study takes."""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict
+
+from sim.common.errors import InputError, quoted, suggest
+from sim.common.limits import MAX_GAMES, MAX_SEED, MAX_THREADS
+
+NEW_FOLDER = Path("runs", "<new>")
+"""As `out`: a new folder under runs/."""
+
+
+class Progress(NamedTuple):
+    title: str
+    done: int  # games
+    total: int
+    folder: Path | None
+
+
+class Options(TypedDict, total=False):
+    games: int | str | None  # rounded up to whole blocks
+    precision: float | None  # in place of games: the ± wanted on win rates, in percentage points
+    seed: int | None  # drawn when absent
+    margin: float  # the largest gap from par that counts as fair, in percentage points
+    threads: int | None
+    scheduler: str | None  # the address of a dask.distributed scheduler
+    out: str | Path | None  # a folder to write; without one, nothing is written
+    resume: bool
+    progress: Callable[[Progress], None] | None
+    command: str | None  # recorded in run.json
+
+
+def parse_count(count: int | float | str, what: str = "The number of games") -> int:
+    """1000000 from 1000000, 1_000_000, 1,000,000, 1e6 or 1M."""
+    text = str(count).strip().lower().replace("_", "")
+    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
+        text = text.replace(",", "")
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,20})?(?:e\+?[0-9]{1,2})?)([km]?)", text)
+    number = Decimal(match[1]) * {"": 1, "k": 10**3, "m": 10**6}[match[2]] if match else Decimal(0)
+    if not 1 <= number <= MAX_GAMES or number % 1:
+        raise InputError(
+            f"{what} must be a whole number from 1 to {MAX_GAMES:,}, such as 50k or 2M, not {quoted(count)}."
+        )
+    return int(number)
+
+
+def require_range(name: str, value: Any, low: float, high: float, whole: bool = False, unit: str = "") -> None:
+    is_number = (isinstance(value, int | float) and not isinstance(value, bool)) or hasattr(value, "dtype")
+    if not (is_number and math.isfinite(min(value, 1e300)) and low <= value <= high and not (whole and value % 1)):
+        kind = "a whole number" if whole else "a number"
+        raise InputError(f"{name} must be {kind} from {low:,} to {high:,}{unit}, not {quoted(value)}.")
+
+
+def check_options(options: Options) -> None:
+    for key in options:
+        if key not in Options.__annotations__:
+            raise InputError(f"Unknown option {key!r}. {suggest(key, Options.__annotations__)}")
+    if (games := options.get("games")) is not None:
+        parse_count(games)
+        if options.get("precision") is not None:
+            raise InputError("Give the number of games or the precision, not both.")
+    for key, low, high, whole, unit in (
+        ("precision", 0.001, 50, False, " percentage points"),
+        ("margin", 0.001, 100, False, " percentage points"),
+        ("seed", 0, MAX_SEED, True, ""),
+        ("threads", 1, MAX_THREADS, True, ""),
+    ):
+        if options.get(key) is not None:
+            require_range(f"The {key}", options.get(key), low, high, whole, unit)
+    out = options.get("out")
+    if options.get("resume") and (out is None or out == NEW_FOLDER):
+        raise InputError("--resume needs --out, the folder of the run to go on with.")
+    if out is not None and Path(out).is_file():
+        raise InputError(f"{out} is a file, not a folder.")

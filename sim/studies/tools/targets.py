@@ -1,0 +1,62 @@
+"""What `balance` aims for, and how far a set of rules is from it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sim.common.errors import InputError, quoted, suggest
+
+Targets = Mapping[str, float | str | tuple[float, float]] | Sequence[str]
+_RATE_TOLERANCE, _NUMBER_TOLERANCE, _LEAST_TOLERANCE = 0.02, 0.05, 0.01
+
+
+class Target(NamedTuple):
+    value: float
+    tolerance: float
+
+
+def _number(name: str, given: float | str, unit: str) -> float:
+    text = str(given).strip()
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") and unit != "number" else 1)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (text.endswith("%") and unit == "number"):
+        raise InputError(f"The target for {name} must be VALUE or VALUE:TOLERANCE in numbers, not {quoted(given)}.")
+    if unit != "number" and not 0 <= number <= 1:
+        raise InputError(
+            f"{name} is a rate, so write {quoted(given)} as a fraction or with a per cent sign: 0.6 or 60%."
+        )
+    return number
+
+
+def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> dict[str, Target]:
+    """From {"turns": 40} or texts such as "turns=40:2". `units` are those of the measures that there are."""
+    if isinstance(targets, Mapping):
+        pairs = list(targets.items())
+    else:
+        pairs = [(name.strip(), value) for name, _, value in (text.partition("=") for text in targets)]
+    if not pairs or len(dict(pairs)) < len(pairs):
+        raise InputError("Give at least one target, such as seat_advantage=0, and each measure once.")
+    parsed = {}
+    for name, given in pairs:
+        if name not in units:
+            raise InputError(f"Unknown measure {quoted(name)}. {suggest(name, units)}")
+        parts = given if isinstance(given, tuple) else str(given).split(":", 1)
+        value, *tolerance = (_number(name, part, units[name]) for part in parts)
+        usual = {"points": margin / 100, "rate": _RATE_TOLERANCE}.get(units[name])
+        parsed[name] = Target(
+            value, tolerance[0] if tolerance else usual or max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE)
+        )
+        if parsed[name].tolerance <= 0:
+            raise InputError(f"The tolerance for {name} must be above 0.")
+    # Rules under which games stall must not win by default.
+    return {**parsed, "finished": parsed.get("finished", Target(1, _RATE_TOLERANCE))}
+
+
+def distance(values: Mapping[str, float | None], targets: Mapping[str, Target]) -> float:
+    """The root of the summed squares of the misses, each in units of its tolerance."""
+    misses = [
+        math.inf if (v := values.get(name)) is None else (v - t.value) / t.tolerance for name, t in targets.items()
+    ]
+    return math.inf if any(map(math.isnan, misses)) else math.hypot(*misses)

@@ -1,0 +1,1 @@
+"""Planning a move by the guide, round the other carts."""

@@ -1,0 +1,101 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import reports
+import sim
+import strategies
+from reports.replaying import record
+from sim.games.registry import GAME_KEYS
+from sim.matches.match import Match
+from tests.support.command import refusal, run
+
+PLAYTHROUGHS = Path(__file__).parents[1] / "data" / "playthroughs"
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "settings"),
+    [("fast111", ["random"], []), ("formula-c", ["greedy", "attacker", "random", "saboteur"], ["rules.laps=2"])],
+)
+def test_stored_playthroughs(game, players, settings):
+    """After a change that is meant, rewrite them with UPDATE_PLAYTHROUGHS=1 and read the diff."""
+    text = (
+        "\n".join(record(Match(sim.load_rules(game, settings), strategies.lineup(game, players), 3), 0).lines()) + "\n"
+    )
+    if os.environ.get("UPDATE_PLAYTHROUGHS"):
+        (PLAYTHROUGHS / f"{game}.txt").write_text(text, "utf-8")
+    assert text == (PLAYTHROUGHS / f"{game}.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_sampled_games_end_as_their_rows_say(game):
+    games = sim.simulate(
+        game, strategies.lineup(game, ["expert", "attacker", "greedy"]), games=2500, seed=1, out="r"
+    ).games
+    for row in games.sample(12, random_state=1).itertuples():
+        steps = reports.replay("r", game=row.game).steps
+        assert steps[-1].text == f"Seat {row.winner} ({row.winner_strategy}) wins on turn {row.turns}."
+        assert sum(len(step.decisions) for step in steps) == row.decisions
+        assert steps[-1].cars[row.winner - 1]["steps_left"] == 0
+
+
+def test_picks():
+    result = sim.simulate(
+        sim.load_rules("fast111", ["rules.max_turns=42"]), strategies.lineup("fast111"), games=9000, seed=1, out="r"
+    )
+    games, finished = result.games, result.games.query("winner > 0")
+    picked = {
+        pick: games.loc[reports.replay("r", pick=pick).row["game"]]
+        for pick in ("typical", "closest", "biggest-comeback", "longest", "unfinished")
+    }
+    assert (
+        picked["typical"]["turns"] == finished["turns"].median()
+        and picked["longest"]["turns"] == 42
+        and picked["longest"]["winner"]
+    )
+    assert picked["biggest-comeback"]["game"] == finished["worst_deficit"].idxmax()
+    assert sorted(picked["closest"].filter(like="progress_"))[-2] == pytest.approx(37 / 38)  # one step short, of 38
+    assert picked["unfinished"]["game"] == games.query("winner == 0")["game"].min()
+
+
+def test_the_terminal_json_lines_and_the_gif_tell_the_same_game():
+    run("simulate fast111 -n 20 --seed 1 --out r --no-report")
+    narrated = run("replay r --game 7").stdout.splitlines()[1:]
+    run("replay r --game 7 --gif g.gif --jsonl g.jsonl")
+    head, *steps = map(json.loads, Path("g.jsonl").read_text().splitlines())
+    assert run("replay r --game 7 --json").stdout == Path("g.jsonl").read_text()
+    assert head["game"] == 7 and all(line.endswith(step["text"]) for line, step in zip(narrated, steps, strict=True))
+    with Image.open("g.gif") as gif:
+        assert gif.n_frames == len(steps)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--game 20", "no game 20"),
+        ("--game -1", "no game -1"),
+        ("--pick unfinished", "no unfinished game"),
+        ("--pick longst", "Did you mean 'longest'"),
+        ("--game 1 --pick longest", "not both"),
+        ("--html r/run.json", "must end in .html"),
+    ],
+)
+def test_bad_requests(options, message):
+    run("simulate fast111 -n 20 --seed 1 --out r --no-report")
+    assert message in refusal(f"replay r {options}")
+
+
+def test_a_replay_fails_if_the_plug_in_was_edited_and_the_report_still_builds():
+    run("new strategy fast111 my.py")
+    run("simulate fast111 -s my.py -n 20 --seed 1 --out r --no-report")
+    Path("my.py").write_text(Path("my.py").read_text().replace("return score", "return -score"))
+    failed = run("replay r", code=1)
+    assert (
+        "does not replay as it was stored" in failed.stderr
+        and "strategy my has changed" in failed.stderr
+        and not failed.stdout
+    )
+    assert "no replay" in run("report r").stderr and "replays/" not in Path("r/report.html").read_text()
