@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim.common.errors import setting
+from sim.common.rounding import rounded
 
 MISSING = "n/a"
 
@@ -28,8 +29,8 @@ def decimals(low: float, high: float, fewest: int = 1) -> int:
 def number(value: float, places: int = 1, signed: bool = False, suffix: str = "") -> str:
     if not _known(value):
         return MISSING
-    rounded = round(value, places) + 0.0
-    return f"{rounded:{'+' if signed and rounded else ''},.{places}f}".replace("-", "−") + suffix
+    shown = rounded(value, places)
+    return f"{shown:{'+' if signed and shown else ''},.{places}f}".replace("-", "−") + suffix
 
 
 def percent(rate: float, places: int = 1) -> str:
@@ -47,6 +48,7 @@ def figure_and_range(value: float, low: float, high: float, unit: str, change: b
     places = 0 if is_whole else decimals(low, high)
     suffix = {"number": "", "rate": " points" if change else "%", "points": " points"}[unit]
     span = f"{number(low, places, change)} to {number(high, places, change, suffix * (suffix == '%'))}"
+    span = f"exactly {number(low, places, change)}" if low == high else span  # a median, or no change of rules
     return number(value, places, change, suffix), span if _known(low) and _known(high) else MISSING
 
 
@@ -70,3 +72,21 @@ def lower_first(text: str) -> str:
 
 def settings_text(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={setting(value)}" for key, value in values.items())
+
+
+def some_of(items: Sequence[Any], most: int, noun: str = "other", last: str = "and") -> str:
+    """A list that names `most` at most, and counts the rest."""
+    if len(items) <= most + 1:
+        return listed(items, last)
+    return listed([*items[:most], counted(len(items) - most, noun)], last)
+
+
+def points(margin: float) -> str:
+    return f"{margin:g} point{'s' * (margin != 1)}"
+
+
+def short_count(count: int) -> str:
+    """As -n takes it."""
+    return next(
+        (f"{count // size}{sign}" for size, sign in ((10**6, "M"), (1000, "k")) if count % size == 0), str(count)
+    )

@@ -1,5 +1,6 @@
 """Find a strategy from its text: name, name:key=value, file.py or a saved file.toml."""
 
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,10 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
-from sim.matches.strategy import SAVED_FORMAT, Strategy
+from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
 from strategies.plugins import load_plugin
+
+log = logging.getLogger("insidelane")
+_FOLDERS_UP = 4  # from project/runs/study/trials/trial
 
 
 def _parse_values(text: str, whole: str) -> dict[str, float]:
@@ -79,13 +83,29 @@ def yardsticks(game: str) -> dict[str, Strategy]:
     return {name: find(game, name) for name in ("greedy", "expert")}
 
 
+def _after_a_move(source: str, run_folder: Path | None) -> str:
+    """A plug-in's file or, if it is gone, the file that lies beside the run under the same end of its path."""
+    if is_built_in(source) or run_folder is None or Path(source).exists():
+        return source
+    parts, run_folder = Path(source).parts[1:], run_folder.resolve()
+    for folder in (run_folder, *run_folder.parents[:_FOLDERS_UP]):
+        for moved in (folder.joinpath(*parts[depth:]) for depth in range(len(parts))):
+            if moved.is_file():
+                log.info("%s is gone, so %s is used.", source, moved)
+                return str(moved)
+    return source
+
+
 def of_run(run: Any) -> list[Strategy]:
     """The strategies of a stored run, one a seat, as their files are now."""
     found: dict[str, Strategy] = {}
+    folder = getattr(run.folder, "path", run.folder)  # of a trial, or of a result
     for entrant in run.setup.entrants:
         if not entrant.source:
             raise InputError(f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in.")
         if entrant.label not in found:
-            strategy = _find_code(run.setup.rules.game, entrant.source, Path()).using(**entrant.values)
+            strategy = _find_code(run.setup.rules.game, _after_a_move(entrant.source, folder), Path()).using(
+                **entrant.values
+            )
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]

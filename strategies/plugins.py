@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from sim.common.errors import InputError, StrategyError
+from sim.matches.fixed_luck import fixed_luck
 from sim.matches.strategy import Strategy
 from sim.rules.text import read_text
 
@@ -49,7 +50,7 @@ def load_plugin(game: str, path: Path) -> Strategy:
     module = ModuleType(f"insidelane_plugin_{hashlib.sha256(f'{path}{source}'.encode()).hexdigest()[:16]}")
     module.__file__ = str(path)
     linecache.checkcache()
-    with _importing_from(path.parent):
+    with _importing_from(path.parent), fixed_luck():
         sys.modules[module.__name__] = module  # dataclasses look for it there
         try:
             exec(compile(source, str(path), "exec"), vars(module))

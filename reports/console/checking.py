@@ -1,6 +1,7 @@
 """Show what was understood of a rules file."""
 
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from sim.rules.loading import built_in_rules, check_rules
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.tools.options import NEW_FOLDER
 
+log = logging.getLogger("insidelane")
+
 
 def findings(rules: Rules) -> dict[str, Any]:
     return {
@@ -23,7 +26,7 @@ def findings(rules: Rules) -> dict[str, Any]:
         "starts": rules.starts,
         "shortest_route": game_named(rules.game).route(rules),
         "differences": differences(built_in_rules(rules.game), rules),
-        "warnings": check_rules(rules.as_dict())[1],
+        "warnings": check_rules(rules.as_dict())[1] + game_named(rules.game).remarks(rules),
     }
 
 
@@ -41,6 +44,8 @@ def _draw(rules: Rules, out: Path | None) -> Path:
 
 def present_check(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
     found, drawn = findings(rules), _draw(rules, folder) if picture else None
+    for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.
+        log.warning("%s", remark)
     if as_json:
         print(json.dumps({**found, "picture": drawn and str(drawn)}, indent=1))
         return

@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 import sim
 from reports import console
-from reports.console.supervisor import Supervisor
+from reports.console.supervisor import Supervisor, plug_ins_aside
 from sim.studies.tools.options import NEW_FOLDER, check_options
 
 RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
@@ -73,7 +73,8 @@ def study(command: Callable[..., Any]) -> Callable[..., None]:
 
         def work() -> None:
             check_options(options)
-            result = command(sim.load_rules(source, settings or ()), options, **arguments)
+            with plug_ins_aside():
+                result = command(sim.load_rules(source, settings or ()), options, **arguments)
             console.present(result, as_json, report=not no_report)
 
         supervisor.run(work)

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
 from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
@@ -35,7 +36,8 @@ def present(result: Result, as_json: bool, report: bool) -> None:
     assert result.folder is not None, "commands always write a folder"
     if not as_json:
         print_result(result)  # First, so that the answer does not wait for the charts.
-    written = write_report(result) if report else write_summary(result, result.folder)
+    with plug_ins_aside():
+        written = write_report(result) if report else write_summary(result, result.folder)
     if as_json:
         extra = {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
         print(json.dumps({**result.as_json(), **extra}, indent=1))
@@ -47,6 +49,7 @@ def present_replay(run: Path, game: int | None, pick: str | None, files: dict[st
     """`files` are those to write, by their endings."""
     for ending, path in files.items():
         require_new_file(path, ending)
-    replayed = replay(run, game, pick)
+    with plug_ins_aside():
+        replayed = replay(run, game, pick)
     written = [f"Wrote {write_replay(replayed, path)}" for path in files.values() if path]
     print(printable("\n".join(replayed.json_lines() if as_json else written or replayed.lines())))

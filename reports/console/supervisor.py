@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -24,6 +24,11 @@ _SECONDS_BETWEEN_LINES = 10
 
 def _note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def plug_ins_aside() -> AbstractContextManager[Any]:
+    """What a plug-in prints goes to standard error, which leaves standard output to the results."""
+    return redirect_stdout(sys.stderr)
 
 
 class Supervisor(logging.Handler):

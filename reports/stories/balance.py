@@ -4,32 +4,45 @@ from typing import Any
 
 import pandas as pd
 
-from reports.stories.changes import change_sentences, changes_chart, changes_shown
-from reports.stories.shared import unfinished_sentences
+from reports.stories.changes import (
+    changes_chart,
+    changes_shown,
+    comparable,
+    lineups_text,
+    moved_sentences,
+)
+from reports.stories.shared import among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, listed, lower_first, number, settings_text, with_range
 from sim.common.errors import setting
 from sim.runs.result import Result
+from sim.stats.judging import NOT_COMPARABLE
 
 
 def _figure(value: float, unit: str) -> str:
     return figure_and_range(value, value, value, unit)[0]
 
 
-def _target_sentence(row: Any, target: dict[str, float]) -> str:
+def _target_sentence(result: Result, row: Any, target: dict[str, float]) -> str:
     value, tolerance = target["value"], target["tolerance"]
+    found, before = (
+        with_range(row.variant, row.variant_low, row.variant_high, row.unit),
+        _figure(row.baseline, row.unit),
+    )
+    head = f"On fresh seeds, {among(result)}, {lower_first(row.label)}"
+    if row.outcome == NOT_COMPARABLE:
+        return f"{head} is {found}, with another number of players and so another par."
     if value - tolerance <= row.variant_low and row.variant_high <= value + tolerance:
         outcome = "meets"
     else:
         outcome = (
             "may meet" if row.variant_low <= value + tolerance and value - tolerance <= row.variant_high else "misses"
         )
-    found = with_range(row.variant, row.variant_low, row.variant_high, row.unit)
     margin = _figure(tolerance, "number" if row.unit == "number" else "points")
-    return (
-        f"On fresh seeds, {lower_first(row.label)} goes from {_figure(row.baseline, row.unit)} to {found}, "
-        f"which {outcome} the target of {_figure(value, row.unit)} give or take {margin}."
-    )
+    aim = f"which {outcome} the target of {_figure(value, row.unit)} give or take {margin}"
+    if row.changed:
+        return f"{head} goes from {before} to {found}, {aim}."
+    return f"{head} is {found}, {aim}. That is no clear change from the {before} of the rules as given."
 
 
 def tell(result: Result) -> Story:
@@ -44,12 +57,9 @@ def tell(result: Result) -> Story:
     others = changes[~changes["name"].isin(list(targets))]
     verdict = [
         f"The nearest rules found: {settings_text(facts['winner'])}.",
-        *(_target_sentence(measures[name], target) for name, target in targets.items()),
-        *(
-            change_sentences("these rules", others)[:1]
-            if others["changed"].any()
-            else ["No other measure clearly changes."]
-        ),
+        *(_target_sentence(result, measures[name], target) for name, target in targets.items()),
+        *(moved_sentences(result, "these rules", comparable(others))[:1] or ["No other measure clearly changes."]),
+        *search_sentences(result, facts["winner"]),
         *[f"They are saved as {facts['saved']}."] * bool(facts["saved"]),
         *unfinished_sentences(result),
     ]
@@ -69,7 +79,7 @@ def tell(result: Result) -> Story:
         Section("The finalists", f"{tried} A distance of 1 is one tolerance from the targets.", finalists),
         Section(
             "Before and after",
-            "",
+            lineups_text(result),
             changes_shown(changes),
             [changes_chart("differences", "the balanced rules", changes)],
         ),

@@ -3,11 +3,20 @@
 import pandas as pd
 
 from reports.charts.chart import chart
-from reports.stories.changes import CHANGED_KEY, UNIT_NAMES, change_panel, change_phrase
-from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.changes import (
+    CHANGED_KEY,
+    UNIT_NAMES,
+    change_panel,
+    change_phrase,
+    comparable,
+    games_for,
+    lineups_text,
+)
+from reports.stories.shared import JOINT_RANGE, among, more_games, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, listed, percent
+from reports.words import figure_and_range, listed, percent, with_range
 from sim.runs.result import Result
+from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
 from sim.stats.measures import by_importance
 
 _SHOWN = {
@@ -20,7 +29,8 @@ _SHOWN = {
 }
 
 
-def _removed_section(removed: pd.DataFrame) -> Section:
+def _removed_section(result: Result) -> Section:
+    removed = result.tables["removed"]
     columns, panels = {"Without": list(dict.fromkeys(removed["card"]))}, []
     for name, heading in _SHOWN.items():
         rows = removed[removed["name"] == name]
@@ -31,14 +41,15 @@ def _removed_section(removed: pd.DataFrame) -> Section:
                 for row in rows.itertuples()
             )
             columns[heading] = [
-                cell + (" *" if changed else "  ") for cell, changed in zip(cells, rows["changed"], strict=True)
+                cell + (" *" if changed else "  ")
+                for cell, changed in zip(cells, rows["outcome"] == CHANGED, strict=True)
             ]
             panels.append(
                 change_panel(
                     rows["label"].iloc[0], f"Change {UNIT_NAMES[unit] and 'in points'}", rows["card"], rows, unit
                 )
             )
-    title = "What changes when a card is taken out (* beyond luck)"
+    title = "What changes when a card is taken out (* beyond luck and the margin)"
     picture = chart(
         "removed",
         title,
@@ -49,12 +60,18 @@ def _removed_section(removed: pd.DataFrame) -> Section:
         columns=3,
     )
     text = "The change when all copies leave the deck; rates are in points. summary.csv has every measure, with ranges."
+    text += f" {lineups_text(result)}"
     return Section(title, text, pd.DataFrame(columns), [picture], headed=True)
 
 
 def _dealt_section(dealt: pd.DataFrame) -> Section:
     rows = [
-        (row.name, percent(row.holder_wins), *figure_and_range(row.difference, row.low, row.high, "rate", True))
+        (
+            row.name,
+            percent(row.holder_wins),
+            *figure_and_range(row.difference, row.joint_low, row.joint_high, "rate", True),
+            row.outcome,
+        )
         for row in dealt.itertuples()
     ]
     title, panel = (
@@ -64,25 +81,44 @@ def _dealt_section(dealt: pd.DataFrame) -> Section:
     picture = chart("dealt", title, "many_runs.effects", title=title, panels=[panel], key=CHANGED_KEY)
     text = "One player always begins with the card, in place of a random one: face up if it is a POWERUP."
     return Section(
-        title, text, pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", RANGE]), [picture], headed=True
+        title,
+        text,
+        pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", JOINT_RANGE, "Outcome"]),
+        [picture],
+        headed=True,
     )
 
 
+def _steady_sentences(result: Result) -> list[str]:
+    rows = comparable(result.tables["removed"])
+    by_card = rows.groupby("card", sort=False)["outcome"].agg(set)
+    harmless = [card for card, outcomes in by_card.items() if outcomes == {TOO_SMALL}]
+    open_ = [card for card, outcomes in by_card.items() if UNRESOLVED in outcomes and CHANGED not in outcomes]
+    rows = rows[rows["card"].isin(open_) & (rows["outcome"] == UNRESOLVED)]
+    return [
+        *[f"Taking out {listed(harmless, 'or')} changes nothing that matters {among(result)}."] * bool(harmless),
+        *[f"What taking out {listed(open_, 'or')} does {among(result)} is unresolved, for want of games."]
+        * bool(open_),
+        *more_games(games_for(rows.groupby("card").head(1), result.facts["games_each"]), "that"),
+    ]
+
+
 def tell(result: Result) -> Story:
-    removed = result.tables["removed"]
-    changed, sections = by_importance(removed[removed["changed"]]), [_removed_section(removed)]
-    verdict = []
-    for _, rows in list(changed.groupby("name", sort=False))[:3]:
+    removed, sections, verdict = result.tables["removed"], [_removed_section(result)], []
+    for _, rows in list(by_importance(removed[removed["outcome"] == CHANGED]).groupby("name", sort=False))[:3]:
         row = next(rows.loc[[rows["difference"].abs().idxmax()]].itertuples())
-        verdict.append(f"Without {row.card}, {change_phrase(row)}; no other card moves that more.")
-    if idle := [card for card in dict.fromkeys(removed["card"]) if card not in set(changed["card"])]:
-        verdict.append(f"Taking out {listed(idle, 'or')} changes nothing that these games can tell from luck.")
+        verdict.append(f"Without {row.card}, {among(result)}, {change_phrase(row)}: the largest change seen in that.")
     if "dealt" in result.tables:
         dealt = result.tables["dealt"]
         best, sections = next(dealt.itertuples()), [*sections, _dealt_section(dealt)]
-        worth = figure_and_range(best.difference, best.low, best.high, "rate", True)[0]
-        if best.changed and best.difference > 0:
-            verdict.append(f"In the opening deal, {best.name} did most for its holder's win rate: {worth}.")
+        if best.outcome == CHANGED and best.difference > 0:
+            worth = with_range(best.difference, best.joint_low, best.joint_high, change=True)
+            holder = result.setup.labels[-1]
+            verdict.append(
+                f"In the opening deal, among {holder} players, "
+                f"{best.name} changes its holder's win rate by {worth}: the largest gain seen."
+            )
+    verdict += _steady_sentences(result)
     if needed := result.facts["cannot_be_removed"]:
         verdict.append(f"The game cannot be played without {listed(needed)}, so that was not tried.")
     return Story(f"{result.setup.rules.name}: the cards", verdict + unfinished_sentences(result), sections)

@@ -4,10 +4,11 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.changes import robust_sections, robust_sentences
-from reports.stories.shared import measures_shown, rates_shown, unfinished_sentences
+from reports.stories.shared import among, measures_shown, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import counted, listed, percent, with_range
+from reports.words import counted, listed, number, percent, points, with_range
 from sim.runs.result import Result
+from sim.stats.judging import UNRESOLVED, games_to_settle
 
 
 def _strategy_sentences(result: Result) -> list[str]:
@@ -17,46 +18,56 @@ def _strategy_sentences(result: Result) -> list[str]:
     best = next(table.sort_values("win_rate", ascending=False, kind="stable").itertuples())
     rate = f"{with_range(best.win_rate, best.low, best.high)} of its games, where par is {percent(result.facts['par'])}"
     leads = pairs[pairs["better"] == best.name]
-    if leads["separated"].all():
-        lead = next(leads.itertuples())
-        sentences = [
-            f"{best.name} wins most: {rate}. "
-            f"That is {100 * lead.difference:.1f} points ahead of {lead.worse}, which is more than luck."
+    if not leads["separated"].all():
+        level = leads[~leads["separated"]]
+        reach, margin = ((level["high"] - level["low"]) / 2).max(), result.facts["margin"] / 100
+        return [
+            f"No clear winner: {best.name} wins {rate}, "
+            f"but these games cannot tell it from {listed(level['worse'], 'or')}.",
+            *more_games([games_to_settle(result.facts["games"], reach, margin)] * int(reach > margin)),
         ]
-    else:
-        level = listed(leads.loc[~leads["separated"], "worse"], "or")
-        sentences = [f"No clear winner: {best.name} wins {rate}, but these games cannot tell it from {level}."]
+    lead = next(leads.itertuples())
+    ahead = f"That is {number(100 * lead.difference)} points ahead of {lead.worse}"
     if result.setup.fixed_seats:
-        sentences.append("Seats were fixed, so a strategy's rate includes its seat's advantage.")
-    return sentences
+        return [
+            f"{best.name} wins most from its seat: {rate}. {ahead}, but seats were fixed, "
+            "so it may be the seat and not the strategy."
+        ]
+    return [f"{best.name} wins most: {rate}. {ahead}, which is more than luck."]
 
 
-def _advantage_sentences(result: Result, grouping: str, noun: str) -> list[str]:
-    measures = result.tables["measures"].set_index("name")
-    if f"{grouping}_advantage" not in measures.index or result.setup.players == 1:
-        return []
-    gap, rates = measures.loc[f"{grouping}_advantage"], result.tables[f"{grouping}s"].dropna()
-    ranked = rates.sort_values("win_rate", ascending=False, kind="stable")
-    best, worst = ranked.iloc[0], ranked.iloc[-1]
-    margin = f"{result.facts['margin']:g} point{'s' * (result.facts['margin'] != 1)}"
-    spread = (
-        f"{noun} {best[grouping]:.0f} wins {percent(best['win_rate'])} "
-        f"and {noun} {worst[grouping]:.0f} wins {percent(worst['win_rate'])}"
+def spread_of(result: Result, grouping: str) -> str:
+    """The best and the worst seat or start."""
+    noun = "seat" if grouping == "seat" else result.setup.game.start_word
+    ranked = result.tables[f"{grouping}s"].dropna().sort_values("win_rate", ascending=False, kind="stable")
+    return " and ".join(
+        f"{noun} {row[grouping]:.0f} wins {percent(row['win_rate'])}" for row in (ranked.iloc[0], ranked.iloc[-1])
     )
-    sentences = {
-        "fair": f"The {noun}s are fair: each is within {margin} of par.",
-        "unfair": f"The {noun}s are unfair: {spread}.",
-        "unresolved": (
-            f"Whether the {noun}s are fair to within {margin} is unresolved: {spread}. More games may settle it."
-        ),
-    }
-    return [sentences[gap["verdict"]]]
+
+
+def _advantage_sentences(result: Result) -> list[str]:
+    measures, margin = result.tables["measures"].set_index("name"), result.facts["margin"]
+    sentences, needed = [], []
+    for grouping, noun in (("seat", "seats"), ("start", f"{result.setup.game.start_word}s")):
+        if f"{grouping}_advantage" not in measures.index or result.setup.players == 1:
+            continue
+        gap, spread = measures.loc[f"{grouping}_advantage"], spread_of(result, grouping)
+        wordings = {
+            "fair": f"The {noun} are fair {among(result)}: each is within {points(margin)} of par.",
+            "unfair": f"The {noun} are unfair {among(result)}: {spread}.",
+            UNRESOLVED: f"Whether the {noun} are fair to within {points(margin)} {among(result)} is "
+            f"unresolved: {spread}.",
+        }
+        sentences.append(wordings[gap["verdict"]])
+        if gap["verdict"] == UNRESOLVED:
+            needed.append(games_to_settle(result.facts["games"], gap["joint_high"] - gap["value"], margin / 100))
+    return sentences + more_games(needed, "that")
 
 
 def _length_sentence(result: Result) -> str:
     measures, turns = result.tables["measures"].set_index("name")["value"], result.facts["turns"]
     return (
-        f"A finished game takes {turns['mean']:.1f} turns on average, all players' together; "
+        f"A finished game {among(result)} takes {number(turns['mean'])} turns on average, all players' together; "
         f"9 in 10 are over by turn {measures['turns_p90']:.0f}."
     )
 
@@ -66,8 +77,7 @@ def _verdict(result: Result) -> list[str]:
         return []
     return [
         *_strategy_sentences(result),
-        *_advantage_sentences(result, "seat", "seat"),
-        *_advantage_sentences(result, "start", result.setup.game.start_word),
+        *_advantage_sentences(result),
         _length_sentence(result),
         *robust_sentences(result),
         *unfinished_sentences(result),
@@ -130,7 +140,11 @@ def tell(result: Result) -> Story:
         )
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
-    about = "An advantage is the largest gap between a win rate and par, with this line-up."
+    about = (
+        "An advantage is the largest gap between a win rate and par, with this line-up. "
+        "Its range is widened for the number of things judged."
+    )
+    about += " In equal shares it is divided by par, so that it compares across numbers of players."
     track = chart("track", "The track", "board.draw_board", rules=setup.rules, traffic=result.drawing.get("traffic"))
     sections += [
         Section("How the games went", about, measures, in_terminal=setup.players == 1),

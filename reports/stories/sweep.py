@@ -1,71 +1,91 @@
 """How the win rate and the game move with one or two keys."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from reports.charts.chart import Chart, Panel, chart
-from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.changes import steady_sentences
+from reports.stories.shared import RANGE, among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import (
-    counted,
     figure_and_range,
     listed,
     lower_first,
+    number,
     percent,
     scale_of,
     settings_text,
+    some_of,
     with_range,
 )
 from sim.common.errors import setting
 from sim.runs.result import Result
-from sim.stats.measures import by_importance
+from sim.stats.judging import CHANGED
+from sim.stats.measures import by_importance, is_comparable
 
 _AXES = {"points": "points", "rate": "per cent", "number": ""}
-_IN_TABLE = ("turns", "seat_advantage", "lead_changes")
+_IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
 
 
 def _at(keys: list[str], row: Any) -> str:
     return settings_text({key: row[key] for key in keys})
 
 
+def _rate_text(rate: str, row: Any, across_counts: bool) -> str:
+    times = f", so {number(row['win_rate'] / row['par'], 2)} equal shares" * across_counts
+    return f"{rate}, where par is {percent(row['par'])}{times}"
+
+
 def _best_sentences(result: Result) -> list[str]:
     if "best" not in result.facts:
         is_of_strategy = any(key.startswith("strategy.") for key in result.facts["keys"])
         return ["Every seat played the same strategy, so there is no win rate to show."] * is_of_strategy
-    best, points, keys = result.facts["best"], result.tables["points"], result.facts["keys"]
-    name, level = result.facts["strategy"], points[points["level_with_best"]]
-    if len(level) == len(points) > 1:
-        return [
-            "These games cannot tell the values apart: "
-            f"{name} wins from {percent(points['win_rate'].min())} to {percent(points['win_rate'].max())}."
-        ]
-    worst = points.loc[(points["win_rate"] - points["par"]).idxmin()]
-    others = [text for _, row in level.iterrows() if (text := _at(keys, row)) != settings_text(best["values"])]
-    rate = with_range(best["win_rate"], best["low"], best["high"])
+    best, table, keys = result.facts["best"], result.tables["points"], result.facts["keys"]
+    name, level, shares = result.facts["strategy"], table[table["level_with_best"]], table["win_rate"] / table["par"]
+    field, across_counts = listed(result.setup.names[1:] or result.setup.names), table["par"].nunique() > 1
+    if len(level) == len(table) > 1:
+        ends = f"{percent(table['win_rate'].min())} to {percent(table['win_rate'].max())}"
+        ends = f"{number(shares.min(), 2)} to {number(shares.max(), 2)} equal shares" if across_counts else ends
+        return [f"These games cannot tell the values apart: against {field}, {name} wins from {ends}."]
+    rate = _rate_text(with_range(best["win_rate"], best["low"], best["high"]), best, across_counts)
     sentences = [
-        f"{name} does best with {settings_text(best['values'])}: "
-        f"on fresh seeds it wins {rate}, where par is {percent(best['par'])}."
+        f"Against {field}, {name} does best with {settings_text(best['values'])}: on fresh seeds it wins {rate}."
     ]
-    if others:
-        sentences.append(
-            "These games cannot tell that from "
-            f"{listed(others, 'or') if len(others) < 4 else counted(len(others), 'other point')}."
-        )
-    return sentences + [f"It does worst with {_at(keys, worst)}: {percent(worst['win_rate'])}."] * (len(points) > 1)
+    if others := [
+        text for _, row in level.astype(object).iterrows() if (text := _at(keys, row)) != settings_text(best["values"])
+    ]:
+        sentences.append(f"These games cannot tell that from {some_of(others, 2, 'other point', 'or')}.")
+    if len(level) < len(table):
+        worst = table.astype(object).loc[shares.drop(level.index).idxmin()]
+        rate = _rate_text(percent(worst["win_rate"]), worst, across_counts)
+        sentences.append(f"It does clearly worse with {_at(keys, worst)}: {rate}.")
+    return sentences
+
+
+def span_text(result: Result, span: Any) -> str:
+    """From where a measure is least to where it is most."""
+    keys, table, measures = result.facts["keys"], result.tables["points"].astype(object), result.tables["measures"]
+    ends = []
+    for point in (table.loc[span.least], table.loc[span.most]):
+        row = measures[(measures["name"] == span.name) & (measures[keys] == point[keys]).all(axis=1)].iloc[0]
+        ends.append(f"{figure_and_range(*row[['value', 'low', 'high', 'unit']])[0]} ({_at(keys, point)})")
+    return f"runs from {ends[0]} to {ends[1]}"
 
 
 def _range_sentences(result: Result) -> list[str]:
-    sentences, keys = list[str](), result.facts["keys"]
-    for _, rows in by_importance(result.tables["measures"].dropna(subset="value")).groupby("name", sort=False):
-        least, most = rows.loc[rows["value"].idxmin()], rows.loc[rows["value"].idxmax()]
-        if least["high"] < most["low"] and len(sentences) < 2:
-            low, high = (figure_and_range(*row[["value", "low", "high", "unit"]])[0] for row in (least, most))
-            sentences.append(
-                f"Across the sweep, {lower_first(least['label'])} runs from "
-                f"{low} ({_at(keys, least)}) to {high} ({_at(keys, most)})."
-            )
-    return sentences or ["No balance measure clearly moves across the sweep."]
+    spans = by_importance(result.tables["spans"])
+    moved = list(spans[spans["outcome"] == CHANGED].itertuples())
+    sentences = [
+        f"Across the sweep, {among(result)}, {lower_first(span.label)} {span_text(result, span)}." for span in moved[:2]
+    ]
+    if moved[2:]:
+        sentences.append(f"Also moving {among(result)}: {listed(lower_first(span.label) for span in moved[2:])}.")
+    return sentences or [
+        f"No balance measure clearly moves across the sweep {among(result)}.",
+        *steady_sentences(result, spans),
+    ]
 
 
 def _picture(
@@ -114,12 +134,20 @@ def _picture(
 def tell(result: Result) -> Story:
     keys, points, measures = result.facts["keys"], result.tables["points"], result.tables["measures"]
     shown, charts = pd.DataFrame({key: points[key].map(setting) for key in keys}), []
+    if across_counts := points["par"].nunique() > 1:
+        shown["Par"] = points["par"].map(percent)
+    measures = measures[[is_comparable(name, across_counts) for name in measures["name"]]]
     if "best" in result.facts:
         shown[["Win rate", RANGE]] = [
             figure_and_range(row.win_rate, row.low, row.high, "rate") for row in points.itertuples()
         ]
+        if across_counts:
+            shown["Equal shares"] = [number(share, 2) for share in points["win_rate"] / points["par"]]
         title = f"Win rate of {result.facts['strategy']} against {listed(result.setup.names[1:] or result.setup.names)}"
         rates = [("", "rate", points.rename(columns={"win_rate": "value"}))]
+        if across_counts and len(keys) > 1:  # A heat map has no line for par.
+            shares = rates[0][2][["value", "low", "high"]].div(points["par"], axis=0)
+            rates = [("In equal shares", "number", points[keys].join(shares))]
         charts.append(_picture("win-rate", title, keys, rates, result.facts["meanings"].get(keys[0], "")))
     groups = {
         name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
@@ -129,12 +157,14 @@ def tell(result: Result) -> Story:
     left_out = ("_25", "_75", "_median", *["finished"] * (not result.facts["unfinished"]))
     drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
     sections = [
-        Section("Every point", "All points played the same deals. Bands show the 95% range.", shown, charts),
+        Section("Every point", "All points played on the same seed. Bands show the 95% range.", shown, charts),
         Section(
             "The balance measures",
             "With this line-up.",
             charts=[_picture("measures", "The balance measures", keys, drawn)],
         ),
     ]
-    verdict = [*_best_sentences(result), *_range_sentences(result), *unfinished_sentences(result)]
+    has_best = "best" in result.facts and not points["level_with_best"].all()
+    wary = search_sentences(result if has_best else replace(result, facts=result.facts | {"at_edge": ()}))
+    verdict = [*_best_sentences(result), *_range_sentences(result), *wary, *unfinished_sentences(result)]
     return Story(f"{result.setup.rules.name}: a sweep of {listed(keys)}", verdict, sections)

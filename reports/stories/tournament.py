@@ -1,14 +1,18 @@
 """Which strategy is best, and whether any is safe."""
 
 from itertools import permutations
+from typing import Any
 
 import pandas as pd
 
 from reports.charts.chart import chart
-from reports.stories.shared import RANGE, rates_shown, unfinished_sentences
+from reports.stories.shared import JOINT_RANGE, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, listed, percent, with_range
 from sim.runs.result import Result
+from sim.stats.judging import games_to_settle
+
+_VAGUE = 0.1  # A win rate that is known no better than this, either way, is no finding.
 
 
 def _circle(among: pd.DataFrame) -> tuple[str, ...] | None:
@@ -18,48 +22,50 @@ def _circle(among: pd.DataFrame) -> tuple[str, ...] | None:
     return next(((a, b, c) for a, b, c in permutations(names, 3) if {(a, b), (b, c), (c, a)} <= beats), None)
 
 
-def _equilibrium_sentences(result: Result) -> list[str]:
-    facts = result.facts
-    if "equilibrium" not in result.tables:
-        return [
-            f"The ranking rests on a balanced sample of the {facts['possible_lineups']:,} line-ups, "
-            "so no equilibrium is given."
-        ]
-    mix, best = (
-        result.tables["equilibrium"].query("share > 0").sort_values("share", ascending=False),
-        facts["best_deviation"],
+def _sample_sentence(facts: dict[str, Any]) -> str:
+    ranges = "cover" if facts.get("covers_lineups") else "are too narrow, as they leave out"
+    return (
+        f"The ranking rests on a balanced sample of the {facts['possible_lineups']:,} line-ups, "
+        f"so no equilibrium is given. Its ranges {ranges} the choice of line-ups."
     )
+
+
+def _equilibrium_sentence(result: Result) -> str:
+    table, best = result.tables["equilibrium"], result.facts["best_deviation"]
+    mix, switches = table.query("share > 0").sort_values("share", ascending=False), table.query("share < 1")
     gain = with_range(best["gain"], best["low"], best["high"], change=True)
     switch = f"the best switch, to {best['name']}, changes a player's win rate by {gain}"
-    if len(mix) > 1:
-        shares = listed(f"{row.name} {percent(row.share, 0)}" for row in mix.itertuples())
-        return [
-            "No one strategy was found to dominate. "
-            f"Players who choose well settle on a mix of {shares}; from there {switch}."
-        ]
-    name = mix["name"].iloc[0]
-    if best["high"] < 0:
-        return [f"{name} dominates: at a table where all play it, {switch}."]
-    return [f"A table of {name} is the nearest to stable: {switch}."]
+    if len(mix) == 1 and (switches["high"] < 0).all():
+        return f"A table where all play {mix['name'].iloc[0]} is stable, as whoever switches loses: {switch}."
+    if (switches["high"] - switches["low"]).max() > 2 * _VAGUE:
+        return "There were too few games to find a stable way for the table to play."
+    shares = listed(f"{row.name} {percent(row.share, 0)}" for row in mix.itertuples())
+    nearest = f"a mix of {shares}" if len(mix) > 1 else f"a table where all play {mix['name'].iloc[0]}"
+    return f"No table was shown to be stable. The nearest found is {nearest}; from there {switch}."
 
 
 def _verdict(result: Result) -> list[str]:
-    top = next(result.tables["ranking"].itertuples())
-    rate = (
-        f"{with_range(top.win_rate, top.low, top.high)} against the whole field, "
-        f"where par is {percent(result.facts['par'])}"
-    )
-    level = f", but these games cannot tell it from {listed(top.not_separated_from, 'or')}" * bool(
-        top.not_separated_from
-    )
-    sentences = [f"{top.name} ranks first: it wins {rate}{level}.", *_equilibrium_sentences(result)]
+    ranking, facts = result.tables["ranking"], result.facts
+    top, par = next(ranking.itertuples()), percent(facts["par"])
+    if (ranking["not_separated_from"].map(len) == len(ranking) - 1).all():
+        reach = ((ranking["high"] - ranking["low"]) / 2).max()
+        ends = f"each wins from {percent(ranking['win_rate'].min())} to {percent(top.win_rate)}, where par is {par}"
+        sentences = [
+            f"These games cannot tell the strategies apart: {'there are too few' if reach > _VAGUE else ends}.",
+            *more_games(
+                [games_to_settle(facts["games_each"], reach, facts["margin"] / 100)]
+                * int(100 * reach > facts["margin"] and facts["complete"])
+            ),
+        ]
+    else:
+        rate = f"{with_range(top.win_rate, top.low, top.high)} against the whole field, where par is {par}"
+        level = f", but these games cannot tell it from {listed(top.not_separated_from, 'or')}"
+        sentences = [f"{top.name} ranks first: it wins {rate}{level * bool(top.not_separated_from)}."]
+        sentences += [_equilibrium_sentence(result)] if "equilibrium" in result.tables else []
     if circle := _circle(result.tables["one_among"]):
-        sentences.append(
-            "Some beat each other in a circle: {0} beats a table of {1}, {1} one of {2}, and {2} one of {0}.".format(
-                *circle
-            )
-        )
-    return sentences + unfinished_sentences(result)
+        wording = "Some beat each other in a circle: {0} beats a table of {1}, {1} one of {2}, and {2} one of {0}."
+        sentences.append(wording.format(*circle))
+    return sentences + [_sample_sentence(facts)] * (not facts["complete"]) + unfinished_sentences(result)
 
 
 def tell(result: Result) -> Story:
@@ -109,9 +115,9 @@ def tell(result: Result) -> Story:
             for row in mix.itertuples()
         ]
         text = (
-            "The mix that nobody gains by leaving. "
+            "The nearest found to a mix that nobody gains by leaving. "
             "The gains were measured on fresh seeds, and their ranges hold all at once."
         )
-        table = pd.DataFrame(rows, columns=["Strategy", "Share of the mix", "Gain by switching", RANGE])
+        table = pd.DataFrame(rows, columns=["Strategy", "Share of the mix", "Gain by switching", JOINT_RANGE])
         sections.append(Section("The equilibrium", text, table, in_terminal=False))
     return Story(f"{result.setup.rules.name}: a tournament", _verdict(result), sections)

@@ -7,22 +7,31 @@ from reports.stories.shared import rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import listed, percent, with_range
 from sim.runs.result import Result
+from sim.stats.judging import UNRESOLVED
 
 
 def _verdict(result: Result) -> list[str]:
     facts, gain = result.facts, result.facts["gain"]
     old, new = result.tables["confirmation"].itertuples()
-    change = with_range(gain["value"], gain["low"], gain["high"], change=True)
-    if gain["low"] is not None and gain["low"] > 0:
-        outcome = f"That is a real gain of {change} on the {percent(old.win_rate)} that it won as given."
-    else:
-        outcome = f"That is no clear gain on the {percent(old.win_rate)} that it won as given: {change}."
-    rate = with_range(new.win_rate, new.low, new.high)
+    change, given = with_range(gain["value"], gain["low"], gain["high"], change=True), percent(old.win_rate)
+    outcome, advice = {
+        "gain": (f"That is a real gain of {change} on the {given} that it won as given.", "Play it with: -s {}"),
+        "loss": (
+            f"That is a loss: {change} from the {given} that it won as given. Keep it as it was.",
+            "What the search found is in {}; more --trial-games would give it a better chance.",
+        ),
+        UNRESOLVED: (
+            f"That cannot be told from the {given} that it won as given: {change}.",
+            "The tuned values are in {}, but these games give no reason to prefer them.",
+        ),
+    }[facts["outcome"]]
+    rate, edges = with_range(new.win_rate, new.low, new.high), facts.get("at_edge", ())
     return [
         f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, "
         f"where par is {percent(facts['par'])}.",
         outcome,
-        *[f"Play it with: -s {facts['saved']}"] * bool(facts["saved"]),
+        *[f"The search ended at the edge of the values that it could try for {listed(edges)}."] * bool(edges),
+        *[advice.format(facts["saved"])] * bool(facts["saved"]),
         *unfinished_sentences(result),
     ]
 

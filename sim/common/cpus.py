@@ -2,7 +2,22 @@
 
 import math
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+
+_limit: ContextVar[int | None] = ContextVar("cpu_limit", default=None)
+
+
+@contextmanager
+def cpu_limit(threads: int | None) -> Iterator[None]:
+    """Hold all that a study does on the side, such as planning, to its --threads."""
+    token = _limit.set(threads)
+    try:
+        yield
+    finally:
+        _limit.reset(token)
 
 
 def usable_cpus() -> int:
@@ -15,4 +30,4 @@ def usable_cpus() -> int:
             continue
         if quota > 0:
             cpus = min(cpus, math.ceil(quota / period))
-    return cpus
+    return min(cpus, _limit.get() or cpus)

@@ -51,6 +51,7 @@ class Game:
     symbols: str  # of its maps
     map_guide: str  # what they mean
     check: Callable[[Any], list[str]]  # raises RulesProblem, or returns warnings
+    remarks: Callable[[Any], list[str]]  # further warnings, for someone who is checking the rules
     route: Callable[[Any], int]  # the fewest steps from a start to the finish
 
     state: Any  # the record of a whole game, with the fields race, referee and extras

@@ -155,3 +155,12 @@ def check_shared(rules: Rules) -> list[str]:
         for seat in getattr(rules.house, key)
         if int(seat) > rules.players
     ]
+
+
+def idle_head_starts(rules: Rules, most: int, limit: str) -> list[str]:
+    """Warnings of head starts beyond the `most` that any start has room for."""
+    return [
+        f"rules.head_start.{seat} has no further effect beyond {most}: it is cut short by {limit}."
+        for seat, steps in rules.house.head_start.items()
+        if steps > most and int(seat) <= rules.players
+    ]

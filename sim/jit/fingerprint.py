@@ -6,6 +6,7 @@ fingerprints of users' strategies too, so what goes into `code` must never chang
 """
 
 import hashlib
+import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
@@ -62,10 +63,20 @@ def keep_public_names(namespace: Mapping[str, Any]) -> None:
             value.public_name = name  # type: ignore[attr-defined]
 
 
+def _is_random(value: Any, names: tuple[str, ...]) -> bool:
+    if isinstance(value, ModuleType):
+        return value in (random, np.random) or (value is np and "random" in names)
+    owner = getattr(value, "__self__", None) if callable(value) else None
+    return isinstance(owner, random.Random | np.random.RandomState) or (
+        callable(value) and getattr(value, "__module__", "") in ("numpy.random", "numpy.random.mtrand")
+    )
+
+
 class Fingerprint:
     def __init__(self, root: Any, users_only: bool = False) -> None:
         """With `users_only`, insidelane's own functions count by name alone."""
         self.functions: list[FunctionType] = []
+        self.draws_at_random = False  # from NumPy's or Python's own generator
         self._users_only, self._hash, self._constants = users_only, hashlib.sha256(), list[str]()
         self._visit(root, ())
         self.code = self._hash.hexdigest()[:24]
@@ -78,6 +89,7 @@ class Fingerprint:
         return is_library(module) or (self._users_only and is_ours(module))
 
     def _visit(self, value: Any, names: tuple[str, ...]) -> None:
+        self.draws_at_random |= _is_random(value, names)
         if isinstance(value, FunctionType) and not self._is_opaque(value.__module__):
             self._visit_function(value)
         elif isinstance(value, ModuleType):

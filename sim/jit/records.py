@@ -27,6 +27,7 @@ class Field:
     held: Literal["inline", "link", "buffer"] = "inline"
     scratch: bool = False
     offset: int = 0
+    counted_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,12 @@ def _declare(ctype: Any, **traits: Any) -> Any:
     return _Declared(ctype, Field("", getattr(ctype, "layout", None) or np.dtype(ctype).name, **traits))
 
 
-def field(ctype: Any, *shape: int, scratch: bool = False) -> Any:
-    """A number, a record or an array of them. A `scratch` field is writable even in a read-only view."""
-    return _declare(ctype, shape=shape, scratch=scratch)
+def field(ctype: Any, *shape: int, scratch: bool = False, counted_by: str = "") -> Any:
+    """A number, a record or an array of them. A `scratch` field is writable even in a read-only view.
+
+    In a view, an array ends at the number in the field that it is `counted_by`.
+    """
+    return _declare(ctype, shape=shape, scratch=scratch, counted_by=counted_by)
 
 
 def link(target: type) -> Any:
@@ -115,6 +119,20 @@ def rows_of(cls: Any, *shape: int) -> np.ndarray:
 def fill(items: Array, values: Any) -> None:
     """Copy values into the start of a record's array."""
     np.ctypeslib.as_array(items)[: len(values)] = values
+
+
+class CountedView:
+    """A record for plain Python, whose counted arrays end where they do in a compiled view."""
+
+    def __init__(self, viewed: Any) -> None:
+        self._viewed = viewed
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._viewed, name)
+        for entry in self._viewed.layout.fields:
+            if entry.name == name and entry.counted_by:
+                return (value._type_ * getattr(self._viewed, entry.counted_by)).from_buffer(value)
+        return CountedView(value) if hasattr(value, "layout") else value
 
 
 # The functions below have compiled versions in record_types.py.

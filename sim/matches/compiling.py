@@ -1,9 +1,13 @@
 """Wrap a strategy's function as compiled code that takes a decision."""
 
 import functools
+import logging
 import math
+import random
 from collections.abc import Callable
 from typing import Any
+
+import numpy as np
 
 from sim.common.errors import ToolchainError
 from sim.engine.players import Player, params_record
@@ -11,12 +15,14 @@ from sim.engine.streams import next_word
 from sim.games.registry import game_named
 from sim.jit.bits import either, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
+from sim.jit.fingerprint import Fingerprint
 from sim.jit.kernels import kernel
 from sim.jit.records import address_of, record_at, view_at
 from sim.matches.strategy import Strategy, is_built_in
 from sim.matches.strategy_errors import explain_compile_error
 
 Choose = Callable[[int, int, int], int]
+log = logging.getLogger("insidelane")
 _TO_FRACTION = 2.0**-53
 
 
@@ -26,11 +32,19 @@ def _draw_chance(player: Player) -> None:
     player.params.chance = shift_down(player.params.luck, 11) * _TO_FRACTION
 
 
-def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Choose:
+@kernel
+def _draw_chance_and_seed(player: Player) -> None:
+    """For a strategy that uses `random` or `np.random`, whose compiled generators belong to the thread."""
+    _draw_chance(player)
+    random.seed(player.params.luck & 0xFFFFFFFF)
+    np.random.seed(shift_down(player.params.luck, 32))
+
+
+def _picker(race_type: Any, params_type: Any, draw: Callable[..., None], pick: Callable[..., Any]) -> Choose:
     def choose(race_address: int, player_address: int, count: int) -> int:
         player = record_at(Player, player_address)
         record_at(race_type, race_address).option_count = count
-        _draw_chance(player)
+        draw(player)
         index = pick(view_at(race_type, race_address), view_at(params_type, address_of(player.params)))
         if rarely((index != int(index)) | (index < 0) | (index >= count)):
             raise ValueError("it picked an option that is not on offer")
@@ -39,11 +53,17 @@ def _picker(race_type: Any, params_type: Any, pick: Callable[..., Any]) -> Choos
     return choose
 
 
-def _scorer(race_type: Any, params_type: Any, score: Callable[..., Any], option_at: Callable[..., Any]) -> Choose:
+def _scorer(
+    race_type: Any,
+    params_type: Any,
+    draw: Callable[..., None],
+    score: Callable[..., Any],
+    option_at: Callable[..., Any],
+) -> Choose:
     def choose(race_address: int, player_address: int, count: int) -> int:
         race, player = view_at(race_type, race_address), record_at(Player, player_address)
         record_at(race_type, race_address).option_count = count
-        _draw_chance(player)
+        draw(player)
         params = view_at(params_type, address_of(player.params))
         best, best_score, best_lot = 0, -math.inf, -1
         for index in range(count):
@@ -62,7 +82,12 @@ def _scorer(race_type: Any, params_type: Any, score: Callable[..., Any], option_
 
 def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
-    entry = _picker(race_type, params_type, function) if picks else _scorer(race_type, params_type, function, option_at)
+    draw = _draw_chance
+    if Fingerprint(function, users_only=True).draws_at_random:
+        draw = _draw_chance_and_seed
+        log.warning("%s draws random numbers of its own. They follow the seed, but params.chance is much faster.", name)
+    shared = race_type, params_type, draw, function
+    entry = _picker(*shared) if picks else _scorer(*shared, option_at)
     return compiled(entry, f"the strategy {name}", is_strategy=True)
 
 

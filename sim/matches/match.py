@@ -14,6 +14,8 @@ from sim.common.errors import InputError, StrategyError, quoted
 from sim.engine.game import Game
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
+from sim.jit.fingerprint import Fingerprint
+from sim.matches.fixed_luck import fixed_luck
 from sim.matches.seating import seatings
 from sim.matches.strategy import Entrant, Strategy
 from sim.rules.loading import rules_from_dict
@@ -100,10 +102,21 @@ class Entry(NamedTuple):
 
 
 def _prepared(strategy: Strategy, rules: Rules) -> np.ndarray:
-    try:
-        return np.asarray(strategy.prepare(rules) if strategy.prepare else [], dtype=float).reshape(-1)
-    except Exception as error:  # It is the user's code, and may raise anything.
-        raise StrategyError(f"The strategy {strategy.label} failed to prepare its table: {error!r}.") from error
+    if strategy.prepare is None:
+        return np.zeros(0)
+    tables = []
+    for _ in range(1 + Fingerprint(strategy.prepare, users_only=True).draws_at_random):
+        try:
+            with fixed_luck():
+                tables.append(np.asarray(strategy.prepare(rules), dtype=float).reshape(-1))
+        except Exception as error:  # It is the user's code, and may raise anything.
+            raise StrategyError(f"The strategy {strategy.label} failed to prepare its table: {error!r}.") from error
+    if tables[0].tobytes() != tables[-1].tobytes():
+        raise StrategyError(
+            f"The strategy {strategy.label} prepares other numbers each time, so no game could be repeated. "
+            "Give its generator a seed, or use params.chance in play."
+        )
+    return tables[0]
 
 
 def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:

@@ -15,7 +15,7 @@ from sim.engine.referee import NOBODY
 from sim.games.registry import game_named
 from sim.jit.bits import WATCHER
 from sim.jit.compiler import Compiled, compiled
-from sim.jit.records import address_of, fill, record_at
+from sim.jit.records import CountedView, address_of, fill, record_at
 from sim.matches.compiling import compile_strategy
 from sim.matches.match import Entry, Match
 from sim.matches.seating import seatings
@@ -114,7 +114,7 @@ class Simulator:
         return {name: int(values[0]) for name, values in columns.items()}
 
     def _blame(self, state: Any, error: Exception, game: int) -> StrategyError:
-        race, place = state.race, state.referee.player_in[state.race.me]
+        race, place = CountedView(state.race), state.referee.player_in[state.race.me]
         strategy = self.match.lineup[place]
         params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
 

@@ -18,6 +18,16 @@ _HINTS = (
         r"'(\w+)' is read-only",
         "A strategy may not change the position: '{}' is read-only. Keep notes in params.memory.",
     ),
+    (
+        r"setitem\(readonly array|Cannot modify readonly array",
+        "A global array, like a slice of the position, cannot be changed in compiled code. "
+        "Keep notes in params.memory.",
+    ),
+    (
+        r"Untyped global name '(\w+)':[^\n]*strategy.Strategy",
+        "'{0}' is a whole strategy, and cannot be called. To build on a built-in one, give its name to the decorator, "
+        'as in base="expert", and call base_score(race, option, params).',
+    ),
     (r"(\w+ has no '[^\n]*)", "{}"),
     (r"name '(\w+)' is not defined", "'{}' is not defined. Is it misspelt, or missing from the imports?"),
     (

@@ -9,7 +9,8 @@ from sim.matches.match import Setup
 from sim.runs.folder import RunFolder
 from sim.runs.result import RESULTS, Result, Run, plain, tables_from
 from sim.runs.trial import Trial
-from sim.stats.measures import DEFAULT_MARGIN
+from sim.runs.upgrading import upgrade
+from sim.stats.judging import DEFAULT_MARGIN
 from sim.stats.summary import summarise
 
 log = logging.getLogger("insidelane")
@@ -40,7 +41,10 @@ def open_run(path: str | Path) -> Result:
         if not results.exists():
             raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
         setup = _setup_of(folder)
-        return Result(description["kind"], setup, stored["facts"], tables_from(stored), folder.path, stored["drawing"])
+        result = Result(
+            description["kind"], setup, stored["facts"], tables_from(stored), folder.path, stored["drawing"]
+        )
+        return upgrade(result, description.get("games", 1))
     trial = open_trial(path)
     if not trial.count_stored():
         raise InputError(f"{path} holds no games yet. Repeat its command with --resume.")

@@ -10,6 +10,8 @@ import numpy as np
 
 ALPHA = 0.05
 _MANY_BATCHES = 200
+# What was not seen in n tries may still happen 3 times in n. That is about 2 standard errors of this size.
+UNSEEN = 1.5
 
 
 class Estimate(NamedTuple):
@@ -20,6 +22,11 @@ class Estimate(NamedTuple):
     @property
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
+
+    @property
+    def reach(self) -> float:
+        """The longer way from the value to an end."""
+        return max(self.value - self.low, self.high - self.value)
 
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -61,7 +68,7 @@ class Measure(Protocol):
     def estimate(self, alpha: float = ALPHA) -> Estimate: ...
 
     def minus(self, baseline: Self, alpha: float = ALPHA) -> Estimate:
-        """The difference from the same measure in a run of as many blocks, whose luck may be shared."""
+        """The difference from the same measure in another trial, whose luck may be shared."""
 
 
 def _unpaired(after: Estimate, before: Estimate) -> Estimate:
@@ -99,7 +106,8 @@ class Ratio:
         if not total:
             return UNKNOWN
         if not self.is_rate:
-            return around(rate, self.error, alpha, self.batches)
+            mean = around(rate, self._or_unseen(self.error), alpha, self.batches)
+            return mean if self.amounts.any() else mean._replace(low=0.0)
         if 0 < rate < 1:
             # Blocks that all came out alike show no spread; allow for one win having gone otherwise.
             effective = rate * (1 - rate) / max(self.error, 1 / total) ** 2
@@ -107,9 +115,23 @@ class Ratio:
             effective = min(self.blocks, total)
         return wilson(rate, effective, critical(alpha, self.batches))
 
+    def _or_unseen(self, error: float) -> float:
+        """Blocks that all came out alike show no spread, which is not to say that there is none."""
+        if error > 1e-12 * max(abs(self.value), 1):
+            return error
+        blocks = max(min(self.blocks, self.trials.sum()), 1)
+        return UNSEEN * max(self.error * math.sqrt(blocks), 1) / blocks
+
     def minus(self, baseline: "Ratio", alpha: float = ALPHA) -> Estimate:
-        error = _standard_error(self.residuals - baseline.residuals)
+        if self.blocks == baseline.blocks:
+            error = self._or_unseen(_standard_error(self.residuals - baseline.residuals))
+        else:
+            error = math.hypot(self._or_unseen(self.error), baseline._or_unseen(baseline.error))
         return around(self.value - baseline.value, error, alpha, min(self.batches, baseline.batches))
+
+    def in_equal_shares(self, players: int) -> "Ratio":
+        """A win rate as a multiple of par, which compares across numbers of players."""
+        return Ratio(self.amounts * players, self.trials, self.blocks)
 
 
 @dataclass(frozen=True)
@@ -118,11 +140,12 @@ class LargestGap:
 
     rates: Sequence[Ratio]
     par: float
+    unit: float = 1.0  # par, for a gap in equal shares
 
     def _sides(self, alpha: float) -> np.ndarray:
         """(value, low, high) of rate - par for each rate, then of par - rate. All hold at once."""
         above = np.array([rate.estimate(alpha / len(self.rates)) for rate in self.rates]) - self.par
-        return np.vstack([above, -above[:, [0, 2, 1]]])
+        return np.vstack([above, -above[:, [0, 2, 1]]]) / self.unit
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
         sides = self._sides(alpha)
@@ -145,7 +168,7 @@ class LargestGap:
         # much as the one that is largest after. Noise hides which those are, so every contender counts.
         pairs = zip(self.rates, baseline.rates, strict=True)
         shifts = np.array([new.minus(old, alpha / 2 / len(self.rates)) for new, old in pairs])
-        shifts = np.vstack([shifts, -shifts[:, [0, 2, 1]]])
+        shifts = np.vstack([shifts, -shifts[:, [0, 2, 1]]]) / self.unit
         low = float(shifts[baseline._contenders(alpha / 4), 1].min())
         high = float(shifts[self._contenders(alpha / 4), 2].max())
         return Estimate(apart.value, max(low, apart.low) + 0.0, min(high, apart.high) + 0.0)
@@ -169,13 +192,9 @@ class Quantile:
             return UNKNOWN
         # Counting a whole block as one game errs on the wide side.
         error = math.sqrt(self.share * (1 - self.share) / min(self.mean.blocks, games))
-        return Estimate(*map(self._at, around(self.share, error, alpha, self.mean.batches)))
+        share, low, high = around(self.share, error, alpha, self.mean.batches)
+        # With few games, the truth may lie beyond the shortest or the longest of them.
+        return Estimate(self._at(share), self._at(low) if low > 0 else 0.0, self._at(high) if high < 1 else math.inf)
 
     def minus(self, baseline: "Quantile", alpha: float = ALPHA) -> Estimate:
-        same = np.array_equal(self.lengths, baseline.lengths) and self.mean.minus(baseline.mean) == (0, 0, 0)
-        return Estimate(0.0, 0.0, 0.0) if same else _unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))
-
-
-def fairness(gap: Estimate, margin: float) -> str:
-    """Fair needs the whole interval inside the margin, and unfair needs it wholly outside."""
-    return "fair" if gap.high <= margin else "unfair" if gap.low > margin else "unresolved"
+        return _unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))

@@ -8,12 +8,17 @@ import pandas as pd
 
 from sim.engine.game import Statistic
 from sim.matches.match import Setup
-from sim.stats.estimates import LargestGap, Measure, Quantile, fairness
+from sim.stats.estimates import ALPHA, LargestGap, Measure, Quantile
+from sim.stats.judging import DEFAULT_MARGIN, fairness, margin_for
 from sim.stats.statistics import FINISHED, SUSPENSE, TURNS
 from sim.stats.totals import Totals
 
-DEFAULT_MARGIN = 1.0  # percentage points
-_HEADLINES = ("seat_advantage", "turns", "finished", "skill", "start_advantage", "lead_changes", "runaway_50")
+_HEADLINES = (
+    *("seat_advantage", "seat_edge", "turns", "finished", "skill"),
+    *("start_advantage", "start_edge", "lead_changes", "runaway_50"),
+)
+# Each of these rests on par, and has a twin in equal shares for when numbers of players meet.
+IN_EQUAL_SHARES = {"seat_advantage": "seat_edge", "start_advantage": "start_edge", "win_rate": "edge"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,13 @@ class Named:
     label: str
     unit: str  # "points" (a gap between rates), "rate" or "number"; the first two are held as fractions
     measure: Measure
+    per_point: float | None = None  # what a percentage point comes to, if it is a rate in another unit
+
+    def margin(self, points: float) -> float:
+        """The largest change that does not matter, in its own unit."""
+        return (
+            points * self.per_point if self.per_point else margin_for(self.unit, self.measure.estimate().value, points)
+        )
 
 
 Measures = dict[str, Named]
@@ -42,24 +54,44 @@ def _other_statistics(setup: Setup) -> tuple[Statistic, ...]:
     return FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures
 
 
+def _advantages(setup: Setup, totals: Totals, grouping: str) -> Measures:
+    # Among finished games, or a game that often stalls would show every seat as below par.
+    rates, par = totals.win_rates(grouping, among_finished=True), 1 / setup.players
+    label = f"{grouping.capitalize()} advantage"
+    return {
+        f"{grouping}_advantage": Named(label, "points", LargestGap(rates, par)),
+        f"{grouping}_edge": Named(f"{label} in equal shares", "number", LargestGap(rates, par, unit=par), 0.01 / par),
+    }
+
+
 def measures_of(setup: Setup, totals: Totals) -> Measures:
     """Those that a match's own rows give."""
-
-    def advantage(grouping: str) -> Named:
-        # Among finished games, or a game that often stalls would show every seat as below par.
-        gap = LargestGap(totals.win_rates(grouping, among_finished=True), 1 / setup.players)
-        return Named(f"{grouping.capitalize()} advantage", "points", gap)
-
     turns = totals.statistic(TURNS.name, is_rate=False)
     seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
     return {
-        **({} if seats_are_strategies else {"seat_advantage": advantage("seat")}),
-        "start_advantage": advantage("start"),
+        **({} if seats_are_strategies else _advantages(setup, totals, "seat")),
+        **_advantages(setup, totals, "start"),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),
         **named_statistics(totals, *_other_statistics(setup)),
     }
+
+
+def strategy_measures(setup: Setup, totals: Totals) -> Measures:
+    """How each strategy of a mixed line-up fares."""
+    measures = {}
+    for name, rate in zip(setup.names, totals.win_rates("strategy"), strict=True) if len(setup.names) > 1 else ():
+        measures[f"win_rate:{name}"] = Named(f"Win rate of {name}", "rate", rate)
+        measures[f"edge:{name}"] = Named(
+            f"Wins of {name} in equal shares", "number", rate.in_equal_shares(setup.players), 0.01 * setup.players
+        )
+    return measures
+
+
+def is_comparable(name: str, across_counts: bool) -> bool:
+    """Whether a measure is the one of its pair to judge by, with one number of players or across several."""
+    return name.partition(":")[0] not in (IN_EQUAL_SHARES if across_counts else IN_EQUAL_SHARES.values())
 
 
 def skill(totals: Totals, players: int) -> Named:
@@ -71,13 +103,10 @@ def skill(totals: Totals, players: int) -> Named:
 
 def units_of(setup: Setup) -> dict[str, str]:
     """The unit of every measure that `compare` and `balance` know for a line-up."""
-    # The measures are worked out only when asked, so those of no games serve to list them.
-    own = measures_of(setup, Totals(sums=defaultdict(lambda: np.zeros((0, 0)))))
-    return {
-        **{name: named.unit for name, named in own.items()},
-        **({"skill": "number"} if setup.players > 1 else {}),
-        **{f"win_rate:{name}": "rate" for name in setup.names if len(setup.names) > 1},
-    }
+    # A measure is worked out only when it is asked for, so the totals of no games serve to list them.
+    no_games = Totals(sums=defaultdict(lambda: np.zeros((0, len(setup.names)))))
+    own = measures_of(setup, no_games) | strategy_measures(setup, no_games)
+    return {name: named.unit for name, named in own.items()} | ({"skill": "number"} if setup.players > 1 else {})
 
 
 def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
@@ -89,10 +118,14 @@ def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(rank=rank).sort_values("rank", kind="stable")
 
 
-def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN) -> pd.DataFrame:
+def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN, alpha: float = ALPHA) -> pd.DataFrame:
+    """`alpha` is the risk that each verdict may run. The joint interval is the one that decides."""
     rows = []
     for name, named in measures.items():
-        estimate = named.measure.estimate()
-        verdict = fairness(estimate, margin / 100) if named.unit == "points" else ""
-        rows.append({"name": name, "label": named.label, "unit": named.unit, **estimate._asdict(), "verdict": verdict})
+        joint = named.measure.estimate(alpha)
+        verdict = fairness(joint, margin / 100) if named.unit == "points" else ""
+        rows.append(
+            {"name": name, "label": named.label, "unit": named.unit, **named.measure.estimate()._asdict()}
+            | {"joint_low": joint.low, "joint_high": joint.high, "verdict": verdict}
+        )
     return pd.DataFrame(rows)

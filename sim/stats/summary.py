@@ -9,6 +9,7 @@ import pandas as pd
 
 from sim.matches.match import Setup
 from sim.stats.estimates import ALPHA, Ratio
+from sim.stats.judging import FEWEST_BLOCKS
 from sim.stats.measures import measures_of, measures_table, named_statistics
 from sim.stats.statistics import DECISIONS, TURNS
 from sim.stats.totals import STARTS, Totals
@@ -30,15 +31,14 @@ def _rates_table(setup: Setup, totals: Totals, grouping: str, column: str, label
     return pd.DataFrame([{column: label, **rate_columns(rate)} for label, rate in rates])
 
 
-def differences_table(setup: Setup, totals: Totals) -> pd.DataFrame:
+def differences_table(setup: Setup, totals: Totals, alpha: float) -> pd.DataFrame:
     """Every pair of strategies, the better first, with intervals that all hold at once."""
     ranked = sorted(zip(setup.names, totals.win_rates("strategy"), strict=True), key=lambda s: -s[1].value)
     pairs = list(combinations(ranked, 2))
     rows = []
     for (better, high_rate), (worse, low_rate) in pairs:
-        lead = high_rate.minus(low_rate, ALPHA / len(pairs))
-        # A handful of blocks can agree by chance, which would pass for certainty.
-        clear = lead.excludes_zero and high_rate.amounts.sum() >= 10 and totals.blocks >= 10
+        lead = high_rate.minus(low_rate, alpha / len(pairs))
+        clear = lead.excludes_zero and high_rate.amounts.sum() >= 10 and totals.blocks >= FEWEST_BLOCKS
         rows.append((better, worse, *lead, bool(clear)))
     return pd.DataFrame(rows, columns=["better", "worse", "difference", "low", "high", "separated"])
 
@@ -51,7 +51,11 @@ def _length_facts(totals: Totals) -> dict[str, float]:
     return {"mean": mean, "low": low, "high": high, "sd": sd}
 
 
-def summarise(setup: Setup, totals: Totals, margin: float) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+def summarise(
+    setup: Setup, totals: Totals, margin: float, alpha: float = ALPHA
+) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+    """`alpha` is the risk of a false alarm that the whole verdict may run."""
+    each = alpha / (2 + (len(setup.names) > 1))  # the seats, the starts and who wins
     facts = {
         "games": totals.games,
         "unfinished": totals.unfinished,
@@ -63,11 +67,13 @@ def summarise(setup: Setup, totals: Totals, margin: float) -> tuple[dict[str, An
     }
     tables = {
         "strategies": _rates_table(setup, totals, "strategy", "name", setup.names),
-        "differences": differences_table(setup, totals),
+        "differences": differences_table(setup, totals, each),
         "seats": _rates_table(setup, totals, "seat", "seat", range(1, setup.players + 1)),
         "starts": _rates_table(setup, totals, "start", "start", STARTS.values(setup.rules)),
-        "measures": measures_table(measures_of(setup, totals), margin),
-        "counts": measures_table(named_statistics(totals, *setup.game.counts)).drop(columns="verdict"),
+        "measures": measures_table(measures_of(setup, totals), margin, each),
+        "counts": measures_table(named_statistics(totals, *setup.game.counts)).drop(
+            columns=["joint_low", "joint_high", "verdict"]
+        ),
     }
     for breakdown in setup.game.breakdowns:
         table = _rates_table(setup, totals, breakdown.column, breakdown.column, breakdown.values(setup.rules))

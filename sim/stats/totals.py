@@ -1,5 +1,6 @@
 """Sums over a match's games, from which every figure and interval follows. Their size does not grow with the run."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -43,6 +44,12 @@ class Totals:
     @property
     def unfinished(self) -> int:
         return self.games - int(self.lengths.sum())
+
+    @property
+    def signature(self) -> str:
+        """The same for two trials that played the same games."""
+        sums = (self.sums[name] for name in ("turns", "decisions", "seat wins", "start wins", "drama"))
+        return hashlib.sha256(b"".join(each.tobytes() for each in sums)).hexdigest()[:12]
 
     def ratio(self, amounts: np.ndarray, trials: np.ndarray, is_rate: bool = True) -> Ratio:
         return Ratio(amounts, trials, self.blocks, is_rate)

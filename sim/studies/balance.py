@@ -11,18 +11,19 @@ from typing import Any, Unpack
 import pandas as pd
 
 from sim.common.errors import InputError
-from sim.common.files import require_new_file, write_file
 from sim.engine.schema import Rules
 from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
 from sim.runs.result import Result
-from sim.stats.measures import units_of
-from sim.studies.tools.lineups import Lineups, measure, paired_differences, score
+from sim.stats.estimates import ALPHA
+from sim.stats.measures import is_comparable, units_of
+from sim.studies.tools.changes import paired_differences
+from sim.studies.tools.lineups import Lineups, lineup_facts, measure, score
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
 from sim.studies.tools.targets import Target, Targets, distance, parse_targets
-from sim.studies.tools.varying import Varied, parse_varied
+from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
 log = logging.getLogger("insidelane")
 Point = tuple[int, ...]  # for each key, which of its values
@@ -67,8 +68,14 @@ class _Search:
                 if 0 <= point[key] + step < size:
                     yield (*point[:key], point[key] + step, *point[key + 1 :])
 
+    def distance(self, point: Point, values: dict[str, float]) -> float:
+        """A gap from par is smaller at a larger table, so it is scaled to the table of the rules as given."""
+        scale = int(self.settings(point).get(PLAYERS, self.base.players)) / self.base.players
+        alike = {name: value and value * scale for name, value in values.items() if not is_comparable(name, True)}
+        return distance(values | alike, self.targets)
+
     def best(self, count: int) -> list[Point]:
-        return sorted(self.found, key=lambda point: distance(self.found[point], self.targets))[:count]
+        return sorted(self.found, key=lambda point: self.distance(point, self.found[point]))[:count]
 
     def run(self, candidates: dict[Point, Rules], games: int) -> None:
         """Score the candidates, and then the untried neighbours of the best, until there are none."""
@@ -90,7 +97,7 @@ class _Search:
         rows = [
             self.settings(point)
             | {name: found.get(name) for name in self.targets}
-            | {"distance": distance(found, self.targets)}
+            | {"distance": self.distance(point, found)}
             for point, found in values.items()
         ]
         return pd.DataFrame(rows).sort_values("distance", kind="stable", ignore_index=True)
@@ -109,7 +116,7 @@ def balance(
 ) -> Result:
     """Screen candidates on a tenth of `games`, confirm the best few, and measure the winner once more."""
     with Study("balance", options) as study:
-        require_new_file(save, ".toml")
+        study.check_save(save)
         base, varied, all_lineups = load_rules(rules), parse_varied(vary), Lineups(strategies, greedy, expert)
         main = all_lineups.matches(base, study.seed)["lineup"]
         wanted = parse_targets(targets, units_of(main.setup), study.margin)
@@ -123,16 +130,16 @@ def balance(
         search.run(candidates, max(games // 10, min(games, 1000)))
 
         finalists = search.best(_CONFIRMED)
-        if math.isinf(distance(search.found[finalists[0]], wanted)):
+        if math.isinf(search.distance(finalists[0], search.found[finalists[0]])):
             raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
         entries = [(search.rules(point), lineups) for point in finalists]
         confirmed = {
-            point: {name: named.measure.estimate().value for name, named in measures.items()}
-            for point, measures in zip(
+            point: {name: named.measure.estimate().value for name, named in measured.measures.items()}
+            for point, measured in zip(
                 finalists, measure(study, entries, games, study.fresh_seed("confirm"), "Confirming"), strict=True
             )
         }
-        best = min(finalists, key=lambda point: distance(confirmed[point], wanted))
+        best = min(finalists, key=lambda point: search.distance(point, confirmed[point]))
         winner = load_rules(base, {**search.settings(best), "name": f"{base.name[:150]}, balanced"})
         before, after = measure(
             study, [(base, all_lineups), (winner, all_lineups)], games, study.fresh_seed("winner"), "The winner"
@@ -141,18 +148,19 @@ def balance(
         aims = ", ".join(f"{name} = {target.value:g}" for name, target in wanted.items())
         text = extends_text(winner, f"Found by insidelane balance, aiming for {aims}.")
         saved = study.save("balanced.toml", text)
-        if save:
-            write_file(Path(save), text)
         facts: dict[str, Any] = {
             "keys": list(varied),
             "winner": search.settings(best),
-            "saved": str(save) if save else saved,
+            "saved": study.save_outside(save, text) or saved,
+            "at_edge": at_edge(varied, search.settings(best), lambda point: load_rules(base, point, warn=False)),
+            "same_games": same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())]),
+            **lineup_facts(before, all_lineups),
         }
         facts |= {
             "targets": {name: target._asdict() for name, target in wanted.items()},
             "combinations": math.prod(search.sizes),
         }
-        tables = {"differences": paired_differences(before, {winner.name: after}, study.margin)}
+        tables = {"differences": paired_differences(before, {winner.name: after}, study.margin, ALPHA, wanted)}
         return study.result(
             facts, tables | {"confirmed": search.table(confirmed), "searched": search.table(search.found)}
         )

@@ -13,14 +13,16 @@ from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
 from sim.stats.estimates import ALPHA
-from sim.studies.tools.lineups import Lineups, measure, paired_differences
+from sim.stats.judging import outcome_of
+from sim.studies.tools.changes import paired_differences
+from sim.studies.tools.lineups import Lineups, lineup_facts, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
 
 log = logging.getLogger("insidelane")
 
 
-def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int) -> pd.DataFrame:
+def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int, alpha: float) -> pd.DataFrame:
     """One player, moved round the seats, always has the card; the same seat without it is the control."""
     holders = [replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards]
     matches = [
@@ -32,9 +34,19 @@ def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int) -> 
     )
     rows = []
     for card, rate in zip(rules.cards, rates, strict=True):
-        joint = rate.minus(control, ALPHA / len(rates))
-        rows.append((card, rate.value, *rate.minus(control), joint.low, joint.high, joint.excludes_zero))
-    columns = ["name", "holder_wins", "difference", "low", "high", "joint_low", "joint_high", "changed"]
+        joint = rate.minus(control, alpha / len(rates))
+        rows.append(
+            (
+                card,
+                rate.value,
+                *rate.minus(control),
+                joint.low,
+                joint.high,
+                joint.excludes_zero,
+                outcome_of(joint, study.margin / 100),
+            )
+        )
+    columns = ["name", "holder_wins", "difference", "low", "high", "joint_low", "joint_high", "changed", "outcome"]
     return pd.DataFrame(rows, columns=columns).sort_values("difference", ascending=False, ignore_index=True)
 
 
@@ -57,8 +69,10 @@ def cards(
         study.open(main.setup)
         games = study.size(main.setup.game.usual_games // 5, [main])
         baseline, *measured = measure(study, [(each, lineups) for each in (base, *without.values())], games, study.seed)
-        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin)
+        deals = main.setup.game.has_hands and base.players > 1
+        alpha = ALPHA / (1 + deals)
+        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
         tables = {"removed": removed.rename(columns={"rules": "card"})}
-        if main.setup.game.has_hands and base.players > 1:
-            tables["dealt"] = _opening_deals(study, base, strategies[-1], games)
-        return study.result({"cannot_be_removed": needed}, tables)
+        if deals:
+            tables["dealt"] = _opening_deals(study, base, strategies[-1], games, alpha)
+        return study.result({"cannot_be_removed": needed, **lineup_facts(baseline, lineups)}, tables)

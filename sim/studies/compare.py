@@ -11,8 +11,11 @@ from sim.matches.strategy import Strategy
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
+from sim.stats.estimates import ALPHA
+from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
-from sim.studies.tools.lineups import Lineups, measure, paired_differences
+from sim.studies.tools.changes import paired_differences
+from sim.studies.tools.lineups import Lineups, lineup_facts, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.tools.study import Study
@@ -43,13 +46,14 @@ def _on_other_boards(
     games: int,
     count: int,
 ) -> pd.DataFrame:
-    findings, rows = by_importance(table[table["changed"]]), []
+    findings, rows = by_importance(table[table["outcome"] == CHANGED]), []
     for board, family in other_rules(study, [rules for rules, _ in entries], count):
         moved = [(rules, lineups) for rules, (_, lineups) in zip(family, entries, strict=True)]
         seed, title = study.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
-        baseline, *variants = measure(study, moved, games_a_board(games), seed, title)
+        baseline, *variants = measure(study, moved, games_a_board(games), seed, title, precise=False)
         for found in findings.itertuples():
-            change = variants[names.index(found.rules)][found.name].measure.minus(baseline[found.name].measure)
+            after = variants[names.index(found.rules)].measures[found.name].measure
+            change = after.minus(baseline.measures[found.name].measure, ALPHA / count)
             finding = (
                 f"{found.rules}: " * (len(names) > 1) + f"{found.label} goes {'up' if found.difference > 0 else 'down'}"
             )
@@ -85,11 +89,12 @@ def compare(
                 (each, lineups.with_expert(experts[each]) if each in experts else lineups) for each, _ in entries
             ]
         baseline, *measured = measure(study, entries, games, study.seed)
-        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), study.margin)
+        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), study.margin, ALPHA)
         listed: list[dict[str, Any]] = [
             {
                 "name": name,
                 "changes": differences(base, each),
+                "par": 1 / each.players,
                 "measures": table[table["rules"] == name].drop(columns="rules"),
             }
             | ({"expert": experts[each].values} if each in experts else {})
@@ -98,4 +103,6 @@ def compare(
         tables = {"differences": table}
         if robust:
             tables["robust"] = _on_other_boards(study, entries, list(named), table, games, robust)
-        return study.result({"variants": listed, "retuned": retune, "other_boards": robust}, tables)
+        return study.result(
+            {"variants": listed, "retuned": retune, "other_boards": robust, **lineup_facts(baseline, lineups)}, tables
+        )

@@ -11,7 +11,7 @@ import pandas as pd
 from cmaes import CMA
 
 from sim.common.errors import InputError
-from sim.common.files import require_new_file, write_file
+from sim.common.rounding import rounded
 from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
@@ -19,12 +19,13 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
 from sim.runs.result import Result
 from sim.runs.trial import Trial
+from sim.stats.judging import gain_or_loss
 from sim.stats.summary import rate_columns
 from sim.studies.tools.options import Options, parse_count, require_range
 from sim.studies.tools.study import Study
 
 DEFAULT_GENERATIONS = 25
-_FIRST_STEP = 0.15  # of each range
+_FIRST_STEP, _EDGE = 0.15, 0.03  # of the way between a parameter's limits
 
 
 def search_limits(strategy: Strategy, name: str) -> tuple[float, float]:
@@ -101,7 +102,7 @@ def tune(
     with Study("tune", options) as study:
         rules = load_rules(rules)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
-        require_new_file(save, ".toml")
+        study.check_save(save)
         each = trial_games and parse_count(trial_games, "The number of trial games")
         if not against or rules.players == 1:
             raise InputError("Tuning is by win rate, so it needs at least 2 players and a strategy to play against.")
@@ -140,11 +141,18 @@ def tune(
             "against": [rival.label for rival in against],
             "par": 1 / rules.players,
         }
-        facts |= {"tuned": tuned.values, "gain": new.minus(old)._asdict(), "saved": None}
-        note = f"{strategy.name}, tuned against {', '.join(facts['against'])} under {rules.name}: wins {new.value:.1%}."
+        gain = new.minus(old)
+        facts |= {"tuned": tuned.values, "gain": gain._asdict(), "outcome": gain_or_loss(gain), "saved": None}
+        facts |= {"blocks": new.blocks, "games_each": new.blocks * after.setup.block_size}
+        facts["at_edge"] = [
+            name for name, low, high, _, value in rows if min(value - low, high - value) < _EDGE * (high - low)
+        ]
+        note = (
+            f"{strategy.name}, tuned against {', '.join(facts['against'])} under {rules.name}: "
+            f"wins {rounded(100 * new.value, 1)}%."
+        )
         if strategy.source and study.path:
             facts["saved"] = study.save("tuned.toml", saved_text(tuned, study.path, note))
         if save:
-            write_file(Path(save), saved_text(tuned, Path(save).parent, note))
-            facts["saved"] = str(save)
+            facts["saved"] = study.save_outside(save, saved_text(tuned, Path(save).parent, note)) or facts["saved"]
         return study.result(facts, tables)

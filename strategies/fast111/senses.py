@@ -44,7 +44,7 @@ def uses_harmful_card(race: Race) -> bool:
 @checked
 def is_leading_opponent(race: Race, car: int) -> bool:
     """Whether no other opponent on the track has fewer steps left."""
-    return leading_opponents(race) >> car & 1 != 0
+    return (race.space[car] >= 0) & (leading_opponents(race) >> car & 1 != 0)  # The first test checks the index.
 
 
 @checked
@@ -52,7 +52,7 @@ def preview(race: Race, option: Option) -> Preview:
     """The cars after the option, as `.space[car]` and `.off[car]`. The next call overwrites it."""
     after = race.preview
     copy(after.space, race.space)
-    for car in range(len(after.off)):
+    for car in range(race.players):
         after.off[car] = race.off_cars >> car & 1 != 0
     if option.space != NOWHERE:
         if race.occupant[option.space]:

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import sim
@@ -80,11 +81,16 @@ def test_a_file_may_be_called_anything(name):
         ("race.me = 1; return 0", "may not change the position"),
         ("race.track.to_go[5] = 0; return 0", "may not change the position"),
         ("return race.space[0.5]", "whole number"),
+        ("W[0] = 1; return 0", "A global array"),
+        ("params.memory[:2][0] = 1; return 0", "a slice of the position"),
+        ("return expert(race, option, params)", 'base="expert"'),
         ("return sum([s for s in race.space])", "Loop by index"),
     ],
 )
 def test_code_that_cannot_be_compiled_gets_the_file_the_line_and_a_hint(body, hint):
     write(f"unused = 0\n{body}")
+    with Path("my.py").open("a") as file:
+        file.write("import numpy, strategies\nW, expert = numpy.ones(2), strategies.find('fast111', 'expert')\n")
     message = refusal("simulate fast111 -s my.py -n 10")
     assert "my.py, line 6" in message and body in message and hint in message and len(message) < 450
 
@@ -95,7 +101,12 @@ def test_a_second_process_loads_a_plug_in_from_the_cache_and_it_can_print():
         head=HEAD + "import numpy as np\n",
     )
     first, second = (spawn("simulate fast111 -s my.py -n 1 --seed 1 --no-report").communicate() for _ in range(2))
-    assert "strategy mine" in first[1] and "Compiling" not in second[1] and "seen 2.0" in second[0]
+    assert (
+        "strategy mine" in first[1]
+        and "Compiling" not in second[1]
+        and "seen 2.0" in second[1]
+        and "seen" not in second[0]
+    )
 
 
 def test_a_forgotten_return_is_explained():
@@ -110,6 +121,11 @@ def test_a_forgotten_return_is_explained():
         ("return 1 / (race.turn - 40)", "", "ZeroDivisionError"),
         ("return race.space[race.turn]", "", "IndexError: an index into 'space' is out of range"),
         ("return race.space[-1]", "", "out of range"),
+        ("return race.steps_left[race.me + 1]", "", "'steps_left' is out of range. See"),
+        ("return preview(race, option).space[4]", "", "out of range"),
+        ("return is_leading_opponent(race, 4)", "", "out of range"),
+        ("return option_at(race, race.option_count).car", "", "'options' is out of range. See"),
+        ("return race.options[race.option_count]", "", "out of range"),
         ("return is_off(race, race.turn)", "", "out of range"),
         ("return params.table[race.turn]", ", prepare=lambda rules: [1, 2]", "out of range"),
         ("return float('nan')", "", "NaN"),
@@ -185,3 +201,76 @@ def test_memory_is_the_seats_own_and_new_each_game_and_the_table_comes_from_the_
 def test_a_bad_saved_strategy(text, message):
     Path("saved.toml").write_text(text)
     assert message in refusal("simulate fast111 -s saved.toml")
+
+
+@pytest.mark.parametrize(
+    "read", ["race.carts[4].pose", "lead_over_me(race, 4)", "option_at(race, race.option_count).card"]
+)
+def test_formula_c_has_no_fifth_seat_and_no_option_past_the_last(read):
+    Path("my.py").write_text(
+        f"{HEAD.replace('fast111', 'formula_c')}@strategy('formula-c')\ndef f(race, option, "
+        f"params):\n    return {read}\n"
+    )
+    assert "is out of range" in refusal("simulate formula-c -s my.py -n 10")
+
+
+def test_whole_arrays_and_slices_can_be_summed_and_searched():
+    @strategy("fast111", prepare=lambda rules: [1, 2, 3, 4, 5])
+    def adder(race, option, params):
+        fewest, most = 10**6, 0
+        for car in range(race.players):
+            fewest, most = min(fewest, race.steps_left[car]), max(most, race.steps_left[car])
+        if (min(race.steps_left), np.max(race.steps_left), len(race.steps_left)) != (fewest, most, 3):
+            raise ValueError("not the seats' own")
+        if np.sum(params.table[0:4]) != 10 or sum(params.table) != 15 or params.table[::-2][1] != 3:
+            raise ValueError("not the table's")
+        return greedy_score(race, option)
+
+    rules = sim.load_rules("fast111", ["rules.players=3"])
+    assert sim.simulate(rules, [adder], games=20, seed=1).facts["unfinished"] == 0
+
+
+@pytest.mark.parametrize(
+    ("head", "noise", "options"),
+    [
+        ("import numpy as np\n", "np.random.random()", ""),
+        ("from random import random\n", "random()", ""),
+        ("from numpy.random import normal\nW = normal(size=8)\n", "normal() * W[option.car]", ""),
+        ("import numpy as np\n", "params.table[option.car]", ", prepare=lambda rules: np.random.random(8)"),
+    ],
+)
+def test_a_plug_ins_own_random_numbers_follow_the_seed(head, noise, options):
+    write(f"return greedy_score(race, option) + 3 * {noise}", head=HEAD + head, options=options)
+    line = "simulate fast111 -s my.py --seed 1 --no-report"
+    run(f"{line} -n 5k --out a --threads 2"), run(f"{line} -n 100 --out b"), run(f"{line} -n 5k --out b --resume")
+    assert pd.read_parquet("a/games").equals(pd.read_parquet("b/games")) and run("replay a --game 4999").stdout
+
+
+def test_a_table_that_cannot_be_repeated_is_refused():
+    write(
+        "return 0", head=HEAD + "import numpy as np\n", options=", prepare=lambda r: np.random.default_rng().random(1)"
+    )
+    assert "params.chance" in refusal("simulate fast111 -s my.py -n 10")
+
+
+def test_what_a_plug_in_prints_stays_out_of_json():
+    write("if race.turn == 1:\n    print('in play')\nreturn 0", head=HEAD + "print('on loading')\n")
+    for line in ("simulate fast111 -s my.py -n 1 --out r --json", "replay r --json"):
+        done = run(line)
+        assert "in play" in done.stderr and "on loading" in done.stderr
+        assert done.stdout.startswith("{") and "in play" not in done.stdout and "on loading" not in done.stdout
+
+
+def test_an_edited_slice_takes_effect():
+    """From Python 3.14 on, the slice in W[0:1] is such a constant too."""
+    for part, expected in (("0, 1", True), ("1, 2", False)):
+        head = f"{HEAD}import numpy as np\nW, PART = np.array([1.0, -1.0]), slice({part})\n"
+        assert (wins(write("return W[PART][0] * greedy_score(race, option)", head=head)) == 100) == expected
+
+
+def test_a_run_moved_with_its_plug_in_replays():
+    Path("project/ideas").mkdir(parents=True)
+    write("return option.space", "project/ideas/my.py")
+    run("simulate fast111 -s project/ideas/my.py -n 4 --out project/runs/r --no-report")
+    Path("project").rename("elsewhere")
+    assert "wins on turn" in run("replay elsewhere/runs/r").stdout

@@ -85,7 +85,7 @@ def _track(track_map: TrackMap, exact_finish: bool) -> Track:
 
 def _house(rules: Fast111Rules) -> House:
     house, given = House(), rules.house
-    for key in ("max_turns", "exact_finish", "rejoin_ends_turn", "opponent_play", "trailer_bonus"):
+    for key in ("players", "max_turns", "exact_finish", "rejoin_ends_turn", "opponent_play", "trailer_bonus"):
         setattr(house, key, getattr(given, key))
     house.skid_pushes = given.skid == "push"
     house.one_opponent = 1 / (rules.players - 1)
@@ -104,7 +104,7 @@ def _house(rules: Fast111Rules) -> House:
 def build_state(state: State, rules: Fast111Rules, for_planners: bool) -> None:
     race = state.race
     race.track, race.rules = _track(map_of(rules), rules.house.exact_finish), _house(rules)
-    race.players = rules.players
+    race.players = race.preview.players = rules.players
     race.occupant[BARRIER] = 1
     state.clear_runs = rows_of(ClearRun, race.track.rows * MAX_LANES, 2, CLEAR_STEPS)
     fill(state.far_cell, np.full((2, MAX_PLAYERS), OUT_OF_SIGHT))

@@ -10,7 +10,7 @@ from sim.games.fast111.building import build_state
 from sim.games.fast111.counters import COUNTERS
 from sim.games.fast111.map import map_of
 from sim.games.fast111.other_maps import other_map
-from sim.games.fast111.schema import Fast111Rules, check
+from sim.games.fast111.schema import Fast111Rules, check, remarks
 from sim.games.fast111.state import CELLS, Decision, Race, State, option_at
 from sim.games.fast111.turns import deal, play_game
 
@@ -31,6 +31,7 @@ GAME = Game(
         "  |  the space below goes on through this row, as on the inside of a bend"
     ),
     check=check,
+    remarks=remarks,
     route=lambda rules: map_of(rules).route,
     state=State,
     race=Race,

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, one_of, whole
+from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, idle_head_starts, one_of, whole
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import Effect
 
@@ -74,4 +74,12 @@ def check(rules: Fast111Rules) -> list[str]:
         warnings.append("The deck has blue cards but the map has no blue space (B), so they can never be used.")
     if rules.house.exact_finish and 1 not in ahead:
         warnings.append("With exact_finish and no ahead card of 1 space, a car on the top row may never finish.")
-    return warnings
+    return warnings + idle_head_starts(rules, max(track_map.to_go[start] for start in track_map.starts) - 1, "the line")
+
+
+def remarks(rules: Fast111Rules) -> list[str]:
+    track_map = map_of(rules)
+    has_back_1 = any(card.effect == "back" and card.spaces == 1 for card in rules.cards.values())
+    if has_back_1 and any(track_map.first_row[start] == 0 for start in track_map.starts):
+        return ["The map has no row behind the start, so Back 1 cannot be played on a car that stands there."]
+    return []

@@ -106,6 +106,7 @@ class Card:
 
 @record
 class House:
+    players: int = field(INT)
     max_turns: int = field(INT)
     exact_finish: bool = field(FLAG)
     skid_pushes: bool = field(FLAG)
@@ -114,8 +115,8 @@ class House:
     trailer_bonus: int = field(INT)
     one_opponent: float = field(DOUBLE)  # 1 / (players - 1), as dividing is slow
     has_opening: bool = field(FLAG)
-    head_start: Array = field(BYTE, MAX_PLAYERS)
-    extra_cards: Array = field(BYTE, MAX_PLAYERS)
+    head_start: Array = field(BYTE, MAX_PLAYERS, counted_by="players")
+    extra_cards: Array = field(BYTE, MAX_PLAYERS, counted_by="players")
     kinds: int = field(INT)
     cards: Array = field(Card, MAX_CARD_KINDS)
     deck_size: int = field(INT)
@@ -126,8 +127,9 @@ class House:
 class Preview:
     """Where the cars would be after an option."""
 
-    space: Array = field(WORD, MAX_PLAYERS)
-    off: Array = field(FLAG, MAX_PLAYERS)
+    players: int = field(INT)
+    space: Array = field(WORD, MAX_PLAYERS, counted_by="players")
+    off: Array = field(FLAG, MAX_PLAYERS, counted_by="players")
 
 
 @record
@@ -147,14 +149,14 @@ class Race:
     card: int = field(INT)  # the last one drawn, with its effect and spaces
     effect: int = field(INT)
     spaces: int = field(INT)
-    space: Array = field(WORD, MAX_PLAYERS)  # a car that is off the track keeps its last
-    steps_left: Array = field(SHORT, MAX_PLAYERS)
+    space: Array = field(WORD, MAX_PLAYERS, counted_by="players")  # a car that is off the track keeps its last
+    steps_left: Array = field(SHORT, MAX_PLAYERS, counted_by="players")
     cards_left: int = field(INT)  # in the draw pile
     discards: Array = field(WORD, MAX_CARD_KINDS)
     preview: Preview = field(Preview, scratch=True)
     option_count: int = field(INT)
     occupant: Array = field(BYTE, SPACES)  # car + 1; BARRIER always counts as taken
-    options: Array = field(INT, MAX_PLAYERS * (CELLS + 1) + 64)
+    options: Array = field(INT, MAX_PLAYERS * (CELLS + 1) + 64, counted_by="option_count")
 
 
 @record
@@ -162,7 +164,7 @@ class Extras:
     """The outcome columns of this game alone."""
 
     moved_over_by: int = field(INT)
-    times_off: Array = field(INT, MAX_PLAYERS)
+    times_off: Array = field(INT, MAX_PLAYERS, counted_by="players")
 
 
 @record

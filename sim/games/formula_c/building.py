@@ -11,7 +11,7 @@ from sim.jit.bits import signed
 from sim.jit.records import fill
 
 _COPIED_RULES = (
-    "max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
+    "players max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
 )
 
 

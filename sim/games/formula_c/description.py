@@ -10,7 +10,7 @@ from sim.games.formula_c.building import build_state
 from sim.games.formula_c.counters import COUNTERS
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.other_maps import other_map
-from sim.games.formula_c.schema import FormulaCRules, check
+from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import SQUARES, Decision, Race, State, option_at
 from sim.games.formula_c.turns import deal, play_game
 
@@ -31,6 +31,7 @@ GAME = Game(
         "  > < ^ v  road just past the finish line, pointing the way of the race, from wall to wall"
     ),
     check=check,
+    remarks=remarks,
     route=lambda rules: map_of(rules).route(rules.house.laps),
     state=State,
     race=Race,

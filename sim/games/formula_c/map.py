@@ -96,6 +96,16 @@ class TrackMap:
     def start_crossings(self, start: int) -> int:
         return -1 if self.to_cross[start] - 1 < self.from_line[start] else 0
 
+    def room_ahead(self, start: int) -> int:
+        """The squares straight on from a start, up to a wall or to a crossing that would complete a lap."""
+        step, squares, crossings = self.forward[self.heading], 0, self.start_crossings(start)
+        while (ahead := start + (squares + 1) * step) in self.road:
+            crossings += self.crosses(ahead - step, ahead)
+            if crossings > 0:
+                break
+            squares += 1
+        return squares
+
     def route(self, laps: int) -> int:
         return min(self.to_cross[s] + (laps - 1 - self.start_crossings(s)) * self.lap_length for s in self.starts)
 

@@ -5,7 +5,18 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
+from sim.engine.schema import (
+    FLAG,
+    Rules,
+    RulesProblem,
+    Section,
+    about,
+    by_seat,
+    idle_head_starts,
+    one_of,
+    to_whole,
+    whole,
+)
 from sim.games.formula_c.map import map_of
 
 MODIFIERS = ("dv", "roll", "max_roll", "attack", "defense", "steer_first", "steer_twice", "brake")
@@ -130,4 +141,12 @@ def check(rules: FormulaCRules) -> list[str]:
     if house.attacks and house.players > 1 and edge >= ATTACK_DIE:
         endless = ", and so take turn after turn for ever" if house.max_attack_turns == "none" else ""
         warnings.append(f"With the right cards a player can make an attack that cannot lose{endless}.")
-    return warnings
+    room = max(map(track_map.room_ahead, track_map.starts))
+    return warnings + idle_head_starts(rules, room, "the first wall or the end of a lap")
+
+
+def remarks(rules: FormulaCRules) -> list[str]:
+    if rules.house.attacks and rules.house.max_attack_turns != 0:
+        return []
+    idle = (name for name, card in rules.cards.items() if card.effects <= {"attack", "defense"})
+    return [f"cards.{name} does nothing, as nobody may attack." for name in idle]

@@ -177,6 +177,7 @@ class Card:
 
 @record
 class House:
+    players: int = field(INT)
     max_turns: int = field(INT)
     laps: int = field(INT)
     die: int = field(INT)
@@ -189,8 +190,8 @@ class House:
     attack_behind: bool = field(FLAG)
     max_attack_turns: int = field(INT)  # -1 for no limit
     trailer_dv: int = field(INT)
-    head_start: Array = field(BYTE, MAX_PLAYERS)
-    extra_cards: Array = field(BYTE, MAX_PLAYERS)
+    head_start: Array = field(BYTE, MAX_PLAYERS, counted_by="players")
+    extra_cards: Array = field(BYTE, MAX_PLAYERS, counted_by="players")
     # A bit for each kind of card.
     powerup_cards: int = field(LONG)
     harmful_cards: int = field(LONG)
@@ -278,16 +279,18 @@ class Race:
     extra_turns: int = field(INT)
     attack_turns: int = field(INT)
     aim: Aim = field(Aim, scratch=True)
-    steps_left: Array = field(INT, MAX_PLAYERS)  # by road to win, as of the end of each cart's last move
+    steps_left: Array = field(
+        INT, MAX_PLAYERS, counted_by="players"
+    )  # by road to win, as of the end of each cart's last move
     hand: Cards = field(Cards)  # of the seat that is deciding, and no other
     shots: Cards = field(Cards)  # the ONE SHOTs played this turn
     discards: Cards = field(Cards)
     cards_left: int = field(INT)
-    carts: Array = field(Cart, MAX_PLAYERS)
+    carts: Array = field(Cart, MAX_PLAYERS, counted_by="players")
     # The moving cart is lifted off these two.
     carts_in: Array = field(LONG, 4 * LINES)
     cart_on: Array = field(BYTE, SQUARES)  # seat + 1
-    options: Array = field(LONG, MAX_CARD_KINDS * MAX_PLAYERS * MAX_CARD_KINDS)
+    options: Array = field(LONG, MAX_CARD_KINDS * MAX_PLAYERS * MAX_CARD_KINDS, counted_by="option_count")
 
 
 @record

@@ -6,7 +6,7 @@ from typing import Any
 import numba
 from numba.extending import register_jitable
 
-import sim.jit.backend.record_types  # noqa: F401  (registers the types)
+import sim.jit.backend.whole_arrays  # noqa: F401  (registers the records' types and what works on them)
 from sim.jit import bits, records
 from sim.jit.backend import pipelines
 from sim.jit.backend.fresh_copies import FreshCopies

@@ -32,7 +32,9 @@ from sim.jit import records
 from sim.jit.backend.intrinsics import intrinsic_for
 from sim.jit.records import Field, Layout
 
-WRITABLE, READ_ONLY, FIXED = "writable", "read-only", "fixed"
+# Writable is for kernels. A view is read-only, but for its scratch fields. What is fixed is shared by all games.
+WRITABLE, READ_ONLY, SCRATCH, FIXED = "writable", "read-only", "scratch", "fixed"
+_CHANGEABLE = WRITABLE, SCRATCH
 _BYTES, _LONG = cgutils.voidptr_t, ir.IntType(64)
 
 
@@ -86,7 +88,7 @@ def _value_type(field: Field, shape: tuple[int, ...], access: str) -> Any:
 
 def _access(owner: Record, field: Field) -> str:
     if field.scratch:
-        return WRITABLE
+        return WRITABLE if owner.access == WRITABLE else SCRATCH
     return owner.access if field.held == "inline" else FIXED
 
 
@@ -142,7 +144,7 @@ def _store(context: Any, builder: Any, pointer: Any, field: Field, value: Any, g
 
 
 def _require_writable(field: Field, access: str, held: Any) -> None:
-    if access != WRITABLE or isinstance(held, Record | Items):
+    if access not in _CHANGEABLE or isinstance(held, Record | Items):
         raise TypingError(f"{field.name!r} is read-only")
 
 
@@ -161,6 +163,8 @@ class _RecordAttributes(AttributeTemplate):
 def _get_field(context: Any, builder: Any, owner: Record, base: Any, name: str) -> Any:
     field = owner.fields[name]
     wanted, pointer = _field_type(owner, field), _offset(builder, base, field.offset)
+    if field.counted_by and _access(owner, field) != WRITABLE:
+        return _items(context, builder, wanted, pointer, _get_field(context, builder, owner, base, field.counted_by))
     if field.held == "inline":
         return _load(context, builder, pointer, field, wanted, _access(owner, field))
     target = _label(builder, builder.load(builder.bitcast(pointer, _BYTES.as_pointer())), field, FIXED)
@@ -185,8 +189,7 @@ def _is_index(index: Any) -> bool:
 def _item_pointer(context: Any, builder: Any, items: Items, value: Any, index: Any) -> Any:
     array = cgutils.create_struct_proxy(items)(context, builder, value=value)
     if context.enable_boundscheck:
-        length = _LONG(items.shape[0]) if items.shape else array.length
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, array.length)):
             message = f"an index into {items.field.name!r} is out of range"
             context.call_conv.return_user_exc(builder, IndexError, (message,))
     return _offset(builder, array.start, builder.mul(index, _LONG(_size(items.field, items.shape[1:]))))
@@ -282,7 +285,7 @@ def _clear(item: Any) -> Any:
         cgutils.memset(builder, *_extent(builder, item, args[0]), 0)
         return context.get_dummy_value()
 
-    return (types.none(item), build) if item.access == WRITABLE else None
+    return (types.none(item), build) if item.access in _CHANGEABLE else None
 
 
 @intrinsic_for(records.copy)
@@ -292,7 +295,7 @@ def _copy(target: Any, source: Any) -> Any:
         cgutils.raw_memcpy(builder, start, _extent(builder, source, args[1])[0], size, 1)
         return context.get_dummy_value()
 
-    return (types.none(target, source), build) if target.access == WRITABLE else None
+    return (types.none(target, source), build) if target.access in _CHANGEABLE else None
 
 
 @intrinsic_for(records.add_fields)

@@ -1,18 +1,17 @@
-"""The line-ups that together give every balance measure for a set of rules, and their paired differences."""
+"""The line-ups that together give every balance measure for a set of rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-
-import pandas as pd
+from typing import Any, NamedTuple
 
 from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
-from sim.stats.estimates import ALPHA, fairness
-from sim.stats.measures import Measures, Named, measures_of, skill
-from sim.studies.tools.study import Study
+from sim.stats.estimates import LargestGap
+from sim.stats.measures import Measures, measures_of, skill, strategy_measures
+from sim.studies.tools.study import Study, widest_reach
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,13 @@ class Lineups:
         return replace(self, expert=tuned, lineup=[tuned if s == self.expert else s for s in self.lineup])
 
 
+class Measured(NamedTuple):
+    rules: Rules
+    measures: Measures
+    games: int  # of the main line-up
+    blocks: int
+
+
 def _measures(role: str, trial: Trial) -> Measures:
     """What one line-up contributes."""
     setup, totals = trial.setup, trial.totals
@@ -44,9 +50,8 @@ def _measures(role: str, trial: Trial) -> Measures:
         return {"skill": skill(totals, setup.players)}
     measures = measures_of(setup, totals)
     if role == "identical":
-        return {name: measures[name] for name in ("seat_advantage", "start_advantage")}
-    rates = zip(setup.names, totals.win_rates("strategy"), strict=True) if len(setup.names) > 1 else ()
-    return measures | {f"win_rate:{name}": Named(f"Win rate of {name}", "rate", rate) for name, rate in rates}
+        return {name: named for name, named in measures.items() if isinstance(named.measure, LargestGap)}
+    return measures | strategy_measures(setup, totals)
 
 
 def _values(role: str, trial: Trial) -> dict[str, float]:
@@ -68,38 +73,28 @@ def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: in
 
 
 def measure(
-    study: Study, entries: Sequence[tuple[Rules, Lineups]], games: int, seed: int, title: str = "Playing"
-) -> list[Measures]:
+    study: Study,
+    entries: Sequence[tuple[Rules, Lineups]],
+    games: int,
+    seed: int,
+    title: str = "Playing",
+    precise: bool = True,
+) -> list[Measured]:
     """Every set of rules plays the same blocks of each line-up, so that their measures can be paired."""
     by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
     blocks = {role: match.setup.blocks_for(games) for matches in reversed(by_rules) for role, match in matches.items()}
     flat = [(role, match) for matches in by_rules for role, match in matches.items()]
-    trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title))
-    return [
-        {name: named for role in matches for name, named in _measures(role, next(trials)).items()}
-        for matches in by_rules
-    ]
+    reach = widest_reach if precise else None
+    trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title, reach))
+    measured = []
+    for (rules, _), matches in zip(entries, by_rules, strict=True):
+        played = {role: next(trials) for role in matches}
+        measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
+        measured.append(Measured(rules, measures, played["lineup"].totals.games, played["lineup"].totals.blocks))
+    return measured
 
 
-def paired_differences(baseline: Measures, variants: Mapping[str, Measures], margin: float) -> pd.DataFrame:
-    """A row for each variant and measure. `changed` allows for their number."""
-    pairs = [(variant, name) for variant, measures in variants.items() for name in baseline if name in measures]
-    rows = []
-    for variant, name in pairs:
-        named, after = baseline[name], variants[variant][name].measure
-        old, new = named.measure.estimate(), after.estimate()
-        change, joint = after.minus(named.measure), after.minus(named.measure, ALPHA / len(pairs))
-        rows.append(
-            {"rules": variant, "name": name, "label": named.label, "unit": named.unit}
-            | {
-                "baseline": old.value,
-                "variant": new.value,
-                "difference": change.value,
-                "low": change.low,
-                "high": change.high,
-            }
-            | {"joint_low": joint.low, "joint_high": joint.high, "changed": joint.excludes_zero}
-            | {"baseline_low": old.low, "baseline_high": old.high, "variant_low": new.low, "variant_high": new.high}
-            | {"verdict": fairness(new, margin / 100) if named.unit == "points" else ""}
-        )
-    return pd.DataFrame(rows)
+def lineup_facts(baseline: Measured, lineups: Lineups) -> dict[str, Any]:
+    """What a report must say of how the measures were come by."""
+    skill_from = lineups.expert and [lineups.expert.label, lineups.greedy.label]
+    return {"games_each": baseline.games, "blocks": baseline.blocks, "skill_from": skill_from}

@@ -22,11 +22,16 @@ _COUNT_SPREAD, _LENGTH_SPREAD = 0.4, 0.3
 COLUMNS = ["finding", "unit", "board", "difference", "low", "high", "outcome"]
 
 
+def _faults(warnings: list[str]) -> int:
+    """A head start that a wall cuts short is no fault of a board."""
+    return sum(not warning.startswith("rules.head_start.") for warning in warnings)
+
+
 def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
     base, rng = family[0], Random(study.fresh_seed(f"board {number}"))
     game = study.setup.game
     one_board = all(rules.track == base.track for rules in family)
-    known = [len(check_rules(rules.as_dict())[1]) for rules in family]
+    known = [_faults(check_rules(rules.as_dict())[1]) for rules in family]
     for attempt in range(_TRIES):
         shifts = {
             name: round(card.count * rng.uniform(-_COUNT_SPREAD, _COUNT_SPREAD)) for name, card in base.cards.items()
@@ -43,7 +48,7 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
         except InputError:
             continue
         is_alike = abs(game.route(others[0][0]) / game.route(base) - 1) <= _LENGTH_SPREAD
-        is_sound = all(len(warnings) <= count for (_, warnings), count in zip(others, known, strict=True))
+        is_sound = all(_faults(warnings) <= count for (_, warnings), count in zip(others, known, strict=True))
         if is_sound and (is_alike or attempt > _TRIES // 10):  # A very small board has no others of its length.
             return [rules for rules, _ in others]
     raise InputError("No other valid board and deck could be made from these rules, so --robust cannot be used.")
@@ -78,24 +83,27 @@ def outcome_row(finding: str, unit: str, board: int, change: Estimate, sign: flo
 def robust_simulation(
     study: Study, match: Match, tables: dict[str, pd.DataFrame], games: int, count: int
 ) -> pd.DataFrame:
-    """Retest that the best strategy beats all others, and that the best seat beats the worst."""
+    """Retest that the best strategy beats all others, and the best seat the worst, where those were found."""
     names, seats, pairs = match.setup.names, tables["seats"]["win_rate"], tables["differences"]
     top, first, last = (int(tables["strategies"]["win_rate"].idxmax()), int(seats.idxmax()), int(seats.idxmin()))
-    gaps = tables["measures"].set_index("name")["low"]
+    has_winner = len(names) > 1 and pairs.loc[pairs["better"] == names[top], "separated"].all()
+    seats_differ = tables["measures"].set_index("name")["joint_low"].get("seat_advantage", 0) > 0
     matches = [
         Match(rules, match.lineup, study.fresh_seed(f"games on board {number}"), match.setup.fixed_seats)
         for number, (rules,) in other_rules(study, [match.setup.rules], count)
     ]
-    rows = []
-    for board, trial in enumerate(study.play(matches, match.setup.blocks_for(games_a_board(games)), "Other boards"), 1):
-        rates = trial.totals.win_rates("strategy")
-        if len(names) > 1:
-            leads = [rates[top].minus(rate, ALPHA / (len(names) - 1)) for s, rate in enumerate(rates) if s != top]
-            hedge = "" if pairs.loc[pairs["better"] == names[top], "separated"].all() else " (unclear on this board)"
+    rows, alpha = [], ALPHA / count
+    for board, trial in enumerate(
+        study.play(matches, match.setup.blocks_for(games_a_board(games)), "Other boards", None), 1
+    ):
+        if has_winner:
+            rates = trial.totals.win_rates("strategy")
+            leads = [rates[top].minus(rate, alpha / (len(names) - 1)) for s, rate in enumerate(rates) if s != top]
             lead = Estimate(*map(min, zip(*leads, strict=True)))
-            rows.append(outcome_row(f"{names[top]} wins most{hedge}", "rate", board, lead, 1))
-        if gaps.get("seat_advantage", 0) > 0:
+            finding = f"{names[top]} wins most" + " from its seat" * match.setup.fixed_seats
+            rows.append(outcome_row(finding, "rate", board, lead, 1))
+        if seats_differ:
             by_seat = trial.totals.win_rates("seat")
             finding = f"seat {first + 1} wins more than seat {last + 1}"
-            rows.append(outcome_row(finding, "rate", board, by_seat[first].minus(by_seat[last]), 1))
+            rows.append(outcome_row(finding, "rate", board, by_seat[first].minus(by_seat[last], alpha), 1))
     return pd.DataFrame(rows, columns=COLUMNS)

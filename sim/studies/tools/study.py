@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from sim.common.cpus import cpu_limit
 from sim.common.errors import InputError
-from sim.common.files import write_file
+from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
 from sim.engine.streams import fresh_seed
 from sim.matches.match import Match, Setup
@@ -19,13 +20,14 @@ from sim.runs.result import RESULTS, Result, plain
 from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, critical
-from sim.stats.measures import DEFAULT_MARGIN
+from sim.stats.judging import DEFAULT_MARGIN
 from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options, parse_count
 from sim.studies.tools.resuming import check_same_run
 
 log = logging.getLogger("insidelane")
 R = TypeVar("R", bound=Result)
 _PILOT_BLOCKS = 1000
+_MOST_GROWTH = 4  # The range of a rate near 0 or 1 shrinks faster than others, so one leap could be far too long.
 _PILOT_ALLOWANCE = 1.15  # The pilot's own spread is only an estimate.
 
 
@@ -33,6 +35,15 @@ def widest_error(trials: Sequence[Trial]) -> float:
     """The largest standard error among the win rates by strategy, seat and start."""
     rates = (rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.totals.win_rates(by))
     return max(rate.error for rate in rates if rate.batches > 1)
+
+
+def widest_reach(trials: Sequence[Trial]) -> float:
+    """How far the widest of their 95% ranges reaches from its win rate."""
+    rates = (rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.totals.win_rates(by))
+    return max(rate.estimate().reach for rate in rates if rate.batches)
+
+
+Reach = Callable[[Sequence[Trial]], float]
 
 
 class Study:
@@ -48,10 +59,10 @@ class Study:
         if seed is None:
             seed = self._stored["seed"] if self._stored else secrets.randbelow(10**9)
         self.seed = int(seed)
-        self.unfinished = 0
         self._description: dict[str, Any] = {}
         self._scores: dict[str, Any] = {}
-        self._trials: dict[tuple[str, int], Trial] = {}
+        self._trials: dict[str, Trial] = {}  # by identity
+        self._counted: dict[str, Trial] = {}  # those behind the result that is being made
         self._workers: Workers | None = None
         self._exits = ExitStack()
 
@@ -72,6 +83,7 @@ class Study:
         return self.folder.path if self.folder else None
 
     def __enter__(self) -> Self:
+        self._exits.enter_context(cpu_limit(self._options.get("threads")))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
@@ -94,6 +106,8 @@ class Study:
         if self.folder:
             self._exits.enter_context(self.folder.taken(is_new=not self._stored))
             self._description = {**(self._stored or {}), **description, "command": self._options.get("command")}
+            if self._options.get("precision") is not None:
+                self._description["precision"] = self._options["precision"]
             self.folder.describe(self._description)
             self._scores = self.folder.scores()
 
@@ -120,7 +134,7 @@ class Study:
             games = blocks * max(match.setup.block_size for match in pilot)
             if games > MAX_GAMES:
                 raise InputError(f"That precision needs {games:,} games; the limit is {MAX_GAMES:,}.")
-            log.info("A precision of ±%g percentage points needs %s games.", precision, f"{games:,}")
+            log.info("For ±%g percentage points, the pilot asks for %s games or more.", precision, f"{games:,}")
         elif games is None:
             games = (self._stored or {}).get("games", default)
         if parse_count(games) > self._description.get("games", 0):
@@ -154,34 +168,70 @@ class Study:
         self._run(backlogs, title, sum(backlog.games_left for backlog in backlogs))
         return trials
 
+    def _growth(self, trials: Sequence[Trial], reach: Reach) -> float:
+        """By how much the trials must grow to reach the precision, or 1. A pilot can miss what is rare."""
+        precision = self._options.get("precision")
+        if precision is None or (short := 100 * reach(trials) / precision) <= 1:
+            return 1
+        return min(_PILOT_ALLOWANCE * short**2, _MOST_GROWTH)
+
+    def _blocks_planned(self, setup: Setup, folder: RunFolder | None, blocks: int) -> int:
+        """A trial that had to grow for the precision goes on at the size that it grew to."""
+        if folder and folder.is_run and "precision" in self._description:
+            return max(blocks, setup.blocks_for(folder.description().get("games", 0)))
+        return blocks
+
     def play_main(self, simulator: Simulator, games: int) -> Trial:
         """Play the match whose rows are the folder's own."""
-        trial, blocks = Trial(simulator.setup, self.folder), simulator.setup.blocks_for(games)
-        backlog = trial.backlog(simulator, blocks, keep_rows=True)
-        self.record_size(blocks * simulator.setup.block_size)
-        self._run([backlog], "Playing", blocks * simulator.setup.block_size)
-        self.unfinished += trial.totals.unfinished
-        return trial
+        setup, blocks = simulator.setup, simulator.setup.blocks_for(games)
+        if self._options.get("precision") is not None:
+            blocks = self._blocks_planned(setup, self.folder, blocks)
+        while True:
+            trial = Trial(setup, self.folder)
+            backlog = trial.backlog(simulator, blocks, keep_rows=True)
+            self.record_size(blocks * setup.block_size)
+            self._run([backlog], "Playing", blocks * setup.block_size)
+            if (growth := self._growth([trial], widest_reach)) == 1:
+                self._counted["main"] = trial
+                return trial
+            blocks = math.ceil(blocks * growth)
 
-    def play(self, matches: Sequence[Match], blocks: int | Sequence[int], title: str = "Playing") -> list[Trial]:
-        """Play matches whose figures are reported. Each becomes a run folder of its own under trials/."""
-        counts = [blocks] * len(matches) if isinstance(blocks, int) else blocks
-        keys = [(match.setup.identity, count) for match, count in zip(matches, counts, strict=True)]
-        new = {key: match for key, match in zip(keys, matches, strict=True) if key not in self._trials}
-        backlogs, total = [], 0
-        for (name, count), match in new.items():
-            folder, games = (
-                self.folder and RunFolder(self.folder.path / "trials" / name),
-                count * match.setup.block_size,
-            )
-            self._trials[name, count] = trial = Trial(match.setup, folder)
+    def _play_stored(self, matches: Sequence[Match], counts: Sequence[int], title: str) -> list[Trial]:
+        backlogs, total, begun = [], 0, set()
+        for match, count in zip(matches, counts, strict=True):
+            setup, name = match.setup, match.setup.identity
+            if name in begun or (name in self._trials and self._trials[name].totals.blocks >= count):
+                continue
+            folder = self.folder and RunFolder(self.folder.path / "trials" / name)
+            count = self._blocks_planned(setup, folder, count)
+            self._trials[name] = trial = Trial(setup, folder)
             backlogs.append(trial.backlog(Simulator(match), count, keep_rows=folder is not None))
-            total += games
+            total += count * setup.block_size
+            begun.add(name)
             if folder:
-                folder.describe({"kind": "simulate", **match.setup.as_dict(), "settings": {}, "games": games})
+                folder.describe(
+                    {"kind": "simulate", **setup.as_dict(), "settings": {}, "games": count * setup.block_size}
+                )
         self._run(backlogs, title, total)
-        self.unfinished += sum(self._trials[key].totals.unfinished for key in new)
-        return [self._trials[key] for key in keys]
+        played = {match.setup.identity: self._trials[match.setup.identity] for match in matches}
+        self._counted |= played
+        return [played[match.setup.identity] for match in matches]
+
+    def play(
+        self,
+        matches: Sequence[Match],
+        blocks: int | Sequence[int],
+        title: str = "Playing",
+        reach: Reach | None = widest_reach,
+    ) -> list[Trial]:
+        """Play matches whose figures are reported. Each becomes a run folder of its own under trials/.
+
+        `reach` is what --precision is about, or None where it does not apply.
+        """
+        trials = self._play_stored(matches, [blocks] * len(matches) if isinstance(blocks, int) else blocks, title)
+        while reach and (growth := self._growth(trials, reach)) > 1:
+            trials = self._play_stored(matches, [math.ceil(each.totals.blocks * growth) for each in trials], title)
+        return trials
 
     def score(self, matches: Sequence[Match], blocks: int, read: Callable[[Trial], Any], title: str) -> list[Any]:
         """Play the matches of a search, keeping only what `read` makes of each."""
@@ -201,15 +251,31 @@ class Study:
         write_file(self.folder.path / name, text)
         return str(self.folder.path / name)
 
+    def check_save(self, path: str | Path | None) -> None:
+        """Before playing. A study that is resumed may have written the file itself."""
+        if not (self._stored and path and Path(path).suffix.lower() == ".toml"):
+            require_new_file(path, ".toml")
+
+    def save_outside(self, path: str | Path | None, text: str) -> str | None:
+        """Write the file of --save, and return its path unless something else is there."""
+        if path is None:
+            return None
+        if not Path(path).exists():
+            write_file(Path(path), text)
+        elif not Path(path).is_file() or Path(path).read_bytes() != text.encode():
+            log.warning("%s holds something else and is never overwritten. The run's folder has what was found.", path)
+            return None
+        return str(path)
+
     def result(self, facts: dict[str, Any], tables: dict[str, Any]) -> Result:
         """Finish a study. `games` and `unfinished` count the games behind its reported figures."""
-        games = sum(trial.totals.games for trial in self._trials.values())
-        facts = {"games": games, "unfinished": self.unfinished, "margin": self.margin, **facts}
-        return self.finish(Result(self.kind, self.setup, plain(facts), tables))
+        totals = [trial.totals for trial in self._counted.values()]
+        counts = {"games": sum(each.games for each in totals), "unfinished": sum(each.unfinished for each in totals)}
+        return self.finish(Result(self.kind, self.setup, plain({**counts, "margin": self.margin, **facts}), tables))
 
     def finish(self, result: R) -> R:
-        if self.unfinished:
-            log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{self.unfinished:,}")
+        if unfinished := sum(trial.totals.unfinished for trial in self._counted.values()):
+            log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{unfinished:,}")
         result.folder = self.path
         self.save(RESULTS, result.stored())
         return result

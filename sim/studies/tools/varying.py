@@ -1,7 +1,9 @@
 """The keys and values that `sweep` and `balance` vary."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +13,7 @@ from sim.runs.result import plain
 
 Varied = Mapping[str, Iterable[Any] | str] | Sequence[str]
 MOST_VALUES = 200
+PLAYERS = "rules.players"
 
 
 def _steps(text: str) -> list[Any]:
@@ -48,3 +51,28 @@ def parse_varied(varied: Varied) -> dict[str, list[Any]]:
     if not pairs or len(dict(pairs)) < len(pairs):
         raise InputError("Give at least one key to vary, and each key once.")
     return {key: _values(key, values) for key, values in pairs}
+
+
+def at_edge(
+    varied: Mapping[str, list[Any]], best: Mapping[str, Any], play: Callable[[dict[str, Any]], object]
+) -> list[str]:
+    """The keys whose best value is the first or last of those tried, though `play` accepts one beyond it."""
+    keys = []
+    for key, values in varied.items():
+        if len(values) < 2 or not all(type(value) in (int, float) for value in values) or key == PLAYERS:
+            continue
+        step = 1e-6 if key.startswith("strategy.") else 1
+        for end, beyond in ((min(values), -step), (max(values), step)):
+            with suppress(InputError):
+                if best[key] == end:
+                    play({**best, key: end + beyond})
+                    keys.append(key)
+    return keys
+
+
+def same_games(points: Sequence[dict[str, Any]], signatures: Sequence[object]) -> list[list[dict[str, Any]]]:
+    """The groups of points that played the very same games."""
+    groups = defaultdict(list)
+    for point, signature in zip(points, signatures, strict=True):
+        groups[signature].append(point)
+    return [group for group in groups.values() if len(group) > 1]

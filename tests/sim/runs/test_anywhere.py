@@ -2,6 +2,7 @@ import os
 import pty
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 import sim
 import strategies
 from sim.common.cpus import usable_cpus
+from sim.games.formula_c.planner import planning
 from sim.stats.totals import BATCHES
 from tests.support.command import COMMAND, spawn
 
@@ -79,3 +81,13 @@ def test_what_a_stored_run_holds_in_memory_does_not_grow():
     trials = [sim.simulate("fast111", lineup, games=n * BATCHES, seed=1, out=f"r{n}").trial for n in (2, 20)]
     small, large = (sum(map(np.size, trial.totals.sums.values())) + len(trial._held) for trial in trials)
     assert small == large
+
+
+def test_planning_keeps_to_the_threads_asked_for(monkeypatch):
+    pools = []
+    monkeypatch.setattr(planning, "ThreadPoolExecutor", lambda count: pools.append(count) or ThreadPoolExecutor(count))
+    planning._guide.cache_clear()
+    sim.simulate("formula-c", strategies.lineup("formula-c", ["random"]), games=1, threads=1)
+    assert pools == [], "random drivers need no guide"
+    sim.simulate("formula-c", strategies.lineup("formula-c"), games=1, threads=1)
+    assert pools == [1]

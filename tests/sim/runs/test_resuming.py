@@ -217,3 +217,16 @@ def test_a_run_json_that_cannot_be_read(content, message):
     run(f"{LINE} -n 10")
     Path("r/run.json").write_text(content)
     assert message in refusal("report r") and message in refusal(f"{LINE} --resume")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["tune fast111 -s blocker --generations 1", "balance fast111 -s greedy --vary rules.mirror=true --target turns=30"],
+)
+def test_a_search_that_was_stopped_after_saving_resumes_and_overwrites_nothing(line):
+    line += " -n 100 --seed 1 --out r --no-report --save found.toml --resume"
+    whole = run_json(line)
+    Path("r/results.json").unlink()
+    assert run_json(line) == whole
+    Path("found.toml").write_text("mine")
+    assert "never overwritten" in run(line).stderr and Path("found.toml").read_text() == "mine"

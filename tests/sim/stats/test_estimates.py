@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.stats.estimates import Estimate, LargestGap, Quantile, Ratio, critical, fairness, wilson
+from sim.stats.estimates import Estimate, LargestGap, Quantile, Ratio, critical, wilson
+from sim.stats.judging import fairness
 
 
 def rate(wins, trials=1):

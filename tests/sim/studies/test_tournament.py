@@ -6,6 +6,7 @@ import strategies
 from sim.games.registry import GAME_KEYS
 from sim.studies import tournament
 from sim.studies.tools.equilibrium import equilibrium
+from sim.studies.tools.ranking import balanced_sample, weights_of
 from tests.support.command import refusal, run_json
 
 
@@ -42,7 +43,9 @@ def test_the_ranking_separates_what_differs_and_not_what_is_the_same():
         [],
     )
     assert np.mean([item["win_rate"] for item in data["ranking"]]) == pytest.approx(0.25)
-    assert [item["share"] for item in data["equilibrium"]] == [0, 0, 0, 1] and "expert dominates" in data["verdict"]
+    assert [item["share"] for item in data["equilibrium"]] == [0, 0, 0, 1] and "all play expert is stable" in data[
+        "verdict"
+    ]
     assert data["best_deviation"]["high"] < 0 and len(data["one_among"]) == 16
 
 
@@ -56,7 +59,7 @@ def test_with_two_players_the_ranking_is_the_mean_of_the_heat_maps_row():
 def test_too_many_line_ups_give_a_balanced_sample_and_no_equilibrium(monkeypatch):
     monkeypatch.setattr(tournament, "MOST_LINEUPS", 30)
     seats = np.zeros(4)
-    for shares in tournament._balanced_sample(4, 4, seed=1).values():
+    for shares in weights_of(balanced_sample(4, 4, draws=3, seed=1)).values():
         seats[list(shares)] += list(shares.values())
     assert seats == pytest.approx(1)
     data = run_json("tournament fast111 -s random -s greedy -s self-first -s expert -n 5k --seed 1")

@@ -1,0 +1,53 @@
+"""Let users' code slice a record's array, and hand it whole to `min`, `max`, `sum` and their like in NumPy."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+
+from sim.jit.backend.record_types import Items
+
+_ALLOCATES = {"jit_options": {"_nrt": True, "no_cfunc_wrapper": True}}
+
+
+def _holds_numbers(items: Any) -> bool:
+    return isinstance(items, Items) and len(items.shape) <= 1 and isinstance(items.field.item, str)
+
+
+@intrinsic
+def _read_only(_: Any, array: Any) -> Any:
+    """A slice is a copy, so writing to it would change nothing, and must not seem to."""
+
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        context.nrt.incref(builder, array, args[0])
+        return args[0]
+
+    return array.copy(readonly=True)(array), build
+
+
+@overload(operator.getitem, **_ALLOCATES)
+def _slice(items: Any, part: Any) -> Any:
+    if not (_holds_numbers(items) and isinstance(part, types.SliceType)):
+        return None
+    kind = {"b": np.bool_, "f": np.float64}.get(np.dtype(items.field.item).kind, np.int64)
+
+    def sliced(items: Any, part: Any) -> Any:
+        first, end, step = part.indices(len(items))
+        values: Any = np.empty(len(range(first, end, step)), kind)
+        for index in range(len(values)):
+            values[index] = items[first + index * step]
+        return _read_only(values)
+
+    return sliced
+
+
+def _take_whole(function: Any) -> None:
+    @overload(function, **_ALLOCATES)
+    def of_whole(items: Any) -> Any:
+        return (lambda items: function(items[:])) if _holds_numbers(items) else None
+
+
+for _function in (min, max, sum, np.min, np.max, np.sum, np.mean, np.argmin, np.argmax, np.asarray):
+    _take_whole(_function)

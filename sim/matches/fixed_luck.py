@@ -1,0 +1,20 @@
+"""Make the plain Python parts of a plug-in repeatable."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+
+@contextmanager
+def fixed_luck() -> Iterator[None]:
+    """`random` and `np.random` give the same numbers each time, and afterwards go on as they were."""
+    before = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])

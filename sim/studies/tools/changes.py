@@ -1,0 +1,51 @@
+"""How each measure changes from one set of rules to others."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import pandas as pd
+
+from sim.rules.differences import differences
+from sim.stats.estimates import Estimate
+from sim.stats.judging import NOT_COMPARABLE, fairness, outcome_of
+from sim.stats.measures import is_comparable
+from sim.studies.tools.lineups import Measured
+
+
+def _row(name: str, baseline: Measured, variant: Measured, margin: float, alpha: float) -> dict[str, Any]:
+    named, after = baseline.measures[name], variant.measures[name].measure
+    old, new = named.measure.estimate(), after.estimate()
+    change, joint = after.minus(named.measure), after.minus(named.measure, alpha)
+    if not differences(baseline.rules, variant.rules) and not math.isnan(change.value):
+        change = joint = Estimate(0.0, 0.0, 0.0)  # The same rules and seed are sure to play the same games.
+    allowed = named.margin(margin)
+    compares = baseline.rules.players == variant.rules.players or is_comparable(name, across_counts=True)
+    return (
+        {"name": name, "label": named.label, "unit": named.unit, "baseline": old.value, "variant": new.value}
+        | {"difference": change.value, "low": change.low, "high": change.high}
+        | {"joint_low": joint.low, "joint_high": joint.high, "changed": compares and joint.excludes_zero}
+        | {"margin": allowed, "outcome": outcome_of(joint, allowed) if compares else NOT_COMPARABLE}
+        | {"baseline_low": old.low, "baseline_high": old.high, "variant_low": new.low, "variant_high": new.high}
+        | {"verdict": fairness(after.estimate(alpha), margin / 100) if named.unit == "points" else ""}
+    )
+
+
+def paired_differences(
+    baseline: Measured, variants: Mapping[str, Measured], margin: float, alpha: float, targets: Collection[str] = ()
+) -> pd.DataFrame:
+    """A row for each variant and measure. Their joint intervals share the risk `alpha`; `targets` get half of it."""
+    pairs = [
+        (label, name)
+        for label, variant in variants.items()
+        for name in baseline.measures
+        if name in variant.measures
+        and (name in targets or is_comparable(name, False) or variant.rules.players != baseline.rules.players)
+    ]
+    sharing = Counter(name in targets for _, name in pairs)
+    risks = {is_target: alpha / len(sharing) / count for is_target, count in sharing.items()}
+    return pd.DataFrame(
+        {"rules": label, **_row(name, baseline, variants[label], margin, risks[name in targets])}
+        for label, name in pairs
+    )
