@@ -17,6 +17,7 @@ import sim
 import strategies
 from reports import console
 from reports.console.commands import (
+    Change,
     Json,
     Lineup,
     Robust,
@@ -24,6 +25,8 @@ from reports.console.commands import (
     RunArgument,
     Save,
     Settings,
+    Styles,
+    Variants,
     Vary,
     file_option,
     strategy_option,
@@ -40,8 +43,26 @@ app = typer.Typer(
 )
 
 
-def _lineup(rules: Any, texts: list[str] | None) -> Any:
-    return strategies.lineup(rules.game, texts or ())
+def _variants(rules: Any, files: list[str] | None, change: list[str] | None, settings: Any) -> list[Any]:
+    variants = [sim.load_rules(file, settings or ()) for file in files or ()]
+    if change:
+        variants.append(sim.load_rules(sim.load_rules(rules, change), {"name": ", ".join(change)[:200]}, warn=False))
+    return variants
+
+
+@app.command()
+@study
+def checkup(
+    rules: Any,
+    options: Any,
+    files: Variants = None,
+    change: Change = None,
+    styles: Styles = None,
+    pace: Annotated[float, Option(metavar="SECONDS", help="How long a turn takes at your table.")] = 30,
+    settings: Any = None,
+) -> Any:
+    """Is this game healthy? List its problems, worst first. -n is per style and number of players."""
+    return sim.checkup(rules, _variants(rules, files, change, settings), styles=styles, pace=pace, **options)
 
 
 @app.command()
@@ -50,12 +71,26 @@ def simulate(
     rules: Any,
     options: Any,
     lineup: Lineup = None,
+    styles: Styles = None,
     fixed_seats: Annotated[bool, Option("--fixed-seats", help="Seat the strategies in the order given.")] = False,
     robust: Robust = 0,
 ) -> Any:
-    """Play one line-up many times: who wins, and are the seats and starts fair?"""
-    players = _lineup(rules, lineup)
-    return sim.simulate(rules, players, fixed_seats=fixed_seats, robust=robust, **options)
+    """Play many games: who wins, and are the seats and starts fair?"""
+    return sim.simulate(rules, lineup, styles=styles, fixed_seats=fixed_seats, robust=robust, **options)
+
+
+@app.command()
+@study
+def habits(
+    rules: Any,
+    options: Any,
+    players: Annotated[
+        str, Option(metavar="COUNTS", help="Such as 2,3,4. Default: the rules' own.", show_default=False)
+    ] = "",
+    styles: Styles = None,
+) -> Any:
+    """Which habits pay, against which players? It ends in a crib sheet. -n games confirm each habit."""
+    return sim.habits(rules, players=players, styles=styles, **options)
 
 
 @app.command()
@@ -63,21 +98,20 @@ def simulate(
 def tournament(
     rules: Any,
     options: Any,
-    entrants: Annotated[list[str] | None, strategy_option("Default: all built-in ones.")] = None,
+    entrants: Annotated[list[str] | None, strategy_option("Default: random, greedy, expert and the habits.")] = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="STRATEGY", help="Play each alone among this field only.")
+    ] = None,
 ) -> Any:
     """Play every line-up of some strategies, and rank them. -n is the total."""
-    from strategies.catalogue import USUAL_ENTRANTS
-
-    players = _lineup(rules, entrants or USUAL_ENTRANTS[rules.game])
-    return sim.tournament(rules, players, **options)
+    return sim.tournament(rules, entrants, against=against, **options)
 
 
 @app.command()
 @study
-def sweep(rules: Any, options: Any, vary: Vary, lineup: Lineup = None) -> Any:
+def sweep(rules: Any, options: Any, vary: Vary, lineup: Lineup = None, styles: Styles = None) -> Any:
     """Vary one or two rules, or parameters of the first strategy (strategy.rate=0:1:0.1). -n is per point."""
-    players = _lineup(rules, lineup)
-    return sim.sweep(rules, players, vary, **options)
+    return sim.sweep(rules, lineup, vary, styles=styles, **options)
 
 
 @app.command()
@@ -92,8 +126,8 @@ def tune(
     save: Save = None,
 ) -> Any:
     """Search a strategy's parameters for the best win rate. -n games confirm the result."""
-    strategy, field = strategies.find(rules.game, tuned), _lineup(rules, against)
-    return sim.tune(rules, strategy, field, generations=generations, trial_games=trial_games, save=save, **options)
+    field = against or "greedy"
+    return sim.tune(rules, tuned, field, generations=generations, trial_games=trial_games, save=save, **options)
 
 
 @app.command()
@@ -101,29 +135,24 @@ def tune(
 def compare(
     rules: Any,
     options: Any,
-    files: Annotated[
-        list[str] | None, Argument(metavar="[VARIANT.toml]...", help="--set applies to these too.")
-    ] = None,
-    change: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")] = None,
+    files: Variants = None,
+    change: Change = None,
     lineup: Lineup = None,
+    styles: Styles = None,
     retune: Annotated[bool, Option("--retune", help="Tune expert afresh under each set of rules.")] = False,
     robust: Robust = 0,
     settings: Any = None,
 ) -> Any:
     """What does a change of rules do to the game? -n is per line-up and set of rules."""
-    variants = [sim.load_rules(file, settings or ()) for file in files or ()]
-    if change:
-        variants.append(sim.load_rules(sim.load_rules(rules, change), {"name": ", ".join(change)[:200]}, warn=False))
-    players, yardsticks = _lineup(rules, lineup), strategies.yardsticks(rules.game)
-    return sim.compare(rules, variants, players, retune=retune, robust=robust, **yardsticks, **options)
+    variants = _variants(rules, files, change, settings)
+    return sim.compare(rules, variants, lineup, styles=styles, retune=retune, robust=robust, **options)
 
 
 @app.command()
 @study
-def cards(rules: Any, options: Any, lineup: Lineup = None) -> Any:
+def cards(rules: Any, options: Any, lineup: Lineup = None, styles: Styles = None) -> Any:
     """What does each card do to the game? -n is per card and line-up."""
-    players = _lineup(rules, lineup)
-    return sim.cards(rules, players, **strategies.yardsticks(rules.game), **options)
+    return sim.cards(rules, lineup, styles=styles, **options)
 
 
 @app.command()
@@ -136,11 +165,11 @@ def balance(
         list[str], Option(metavar="MEASURE=VALUE", help="Such as seat_advantage=0, or turns=40:2 with a tolerance.")
     ],
     lineup: Lineup = None,
+    styles: Styles = None,
     save: Save = None,
 ) -> Any:
     """Search ranges of rules for those nearest to some targets. -n games confirm each finalist."""
-    players = _lineup(rules, lineup)
-    return sim.balance(rules, players, vary, target, save=save, **strategies.yardsticks(rules.game), **options)
+    return sim.balance(rules, lineup, vary, target, styles=styles, save=save, **options)
 
 
 @app.command()

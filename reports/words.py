@@ -1,14 +1,12 @@
-"""Numbers and names as a reader sees them."""
+"""Ranges and names as a reader sees them."""
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.common.errors import setting
-from sim.common.rounding import rounded
-
-MISSING = "n/a"
+from sim.common.words import MISSING, counted, is_known, listed, number
 
 
 def printable(text: object) -> str:
@@ -16,25 +14,10 @@ def printable(text: object) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], str(text))
 
 
-def _known(number: float | None) -> bool:
-    return number is not None and math.isfinite(number)
-
-
 def decimals(low: float, high: float, fewest: int = 1) -> int:
     """Enough for the two ends of an interval to read differently."""
-    width = high - low if _known(low) and _known(high) else 0
+    width = high - low if is_known(low) and is_known(high) else 0
     return min(max(fewest, math.ceil(-math.log10(width) + 0.3)), 3) if width > 0 else fewest
-
-
-def number(value: float, places: int = 1, signed: bool = False, suffix: str = "") -> str:
-    if not _known(value):
-        return MISSING
-    shown = rounded(value, places)
-    return f"{shown:{'+' if signed and shown else ''},.{places}f}".replace("-", "−") + suffix
-
-
-def percent(rate: float, places: int = 1) -> str:
-    return number(100 * rate, places, suffix="%") if _known(rate) else MISSING
 
 
 def scale_of(unit: str) -> int:
@@ -44,26 +27,17 @@ def scale_of(unit: str) -> int:
 def figure_and_range(value: float, low: float, high: float, unit: str, change: bool = False) -> tuple[str, str]:
     """A figure and its interval. A `change` is signed, and a change in a rate is in points."""
     value, low, high = (scale_of(unit) * (math.nan if x is None else x) for x in (value, low, high))
-    is_whole = unit == "number" and all(_known(x) and x == int(x) for x in (value, low, high))
+    is_whole = unit == "number" and all(is_known(x) and x == int(x) for x in (value, low, high))
     places = 0 if is_whole else decimals(low, high)
     suffix = {"number": "", "rate": " points" if change else "%", "points": " points"}[unit]
     span = f"{number(low, places, change)} to {number(high, places, change, suffix * (suffix == '%'))}"
     span = f"exactly {number(low, places, change)}" if low == high else span  # a median, or no change of rules
-    return number(value, places, change, suffix), span if _known(low) and _known(high) else MISSING
+    return number(value, places, change, suffix), span if is_known(low) and is_known(high) else MISSING
 
 
 def with_range(value: float, low: float, high: float, unit: str = "rate", change: bool = False) -> str:
     figure, span = figure_and_range(value, low, high, unit, change)
     return figure if span == MISSING else f"{figure} ({span})"
-
-
-def listed(items: Iterable[Any], last: str = "and") -> str:
-    texts = [str(item) for item in items]
-    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def lower_first(text: str) -> str:

@@ -4,6 +4,7 @@ from sim.common.lazy import exports
 from sim.version import __version__ as __version__
 
 __insidelane__ = True  # see jit/fingerprint.py
+_STUDIES = "balance", "cards", "checkup", "compare", "habits", "simulate", "sweep", "tournament", "tune"
 _HOMES = {
     "InputError": "common.errors",
     "InsidelaneError": "common.errors",
@@ -14,7 +15,7 @@ _HOMES = {
     "Strategy": "matches.strategy",
     "load_rules": "rules.loading",
     "open_run": "runs.opening",
-    **{name: f"studies.{name}" for name in ("balance", "cards", "compare", "simulate", "sweep", "tournament", "tune")},
+    **{name: f"studies.{name}" for name in _STUDIES},
 }
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

@@ -1,6 +1,7 @@
 """Define strategies, and find them by name or file. docs/strategies.md shows how."""
 
 from sim.common.lazy import exports
+from sim.matches.naming import offer_catalogue
 
 __insidelane__ = True  # see sim/jit/fingerprint.py
 _HOMES = {
@@ -8,5 +9,6 @@ _HOMES = {
     "built_in": "catalogue",
     **dict.fromkeys(["find", "lineup", "of_run", "yardsticks"], "lookup"),
 }
+offer_catalogue(f"{__name__}.lookup")
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

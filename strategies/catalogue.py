@@ -8,12 +8,6 @@ from types import ModuleType
 from sim.games.registry import module_of
 from sim.matches.strategy import Strategy
 
-# A tournament's entrants when none are named. Stored tournaments rest on them, and more would be too many to solve.
-USUAL_ENTRANTS = {
-    "fast111": "random greedy expert inside-lane outside-lane opponent-first self-first attacker blocker".split(),
-    "formula-c": "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split(),
-}
-
 
 def package_of(game: str) -> ModuleType:
     return module_of(game, "strategies.{}")

@@ -1,4 +1,4 @@
-"""Find a strategy from its text: name, name:key=value, file.py or a saved file.toml."""
+"""Find a strategy from its text: name, name:key=value, habit+habit, file.py or a saved file.toml."""
 
 import logging
 import re
@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
-from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
+from sim.games.registry import game_named, module_of
+from sim.matches.naming import Habit
+from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
+from strategies.define import define
 from strategies.plugins import load_plugin
 
 log = logging.getLogger("insidelane")
+_PLUS = re.compile(r"\+(?=\s*[A-Za-z])")  # between two habits, and not as in 1e+3
 _FOLDERS_UP = 4  # from project/runs/study/trials/trial
 
 
@@ -53,9 +57,35 @@ def _load_saved(game: str, path: Path) -> Strategy:
     return found.named(data.get("name") or path.stem)
 
 
+def _combination(game: str, habits: list[Strategy]) -> Strategy:
+    names, known = [habit.name for habit in habits], [habit.name for habit in habits_to_try(game)]
+    if len(set(names)) < len(names) or not all(habit.source in known for habit in habits):
+        raise InputError(f"{'+'.join(names)}: only habits can be combined, each once. They are {', '.join(known)}.")
+    parameters = {key_in_combination(habit, key): each for habit in habits for key, each in habit.parameters.items()}
+    decisions = {game_named(game).decisions(decision) for habit in habits for decision in habit.decisions}
+    make = define(
+        game, built_in(game)["greedy"], on=decisions, name="+".join(names), picks=False, prepare=None, **parameters
+    )
+    return replace(make(module_of(game, "strategies.{}.building_on").combined), parts=tuple(habits))
+
+
+def _find_combination(game: str, text: str) -> Strategy:
+    """Each habit's values follow its own name, as in inside-lane:weight=1+blocker."""
+    parts = [part.partition(":")[::2] for part in _PLUS.split(text)]
+    combination = _find_code(game, "+".join(name for name, _ in parts), Path())
+    values = {
+        key if key in combination.parameters else key_in_combination(habit, key): value
+        for habit, (_, settings) in zip(combination.parts, parts, strict=True)
+        for key, value in _parse_values(settings, text).items()
+    }
+    return combination.using(**values).named(re.sub(r"\s", "", text) if values else combination.name)
+
+
 def _find_code(game: str, name: str, folder: Path) -> Strategy:
     if name.lower().endswith(".py"):
         return load_plugin(game, folder / name)
+    if "+" in name:
+        return _combination(game, [_find_code(game, part.strip(), folder) for part in name.split("+")])
     known, spelling = built_in(game), name.lower().replace("_", "-")
     if spelling not in known:
         raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, known)}")
@@ -68,6 +98,8 @@ def find(game: str, text: str | Path | Strategy) -> Strategy:
         return text
     # A path may have colons of its own.
     file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
+    if not file and _PLUS.search(str(text)):
+        return _find_combination(game, str(text))
     name, settings = (file[1], file[2] or "") if file else str(text).strip().partition(":")[::2]
     found = _load_saved(game, Path(name)) if name.lower().endswith(".toml") else _find_code(game, name.strip(), Path())
     return found.using(**_parse_values(settings, str(text)))
@@ -109,3 +141,15 @@ def of_run(run: Any) -> list[Strategy]:
             )
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]
+
+
+def usual_entrants(game: str) -> list[str]:
+    return module_of(game, "strategies.{}.casts").ENTRANTS
+
+
+def usual_styles(game: str) -> list[str]:
+    return module_of(game, "strategies.{}.casts").STYLES
+
+
+def habits_to_try(game: str) -> list[Habit]:
+    return module_of(game, "strategies.{}.casts").HABITS

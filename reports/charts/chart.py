@@ -1,6 +1,6 @@
 """A chart that is described but not yet drawn, which spares a run with no report the import of Matplotlib."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,14 +15,17 @@ class Chart:
     caption: str
     painter: str  # "module.function" in this package, which is imported only if the chart is wanted
     arguments: dict[str, Any]
+    note: str = ""  # who played, under which rules
 
     def draw(self) -> "Figure":
-        from reports.charts.style import styled
+        from reports.charts.style import add_note, styled
 
         module, _, function = self.painter.rpartition(".")
         paint: Callable[..., Figure] = getattr(import_module(f"reports.charts.{module}"), function)
         with styled():
-            return paint(**self.arguments)
+            figure = paint(**self.arguments)
+            add_note(figure, self.note)
+        return figure
 
 
 class Panel(NamedTuple):
@@ -40,3 +43,11 @@ class Panel(NamedTuple):
 
 def chart(name: str, caption: str, painter: str, **arguments: Any) -> Chart:
     return Chart(name, caption, painter, arguments)
+
+
+def panel_of(
+    title: str, axis: str, labels: Iterable[Any], *figures: Any, marked: Iterable[bool] = (), par: Any = None
+) -> Panel:
+    """`figures` are the values, the lows and the highs."""
+    values, lows, highs = figures
+    return Panel(title, axis, list(labels), values, lows, highs, list(marked), par)

@@ -14,8 +14,10 @@ from matplotlib.ticker import MaxNLocator
 from reports.charts.chart import Panel
 from reports.charts.one_run import label_rows, reach, rows_height
 from reports.charts.style import new_figure, wrapped
-from reports.palette import BLUE, INK, MUTED, RED, SKY
-from reports.words import decimals, number
+from reports.palette import BLUE, INK, MUTED, RED, SERIES, SKY
+from reports.words import decimals
+from sim.common.errors import setting
+from sim.common.words import number
 
 
 def _grid(figure: Figure, count: int, columns: int, **options: Any) -> list[Axes]:
@@ -144,4 +146,63 @@ def heat_maps(title: str, tables: dict[str, pd.DataFrame], noise: Sequence[float
     for axes, (heading, table), width in zip(_grid(figure, len(tables), columns), tables.items(), noise, strict=True):
         _draw_heat(axes, table, par, room=7 if columns == 1 else 3.5, noise=float(np.nan_to_num(width, posinf=0)))
         axes.set_title(wrapped(heading, 90 // columns), loc="left")
+    return figure
+
+
+def _draw_series(axes: Axes, lines: Sequence[Panel], colours: dict[str, int], key: str) -> None:
+    labels = list(dict.fromkeys(label for line in lines for label in line.labels))
+    is_numeric = all(type(label) in (int, float) for label in labels)
+    labels = sorted(labels) if is_numeric else labels
+    places = {label: label if is_numeric else index for index, label in enumerate(labels)}
+    room = np.diff(list(places.values())).min() if len(labels) > 1 else 1
+    for index, line in enumerate(lines):
+        order = np.argsort([places[label] for label in line.labels])
+        xs = np.array([places[label] for label in line.labels])[order] + room * 0.4 * ((index + 0.5) / len(lines) - 0.5)
+        values, lows, highs = (np.asarray(each, float)[order] for each in (line.values, line.lows, line.highs))
+        look: Any = _look(colours[line.title])
+        axes.errorbar(
+            xs, values, reach(values, lows, highs), linestyle="-" if is_numeric else "none", linewidth=1.2, **look
+        )
+    if lines[0].par is not None:
+        axes.axhline(lines[0].par, color=INK, linestyle="--", linewidth=0.9)
+    if not is_numeric or len(labels) <= 8:
+        width = 12 if is_numeric else max(int(8 * axes.bbox.width / axes.figure.dpi / len(labels)), 8)
+        axes.set_xticks(list(places.values()), [wrapped(setting(label), width) for label in labels], parse_math=False)
+    axes.set(xlabel=wrapped(key, 40), ylabel=wrapped(lines[0].axis, 28))
+    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.grid(axis="y")
+
+
+def _look(index: int) -> dict[str, Any]:
+    """Shapes as well as colours, for print and for the colour-blind."""
+    return {"color": SERIES[index % len(SERIES)], "marker": "osD^vP"[index % 6], "markersize": 4.5}
+
+
+def series(
+    title: str,
+    key: str,
+    panels: dict[str, list[Panel]],
+    columns: int = 3,
+    shared: bool = False,
+    dashes: str = "an equal share",
+) -> Figure:
+    """Several lines in each panel, each a Panel under its own title, with whiskers for the 95% range."""
+    names = {
+        name: index
+        for index, name in enumerate(dict.fromkeys(line.title for lines in panels.values() for line in lines))
+    }
+    columns = min(columns, len(panels))
+    figure = new_figure(
+        title, 4.2 if len(panels) == 1 else 0.9 + 2.5 * -(-len(panels) // columns), 8.0 if columns == 1 else 9.5
+    )
+    for axes, (heading, lines) in zip(_grid(figure, len(panels), columns, sharey=shared), panels.items(), strict=True):
+        _draw_series(axes, lines, names, key)
+        axes.set_title(wrapped(heading, 90 // columns), loc="left", fontweight="bold")
+    handles = [Line2D([], [], **_look(index), label=wrapped(name, 24)) for name, index in names.items()]
+    if any(lines[0].par is not None for lines in panels.values()):
+        handles.append(Line2D([], [], color=INK, linestyle="--", linewidth=0.9, label=dashes))
+    handles.append(Line2D([], [], color=MUTED, marker="|", markersize=10, linestyle="none", label="95% range"))
+    figure.legend(
+        handles=handles, loc="outside lower center", ncols=min(len(handles), 6 if max(map(len, names)) < 12 else 3)
+    )
     return figure

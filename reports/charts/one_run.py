@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from reports.charts.style import new_figure, wrapped
 from reports.palette import BLUE, INK, MUTED, SKY
-from reports.words import percent
+from sim.common.words import percent
 
 WHISKERS = "whiskers show the 95% range"
 

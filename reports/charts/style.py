@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.text import Annotation
 
 from reports.palette import INK, MUTED
 from reports.words import printable
@@ -43,9 +44,17 @@ def wrapped(text: object, width: int = 30) -> str:
 
 def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
     heading = wrapped(title, int(width * 8.5))
+    heading += "\n "  # room for add_note
     figure = Figure(figsize=(width, height + 0.25 * heading.count("\n")), layout="constrained")
     figure.suptitle(heading, x=0.012, ha="left", fontsize=13, fontweight="bold")
     return figure
+
+
+def add_note(figure: Figure, text: str) -> None:
+    """A line under the title."""
+    line = textwrap.shorten(printable(text), int(figure.get_figwidth() * 12.5), placeholder=" …")
+    note = Annotation(line, (0, 0), xycoords=figure.texts[0], va="bottom", fontsize=9.5, color=MUTED)
+    figure.add_artist(note).set_in_layout(False)
 
 
 def png(figure: Figure) -> bytes:

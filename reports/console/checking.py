@@ -6,17 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from reports.console.terminal import console, print_table, say
-from reports.words import counted
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
+from sim.common.words import counted
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules, check_rules
+from sim.rules.loading import built_in_rules, check_rules, load_rules
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.tools.options import NEW_FOLDER
 
 log = logging.getLogger("insidelane")
+
+
+def _by_players(rules: Rules) -> dict[str, list[str]]:
+    """What each section such as [players.3.rules] changes. One that cannot be played is refused."""
+    versions = rules.by_players
+    for count in filter(None, versions):
+        load_rules(rules, {"rules.players": count})
+    return {str(count): differences(versions[None], versions[count]) for count in versions if count}
 
 
 def findings(rules: Rules) -> dict[str, Any]:
@@ -26,6 +34,7 @@ def findings(rules: Rules) -> dict[str, Any]:
         "starts": rules.starts,
         "shortest_route": game_named(rules.game).route(rules),
         "differences": differences(built_in_rules(rules.game), rules),
+        "by_players": _by_players(rules),
         "warnings": check_rules(rules.as_dict())[1] + game_named(rules.game).remarks(rules),
     }
 
@@ -64,6 +73,8 @@ def present_check(rules: Rules, folder: Path | None, picture: bool, as_json: boo
     say(out, "It differs from the built-in rules in:" if found["differences"] else "These are the built-in rules.")
     for line in found["differences"]:
         say(out, f"  {line}")
+    for count, lines in found["by_players"].items():
+        say(out, f"With {count} players alone: {'; '.join(lines) or 'no change'}.")
     say(out, provenance(rules), "dim")
     if drawn:
         say(out, f"\nThe board, to hold against yours: {drawn}")

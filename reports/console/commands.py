@@ -24,11 +24,23 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def strategy_option(help_text: str) -> Any:
-    forms = "name, name:key=value, file.py or a saved file.toml."
+    forms = "name, name:key=value, habit+habit, file.py or a saved file.toml."
     return Option("-s", "--strategy", metavar="STRATEGY", help=f"{forms} {help_text}")
 
 
-Lineup = Annotated[list[str] | None, strategy_option("Up to once a seat; the last fills the rest. Default: greedy.")]
+Lineup = Annotated[
+    list[str] | None, strategy_option("Up to once a seat; the last fills the rest. Default: the styles.")
+]
+Styles = Annotated[
+    list[str] | None,
+    Option(
+        "--style",
+        metavar="STRATEGY",
+        help="Plays in every seat that -s leaves. Repeat it to replace the usual four styles.",
+    ),
+]
+Variants = Annotated[list[str] | None, Argument(metavar="[VARIANT.toml]...", help="--set applies to these too.")]
+Change = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")]
 Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
 Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.laps=1,2,3 or rules.die=4:8:2.")]
 Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
@@ -46,7 +58,7 @@ def _shared_options(
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same games. Drawn when absent.")] = None,
     settings: Settings = None,
-    margin: Annotated[float, Option(metavar="POINTS", help="The largest gap from par that counts as fair.")] = 1.0,
+    margin: Annotated[float, Option(metavar="POINTS", help="The largest gap or change that does not matter.")] = 1.0,
     threads: Annotated[int | None, Option(help="Default: every CPU that the process may use.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on a dask.distributed cluster.")] = None,
     out: Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")] = None,

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
@@ -14,7 +15,7 @@ from reports.stories.telling import story_of
 from reports.words import printable
 from sim.common.files import require_new_file
 from sim.rules.differences import provenance
-from sim.runs.result import Result
+from sim.runs.result import INNER, Result
 
 
 def print_result(result: Result) -> None:
@@ -31,6 +32,12 @@ def print_result(result: Result) -> None:
     say(out, provenance(result.setup.rules), "dim")
 
 
+def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
+    for name in (name for name in INNER if name in data):
+        data[name] = [_with_verdicts(*pair) for pair in zip(getattr(result, name), data[name], strict=True)]
+    return data | {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
+
+
 def present(result: Result, as_json: bool, report: bool) -> None:
     """What a command does with its result."""
     assert result.folder is not None, "commands always write a folder"
@@ -39,8 +46,7 @@ def present(result: Result, as_json: bool, report: bool) -> None:
     with plug_ins_aside():
         written = write_report(result) if report else write_summary(result, result.folder)
     if as_json:
-        extra = {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
-        print(json.dumps({**result.as_json(), **extra}, indent=1))
+        print(json.dumps(_with_verdicts(result, result.as_json()), indent=1))
     else:
         say(console(), f"\n{'Report' if report else 'Summary'}: {written}")
 

@@ -1,6 +1,7 @@
 """summary.csv: all of a result's tables, one under another."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from sim.common.files import write_file
 from sim.runs.result import Result
 
 _FIRST = ["table", "name", "value", "low", "high"]
-_VALUES = ("value", "win_rate", "difference", "share")
+_VALUES = ("value", "win_rate", "difference", "share", "gain")
 _NAMES = ("name", "seat", "start")
 
 
@@ -21,9 +22,21 @@ def as_text(cell: Any) -> Any:
 
 def _uniform(name: str, table: pd.DataFrame) -> pd.DataFrame:
     renamed = {}
+    table = table.drop(
+        columns=[c for c in table if isinstance(cell := table[c].iloc[0], list) and cell and isinstance(cell[0], dict)]
+    )
     for common, columns in (("value", _VALUES), ("name", _NAMES)):
         renamed[next((column for column in columns if column in table), common)] = common
     return table.rename(columns=renamed).replace([math.inf, -math.inf], math.nan).astype(object).assign(table=name)
+
+
+def _inner_tables(result: Result) -> Iterator[pd.DataFrame]:
+    """Those of the other styles and numbers of players, under names such as "expert/seats"."""
+    for part in result.by_players or [result]:
+        for each in (part.styles or [part])[part is result :]:
+            path = filter(None, [f"{part.setup.players} players" * (part is not result), each.facts.get("name")])
+            prefix = "/".join(path)
+            yield from (_uniform(f"{prefix}/{name}", table) for name, table in each.tables.items() if len(table))
 
 
 def write_summary(result: Result, folder: Path) -> Path:
@@ -31,7 +44,8 @@ def write_summary(result: Result, folder: Path) -> Path:
         {"name": ["games", "unfinished"], "value": [result.facts["games"], result.facts["unfinished"]]}
     )
     tables = {"totals": totals, **result.tables}
-    summary = pd.concat([_uniform(name, table) for name, table in tables.items() if len(table)])
+    parts = [_uniform(name, table) for name, table in tables.items() if len(table)]
+    summary = pd.concat([*parts, *_inner_tables(result)])
     summary = summary.reindex(columns=[*_FIRST, *summary.columns.drop(_FIRST, errors="ignore")])
     cells = (
         summary.astype(object)

@@ -1,9 +1,11 @@
 """Which rules came nearest to the targets."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from reports.stories.agreement import in_order, sentence
 from reports.stories.changes import (
     changes_chart,
     changes_shown,
@@ -11,10 +13,12 @@ from reports.stories.changes import (
     lineups_text,
     moved_sentences,
 )
+from reports.stories.changes_by_style import change_wording, seats_section, styles_section
 from reports.stories.shared import among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, listed, lower_first, number, settings_text, with_range
+from reports.words import figure_and_range, lower_first, settings_text, with_range
 from sim.common.errors import setting
+from sim.common.words import listed, number
 from sim.runs.result import Result
 from sim.stats.judging import NOT_COMPARABLE
 
@@ -45,43 +49,83 @@ def _target_sentence(result: Result, row: Any, target: dict[str, float]) -> str:
     return f"{head} is {found}, {aim}. That is no clear change from the {before} of the rules as given."
 
 
-def tell(result: Result) -> Story:
-    facts, changes = result.facts, result.tables["differences"]
-    measures = {row.name: row for row in changes.itertuples()}
-    # Every search aims for finished games, but that is news only when they do not finish.
-    targets = {
-        name: aim
-        for name, aim in facts["targets"].items()
-        if name in measures and not (name == "finished" and measures[name].variant == aim["value"])
+def _targets(result: Result) -> dict[str, Any]:
+    """The rows of the targets. Every search aims for finished games, but that is news only when they do not finish."""
+    rows, aims = result.tables["differences"].itertuples(), result.facts["targets"]
+    return {
+        row.name: row
+        for row in rows
+        if row.name in aims and not (row.name == "finished" and row.variant == aims[row.name]["value"])
     }
-    others = changes[~changes["name"].isin(list(targets))]
-    verdict = [
-        f"The nearest rules found: {settings_text(facts['winner'])}.",
-        *(_target_sentence(result, measures[name], target) for name, target in targets.items()),
-        *(moved_sentences(result, "these rules", comparable(others))[:1] or ["No other measure clearly changes."]),
-        *search_sentences(result, facts["winner"]),
-        *[f"They are saved as {facts['saved']}."] * bool(facts["saved"]),
-        *unfinished_sentences(result),
+
+
+def _target_sentences(result: Result) -> list[str]:
+    return [_target_sentence(result, row, result.facts["targets"][name]) for name, row in _targets(result).items()]
+
+
+def _headline(result: Result) -> list[str]:
+    found, harmed = (
+        settings_text(result.facts["winner"]) or "no change",
+        [each.setup.labels[-1] for each in result.styles or [result] if each.facts.get("recommended") is False],
+    )
+    if not harmed:
+        safe = " They leave no style clearly worse off." * (len(result.styles) > 1)
+        return [f"The nearest rules found: {found}.{safe}"]
+    if len(harmed) == max(len(result.styles), 1):
+        return [
+            f"No rules are recommended. The nearest found, {found}, leave {listed(harmed)} players clearly worse off."
+        ]
+    return [
+        "No rules are recommended: the gap comes from how people play, and not from the rules alone.",
+        f"The nearest rules found for {result.setup.labels[-1]} players, {found}, "
+        f"leave {listed(harmed)} players clearly worse off.",
     ]
+
+
+def saved_sentences(result: Result) -> list[str]:
+    anyway = " all the same" * (result.facts.get("recommended") is False)
+    return [f"They are saved{anyway} as {result.facts['saved']}."] * bool(result.facts["saved"])
+
+
+def _finalists_section(result: Result) -> Section:
+    facts, confirmed = result.facts, result.tables["confirmed"]
     finalists = pd.DataFrame(
-        {key: result.tables["confirmed"][key].map(setting) for key in facts["keys"]}
-        | {
-            measures[n].label: [_figure(value, measures[n].unit) for value in result.tables["confirmed"][n]]
-            for n in targets
-        }
-        | {"Distance": result.tables["confirmed"]["distance"].map(lambda distance: number(distance, 2))}
+        {key: confirmed[key].map(setting) for key in facts["keys"]}
+        | {row.label: [_figure(value, row.unit) for value in confirmed[name]] for name, row in _targets(result).items()}
+        | {"Distance": confirmed["distance"].map(lambda distance: number(distance, 2))}
     )
     tried = (
-        f"{len(result.tables['searched']):,} of {facts['combinations']:,} "
-        f"combinations of {listed(facts['keys'])} were tried."
+        f"{len(result.tables['searched']):,} of {facts['combinations']:,} combinations of "
+        f"{listed(facts['keys'])} were tried {among(result)}."
     )
-    sections = [
-        Section("The finalists", f"{tried} A distance of 1 is one tolerance from the targets.", finalists),
-        Section(
-            "Before and after",
-            lineups_text(result),
-            changes_shown(changes),
-            [changes_chart("differences", "the balanced rules", changes)],
-        ),
+    return Section("The finalists", f"{tried} A distance of 1 is one tolerance from the targets.", finalists)
+
+
+def tell(result: Result) -> Story:
+    changes = result.tables["differences"]
+    others = comparable(changes[~changes["name"].isin(list(_targets(result)))])
+    verdict = [
+        *_headline(result),
+        *_target_sentences(result),
+        *(moved_sentences(result, "these rules", others)[:1] or [f"No other measure clearly changes {among(result)}."]),
+        *search_sentences(result, result.facts["winner"]),
+        *saved_sentences(result),
+        *unfinished_sentences(result),
     ]
+    picture = changes_chart("differences", "the balanced rules", changes)
+    before_and_after = Section("Before and after", lineups_text(result), changes_shown(changes), [picture])
+    sections = [_finalists_section(result), before_and_after, *seats_section([result])]
     return Story(f"{result.setup.rules.name}: a search for balance", verdict, sections)
+
+
+def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
+    subject = result.tables["differences"]["rules"].iloc[0]
+    findings = result.tables["findings"]
+    others = in_order(findings[~findings["name"].isin(list(result.facts["targets"]))])[:1]
+    wording = partial(change_wording, result, "differences", "rules", "with these rules")
+    verdict = [*_headline(result), *(line for each in result.styles for line in _target_sentences(each))]
+    verdict += [sentence(rows, wording(next(rows.itertuples()))) for rows in others] or [
+        "No other measure clearly changes for any style."
+    ]
+    verdict += [*search_sentences(result, result.facts["winner"]), *saved_sentences(result)]
+    return verdict, [*seats_section(result.styles), styles_section(result, subject, "the balanced rules", "styles")]

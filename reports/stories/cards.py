@@ -1,8 +1,12 @@
 """What each card does."""
 
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
-from reports.charts.chart import chart
+from reports.charts.chart import chart, panel_of
+from reports.stories.agreement import Wording, by_name, in_order, told
 from reports.stories.changes import (
     CHANGED_KEY,
     UNIT_NAMES,
@@ -12,10 +16,13 @@ from reports.stories.changes import (
     games_for,
     lineups_text,
 )
+from reports.stories.changes_by_style import change_wording
 from reports.stories.shared import JOINT_RANGE, among, more_games, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, listed, percent, with_range
+from reports.words import figure_and_range, lower_first, with_range
+from sim.common.words import listed, number, percent
 from sim.runs.result import Result
+from sim.stats.findings import SOME
 from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
 from sim.stats.measures import by_importance
 
@@ -122,3 +129,70 @@ def tell(result: Result) -> Story:
     if needed := result.facts["cannot_be_removed"]:
         verdict.append(f"The game cannot be played without {listed(needed)}, so that was not tried.")
     return Story(f"{result.setup.rules.name}: the cards", verdict + unfinished_sentences(result), sections)
+
+
+def _wording(result: Result, head: Any) -> Wording:
+    if head.name != "dealt":
+        return change_wording(result, "removed", "card", f"without {head.subject}", head)
+    gains = {
+        style: each.tables["dealt"].set_index("name")["difference"][head.subject]
+        for style, each in by_name(result).items()
+    }
+    return Wording(
+        f"What {head.subject} is worth in the opening deal",
+        lambda sign: f"{head.subject} in the opening deal {'raises' if sign > 0 else 'lowers'} its holder's win rate",
+        lambda style: number(100 * gains[style], signed=True, suffix=" points"),
+    )
+
+
+def _by_style_section(result: Result, name: str, title: str, scale: int) -> list[Section]:
+    findings = result.tables["findings"]
+    rows = findings[findings["name"] == name]
+    if rows.empty:
+        return []
+    cells = rows.assign(
+        cell=[number(scale * row.value, signed=True) + (" *" if row.shows else "  ") for row in rows.itertuples()]
+    )
+    table = pd.DataFrame(
+        [
+            {"Card": card, **dict(zip(each["style"], each["cell"], strict=True))}
+            for card, each in cells.groupby("subject", sort=False)
+        ]
+    )
+    panels = [
+        panel_of(
+            style,
+            "Change" + " in points" * (scale > 1),
+            list(each["subject"]),
+            *(scale * each[c].to_numpy(float) for c in ("value", "low", "high")),
+            marked=list(each["shows"] != 0),
+        )
+        for style, each in rows.groupby("style", sort=False)
+    ]
+    picture = chart(
+        f"styles-{name}", title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY, columns=4
+    )
+    return [Section(f"{title} (* beyond luck and the margin)", "", table, [picture], headed=True)]
+
+
+def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
+    labels = dict(
+        zip(result.tables["removed"]["name"], map(lower_first, result.tables["removed"]["label"]), strict=True)
+    )
+    labels["dealt"] = "what a card in the opening deal is worth"
+    largest: dict[
+        tuple[str, str], pd.DataFrame
+    ] = {}  # for each measure, one card that all agree on and one that they do not
+    for rows in in_order(result.tables["findings"]):
+        key = rows["name"].iloc[0], rows["holds_for"].iloc[0]
+        if key not in largest or rows["value"].abs().max() > largest[key]["value"].abs().max():
+            largest[key] = rows
+    groups = sorted(
+        largest.values(), key=lambda rows: (rows["holds_for"].iloc[0] == SOME, rows["name"].iloc[0] != "dealt")
+    )
+    verdict = told(groups, partial(_wording, result), lambda head: labels[head.name], 5)
+    verdict = verdict or [f"No card clearly changes the game for {listed(by_name(result), 'or')}."]
+    if needed := result.facts["cannot_be_removed"]:
+        verdict.append(f"The game cannot be played without {listed(needed)}, so that was not tried.")
+    sections = _by_style_section(result, "turns", "Change in turns when a card is taken out", 1)
+    return verdict, sections + _by_style_section(result, "dealt", "Change in win rate when a card is dealt", 100)

@@ -1,19 +1,19 @@
-"""Paired differences and their robustness, as sentences, tables and charts."""
+"""Paired differences as sentences, tables and charts."""
 
 from typing import Any
 
 import pandas as pd
 
-from reports.charts.chart import Chart, Panel, chart
+from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.shared import JOINT_RANGE, among, more_games
-from reports.stories.story import Section
-from reports.words import decimals, figure_and_range, listed, lower_first, number, points, scale_of, some_of
+from reports.words import decimals, figure_and_range, lower_first, points, scale_of, some_of
+from sim.common.words import listed, number
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
 from sim.stats.measures import by_importance
 
 CHANGED_KEY = "changed", "too small to matter, or unresolved (ranges allow for the number of measures)"
-_MOST_NAMED, _MOST_PANELS = 3, 6
+_MOST_NAMED = 3
 _LENGTHS = ("turns", "turns_median", "turns_p90")
 UNIT_NAMES = {"points": "percentage points", "rate": "percentage points", "number": ""}
 
@@ -111,7 +111,7 @@ def changes_shown(rows: pd.DataFrame) -> pd.DataFrame:
 
 def change_panel(title: str, axis: str, labels: Any, rows: pd.DataFrame, unit: str) -> Panel:
     values = (scale_of(unit) * rows[column].to_numpy(float) for column in ("difference", "joint_low", "joint_high"))
-    return Panel(title, axis, list(labels), *values, marked=list(rows["outcome"] == CHANGED))  # type: ignore[misc]
+    return panel_of(title, axis, list(labels), *values, marked=list(rows["outcome"] == CHANGED))
 
 
 def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
@@ -127,74 +127,3 @@ def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
     ]
     title = f"What changes with {name}"
     return chart(file, title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY)
-
-
-def _tally_of_boards(rows: pd.DataFrame) -> str:
-    boards = {
-        outcome: list(rows.loc[rows["outcome"] == outcome, "board"]) for outcome in ("holds", "unclear", "reverses")
-    }
-    parts = [f"holds on {len(boards['holds'])} of {len(rows)}"]
-    parts += [f"unclear on {len(boards['unclear'])}"] * bool(boards["unclear"])
-    parts += [f"reverses on board{'s' * (len(boards['reverses']) > 1)} {listed(boards['reverses'])}"] * bool(
-        boards["reverses"]
-    )
-    return ", ".join(parts)
-
-
-def robust_sentences(result: Result) -> list[str]:
-    if "robust" not in result.tables:
-        return []
-    findings = list(result.tables["robust"].groupby("finding", sort=False))
-    findings.sort(key=lambda finding: "reverses" not in set(finding[1]["outcome"]))  # Those matter most.
-    if not findings:
-        return ["There was no clear finding to test on other boards."]
-    return [
-        f'On other boards and decks, {among(result)}, "{finding}" {_tally_of_boards(rows)}.'
-        for finding, rows in findings[:3]
-    ]
-
-
-def robust_sections(result: Result) -> list[Section]:
-    if not len(result.tables.get("robust", ())):
-        return []
-    shown, panels = [], []
-    for finding, rows in result.tables["robust"].groupby("finding", sort=False):
-        unit = rows["unit"].iloc[0]
-        least, most = (
-            rows.loc[index] for index in (rows["difference"].fillna(0).idxmin(), rows["difference"].fillna(0).idxmax())
-        )
-        ends = (
-            figure_and_range(row["difference"], row["low"], row["high"], unit, change=True)[0] for row in (least, most)
-        )
-        shown.append((finding, _tally_of_boards(rows), " to ".join(ends)))
-        marked = rows.assign(
-            joint_low=rows["low"], joint_high=rows["high"], outcome=rows["outcome"].replace("holds", CHANGED)
-        )
-        panels.append(
-            change_panel(
-                finding,
-                f"Difference {UNIT_NAMES[unit] and 'in points'}",
-                [f"board {n}" for n in rows["board"]],
-                marked,
-                unit,
-            )
-        )
-    title = "The findings on other boards and decks"
-    picture = chart(
-        "robust",
-        title,
-        "many_runs.effects",
-        title=title,
-        panels=panels[:_MOST_PANELS],
-        key=("holds", "unclear or reverses"),
-        columns=3,
-    )
-    text = "Each board and deck was generated from the seed, and is saved as a rules file in the run's boards folder."
-    return [
-        Section(
-            "Does it hold on other boards?",
-            text,
-            pd.DataFrame(shown, columns=["Finding", "On other boards", "Size"]),
-            [picture],
-        )
-    ]

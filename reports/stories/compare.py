@@ -1,17 +1,23 @@
 """What each variant changes."""
 
-from reports.stories.changes import (
-    change_sentences,
-    changes_chart,
-    changes_shown,
-    lineups_text,
-    robust_sections,
-    robust_sentences,
-)
+from typing import Any
+
+from reports.stories.changes import change_sentences, changes_chart, changes_shown, lineups_text
+from reports.stories.changes_by_style import seats_section, styled_change_sentences, styles_section
+from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import percent
+from sim.common.words import percent
 from sim.runs.result import Result
+
+
+def _par_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
+    before = 1 / result.setup.players
+    sentence = (
+        f"With {variant['name']}, par goes from {percent(before)} to {percent(variant.get('par', before))}, "
+        "so seats, starts and strategies are compared in equal shares."
+    )
+    return [sentence] * (variant.get("par", before) != before)
 
 
 def tell(result: Result) -> Story:
@@ -19,15 +25,25 @@ def tell(result: Result) -> Story:
     for number, variant in enumerate(result.facts["variants"], 1):
         name, rows = variant["name"], table[table["rules"] == variant["name"]]
         verdict += change_sentences(result, name, rows)
-        if (par := variant.get("par", 1 / result.setup.players)) != 1 / result.setup.players:
-            verdict.append(
-                f"With {name}, par goes from {percent(1 / result.setup.players)} to {percent(par)}, "
-                "so seats, starts and strategies are compared in equal shares."
-            )
+        verdict += _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
         sections.append(
             Section(name, text, changes_shown(rows), [changes_chart(f"differences-{number}", name, rows)], headed=True)
         )
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
     verdict += [*robust_sentences(result), *unfinished_sentences(result)]
-    return Story(f"{result.setup.rules.name}: a comparison", verdict, [*sections, *robust_sections(result)])
+    return Story(
+        f"{result.setup.rules.name}: a comparison",
+        verdict,
+        [*sections, *seats_section([result]), *robust_sections(result)],
+    )
+
+
+def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
+    verdict, sections = [], []
+    for number, variant in enumerate(result.facts["variants"], 1):
+        name = variant["name"]
+        verdict += [*styled_change_sentences(result, name, name), *_par_sentences(result, variant)]
+        sections.append(styles_section(result, name, name, f"styles-{number}"))
+    verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
+    return verdict + styled_robust_sentences(result), sections + seats_section(result.styles)

@@ -5,10 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from reports.words import counted, figure_and_range, listed, percent, settings_text, short_count, some_of
+from reports.words import figure_and_range, settings_text, short_count, some_of
+from sim.common.words import counted, listed, percent
+from sim.matches.strategy import Entrant
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules
 from sim.runs.result import Result
+from sim.studies.tools.varying import PLAYERS
 
 RANGE, JOINT_RANGE = "95% range", "Range that decides"
 
@@ -29,12 +32,23 @@ def measures_shown(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def subtitle(result: Result) -> str:
-    facts = result.facts
-    games = counted(facts["games"], "game")
-    if "planned_games" in facts:
-        games += f" of {facts['planned_games']:,} planned"
-    players = "" if "rules.players" in facts.get("keys", ()) else f", {counted(result.setup.players, 'player')}"
-    return f"{games}, {facts['unfinished']:,} unfinished{players}, seed {result.seed}"
+    facts, parts = result.facts, [style for each in result.by_players or [result] for style in each.styles or [each]]
+    games = counted(facts["games"], "game") + f" of {facts.get('planned_games', 0):,} planned" * (
+        "planned_games" in facts
+    )
+    if len(result.styles) > 1 and not result.by_players:
+        games = (
+            f"{games} for {parts[0].facts['name']} and "
+            f"{counted(sum(each.facts['games'] for each in parts[1:]), 'game')} for the other styles"
+        )
+    elif result.by_players:
+        games = counted(sum(each.facts["games"] for each in parts), "game")
+    unfinished = sum(each.facts["unfinished"] for each in parts) if len(parts) > 1 else facts["unfinished"]
+    counts_vary = PLAYERS in facts.get("keys", ()) or result.by_players or result.kind in ("checkup", "habits")
+    return (
+        f"{games}, {unfinished:,} "
+        f"unfinished{'' if counts_vary else ', ' + counted(result.setup.players, 'player')}, seed {result.seed}"
+    )
 
 
 def among(result: Result) -> str:
@@ -44,12 +58,15 @@ def among(result: Result) -> str:
     return f"among {listed(result.setup.names)} players"
 
 
-def more_games(games: Iterable[int | None], what: str = "it") -> list[str]:
+def more_games(games: Iterable[int | None], what: str = "it", every_style: bool = False) -> list[str]:
     """On a fresh seed, because each further look at the same games is another chance of a false alarm."""
     needed = max((count for count in games if count), default=0)
-    return [
-        f"To settle {what}, try about {needed:,} games (-n {short_count(needed)}) on a fresh seed, without --resume."
-    ] * bool(needed)
+    sentence = (
+        f"To settle {what}, try about {needed:,} games (-n {short_count(needed)}) on a fresh seed, without --resume"
+    )
+    return [sentence + ", and name each style with --style so that it plays them all" * every_style + "."] * bool(
+        needed
+    )
 
 
 def _share(part: int, whole: int) -> str:
@@ -73,8 +90,9 @@ def unfinished_sentences(result: Result) -> list[str]:
     games, unfinished = result.facts["games"], result.facts["unfinished"]
     if not unfinished:
         return []
+    who = f" {among(result)}" * (result.kind not in ("tournament", "checkup", "habits", "tune"))
     sentences = [
-        f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}) reached max_turns unfinished: "
+        f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}){who} reached max_turns unfinished: "
         "they count as won by nobody, and the balance measures leave them out."
     ]
     if result.kind == "sweep":
@@ -90,7 +108,7 @@ def _rules_assumed(result: Result) -> str:
     changes = differences(built_in_rules(rules.game), rules)
     if result.kind == "sweep":  # Its points overrule these.
         changes = [line for line in changes if line.partition(":")[0] not in varied]
-    if result.kind in ("compare", "cards", "balance"):
+    if result.kind in ("compare", "cards", "balance", "checkup"):
         return "The baseline is the built-in rules" + (f", changed in: {'; '.join(changes)}." if changes else ".")
     beside = " beside what is varied" * any(not key.startswith("strategy.") for key in varied)
     return (
@@ -102,7 +120,9 @@ def _rules_assumed(result: Result) -> str:
 
 def assumptions(result: Result) -> list[str]:
     lines = [provenance(result.setup.rules), _rules_assumed(result)]
-    for index, entrant in enumerate({entrant.label: entrant for entrant in result.setup.entrants}.values()):
+    entrants = [entrant for each in (result, *result.styles) for entrant in each.setup.entrants]
+    entrants += [Entrant(**entrant) for entrant in result.facts.get("entrants", ())]
+    for index, entrant in enumerate({entrant.label: entrant for entrant in entrants}.values()):
         values = [
             f"{key} is varied"
             if index == 0 and f"strategy.{key}" in result.facts.get("keys", ())

@@ -1,13 +1,19 @@
 """What one line-up's games showed."""
 
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
 from reports.charts.chart import chart
-from reports.stories.changes import robust_sections, robust_sentences
+from reports.stories.agreement import Wording, by_name, in_order, seat_line, seats_shown, told
+from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import among, measures_shown, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import counted, listed, number, percent, points, with_range
+from reports.words import points, with_range
+from sim.common.words import counted, listed, number, percent
 from sim.runs.result import Result
+from sim.stats.findings import LONG_MINUTES, NONE, PACE, SOME, findings_of_games
 from sim.stats.judging import UNRESOLVED, games_to_settle
 
 
@@ -72,12 +78,22 @@ def _length_sentence(result: Result) -> str:
     )
 
 
+def _runaway_sentences(result: Result) -> list[str]:
+    findings = findings_of_games(result.tables, result.facts["par"])
+    return [
+        f"The leader runs away {among(result)}: whoever leads at halfway wins {percent(each.value, 0)}."
+        for each in findings
+        if each.name == "runaway_50" and each.shows
+    ]
+
+
 def _verdict(result: Result) -> list[str]:
     if result.facts["unfinished"] == result.facts["games"]:
         return []
     return [
         *_strategy_sentences(result),
         *_advantage_sentences(result),
+        *_runaway_sentences(result),
         _length_sentence(result),
         *robust_sentences(result),
         *unfinished_sentences(result),
@@ -153,3 +169,92 @@ def tell(result: Result) -> Story:
         Section("The track", "Darker places saw more traffic.", charts=[track], in_terminal=False),
     ]
     return Story(setup.rules.name, _verdict(result), sections)
+
+
+def _measure(result: Result, name: str) -> Any:
+    return result.tables["measures"].set_index("name").loc[name]
+
+
+def _wording(result: Result, head: Any) -> Wording:
+    styles, name, start = by_name(result), head.name, result.setup.game.start_word
+    if name.startswith("win_rate:"):
+        who, par = name.partition(":")[2], percent(result.facts["par"])
+        return Wording(
+            f"Whether {who} beats an equal share ({par})",
+            lambda sign: f"{who} wins {'more' if sign > 0 else 'less'} than an equal share",
+            lambda style: percent(styles[style].tables["strategies"].set_index("name")["win_rate"][who]),
+        )
+    question, claim = {
+        "seat_advantage": ("Whether the seats are fair", "the seats are unfair"),
+        "start_advantage": (f"Whether the {start}s are fair", f"the {start}s are unfair"),
+        "runaway_50": ("Whether the leader runs away", "the leader at halfway runs away"),
+        "turns": ("Whether the game is long", f"a game takes over {LONG_MINUTES} minutes, at {PACE} seconds a turn,"),
+        "finished": ("Whether games stall", "games stall"),
+    }[name]
+
+    def detail(style: str) -> str:
+        if name.endswith("_advantage"):
+            grouping = name.partition("_")[0]
+            rates = (
+                styles[style].tables[f"{grouping}s"].dropna().sort_values("win_rate", ascending=False, kind="stable")
+            )
+            return ", ".join(
+                f"{percent(row['win_rate'])} from {grouping} {row[grouping]:.0f}"
+                for row in (rates.iloc[0], rates.iloc[-1])
+            )
+        value = _measure(styles[style], name)["value"]
+        forms = {"runaway_50": f"wins {percent(value, 0)}", "turns": f"{number(value, 0)} turns"}
+        return forms.get(name, f"{percent(1 - value)} unfinished")
+
+    return Wording(question, lambda _: claim, detail)
+
+
+def _quiet_sentences(result: Result) -> list[str]:
+    """What no style shows."""
+    findings, sentences, needed = result.tables["findings"], [], []
+    for name, rows in findings[findings["holds_for"] == NONE].dropna().groupby("name", sort=False):
+        noun = {"seat_advantage": "seats", "start_advantage": f"{result.setup.game.start_word}s"}.get(name)
+        if name.startswith("win_rate:"):
+            rates = listed(f"{row.style} ({percent(row.value)})" for row in rows.itertuples())
+            sentences.append(f"These games cannot tell {name.partition(':')[2]} from an equal share against {rates}.")
+        elif noun and 100 * rows["high"].max() <= result.facts["margin"]:
+            sentences.append(
+                f"The {noun} are fair for every style: each is within {points(result.facts['margin'])} of par."
+            )
+        elif noun:
+            sentences.append(
+                f"No style clearly shows unfair {noun}: "
+                f"none is more than {number(100 * rows['high'].max())} points from par."
+            )
+            games = (by_name(result)[style].facts["games"] for style in rows["style"])
+            needed += [
+                games_to_settle(n, reach, result.facts["margin"] / 100)
+                for n, reach in zip(games, rows["high"] - rows["value"], strict=True)
+            ]
+    return sentences + more_games(needed, f"that to {points(result.facts['margin'])}", every_style=True)
+
+
+def _styles_section(result: Result) -> Section:
+    styles = by_name(result)
+    table = seats_shown("Style", {name: each.tables["seats"] for name, each in styles.items()})
+    for label in result.setup.names[:-1]:
+        table[f"{label} wins"] = [
+            percent(each.tables["strategies"].set_index("name")["win_rate"][label]) for each in styles.values()
+        ]
+    if result.setup.players > 1:
+        table["Halfway leader wins"] = [percent(_measure(each, "runaway_50")["value"]) for each in styles.values()]
+    table["Turns"] = [number(_measure(each, "turns")["value"]) for each in styles.values()]
+    table["Games"] = [f"{each.facts['games']:,}" for each in styles.values()]
+    lines = [seat_line(name, each.tables["seats"], each.facts["par"]) for name, each in styles.items()]
+    title = "Win rate by seat, for each style"
+    picture = chart("styles", title, "many_runs.series", title=title, key="Seat", panels={"": lines})
+    return Section("The styles side by side", "A style is one strategy in every seat that is left.", table, [picture])
+
+
+def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
+    groups = in_order(result.tables["findings"])
+    groups.sort(key=lambda rows: (rows["holds_for"].iloc[0] == SOME, not rows["name"].iloc[0].startswith("win_rate:")))
+    lengths = listed(f"{number(each.facts['turns']['mean'], 0)} for {name}" for name, each in by_name(result).items())
+    verdict = [*told(groups, partial(_wording, result), str, len(groups)), *_quiet_sentences(result)]
+    verdict.append(f"A finished game takes, in turns of all players together, {lengths}.")
+    return verdict + styled_robust_sentences(result), [_styles_section(result)]

@@ -1,31 +1,28 @@
 """How the win rate and the game move with one or two keys."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from reports.charts.chart import Chart, Panel, chart
+from reports.charts.chart import Chart, chart, panel_of
+from reports.stories.agreement import Wording, by_name, in_order, seats_shown, told
 from reports.stories.changes import steady_sentences
 from reports.stories.shared import RANGE, among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import (
-    figure_and_range,
-    listed,
-    lower_first,
-    number,
-    percent,
-    scale_of,
-    settings_text,
-    some_of,
-    with_range,
-)
+from reports.words import figure_and_range, lower_first, scale_of, settings_text, some_of, with_range
 from sim.common.errors import setting
+from sim.common.words import listed, number, percent
 from sim.runs.result import Result
+from sim.stats.findings import DEPENDS, SOME
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance, is_comparable
 
 _AXES = {"points": "points", "rate": "per cent", "number": ""}
+_BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
 _IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
 
 
@@ -64,14 +61,27 @@ def _best_sentences(result: Result) -> list[str]:
     return sentences
 
 
+def _value_at(result: Result, name: str, point: int) -> str:
+    keys, measures = result.facts["keys"], result.tables["measures"]
+    at = result.tables["points"].astype(object).loc[point]
+    if name == "win_rate":
+        return percent(at["win_rate"]) + f" where par is {percent(at['par'])}" * (
+            result.tables["points"]["par"].nunique() > 1
+        )
+    rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
+    return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0]
+
+
+def _point_text(result: Result, point: int) -> str:
+    return _at(result.facts["keys"], result.tables["points"].astype(object).loc[point])
+
+
 def span_text(result: Result, span: Any) -> str:
     """From where a measure is least to where it is most."""
-    keys, table, measures = result.facts["keys"], result.tables["points"].astype(object), result.tables["measures"]
-    ends = []
-    for point in (table.loc[span.least], table.loc[span.most]):
-        row = measures[(measures["name"] == span.name) & (measures[keys] == point[keys]).all(axis=1)].iloc[0]
-        ends.append(f"{figure_and_range(*row[['value', 'low', 'high', 'unit']])[0]} ({_at(keys, point)})")
-    return f"runs from {ends[0]} to {ends[1]}"
+    least, most = (
+        f"{_value_at(result, span.name, point)} ({_point_text(result, point)})" for point in (span.least, span.most)
+    )
+    return f"runs from {least} to {most}"
 
 
 def _range_sentences(result: Result) -> list[str]:
@@ -94,13 +104,13 @@ def _picture(
     """Each group is a heading, a unit, and rows with the keys, value, low and high."""
     if len(keys) == 1:
         panels = [
-            Panel(
+            panel_of(
                 heading,
                 _AXES[unit],
                 rows[keys[0]].tolist(),
                 *(scale_of(unit) * rows[c] for c in ("value", "low", "high")),
                 par=100 * rows["par"] if "par" in rows else None,
-            )  # type: ignore[misc]
+            )
             for heading, unit, rows in groups
         ]
         return chart(
@@ -129,6 +139,26 @@ def _picture(
         noise=noise,
         par=100 * pars[0] if len(pars) == 1 else None,
     )
+
+
+def _seats_section(results: Sequence[Result]) -> list[Section]:
+    if "seats" not in results[0].tables:  # from version 0.1.0
+        return []
+    keys, rows = results[0].facts["keys"], {}
+    for result in results:
+        for _, seats in result.tables["seats"].astype(dict.fromkeys(keys, object)).groupby(keys, sort=False):
+            style = f"{result.facts['name']}, " if len(results) > 1 else ""
+            rows[style + _at(keys, seats.iloc[0])] = seats
+    is_of_rules = not any(key.startswith("strategy.") for key in keys)
+    text = "Shares of the finished games, so that an overcorrection shows."
+    return [
+        Section(
+            "Each seat at each point",
+            text,
+            seats_shown("Win rate by seat", rows),
+            in_terminal=is_of_rules and len(rows) <= 32,
+        )
+    ]
 
 
 def tell(result: Result) -> Story:
@@ -164,7 +194,76 @@ def tell(result: Result) -> Story:
             charts=[_picture("measures", "The balance measures", keys, drawn)],
         ),
     ]
+    sections[1:1] = _seats_section([result])
     has_best = "best" in result.facts and not points["level_with_best"].all()
     wary = search_sentences(result if has_best else replace(result, facts=result.facts | {"at_edge": ()}))
     verdict = [*_best_sentences(result), *_range_sentences(result), *wary, *unfinished_sentences(result)]
     return Story(f"{result.setup.rules.name}: a sweep of {listed(keys)}", verdict, sections)
+
+
+def _label(result: Result, head: Any) -> str:
+    measures = result.tables["measures"]
+    if head.name == "win_rate":
+        return f"the share won by {result.facts['strategy']}"
+    return lower_first(measures.loc[measures["name"] == head.name, "label"].iloc[0])
+
+
+def _wording(result: Result, head: Any) -> Wording:
+    ends, label = sorted(map(int, head.subject.split())), _label(result, head)
+    is_forwards, way = head.subject == f"{ends[0]} {ends[1]}", " to ".join(_point_text(result, end) for end in ends)
+    subject = "it" if head.holds_for == DEPENDS else f"from {way}, {label}"
+    return Wording(
+        f"From {way}, what happens to {label}",
+        lambda sign: f"{subject} {'rises' if (sign > 0) == is_forwards else 'falls'}",
+        lambda style: " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
+    )
+
+
+def _styles_section(result: Result) -> Section:
+    keys, panels, cells = result.facts["keys"], defaultdict(list), defaultdict[str, dict[str, str]](dict)
+    across_counts = result.tables["points"]["par"].nunique() > 1
+    for style, each in by_name(result).items():
+        rows = each.tables["measures"]
+        if "best" in each.facts:
+            own = each.tables["points"].rename(columns={"win_rate": "value"})
+            rows = pd.concat(
+                [own.assign(name="win_rate", label=f"Win rate of {each.facts['strategy']}", unit="rate"), rows]
+            )
+        for name, at in rows.groupby("name", sort=False):
+            if name in ("win_rate", *_BY_STYLE) and (name == "win_rate" or is_comparable(name, across_counts)):
+                label, unit = at["label"].iloc[0], at["unit"].iloc[0]
+                xs = (
+                    at[keys[0]].tolist()
+                    if len(keys) == 1
+                    else [", ".join(map(setting, point)) for point in at[keys].astype(object).values]
+                )
+                panels[label].append(
+                    panel_of(style, _AXES[unit], xs, *(scale_of(unit) * at[c] for c in ("value", "low", "high")))
+                )
+                if label == next(iter(panels)) or name == "turns":
+                    for x, row in zip(xs, at.itertuples(), strict=True):
+                        cells[f"{label}, {setting(x)}"][style] = figure_and_range(row.value, row.low, row.high, unit)[0]
+    table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])
+    title = f"The sweep of {listed(keys)}, by style"
+    picture = chart("styles", title, "many_runs.series", title=title, key=", ".join(keys), panels=dict(panels))
+    return Section("The styles side by side", "", table, [picture] * (len(keys) == 1 or len(table) <= 12))
+
+
+def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
+    first: dict[str, pd.DataFrame] = {}
+    for rows in sorted(in_order(result.tables["findings"]), key=lambda rows: rows["holds_for"].iloc[0] != DEPENDS):
+        first.setdefault(rows["name"].iloc[0], rows)  # A measure may have been tested between several pairs of points.
+    groups = sorted(
+        first.values(),
+        key=lambda rows: (rows["holds_for"].iloc[0] == SOME, rows["name"].iloc[0] != "win_rate", rows["rank"].iloc[0]),
+    )
+    verdict = told(groups, partial(_wording, result), partial(_label, result), 3)
+    verdict = verdict or [f"No balance measure clearly moves across the sweep for {listed(by_name(result), 'or')}."]
+    verdict += [sentence for each in result.styles if "best" in each.facts for sentence in _best_sentences(each)[:1]]
+    for_all = [
+        group
+        for group in result.facts["same_games"]
+        if all(group in each.facts["same_games"] for each in result.styles)
+    ]
+    verdict += search_sentences(replace(result, facts={"same_games": for_all}))
+    return verdict, [_styles_section(result), *_seats_section(result.styles)]

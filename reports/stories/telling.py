@@ -1,25 +1,78 @@
 """The story of any result."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from reports.stories import balance, cards, compare, simulate, sweep, tournament, tune
+from reports.stories import balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
 from reports.stories.shared import unfinished_sentences
-from reports.stories.story import Story
-from reports.words import counted
+from reports.stories.story import Section, Story, within
+from reports.words import lower_first
+from sim.common.words import counted, listed
 from sim.runs.result import Result
 from sim.stats.judging import FEWEST_BLOCKS
 
 _TELLERS = {
-    each.__name__.rpartition(".")[2]: each.tell for each in (balance, cards, compare, simulate, sweep, tournament, tune)
+    each.__name__.rpartition(".")[2]: each
+    for each in (balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune)
 }
 
 
-def story_of(result: Result) -> Story:
-    story, facts = _TELLERS[result.kind](result), result.facts
+def _who_played(result: Result) -> str:
+    names = result.facts.get("style_names") or [each.facts["name"] for each in result.styles]
+    if len(names) > 1 or "style_names" in result.facts:
+        beside = f"{listed(result.setup.names[:-1])} and " * (len(result.setup.names) > 1)
+        return f"Played by {beside}the style{'s' * (len(names) > 1)} {listed(names)}"
+    return f"Played by {listed(result.setup.names)}"
+
+
+def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
+    """With a note on every chart, which may travel alone."""
+    note = f"{_who_played(result)}, under {result.setup.rules.name}."
+    return [replace(each, charts=[replace(c, note=c.note or note) for c in each.charts]) for each in sections]
+
+
+def _cannot_judge(result: Result) -> list[str]:
+    facts = result.facts
     if facts["unfinished"] == facts["games"]:
-        nothing = "No game finished, so nothing can be said about who wins."
-    elif facts["blocks"] < FEWEST_BLOCKS:
-        nothing = f"Too few games to judge: they cover only {counted(facts['blocks'], 'deal')}. Play some thousands."
+        return ["No game finished, so nothing can be said about who wins.", *unfinished_sentences(result)]
+    if facts["blocks"] < FEWEST_BLOCKS:
+        few = f"Too few games to judge: they cover only {counted(facts['blocks'], 'deal')}. Play some thousands."
+        return [few, *unfinished_sentences(result)]
+    return []
+
+
+def _of_styles(result: Result) -> Story:
+    """What the styles agree on, and then each one's own figures. Only the first has its own charts."""
+    stories = [story_of(each) for each in result.styles]
+    if all(_cannot_judge(each) for each in result.styles):
+        verdict, sections = _cannot_judge(result), []
     else:
-        return story
-    return replace(story, verdict=[nothing, *unfinished_sentences(result)])
+        verdict, sections = _TELLERS[result.kind].tell_styles(result)
+        verdict += [sentence for each in result.styles for sentence in unfinished_sentences(each)[:1]]
+    names = {chart.name for section in sections for chart in section.charts}
+    for index, (style, story) in enumerate(zip(result.styles, stories, strict=True)):
+        own = [section for section in story.sections if not names & {chart.name for chart in section.charts}]
+        sections += within(style.facts["name"], "", own, charts=index == 0)
+    return Story(stories[0].title, verdict, _signed(result, sections))
+
+
+def _of_counts(result: Result) -> Story:
+    """A search that was made for each number of players."""
+    verdict, sections = [], []
+    for each in result.by_players:
+        story, players = story_of(replace(each, facts=each.facts | {"saved": None})), each.setup.players
+        verdict += [
+            f"With {players} players: {lower_first(story.verdict[0])}",
+            *(f"- {line}" for line in story.verdict[1:]),
+        ]
+        sections += within(f"{players} players", f"-{players}-players", story.sections, in_terminal=True)
+    return Story(story.title, verdict + balance.saved_sentences(result), sections)
+
+
+def story_of(result: Result) -> Story:
+    if result.by_players:
+        return _of_counts(result)
+    if len(result.styles) > 1:
+        return _of_styles(result)
+    story = _TELLERS[result.kind].tell(result)
+    return Story(story.title, _cannot_judge(result) or story.verdict, _signed(result, story.sections))

@@ -8,7 +8,8 @@ import pandas as pd
 from reports.charts.chart import chart
 from reports.stories.shared import JOINT_RANGE, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, listed, percent, with_range
+from reports.words import figure_and_range, with_range
+from sim.common.words import listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import games_to_settle
 
@@ -44,6 +45,10 @@ def _equilibrium_sentence(result: Result) -> str:
     return f"No table was shown to be stable. The nearest found is {nearest}; from there {switch}."
 
 
+def _field(result: Result) -> str:
+    return f"{listed(result.facts['against'])} players" if "against" in result.facts else "the whole field"
+
+
 def _verdict(result: Result) -> list[str]:
     ranking, facts = result.tables["ranking"], result.facts
     top, par = next(ranking.itertuples()), percent(facts["par"])
@@ -58,11 +63,11 @@ def _verdict(result: Result) -> list[str]:
             ),
         ]
     else:
-        rate = f"{with_range(top.win_rate, top.low, top.high)} against the whole field, where par is {par}"
+        rate = f"{with_range(top.win_rate, top.low, top.high)} against {_field(result)}, where par is {par}"
         level = f", but these games cannot tell it from {listed(top.not_separated_from, 'or')}"
         sentences = [f"{top.name} ranks first: it wins {rate}{level * bool(top.not_separated_from)}."]
         sentences += [_equilibrium_sentence(result)] if "equilibrium" in result.tables else []
-    if circle := _circle(result.tables["one_among"]):
+    if "one_among" in result.tables and (circle := _circle(result.tables["one_among"])):
         wording = "Some beat each other in a circle: {0} beats a table of {1}, {1} one of {2}, and {2} one of {0}."
         sentences.append(wording.format(*circle))
     return sentences + [_sample_sentence(facts)] * (not facts["complete"]) + unfinished_sentences(result)
@@ -82,8 +87,16 @@ def tell(result: Result) -> Story:
         table=ranking,
         labels=names,
         par=par,
-        title="Win rate against the whole field",
+        title=f"Win rate against {_field(result)}",
     )
+    title = f"{result.setup.rules.name}: a tournament"
+    sections = [
+        Section(
+            "The ranking", f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.", shown, [bars]
+        )
+    ]
+    if "against" in result.facts:
+        return Story(title, _verdict(result), sections)
     among = result.tables["one_among"]
     cells = 100 * among.pivot(index="name", columns="among", values="win_rate").loc[names, names]
     heading = f"Its win rate in per cent: purple is above par ({percent(par)}), orange below"
@@ -97,10 +110,7 @@ def tell(result: Result) -> Story:
         noise=[100 * (among["high"] - among["low"]).median()],
         par=100 * par,
     )
-    sections = [
-        Section(
-            "The ranking", f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.", shown, [bars]
-        ),
+    sections += [
         Section(
             "Who beats whom?",
             "Each cell is one line-up, so it is less precise than the ranking.",
@@ -120,4 +130,4 @@ def tell(result: Result) -> Story:
         )
         table = pd.DataFrame(rows, columns=["Strategy", "Share of the mix", "Gain by switching", JOINT_RANGE])
         sections.append(Section("The equilibrium", text, table, in_terminal=False))
-    return Story(f"{result.setup.rules.name}: a tournament", _verdict(result), sections)
+    return Story(title, _verdict(result), sections)

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from reports.charts.chart import Panel, chart
+from reports.charts.chart import chart, panel_of
 from reports.stories.shared import rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import listed, percent, with_range
+from reports.words import with_range
+from sim.common.words import listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import UNRESOLVED
 
@@ -52,7 +53,7 @@ def tell(result: Result) -> Story:
         par=par,
         title="Win rate on fresh seeds",
     )
-    spread = Panel(
+    spread = panel_of(
         "",
         "win rate in per cent",
         history["generation"].tolist(),

@@ -58,9 +58,11 @@ class Game:
     race: Any  # the record that strategies see
     decisions: type[IntEnum]
     option_at: Callable[..., Any]
+    unpack: Callable[[int], Any]  # an option from the number that `race.options` holds
     row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
     build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
     engine: Callable[[int, int], int]
+    note_event: Callable[..., None]  # writes what a watcher is told into an EventLog
 
     traffic_cells: int
     counters: tuple[str, ...]  # what the survey counts; see survey.py
@@ -69,5 +71,7 @@ class Game:
     start_word: str
     usual_games: int  # how many a study plays by default: a few seconds' worth
     other_map: Callable[[Any, Random], str]  # a plausible board like the given rules' own
+    catch_up: str  # a setting that helps whoever is last, to suggest against a runaway leader
+    shorter: str  # the same for a long game
     has_hands: bool = False  # whether a card can be put in one player's opening deal
     breakdowns: tuple[Breakdown, ...] = ()

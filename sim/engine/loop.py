@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.players import part_of
 from sim.engine.referee import Referee
 from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
 from sim.jit.kernels import kernel
@@ -39,6 +40,8 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
         referee.player_at[seat] = address_of(player)
         open_stream(player.stream, luck, STRATEGY + seat)
         clear(player.params.memory)
+        for part in range(player.part_count):
+            clear(part_of(player, part).params.memory)
         referee.outcome.strategy[seat] = player.entrant
 
 

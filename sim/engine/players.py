@@ -5,10 +5,13 @@ from typing import Any
 
 from sim.common.limits import MAX_PARAMETERS
 from sim.engine.streams import Stream
-from sim.jit.records import DOUBLE, INT, LONG, Array, buffer, field, record
+from sim.jit.bits import call_strategy
+from sim.jit.kernels import kernel
+from sim.jit.records import DOUBLE, INT, LONG, Array, address_of, buffer, field, record, record_at
 
 MAX_DECISIONS = 12
 MEMORY_CELLS = 16
+MAX_PARTS = 6
 
 
 @functools.cache
@@ -32,3 +35,38 @@ class Player:
     entrant: int = field(INT)  # which of the line-up's distinct strategies
     opening_card: int = field(INT)  # a kind of card fixed into the opening deal, or NOBODY
     params: Any = field(params_record(()))
+    # Its parts are players too: the strategy that it builds on, or the habits that it combines.
+    parts_at: int = field(LONG)
+    part_count: int = field(INT)
+    scorers: Array = field(LONG, MAX_DECISIONS)  # as a part: decision -> address of code that scores one option, or 0
+    score: float = field(DOUBLE)  # what that code found
+
+
+_PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]
+_PARAMS_AT = Player.params.offset
+
+
+@kernel
+def part_of(player: Player, index: int) -> Player:
+    return record_at(Player, player.parts_at + index * _PLAYER_BYTES)
+
+
+@kernel
+def player_with(params: Any) -> Player:
+    return record_at(Player, address_of(params) - _PARAMS_AT)
+
+
+@kernel
+def scores_now(params: Any, index: int, race: Any) -> bool:
+    """Whether the strategy has such a part, and that part has scores for this decision."""
+    player = player_with(params)
+    return index < player.part_count and part_of(player, index).scorers[race.decision] != 0
+
+
+@kernel
+def part_score(params: Any, index: int, race: Any, packed_option: int) -> float:
+    """It is called by its address, so it is not compiled again, and keeps its own parameters and memory."""
+    part = part_of(player_with(params), index)
+    part.params.chance, part.params.luck = params.chance, params.luck
+    call_strategy(part.scorers[race.decision], address_of(race), address_of(part), packed_option)
+    return part.score

@@ -5,12 +5,12 @@ from sim.engine.outcome import Counters, Outcome, Standings
 from sim.engine.players import Player
 from sim.engine.streams import STARTS, Stream, open_stream, swap_in
 from sim.jit.bits import call_strategy, call_watcher, rarely
-from sim.jit.kernels import kernel
+from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, field, record, record_at
 
 NOBODY = -1
 FAR = 1 << 30
-CHOSE, ROUND_ENDED, DEALT = -1, -2, -3  # events of both games; each game numbers its own from 0
+CHOSE, ROUND_ENDED, DEALT, GAME_ENDED = -1, -2, -3, -4  # events of both games; each game numbers its own from 0
 
 
 @record
@@ -20,19 +20,36 @@ class Referee:
     player_at: Array = field(LONG, MAX_PLAYERS)  # seat -> that player's address
     outcome: Outcome = field(Outcome)
     standings: Standings = field(Standings)
-    watcher: int = field(LONG)  # a Python function to tell of each event, or 0
+    watcher: int = field(LONG)  # a function to tell of each event, or 0
+    log: int = field(LONG)  # the EventLog that the watcher writes, if it is compiled; 0 if it is in Python
     surveying: bool = field(FLAG)  # whether to count for the survey
     counters: Counters = field(Counters)
     traffic: Array = buffer(LONG, scratch=True)
     start_stream: Stream = field(Stream)
     start_order: Array = field(BYTE, MAX_STARTS)
+    parts: Array = buffer(Player, scratch=True)  # of all the players
     by_lineup: Array = field(Player, MAX_PLAYERS)
+
+
+@subroutine
+def _tell(referee: Referee, event: int, a: int, b: int, c: int) -> None:
+    if referee.log:
+        told = event << 48 | (a & 0xFFFF) << 32 | (b & 0xFFFF) << 16 | c & 0xFFFF
+        call_strategy(referee.watcher, address_of(referee), referee.log, told)
+    else:
+        call_watcher(referee.watcher, event, a, b, c)
+
+
+@kernel
+def untold(told: int) -> tuple[int, int, int, int]:
+    """The event and its numbers, which a compiled watcher gets in one word."""
+    return told >> 48, told << 16 >> 48, told << 32 >> 48, told << 48 >> 48
 
 
 @kernel
 def tell(referee: Referee, event: int, a: int, b: int, c: int) -> None:
     if rarely(referee.watcher != 0):
-        call_watcher(referee.watcher, event, a, b, c)
+        _tell(referee, event, a, b, c)
 
 
 @kernel

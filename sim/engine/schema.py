@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
@@ -108,6 +108,8 @@ class Rules(Section):
     house: Any = Field(alias="rules")
     cards: dict[str, Any]
     track: Map
+    # From a file with sections such as [players.3.rules]: the rules for each of those counts, and under None the rest.
+    _by_players: dict[int | None, "Rules"] = PrivateAttr(default_factory=dict)
 
     @property
     def players(self) -> int:
@@ -116,6 +118,10 @@ class Rules(Section):
     @property
     def starts(self) -> int:
         return self.track.map.count("S")
+
+    @property
+    def by_players(self) -> dict[int | None, "Rules"]:
+        return self._by_players
 
     def by_seat(self, key: str) -> list[int]:
         """A house rule that is given by seat, from seat 1 on."""

@@ -1,7 +1,7 @@
 """Who leads and who is last, from the start of a game to its end."""
 
 from sim.engine.outcome import MARKS, Standings
-from sim.engine.referee import FAR, NOBODY, ROUND_ENDED, Referee, tell
+from sim.engine.referee import FAR, GAME_ENDED, NOBODY, ROUND_ENDED, Referee, tell
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import Array
@@ -62,3 +62,4 @@ def end_game(referee: Referee, steps_left: Array, winner: int, turns: int) -> No
         outcome.worst_deficit = referee.standings.deficit[winner]
     for seat in range(referee.players):
         outcome.steps_left[seat] = steps_left[seat]
+    tell(referee, GAME_ENDED, 0, 0, 0)

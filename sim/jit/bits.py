@@ -1,9 +1,11 @@
 """Operations on 64-bit words, and calls by address. Each has a compiled version in intrinsics.py or calls.py."""
 
 import ctypes
+import hashlib
 
 WORD = 2**64 - 1
 WATCHER = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 4)
+_STRATEGY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)  # first, a slot for an error
 
 
 def signed(word: int) -> int:
@@ -30,6 +32,11 @@ def high_product(a: int, b: int) -> int:
     return signed((a & WORD) * (b & WORD) >> 64)
 
 
+def name_code(name: str) -> int:
+    """A number that stands for a name. In compiled code the name must be written out, and costs nothing."""
+    return signed(int.from_bytes(hashlib.sha256(name.strip().casefold().encode(errors="replace")).digest()[:8]))
+
+
 def rarely(condition: bool) -> bool:
     """The condition, with a hint to keep what it guards out of the hot path."""
     return condition
@@ -45,5 +52,8 @@ def call_watcher(address: int, event: int, a: int, b: int, c: int) -> None:
 
 
 def call_strategy(address: int, race: int, player: int, count: int) -> int:
-    """Call a function compiled as a strategy. What it raises passes through to the caller."""
-    raise TypeError("only compiled code can call a strategy by its address")
+    """Call a function compiled as a strategy. In compiled code, what it raises passes through to the caller."""
+    answer = _STRATEGY(address)(ctypes.byref(ctypes.c_void_p()), race, player, count)
+    if answer < 0:
+        raise RuntimeError("compiled code failed")
+    return answer

@@ -61,7 +61,7 @@ def link(target: type) -> Any:
 
 
 def buffer(ctype: Any, *, scratch: bool = False) -> Any:
-    """An array of any length, assigned from NumPy. Kernels change it only if it is `scratch`."""
+    """An array of any length, assigned from NumPy or ctypes. Kernels change it only if it is `scratch`."""
     return _declare(ctype, held="buffer", scratch=scratch)
 
 
@@ -76,10 +76,12 @@ def _buffer_property(slot: str, ctype: Any) -> property:
         items = ctype * getattr(self, slot + "_length")
         return ctypes.cast(getattr(self, slot), ctypes.POINTER(items)).contents
 
-    def put(self: Any, values: np.ndarray) -> None:
-        flat = np.require(values, np.dtype(ctype), ["C", "W"]).reshape(-1)
-        setattr(self, slot, (ctype * len(flat)).from_buffer(flat))  # ctypes keeps the buffer alive
-        setattr(self, slot + "_length", len(flat))
+    def put(self: Any, values: Any) -> None:
+        if not isinstance(values, ctypes.Array):
+            flat = np.require(values, np.dtype(ctype), ["C", "W"]).reshape(-1)
+            values = (ctype * len(flat)).from_buffer(flat)
+        setattr(self, slot, values)  # ctypes keeps it alive
+        setattr(self, slot + "_length", len(values))
 
     return property(get, put)
 
@@ -116,6 +118,11 @@ def rows_of(cls: Any, *shape: int) -> np.ndarray:
     return np.zeros(shape, np.dtype(cls))
 
 
+def many(cls: Any, count: int) -> Any:
+    """Zeroed records for a `buffer`, of a kind that holds addresses, which NumPy cannot."""
+    return (cls * count)()
+
+
 def fill(items: Array, values: Any) -> None:
     """Copy values into the start of a record's array."""
     np.ctypeslib.as_array(items)[: len(values)] = values
@@ -139,7 +146,7 @@ class CountedView:
 
 
 def address_of(item: Any) -> int:
-    return ctypes.addressof(item)
+    return ctypes.addressof(item._viewed if isinstance(item, CountedView) else item)
 
 
 def record_at(cls: type[T], address: int) -> T:

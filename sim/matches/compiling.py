@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from sim.common.errors import ToolchainError
-from sim.engine.players import Player, params_record
+from sim.engine.players import Player, params_record, part_of
 from sim.engine.streams import next_word
 from sim.games.registry import game_named
-from sim.jit.bits import either, rarely, shift_down
+from sim.jit.bits import call_strategy, either, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint
 from sim.jit.kernels import kernel
-from sim.jit.records import address_of, record_at, view_at
+from sim.jit.records import address_of, copy, record_at, view_at
 from sim.matches.strategy import Strategy, is_built_in
 from sim.matches.strategy_errors import explain_compile_error
 
@@ -80,6 +80,44 @@ def _scorer(
     return choose
 
 
+def _part_scorer(race_type: Any, params_type: Any, score: Callable[..., Any], unpack: Callable[..., Any]) -> Choose:
+    def score_one(race_address: int, part_address: int, packed_option: int) -> int:
+        part = record_at(Player, part_address)
+        params = view_at(params_type, address_of(part.params))
+        part.score = score(view_at(race_type, race_address), unpack(packed_option), params)
+        return 0
+
+    return score_one
+
+
+@functools.cache
+def _compile_scorer(game: str, function: Callable[..., Any], names: tuple[str, ...], name: str) -> Compiled:
+    entry = _part_scorer(game_named(game).race, params_record(names), function, game_named(game).unpack)
+    return compiled(entry, f"the scores of {name}", is_strategy=True)
+
+
+def compile_scorer(built_in: Strategy) -> Compiled:
+    """Code that scores one option, for a strategy that builds on this one."""
+    return _compile_scorer(built_in.game, built_in.function, tuple(built_in.parameters), built_in.name)
+
+
+@functools.cache
+def compile_stand_in(game: str) -> Compiled:
+    """Code for the decisions that a strategy leaves to its base, which has parameters of its own."""
+    race_type = game_named(game).race
+
+    def leave_to_base(race_address: int, player_address: int, count: int) -> int:
+        player = record_at(Player, player_address)
+        base = part_of(player, 0)
+        copy(base.stream, player.stream)
+        code = base.code[view_at(race_type, race_address).decision]
+        index = call_strategy(code, race_address, address_of(base), count)
+        copy(player.stream, base.stream)
+        return index
+
+    return compiled(leave_to_base, "the link to a base strategy", is_strategy=True)
+
+
 def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
     draw = _draw_chance
@@ -97,8 +135,9 @@ _compile_once = functools.cache(_compile)
 
 def compile_strategy(strategy: Strategy) -> Compiled:
     make = _compile_once if is_built_in(strategy.source) else _compile
+    names = () if strategy.is_combination else tuple(strategy.parameters)  # One piece of code serves all of those.
     try:
-        return make(strategy.game, strategy.function, strategy.picks, tuple(strategy.parameters), strategy.name)
+        return make(strategy.game, strategy.function, strategy.picks, names, strategy.name)
     except ToolchainError:
         raise
     except Exception as error:  # Numba reports a user's mistakes under many types.

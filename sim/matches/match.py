@@ -125,7 +125,7 @@ def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
     entries: list[Entry] = []
     for strategy in strategies:
         if not isinstance(strategy, Strategy):
-            raise InputError(f"{quoted(strategy)} is not a Strategy. Look names up with strategies.find(game, name).")
+            raise InputError(f"{quoted(strategy)} is neither a Strategy nor the name of one.")
         if strategy.game != rules.game:
             raise InputError(f"The strategy {strategy.label} plays {strategy.game}, not {rules.game}.")
         if known := next((entry for entry, given in zip(entries, strategies, strict=False) if given is strategy), None):

@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,13 @@ import numpy as np
 from sim.common.errors import StrategyError
 from sim.engine.loop import Schedule
 from sim.engine.outcome import ROW_FIELDS, columns_in
-from sim.engine.players import Player, params_record
-from sim.engine.referee import NOBODY
+from sim.engine.players import MAX_PARTS, Player, params_record
+from sim.engine.referee import NOBODY, Referee
 from sim.games.registry import game_named
 from sim.jit.bits import WATCHER
 from sim.jit.compiler import Compiled, compiled
-from sim.jit.records import CountedView, address_of, fill, record_at
-from sim.matches.compiling import compile_strategy
+from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
+from sim.matches.compiling import compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.match import Entry, Match
 from sim.matches.seating import seatings
 from sim.matches.strategy import Strategy
@@ -31,40 +31,72 @@ def _engine(game: str) -> Compiled:
     return compiled(game_named(game).engine, built_in_rules(game).name)
 
 
+def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> list[int]:
+    """For each decision, the code of the strategy or of the fallback that takes it."""
+    own, decisions = address_for(strategy), game_named(strategy.game).decisions
+    if strategy.decisions >= set(decisions) or strategy.fallback is None:
+        return [own] * len(decisions)
+    if strategy.fallback in strategy.parts:
+        others = [compile_stand_in(strategy.game).address] * len(decisions)
+    else:
+        others = _by_decision(strategy.fallback, address_for)
+    return [own if decision in strategy.decisions else others[decision] for decision in decisions]
+
+
+def _choosing(strategy: Strategy) -> int:
+    return compile_strategy(strategy).address
+
+
+def _scoring(strategy: Strategy) -> int:
+    """0 where it only picks, or plays as greedy does."""
+    return 0 if strategy.picks or strategy.name == "greedy" else compile_scorer(strategy).address
+
+
+def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> Player:
+    player = Player()
+    fill(player.params._values, list(strategy.values.values()))
+    fill(player.code, _by_decision(strategy, _choosing) if chooses else [])
+    fill(player.scorers, _by_decision(strategy, _scoring) if scores else [])
+    return player
+
+
+def _with_parts(strategy: Strategy) -> list[Player]:
+    """A player for the strategy, and then one for each of its parts."""
+    parts = (
+        _player(part, chooses=strategy.fallback in strategy.parts, scores=True) for part in strategy.parts_as_set()
+    )
+    return [_player(strategy), *parts]
+
+
 class Simulator:
     """A match, compiled. Any number of threads may play it at once, each in a state of its own."""
 
     def __init__(self, match: Match) -> None:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
         by_label = {strategy.label: strategy for strategy in match.lineup}
-        self._code = {label: self._addresses(strategy) for label, strategy in by_label.items()}
+        self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
         self._engine = _engine(self.game.key)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self.new_state()  # Builds the board's records once, before threads race to.
 
-    def _addresses(self, strategy: Strategy) -> list[int]:
-        own = compile_strategy(strategy).address
-        if strategy.decisions >= set(self.game.decisions) or strategy.fallback is None:
-            return [own] * len(self.game.decisions)
-        others = self._addresses(strategy.fallback)
-        return [own if decision in strategy.decisions else others[decision] for decision in self.game.decisions]
-
-    def _brief(self, player: Player, entry: Entry) -> None:
-        strategy = entry.strategy
-        fill(player.code, self._code[strategy.label])
-        fill(player.params._values, list(strategy.values.values()))
-        player.params.table = entry.prepared
-        player.entrant = self.setup.names.index(strategy.label)
+    def _seat(self, referee: Referee, place: int, entry: Entry) -> None:
+        strategy, player = entry.strategy, referee.by_lineup[place]
+        own, *parts = self._players[strategy.label]
+        copy(player, own)
+        for index, part in enumerate(parts):
+            copy(referee.parts[place * MAX_PARTS + index], part)
+        player.parts_at, player.part_count = address_of(referee.parts[place * MAX_PARTS]), len(parts)
+        player.params.table, player.entrant = entry.prepared, self.setup.names.index(strategy.label)
         cards = list(self.setup.rules.cards)
         player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
+        referee.player_in[place] = place
 
     def new_state(self) -> Any:
         state = self.game.state()
         self.game.build_state(state, self.setup.rules, any(strategy.plans for strategy in self.match.lineup))
-        state.referee.players = self.setup.players
+        state.referee.players, state.referee.parts = self.setup.players, many(Player, self.setup.players * MAX_PARTS)
         for place, entry in enumerate(self.match.entries):
-            state.referee.player_in[place] = place
-            self._brief(state.referee.by_lineup[place], entry)
+            self._seat(state.referee, place, entry)
         return state
 
     def play(self, first: int, end: int, state: Any = None, play_on: bool = False) -> dict[str, np.ndarray]:
@@ -126,3 +158,10 @@ class Simulator:
         decision = self.game.decisions(race.decision).name
         moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
         return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)
+
+
+def compile_all(matches: Iterable[Match]) -> None:
+    """So that a strategy that cannot be compiled is refused before any game is played."""
+    for match in matches:
+        for strategy in match.lineup:
+            _with_parts(strategy)

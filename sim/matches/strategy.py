@@ -72,6 +72,20 @@ class Strategy:
     title: str | None = None
     opening_card: str | None = None
     plans: bool = True  # False spares a game the working out of what only planners read
+    parts: tuple["Strategy", ...] = ()  # the built-in one that it builds on, or the habits that it combines
+
+    @property
+    def is_combination(self) -> bool:
+        return len(self.parts) > 1
+
+    def parts_as_set(self) -> list["Strategy"]:
+        """A combination's parameters are those of its habits."""
+        if not self.is_combination:
+            return list(self.parts)
+        return [
+            part.using(**{key: self.values[key_in_combination(part, key)] for key in part.parameters})
+            for part in self.parts
+        ]
 
     @property
     def values(self) -> dict[str, float]:
@@ -108,7 +122,12 @@ class Strategy:
         known = game_named(self.game).decisions
         # To take every decision is the same choice, however many a later version has.
         taken = known.first_members if self.decisions >= set(known) else self.decisions  # type: ignore[attr-defined]
-        code = Fingerprint((self.function, self.prepare, tuple(sorted(map(int, taken)))), users_only=True).code
+        root = self.function, self.prepare, tuple(sorted(map(int, taken))), *(part.label for part in self.parts)
+        code = Fingerprint(root, users_only=True).code
         numbers = Fingerprint(self.function, users_only=True).constants.encode() + np.asarray(prepared, float).tobytes()
         digest = hashlib.sha256(numbers).hexdigest()[:24] if numbers else ""
         return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card, digest)
+
+
+def key_in_combination(habit: Strategy, parameter: str) -> str:
+    return f"{habit.name.replace('-', '_')}_{parameter}"

@@ -1,6 +1,9 @@
 """Rules as they are being put together, layer upon layer, with the origin of every key."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -21,7 +24,7 @@ def card_model(game: Game) -> type[BaseModel]:
 
 def _keys_at(game: Game, parent: Key) -> list[str]:
     if not parent:
-        return ["game", "name", "extends", "deck", "rules", "cards", "track"]
+        return ["game", "name", "extends", "deck", "rules", "cards", "track", "players"]
     if parent[0] == "track":
         return [*Map.model_fields, "file"]
     model: Any = card_model(game) if parent[0] == "cards" else game.schema.model_fields["house"].annotation
@@ -35,10 +38,22 @@ class Draft:
     data: dict[str, Any] = field(default_factory=lambda: {"rules": {}, "cards": {}, "track": {}})
     origins: dict[Key, str] = field(default_factory=dict)  # in the order of setting
     grid: Grid | None = None
+    by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
 
     def merge(self, layer: dict[str, Any], origin: str) -> None:
         """Lay keys over those already there. Keys and card names match in any letter case."""
-        self._merge(self.data, layer, (), origin)
+        for draft in (self, *self.by_players.values()):
+            draft._merge(draft.data, layer, (), origin)
+
+    def merge_for(self, players: int, layer: dict[str, Any], origin: str) -> None:
+        """For one number of players alone."""
+        if players not in self.by_players:
+            self.by_players[players] = Draft(self.game, self.source, deepcopy(self.data), dict(self.origins), self.grid)
+        self.by_players[players].merge(layer, origin)
+
+    def clear_deck(self) -> None:
+        for draft in (self, *self.by_players.values()):
+            draft.data["cards"] = {}
 
     def _merge(self, target: dict[str, Any], layer: dict[str, Any], parent: Key, origin: str) -> None:
         are_cards = parent == ("cards",)
@@ -63,14 +78,14 @@ class Draft:
             self.origins[key] = origin
 
     def set_grid(self, grid: Grid) -> None:
-        self.grid = grid
+        for draft in (self, *self.by_players.values()):
+            draft.grid = grid
         self.merge({"track": {"map": grid.text}}, grid.source)
 
-    def finish(self) -> tuple[Rules, list[str]]:
-        """The checked rules, and warnings about them."""
+    @contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
         try:
-            rules = self._validate()
-            return rules, check_shared(rules) + self.game.check(rules)
+            yield
         except RulesProblem as problem:
             if problem.cell and self.grid:
                 raise InputError(f"{self.grid.place(*problem.cell)}: {problem.message}") from None
@@ -78,6 +93,25 @@ class Draft:
             blamed = {next((key for key in nearest if key in self.origins), None), problem.versus}
             origin = next((self.origins[key] for key in reversed(self.origins) if key in blamed), self.source)
             raise InputError(f"{origin}: {'.'.join(problem.key)[:MAX_NAME]} {problem.message}") from None
+
+    def finish(self) -> tuple[Rules, list[str]]:
+        """The checked rules for the number of players that is set, and warnings about them."""
+        drafts: dict[int | None, Draft] = {None: self}
+        drafts.update(sorted(self.by_players.items()))
+        whole = {name for draft in drafts.values() for name, card in draft.data["cards"].items() if len(card) > 1}
+        versions = {}
+        for players, draft in drafts.items():
+            # A count may be set for a card that only another number of players has.
+            cards = {name: card for name, card in draft.data["cards"].items() if len(card) > 1 or name not in whole}
+            with draft._naming_the_file():
+                versions[players] = replace(
+                    draft, data=draft.data | {"cards": cards, "name": self.data.get("name")}
+                )._validate()
+        chosen = versions[None].players if versions[None].players in versions else None
+        rules = versions[chosen].model_copy()
+        rules._by_players = versions if self.by_players else {}
+        with drafts[chosen]._naming_the_file():
+            return rules, check_shared(rules) + self.game.check(rules)
 
     def _cards_in_play(self) -> dict[str, Any]:
         cards = {}

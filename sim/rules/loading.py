@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
-from sim.common.limits import MAX_EXTENDS, MAX_NAME
+from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named
 from sim.rules.draft import Draft, card_model
@@ -44,15 +44,38 @@ def _map_line(text: str) -> int:
     return text.count("\n", 0, opening.end()) + 1 if opening else 1
 
 
+def _pop_sections(layer: dict[str, Any], origin: str) -> dict[int, dict[str, Any]]:
+    """The keys that hold for one number of players alone."""
+    if any(key_spelling(name) == "players" and not isinstance(value, dict) for name, value in layer.items()):
+        raise InputError(f"{origin}: players is not a known key. Did you mean 'rules.players'?")
+    sections: dict[int, dict[str, Any]] = {}
+    for typed, given in (_pop(layer, "players", origin, dict) or {}).items():
+        if str(typed).strip() not in map(str, range(1, MAX_PLAYERS + 1)) or not isinstance(given, dict):
+            raise InputError(
+                f"{origin}: players.{str(typed)[:MAX_NAME]} is no section. Write, say, [players.3.rules] or "
+                f"[players.3.cards], with a number from 1 to {MAX_PLAYERS}."
+            )
+        rest, place = dict(given), f"{origin}: players.{typed}"
+        if int(typed) in sections:
+            raise InputError(f"{place} is given twice.")
+        sections[int(typed)] = section = {key: _pop(rest, key, place, dict) or {} for key in ("rules", "cards")}
+        if rest:
+            raise InputError(f"{place} may hold only rules and cards, not {quoted(next(iter(rest)))}.")
+        if "players" in map(key_spelling, section["rules"]):
+            raise InputError(f"{place}.rules cannot set the number of players. Set it under [rules].")
+    return sections
+
+
 def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text: str = "") -> None:
     """Lay one file or setting over the draft, reading the deck and board files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
     if (deck := _pop(layer, "deck", origin)) is not None:
-        draft.data["cards"] = {}
+        draft.clear_deck()
         for name, (place, card) in read_deck(_beside(folder, deck), list(card_model(draft.game).model_fields)).items():
             draft.merge({"cards": {name: card}}, place)
         draft.merge({"cards": {}}, str(_beside(folder, deck)))
+    sections = _pop_sections(layer, origin)
     track = dict(_pop(layer, "track", origin, dict) or {})
     drawn, file = _pop(track, "map", origin), _pop(track, "file", origin)
     if drawn is not None and file is not None:
@@ -62,6 +85,8 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
         draft.set_grid(grid_from_text(drawn, origin, draft.game.symbols, _map_line(text)))
     elif file is not None:
         draft.set_grid(read_board(_beside(folder, file), draft.game.symbols))
+    for players, section in sections.items():
+        draft.merge_for(players, section, f"{origin}, for {players} players")
 
 
 def _locate(name: str, folder: Path) -> Path:
@@ -125,8 +150,9 @@ def parse_settings(settings: Settings) -> dict[str, Any]:
 
 def _nested(key: str, value: Any) -> dict[str, Any]:
     parts = key.split(".")
-    if parts[0].lower() == "cards" and len(parts) > 3:  # A card's name may have dots of its own.
-        parts = [parts[0], ".".join(parts[1:-1]), parts[-1]]
+    head = 3 if parts[0].lower() == "players" else 1
+    if len(parts) > head + 2 and parts[head - 1].lower() == "cards":  # A card's name may have dots of its own.
+        parts = [*parts[:head], ".".join(parts[head:-1]), parts[-1]]
     return functools.reduce(lambda inner, part: {part: inner}, reversed(parts), value)
 
 
@@ -152,7 +178,10 @@ def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = Tru
     if isinstance(source, Rules):
         if not changes:
             return source
-        draft = _draft_of(source.as_dict(), source.name)
+        draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
+        draft.by_players = {
+            count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
+        }
     else:
         draft = _read(source if isinstance(source, Path) else _locate(source, Path()))
     for key, value in changes.items():

@@ -27,22 +27,45 @@ def comment(text: str) -> str:
     return "\n".join(f"# {re.sub(r'[^ -~¡-￿]', ' ', line)}".rstrip() for line in text.splitlines())
 
 
+def _changed(old: Any, new: Any) -> dict[str, Any]:
+    before = old.model_dump() if old else type(new).model_construct().model_dump()
+    changed = {key: value for key, value in new.model_dump().items() if value != before.get(key)}
+    # Numbers by seat merge seat by seat, so one that is gone must be set to 0.
+    return {
+        key: dict.fromkeys(before[key], 0) | value if isinstance(value, dict) else value
+        for key, value in changed.items()
+    }
+
+
+def _sections(before: Rules, after: Rules, prefix: str = "") -> list[str]:
+    """The lines that turn one set of house rules and cards into another."""
+    cards = {name: {"count": 0} for name in before.cards if name not in after.cards}
+    cards |= {name: keys for name, card in after.cards.items() if (keys := _changed(before.cards.get(name), card))}
+    lines = []
+    for section, keys in (("rules", _changed(before.house, after.house)), ("cards", cards)):
+        if keys:
+            lines += [
+                "",
+                f"[{prefix}{section}]",
+                *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items()),
+            ]
+    return lines
+
+
+def _sections_by_players(rules: Rules) -> list[str]:
+    versions = rules.by_players
+    return [
+        line for count in versions if count for line in _sections(versions[None], versions[count], f"players.{count}.")
+    ]
+
+
 def extends_text(rules: Rules, heading: str) -> str:
     """A short file that gives only what differs from the built-in rules."""
-    original = built_in_rules(rules.game)
-    if list(rules.cards) != [name for name in {**original.cards, **rules.cards} if name in rules.cards]:
+    original, general = built_in_rules(rules.game), rules.by_players.get(None, rules)
+    if list(general.cards) != [name for name in {**original.cards, **general.cards} if name in general.cards]:
         return rules_text(rules, heading)  # `extends` cannot put cards in another order.
-
-    def changed(old: Any, new: Any) -> dict[str, Any]:
-        before = old.model_dump() if old else type(new).model_construct().model_dump()
-        return {key: value for key, value in new.model_dump().items() if value != before.get(key)}
-
-    cards = {name: {"count": 0} for name in original.cards if name not in rules.cards}
-    cards |= {name: keys for name, card in rules.cards.items() if (keys := changed(original.cards.get(name), card))}
     lines = [comment(heading), f"extends = {toml_value(rules.game)}", f"name = {toml_value(rules.name)}"]
-    for section, keys in (("rules", changed(original.house, rules.house)), ("cards", cards)):
-        if keys:
-            lines += ["", f"[{section}]", *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items())]
+    lines += [*_sections(original, general), *_sections_by_players(rules)]
     if rules.track != original.track:
         lines += ["", "[track]", f"map = '''\n{rules.track.map}'''"]
     return "\n".join([*lines, ""])
@@ -50,6 +73,7 @@ def extends_text(rules: Rules, heading: str) -> str:
 
 def rules_text(rules: Rules, heading: str = "") -> str:
     """A complete rules file, with a comment on every key."""
+    by_players, rules = _sections_by_players(rules), rules.by_players.get(None, rules)
     game, data = game_named(rules.game), rules.as_dict()
     lines = [comment(heading), ""] if heading else []
     lines += ["# Which game's rules apply.", f"game = {toml_value(rules.game)}"]
@@ -61,6 +85,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
     lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in data["cards"].items())]
     lines += [
+        *by_players,
         "",
         "[track]",
         comment(game.map_guide),

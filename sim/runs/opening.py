@@ -2,14 +2,16 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 from sim.common.errors import InputError
 from sim.common.files import read_json
 from sim.matches.match import Setup
 from sim.runs.folder import RunFolder
-from sim.runs.result import RESULTS, Result, Run, plain, tables_from
+from sim.runs.result import RESULTS, Result, Run, inner_results, plain, tables_from
 from sim.runs.trial import Trial
 from sim.runs.upgrading import upgrade
+from sim.stats.estimates import ALPHA
 from sim.stats.judging import DEFAULT_MARGIN
 from sim.stats.summary import summarise
 
@@ -32,26 +34,36 @@ def open_trial(path: str | Path) -> Trial:
     return Trial(_setup_of(folder), folder)
 
 
+def _recounted(folder: RunFolder, description: dict[str, Any], stored: dict[str, Any]) -> Run:
+    trial = open_trial(folder.path)
+    if not trial.count_stored():
+        raise InputError(f"{folder.path} holds no games yet. Repeat its command with --resume.")
+    styles = description["settings"].get("styles") or ()
+    margin = stored["facts"].get("margin", DEFAULT_MARGIN)
+    facts, tables = summarise(trial.setup, trial.totals, margin, ALPHA / max(len(styles), 1))
+    if facts["games"] < description.get("games", 0):
+        facts["planned_games"] = planned = description["games"]
+        log.warning("%s holds %s of its %s games; --resume plays the rest.", folder.path, facts["games"], planned)
+    elif len(styles) > 1 and "styles" not in stored:
+        log.warning("%s was cut short before all its styles had played; --resume plays them.", folder.path)
+    drawing = plain({**stored["drawing"], "lengths": trial.totals.lengths})
+    facts, tables = plain({**stored["facts"], **facts}), {**tables_from(stored), **tables}
+    return Run("simulate", trial.setup, facts, tables, None, drawing, trial=trial, **inner_results("simulate", stored))
+
+
 def open_run(path: str | Path) -> Result:
     """The result that a folder holds. A `simulate` run is counted afresh from its rows, even if it was cut short."""
     folder = RunFolder(Path(path))
     description, results = folder.description(), folder.path / RESULTS
     stored = read_json(results) if results.exists() else {"facts": {}, "tables": {}, "drawing": {}}
-    if description["kind"] != "simulate":
-        if not results.exists():
-            raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
-        setup = _setup_of(folder)
-        result = Result(
-            description["kind"], setup, stored["facts"], tables_from(stored), folder.path, stored["drawing"]
-        )
-        return upgrade(result, description.get("games", 1))
-    trial = open_trial(path)
-    if not trial.count_stored():
-        raise InputError(f"{path} holds no games yet. Repeat its command with --resume.")
-    facts, tables = summarise(trial.setup, trial.totals, stored["facts"].get("margin", DEFAULT_MARGIN))
-    if facts["games"] < description.get("games", 0):
-        facts["planned_games"] = description["games"]
-        log.warning("%s holds %s of its %s games; --resume plays the rest.", path, facts["games"], description["games"])
-    drawing = plain({**stored["drawing"], "lengths": trial.totals.lengths})
-    facts, tables = plain({**stored["facts"], **facts}), {**tables_from(stored), **tables}
-    return Run("simulate", trial.setup, facts, tables, folder.path, drawing, trial=trial)
+    kind = description["kind"]
+    if kind == "simulate":
+        result: Result = _recounted(folder, description, stored)
+    elif results.exists():
+        inner = inner_results(kind, stored)
+        result = Result(kind, _setup_of(folder), stored["facts"], tables_from(stored), None, stored["drawing"], **inner)
+        upgrade(result, description.get("games", 1))
+    else:
+        raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
+    result.place_in(folder.path)
+    return result

@@ -15,6 +15,7 @@ from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
 
 RESULTS = "results.json"
+INNER = ("styles", "by_players")
 
 
 def plain(value: Any) -> Any:
@@ -38,6 +39,8 @@ class Result:
     tables: dict[str, pd.DataFrame]
     folder: Path | None = None
     drawing: dict[str, Any] = field(default_factory=dict)  # what only charts need
+    styles: list["Result"] = field(default_factory=list)  # one for each style, whose name is in its facts
+    by_players: list["Result"] = field(default_factory=list)  # of a search for several numbers of players
 
     @property
     def seed(self) -> int:
@@ -47,11 +50,26 @@ class Result:
         """What `--json` prints, less the verdict. A table gives way to a fact of the same name."""
         head = {"kind": self.kind, "game": self.setup.rules.game, "rules": self.setup.rules.name, "seed": self.seed}
         tables = {name: table for name, table in self.tables.items() if name not in self.facts}
-        return plain({**head, **self.facts, **tables, "folder": self.folder and str(self.folder)})
+        inner = {name: [each.as_json() for each in getattr(self, name)] for name in INNER if getattr(self, name)}
+        return plain({**head, **self.facts, **tables, **inner, "folder": self.folder and str(self.folder)})
+
+    def _storable(self) -> dict[str, Any]:
+        tables = {name: table.to_dict("list") for name, table in self.tables.items()}
+        inner = {
+            name: [{**each._storable(), "setup": each.setup.as_dict()} for each in getattr(self, name)]
+            for name in INNER
+            if getattr(self, name)
+        }
+        return {"facts": self.facts, "tables": tables, "drawing": self.drawing, **inner}
 
     def stored(self) -> str:
-        tables = {name: table.to_dict("list") for name, table in self.tables.items()}
-        return json.dumps(plain({"facts": self.facts, "tables": tables, "drawing": self.drawing}), ensure_ascii=False)
+        return json.dumps(plain(self._storable()), ensure_ascii=False)
+
+    def place_in(self, folder: Path | None) -> None:
+        """A style whose games are a run of their own, under trials/, has that folder."""
+        self.folder = folder and folder / self.drawing.get("subfolder", "")
+        for each in (*self.styles, *self.by_players):
+            each.place_in(folder)
 
 
 def tables_from(stored: dict[str, Any]) -> dict[str, pd.DataFrame]:
@@ -61,6 +79,25 @@ def tables_from(stored: dict[str, Any]) -> dict[str, pd.DataFrame]:
     return {
         name: pd.DataFrame({key: column(values) for key, values in table.items()})
         for name, table in stored["tables"].items()
+    }
+
+
+def inner_results(kind: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """The results within a stored one, by their field."""
+    return {
+        name: [
+            Result(
+                kind,
+                Setup.from_dict(each["setup"], RESULTS),
+                each["facts"],
+                tables_from(each),
+                None,
+                each["drawing"],
+                **inner_results(kind, each),
+            )
+            for each in stored.get(name, ())
+        ]
+        for name in INNER
     }
 
 

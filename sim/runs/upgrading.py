@@ -57,11 +57,11 @@ def _upgrade_sweep(facts: dict[str, Any], tables: dict[str, pd.DataFrame]) -> No
             point["level_with_best"] = level
 
 
-def upgrade(result: Result, games: int) -> Result:
+def upgrade(result: Result, games: int) -> None:
     """`games` is the study's -n. A result of the present version has `blocks`, and is left as it is."""
     facts, tables = result.facts, result.tables
     if "blocks" in facts:
-        return result
+        return
     facts["games_each"], facts["blocks"] = (
         games,
         games if result.kind == "tournament" else result.setup.blocks_for(games),
@@ -75,4 +75,3 @@ def upgrade(result: Result, games: int) -> Result:
         _upgrade_sweep(facts, tables)
     if result.kind == "tune":
         facts["outcome"] = gain_or_loss(Estimate(*(math.nan if x is None else x for x in facts["gain"].values())))
-    return result

@@ -75,6 +75,8 @@ def summarise(
             columns=["joint_low", "joint_high", "verdict"]
         ),
     }
+    joint = [rate.estimate(each / len(setup.names)) for rate in totals.win_rates("strategy")]
+    tables["strategies"][["joint_low", "joint_high"]] = [estimate[1:] for estimate in joint]
     for breakdown in setup.game.breakdowns:
         table = _rates_table(setup, totals, breakdown.column, breakdown.column, breakdown.values(setup.rules))
         tables[breakdown.column] = table[table["held"] > 0].reset_index(drop=True)

@@ -1,166 +1,210 @@
 """Search ranges of rules for those nearest to some targets."""
 
-import logging
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
-from sim.matches.strategy import Strategy
+from sim.matches.match import Match
+from sim.matches.naming import StrategySource
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
 from sim.runs.result import Result
-from sim.stats.estimates import ALPHA
-from sim.stats.measures import is_comparable, units_of
-from sim.studies.tools.changes import paired_differences
-from sim.studies.tools.lineups import Lineups, lineup_facts, measure, score
+from sim.stats.findings import findings_of_changes
+from sim.stats.measures import units_of
+from sim.studies.tools.changes import paired_differences, seats_table
+from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
 from sim.studies.tools.options import Options
+from sim.studies.tools.searching import Point, Search
 from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
 from sim.studies.tools.targets import Target, Targets, distance, parse_targets
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
-log = logging.getLogger("insidelane")
-Point = tuple[int, ...]  # for each key, which of its values
-_EXHAUSTIVE, _SAMPLED, _CLIMBS, _CONFIRMED = 150, 64, 12, 5
+_CONFIRMED, _MILDER = 5, 6
+_WORTH_TRYING = 0.75  # of the distance that the rules have as given
 
 
-class _Search:
+def worse_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> bool:
+    """Whether some target is clearly further away than it was, and beyond its tolerance."""
+    for row in changes[changes["changed"] & changes["name"].isin(list(targets))].itertuples():
+        aim, tolerance = targets[row.name]
+        if max(row.variant_low - aim, aim - row.variant_high) > max(abs(row.baseline - aim), tolerance):
+            return True
+    return False
+
+
+class _Solver:
+    """The search for one number of players. The first style leads it, and the others may turn a find down."""
+
     def __init__(
-        self, study: Study, base: Rules, lineups: Lineups, varied: dict[str, list[Any]], targets: dict[str, Target]
+        self, study: Study, base: Rules, by_style: list[Lineups], varied: dict[str, list[Any]], targets: Targets
     ) -> None:
-        self.study, self.base, self.lineups, self.varied, self.targets = study, base, lineups, varied, targets
-        self.sizes = [len(values) for values in varied.values()]
-        self.found: dict[Point, dict[str, float]] = {}
-        self.refused: dict[Point, InputError] = {}
+        self.study, self.base, self.by_style = study, base, by_style
+        self.main = by_style[0].matches(base, study.seed)["lineup"]
+        self.targets = parse_targets(targets, units_of(self.main.setup), study.margin)
+        self.quick = [each if "skill" in self.targets else replace(each, expert=None) for each in by_style]
+        self.search = Search(study, base, self.quick[0], varied, self.targets)
+        self.candidates = self.search.playable(self.search.first_points())
+        if not self.candidates:
+            raise next(iter(self.search.refused.values()))
 
-    def settings(self, point: Point) -> dict[str, Any]:
-        return {key: values[index] for (key, values), index in zip(self.varied.items(), point, strict=True)}
+    def _changes(
+        self, lineups: Lineups, rules: Rules, games: int, purpose: str, title: str
+    ) -> tuple[Measured, Measured, pd.DataFrame]:
+        entries = [(self.base, lineups), (rules, lineups)]
+        before, after = measure(self.study, entries, games, self.study.fresh_seed(purpose), title)
+        return (
+            before,
+            after,
+            paired_differences(before, {rules.name: after}, self.study.margin, lineups.style.alpha, self.targets),
+        )
 
-    def rules(self, point: Point) -> Rules:
-        return load_rules(self.base, self.settings(point), warn=False)
+    def _harms_a_style(self, point: Point, games: int) -> bool:
+        self.study.work_on("other styles")
+        tables = (
+            self._changes(each, self.search.rules(point), games, "styles", "Trying")[2] for each in self.quick[1:]
+        )
+        return any(worse_off(table, self.targets) for table in tables)
 
-    def playable(self, points: Sequence[Point]) -> dict[Point, Rules]:
-        valid = {}
-        for point in (point for point in points if point not in self.found and point not in self.refused):
-            try:
-                rules = self.rules(point)
-                self.lineups.matches(rules, 0)
-                valid[point] = rules
-            except InputError as error:
-                self.refused[point] = error
-        return valid
-
-    def first_points(self) -> list[Point]:
-        if math.prod(self.sizes) <= _EXHAUSTIVE:
-            return list(product(*map(range, self.sizes)))
-        rng = Random(self.study.fresh_seed("sample"))
-        return [tuple(map(rng.randrange, self.sizes)) for _ in range(_SAMPLED)]
-
-    def _neighbours(self, point: Point) -> Iterator[Point]:
-        for key, size in enumerate(self.sizes):
-            for step in {-1, 1, -(size // 8), size // 8} - {0}:
-                if 0 <= point[key] + step < size:
-                    yield (*point[:key], point[key] + step, *point[key + 1 :])
-
-    def distance(self, point: Point, values: dict[str, float]) -> float:
-        """A gap from par is smaller at a larger table, so it is scaled to the table of the rules as given."""
-        scale = int(self.settings(point).get(PLAYERS, self.base.players)) / self.base.players
-        alike = {name: value and value * scale for name, value in values.items() if not is_comparable(name, True)}
-        return distance(values | alike, self.targets)
-
-    def best(self, count: int) -> list[Point]:
-        return sorted(self.found, key=lambda point: self.distance(point, self.found[point]))[:count]
-
-    def run(self, candidates: dict[Point, Rules], games: int) -> None:
-        """Score the candidates, and then the untried neighbours of the best, until there are none."""
-        for _ in range(_CLIMBS):
-            self.found.update(
-                zip(candidates, score(self.study, self.lineups, list(candidates.values()), games), strict=True)
-            )
-            candidates = self.playable([near for point in self.best(3) for near in self._neighbours(point)])
-            if not candidates:
-                break
-        if self.refused:
-            log.warning(
-                "%d combinations cannot be played and were left out. One: %s",
-                len(self.refused),
-                next(iter(self.refused.values())),
-            )
-
-    def table(self, values: dict[Point, dict[str, float]]) -> pd.DataFrame:
-        rows = [
-            self.settings(point)
-            | {name: found.get(name) for name in self.targets}
-            | {"distance": self.distance(point, found)}
-            for point, found in values.items()
+    def _harmless(self, finalists: list[Point], games: int) -> Point:
+        """The nearest rules that harm no other style: a finalist, or a milder change. Failing that, the nearest."""
+        search = self.search
+        if not self._harms_a_style(finalists[0], games):
+            return finalists[0]
+        (as_given,) = score(self.study, self.quick[0], [self.base], _screening(games))
+        near_enough = _WORTH_TRYING * distance(as_given, self.targets)
+        helpful = [
+            point
+            for point in search.best(len(search.found))
+            if search.distance(point, search.found[point]) < near_enough
         ]
-        return pd.DataFrame(rows).sort_values("distance", kind="stable", ignore_index=True)
+        milder = [point for point in helpful if point not in finalists]
+        milder = [milder[round(index)] for index in np.linspace(0, len(milder) - 1, min(len(milder), _MILDER))]
+        others = [*(point for point in finalists[1:] if point in helpful), *milder]
+        return next((point for point in others if not self._harms_a_style(point, games)), finalists[0])
 
-
-def balance(
-    rules: RulesSource,
-    strategies: Sequence[Strategy],
-    vary: Varied,
-    targets: Targets,
-    *,
-    greedy: Strategy,
-    expert: Strategy,
-    save: str | Path | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Screen candidates on a tenth of `games`, confirm the best few, and measure the winner once more."""
-    with Study("balance", options) as study:
-        study.check_save(save)
-        base, varied, all_lineups = load_rules(rules), parse_varied(vary), Lineups(strategies, greedy, expert)
-        main = all_lineups.matches(base, study.seed)["lineup"]
-        wanted = parse_targets(targets, units_of(main.setup), study.margin)
-        lineups = all_lineups if "skill" in wanted else Lineups(strategies, greedy, None)
-        search = _Search(study, base, lineups, varied, wanted)
-        candidates = search.playable(search.first_points())
-        if not candidates:
-            raise next(iter(search.refused.values()))
-        study.open(main.setup, {"vary": varied, "targets": wanted})
-        games = study.size(main.setup.game.usual_games, [main])
-        search.run(candidates, max(games // 10, min(games, 1000)))
-
+    def solve(self, games: int) -> Result:
+        study, search, styles = self.study, self.search, [each.style for each in self.by_style]
+        search.run(self.candidates, _screening(games))
         finalists = search.best(_CONFIRMED)
         if math.isinf(search.distance(finalists[0], search.found[finalists[0]])):
             raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
-        entries = [(search.rules(point), lineups) for point in finalists]
+        next(in_turn(study, styles, self.base.players))
+        entries = [(search.rules(point), self.quick[0]) for point in finalists]
         confirmed = {
             point: {name: named.measure.estimate().value for name, named in measured.measures.items()}
             for point, measured in zip(
                 finalists, measure(study, entries, games, study.fresh_seed("confirm"), "Confirming"), strict=True
             )
         }
-        best = min(finalists, key=lambda point: search.distance(point, confirmed[point]))
-        winner = load_rules(base, {**search.settings(best), "name": f"{base.name[:150]}, balanced"})
-        before, after = measure(
-            study, [(base, all_lineups), (winner, all_lineups)], games, study.fresh_seed("winner"), "The winner"
-        )
-
-        aims = ", ".join(f"{name} = {target.value:g}" for name, target in wanted.items())
-        text = extends_text(winner, f"Found by insidelane balance, aiming for {aims}.")
-        saved = study.save("balanced.toml", text)
-        facts: dict[str, Any] = {
-            "keys": list(varied),
+        best = self._harmless(sorted(finalists, key=lambda point: search.distance(point, confirmed[point])), games)
+        winner = load_rules(self.base, {**search.settings(best), "name": _name_for(self.base)})
+        shared: dict[str, Any] = {
+            "keys": list(search.varied),
             "winner": search.settings(best),
-            "saved": study.save_outside(save, text) or saved,
-            "at_edge": at_edge(varied, search.settings(best), lambda point: load_rules(base, point, warn=False)),
-            "same_games": same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())]),
-            **lineup_facts(before, all_lineups),
-        }
-        facts |= {
-            "targets": {name: target._asdict() for name, target in wanted.items()},
             "combinations": math.prod(search.sizes),
         }
-        tables = {"differences": paired_differences(before, {winner.name: after}, study.margin, ALPHA, wanted)}
-        return study.result(
-            facts, tables | {"confirmed": search.table(confirmed), "searched": search.table(search.found)}
+        shared["targets"] = {name: target._asdict() for name, target in self.targets.items()}
+        shared["at_edge"] = at_edge(search.varied, search.settings(best), partial(load_rules, self.base, warn=False))
+        shared["same_games"] = same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())])
+        searched, results = {"confirmed": search.table(confirmed), "searched": search.table(search.found)}, []
+        for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
+            before, after, changes = self._changes(lineups, winner, games, "winner", "The winner")
+            facts = shared | lineup_facts(before, lineups) | {"recommended": not worse_off(changes, self.targets)}
+            tables = {"differences": changes, "seats": seats_table(before, {winner.name: after}), **searched}
+            results.append(study.result(facts, tables, Match(self.base, style.lineup, study.seed).setup))
+        result = gathered(
+            styles, results, (findings_of_changes(each.tables["differences"], "rules") for each in results)
         )
+        result.facts["recommended"] = all(each.facts["recommended"] for each in results)
+        return result
+
+
+def _screening(games: int) -> int:
+    return max(games // 10, min(games, 1000))
+
+
+def _name_for(base: Rules) -> str:
+    return f"{base.name[:150]}, balanced"
+
+
+def _for_count(varied: dict[str, list[Any]], players: int) -> dict[str, list[Any]]:
+    """Without the keys for seats that so many players do not fill."""
+    seats = {key: re.fullmatch(r"(?i)rules\.\w+\.(\d+)", key) for key in varied if key != PLAYERS}
+    return {key: varied[key] for key, seat in seats.items() if not seat or int(seat[1]) <= players}
+
+
+def _joined(base: Rules, results: list[Result]) -> Result:
+    """One result for several numbers of players. Its tables are those of the rules' own number, or else the first."""
+    own = next((each for each in results if each.setup.players == base.players), results[0])
+    facts = {
+        "winner": {
+            f"players.{each.setup.players}.{key}": value
+            for each in results
+            for key, value in each.facts["winner"].items()
+        },
+        "recommended": all(each.facts["recommended"] for each in results),
+        "depends_on_style": list(dict.fromkeys(name for each in results for name in each.facts["depends_on_style"])),
+    }
+    for each in results:
+        each.facts["players"] = each.setup.players
+    return replace(own, facts=own.facts | facts, by_players=results)
+
+
+def balance(
+    rules: RulesSource,
+    strategies: Strategies = (),
+    vary: Varied = (),
+    targets: Targets = (),
+    *,
+    styles: Strategies = (),
+    greedy: StrategySource | None = None,
+    expert: StrategySource | None = None,
+    save: str | Path | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Screen candidates on a tenth of `games`, confirm the best few, and measure the winner once more.
+
+    With rules.players among other keys to vary, each number of players gets values of its own.
+    """
+    with Study("balance", options) as study:
+        study.check_save(save)
+        base, varied = load_rules(rules), parse_varied(vary)
+        played = styles_of(study, base, strategies, styles)
+        by_style = lineups_of(base, played, greedy, expert)
+        counts = (
+            varied[PLAYERS]
+            if PLAYERS in varied and len(varied) > 1 and not study.was_begun_without("players")
+            else None
+        )
+        at_counts = [load_rules(base, {PLAYERS: count}) for count in counts or ()]
+        searches = [(each, _for_count(varied, each.players)) for each in at_counts] or [(base, varied)]
+        solvers = [_Solver(study, each, by_style, keys, targets) for each, keys in searches]
+        main = Match(base, played[0].lineup, study.seed)
+        study.open(main.setup, {"vary": varied, "targets": solvers[0].targets, "players": counts, **setting_of(played)})
+        games = study.size(main.setup.game.usual_games, [main])
+        results = [solver.solve(games) for solver in solvers]
+        result = _joined(base, results) if counts else results[0]
+        aims = ", ".join(f"{name} = {target.value:g}" for name, target in solvers[0].targets.items())
+        heading = f"Found by insidelane balance, aiming for {aims}."
+        heading += "\nNot recommended: some style of play is clearly worse off." * (not result.facts["recommended"])
+        text = extends_text(load_rules(base, {**result.facts["winner"], "name": _name_for(base)}, warn=False), heading)
+        saved = study.save("balanced.toml", text)
+        saved = study.save_outside(save, text) or saved
+        for each in (
+            result,
+            *result.styles,
+            *result.by_players,
+            *(style for one in result.by_players for style in one.styles),
+        ):
+            each.facts["saved"] = saved
+        return study.finish(result)

@@ -9,29 +9,30 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.strategy import Strategy
+from sim.matches.naming import StrategySource
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
-from sim.stats.estimates import ALPHA
+from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.studies.tools.changes import paired_differences
-from sim.studies.tools.lineups import Lineups, lineup_facts, measure
+from sim.studies.tools.lineups import lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
 
 log = logging.getLogger("insidelane")
 
 
-def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int, alpha: float) -> pd.DataFrame:
+def _opening_deals(study: Study, rules: Rules, style: Style, games: int, alpha: float) -> pd.DataFrame:
     """One player, moved round the seats, always has the card; the same seat without it is the control."""
+    player = style.lineup[-1]
     holders = [replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards]
     matches = [
         Match(rules, [first, player], study.seed) for first in (player.named(f"{player.label}, control"), *holders)
     ]
-    control, *rates = (
-        t.totals.win_rates("strategy")[0]
-        for t in study.play(matches, matches[0].setup.blocks_for(games), "Opening deals")
-    )
+    blocks = matches[0].setup.blocks_for(style.games(games, rules.players))
+    trials = study.play(matches, blocks, style.title("Opening deals"), style.reach)
+    control, *rates = (trial.totals.win_rates("strategy")[0] for trial in trials)
     rows = []
     for card, rate in zip(rules.cards, rates, strict=True):
         joint = rate.minus(control, alpha / len(rates))
@@ -50,13 +51,29 @@ def _opening_deals(study: Study, rules: Rules, player: Strategy, games: int, alp
     return pd.DataFrame(rows, columns=columns).sort_values("difference", ascending=False, ignore_index=True)
 
 
+def _findings(result: Result) -> list[Finding]:
+    found = findings_of_changes(result.tables["removed"], "card")
+    if "dealt" in result.tables:
+        found += findings_of_changes(
+            result.tables["dealt"].rename(columns={"name": "card"}).assign(name="dealt"), "card"
+        )
+    return found
+
+
 def cards(
-    rules: RulesSource, strategies: list[Strategy], *, greedy: Strategy, expert: Strategy, **options: Unpack[Options]
+    rules: RulesSource,
+    strategies: Strategies = (),
+    *,
+    styles: Strategies = (),
+    greedy: StrategySource | None = None,
+    expert: StrategySource | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
     with Study("cards", options) as study:
-        base, lineups = load_rules(rules), Lineups(strategies, greedy, expert)
-        main = Match(base, strategies, study.seed)
+        base = load_rules(rules)
+        played = styles_of(study, base, strategies, styles)
+        by_style, main = lineups_of(base, played, greedy, expert), Match(base, played[0].lineup, study.seed)
         without, needed = {}, []
         for card in base.cards:
             try:
@@ -66,13 +83,16 @@ def cards(
                 log.warning("The game cannot be played without %s: %s", card, error)
         if not without:
             raise InputError("No card can be taken out of this deck.")
-        study.open(main.setup)
+        study.open(main.setup, setting_of(played))
         games = study.size(main.setup.game.usual_games // 5, [main])
-        baseline, *measured = measure(study, [(each, lineups) for each in (base, *without.values())], games, study.seed)
-        deals = main.setup.game.has_hands and base.players > 1
-        alpha = ALPHA / (1 + deals)
-        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
-        tables = {"removed": removed.rename(columns={"rules": "card"})}
-        if deals:
-            tables["dealt"] = _opening_deals(study, base, strategies[-1], games, alpha)
-        return study.result({"cannot_be_removed": needed, **lineup_facts(baseline, lineups)}, tables)
+        deals, results = main.setup.game.has_hands and base.players > 1, []
+        for style, lineups in zip(in_turn(study, played), by_style, strict=True):
+            alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
+            baseline, *measured = measure(study, entries, games, study.seed)
+            removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
+            tables = {"removed": removed.rename(columns={"rules": "card"})}
+            if deals:
+                tables["dealt"] = _opening_deals(study, base, style, games, alpha)
+            facts = {"cannot_be_removed": needed, **lineup_facts(baseline, lineups)}
+            results.append(study.result(facts, tables, Match(base, style.lineup, study.seed).setup))
+        return study.finish(gathered(played, results, map(_findings, results)))

@@ -1,73 +1,78 @@
 """What a change of rules does to every balance measure, on shared seeds."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Unpack
 
 import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.matches.match import Match
+from sim.matches.naming import StrategySource
 from sim.matches.strategy import Strategy
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
-from sim.stats.estimates import ALPHA
+from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
-from sim.studies.tools.changes import paired_differences
-from sim.studies.tools.lineups import Lineups, lineup_facts, measure
+from sim.studies.tools.changes import paired_differences, seats_table, variants_by_name
+from sim.studies.tools.lineups import Lineups, lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
-from sim.studies.tools.robust import COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.studies.tools.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
 from sim.studies.tune import search, usual_trial_games
 
 _RETUNE_GENERATIONS = 12
 
 
-def _by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
-    pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
-    named: dict[str, Rules] = {}
-    for given, source in pairs:
-        rules = load_rules(source)
-        if rules.game != game:
-            raise InputError(f"The variant {rules.name} is for {rules.game}, but the baseline is {game}.")
-        name = given or rules.name
-        named[f"{name} ({len(named) + 1})" if name in named else name] = rules
-    if not named:
-        raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
-    return named
-
-
 def _on_other_boards(
     study: Study,
-    entries: Sequence[tuple[Rules, Lineups]],
+    boards: Sequence[list[Rules]],
+    by_rules: Sequence[Lineups],
     names: list[str],
-    table: pd.DataFrame,
+    findings: pd.DataFrame,
     games: int,
-    count: int,
 ) -> pd.DataFrame:
-    findings, rows = by_importance(table[table["outcome"] == CHANGED]), []
-    for board, family in other_rules(study, [rules for rules, _ in entries], count):
-        moved = [(rules, lineups) for rules, (_, lineups) in zip(family, entries, strict=True)]
-        seed, title = study.fresh_seed(f"games on board {board}"), f"Other board {board} of {count}"
-        baseline, *variants = measure(study, moved, games_a_board(games), seed, title, precise=False)
-        for found in findings.itertuples():
-            after = variants[names.index(found.rules)].measures[found.name].measure
-            change = after.minus(baseline.measures[found.name].measure, ALPHA / count)
-            finding = (
-                f"{found.rules}: " * (len(names) > 1) + f"{found.label} goes {'up' if found.difference > 0 else 'down'}"
-            )
-            rows.append(outcome_row(finding, found.unit, board, change, found.difference))
-    return pd.DataFrame(rows, columns=COLUMNS)
+    rows, alpha = [], by_rules[0].style.alpha / len(boards)
+    for board, family in enumerate(boards, 1):
+        seed, title = study.fresh_seed(f"games on board {board}"), f"Other board {board} of {len(boards)}"
+        entries = list(zip(family, by_rules, strict=True))
+        baseline, *variants = measure(study, entries, games_a_board(games), seed, title, precise=False)
+        for row in findings[findings["name"].isin(list(baseline.measures))].itertuples():
+            after = variants[names.index(row.rules)].measures[row.name].measure
+            change = after.minus(baseline.measures[row.name].measure, alpha)
+            finding = f"{row.rules}: " * (len(names) > 1) + f"{row.label} goes {'up' if row.rises else 'down'}"
+            rows.append(outcome_row(finding, row.unit, board, change, 1 if row.rises else -1))
+    return pd.DataFrame(rows, columns=ROBUST_COLUMNS)
+
+
+def _changes_found(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """What changed for any style, to be tested on other boards for all of them."""
+    changed = pd.concat(table[table["outcome"] == CHANGED] for table in tables)
+    return by_importance(changed.assign(rises=changed["difference"] > 0).drop_duplicates(["rules", "name", "rises"]))
+
+
+def _retuned(study: Study, family: Sequence[Rules], lineups: Lineups, games: int) -> dict[Rules, Strategy]:
+    """The baseline's expert too, or a longer search would pass for an effect of the rules."""
+    assert lineups.expert is not None
+    field, each = [lineups.greedy], usual_trial_games(games)
+    return {
+        rules: search(study, rules, lineups.expert, field, each, _RETUNE_GENERATIONS)[0]
+        for rules in dict.fromkeys(family)
+        if rules.players > 1
+    }
 
 
 def compare(
     rules: RulesSource,
     variants: Mapping[str, RulesSource] | Sequence[RulesSource],
-    strategies: Sequence[Strategy],
+    strategies: Strategies = (),
     *,
-    greedy: Strategy,
-    expert: Strategy,
+    styles: Strategies = (),
+    greedy: StrategySource | None = None,
+    expert: StrategySource | None = None,
     retune: bool = False,
     robust: int = 0,
     **options: Unpack[Options],
@@ -75,34 +80,37 @@ def compare(
     """`greedy` and `expert` measure skill. `games` is for each line-up under each set of rules."""
     with Study("compare", options) as study:
         check_boards(robust)
-        base, lineups = load_rules(rules), Lineups(strategies, greedy, expert)
-        named = _by_name(variants, base.game)
-        entries = [(each, lineups) for each in (base, *named.values())]
-        main, *_ = (lineups.matches(each, study.seed)["lineup"] for each, _ in entries)
-        study.open(main.setup, {"variants": {name: each.as_dict() for name, each in named.items()}, "retune": retune})
+        base = load_rules(rules)
+        named, played = variants_by_name(variants, base.game), styles_of(study, base, strategies, styles)
+        if not named:
+            raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
+        family, by_style = [base, *named.values()], lineups_of(base, played, greedy, expert)
+        main, *_ = (by_style[0].matches(each, study.seed)["lineup"] for each in family)
+        described = {name: each.as_dict() for name, each in named.items()}
+        study.open(main.setup, {"variants": described, "retune": retune, **setting_of(played)})
         games = study.size(main.setup.game.usual_games // 2, [main])
-        experts: dict[Rules, Strategy] = {}
-        if retune:  # The baseline's too, or a longer search would pass for an effect of the rules.
-            for each in dict.fromkeys(each for each, _ in entries if each.players > 1):
-                experts[each] = search(study, each, expert, [greedy], usual_trial_games(games), _RETUNE_GENERATIONS)[0]
-            entries = [
-                (each, lineups.with_expert(experts[each]) if each in experts else lineups) for each, _ in entries
+        experts = _retuned(study, family, by_style[0], games) if retune else {}
+        by_rules = [[each.with_expert(experts[r]) if r in experts else each for r in family] for each in by_style]
+        tables, facts = [], []
+        for style, lineups in zip(in_turn(study, played), by_rules, strict=True):
+            baseline, *measured = measure(study, list(zip(family, lineups, strict=True)), games, study.seed)
+            after = dict(zip(named, measured, strict=True))
+            changes = paired_differences(baseline, after, study.margin, style.alpha)
+            listed = [
+                {"name": name, "changes": differences(base, each), "par": 1 / each.players}
+                | {"measures": changes[changes["rules"] == name].drop(columns="rules")}
+                | ({"expert": experts[each].values} if each in experts else {})
+                for name, each in named.items()
             ]
-        baseline, *measured = measure(study, entries, games, study.seed)
-        table = paired_differences(baseline, dict(zip(named, measured, strict=True)), study.margin, ALPHA)
-        listed: list[dict[str, Any]] = [
-            {
-                "name": name,
-                "changes": differences(base, each),
-                "par": 1 / each.players,
-                "measures": table[table["rules"] == name].drop(columns="rules"),
-            }
-            | ({"expert": experts[each].values} if each in experts else {})
-            for name, each in named.items()
-        ]
-        tables = {"differences": table}
-        if robust:
-            tables["robust"] = _on_other_boards(study, entries, list(named), table, games, robust)
-        return study.result(
-            {"variants": listed, "retuned": retune, "other_boards": robust, **lineup_facts(baseline, lineups)}, tables
-        )
+            tables.append({"differences": changes, "seats": seats_table(baseline, after)})
+            facts.append(
+                {"variants": listed, "retuned": retune, "other_boards": robust, **lineup_facts(baseline, lineups[0])}
+            )
+        boards = [moved for _, moved in other_rules(study, family, robust)] if robust else []
+        results, changed = [], _changes_found(each["differences"] for each in tables)
+        for style, lineups, own_facts, own in zip(in_turn(study, played), by_rules, facts, tables, strict=True):
+            if robust:
+                own["robust"] = _on_other_boards(study, boards, lineups, list(named), changed, games)
+            results.append(study.result(own_facts, own, Match(base, style.lineup, study.seed).setup))
+        findings = (findings_of_changes(each.tables["differences"], "rules") for each in results)
+        return study.finish(gathered(played, results, findings))

@@ -2,7 +2,8 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any, Unpack
@@ -13,21 +14,25 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
+from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
 from sim.runs.upgrading import SPAN_COLUMNS
-from sim.stats.estimates import ALPHA
+from sim.stats.findings import Finding
 from sim.stats.judging import CHANGED, FEWEST_BLOCKS, outcome_of
-from sim.stats.measures import Measures, is_comparable, measures_of, measures_table
+from sim.stats.measures import Measures, Named, is_comparable, measures_of, measures_table
 from sim.stats.summary import rate_columns
+from sim.studies.tools.changes import seat_rates
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
 from sim.studies.tools.varying import Varied, at_edge, parse_varied, same_games
 
 log = logging.getLogger("insidelane")
 MOST_POINTS = 500
 _STRATEGY = "strategy."
+_OWN = "win_rate"  # of the first strategy
 
 
 def _match_at(
@@ -42,6 +47,10 @@ def _pairs(points: Sequence[object]) -> int:
     return max(math.comb(len(points), 2), 1)
 
 
+def _judged(measured: Sequence[Measures], across_counts: bool) -> int:
+    return len({name for each in measured for name in each if is_comparable(name, across_counts)})
+
+
 def _spans(measured: Sequence[Measures], across_counts: bool, margin: float, alpha: float) -> pd.DataFrame:
     """For each measure, the change from the point where it is least to that where it is most."""
     names = [name for name in dict.fromkeys(n for each in measured for n in each) if is_comparable(name, across_counts)]
@@ -54,63 +63,124 @@ def _spans(measured: Sequence[Measures], across_counts: bool, margin: float, alp
             least, most = values.idxmin(), values.drop(values.idxmin()).idxmax()
             named = measured[least][name]
             # The two were picked from all pairs, and that for every measure.
-            joint = measured[most][name].measure.minus(named.measure, alpha / len(names) / _pairs(measured))
+            joint = measured[most][name].measure.minus(
+                named.measure, alpha / _judged(measured, across_counts) / _pairs(measured)
+            )
             allowed = named.margin(margin)
             rows.append((name, named.label, named.unit, least, most, *joint, allowed, outcome_of(joint, allowed)))
     return pd.DataFrame(rows, columns=SPAN_COLUMNS)
 
 
-def sweep(rules: RulesSource, strategies: Sequence[Strategy], vary: Varied, **options: Unpack[Options]) -> Result:
+class _Sweep:
+    """One style at every point."""
+
+    def __init__(self, study: Study, rules: Rules, style: Style, varied: dict[str, list[Any]]) -> None:
+        self.study, self.rules, self.style, self.varied = study, rules, style, varied
+        self.points = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
+        self.matches = [_match_at(rules, style.lineup, point, study.seed) for point in self.points]
+        self.has_field = any(len(match.setup.names) > 1 for match in self.matches)
+        self.across_counts = len({match.setup.players for match in self.matches}) > 1
+        self.alpha = style.alpha / (1 + self.has_field)  # The win rate has the other half.
+
+    def _best(self, table: pd.DataFrame) -> dict[str, Any]:
+        """Mark the points that are level with the best, and play that one again."""
+        shares = [each[_OWN].measure for each in self._with_own_rate()]
+        top = int(np.argmax([share.estimate().value for share in shares]))
+        # The best was picked from all pairs, so all pairs are allowed for.
+        table["level_with_best"] = [
+            not shares[top].minus(share, self.alpha / _pairs(shares)).low > 0 for share in shares
+        ]
+        fresh = self.matches[top].with_seed(self.study.fresh_seed("confirm"))
+        (again,) = self.study.play([fresh], self.trials[top].totals.blocks, "Confirming", self.style.reach)
+        best = {"values": self.points[top], **rate_columns(again.totals.win_rates("strategy")[0])}
+        beyond = partial(_match_at, self.rules, self.style.lineup, seed=0, warn=False)
+        return {"best": best | {"par": table["par"][top]}, "at_edge": at_edge(self.varied, self.points[top], beyond)}
+
+    def _with_own_rate(self) -> list[Measures]:
+        rates = (trial.totals.win_rates("strategy")[0].in_equal_shares(trial.setup.players) for trial in self.trials)
+        return [
+            each | {_OWN: Named("", "number", rate, 0.01 * trial.setup.players)}
+            for each, rate, trial in zip(self.measured, rates, self.trials, strict=True)
+        ]
+
+    def play(self, games: int) -> Result:
+        study, style, points, first = self.study, self.style, self.points, self.style.lineup[0]
+        games = max(style.games(games, match.setup.players) for match in self.matches)
+        blocks = [match.setup.blocks_for(games) for match in self.matches]
+        self.trials = trials = study.play(self.matches, blocks, style.title(), style.reach)
+        self.measured = measured = [measures_of(trial.setup, trial.totals) for trial in trials]
+        table = pd.DataFrame(
+            {**point, **rate_columns(trial.totals.win_rates("strategy")[0]), "par": 1 / trial.setup.players}
+            | {"games": trial.totals.games, "unfinished": trial.totals.unfinished}
+            for point, trial in zip(points, trials, strict=True)
+        )
+        at_points = list(zip(points, measured, strict=True))
+        measures = [
+            measures_table(each, study.margin, self.alpha / 2 / len(points)).assign(**at) for at, each in at_points
+        ]
+        spans = _spans(measured, self.across_counts, study.margin, self.alpha)
+        tables = {"points": table, "measures": pd.concat(measures, ignore_index=True), "spans": spans}
+        tables["seats"] = pd.DataFrame(at | row for at, each in at_points for row in seat_rates(each))
+        facts: dict[str, Any] = {"keys": list(self.varied), "strategy": first.label, "games_each": table["games"].min()}
+        facts["blocks"] = min(trial.totals.blocks for trial in trials)
+        facts["moved"] = list(spans.loc[(spans["outcome"] == CHANGED) & (facts["blocks"] >= FEWEST_BLOCKS), "name"])
+        facts["same_games"] = same_games(points, [trial.totals.signature for trial in trials])
+        abouts = {_STRATEGY + name: parameter.about for name, parameter in first.parameters.items()}
+        facts["meanings"] = {key: abouts[key] for key in self.varied if abouts.get(key)}
+        facts |= self._best(table) if self.has_field else {}
+        rows = table.drop(columns=list(self.varied)).to_dict("records")
+        facts["points"] = [{"values": point, **row} for point, row in zip(points, rows, strict=True)]
+        return study.result(facts, tables, Match(self.rules, style.lineup, study.seed).setup)
+
+    def findings(self, contrasts: Iterable[tuple[str, int, int]]) -> Iterator[Finding]:
+        """The change in each measure between two points, which some style found to differ."""
+        measured = self._with_own_rate()
+        alpha = self.alpha / _pairs(measured)
+        for name, least, most in contrasts:
+            named = measured[least][name]
+            joint = measured[most][name].measure.minus(
+                named.measure, alpha if name == _OWN else alpha / _judged(self.measured, self.across_counts)
+            )
+            shows = np.sign(joint.value) if outcome_of(joint, named.margin(self.study.margin)) == CHANGED else 0
+            yield Finding(f"{least} {most}", name, *joint, int(shows))
+
+
+def _contrasts(result: Result) -> Iterator[tuple[str, int, int]]:
+    spans, table = result.tables["spans"], result.tables["points"]
+    yield from spans.loc[spans["name"].isin(result.facts["moved"]), ["name", "least", "most"]].itertuples(False, None)
+    if "best" in result.facts and not table["level_with_best"].all():
+        shares = table["win_rate"] / table["par"]
+        yield _OWN, shares[~table["level_with_best"]].idxmin(), shares.idxmax()
+
+
+def sweep(
+    rules: RulesSource,
+    strategies: Strategies = (),
+    vary: Varied = (),
+    *,
+    styles: Strategies = (),
+    **options: Unpack[Options],
+) -> Result:
     """`vary` maps keys such as rules.laps or strategy.rate (of the first strategy) to values. `games` is per point."""
     with Study("sweep", options) as study:
-        varied, base = parse_varied(vary), Match(load_rules(rules), strategies, study.seed)
+        varied, rules = parse_varied(vary), load_rules(rules)
         if len(varied) > 2 or prod(map(len, varied.values())) > MOST_POINTS:
             raise InputError(f"A sweep varies one or two keys, over {MOST_POINTS} points at most.")
-        points = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
-        matches = [_match_at(base.setup.rules, strategies, point, study.seed) for point in points]
-        has_field = any(len(match.setup.names) > 1 for match in matches)
-        if not has_field and any(key.startswith(_STRATEGY) for key in varied):
+        of_strategy = any(key.startswith(_STRATEGY) for key in varied)
+        played = styles_of(study, rules, strategies, styles, by_default=not of_strategy)
+        base, sweeps = (
+            Match(rules, played[0].lineup, study.seed),
+            [_Sweep(study, rules, style, varied) for style in played],
+        )
+        if of_strategy and not sweeps[0].has_field:
             log.warning(
                 "Every seat has the varied strategy, so it wins at par. Add a second -s for it to play against."
             )
-        study.open(base.setup, {"vary": varied})
-        games = study.size(base.setup.game.usual_games // 4, [matches[0], matches[-1]])
-        trials = study.play(matches, [match.setup.blocks_for(games) for match in matches])
-        rates = [trial.totals.win_rates("strategy")[0] for trial in trials]
-        table = pd.DataFrame(
-            {**point, **rate_columns(rate), "par": 1 / trial.setup.players}
-            | {"games": trial.totals.games, "unfinished": trial.totals.unfinished}
-            for point, rate, trial in zip(points, rates, trials, strict=True)
-        )
-        alpha, measured = ALPHA / (1 + has_field), [measures_of(trial.setup, trial.totals) for trial in trials]
-        measures = pd.concat(
-            measures_table(each, study.margin, alpha / 2 / len(points)).assign(**point)
-            for point, each in zip(points, measured, strict=True)
-        )
-        spans = _spans(measured, table["par"].nunique() > 1, study.margin, alpha)
-        facts: dict[str, Any] = {"keys": list(varied), "strategy": strategies[0].label}
-        facts["blocks"] = min(trial.totals.blocks for trial in trials)
-        facts["games_each"] = min(trial.totals.games for trial in trials)
-        facts["moved"] = (
-            list(spans.loc[spans["outcome"] == CHANGED, "name"]) if facts["blocks"] >= FEWEST_BLOCKS else []
-        )
-        facts["same_games"] = same_games(points, [trial.totals.signature for trial in trials])
-        parameters = {_STRATEGY + name: parameter.about for name, parameter in strategies[0].parameters.items()}
-        facts["meanings"] = {key: parameters[key] for key in varied if parameters.get(key)}
-        if has_field:
-            shares = [rate.in_equal_shares(trial.setup.players) for rate, trial in zip(rates, trials, strict=True)]
-            top = int(np.argmax([share.value for share in shares]))
-            # The best was picked from all pairs, so all pairs are allowed for.
-            table["level_with_best"] = [
-                not shares[top].minus(share, alpha / _pairs(points)).low > 0 for share in shares
-            ]
-            fresh = matches[top].with_seed(study.fresh_seed("confirm"))
-            (again,) = study.play([fresh], trials[top].totals.blocks, "Confirming")
-            facts["best"] = {"values": points[top], **rate_columns(again.totals.win_rates("strategy")[0])}
-            facts["best"]["par"] = table["par"][top]
-            facts["at_edge"] = at_edge(
-                varied, points[top], lambda point: _match_at(base.setup.rules, strategies, point, 0, warn=False)
-            )
-        rows = table.drop(columns=list(varied)).to_dict("records")
-        facts["points"] = [{"values": point, **row} for point, row in zip(points, rows, strict=True)]
-        return study.result(facts, {"points": table, "measures": measures.reset_index(drop=True), "spans": spans})
+        compile_all(each.matches[0] for each in sweeps)
+        study.open(base.setup, {"vary": varied, **setting_of(played)})
+        games = study.size(base.setup.game.usual_games // 4, [sweeps[0].matches[0], sweeps[0].matches[-1]])
+        results = [each.play(games) for _, each in zip(in_turn(study, played), sweeps, strict=True)]
+        contrasts = dict.fromkeys(contrast for result in results for contrast in _contrasts(result))
+        result = gathered(played, results, (each.findings(contrasts) for each in sweeps))
+        result.facts["moved"] = list(dict.fromkeys(name for each in results for name in each.facts["moved"]))
+        return study.finish(result)

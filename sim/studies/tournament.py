@@ -11,6 +11,8 @@ from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
 from sim.matches.match import Match, enter, setup_of
+from sim.matches.naming import catalogue, found
+from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
@@ -21,6 +23,7 @@ from sim.stats.summary import rate_columns
 from sim.studies.tools.equilibrium import equilibrium, opponent_sets
 from sim.studies.tools.options import Options
 from sim.studies.tools.ranking import (
+    RANKING_COLUMNS,
     FieldRates,
     Lineup,
     SampledFieldRates,
@@ -31,7 +34,8 @@ from sim.studies.tools.ranking import (
     rates_in,
     weights_of,
 )
-from sim.studies.tools.study import Reach, Study
+from sim.studies.tools.study import Reach, Study, widest_error
+from sim.studies.tools.styles import Strategies
 
 MOST_LINEUPS, MOST_STRATEGIES = 750, 24
 _BLOCKS_A_LINEUP = 4
@@ -91,18 +95,55 @@ class _Tournament:
         ]
 
 
-def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Unpack[Options]) -> Result:
-    """Rank strategies by win rate against opponents drawn evenly from them all. `games` is the total."""
+def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], field: list[Strategy]) -> Result:
+    """Each candidate alone among the field, on the same deals."""
+    labels = {candidate.label for candidate in candidates}
+    rivals = [each.named(f"{each.label} (field)") if each.label in labels else each for each in field]
+    matches = [Match(rules, [candidate, *rivals], study.seed) for candidate in candidates]
+    compile_all(matches)
+    study.open(
+        setup_of(rules, enter(rules, [*candidates, *rivals]), study.seed), {"against": [each.label for each in field]}
+    )
+    games = study.size(
+        2 * study.setup.game.usual_games, matches, lambda pilot: widest_error(pilot) * math.sqrt(len(pilot))
+    )
+    trials = study.play(matches, matches[0].setup.blocks_for(math.ceil(games / len(matches))))
+    rates = {each.label: trial.totals.win_rates("strategy")[0] for each, trial in zip(candidates, trials, strict=True)}
+    order, rows = sorted(rates, key=lambda name: -rates[name].value), []
+    for place, name in enumerate(order, 1):
+        leads = {
+            other: rates[name].minus(rates[other], ALPHA / math.comb(len(order), 2)) for other in order if other != name
+        }
+        rows.append(
+            (place, name, *rates[name].estimate(), [other for other in leads if not leads[other].excludes_zero])
+        )
+    facts: dict[str, Any] = {"par": 1 / rules.players, "against": [each.label for each in field], "complete": True}
+    facts |= {"lineups": len(matches), "possible_lineups": len(matches), "blocks": trials[0].totals.blocks}
+    facts["games_each"] = sum(trial.totals.games for trial in trials)
+    return study.finish(study.result(facts, {"ranking": pd.DataFrame(rows, columns=RANKING_COLUMNS)}))
+
+
+def tournament(
+    rules: RulesSource, strategies: Strategies = (), *, against: Strategies = (), **options: Unpack[Options]
+) -> Result:
+    """Rank strategies by win rate against opponents drawn evenly from them all, or `against` a fixed field.
+
+    `games` is the total.
+    """
     with Study("tournament", options) as study:
         rules = load_rules(rules)
-        entries = enter(rules, strategies)
+        entries = enter(
+            rules, found(rules.game, strategies) or found(rules.game, catalogue().usual_entrants(rules.game))
+        )
         event = _Tournament(study, rules, [entry.strategy for entry in entries])
         count, players = event.count, event.players
         if len(set(event.names)) < count or not 2 <= count <= MOST_STRATEGIES or players < 2:
             raise InputError(
                 f"A tournament needs 2 to {MOST_STRATEGIES} strategies, each once, and at least 2 players."
             )
-        study.open(setup_of(rules, entries, study.seed))
+        if field := found(rules.game, against):
+            return _against_a_field(study, rules, event.entrants, field)
+        study.open(setup_of(rules, entries, study.seed), {"against": None})
         every = math.comb(count + players - 1, players)
         complete = every <= MOST_LINEUPS
         sample = [] if complete else balanced_sample(count, players, MOST_LINEUPS // 2 // count, study.seed)
@@ -144,4 +185,4 @@ def tournament(rules: RulesSource, strategies: Sequence[Strategy], **options: Un
             tables["equilibrium"] = table = event.equilibrium(trials, games // 4)
             deviations = table[table["share"] < 1]
             facts["best_deviation"] = deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
-        return study.result(facts, tables)
+        return study.finish(study.result(facts, tables))

@@ -11,9 +11,10 @@ import pandas as pd
 from cmaes import CMA
 
 from sim.common.errors import InputError
-from sim.common.rounding import rounded
+from sim.common.words import percent
 from sim.engine.schema import Rules
 from sim.matches.match import Match
+from sim.matches.naming import StrategySource, found
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
@@ -23,6 +24,7 @@ from sim.stats.judging import gain_or_loss
 from sim.stats.summary import rate_columns
 from sim.studies.tools.options import Options, parse_count, require_range
 from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies
 
 DEFAULT_GENERATIONS = 25
 _FIRST_STEP, _EDGE = 0.15, 0.03  # of the way between a parameter's limits
@@ -90,8 +92,8 @@ def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
 
 def tune(
     rules: RulesSource,
-    strategy: Strategy,
-    against: Sequence[Strategy],
+    strategy: StrategySource,
+    against: Strategies = "greedy",
     *,
     generations: int = DEFAULT_GENERATIONS,
     trial_games: int | str | None = None,
@@ -101,12 +103,13 @@ def tune(
     """`games` confirm the result. Each candidate plays `trial_games`, by default a twenty-fifth of that."""
     with Study("tune", options) as study:
         rules = load_rules(rules)
+        (strategy,), field = found(rules.game, [strategy]), found(rules.game, against)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         study.check_save(save)
         each = trial_games and parse_count(trial_games, "The number of trial games")
-        if not against or rules.players == 1:
+        if not field or rules.players == 1:
             raise InputError("Tuning is by win rate, so it needs at least 2 players and a strategy to play against.")
-        before = Match(rules, [strategy, *against], study.fresh_seed("confirm"))
+        before = Match(rules, [strategy, *field], study.fresh_seed("confirm"))
         if not strategy.parameters:
             raise InputError(
                 f"{strategy.name} has no parameters to tune. `insidelane strategies` lists those that have."
@@ -116,11 +119,11 @@ def tune(
                 f"{strategy.name} is not in a file, so it cannot be saved. The result holds its parameters."
             )
         if len(before.setup.names) == 1:  # Told from its field, it is rotated through the seats like the tuned one.
-            before = Match(rules, [strategy.named(f"{strategy.name} (as given)"), *against], before.setup.seed)
+            before = Match(rules, [strategy.named(f"{strategy.name} (as given)"), *field], before.setup.seed)
         study.open(before.with_seed(study.seed).setup, {"generations": generations, "trial_games": each})
         games = study.size(before.setup.game.usual_games, [before])
-        tuned, history = search(study, rules, strategy, against, int(each or usual_trial_games(games)), generations)
-        after = Match(rules, [tuned, *against], before.setup.seed)
+        tuned, history = search(study, rules, strategy, field, int(each or usual_trial_games(games)), generations)
+        after = Match(rules, [tuned, *field], before.setup.seed)
         old, new = (
             t.totals.win_rates("strategy")[0]
             for t in study.play([before, after], after.setup.blocks_for(games), "Confirming")
@@ -138,7 +141,7 @@ def tune(
         }
         facts: dict[str, Any] = {
             "strategy": strategy.label,
-            "against": [rival.label for rival in against],
+            "against": [rival.label for rival in field],
             "par": 1 / rules.players,
         }
         gain = new.minus(old)
@@ -149,10 +152,10 @@ def tune(
         ]
         note = (
             f"{strategy.name}, tuned against {', '.join(facts['against'])} under {rules.name}: "
-            f"wins {rounded(100 * new.value, 1)}%."
+            f"wins {percent(new.value)}."
         )
         if strategy.source and study.path:
             facts["saved"] = study.save("tuned.toml", saved_text(tuned, study.path, note))
         if save:
             facts["saved"] = study.save_outside(save, saved_text(tuned, Path(save).parent, note)) or facts["saved"]
-        return study.result(facts, tables)
+        return study.finish(study.result(facts, tables))

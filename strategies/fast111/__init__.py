@@ -2,12 +2,15 @@
 
 from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
 from sim.jit.fingerprint import keep_public_names
+from strategies.deck import card_index
+from strategies.fast111.building_on import base_score
 from strategies.fast111.senses import (
     greedy_score,
     is_drawing,
     is_leading_opponent,
     is_off,
     lanes_inward,
+    next_card_chance,
     opponents_blocked,
     preview,
     steps_gained,
@@ -21,12 +24,15 @@ __all__ = [
     "NOWHERE",
     "Decision",
     "Effect",
+    "base_score",
+    "card_index",
     "greedy_score",
     "is_drawing",
     "is_leading_opponent",
     "is_off",
     "lane_of",
     "lanes_inward",
+    "next_card_chance",
     "opponents_blocked",
     "option_at",
     "preview",

@@ -139,3 +139,13 @@ def opponents_blocked(race: Race, option: Option) -> int:
         if car != race.me and not after.off[car] and after.space[car] != FINISH:
             blocked += ways_ahead(race, after, car) == 0
     return blocked
+
+
+@checked
+def next_card_chance(race: Race, kind: int) -> float:
+    """The chance that the next card drawn is of this kind, going by the discards. It is 0 for kind -1."""
+    if kind == -1:
+        return 0.0
+    if race.cards_left == 0:
+        return race.rules.cards[kind].count / race.rules.deck_size
+    return (race.rules.cards[kind].count - race.discards[kind]) / race.cards_left

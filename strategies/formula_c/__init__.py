@@ -3,6 +3,8 @@
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
 from sim.jit.fingerprint import keep_public_names
+from strategies.deck import card_index
+from strategies.formula_c.building_on import base_score
 from strategies.formula_c.senses import (
     greedy_score,
     hit_chance,
@@ -10,6 +12,7 @@ from strategies.formula_c.senses import (
     is_leading_opponent,
     lanes_inward,
     lead_over_me,
+    next_card_chance,
     slowdown,
     squares_a_turn,
     turns_after_steer,
@@ -20,6 +23,8 @@ __all__ = [
     "Decision",
     "Kind",
     "Window",
+    "base_score",
+    "card_index",
     "greedy_score",
     "heading_of",
     "hit_chance",
@@ -28,6 +33,7 @@ __all__ = [
     "lanes_inward",
     "last_lap_begun",
     "lead_over_me",
+    "next_card_chance",
     "option_at",
     "slowdown",
     "square_of",

@@ -4,12 +4,12 @@ from typing import Any
 
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import can_steer, cart_in_reach, chances_ahead
-from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
+from sim.games.formula_c.planner.guide import BARRED
 from sim.games.formula_c.state import Decision, Option, Race
-from sim.jit.kernels import checked, kernel
+from sim.jit.kernels import kernel
 from sim.matches.strategy import Parameter
 from strategies.define import define
-from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from
+from strategies.formula_c.driving.aims import aim_of_move, turns_from
 from strategies.formula_c.driving.pace import laps_left
 from strategies.formula_c.driving.routes import drive_from, stage_after_steer
 from strategies.formula_c.senses import (
@@ -18,8 +18,8 @@ from strategies.formula_c.senses import (
     is_harmful,
     lead_over_me,
     score_of_acting,
-    slowdown,
     turns_after_steer,
+    turns_cost,
     turns_given_up,
 )
 
@@ -67,22 +67,6 @@ def _can_steer_and_still_attack(race: Race) -> bool:
     return False
 
 
-@checked
-def _turns_cost(race: Race, option: Option) -> float:
-    """The turns that a harmful card is likely to cost its target."""
-    victim, card = race.carts[option.target], race.rules.cards[option.card]
-    turns, first = race.guide.turns, level_of(race, victim).first_turns
-    cost = card.lose_turns + slowdown(race, option) * min(laps_left(race, option.target), 1.0)
-    if card.spin:
-        stage = racing_stage(race, victim)
-        cost += turns[first + cell_of(race, stage, victim.pose ^ 2)] - turns[first + cell_of(race, stage, victim.pose)]
-    if card.mods.mandatory and victim.mods.mandatory == 0:
-        cost += (
-            turns[first + cell_of(race, BARRED, victim.pose)] - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
-        )
-    return cost
-
-
 @define(
     "formula-c",
     prize=Parameter(0.781, 0, 3, "turns that a hit is worth, against the movement given up"),
@@ -110,7 +94,7 @@ def expert(race: Race, option: Option, params: Any) -> float:
             return -1.0
         return params.prize * hit_chance(race, option.target, 0) - turns_given_up(race) - 1e-6
     if is_harmful(race, option):
-        cost = _turns_cost(race, option)
+        cost = turns_cost(race, option)
         if cost < params.hold:
             return -1.0
         return AT_ONCE + params.lead * lead_over_me(race, option.target) / race.track.lap_length + params.harm * cost

@@ -2,10 +2,11 @@
 
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.counters import leads_opponents
+from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
 from sim.games.formula_c.state import Decision, Option, Race, Window
 from sim.jit.kernels import checked, kernel
-from strategies.formula_c.driving.aims import aim_of_move, turns_from, wants_pit_stop
-from strategies.formula_c.driving.pace import lap_turns_with
+from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from, wants_pit_stop
+from strategies.formula_c.driving.pace import lap_turns_with, laps_left
 from strategies.formula_c.driving.routes import turns_at_best, turns_driving_on, turns_minding_carts
 from strategies.formula_c.worth import FRESH_CARD, boost_now, card_worth, powerup_gain, usual_boost
 
@@ -141,3 +142,43 @@ def greedy_score(race: Race, option: Option) -> float:
     if race.decision == Decision.STEER:
         return -turns_after_steer(race, option)
     return score_of_acting(race, option) if option.acts else 0.0
+
+
+@checked
+def _unseen(race: Race, kind: int) -> int:
+    """The copies in the draw pile and in other hands."""
+    seen = (
+        race.discards.count[kind] + race.hand.count[kind] + (race.decision == Decision.CANCEL and kind == race.threat)
+    )
+    for seat in range(race.players):
+        seen += race.carts[seat].powerups.count[kind] + race.carts[seat].pits.count[kind]
+    return race.rules.cards[kind].count - seen
+
+
+@checked
+def next_card_chance(race: Race, kind: int) -> float:
+    """The chance that the next card drawn is of this kind, going by all that the seat has seen. It is 0 for kind -1."""
+    if kind == -1:
+        return 0.0
+    if race.cards_left == 0:
+        return race.discards.count[kind] / max(race.discards.size, 1)
+    total = 0
+    for other in range(race.rules.kinds):
+        total += _unseen(race, other)
+    return _unseen(race, kind) / total
+
+
+@checked
+def turns_cost(race: Race, option: Option) -> float:
+    """The turns that a harmful card is likely to cost its target."""
+    victim, card = race.carts[option.target], race.rules.cards[option.card]
+    turns, first = race.guide.turns, level_of(race, victim).first_turns
+    cost = card.lose_turns + slowdown(race, option) * min(laps_left(race, option.target), 1.0)
+    if card.spin:
+        stage = racing_stage(race, victim)
+        cost += turns[first + cell_of(race, stage, victim.pose ^ 2)] - turns[first + cell_of(race, stage, victim.pose)]
+    if card.mods.mandatory and victim.mods.mandatory == 0:
+        cost += (
+            turns[first + cell_of(race, BARRED, victim.pose)] - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
+        )
+    return cost

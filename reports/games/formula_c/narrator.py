@@ -3,7 +3,7 @@
 from typing import Any
 
 from reports.games import narrator
-from reports.words import counted, listed
+from sim.common.words import counted, listed
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.state import Decision, Event, Option, heading_of, square_of
 

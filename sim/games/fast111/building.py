@@ -26,7 +26,7 @@ from sim.games.fast111.state import (
     lane_of,
     row_of,
 )
-from sim.jit.bits import signed
+from sim.jit.bits import name_code, signed
 from sim.jit.records import fill, rows_of
 
 
@@ -98,6 +98,7 @@ def _house(rules: Fast111Rules) -> House:
     deck = [kind for kind, card in enumerate(rules.cards.values()) for _ in range(card.count)]
     house.kinds, house.deck_size = len(rules.cards), len(deck)
     fill(house.deck, deck)
+    fill(house.name_codes, [*map(name_code, rules.cards)])
     return house
 
 

@@ -8,10 +8,11 @@ from sim.engine.game import Columns, Game, Statistic, per_game
 from sim.engine.loop import engine
 from sim.games.fast111.building import build_state
 from sim.games.fast111.counters import COUNTERS
+from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
 from sim.games.fast111.other_maps import other_map
 from sim.games.fast111.schema import Fast111Rules, check, remarks
-from sim.games.fast111.state import CELLS, Decision, Race, State, option_at
+from sim.games.fast111.state import CELLS, Decision, Race, State, option_at, unpack
 from sim.games.fast111.turns import deal, play_game
 
 
@@ -37,9 +38,13 @@ GAME = Game(
     race=Race,
     decisions=Decision,
     option_at=option_at,
+    unpack=unpack,
     row_extras=("moved_over_by", "times_off"),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    note_event=note_event,
+    catch_up="rules.trailer_bonus=2",
+    shorter="rules.trailer_bonus=3",
     traffic_cells=CELLS,
     counters=COUNTERS,
     measures=(Statistic("gifted_wins", "Wins on another player's move", _gifted, is_rate=True),),

@@ -119,6 +119,7 @@ class House:
     extra_cards: Array = field(BYTE, MAX_PLAYERS, counted_by="players")
     kinds: int = field(INT)
     cards: Array = field(Card, MAX_CARD_KINDS)
+    name_codes: Array = field(LONG, MAX_CARD_KINDS)
     deck_size: int = field(INT)
     deck: Array = field(BYTE, MAX_CARDS)
 

@@ -7,7 +7,7 @@ from sim.games.formula_c.planner.planning import guide_of
 from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
 from sim.games.formula_c.state import NO_CAP, WALL, Guide, House, Kind, State, Window
 from sim.games.formula_c.track import track_of
-from sim.jit.bits import signed
+from sim.jit.bits import name_code, signed
 from sim.jit.records import fill
 
 _COPIED_RULES = (
@@ -63,6 +63,7 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
     fill(house.head_start, rules.by_seat("head_start"))
     fill(house.extra_cards, rules.by_seat("extra_cards"))
     _fill_cards(house, list(rules.cards.values()))
+    fill(house.name_codes, [*map(name_code, rules.cards)])
     race = state.race
     race.track, race.rules = track_of(map_of(rules), given.laps), house
     race.guide = guide_of(rules) if for_planners else Guide()

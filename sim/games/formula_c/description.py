@@ -8,10 +8,11 @@ from sim.engine.game import Breakdown, Columns, Game, Statistic, over_seats, per
 from sim.engine.loop import engine
 from sim.games.formula_c.building import build_state
 from sim.games.formula_c.counters import COUNTERS
+from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.other_maps import other_map
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
-from sim.games.formula_c.state import SQUARES, Decision, Race, State, option_at
+from sim.games.formula_c.state import SQUARES, Decision, Race, State, option_at, unpack
 from sim.games.formula_c.turns import deal, play_game
 
 
@@ -37,12 +38,16 @@ GAME = Game(
     race=Race,
     decisions=Decision,
     option_at=option_at,
+    unpack=unpack,
     row_extras=(
         *("opening_upshifts", "attacks_made", "attacks_won"),
         *("extra_turns", "lost_turns", "pit_stops", "wall_squares"),
     ),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    note_event=note_event,
+    catch_up="rules.trailer_dv=2",
+    shorter="rules.laps=1",
     traffic_cells=SQUARES,
     counters=COUNTERS,
     measures=(Statistic("lost_turns", "Lost turns a game", per_game("lost_turns")),),

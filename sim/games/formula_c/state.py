@@ -201,6 +201,7 @@ class House:
     playable: Array = field(LONG, len(Window))
     kinds: int = field(INT)
     cards: Array = field(Card, MAX_CARD_KINDS)
+    name_codes: Array = field(LONG, MAX_CARD_KINDS)
     caps: Array = field(WORD, MAX_CARD_KINDS + 1)  # each kind's max_roll, and then NO_CAP for no card
     deck_size: int = field(INT)
     first_powerup: int = field(INT)  # POWERUPs come last in the deck

@@ -81,3 +81,10 @@ def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
         return choice
 
     return types.int64(types.boolean, types.int64, types.int64), build
+
+
+@intrinsic_for(bits.name_code)
+def _name_code(name: Any) -> Any:
+    if isinstance(name, types.StringLiteral):
+        return types.int64(name), lambda *_: _LONG(bits.name_code(name.literal_value))
+    return None

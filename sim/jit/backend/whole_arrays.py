@@ -9,7 +9,7 @@ from numba.extending import intrinsic, overload
 
 from sim.jit.backend.record_types import Items
 
-_ALLOCATES = {"jit_options": {"_nrt": True, "no_cfunc_wrapper": True}}
+_ALLOCATES = {"strict": False, "jit_options": {"_nrt": True, "no_cfunc_wrapper": True}}
 
 
 def _holds_numbers(items: Any) -> bool:

@@ -2,15 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
 from sim.rules.differences import differences
-from sim.stats.estimates import Estimate
+from sim.rules.loading import RulesSource, load_rules
+from sim.stats.estimates import Estimate, LargestGap
 from sim.stats.judging import NOT_COMPARABLE, fairness, outcome_of
-from sim.stats.measures import is_comparable
+from sim.stats.measures import Measures, is_comparable
+from sim.stats.summary import rate_columns
 from sim.studies.tools.lineups import Measured
 
 
@@ -49,3 +53,32 @@ def paired_differences(
         {"rules": label, **_row(name, baseline, variants[label], margin, risks[name in targets])}
         for label, name in pairs
     )
+
+
+def seat_rates(measures: Measures) -> list[dict[str, Any]]:
+    """Each seat's share of the finished games, from which the seat advantage is worked out."""
+    gap = measures["seat_advantage"].measure
+    assert isinstance(gap, LargestGap)
+    return [{"seat": seat, **rate_columns(rate), "par": gap.par} for seat, rate in enumerate(gap.rates, 1)]
+
+
+def seats_table(baseline: Measured, variants: Mapping[str, Measured]) -> pd.DataFrame:
+    """Before and after, so that an overcorrection shows."""
+    each = [("baseline", baseline), *variants.items()]
+    return pd.DataFrame(
+        {"rules": name, "is_baseline": measured is baseline, **row}
+        for name, measured in each
+        for row in seat_rates(measured.measures)
+    )
+
+
+def variants_by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
+    pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
+    named: dict[str, Rules] = {}
+    for given, source in pairs:
+        rules = load_rules(source)
+        if rules.game != game:
+            raise InputError(f"The variant {rules.name} is for {rules.game}, but the baseline is {game}.")
+        name = given or rules.name
+        named[f"{name} ({len(named) + 1})" if name in named else name] = rules
+    return named

@@ -7,24 +7,27 @@ from typing import Any, NamedTuple
 
 from sim.engine.schema import Rules
 from sim.matches.match import Match
+from sim.matches.naming import StrategySource, found
+from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
 from sim.stats.estimates import LargestGap
 from sim.stats.measures import Measures, measures_of, skill, strategy_measures
-from sim.studies.tools.study import Study, widest_reach
+from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Style
 
 
 @dataclass(frozen=True)
 class Lineups:
-    lineup: Sequence[Strategy]
+    style: Style
     greedy: Strategy
     expert: Strategy | None  # without one, skill is not measured
 
     def matches(self, rules: Rules, seed: int) -> dict[str, Match]:
         """Later ones overrule earlier ones: seat and start advantage are defined for identical strategies."""
-        matches = {"lineup": Match(rules, self.lineup, seed)}
+        matches = {"lineup": Match(rules, self.style.lineup, seed)}
         if len(matches["lineup"].setup.names) > 1:
-            matches["identical"] = Match(rules, self.lineup[-1:], seed)
+            matches["identical"] = Match(rules, self.style.lineup[-1:], seed)
         if self.expert and rules.players > 1:
             matches["skill"] = Match(rules, [self.expert, self.greedy], seed)
         return matches
@@ -33,7 +36,18 @@ class Lineups:
         """The tuned expert also takes the seats of the old one, under its name."""
         assert self.expert is not None
         tuned = tuned.named(self.expert.label)
-        return replace(self, expert=tuned, lineup=[tuned if s == self.expert else s for s in self.lineup])
+        lineup = [tuned if each == self.expert else each for each in self.style.lineup]
+        return replace(self, expert=tuned, style=replace(self.style, lineup=lineup))
+
+
+def lineups_of(
+    rules: Rules, styles: Sequence[Style], greedy: StrategySource | None, expert: StrategySource | None
+) -> list[Lineups]:
+    """For each style. `greedy` and `expert` measure skill."""
+    weak, strong = found(rules.game, [greedy or "greedy", expert or "expert"])
+    by_style = [Lineups(style, weak, strong) for style in styles]
+    compile_all(Match(rules, style.lineup, 0) for style in styles)
+    return by_style
 
 
 class Measured(NamedTuple):
@@ -82,9 +96,14 @@ def measure(
 ) -> list[Measured]:
     """Every set of rules plays the same blocks of each line-up, so that their measures can be paired."""
     by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
-    blocks = {role: match.setup.blocks_for(games) for matches in reversed(by_rules) for role, match in matches.items()}
+    style = entries[0][1].style
+    # Skill is the same for every style, so all share the games that the first played for it.
+    sizes = {"skill": games} | dict.fromkeys(["lineup", "identical"], style.games(games, entries[0][0].players))
+    blocks = {
+        role: match.setup.blocks_for(sizes[role]) for matches in reversed(by_rules) for role, match in matches.items()
+    }
     flat = [(role, match) for matches in by_rules for role, match in matches.items()]
-    reach = widest_reach if precise else None
+    reach, title = style.reach if precise else None, style.title(title)
     trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title, reach))
     measured = []
     for (rules, _), matches in zip(entries, by_rules, strict=True):

@@ -13,6 +13,7 @@ from sim.stats.estimates import ALPHA, UNSEEN, Estimate, Ratio, around
 from sim.studies.tools.equilibrium import chance_of, opponent_sets
 
 Lineup = tuple[int, ...]  # strategies by number, sorted
+RANKING_COLUMNS = ["place", "name", "win_rate", "low", "high", "not_separated_from"]
 Weights = Mapping[Lineup, Mapping[int, float]]  # how much each strategy's rate in a line-up counts
 
 
@@ -122,4 +123,4 @@ def ranking(field_rates: FieldRates, names: list[str], alpha: float) -> pd.DataF
         }
         level = [names[s] for s, lead in leads.items() if not lead.excludes_zero]
         rows.append((place, names[own], rate, max(low, 0.0), min(high, 1.0), level))
-    return pd.DataFrame(rows, columns=["place", "name", "win_rate", "low", "high", "not_separated_from"])
+    return pd.DataFrame(rows, columns=RANKING_COLUMNS)

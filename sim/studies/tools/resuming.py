@@ -1,18 +1,24 @@
 """Check that a study is being resumed as it was begun, and say which option differs."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, setting
-from sim.matches.match import Setup
+from sim.matches.match import PYTHON, Setup
+from sim.matches.strategy import Entrant
 from sim.rules.differences import differences
 from sim.runs.replaying import CORRECTED
+
+_LISTS = {"styles": "styles", "against": "strategies of --against", "players": "numbers of players"}
 
 
 def _setting_was(key: str, value: Any) -> str:
     if key in ("variants", "targets"):
         return f"the {key} differ from those in its run.json"
+    if key in _LISTS:
+        return f"the {_LISTS[key]} were {', '.join(map(str, value)) if value else 'none'}"
     if isinstance(value, dict):
         value = " and ".join(f"{name}={','.join(map(setting, values))}" for name, values in value.items())
     elif value is None or isinstance(value, bool):
@@ -48,3 +54,13 @@ def check_same_run(stored: dict[str, Any], wanted: dict[str, Any], path: Path) -
         )
     if changes := _changes(stored, wanted):
         raise InputError(f"Cannot resume {path}: {'; '.join(changes)}. Repeat the run as it was, or give a new --out.")
+
+
+def check_same_strategies(stored: dict[str, Any], setup: Setup, path: Path) -> None:
+    """Of one trial, whose strategies need not be those of the study's own run.json."""
+    entrants = tuple(Entrant(**entrant) for entrant in stored["strategies"])
+    if edited := replace(setup, entrants=entrants, python=stored.get("python", PYTHON)).edited_since(setup):
+        raise InputError(
+            f"Cannot resume {path.parents[1]}: the strategy {edited[0]} has been edited. "
+            "Repeat the run as it was, or give a new --out."
+        )

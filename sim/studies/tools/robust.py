@@ -1,7 +1,7 @@
 """Does a finding hold on other plausible boards and decks?"""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 import pandas as pd
@@ -11,7 +11,8 @@ from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.rules.loading import check_rules
 from sim.rules.writing import rules_text
-from sim.stats.estimates import ALPHA, Estimate
+from sim.runs.result import Result
+from sim.stats.estimates import Estimate
 from sim.studies.tools.options import require_range
 from sim.studies.tools.study import Study
 
@@ -19,7 +20,7 @@ log = logging.getLogger("insidelane")
 MOST_BOARDS = 200
 _TRIES = 2000
 _COUNT_SPREAD, _LENGTH_SPREAD = 0.4, 0.3
-COLUMNS = ["finding", "unit", "board", "difference", "low", "high", "outcome"]
+ROBUST_COLUMNS = ["finding", "unit", "board", "difference", "low", "high", "outcome"]
 
 
 def _faults(warnings: list[str]) -> int:
@@ -80,30 +81,46 @@ def outcome_row(finding: str, unit: str, board: int, change: Estimate, sign: flo
     return finding, unit, board, *change, outcome
 
 
+def claims_of(result: Result) -> list[tuple[str, str | int, int]]:
+    """What a simulation suggests: (finding, the best strategy, 0) and (finding, the best seat, the worst)."""
+    setup, tables = result.setup, result.tables
+    claims: list[tuple[str, str | int, int]] = []
+    if len(setup.names) > 1:
+        top, pairs = setup.names[int(tables["strategies"]["win_rate"].idxmax())], tables["differences"]
+        hedge = "" if pairs.loc[pairs["better"] == top, "separated"].all() else " (unclear on this board)"
+        claims.append((f"{top} wins most{' from its seat' * setup.fixed_seats}{hedge}", top, 0))
+    if tables["measures"].set_index("name")["low"].get("seat_advantage", 0) > 0:
+        first, last = int(tables["seats"]["win_rate"].idxmax()), int(tables["seats"]["win_rate"].idxmin())
+        claims.append((f"seat {first + 1} wins more than seat {last + 1}", first, last))
+    return claims
+
+
 def robust_simulation(
-    study: Study, match: Match, tables: dict[str, pd.DataFrame], games: int, count: int
+    study: Study,
+    match: Match,
+    boards: Sequence[Rules],
+    claims: Iterable[tuple[str, str | int, int]],
+    games: int,
+    alpha: float,
 ) -> pd.DataFrame:
-    """Retest that the best strategy beats all others, and the best seat the worst, where those were found."""
-    names, seats, pairs = match.setup.names, tables["seats"]["win_rate"], tables["differences"]
-    top, first, last = (int(tables["strategies"]["win_rate"].idxmax()), int(seats.idxmax()), int(seats.idxmin()))
-    has_winner = len(names) > 1 and pairs.loc[pairs["better"] == names[top], "separated"].all()
-    seats_differ = tables["measures"].set_index("name")["joint_low"].get("seat_advantage", 0) > 0
+    """Retest on each board that the best strategy beats all others, and the best seat the worst."""
+    names, fixed_seats, alpha = match.setup.names, match.setup.fixed_seats, alpha / len(boards)
     matches = [
-        Match(rules, match.lineup, study.fresh_seed(f"games on board {number}"), match.setup.fixed_seats)
-        for number, (rules,) in other_rules(study, [match.setup.rules], count)
+        Match(rules, match.lineup, study.fresh_seed(f"games on board {number}"), fixed_seats)
+        for number, rules in enumerate(boards, 1)
     ]
-    rows, alpha = [], ALPHA / count
+    rows = []
     for board, trial in enumerate(
         study.play(matches, match.setup.blocks_for(games_a_board(games)), "Other boards", None), 1
     ):
-        if has_winner:
-            rates = trial.totals.win_rates("strategy")
-            leads = [rates[top].minus(rate, alpha / (len(names) - 1)) for s, rate in enumerate(rates) if s != top]
-            lead = Estimate(*map(min, zip(*leads, strict=True)))
-            finding = f"{names[top]} wins most" + " from its seat" * match.setup.fixed_seats
-            rows.append(outcome_row(finding, "rate", board, lead, 1))
-        if seats_differ:
-            by_seat = trial.totals.win_rates("seat")
-            finding = f"seat {first + 1} wins more than seat {last + 1}"
-            rows.append(outcome_row(finding, "rate", board, by_seat[first].minus(by_seat[last], alpha), 1))
-    return pd.DataFrame(rows, columns=COLUMNS)
+        rates, by_seat = (
+            dict(zip(names, trial.totals.win_rates("strategy"), strict=True)),
+            trial.totals.win_rates("seat"),
+        )
+        for finding, best, worst in claims:
+            if isinstance(best, int):
+                rows.append(outcome_row(finding, "rate", board, by_seat[best].minus(by_seat[worst], alpha), 1))
+            elif best in names and len(names) > 1:
+                leads = [rates[best].minus(rates[name], alpha / (len(names) - 1)) for name in names if name != best]
+                rows.append(outcome_row(finding, "rate", board, Estimate(*map(min, zip(*leads, strict=True))), 1))
+    return pd.DataFrame(rows, columns=ROBUST_COLUMNS)

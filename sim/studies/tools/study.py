@@ -3,6 +3,7 @@
 import logging
 import math
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -22,7 +23,7 @@ from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.judging import DEFAULT_MARGIN
 from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options, parse_count
-from sim.studies.tools.resuming import check_same_run
+from sim.studies.tools.resuming import check_same_run, check_same_strategies
 
 log = logging.getLogger("insidelane")
 R = TypeVar("R", bound=Result)
@@ -62,7 +63,8 @@ class Study:
         self._description: dict[str, Any] = {}
         self._scores: dict[str, Any] = {}
         self._trials: dict[str, Trial] = {}  # by identity
-        self._counted: dict[str, Trial] = {}  # those behind the result that is being made
+        self._counted: defaultdict[object, dict[str, Trial]] = defaultdict(dict)  # those behind each part of the result
+        self._part: object = None
         self._workers: Workers | None = None
         self._exits = ExitStack()
 
@@ -117,6 +119,14 @@ class Study:
 
             return Cluster(address)
         return Threads(self._options.get("threads"))
+
+    def was_begun_without(self, setting: str) -> bool:
+        """Whether an older run is being resumed, which must go on as it was."""
+        return self._stored is not None and not self._stored["settings"].get(setting)
+
+    def work_on(self, part: object) -> None:
+        """From now on, count games towards one part of the result, such as a style."""
+        self._part = part
 
     def fresh_seed(self, purpose: str) -> int:
         return fresh_seed(self.seed, purpose)
@@ -192,7 +202,7 @@ class Study:
             self.record_size(blocks * setup.block_size)
             self._run([backlog], "Playing", blocks * setup.block_size)
             if (growth := self._growth([trial], widest_reach)) == 1:
-                self._counted["main"] = trial
+                self._counted[self._part]["main"] = trial
                 return trial
             blocks = math.ceil(blocks * growth)
 
@@ -203,6 +213,8 @@ class Study:
             if name in begun or (name in self._trials and self._trials[name].totals.blocks >= count):
                 continue
             folder = self.folder and RunFolder(self.folder.path / "trials" / name)
+            if folder and folder.is_run:
+                check_same_strategies(folder.description(), setup, folder.path)
             count = self._blocks_planned(setup, folder, count)
             self._trials[name] = trial = Trial(setup, folder)
             backlogs.append(trial.backlog(Simulator(match), count, keep_rows=folder is not None))
@@ -214,7 +226,7 @@ class Study:
                 )
         self._run(backlogs, title, total)
         played = {match.setup.identity: self._trials[match.setup.identity] for match in matches}
-        self._counted |= played
+        self._counted[self._part] |= played
         return [played[match.setup.identity] for match in matches]
 
     def play(
@@ -267,15 +279,16 @@ class Study:
             return None
         return str(path)
 
-    def result(self, facts: dict[str, Any], tables: dict[str, Any]) -> Result:
-        """Finish a study. `games` and `unfinished` count the games behind its reported figures."""
-        totals = [trial.totals for trial in self._counted.values()]
+    def result(self, facts: dict[str, Any], tables: dict[str, Any], setup: Setup | None = None) -> Result:
+        """Of the part being worked on. `games` and `unfinished` count the games behind its reported figures."""
+        totals = [trial.totals for trial in self._counted[self._part].values()]
         counts = {"games": sum(each.games for each in totals), "unfinished": sum(each.unfinished for each in totals)}
-        return self.finish(Result(self.kind, self.setup, plain({**counts, "margin": self.margin, **facts}), tables))
+        return Result(self.kind, setup or self.setup, plain({**counts, "margin": self.margin, **facts}), tables)
 
     def finish(self, result: R) -> R:
-        if unfinished := sum(trial.totals.unfinished for trial in self._counted.values()):
+        trials = {name: trial for part in self._counted.values() for name, trial in part.items()}
+        if unfinished := sum(trial.totals.unfinished for trial in trials.values()):
             log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{unfinished:,}")
-        result.folder = self.path
+        result.place_in(self.path)
         self.save(RESULTS, result.stored())
         return result

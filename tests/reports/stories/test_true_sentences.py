@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reports.words import figure_and_range, percent
+from reports.words import figure_and_range
+from sim.common.words import percent
 from tests.support.command import run, run_json
 
 SALTED = "from benchmarks.false_alarms import salted\n"
@@ -17,7 +18,7 @@ def page():
 
 
 def test_player_counts_are_compared_in_equal_shares_and_each_par_is_shown():
-    printed = run("sweep fast111 -s expert -s greedy --vary rules.players=2,3,4 -n 6k --seed 1 --out r").stdout
+    printed = run("sweep fast111 -s expert -s greedy --vary rules.players=2,3,4 -n 24k --seed 1 --out r").stdout
     data = run_json("report r")
     assert "does best with rules.players=4" in printed and all(
         f" {par}%" in printed for par in ("50.0", "33.3", "25.0")

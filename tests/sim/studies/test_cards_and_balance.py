@@ -4,7 +4,7 @@ import pytest
 
 import sim
 import strategies
-from sim.studies import balance
+from sim.studies.tools import searching
 from sim.studies.tools.targets import Target, distance, parse_targets
 from tests.support.command import refusal, run_json
 
@@ -53,8 +53,8 @@ def test_balance_finds_the_rule_that_meets_a_target_and_writes_it():
 
 
 def test_a_large_range_is_sampled_and_climbed(monkeypatch):
-    monkeypatch.setattr(balance, "_EXHAUSTIVE", 5)
-    monkeypatch.setattr(balance, "_SAMPLED", 3)
+    monkeypatch.setattr(searching, "_EXHAUSTIVE", 5)
+    monkeypatch.setattr(searching, "_SAMPLED", 3)
     data = run_json("balance fast111 --vary rules.head_start.1=0:30:1 --target turns=1 -n 300 --seed 1 --no-report")
     assert data["winner"]["rules.head_start.1"] >= 29 and len(data["searched"]) < 31
 

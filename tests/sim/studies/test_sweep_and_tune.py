@@ -31,7 +31,7 @@ def test_each_point_is_the_simulation_with_that_value_and_seed():
 def test_the_best_point_is_reported_from_fresh_seeds():
     data = run_json("sweep formula-c -s attacker -s greedy --vary strategy.rate=0:1:0.5 -n 400 --seed 1")
     assert data["best"]["values"] == {"strategy.rate": 0} and data["best"]["wins"] != data["points"][0]["wins"]
-    assert f"{100 * data['best']['win_rate']:.1f}%" in data["verdict"]
+    assert data["best"]["win_rate"] == 0.2225 and "22.3%" in data["verdict"]  # A half is rounded up.
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,133 @@
+"""Paired differences for several styles at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from reports.charts.chart import chart, panel_of
+from reports.stories.agreement import Wording, by_name, in_order, seat_line, seats_shown, told, upper_first
+from reports.stories.changes import UNIT_NAMES, before_and_after, change_phrase, comparable, margin_text
+from reports.stories.shared import more_games
+from reports.stories.story import Section
+from reports.words import lower_first, scale_of, some_of
+from sim.common.words import MISSING, listed
+from sim.runs.result import Result
+from sim.stats.findings import DEPENDS
+from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED, games_to_settle
+
+_MARKS = {CHANGED: " *", UNRESOLVED: " ?", TOO_SMALL: "  "}
+_DRAWN = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
+_MOST_NAMED = 3
+
+
+def seats_section(results: Sequence[Result]) -> list[Section]:
+    """Each seat before and after, so that an overcorrection shows. There is one result for each style."""
+    if "seats" not in results[0].tables:  # from version 0.1.0
+        return []
+    rows, panels = {}, defaultdict(list)
+    for result in results:
+        table, who = result.tables["seats"], result.setup.labels[-1]
+        for (is_baseline, name), seats in table.groupby(["is_baseline", "rules"], sort=False):
+            title = "before" if is_baseline else "after" if table["rules"].nunique() < 3 else name
+            rows[f"{who}, {title}"] = seats
+            panels[f"Among {who} players"].append(
+                seat_line(title, seats, seats["par"].iloc[0] if table["par"].nunique() == 1 else None)
+            )
+    title = "Win rate by seat, before and after"
+    picture = chart(
+        "seats", title, "many_runs.series", title=title, key="Seat", panels=dict(panels), columns=2, shared=True
+    )
+    text = "Shares of the finished games, with one strategy in every seat."
+    return [Section("The seats before and after", text, seats_shown("Players", rows), [picture])]
+
+
+def change_wording(result: Result, table: str, column: str, opening: str, head: Any) -> Wording:
+    """Of one measure. `column` names the variant or card in each style's `table`, and `opening` tells of it."""
+
+    def row_of(style: str) -> Any:
+        rows = by_name(result)[style].tables[table]
+        return next(rows[(rows[column] == head.subject) & (rows["name"] == head.name)].itertuples())
+
+    label = lower_first(row_of(head.style).label)
+    return Wording(
+        f"{upper_first(opening)}, what happens to {label}",
+        lambda sign: (
+            f"{opening}, " * (head.holds_for != DEPENDS)
+            + f"{label if head.holds_for != DEPENDS else 'it'} {'rises' if sign > 0 else 'falls'}"
+        ),
+        lambda style: " to ".join(before_and_after(row_of(style))).replace(" points to", " to"),
+    )
+
+
+def styled_change_sentences(result: Result, subject: str, name: str) -> list[str]:
+    """What one variant does, for every style."""
+    findings, tables = result.tables["findings"], [each.tables["differences"] for each in result.styles]
+    findings = findings[findings["subject"] == subject]
+    rows = comparable(
+        pd.concat(
+            table[table["rules"] == subject].assign(games=each.facts["games_each"])
+            for table, each in zip(tables, result.styles, strict=True)
+        )
+    )
+    labels = dict(zip(rows["name"], map(lower_first, rows["label"]), strict=True))
+    if (rows[["joint_low", "joint_high"]] == 0).all().all():
+        return [f"{name} changes nothing for any style: every measure came out exactly the same."]
+    wording = partial(change_wording, result, "differences", "rules", f"with {name}")
+    sentences = told(in_order(findings), wording, lambda head: labels[head.name], _MOST_NAMED)
+    skill = comparable(result.tables["differences"]).query("name == 'skill' and outcome == 'changed'")
+    for row in skill[skill["rules"] == subject].itertuples():
+        sentences.append(
+            f"With {name}, for one {' among '.join(result.facts['skill_from'])} players, {change_phrase(row)}."
+        )
+    outcomes = rows.groupby("name", sort=False)["outcome"].agg(set)
+    small = [labels[each] for each in outcomes.index if outcomes[each] == {TOO_SMALL}]
+    open_ = [each for each in outcomes.index if UNRESOLVED in outcomes[each] and CHANGED not in outcomes[each]]
+    styles = listed(by_name(result), "or")
+    sentences = sentences or [f"{name} makes no difference for {styles} that is both clear and large enough to matter."]
+    if small:
+        sentences.append(
+            f"Any change is too small to matter for every style (within {margin_text(result)}) in "
+            f"{some_of(small, _MOST_NAMED)}."
+        )
+    if open_:
+        first = rows[(rows["name"] == open_[0]) & (rows["outcome"] == UNRESOLVED)]
+        needed = (
+            games_to_settle(row.games, (row.joint_high - row.joint_low) / 2, row.margin) for row in first.itertuples()
+        )
+        sentences.append(
+            f"Unresolved for some styles, for want of games: {some_of([labels[each] for each in open_], _MOST_NAMED)}."
+        )
+        sentences += more_games(needed, "the first" if len(open_) > 1 else "it", every_style=True)
+    return sentences
+
+
+def styles_section(result: Result, subject: str, name: str, file: str) -> Section:
+    """One variant's changes, with a column for each style."""
+    tables = {
+        style: comparable(each.tables["differences"].query("rules == @subject", local_dict={"subject": subject}))
+        for style, each in by_name(result).items()
+    }
+    cells: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    panels = defaultdict(list)
+    for style, rows in tables.items():
+        for row in rows[(rows["rank"] < rows["rank"].max()) & (rows["name"] != "skill")].itertuples():
+            cells[row.label][style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
+            if row.name in _DRAWN:
+                scale = scale_of(row.unit)
+                axis = f"Change {UNIT_NAMES[row.unit] and 'in points'}"
+                panels[row.label].append(
+                    panel_of(style, axis, [""], *([scale * x] for x in (row.difference, row.low, row.high)), par=0)
+                )
+    table = pd.DataFrame([{"Measure": label, **row} for label, row in cells.items()]).fillna(MISSING)
+    title = f"What changes with {name}, by style"
+    picture = chart(file, title, "many_runs.series", title=title, key="", panels=dict(panels), dashes="no change")
+    return Section(
+        f"{name}: before → after (* changed, ? unresolved)",
+        "An advantage is in points.",
+        table,
+        [picture] * bool(panels),
+        headed=True,
+    )

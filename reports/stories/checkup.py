@@ -1,0 +1,100 @@
+"""A game's problems, worst first."""
+
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from reports.charts.chart import chart
+from reports.stories.agreement import seat_line, seats_shown
+from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.story import Section, Story
+from reports.words import figure_and_range
+from sim.common.words import counted, listed, number, percent
+from sim.runs.result import Result
+from sim.studies.tools.problems import counts_text
+
+_LOOKED_FOR = {
+    "seat_advantage": "unfair seats",
+    "start_advantage": "unfair starts",
+    "runaway_50": "a runaway leader",
+    "skill": "too little skill",
+    "finished": "games that stall",
+    "lost_turns": "turns sat out",
+    "turns": "too long a game",
+}
+
+
+def _length_sentence(result: Result, cells: pd.DataFrame, opening: str = "A") -> list[str]:
+    own = cells.iloc[(cells["players"] - result.setup.players).abs().argmin()]["players"]
+    rows = cells[cells["players"] == own].dropna(subset="minutes")
+    lengths = listed(
+        f"{number(row.rounds, 0)} rounds ({number(row.minutes, 0)} minutes) for {row.style}"
+        for row in rows.itertuples()
+    )
+    return [f"{opening} game of {own} players takes {lengths}, at {result.facts['pace']:g} seconds a turn."] * bool(
+        lengths
+    )
+
+
+def _problem_sentences(result: Result) -> list[str]:
+    problems, cells = result.tables["problems"], result.tables["cells"]
+    who = f"{listed(result.facts['style_names'])}, with {counts_text(cells['players'])}"
+    head = f"{counted(len(problems), 'problem')} found, worst first" if len(problems) else "No problem was found"
+    sentences = [f"{head}. It was played by {who}."]
+    sentences += [f"{place}. {row.text}\n   Next: {row.command}" for place, row in enumerate(problems.itertuples(), 1)]
+    if open_ := [_LOOKED_FOR[name] for name in result.facts["unresolved"]]:
+        sentences.append(f"Not seen, but too near the line to rule out for every style: {listed(open_)}.")
+    return sentences + _length_sentence(result, cells)
+
+
+def _fates(result: Result, variant: dict[str, Any]) -> list[tuple[str, str, str]]:
+    """Each problem before or after: its title, its fate, and how it stands after."""
+    after = {problem["title"]: problem["text"].removeprefix(problem["title"] + ": ") for problem in variant["problems"]}
+    before = dict(zip(result.tables["problems"]["title"], variant["fates"], strict=True))
+    return [(title, before.get(title, "newly seen"), after.get(title, "")) for title in before | after]
+
+
+def _variant_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
+    sentences = [f"With {variant['name']}:"]
+    sentences += [f"- {title}: {fate}." + f" Now {text}" * bool(text) for title, fate, text in _fates(result, variant)]
+    sentences += ["- No problem was found."] * (len(sentences) == 1)
+    return sentences + _length_sentence(result, pd.DataFrame(variant["cells"]).astype({"minutes": float}), "- A")
+
+
+def _cells_section(title: str, file: str, cells: pd.DataFrame) -> Section:
+    rows, panels = {}, defaultdict(list)
+    for cell in cells.itertuples():
+        rows[f"{cell.players} {cell.style}"] = seats = pd.DataFrame(cell.seats)
+        panels[f"{cell.players} players"].append(seat_line(cell.style, seats, 1 / cell.players))
+    table = seats_shown("Players", rows)
+    leaders = [next(row["value"] for row in measures if row["name"] == "runaway_50") for measures in cells["measures"]]
+    table["Halfway leader wins"] = [percent(value, 0) for value in leaders]
+    table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
+    heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
+    picture = chart(file, heading, "many_runs.series", title=heading, key="Seat", panels=dict(panels))
+    return Section(
+        title or "Every style at every number of players",
+        "A style is one strategy in every seat.",
+        table,
+        [picture],
+        headed=bool(title),
+    )
+
+
+def tell(result: Result) -> Story:
+    variants = result.facts["variants"]
+    verdict, sections = (
+        _problem_sentences(result),
+        [_cells_section("before" * bool(variants), "seats", result.tables["cells"])],
+    )
+    for place, variant in enumerate(variants, 1):
+        verdict += _variant_sentences(result, variant)
+        sections.append(_cells_section(f"with {variant['name']}", f"seats-{place}", pd.DataFrame(variant["cells"])))
+    skill = [
+        (row.players, *figure_and_range(row.value, row.low, row.high, "number"))
+        for row in result.tables["skill"].itertuples()
+    ]
+    text = "From one expert among greedy players: 0 if it wins an equal share, and 1 if it always wins."
+    sections.append(Section("Skill", text, pd.DataFrame(skill, columns=["Players", "Skill", RANGE]), in_terminal=False))
+    return Story(f"{result.setup.rules.name}: a checkup", verdict + unfinished_sentences(result), sections)

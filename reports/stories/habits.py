@@ -1,0 +1,105 @@
+"""Which habits pay, as a crib sheet."""
+
+import pandas as pd
+
+from reports.charts.chart import chart, panel_of
+from reports.stories.shared import JOINT_RANGE, unfinished_sentences
+from reports.stories.story import Section, Story
+from reports.words import figure_and_range
+from sim.common.words import listed, number
+from sim.runs.result import Result
+from sim.stats.findings import DEPENDS, EVERY
+from sim.stats.judging import UNRESOLVED
+
+
+def _gains(rows: pd.DataFrame) -> str:
+    gains = listed(f"{number(100 * row.gain, signed=True)} against {row.against}" for row in rows.itertuples())
+    return f"({gains})"
+
+
+def _advice(rows: pd.DataFrame, holds_for: str) -> tuple[int, str]:
+    """One habit's line, after its place on the sheet."""
+    pays, costs = (rows[rows["outcome"] == outcome] for outcome in ("gain", "loss"))
+    if len(pays):
+        ways = "; or ".join(f"{advice} {_gains(each)}" for advice, each in pays.groupby("advice", sort=False))
+        if holds_for == EVERY:
+            return 0, f"Do: {ways}."
+        rest = rows[rows["outcome"] != "gain"]
+        but = "It depends on whom you play" if holds_for == DEPENDS else "Elsewhere these games cannot tell"
+        return 1, f"Against {listed(pays['against'])}: {ways}. {but} {_gains(rest)}."
+    advice = rows["advice"].mode().iloc[0] if not len(costs) else costs["advice"].mode().iloc[0]
+    if holds_for == EVERY:
+        return 2, f"Do not: {advice}. That habit loses at the best strength tried {_gains(rows)}."
+    if len(costs):
+        return 2, f"Not against {listed(costs['against'], 'or')}: {advice}. No strength clearly pays {_gains(rows)}."
+    return 3, f"No clear difference: {advice} {_gains(rows)}."
+
+
+def _sheet(result: Result, players: int) -> list[str]:
+    table, findings, combinations = (result.tables[name] for name in ("habits", "findings", "combinations"))
+    holds_for = findings[findings["subject"] == players].groupby("name")["holds_for"].first()
+    by_habit = sorted(
+        table[table["players"] == players].groupby("name", sort=False), key=lambda each: -each[1]["gain"].mean()
+    )
+    lines = [
+        text
+        for _, text in sorted((_advice(rows, holds_for[name]) for name, rows in by_habit), key=lambda line: line[0])
+    ]
+    for row in (row for row in combinations.itertuples() if (row.players, row.outcome) == (players, "gain")):
+        lines.append(f"Best together against {row.against} ({number(100 * row.gain, signed=True)}): -s {row.strategy}")
+    head = (
+        f"A crib sheet for {players} players. "
+        "Each figure is the points of win rate that a habit adds to plain greedy play."
+    )
+    return [head, *(f"- {line}" for line in lines)]
+
+
+def _sections(result: Result, players: int) -> list[Section]:
+    table = pd.concat([result.tables["habits"], result.tables["combinations"]])
+    table = table[table["players"] == players]
+    single = table[table["advice"].notna()]
+    marks = {"gain": " *", "loss": " *", UNRESOLVED: "  "}
+    grid = [
+        {"Habit": name}
+        | {row.against: number(100 * row.gain, signed=True) + marks[row.outcome] for row in rows.itertuples()}
+        for name, rows in single.groupby("name", sort=False)
+    ]
+    panels = [
+        panel_of(
+            f"against {style}",
+            "Gain in points",
+            list(rows["name"]),
+            *(100 * rows[c].to_numpy(float) for c in ("gain", "joint_low", "joint_high")),
+            marked=list(rows["outcome"] != UNRESOLVED),
+        )
+        for style, rows in single.groupby("against", sort=False)
+    ]
+    title = f"What each habit adds to greedy, with {players} players"
+    key = "beyond luck", "could be luck (ranges allow for the number of habits and styles)"
+    picture = chart(f"habits-{players}", title, "many_runs.effects", title=title, panels=panels, key=key, columns=4)
+    details = [
+        (
+            row.strategy,
+            row.against,
+            *figure_and_range(row.gain, row.joint_low, row.joint_high, "rate", True),
+            row.outcome,
+        )
+        for row in table.itertuples()
+    ]
+    text = "Each habit at the strength that did best against that style, measured again on fresh seeds."
+    return [
+        Section(f"{title} (* beyond luck)", text, pd.DataFrame(grid), [picture], headed=True),
+        Section(
+            f"The strengths, with {players} players",
+            "",
+            pd.DataFrame(details, columns=["Strategy", "Against", "Gain", JOINT_RANGE, "Outcome"]),
+            in_terminal=False,
+        ),
+    ]
+
+
+def tell(result: Result) -> Story:
+    counts = list(dict.fromkeys(result.tables["habits"]["players"]))
+    verdict = [line for players in counts for line in _sheet(result, players)]
+    sections = [section for players in counts for section in _sections(result, players)]
+    return Story(f"{result.setup.rules.name}: the habits", unfinished_sentences(result) + verdict, sections)

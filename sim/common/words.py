@@ -1,0 +1,37 @@
+"""Numbers and lists as a reader sees them, so that a figure reads the same wherever it is shown."""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
+
+MISSING = "n/a"
+
+
+def rounded(value: float, places: int) -> Decimal:
+    """Halves go up, as by hand. The noise of binary fractions is dropped first, or it would decide them."""
+    return Decimal(f"{value:.12g}").quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=400)) + 0
+
+
+def is_known(number: float | None) -> bool:
+    return number is not None and math.isfinite(number)
+
+
+def number(value: float, places: int = 1, signed: bool = False, suffix: str = "") -> str:
+    if not is_known(value):
+        return MISSING
+    shown = rounded(value, places)
+    return f"{shown:{'+' if signed and shown else ''},.{places}f}".replace("-", "−") + suffix
+
+
+def percent(rate: float, places: int = 1) -> str:
+    return number(100 * rate, places, suffix="%") if is_known(rate) else MISSING
+
+
+def listed(items: Iterable[Any], last: str = "and") -> str:
+    texts = [str(item) for item in items]
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,96 @@
+"""Formula C Minus in the terms of the event log. Places are poses."""
+
+from sim.engine.events import UNSET, EventLog, EventRow, Happened, note, note_end, or_unset
+from sim.engine.referee import DEALT, GAME_ENDED
+from sim.games.formula_c.moves import cart_in_reach, crossing_by_steer, steps_to_win
+from sim.games.formula_c.state import Event, Race, State
+from sim.jit.kernels import kernel, subroutine
+
+
+@kernel
+def _note_card(log: EventLog, race: Race, happened: int, seat: int, card: int) -> EventRow:
+    row = note(log, race, happened, seat)
+    row.card = card
+    return row
+
+
+@subroutine
+def _note_deal(state: State, log: EventLog) -> None:
+    race = state.race
+    for seat in range(race.players):
+        for card in range(race.rules.kinds):
+            for _ in range(state.hands[seat].count[card]):
+                _note_card(log, race, Happened.DEALT, seat, card)
+            for _ in range(race.carts[seat].powerups.count[card]):
+                _note_card(log, race, Happened.DEALT, seat, card)
+                _note_card(log, race, Happened.PLACED, seat, card)
+
+
+@kernel
+def steps_now(race: Race, seat: int) -> int:
+    """`race.steps_left` waits for the end of a move, and this does not."""
+    return 0 if race.winner == seat else steps_to_win(race, race.carts[seat])
+
+
+@kernel
+def _note_way(log: EventLog, race: Race, happened: int, seat: int, origin: int) -> EventRow:
+    row = note(log, race, happened, seat)
+    row.origin, row.destination, row.steps_left = origin, race.carts[seat].pose, steps_now(race, seat)
+    return row
+
+
+@kernel
+def _note_drive(log: EventLog, race: Race, happened: int, seat: int, squares: int) -> None:
+    pose = race.carts[seat].pose
+    _note_way(log, race, happened, seat, pose - squares * race.track.poses[pose].stride).squares = squares
+
+
+@kernel
+def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) -> None:
+    race, me = state.race, state.race.me
+    if event == Event.DROVE:
+        _note_drive(log, race, Happened.MOVED, me, a)
+        if b:
+            row = _note_way(log, race, Happened.HIT_WALL if c else Happened.BLOCKED, me, race.carts[me].pose)
+            row.squares, row.target = b, UNSET if c else or_unset(cart_in_reach(race, race.carts[me].pose, 0))
+    elif event == Event.STEERED:
+        if a != race.carts[me].pose:
+            row = _note_way(log, race, Happened.STEERED, me, a)
+            # The crossing is counted just after this.
+            row.steps_left -= crossing_by_steer(race.track, a, race.carts[me].pose) * race.track.lap_length
+            row.steps_left *= (
+                race.carts[me].crossings + crossing_by_steer(race.track, a, race.carts[me].pose) < race.rules.laps
+            )
+    elif event == Event.ROLLED:
+        note(log, race, Happened.ROLLED, me).roll = race.roll
+    elif event == Event.DREW and race.turn > 0:
+        _note_card(log, race, Happened.DREW, me, a).steps_left = steps_now(race, me)
+    elif event == Event.DISCARDED:
+        _note_card(log, race, Happened.DISCARDED, me, a).steps_left = steps_now(race, me)
+    elif event == Event.PLACED:
+        row = _note_card(log, race, Happened.PLACED, me, a)
+        row.other_card, row.steps_left = or_unset(b), steps_now(race, me)
+    elif event == Event.PLAYED:
+        row = _note_card(log, race, Happened.PLAYED, me, a)
+        row.target, row.other_card = or_unset(b), or_unset(c)
+    elif event == Event.CANCELLED:
+        row = _note_card(log, race, Happened.CANCELLED, b, a)
+        row.target, row.other_card = me, race.threat
+    elif event == Event.ATTACKED:
+        row = note(log, race, Happened.ATTACK_HIT if c else Happened.ATTACK_MISSED, me)
+        row.target, row.origin = race.target, race.carts[me].pose
+        row.attack_die, row.defense_die = a - race.carts[me].mods.attack, b - race.carts[race.target].mods.defense
+    elif event == Event.TURN and a:
+        note(log, race, Happened.EXTRA_TURN, me)
+    elif event == Event.LOST_TURN:
+        note(log, race, Happened.LOST_TURN, me)
+    elif event == Event.PIT_STOP:
+        note(log, race, Happened.PIT_STOP, me).origin = race.carts[me].pose
+    elif event == Event.LAP:
+        note(log, race, Happened.LAP, me).steps_left = steps_now(race, me)
+    elif event == Event.HEAD_START:
+        _note_drive(log, race, Happened.HEAD_START, a, b)
+    elif event == DEALT:
+        _note_deal(state, log)
+    elif event == GAME_ENDED:
+        note_end(log, race)

@@ -1,0 +1,45 @@
+"""Play a match's games with a compiled listener, which logs their events."""
+
+import functools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.events import EventLog, EventRow, Happened, listener
+from sim.games.registry import game_named
+from sim.jit.compiler import Compiled, compiled
+from sim.jit.records import address_of, rows_of
+from sim.matches.simulator import Simulator
+
+_PIECE_ROWS = 250_000  # about 9 MB
+
+
+@functools.cache
+def _listener(game: str) -> Compiled:
+    described = game_named(game)
+    return compiled(listener(described.state, described.note_event), "the event log", is_strategy=True)
+
+
+class Piece(NamedTuple):
+    games: range
+    events: np.ndarray  # of EventRow; it is overwritten by the next piece
+    columns: dict[str, np.ndarray]  # the games' outcomes
+
+
+def logged(simulator: Simulator, games: range, wanted: Iterable[int] = Happened) -> Iterator[Piece]:
+    """In pieces of whole games, so that memory stays flat."""
+    state, log = simulator.new_state(), EventLog()
+    state.referee.watcher, state.referee.log = _listener(simulator.game.key).address, address_of(log)
+    log.rows = rows = rows_of(EventRow, _PIECE_ROWS)
+    log.wanted, count = sum(1 << kind for kind in set(wanted)), 16
+    while games:
+        log.count = log.games = 0
+        piece = games[:count]
+        columns = simulator.play(piece.start, piece.stop, state)
+        if log.count < len(rows):
+            games = games[count:]
+            yield Piece(piece, rows[: log.count], columns)
+        elif len(piece) == 1:
+            log.rows = rows = rows_of(EventRow, log.count + 1)
+        count = max(int(0.8 * len(piece) * len(rows) / max(log.count, len(piece))), 1)

@@ -1,0 +1,161 @@
+"""Is the game healthy? Every style plays it at every number of players."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim.common.cpus import usable_cpus
+from sim.common.errors import InputError
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
+from sim.matches.match import Match
+from sim.matches.naming import catalogue, found
+from sim.matches.simulator import Simulator, compile_all
+from sim.rules.differences import differences
+from sim.rules.loading import RulesSource, built_in_rules, load_rules
+from sim.rules.writing import extends_text
+from sim.runs.result import Result, plain
+from sim.stats.estimates import ALPHA
+from sim.stats.findings import PACE
+from sim.stats.measures import skill
+from sim.stats.summary import summarise
+from sim.studies.tools import symptoms
+from sim.studies.tools.card_use import card_use
+from sim.studies.tools.changes import variants_by_name
+from sim.studies.tools.options import Options, require_range
+from sim.studies.tools.problems import fate_of, problems_table
+from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, Style, games_for_a_finding, setting_of, styles_of
+from sim.studies.tools.symptoms import Symptom
+from sim.studies.tools.varying import PLAYERS
+
+log = logging.getLogger("insidelane")
+_CARD_GAMES = 20_000
+
+
+def _at_every_count(rules: Rules) -> list[Rules]:
+    tables = []
+    for players in range(2, min(rules.starts, MAX_PLAYERS) + 1):
+        try:
+            tables.append(load_rules(rules, {PLAYERS: players}, warn=False))
+        except InputError as error:
+            log.warning("%s cannot be played by %d, so that is left out: %s", rules.name, players, error)
+    if not tables:
+        raise InputError(f"A checkup needs room for 2 players or more, and {rules.name} has none.")
+    return tables
+
+
+class _Examination:
+    """Of one set of rules."""
+
+    def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float) -> None:
+        self.study, self.rules, self.styles, self.pace = study, rules, styles, pace
+        self.at_counts = _at_every_count(rules)
+        self.matches = [Match(each, style.lineup, study.seed) for each in self.at_counts for style in styles]
+        self.symptoms: list[Symptom] = []
+
+    def _cards(self, games: int, alpha: float) -> None:
+        """At the rules' own number of players, from the same games played again with a log."""
+        own = min(self.at_counts, key=lambda each: abs(each.players - self.rules.players)).players
+        simulators = [Simulator(match) for match in self.matches if match.setup.players == own]
+        with ThreadPoolExecutor(usable_cpus()) as pool:
+            for simulator, uses in zip(
+                simulators, pool.map(partial(card_use, games=min(games, _CARD_GAMES)), simulators), strict=True
+            ):
+                self.symptoms += symptoms.of_cards(simulator.setup, uses, alpha / len(simulators))
+        for remark in game_named(self.rules.game).remarks(self.rules):
+            card = next((name for name in self.rules.cards if remark.startswith(f"cards.{name} does nothing")), None)
+            self.symptoms = [
+                each._replace(shows=True, figure="nobody may attack")
+                if (each.measure, each.card) == ("idle_card", card)
+                else each
+                for each in self.symptoms
+            ]
+
+    def run(self, games: int, alpha: float, source: str) -> dict[str, pd.DataFrame]:
+        """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
+        study, cells, yardsticks = self.study, [], found(self.rules.game, ["expert", "greedy"])
+        skills = [Match(each, yardsticks, study.seed) for each in self.at_counts]
+        trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
+        for trial in trials[: len(self.matches)]:
+            setup = trial.setup
+            facts, tables = summarise(setup, trial.totals, study.margin, alpha / 2 / len(self.matches))
+            self.symptoms += symptoms.of_games(setup, tables, study.margin, self.pace)
+            turns = facts["turns"]["mean"]
+            cells.append(
+                {
+                    "players": setup.players,
+                    "style": setup.names[0],
+                    "games": facts["games"],
+                    "unfinished": facts["unfinished"],
+                }
+                | {"rounds": turns / setup.players, "minutes": symptoms.minutes(turns, self.pace)}
+                | {name: plain(tables[name]) for name in ("seats", "starts", "measures")}
+            )
+        skill_rows = []
+        for trial in trials[len(self.matches) :]:
+            self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 4 / len(skills)))
+            value = skill(trial.totals, trial.setup.players).measure.estimate()
+            skill_rows.append({"players": trial.setup.players, **value._asdict()})
+        self._cards(self.matches[0].setup.blocks_for(games), alpha / 4)
+        problems = problems_table(self.symptoms, [style.name for style in self.styles], self.rules, source)
+        return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows)}
+
+
+def _source(study: Study, rules: Rules, file: str) -> str:
+    """How a command can name these very rules."""
+    if rules == built_in_rules(rules.game) and not rules.by_players:
+        return rules.game
+    return study.save(file, extends_text(rules, "The rules of this checkup.")) or "RULES"
+
+
+def checkup(
+    rules: RulesSource,
+    variants: Mapping[str, RulesSource] | Sequence[RulesSource] = (),
+    *,
+    styles: Strategies = (),
+    pace: float = PACE,
+    **options: Unpack[Options],
+) -> Result:
+    """List a game's problems, and what each variant does to them. `games` is for each style and number of players.
+
+    `pace` is the seconds that a turn takes at the table.
+    """
+    with Study("checkup", options) as study:
+        require_range("The pace", pace, 1, 3600, unit=" seconds a turn")
+        base = load_rules(rules)
+        named = variants_by_name(variants, base.game)
+        played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
+        first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
+        compile_all(first.matches[: len(played)])
+        described = {name: each.as_dict() for name, each in named.items()}
+        study.open(Match(base, played[0].lineup, study.seed).setup, {"variants": described, **setting_of(played)})
+        games = study.size(
+            max(study.setup.game.usual_games // 10, games_for_a_finding(4)), first.matches[: len(played)]
+        )
+        alpha, listed = ALPHA / (1 + len(others)), []
+        tables = first.run(games, alpha, _source(study, base, "rules.toml"))
+        for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
+            after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"))
+            fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
+            listed.append({"name": name, "changes": differences(base, variant.rules), "fates": fates, **after})
+        open_ = [each.measure for each in first.symptoms if not each.shows and not each.is_ruled_out and not each.card]
+        facts: dict[str, Any] = {
+            "style_names": [style.name for style in played],
+            "pace": pace,
+            "games_each": games,
+            "blocks": games,
+        }
+        facts |= {
+            "unresolved": [name for name in dict.fromkeys(open_) if name not in set(tables["problems"]["measure"])]
+        }
+        facts |= {
+            "variants": listed,
+            "entrants": [match.setup.entrants[0].as_dict() for match in first.matches[: len(played)]],
+        }
+        return study.finish(study.result(facts, tables))

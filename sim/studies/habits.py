@@ -1,0 +1,155 @@
+"""Which habits pay? Each is added to greedy, at its best strength, against each style."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.matches.match import Match
+from sim.matches.naming import Habit, catalogue, found
+from sim.matches.simulator import compile_all
+from sim.rules.loading import RulesSource, load_rules
+from sim.runs.result import Result
+from sim.runs.trial import Trial
+from sim.stats.estimates import ALPHA
+from sim.stats.findings import DEPENDS, Finding, findings_table
+from sim.stats.judging import gain_or_loss
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies, Style, setting_of, styles_of
+from sim.studies.tools.varying import PLAYERS, parse_varied
+
+_MOST_COMBINED = 4
+
+
+def _wins(trial: Trial) -> tuple[float, str]:
+    return trial.totals.win_rates("strategy")[0].value, trial.totals.signature
+
+
+class _Field:
+    """One style at one number of players, against which one player tries the habits."""
+
+    def __init__(self, study: Study, rules: Rules, style: Style, games: int) -> None:
+        self.study, self.rules, self.style, self.games = study, rules, style, games
+        self.where = {"against": style.name, "players": rules.players}
+
+    def _matches(self, texts: Sequence[str], purpose: str) -> list[Match]:
+        """Plain greedy's, and then one for each text. The name keeps it apart from a field that plays the same."""
+        players = (each.named(f"one {each.label}") for each in found(self.rules.game, ["greedy", *texts]))
+        return [Match(self.rules, [player, *self.style.lineup], self.study.fresh_seed(purpose)) for player in players]
+
+    def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
+        matches = self._matches(texts, "strengths")
+        blocks = matches[0].setup.blocks_for(max(self.games // 3, min(self.games, 1000)))
+        return self.study.score(matches, blocks, _wins, self.style.title("Trying strengths"))
+
+    def _confirm(self, texts: Sequence[str], purpose: str, alpha: float) -> list[dict[str, Any]]:
+        matches = self._matches(texts, purpose)
+        trials = self.study.play(matches, matches[0].setup.blocks_for(self.games), self.style.title("Confirming"))
+        plain_rate, *rates = (trial.totals.win_rates("strategy")[0] for trial in trials)
+        rows = []
+        for text, rate in zip(texts, rates, strict=True):
+            gain, joint = rate.minus(plain_rate), rate.minus(plain_rate, alpha)
+            rows.append(
+                {
+                    "gain": gain.value,
+                    "low": gain.low,
+                    "high": gain.high,
+                    "joint_low": joint.low,
+                    "joint_high": joint.high,
+                }
+                | {
+                    "outcome": gain_or_loss(joint),
+                    "strategy": text,
+                    "win_rate": rate.value,
+                    "plain_rate": plain_rate.value,
+                }
+            )
+        return rows
+
+    def try_habits(self, habits: Sequence[Habit], alpha: float) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """A row for each habit at its best strength, and one for each strength that plays games of its own."""
+        texts = {
+            f"{habit.name}:{values}".rstrip(":"): (habit.name, advice)
+            for habit in habits
+            for values, advice in habit.strengths.items()
+        }
+        (plain_rate, plain_games), *scores = self._score(list(texts))
+        distinct: dict[tuple[str, str], dict[str, Any]] = {}
+        for (text, (name, advice)), (rate, games) in zip(texts.items(), scores, strict=True):
+            row = {"name": name, **self.where, "strategy": text, "advice": advice, "gain": rate - plain_rate}
+            distinct.setdefault((name, games), row | {"is_greedy": games == plain_games, "same_as": []})[
+                "same_as"
+            ].append(text)
+        strengths = [row | {"same_as": row["same_as"][1:]} for row in distinct.values()]
+        # A strength so weak that it plays as plain greedy does is no habit, so it is taken only if all are.
+        best = [
+            max(
+                (row for row in strengths if row["name"] == habit.name),
+                key=lambda row: (not row["is_greedy"], row["gain"]),
+            )
+            for habit in habits
+        ]
+        confirmed = self._confirm([row["strategy"] for row in best], "confirm", alpha / len(habits))
+        return [row | confirmation for row, confirmation in zip(best, confirmed, strict=True)], strengths
+
+    def combine(self, rows: Sequence[dict[str, Any]], alpha: float) -> list[dict[str, Any]]:
+        """From the best habit on, add each that helped alone and helps again. One habit is no combination."""
+        helpful = sorted((row for row in rows if row["low"] > 0), key=lambda row: -row["gain"])
+        if len(helpful) < 2:
+            return []
+        chosen = [helpful[0]["strategy"]]
+        for row in helpful[1:_MOST_COMBINED]:
+            _, (before, _), (after, _) = self._score(["+".join(chosen), "+".join([*chosen, row["strategy"]])])
+            chosen += [row["strategy"]] * (after > before)
+        if len(chosen) < 2:
+            return []
+        name = "+".join(text.partition(":")[0] for text in chosen)
+        return [{"name": name, **self.where, **row} for row in self._confirm(["+".join(chosen)], "combination", alpha)]
+
+
+def _findings(table: pd.DataFrame) -> pd.DataFrame:
+    by_style = defaultdict(list)
+    for row in table.itertuples():
+        shows = {"gain": 1, "loss": -1}.get(row.outcome, 0)
+        by_style[row.against].append(Finding(row.players, row.name, row.gain, row.joint_low, row.joint_high, shows))
+    return findings_table(by_style)
+
+
+def habits(
+    rules: RulesSource, *, players: Iterable[int] | str = (), styles: Strategies = (), **options: Unpack[Options]
+) -> Result:
+    """`players` are the numbers of players to try, by default the rules' own. `games` confirm each habit."""
+    with Study("habits", options) as study:
+        base = load_rules(rules)
+        counts = parse_varied({PLAYERS: players})[PLAYERS] if players else [base.players]
+        at_counts = [load_rules(base, {PLAYERS: count}) for count in counts]
+        if any(each.players < 2 for each in at_counts):
+            raise InputError("A habit is judged by its win rate, so it needs at least 2 players.")
+        played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
+        tried = catalogue().habits_to_try(base.game)
+        pilots = [
+            Match(at_counts[0], [*found(base.game, tried[0].name), *style.lineup], study.seed) for style in played
+        ]
+        compile_all(pilots)
+        study.open(Match(base, played[0].lineup, study.seed).setup, {"players": counts, **setting_of(played)})
+        games = study.size(study.setup.game.usual_games // 4, pilots)
+        fields = [_Field(study, each, style, games) for each in at_counts for style in played]
+        rows, strengths, combinations = ([], [], [])
+        alpha = ALPHA / len(fields)
+        for field in fields:
+            confirmed, scored = field.try_habits(tried, alpha * 0.8)
+            rows += confirmed
+            strengths += scored
+            combinations += field.combine(confirmed, alpha * 0.2)
+        table = pd.DataFrame(rows)
+        tables = {"habits": table, "combinations": pd.DataFrame(combinations), "strengths": pd.DataFrame(strengths)}
+        tables["findings"] = findings = _findings(table)
+        facts: dict[str, Any] = {"style_names": [style.name for style in played], "games_each": games}
+        facts["blocks"] = pilots[0].setup.blocks_for(games)
+        facts["depends_on_style"] = list(dict.fromkeys(findings.loc[findings["holds_for"] == DEPENDS, "name"]))
+        facts["entrants"] = [pilot.setup.entrants[-1].as_dict() for pilot in pilots]
+        return study.finish(study.result(facts, tables))

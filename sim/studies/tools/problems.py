@@ -1,0 +1,105 @@
+"""From symptoms to a list of problems, worst first, each with the command to run next."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from sim.common.words import listed
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
+from sim.studies.tools.symptoms import Symptom
+
+PROBLEM_COLUMNS = ["text", "measure", "card", "styles", "players", "value", "severity", "title", "command"]
+_TITLES = {
+    "finished": "Games stall",
+    "seat_advantage": "Unfair seats",
+    "start_advantage": "Unfair starts",
+    "runaway_50": "A runaway leader",
+    "turns": "A long game",
+    "lost_turns": "Turns sat out",
+    "skill": "Too little skill",
+    "idle_card": "{} does nothing",
+    "deciding_card": "{} can decide the game",
+}
+
+
+def counts_text(players: Iterable[int]) -> str:
+    counts = sorted(set(players))
+    is_run = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
+    return f"{f'{counts[0]} to {counts[-1]}' if is_run else listed(counts)} players"
+
+
+def _who(shown: Sequence[Symptom], styles: Sequence[str]) -> str:
+    """Styles that show it at the same numbers of players are named together."""
+    by_counts = defaultdict(list)
+    for style in dict.fromkeys(each.style for each in shown):
+        by_counts[counts_text(each.players for each in shown if each.style == style)].append(style)
+    parts = [
+        f"{'every style' if len(names) == len(styles) > 1 else listed(names)} with {counts}"
+        for counts, names in by_counts.items()
+    ]
+    others = [style for style in styles if all(each.style != style for each in shown)]
+    return f"Seen for {'; '.join(parts)}" + f"; not seen for {listed(others, 'or')}" * bool(others) + "."
+
+
+def _command(worst: Symptom, rules: Rules, source: str) -> str:
+    game, simulate = game_named(rules.game), ["simulate", source, "-n", "20k"]
+    head_start = ["--target", "seat_advantage=0", "--vary", f"rules.head_start.{worst.worst_seat}=0:6:1"]
+    words = {
+        "seat_advantage": ["balance", source, *head_start],
+        "runaway_50": ["compare", source, "--change", game.catch_up],
+        "turns": ["compare", source, "--change", game.shorter],
+        "lost_turns": ["cards", source],
+        "skill": ["habits", source],
+        **{
+            name: ["compare", source, "--change", f"cards.{worst.card}.count=0"]
+            for name in ("idle_card", "deciding_card")
+        },
+    }.get(worst.measure, simulate)
+    return shlex.join(
+        ["insidelane", *words, *["--set", f"rules.players={worst.players}"] * (worst.players != rules.players)]
+    )
+
+
+def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Rules, source: str) -> pd.DataFrame:
+    """`source` is how a command names the rules."""
+    groups, rows = defaultdict(list), []
+    for symptom in symptoms:
+        groups[symptom.measure, symptom.card].append(symptom)
+    for (measure, card), group in groups.items():
+        shown = [symptom for symptom in group if symptom.shows]
+        if not shown or (measure == "idle_card" and len(shown) < len(group)):  # One style may just neglect a card.
+            continue
+        worst = max(shown, key=lambda symptom: (symptom.players == rules.players, symptom.weight))
+        title, who = _TITLES[measure].format(card), list(dict.fromkeys(symptom.style for symptom in shown))
+        if measure == "skill":
+            text = (
+                f"{title}: with {worst.players} players, {worst.figure}. "
+                f"Seen with {counts_text(each.players for each in shown)}."
+            )
+        else:
+            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(shown, styles)}"
+        # What only some styles show is less the game's own fault.
+        severity = max(each.weight for each in shown) * (1 + len(who) / len({each.style for each in group})) / 2
+        players = sorted({symptom.players for symptom in shown})
+        rows.append((text, measure, card, who, players, worst.value, severity, title, _command(worst, rules, source)))
+    return pd.DataFrame(rows, columns=PROBLEM_COLUMNS).sort_values(
+        "severity", ascending=False, kind="stable", ignore_index=True
+    )
+
+
+def fate_of(problem: Any, before: Sequence[Symptom], after: Sequence[Symptom]) -> str:
+    """What became of a problem under other rules: it is cured only where the games rule it out."""
+
+    def own(symptoms: Sequence[Symptom]) -> dict[tuple[str, int], Symptom]:
+        return {(s.style, s.players): s for s in symptoms if (s.measure, s.card) == (problem.measure, problem.card)}
+
+    now = own(after)
+    if any(symptom.shows for symptom in now.values()):
+        return "remains"
+    places = [place for place, symptom in own(before).items() if symptom.shows and place in now]
+    is_gone = bool(problem.card) and not now
+    return "cured" if is_gone or (places and all(now[place].is_ruled_out for place in places)) else "no longer clear"

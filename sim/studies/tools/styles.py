@@ -1,0 +1,90 @@
+"""Styles: one strategy in every seat that is left, so that a verdict does not rest on one way of playing."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.matches.match import enter
+from sim.matches.naming import StrategySource, catalogue, found
+from sim.matches.strategy import Strategy
+from sim.stats.estimates import ALPHA, critical
+from sim.stats.findings import DEPENDS, Finding, findings_table
+from sim.studies.tools.study import R, Reach, Study, widest_reach
+
+Strategies = StrategySource | Sequence[StrategySource]
+_ENOUGH = 0.01  # the reach of a seat's range, for a style that the user did not ask for
+MOST_STYLES = 12
+
+
+def games_for_a_finding(players: int) -> int:
+    games = (critical(ALPHA, math.inf) / _ENOUGH) ** 2 * max(players - 1, 1) / max(players, 2) ** 2
+    return 100 * math.ceil(games / 100)
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str  # empty where a study plays one line-up, as given
+    lineup: list[Strategy]
+    alpha: float = ALPHA  # its share of the risk of a false alarm
+    is_extra: bool = False  # one that nobody asked for gets no more games than its findings need
+
+    def games(self, games: int, players: int) -> int:
+        return min(games, games_for_a_finding(players)) if self.is_extra else games
+
+    @property
+    def reach(self) -> Reach | None:
+        return None if self.is_extra else widest_reach
+
+    def title(self, stage: str = "Playing") -> str:
+        return f"{stage} ({self.name})" if self.name else stage
+
+
+def styles_of(
+    study: Study, rules: Rules, strategies: Strategies, styles: Strategies, by_default: bool = True
+) -> list[Style]:
+    """The line-ups that a study plays. With neither strategies nor styles, they are the game's usual styles."""
+    given, chosen = found(rules.game, strategies), found(rules.game, styles)
+    if not chosen and (given or not by_default or study.was_begun_without("styles")):
+        return [Style("", given or found(rules.game, "greedy"))]
+    if len(given) >= rules.players:
+        raise InputError(f"{len(given)} strategies leave none of the {rules.players} seats for a style. Give fewer.")
+    entries = enter(rules, chosen or found(rules.game, catalogue().usual_styles(rules.game)))
+    if not len(entries) == len({entry.entrant.label for entry in entries}) <= MOST_STYLES:
+        raise InputError(f"Give each style once, and {MOST_STYLES} at most.")
+    return [
+        Style(entry.strategy.label, [*given, entry.strategy], ALPHA / len(entries), is_extra=index > 0 and not chosen)
+        for index, entry in enumerate(entries)
+    ]
+
+
+def setting_of(styles: Sequence[Style]) -> dict[str, Any]:
+    """What must be the same when the study is resumed."""
+    return {"styles": [style.name for style in styles if style.name] or None}
+
+
+def in_turn(study: Study, styles: Sequence[Style], key: object = None) -> Iterator[Style]:
+    """Each style, with the games played meanwhile counted as its own."""
+    for style in styles:
+        study.work_on((key, style.name))
+        yield style
+
+
+def gathered(styles: Sequence[Style], results: Sequence[R], findings: Iterable[Iterable[Finding]]) -> R:
+    """The first style's result, which holds all of them and says where they disagree."""
+    first = results[0]
+    if not styles[0].name:
+        return replace(first, facts=first.facts | {"styles": [], "depends_on_style": []})
+    table = findings_table({style.name: each for style, each in zip(styles, findings, strict=True)})
+    depends = list(dict.fromkeys(table.loc[table["holds_for"] == DEPENDS, "name"]))
+    return replace(
+        first,
+        facts=first.facts | {"depends_on_style": depends},
+        tables=first.tables | {"findings": table},
+        styles=[
+            replace(result, facts={"name": style.name} | result.facts)
+            for style, result in zip(styles, results, strict=True)
+        ],
+    )

@@ -1,0 +1,28 @@
+"""Scores from the strategies that another builds on."""
+
+from typing import Any
+
+from sim.engine.players import MAX_PARTS, part_score, scores_now
+from sim.games.fast111.state import Option, Race, pack
+from sim.jit.kernels import checked
+from strategies.fast111.senses import greedy_score
+
+
+@checked
+def _packed(option: Option) -> int:
+    return pack(option.car, option.space)
+
+
+@checked
+def base_score(race: Race, option: Option, params: Any) -> float:
+    """What the strategy's `base` makes of an option."""
+    return part_score(params, 0, race, _packed(option)) if scores_now(params, 0, race) else greedy_score(race, option)
+
+
+def combined(race: Race, option: Option, params: Any) -> float:
+    """Plays as greedy does, with all the habits that it is named after."""
+    total, habits = 0.0, 0
+    for index in range(MAX_PARTS):
+        if scores_now(params, index, race):
+            total, habits = total + part_score(params, index, race, _packed(option)), habits + 1
+    return total - (habits - 1) * greedy_score(race, option)  # Each habit's score holds greedy's.

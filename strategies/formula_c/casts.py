@@ -1,0 +1,37 @@
+"""Who plays in each study when nobody is named."""
+
+from sim.matches.naming import Habit
+
+# Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
+ENTRANTS = "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split()
+STYLES = ["greedy", "casual", "saboteur", "expert"]  # The third gangs up on the leader.
+HABITS = [
+    Habit("pacifist", {"": "pass up every attack"}),
+    Habit(
+        "attacker",
+        {
+            f"rate=1,give_up={n}": f"attack whenever it costs you {n} squares of your move or fewer"
+            for n in (2, 4, 8, 16)
+        }
+        | {"rate=0.1": "take one chance in ten to attack, whatever it costs"},
+    ),
+    Habit(
+        "inside-lane",
+        {f"weight={w}": f"slide to the inside, paying up to {w} of a square for a lane" for w in (0.1, 0.5)},
+    ),
+    Habit(
+        "outside-lane",
+        {f"weight={w}": f"slide to the outside, paying up to {w} of a square for a lane" for w in (0.1, 0.5)},
+    ),
+    Habit(
+        "saboteur",
+        {"rate=0.5": "aim half of your harmful cards at the leader", "rate=1": "aim every harmful card at the leader"},
+    ),
+    Habit(
+        "hoarder",
+        {
+            "keep=1": "hold one harmful card back for the last lap",
+            "keep=10": "hold every harmful card back for the last lap",
+        },
+    ),
+]
