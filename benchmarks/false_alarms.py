@@ -14,13 +14,16 @@ from strategies import Parameter, strategy
 NO_CLAIM = re.compile(
     "|".join(
         [
-            "No clear winner", "The [a-z ]+ are fair", "Whether the .* is unresolved", "To settle", "A finished game",
+            "No clear winner", "No style clearly shows", "Nothing was found that", "No card clearly", "No problem was found", "A game of", "Not seen, but",
+            "A crib sheet", "- No clear difference", "The [a-z ]+ are fair", "Whether the .* is "
+"unresolved", "To settle", "A finished game",
             "There was no clear finding", "These games cannot tell the", "The ranking rests on", "Too few games",
             "No balance measure clearly moves", "Any change .* is too small", "Unresolved", "Tuned, ",
             "That cannot be told from", "The search ended at the edge", ".* makes no difference",
             ".* changes nothing that matters", ".* never made a difference", ".* is unresolved, for want of games",
             "The nearest rules found", "On fresh seeds.* no clear change", "No other measure clearly changes",
-            "The best value of .* is at the edge", ".* played the very same games", "The game cannot be played without",
+            "For .*, the best value is at "
+"the edge", ".* played the very same games", "The game cannot be played without",
         ]
     )
 )  # fmt: skip

@@ -54,12 +54,17 @@ def _draw_effects(axes: Axes, panel: Panel, figures: bool) -> None:
     axes.grid(axis="x")
 
 
-def effects(title: str, panels: Sequence[Panel], key: tuple[str, str], columns: int = 1) -> Figure:
-    """Changes about a zero line. Panels side by side share their labels. `key` names a full and a hollow dot."""
+def effects(title: str, panels: Sequence[Panel], key: tuple[str, str], columns: int = 1, alike: bool = False) -> Figure:
+    """Changes about a zero line. Panels side by side share their labels. `key` names a full and a hollow dot.
+
+    Panels that are `alike` share their scale.
+    """
     columns = min(columns, len(panels))
     heights = [0.72 * rows_height(panel.labels, 38) + 0.2 for panel in panels[::columns]]
     figure = new_figure(title, 0.9 + sum(heights) + 0.95 * len(heights), 8.0 if columns < 3 else 9.5)
-    cells = _grid(figure, len(panels), columns, height_ratios=heights, sharey="row" if columns > 1 else False)
+    cells = _grid(
+        figure, len(panels), columns, height_ratios=heights, sharey="row" if columns > 1 else False, sharex=alike
+    )
     for axes, panel in zip(cells, panels, strict=True):
         _draw_effects(axes, panel, figures=columns == 1)
     dots = [Line2D([], [], marker="o", color=BLUE), Line2D([], [], marker="o", color=MUTED, markerfacecolor="white")]

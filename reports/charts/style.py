@@ -53,7 +53,7 @@ def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
 def add_note(figure: Figure, text: str) -> None:
     """A line under the title."""
     line = textwrap.shorten(printable(text), int(figure.get_figwidth() * 12.5), placeholder=" …")
-    note = Annotation(line, (0, 0), xycoords=figure.texts[0], va="bottom", fontsize=9.5, color=MUTED)
+    note = Annotation(line, (0, 0), (0, 3), figure.texts[0], "offset points", va="bottom", fontsize=9.5, color=MUTED)
     figure.add_artist(note).set_in_layout(False)
 
 

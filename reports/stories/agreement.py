@@ -70,7 +70,7 @@ def told(
     }
     for holds_for, opening in openings.items():
         if labels := list(dict.fromkeys(label_of(head) for head in heads[most:] if head.holds_for == holds_for)):
-            sentences.append(f"{opening}: {some_of(labels, 5)}.")
+            sentences.append(f"{opening}: {some_of(labels, 4)}.")
     return sentences
 
 

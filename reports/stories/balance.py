@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from reports.stories.agreement import in_order, sentence
+from reports.stories.agreement import by_name, in_order, sentence
 from reports.stories.changes import (
     changes_chart,
     changes_shown,
@@ -20,6 +20,7 @@ from reports.words import figure_and_range, lower_first, settings_text, with_ran
 from sim.common.errors import setting
 from sim.common.words import listed, number
 from sim.runs.result import Result
+from sim.stats.findings import Finding, falls_short_of
 from sim.stats.judging import NOT_COMPARABLE
 
 
@@ -44,7 +45,7 @@ def _target_sentence(result: Result, row: Any, target: dict[str, float]) -> str:
         )
     margin = _figure(tolerance, "number" if row.unit == "number" else "points")
     aim = f"which {outcome} the target of {_figure(value, row.unit)} give or take {margin}"
-    if row.changed:
+    if row.changed or row.name in result.facts.get("further_off", ()):
         return f"{head} goes from {before} to {found}, {aim}."
     return f"{head} is {found}, {aim}. That is no clear change from the {before} of the rules as given."
 
@@ -118,12 +119,41 @@ def tell(result: Result) -> Story:
     return Story(f"{result.setup.rules.name}: a search for balance", verdict, sections)
 
 
+def _whose_gap_sentences(result: Result) -> list[str]:
+    """Where the rules as given miss a target for some styles, and others are clearly nearer to it."""
+    for name in _targets(result):
+        aim, by_style = result.facts["targets"][name], {}
+        for style, each in by_name(result).items():
+            row = next(row for row in each.tables["differences"].itertuples() if row.name == name)
+            shows = int(row.baseline_low > aim["value"] + aim["tolerance"]) - int(
+                row.baseline_high < aim["value"] - aim["tolerance"]
+            )
+            by_style[style] = Finding("", name, row.baseline, row.baseline_low, row.baseline_high, shows)
+        missing = [style for style, each in by_style.items() if each.shows]
+        nearer = [
+            style
+            for style, each in by_style.items()
+            if not each.shows and any(falls_short_of(by_style[m], each) for m in missing)
+        ]
+        if nearer:
+            return [
+                "Under the rules as given, "
+                f"{lower_first(row.label)} clearly misses its target for {listed(missing)} but not "
+                f"for {listed(nearer, 'or')}, so the gap rests on how people play."
+            ]
+    return []
+
+
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
     subject = result.tables["differences"]["rules"].iloc[0]
     findings = result.tables["findings"]
     others = in_order(findings[~findings["name"].isin(list(result.facts["targets"]))])[:1]
     wording = partial(change_wording, result, "differences", "rules", "with these rules")
-    verdict = [*_headline(result), *(line for each in result.styles for line in _target_sentences(each))]
+    verdict = [
+        *_headline(result),
+        *_whose_gap_sentences(result),
+        *(line for each in result.styles for line in _target_sentences(each)),
+    ]
     verdict += [sentence(rows, wording(next(rows.itertuples()))) for rows in others] or [
         "No other measure clearly changes for any style."
     ]

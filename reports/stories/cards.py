@@ -140,7 +140,9 @@ def _wording(result: Result, head: Any) -> Wording:
     }
     return Wording(
         f"What {head.subject} is worth in the opening deal",
-        lambda sign: f"{head.subject} in the opening deal {'raises' if sign > 0 else 'lowers'} its holder's win rate",
+        lambda sign: (
+            f"with {head.subject} in the opening deal, its holder's win rate {'rises' if sign > 0 else 'falls'}"
+        ),
         lambda style: number(100 * gains[style], signed=True, suffix=" points"),
     )
 
@@ -170,7 +172,7 @@ def _by_style_section(result: Result, name: str, title: str, scale: int) -> list
         for style, each in rows.groupby("style", sort=False)
     ]
     picture = chart(
-        f"styles-{name}", title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY, columns=4
+        f"styles-{name}", title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY, columns=4, alike=True
     )
     return [Section(f"{title} (* beyond luck and the margin)", "", table, [picture], headed=True)]
 
@@ -179,7 +181,7 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
     labels = dict(
         zip(result.tables["removed"]["name"], map(lower_first, result.tables["removed"]["label"]), strict=True)
     )
-    labels["dealt"] = "what a card in the opening deal is worth"
+    labels = {name: f"{label} without" for name, label in labels.items()} | {"dealt": "the worth of being dealt"}
     largest: dict[
         tuple[str, str], pd.DataFrame
     ] = {}  # for each measure, one card that all agree on and one that they do not
@@ -190,7 +192,7 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
     groups = sorted(
         largest.values(), key=lambda rows: (rows["holds_for"].iloc[0] == SOME, rows["name"].iloc[0] != "dealt")
     )
-    verdict = told(groups, partial(_wording, result), lambda head: labels[head.name], 5)
+    verdict = told(groups, partial(_wording, result), lambda head: f"{labels[head.name]} {head.subject}", 4)
     verdict = verdict or [f"No card clearly changes the game for {listed(by_name(result), 'or')}."]
     if needed := result.facts["cannot_be_removed"]:
         verdict.append(f"The game cannot be played without {listed(needed)}, so that was not tried.")

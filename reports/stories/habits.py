@@ -76,7 +76,9 @@ def _sections(result: Result, players: int) -> list[Section]:
     ]
     title = f"What each habit adds to greedy, with {players} players"
     key = "beyond luck", "could be luck (ranges allow for the number of habits and styles)"
-    picture = chart(f"habits-{players}", title, "many_runs.effects", title=title, panels=panels, key=key, columns=4)
+    picture = chart(
+        f"habits-{players}", title, "many_runs.effects", title=title, panels=panels, key=key, columns=4, alike=True
+    )
     details = [
         (
             row.strategy,

@@ -150,6 +150,6 @@ def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list
     ]
     if keys := [key for key in result.facts.get("at_edge", ()) if not (best and groups)]:
         sentences.append(
-            f"The best value of {listed(keys)} is at the edge of those tried, so a better one may lie beyond."
+            f"For {listed(keys)}, the best value is at the edge of those tried, so a better one may lie beyond."
         )
     return sentences

@@ -181,7 +181,7 @@ def _wording(result: Result, head: Any) -> Wording:
         who, par = name.partition(":")[2], percent(result.facts["par"])
         return Wording(
             f"Whether {who} beats an equal share ({par})",
-            lambda sign: f"{who} wins {'more' if sign > 0 else 'less'} than an equal share",
+            lambda sign: f"the win rate of {who} is {'above' if sign > 0 else 'below'} an equal share",
             lambda style: percent(styles[style].tables["strategies"].set_index("name")["win_rate"][who]),
         )
     question, claim = {

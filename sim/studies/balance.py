@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,20 +25,12 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.searching import Point, Search
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
-from sim.studies.tools.targets import Target, Targets, distance, parse_targets
+from sim.studies.tools.targets import Targets, distance, further_off, parse_targets
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
 _CONFIRMED, _MILDER = 5, 6
-_WORTH_TRYING = 0.75  # of the distance that the rules have as given
-
-
-def worse_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> bool:
-    """Whether some target is clearly further away than it was, and beyond its tolerance."""
-    for row in changes[changes["changed"] & changes["name"].isin(list(targets))].itertuples():
-        aim, tolerance = targets[row.name]
-        if max(row.variant_low - aim, aim - row.variant_high) > max(abs(row.baseline - aim), tolerance):
-            return True
-    return False
+_WORTH_TRYING = 0.5  # of the distance that the rules have as given
+_DEPTH = 3  # To see a gap grow takes more games than to see a gap.
 
 
 class _Solver:
@@ -73,7 +64,7 @@ class _Solver:
         tables = (
             self._changes(each, self.search.rules(point), games, "styles", "Trying")[2] for each in self.quick[1:]
         )
-        return any(worse_off(table, self.targets) for table in tables)
+        return any(further_off(table, self.targets) for table in tables)
 
     def _harmless(self, finalists: list[Point], games: int) -> Point:
         """The nearest rules that harm no other style: a finalist, or a milder change. Failing that, the nearest."""
@@ -119,7 +110,8 @@ class _Solver:
         searched, results = {"confirmed": search.table(confirmed), "searched": search.table(search.found)}, []
         for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
             before, after, changes = self._changes(lineups, winner, games, "winner", "The winner")
-            facts = shared | lineup_facts(before, lineups) | {"recommended": not worse_off(changes, self.targets)}
+            worse = further_off(changes, self.targets)
+            facts = shared | lineup_facts(before, lineups) | {"further_off": worse, "recommended": not worse}
             tables = {"differences": changes, "seats": seats_table(before, {winner.name: after}), **searched}
             results.append(study.result(facts, tables, Match(self.base, style.lineup, study.seed).setup))
         result = gathered(
@@ -179,7 +171,7 @@ def balance(
     with Study("balance", options) as study:
         study.check_save(save)
         base, varied = load_rules(rules), parse_varied(vary)
-        played = styles_of(study, base, strategies, styles)
+        played = [replace(style, depth=_DEPTH) for style in styles_of(study, base, strategies, styles)]
         by_style = lineups_of(base, played, greedy, expert)
         counts = (
             varied[PLAYERS]

@@ -30,7 +30,7 @@ from sim.studies.tools.changes import variants_by_name
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, games_for_a_finding, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, setting_of, styles_of
 from sim.studies.tools.symptoms import Symptom
 from sim.studies.tools.varying import PLAYERS
 
@@ -135,9 +135,7 @@ def checkup(
         compile_all(first.matches[: len(played)])
         described = {name: each.as_dict() for name, each in named.items()}
         study.open(Match(base, played[0].lineup, study.seed).setup, {"variants": described, **setting_of(played)})
-        games = study.size(
-            max(study.setup.game.usual_games // 10, games_for_a_finding(4)), first.matches[: len(played)]
-        )
+        games = study.size(study.setup.game.usual_games // 2, first.matches[: len(played)])
         alpha, listed = ALPHA / (1 + len(others)), []
         tables = first.run(games, alpha, _source(study, base, "rules.toml"))
         for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):

@@ -10,6 +10,7 @@ import pandas as pd
 from sim.common.words import listed
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
+from sim.matches.naming import catalogue
 from sim.studies.tools.symptoms import Symptom
 
 PROBLEM_COLUMNS = ["text", "measure", "card", "styles", "players", "value", "severity", "title", "command"]
@@ -46,7 +47,8 @@ def _who(shown: Sequence[Symptom], styles: Sequence[str]) -> str:
 
 
 def _command(worst: Symptom, rules: Rules, source: str) -> str:
-    game, simulate = game_named(rules.game), ["simulate", source, "-n", "20k"]
+    is_built_in_style = worst.style in catalogue().usual_styles(rules.game)
+    game, simulate = game_named(rules.game), ["simulate", source, *["--style", worst.style] * is_built_in_style]
     head_start = ["--target", "seat_advantage=0", "--vary", f"rules.head_start.{worst.worst_seat}=0:6:1"]
     words = {
         "seat_advantage": ["balance", source, *head_start],

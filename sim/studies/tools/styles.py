@@ -30,9 +30,10 @@ class Style:
     lineup: list[Strategy]
     alpha: float = ALPHA  # its share of the risk of a false alarm
     is_extra: bool = False  # one that nobody asked for gets no more games than its findings need
+    depth: int = 1  # how many times the usual that is
 
     def games(self, games: int, players: int) -> int:
-        return min(games, games_for_a_finding(players)) if self.is_extra else games
+        return min(games, self.depth * games_for_a_finding(players)) if self.is_extra else games
 
     @property
     def reach(self) -> Reach | None:

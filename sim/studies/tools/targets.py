@@ -4,7 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import pandas as pd
+
 from sim.common.errors import InputError, quoted, suggest
+from sim.stats.judging import NOT_COMPARABLE
 
 Targets = Mapping[str, float | str | tuple[float, float]] | Sequence[str]
 _RATE_TOLERANCE, _NUMBER_TOLERANCE, _LEAST_TOLERANCE = 0.02, 0.05, 0.01
@@ -60,3 +63,13 @@ def distance(values: Mapping[str, float | None], targets: Mapping[str, Target]) 
         math.inf if (v := values.get(name)) is None else (v - t.value) / t.tolerance for name, t in targets.items()
     ]
     return math.inf if any(map(math.isnan, misses)) else math.hypot(*misses)
+
+
+def further_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
+    """The targets whose whole range afterwards lies beyond the tolerance, and further away than the figure before."""
+    names = []
+    for row in changes[changes["name"].isin(list(targets)) & (changes["outcome"] != NOT_COMPARABLE)].itertuples():
+        aim, tolerance = targets[row.name]
+        if max(row.variant_low - aim, aim - row.variant_high) > max(abs(row.baseline - aim), tolerance):
+            names.append(row.name)
+    return names

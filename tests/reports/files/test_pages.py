@@ -105,6 +105,9 @@ def test_names_stay_text(page, name, tmp_path):
         "tune odd.toml -s player.toml --generations 1",
         "compare fast111 odd.toml --robust 2",
         "cards odd.toml",
+        "checkup odd.toml fast111 --style player.toml --style greedy",
+        "habits odd.toml --style player.toml --style greedy",
+        "simulate odd.toml --style player.toml --style greedy",
         "balance odd.toml --vary rules.head_start.4=0,1 --target seat_advantage=0",
     ],
 )

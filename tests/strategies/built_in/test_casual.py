@@ -1,0 +1,71 @@
+from functools import partial
+
+import pytest
+
+import sim
+import strategies
+from sim.engine.referee import CHOSE
+from sim.games.fast111.state import Decision as Fast111Decision
+from sim.games.formula_c.state import Event, Option
+from sim.games.registry import GAME_KEYS
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
+from strategies import fast111
+from strategies.formula_c.senses import turns_cost
+from strategies.lookup import usual_entrants
+
+
+def watch(game, name, games, hear):
+    simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, [name]), 1))
+    state = simulator.new_state()
+    for number in range(games):
+        simulator.watch(number, state, partial(hear, state.race))
+
+
+def gifts_to_the_leader(name):
+    """The times that it moves the leader ahead when another car could have had the card."""
+    gifts = []
+
+    def hear(race, event, index, *_):
+        if event == CHOSE and race.decision == Fast111Decision.USE_CARD and race.effect == fast111.Effect.AHEAD:
+            options = [fast111.option_at(race, each) for each in range(race.option_count)]
+            others = [o for o in options if o.space != fast111.FINISH and not fast111.is_leading_opponent(race, o.car)]
+            helps = fast111.is_leading_opponent(race, options[index].car) and options[index] not in others
+            gifts.append(helps and any(o.car != race.me or fast111.steps_gained(race, o) >= 0 for o in others))
+
+    watch("fast111", name, 30, hear)
+    return sum(gifts)
+
+
+def test_it_never_chooses_to_speed_the_leader_on_as_greedy_does():
+    assert gifts_to_the_leader("casual:misjudge=1") == 0 < gifts_to_the_leader("greedy")
+
+
+def helpful_spins(name):
+    """The oil slicks that leave their target facing nearer the finish than before."""
+    spins, oil = [], list(sim.load_rules("formula-c").cards).index("oil-slick")
+
+    def hear(race, event, card, target, powerup):
+        if event == Event.PLAYED and card == oil:
+            spins.append(turns_cost(race, Option(True, 0, card, target, powerup)) < 0)
+
+    watch("formula-c", name, 25, hear)
+    assert len(spins) > 30
+    return sum(spins)
+
+
+def test_it_never_spins_a_cart_the_right_way_as_greedy_does():
+    assert helpful_spins("casual:misjudge=1") == 0 < helpful_spins("greedy")
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_it_mostly_hurts_the_leader_and_misjudging_costs_it(game):
+    run = sim.simulate(game, ["casual:misjudge=0", "casual:misjudge=1", "casual"], games=6000, seed=1)
+    aimed = run.tables["habits"].query("habit == 'Harmful cards aimed at the leading opponent' and name == 'casual'")
+    pairs = run.tables["differences"].set_index(["better", "worse"])
+    assert aimed["low"].item() > 0.7 and pairs.loc["casual:misjudge=0", "casual:misjudge=1"]["separated"]
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_it_stays_out_of_the_default_tournament(game):
+    assert set(strategies.built_in(game)) - set(usual_entrants(game)) == {"casual"}
