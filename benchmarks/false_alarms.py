@@ -12,21 +12,15 @@ from strategies import Parameter, strategy
 
 # The sentences that claim no difference. Any other, one that is added later too, counts as a claim.
 NO_CLAIM = re.compile(
-    "|".join(
-        [
-            "No clear winner", "No style clearly shows", "Nothing was found that", "No card clearly", "No problem was found", "A game of", "Not seen, but",
-            "A crib sheet", "- No clear difference", "The [a-z ]+ are fair", "Whether the .* is "
-"unresolved", "To settle", "A finished game",
-            "There was no clear finding", "These games cannot tell the", "The ranking rests on", "Too few games",
-            "No balance measure clearly moves", "Any change .* is too small", "Unresolved", "Tuned, ",
-            "That cannot be told from", "The search ended at the edge", ".* makes no difference",
-            ".* changes nothing that matters", ".* never made a difference", ".* is unresolved, for want of games",
-            "The nearest rules found", "On fresh seeds.* no clear change", "No other measure clearly changes",
-            "For .*, the best value is at "
-"the edge", ".* played the very same games", "The game cannot be played without",
-        ]
-    )
-)  # fmt: skip
+    "No clear winner|The [a-z ]+ are fair|Whether the .* is unresolved|To settle|A finished game|Too few games"
+    "|No style clearly shows|Nothing was found that|No card clearly|There was no clear finding|The ranking rests on"
+    "|These games cannot tell the|No balance measure clearly moves|Any change .* is too small|Unresolved|Tuned, "
+    "|That cannot be told from|The search ended at the edge|.* makes no difference|.* changes nothing that matters"
+    "|.* never made a difference|.* is unresolved, for want of games|The nearest rules found"
+    "|On fresh seeds.* no clear change|No other measure clearly changes|For .*, the best value is at the edge"
+    "|.* played the very same games|The game cannot be played without"
+    "|The leader .*runs away"  # It is true of the lottery below, which is over in one move.
+)
 
 
 def claims(result: sim.Result) -> list[str]:
@@ -58,12 +52,16 @@ TWO = sim.load_rules("fast111", {"rules.players": 2})
 
 STUDIES = {
     "simulate": lambda **options: sim.simulate(LOTTERY, copies(3), games=1200, **options),
+    "simulate, four styles": lambda **options: sim.simulate(LOTTERY, styles=copies(4), games=300, **options),
     "tournament": lambda **options: sim.tournament(TWO, copies(3), games=1200, **options),
     "sweep": lambda **options: sim.sweep(STANDARD, copies(2), ["strategy.salt=0.1:0.4:0.1"], games=400, **options),
     "tune": lambda **options: sim.tune(
         STANDARD, salted, copies(1), games=400, generations=1, trial_games=20, **options
     ),
     "compare": lambda **options: sim.compare(STANDARD, [REORDERED], [salted], games=400, **YARDSTICKS, **options),
+    "compare, two styles": lambda **options: sim.compare(
+        STANDARD, [REORDERED], styles=copies(2), games=200, **YARDSTICKS, **options
+    ),
     "cards": lambda **options: sim.cards(LOTTERY, [salted], games=400, **YARDSTICKS, **options),
     "balance": lambda **options: sim.balance(
         LOTTERY, [salted], ["cards.a.count=1:3:1"], ["seat_advantage=0"], games=400, **YARDSTICKS, **options
@@ -88,7 +86,7 @@ def sampled_false_alarms(seeds: int) -> int:
 def main(seeds: int) -> None:
     logging.getLogger("insidelane").setLevel(logging.ERROR)
     for study in STUDIES:
-        print(f"| `{study}` | {false_alarms(study, seeds)} in {seeds:,} |", flush=True)
+        print(f"| {study} | {false_alarms(study, seeds)} in {seeds:,} |", flush=True)
     print(f"| a sampled tournament | {sampled_false_alarms(seeds // 25)} in {seeds // 25} |")
 
 

@@ -208,6 +208,11 @@ def series(
         handles.append(Line2D([], [], color=INK, linestyle="--", linewidth=0.9, label=dashes))
     handles.append(Line2D([], [], color=MUTED, marker="|", markersize=10, linestyle="none", label="95% range"))
     figure.legend(
-        handles=handles, loc="outside lower center", ncols=min(len(handles), 6 if max(map(len, names)) < 12 else 3)
+        handles=handles,
+        loc="outside lower center",
+        ncols=min(len(handles), 6 if max(map(len, names)) < 12 else 3),
+        columnspacing=1.0,
+        handletextpad=0.4,
+        fontsize=9.5,
     )
     return figure

@@ -1,5 +1,7 @@
 """Whether findings hold on other boards and decks."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from reports.charts.chart import chart
@@ -41,15 +43,20 @@ def robust_sentences(result: Result) -> list[str]:
 
 
 def styled_robust_sentences(result: Result) -> list[str]:
-    tables = {style: each.tables["robust"] for style, each in by_name(result).items() if "robust" in each.tables}
-    if not tables:
+    if "robust" not in result.tables:
         return []
-    findings = list(dict.fromkeys(finding for table in tables.values() for finding in table["finding"]))
+    tables = {style: each.tables["robust"] for style, each in by_name(result).items()}
+    tables[next(iter(tables))] = result.tables["robust"]
     sentences = []
-    for finding in findings[:_MOST_NAMED]:
-        tested = {style: rows for style, table in tables.items() if len(rows := table[table["finding"] == finding])}
-        tallies = "; ".join(f"for {style} it {_tally_of_boards(rows)}" for style, rows in tested.items())
-        sentences.append(f'On other boards and decks, "{finding}" was tested again: {tallies}.')
+    for finding in list(dict.fromkeys(finding for table in tables.values() for finding in table["finding"]))[
+        :_MOST_NAMED
+    ]:
+        by_tally = defaultdict(list)
+        for style, table in tables.items():
+            if len(rows := table[table["finding"] == finding]):
+                by_tally[_tally_of_boards(rows)].append(style)
+        tallies = "; ".join(f"{tally} for {listed(styles)}" for tally, styles in by_tally.items())
+        sentences.append(f'On other boards and decks, "{finding}" {tallies}.')
     return sentences or ["There was no clear finding to test on other boards for any style."]
 
 

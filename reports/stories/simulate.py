@@ -241,14 +241,21 @@ def _styles_section(result: Result) -> Section:
         table[f"{label} wins"] = [
             percent(each.tables["strategies"].set_index("name")["win_rate"][label]) for each in styles.values()
         ]
-    if result.setup.players > 1:
+    if result.setup.players == 1:
+        table = table.drop(columns="Seat 1")
+    else:
         table["Halfway leader wins"] = [percent(_measure(each, "runaway_50")["value"]) for each in styles.values()]
-    table["Turns"] = [number(_measure(each, "turns")["value"]) for each in styles.values()]
+    table["Mean length"] = [number(_measure(each, "turns")["value"]) for each in styles.values()]
     table["Games"] = [f"{each.facts['games']:,}" for each in styles.values()]
     lines = [seat_line(name, each.tables["seats"], each.facts["par"]) for name, each in styles.items()]
     title = "Win rate by seat, for each style"
     picture = chart("styles", title, "many_runs.series", title=title, key="Seat", panels={"": lines})
-    return Section("The styles side by side", "A style is one strategy in every seat that is left.", table, [picture])
+    return Section(
+        "The styles side by side",
+        "A style is one strategy in every seat that is left.",
+        table,
+        [picture] * (result.setup.players > 1),
+    )
 
 
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:

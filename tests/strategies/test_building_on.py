@@ -40,7 +40,7 @@ def test_base_is_greedy_by_default_and_may_still_be_the_name_of_a_parameter():
     def echo(race, option, params):
         return params.base * fast111.base_score(race, option, params)
 
-    assert echo.values == {"base": 2} and outcomes("fast111", echo).equals(outcomes("fast111", "greedy"))
+    assert echo.values == {"base": 2} and outcomes("fast111", echo).equals(outcomes("fast111", "blocker:weight=0"))
 
 
 def test_two_habits_together_play_as_both_written_out():

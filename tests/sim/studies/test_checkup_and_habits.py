@@ -31,7 +31,7 @@ def test_planted_problems_are_found_worst_first_and_a_variant_cures_them():
         "dud = { count = 2, effect = 'back', spaces = 50 }\n"
     )
     cure = "--change cards.rocket.count=0 --change rules.max_turns=2000"
-    data = run_json(f"checkup sick.toml {cure} --style greedy --style casual --pace 200 -n 3k --seed 1")
+    data = run_json(f"checkup sick.toml {cure} --style greedy --style casual --pace 400 -n 3k --seed 1")
     found = by_measure(data)
     assert {("finished", ""), ("deciding_card", "rocket"), ("idle_card", "dud"), ("turns", "")} <= set(found)
     assert [key[1] for key in found if key[1]] == ["rocket", "dud"] and data["problems"][-1]["card"] == "dud"
@@ -41,7 +41,7 @@ def test_planted_problems_are_found_worst_first_and_a_variant_cures_them():
         "cured",
         "remains",
     ]
-    assert all(cell["minutes"] == pytest.approx(cell["rounds"] * cell["players"] * 200 / 60) for cell in data["cells"])
+    assert all(cell["minutes"] == pytest.approx(cell["rounds"] * cell["players"] * 400 / 60) for cell in data["cells"])
     assert run_json(found["idle_card", "dud"]["command"].removeprefix("insidelane ") + " -s random -n 40 --no-report")
 
 

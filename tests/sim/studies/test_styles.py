@@ -7,7 +7,6 @@ import pytest
 
 import reports
 import sim
-from benchmarks.false_alarms import LOTTERY, claims, copies
 from sim.stats.findings import Finding, findings_table
 from tests.support.command import refusal, run, run_json
 
@@ -34,7 +33,9 @@ def test_formula_cs_unfair_seats_and_runaway_leader_are_greedys_alone():
     assert data["verdict"].startswith(
         "Whether the seats are fair depends on how people play. The seats are unfair for greedy"
     )
-    assert "for greedy it holds on 1 of 1; for casual it holds on 0 of 1" in data["verdict"]
+    assert (
+        "holds on 1 of 1 for greedy; holds on 0 of 1, unclear on 1 for casual, saboteur and expert" in data["verdict"]
+    )
     assert run_json("report r") == data
     assert "wins on turn" in run(f"replay {data['styles'][3]['folder']}").stdout
     for figure in reports.figures(sim.open_run("r")).values():
@@ -95,11 +96,6 @@ def test_a_sweep_of_rules_plays_the_styles_and_one_of_a_parameter_does_not():
     assert [style["name"] for style in data["styles"]] == STYLES and "turns" in data["moved"]
     assert "mean length in turns rises for every style" in data["verdict"] and len(data["seats"]) == 8
     assert "greedy has no parameter" in refusal("sweep fast111 --vary strategy.rate=0,1")
-
-
-def test_styles_that_play_alike_are_seldom_said_to_disagree_or_to_show_anything():
-    results = [sim.simulate(LOTTERY, styles=copies(4), games=300, seed=seed, threads=1) for seed in range(100)]
-    assert sum(bool(claims(result) or result.facts["depends_on_style"]) for result in results) <= 5
 
 
 def test_strategies_can_be_named_without_importing_their_package():

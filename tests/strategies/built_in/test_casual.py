@@ -59,11 +59,17 @@ def test_it_never_spins_a_cart_the_right_way_as_greedy_does():
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
-def test_it_mostly_hurts_the_leader_and_misjudging_costs_it(game):
-    run = sim.simulate(game, ["casual:misjudge=0", "casual:misjudge=1", "casual"], games=6000, seed=1)
-    aimed = run.tables["habits"].query("habit == 'Harmful cards aimed at the leading opponent' and name == 'casual'")
-    pairs = run.tables["differences"].set_index(["better", "worse"])
-    assert aimed["low"].item() > 0.7 and pairs.loc["casual:misjudge=0", "casual:misjudge=1"]["separated"]
+def test_it_mostly_hurts_the_leader(game):
+    habits = sim.simulate(game, "casual", games=300, seed=1).tables["habits"].set_index("habit")
+    assert habits["low"]["Harmful cards aimed at the leading opponent"] > 0.7
+
+
+def test_misjudging_costs_it_games_in_fast111_and_time_in_formula_c():
+    pair = sim.simulate("fast111", ["casual:misjudge=0", "casual:misjudge=1"], games=4000, seed=1).tables["differences"]
+    assert pair["better"].item() == "casual:misjudge=0" and pair["separated"].item()
+    alone = sim.load_rules("formula-c", ["rules.players=1"])
+    sure, unsure = (sim.simulate(alone, f"casual:misjudge={n}", games=2000, seed=1).facts["turns"] for n in (0, 1))
+    assert sure["high"] < unsure["low"] < 1.15 * sure["mean"]
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
