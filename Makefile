@@ -6,7 +6,7 @@ KERNEL_TESTS := tests/sim/jit/test_bounds.py tests/sim/engine tests/sim/games te
 .PHONY: demo test lint bench
 
 demo: .venv/installed
-	$(BIN)/insidelane simulate fast111 -s inside-lane -s opponent-first -s greedy -s random -n 1M
+	$(BIN)/insidelane checkup fast111 --seed 1
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

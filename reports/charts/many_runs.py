@@ -1,6 +1,6 @@
 """Charts of many runs side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -190,8 +190,12 @@ def series(
     columns: int = 3,
     shared: bool = False,
     dashes: str = "an equal share",
+    spans: Mapping[str, Sequence[float]] | None = None,
 ) -> Figure:
-    """Several lines in each panel, each a Panel under its own title, with whiskers for the 95% range."""
+    """Several lines in each panel, each a Panel under its own title, with whiskers for the 95% range.
+
+    `spans` are figures that a panel's scale must cover too, so that it matches another chart's.
+    """
     names = {
         name: index
         for index, name in enumerate(dict.fromkeys(line.title for lines in panels.values() for line in lines))
@@ -202,6 +206,7 @@ def series(
     )
     for axes, (heading, lines) in zip(_grid(figure, len(panels), columns, sharey=shared), panels.items(), strict=True):
         _draw_series(axes, lines, names, key)
+        axes.update_datalim([(axes.dataLim.x0, figure) for figure in (spans or {}).get(heading, ())])
         axes.set_title(wrapped(heading, 90 // columns), loc="left", fontweight="bold")
     handles = [Line2D([], [], **_look(index), label=wrapped(name, 24)) for name, index in names.items()]
     if any(lines[0].par is not None for lines in panels.values()):

@@ -1,6 +1,7 @@
 """A game's problems, worst first."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -62,7 +63,20 @@ def _variant_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
     return sentences + _length_sentence(result, pd.DataFrame(variant["cells"]).astype({"minutes": float}), "- A")
 
 
-def _cells_section(title: str, file: str, cells: pd.DataFrame) -> Section:
+def _spans(result: Result) -> dict[str, list[float]]:
+    """On a scale of its own, a gap that a variant has nearly closed would look as wide as ever."""
+    spans = defaultdict[str, list[float]](list)
+    for cell in (
+        *result.tables["cells"].to_dict("records"),
+        *(c for v in result.facts["variants"] for c in v["cells"]),
+    ):
+        spans[f"{cell['players']} players"] += [
+            100 * (seat[end] or 0) for seat in cell["seats"] for end in ("low", "high")
+        ]
+    return spans
+
+
+def _cells_section(result: Result, title: str, file: str, cells: pd.DataFrame) -> Section:
     rows, panels = {}, defaultdict(list)
     for cell in cells.itertuples():
         rows[f"{cell.players} {cell.style}"] = seats = pd.DataFrame(cell.seats)
@@ -72,12 +86,14 @@ def _cells_section(title: str, file: str, cells: pd.DataFrame) -> Section:
     table["Halfway leader wins"] = [percent(value, 0) for value in leaders]
     table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
     heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
-    picture = chart(file, heading, "many_runs.series", title=heading, key="Seat", panels=dict(panels))
+    picture = chart(
+        file, heading, "many_runs.series", title=heading, key="Seat", panels=dict(panels), spans=_spans(result)
+    )
     return Section(
         title or "Every style at every number of players",
         "A style is one strategy in every seat.",
         table,
-        [picture],
+        [replace(picture, note=f"Played by {listed(result.facts['style_names'])}." * title.startswith("with"))],
         headed=bool(title),
     )
 
@@ -86,11 +102,13 @@ def tell(result: Result) -> Story:
     variants = result.facts["variants"]
     verdict, sections = (
         _problem_sentences(result),
-        [_cells_section("before" * bool(variants), "seats", result.tables["cells"])],
+        [_cells_section(result, "before" * bool(variants), "seats", result.tables["cells"])],
     )
     for place, variant in enumerate(variants, 1):
         verdict += _variant_sentences(result, variant)
-        sections.append(_cells_section(f"with {variant['name']}", f"seats-{place}", pd.DataFrame(variant["cells"])))
+        sections.append(
+            _cells_section(result, f"with {variant['name']}", f"seats-{place}", pd.DataFrame(variant["cells"]))
+        )
     skill = [
         (row.players, *figure_and_range(row.value, row.low, row.high, "number"))
         for row in result.tables["skill"].itertuples()
