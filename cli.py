@@ -7,6 +7,7 @@ import atexit
 import gc
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -20,10 +21,13 @@ from reports.console.commands import (
     Change,
     Json,
     Lineup,
+    Out,
+    Resume,
     Robust,
     RulesArgument,
     RunArgument,
     Save,
+    Seed,
     Settings,
     Styles,
     Variants,
@@ -32,6 +36,7 @@ from reports.console.commands import (
     strategy_option,
     study,
     supervised,
+    with_folder,
 )
 
 app = typer.Typer(
@@ -173,6 +178,33 @@ def balance(
 
 
 @app.command()
+@study
+def advise(
+    position: str,
+    options: Any,
+    lineup: Annotated[list[str] | None, strategy_option("Who plays on, in seat order. Default: expert.")] = None,
+    settings: Any = None,
+) -> Any:
+    """What should I do here? Rank the options of a position. -n is per option."""
+    return sim.advise(position, lineup, settings=settings or (), **options)
+
+
+@app.command()
+def play(
+    source: RulesArgument,
+    lineup: Annotated[list[str] | None, strategy_option("For the other seats, in order. Default: expert.")] = None,
+    seat: Annotated[list[int] | None, Option(metavar="N", help="Yours; repeat it for more people. Default: 1.")] = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    out: Out = None,
+    resume: Resume = False,
+) -> None:
+    """Play a game yourself, in the terminal."""
+    playing = partial(console.play, source, settings or (), seat or [1], lineup or ())
+    with_folder(playing, seed=seed, out=out, resume=resume)
+
+
+@app.command()
 @supervised
 def report(run: RunArgument, as_json: Json = False) -> None:
     """Rebuild a run's report from its folder."""
@@ -191,16 +223,26 @@ def replay(
     html: Annotated[Path | None, file_option(".html", "Write a page that plays it.")] = None,
     gif: Annotated[Path | None, file_option(".gif", "Write an animation.")] = None,
     jsonl: Annotated[Path | None, file_option(".jsonl", "Write JSON Lines.")] = None,
+    position: Annotated[Path | None, file_option(".toml", "Write the position at --turn or --step.")] = None,
+    turn: Annotated[int | None, Option(metavar="N", help="For --position: this turn's first decision.")] = None,
+    step: Annotated[int | None, Option(metavar="N", help="For --position: as the page and JSON count them.")] = None,
+    scores: Annotated[bool, Option("--scores", help="Show each option, with the strategy's score for it.")] = False,
+    events: Annotated[Path | None, file_option(".parquet|.csv", "Write a row for each event of many games.")] = None,
+    games: Annotated[str | None, Option("-n", "--games", metavar="N", help="For --events: only the first N.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines in place of the narration.")] = False,
 ) -> None:
     """Watch one game of a run, move by move."""
-    console.present_replay(run, game, pick, {".html": html, ".gif": gif, ".jsonl": jsonl}, as_json)
+    files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
+    if events or games:
+        console.present_events(run, events, games, game, alone=not (pick or as_json or any(files.values())))
+    else:
+        console.present_replay(run, game, pick, files, as_json, scores, {"turn": turn, "step": step})
 
 
 @app.command()
 @supervised
 def check(
-    source: RulesArgument,
+    source: Annotated[str, Argument(metavar="RULES|POSITION", help="fast111, formula-c, a rules file or a position.")],
     settings: Settings = None,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="For the picture. Default: a new folder under runs/.")
@@ -208,8 +250,8 @@ def check(
     no_report: Annotated[bool, Option("--no-report", help="Skip the picture.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Check a rules file, and show what was understood: the deck, the board and the differences."""
-    console.present_check(sim.load_rules(source, settings or ()), out, not no_report, as_json)
+    """Check a rules file or a position, and show what was understood: the deck, the board and the differences."""
+    console.present_check(source, settings or (), out, not no_report, as_json)
 
 
 @app.command("strategies")
@@ -227,11 +269,11 @@ def list_strategies(
 @app.command()
 @supervised
 def new(
-    what: Annotated[Literal["rules", "strategy"], Argument(metavar="rules|strategy")],
+    what: Annotated[Literal["rules", "strategy", "position"], Argument(metavar="rules|strategy|position")],
     game: Annotated[str, Argument(metavar="GAME", help="fast111 or formula-c.")],
-    file: Annotated[Path, Argument(metavar="FILE", help="my.toml for rules, my.py for a strategy.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="my.toml, or my.py for a strategy.")],
 ) -> None:
-    """Write the full rules, or a working strategy, to start your own from."""
+    """Write the full rules, a working strategy or a position, to start your own from."""
     print(console.write_starter(what, game, file))
 
 

@@ -5,22 +5,22 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from types import FunctionType
 
 import sim
 import strategies
+from benchmarks import positions
 from benchmarks.baseline import play_in_c
-from benchmarks.timing import Ratio, one_core, run_command, seconds, side_by_side
+from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from strategies.templates import template
 
-Rows = Iterator[tuple[str, Ratio, str]]  # what, the ratio, the unit of its two sides
 # Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
 SETTINGS = {"fast111": [], "formula-c": ["rules.max_turns=150"]}
 GAMES = {"fast111": 40_000, "formula-c": 5_000}  # a fraction of a second each
@@ -127,7 +127,7 @@ def warm_start() -> Rows:
     for game in SETTINGS:
 
         def small_run(game: str = game) -> float:
-            return run_command(f"simulate {game} -n 1000 --no-report")[0]
+            return run_command(f"simulate {game} -s greedy -n 1000 --no-report")[0]
 
         small_run(), imports()  # Both fill their caches.
         yield (f"{game}: 1,000 games against importing numba and pandas", side_by_side(small_run, imports, 5), "s")
@@ -136,7 +136,7 @@ def warm_start() -> Rows:
 def cold_start() -> Rows:
     for game in SETTINGS:
         with tempfile.TemporaryDirectory() as cache:
-            first = run_command(f"simulate {game} -n 1000 --no-report", INSIDELANE_CACHE=cache)[0]
+            first = run_command(f"simulate {game} -s greedy -n 1000 --no-report", INSIDELANE_CACHE=cache)[0]
         yield f"{game}: a first run against a minute", Ratio(*[first / 60] * 3, first, 60), "s"
 
 
@@ -148,7 +148,7 @@ def memory() -> Rows:
 
 SECTIONS = {
     f.__name__: f for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
-}
+} | {f.__name__: f for f in (positions.steps, positions.rollouts, positions.advise, positions.events)}
 
 
 def main(names: list[str]) -> None:

@@ -22,6 +22,9 @@ class Ratio(NamedTuple):
     theirs: float
 
 
+Rows = Iterator[tuple[str, Ratio, str]]  # what, the ratio, the unit of its two sides
+
+
 def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> Ratio:
     """The two take turns, so that a machine whose speed drifts slows both alike."""
     pairs = [(ours(), theirs()) for _ in range(rounds)]

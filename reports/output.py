@@ -35,7 +35,7 @@ def figures(result: Result) -> dict[str, "Figure"]:
 def _write_replays(result: Result, folder: Path) -> dict[str, str]:
     """The report's links. Pages that are there are kept when the run was opened from its folder."""
     from reports.files.replay_forms import write_replay
-    from reports.replaying import replay
+    from reports.replaying import picked
 
     links = {}
     if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
@@ -43,7 +43,7 @@ def _write_replays(result: Result, folder: Path) -> dict[str, str]:
             page = f"replays/{pick}.html"
             try:
                 if result.lineup or not (folder / page).exists():
-                    write_replay(replay(result, pick=pick), folder / page)
+                    write_replay(picked(result, None, pick), folder / page)
                 links[text] = page
             except (InputError, ReplayMismatch) as error:
                 log.warning("The report has no replay of %s: %s", text, error)

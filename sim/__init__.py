@@ -4,15 +4,18 @@ from sim.common.lazy import exports
 from sim.version import __version__ as __version__
 
 __insidelane__ = True  # see jit/fingerprint.py
-_STUDIES = "balance", "cards", "checkup", "compare", "habits", "simulate", "sweep", "tournament", "tune"
+_STUDIES = "advise", "balance", "cards", "checkup", "compare", "habits", "simulate", "sweep", "tournament", "tune"
 _HOMES = {
     "InputError": "common.errors",
     "InsidelaneError": "common.errors",
     "StrategyError": "common.errors",
+    **dict.fromkeys(["Position", "load_position", "new_game"], "positions.position"),
     "Result": "runs.result",
     "Rules": "engine.schema",
     "Run": "runs.result",
     "Strategy": "matches.strategy",
+    "events": "runs.events",
+    "pettingzoo_env": "positions.learning",
     "load_rules": "rules.loading",
     "open_run": "runs.opening",
     **{name: f"studies.{name}" for name in _STUDIES},

@@ -5,7 +5,7 @@ from sim.matches.naming import offer_catalogue
 
 __insidelane__ = True  # see sim/jit/fingerprint.py
 _HOMES = {
-    **dict.fromkeys(["Parameter", "strategy"], "decorator"),
+    **dict.fromkeys(["Parameter", "python_strategy", "strategy"], "decorator"),
     "built_in": "catalogue",
     **dict.fromkeys(["find", "lineup", "of_run", "yardsticks"], "lookup"),
 }

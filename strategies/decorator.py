@@ -1,4 +1,4 @@
-"""The decorator that makes a user's function a strategy."""
+"""The decorators that make a user's function a strategy."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -8,8 +8,23 @@ from sim.common.errors import StrategyError, quoted
 from sim.matches.strategy import Parameter as Parameter
 from sim.matches.strategy import Strategy
 from strategies.catalogue import built_in
-from strategies.define import define
+from strategies.define import define, define_in_python
 from strategies.lookup import find
+
+
+def _base(game: str, name: str | None) -> Strategy:
+    if not isinstance(game, str):
+        raise StrategyError('The decorator needs the game, as in @strategy("fast111").')
+    base = find(game, name or "greedy")
+    if base.source not in built_in(game) or base.name == "random":
+        raise StrategyError(
+            f"base= takes the name of one built-in strategy that scores its options, not {quoted(name)}."
+        )
+    return base
+
+
+def _on_its_base(made: Strategy, base: Strategy) -> Strategy:
+    return replace(made, parts=(base,) * (base.name != "greedy"))
 
 
 def strategy(
@@ -30,14 +45,24 @@ def strategy(
     prepare: a Python function from the rules to numbers, which the strategy reads as `params.table`.
     Any other keyword declares a parameter: its default, or a `Parameter` with a range.
     """
-    if not isinstance(game, str):
-        raise StrategyError('The decorator needs the game, as in @strategy("fast111").')
     if isinstance(base, int | float | Parameter):  # A parameter may have this name too.
         parameters, base = {**parameters, "base": base}, None
-    fallback = find(game, base or "greedy")
-    if fallback.source not in built_in(game) or fallback.name == "random":
-        raise StrategyError(
-            f"base= takes the name of one built-in strategy that scores its options, not {quoted(base)}."
-        )
+    fallback = _base(game, base)
     make = define(game, fallback, on=on, name=name, picks=picks, prepare=prepare, **parameters)
-    return lambda function: replace(make(function), parts=(fallback,) * (fallback.name != "greedy"))
+    return lambda function: _on_its_base(make(function), fallback)
+
+
+def python_strategy(
+    game: str,
+    *,
+    on: int | Iterable[int] | None = None,
+    name: str | None = None,
+    base: str | None = None,
+    **parameters: float | Parameter,
+) -> Callable[[Callable[..., Any]], Strategy]:
+    """Make `choose(view, options, params)` a strategy. It is not compiled, so it is slow and may use any library.
+
+    It returns an option or its index, and may leave out `params`. The keywords are those of `strategy`.
+    """
+    fallback = _base(game, base)
+    return lambda function: _on_its_base(define_in_python(game, function, fallback, on, name, parameters), fallback)

@@ -2,13 +2,14 @@
 
 import inspect
 import keyword
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from sim.common.errors import StrategyError, quoted
 from sim.common.limits import MAX_PARAMETERS
 from sim.games.registry import game_named
 from sim.jit.fingerprint import is_ours
+from sim.matches.plain_python import takes_params
 from sim.matches.strategy import Parameter, Strategy
 
 _RESERVED = {"chance", "luck", "memory", "table", "layout"}
@@ -25,6 +26,48 @@ def _parameter(name: str, declared: Any) -> Parameter:
     return parameter
 
 
+def _decisions(game: str, on: int | Iterable[int] | None) -> frozenset[int]:
+    known = game_named(game).decisions
+    decisions = list(known if on is None else on if isinstance(on, Iterable) else [on])
+    if not decisions or not all(isinstance(decision, known) for decision in decisions):
+        raise StrategyError(f"on= takes decisions of {game}: {', '.join(f'Decision.{d.name}' for d in known)}.")
+    return frozenset(map(int, decisions))
+
+
+def _parameters(declared: Mapping[str, Any]) -> dict[str, Parameter]:
+    if len(declared) > MAX_PARAMETERS:
+        raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
+    return {key: _parameter(key, value) for key, value in declared.items()}
+
+
+def define_in_python(
+    game: str,
+    function: Callable[..., Any],
+    fallback: Strategy,
+    on: Any = None,
+    name: str | None = None,
+    parameters: Any = (),
+) -> Strategy:
+    title = name or getattr(function, "__name__", type(function).__name__).strip("<>").replace("_", "-")
+    try:
+        inspect.signature(function).bind(*range(2 + takes_params(function)))
+    except (TypeError, ValueError):
+        raise StrategyError(f"{title} must take (view, options) or (view, options, params).") from None
+    decisions = _decisions(game, on)
+    rest = fallback if decisions != _decisions(game, None) else None
+    return Strategy(
+        game,
+        title,
+        function,
+        decisions,
+        True,
+        _parameters(dict(parameters)),
+        fallback=rest,
+        plans=bool(rest),
+        is_python=True,
+    )
+
+
 def define(
     game: str,
     fallback: Strategy | None = None,
@@ -37,13 +80,7 @@ def define(
     **parameters: float | Parameter,
 ) -> Callable[[Callable[..., Any]], Strategy]:
     """As `strategies.strategy`, with `fallback` to take the decisions that are not in `on`."""
-    known = game_named(game).decisions
-    decisions = list(known if on is None else on if isinstance(on, Iterable) else [on])
-    if not decisions or not all(isinstance(decision, known) for decision in decisions):
-        raise StrategyError(f"on= takes decisions of {game}: {', '.join(f'Decision.{d.name}' for d in known)}.")
-    if len(parameters) > MAX_PARAMETERS:
-        raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
-    declared = {key: _parameter(key, value) for key, value in parameters.items()}
+    decisions, declared = _decisions(game, on), _parameters(parameters)
 
     def make(function: Callable[..., Any]) -> Strategy:
         function = getattr(function, "py_func", function)
@@ -51,12 +88,12 @@ def define(
         if len(inspect.signature(function).parameters) != len(takes):
             raise StrategyError(f"{function.__name__} must take ({', '.join(takes)}).")
         title = name or function.__name__.replace("_", "-")
-        partial = len(set(decisions)) < len(known)
+        partial = decisions != _decisions(game, None)
         return Strategy(
             game=game,
             name=title,
             function=function,
-            decisions=frozenset(map(int, decisions)),
+            decisions=decisions,
             picks=picks,
             parameters=declared,
             prepare=prepare,

@@ -9,11 +9,11 @@ from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.games.registry import game_named, module_of
-from sim.matches.naming import Habit
+from sim.matches.naming import Habit, StrategySource
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
-from strategies.define import define
+from strategies.define import define, define_in_python
 from strategies.plugins import load_plugin
 
 log = logging.getLogger("insidelane")
@@ -92,10 +92,12 @@ def _find_code(game: str, name: str, folder: Path) -> Strategy:
     return known[spelling]
 
 
-def find(game: str, text: str | Path | Strategy) -> Strategy:
-    """The strategy that `-s` would take this text for."""
+def find(game: str, text: StrategySource) -> Strategy:
+    """The strategy that `-s` would take this text for. A function is a strategy in plain Python."""
     if isinstance(text, Strategy):
         return text
+    if callable(text):
+        return define_in_python(game, text, built_in(game)["greedy"])
     # A path may have colons of its own.
     file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
     if not file and _PLUS.search(str(text)):

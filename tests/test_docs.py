@@ -1,11 +1,13 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import sim
 import strategies
-from sim.games.registry import GAME_KEYS
+from sim.games.registry import GAME_KEYS, pieces_class
+from sim.runs.events import EVENTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -16,7 +18,8 @@ def blocks(page, language):
 
 
 def test_the_python_example_runs(capsys):
-    exec(blocks("python.md", "python")[0], {})
+    for block in blocks("python.md", "python"):
+        exec(block, {})
     assert "attacker:rate=0.5 wins most" in capsys.readouterr().out and Path("my-report/report.html").exists()
 
 
@@ -25,6 +28,19 @@ def test_the_example_strategy_and_rules_play():
     Path("my.toml").write_text(blocks("rules-files.md", "toml")[0])
     run = sim.simulate("my.toml", strategies.lineup("fast111", ["my.py", "random"]), games=100, seed=1)
     assert run.tables["strategies"]["win_rate"][0] > 0.4
+
+
+def test_the_example_in_plain_python_plays():
+    Path("my.py").write_text(blocks("strategies.md", "python")[1])
+    assert sim.simulate("fast111", ["my.py", "random"], games=200, seed=1).tables["strategies"]["win_rate"][0] > 0.3
+
+
+def test_the_example_position_is_the_starter():
+    assert tomllib.loads(blocks("positions.md", "toml")[0]) == tomllib.loads(pieces_class("fast111").starter)
+
+
+def test_every_event_is_in_the_manual():
+    assert [name for name in EVENTS if f"`{name}`" not in (ROOT / "docs" / "python.md").read_text("utf-8")] == []
 
 
 def test_the_example_box_loads():

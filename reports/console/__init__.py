@@ -6,7 +6,9 @@ from sim.common.lazy import exports
 __getattr__ = exports(
     __name__,
     {
+        "play": "playing",
         "present": "results",
+        "present_events": "results",
         "present_replay": "results",
         "present_check": "checking",
         "print_strategies": "terminal",

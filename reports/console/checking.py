@@ -1,16 +1,23 @@
-"""Show what was understood of a rules file."""
+"""Show what was understood of a rules file or a position."""
 
 import json
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from reports.charts.chart import Chart, chart
+from reports.console.scenes import print_scene
 from reports.console.terminal import console, print_table, say
+from reports.games.text_board import KEY
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
 from sim.common.words import counted
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import GAME_KEYS, game_named
+from sim.positions.files import Situation, is_position_file, read_position
+from sim.positions.scene import scene_of
+from sim.positions.stage import Stage
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules, check_rules, load_rules
 from sim.runs.folder import RunFolder, new_folder_under
@@ -39,20 +46,47 @@ def findings(rules: Rules) -> dict[str, Any]:
     }
 
 
-def _draw(rules: Rules, out: Path | None) -> Path:
-    from reports.charts.board import draw_board
-    from reports.charts.style import png, styled
+def _draw(rules: Rules, out: Path | None, picture: Chart) -> Path:
+    from reports.charts.style import png
 
     if out and (out.is_file() or not RunFolder(out).is_empty):
         raise InputError(f"{out} is not an empty folder and is never overwritten. Give a new --out.")
     path = (out or new_folder_under(NEW_FOLDER.parent, f"{rules.game}-check")) / "board.png"
-    with styled():
-        write_file(path, png(draw_board(rules)))
+    write_file(path, png(picture.draw()))
     return path
 
 
-def present_check(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
-    found, drawn = findings(rules), _draw(rules, folder) if picture else None
+def _present_position(situation: Situation, folder: Path | None, picture: bool, as_json: bool) -> None:
+    rules, scene = situation.rules, scene_of(Stage(situation.rules), situation)
+    board = chart(
+        "board", "", "position.draw_position", rules=rules, title=rules.name, cars=scene.cars, marks=scene.marks()
+    )
+    drawn = _draw(rules, folder, board) if picture else None
+    if as_json:
+        shown = {key: value for key, value in scene.view.items() if key not in ("deciding", "target")}
+        found = {"game": rules.game, **shown, "seat": scene.seat + 1, "so_far": scene.so_far, "options": scene.deeds}
+        print(json.dumps({**found, "picture": drawn and str(drawn)}, indent=1))
+        return
+    out = console()
+    say(out, f"This position of {rules.name}, with {counted(rules.players, 'player')}, can be played.\n", "bold")
+    print_scene(out, rules, scene, with_discards=True)
+    if not scene.deeds:
+        say(out, "No decision is pending: a draw, a roll, a hand that is not given or the end of the game comes first.")
+    say(out, f"{KEY} {provenance(rules)}", "dim")
+    if drawn:
+        say(out, f"\nThe position, to hold against yours: {drawn}")
+
+
+def present_check(source: str, settings: Sequence[str], folder: Path | None, picture: bool, as_json: bool) -> None:
+    if source.lower() not in GAME_KEYS and is_position_file(Path(source)):
+        _present_position(read_position(source, settings), folder, picture, as_json)
+    else:
+        _present_rules(load_rules(source, settings), folder, picture, as_json)
+
+
+def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
+    found = findings(rules)
+    drawn = _draw(rules, folder, chart("board", "", "board.draw_board", rules=rules)) if picture else None
     for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.
         log.warning("%s", remark)
     if as_json:

@@ -16,10 +16,14 @@ from reports.console.supervisor import Supervisor, plug_ins_aside
 from sim.studies.tools.options import NEW_FOLDER, check_options
 
 RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
+PositionArgument = Annotated[str, Argument(metavar="POSITION", help="A position file.")]
 RunArgument = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a rule or card: rules.players=3.")
 ]
+Seed = Annotated[int | None, Option(help="The same seed gives the same games. Drawn when absent.")]
+Out = Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")]
+Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, or extend it.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
@@ -56,13 +60,13 @@ def _shared_options(
     precision: Annotated[
         float | None, Option(metavar="POINTS", help="Instead of -n: the ± wanted on win rates, in percentage points.")
     ] = None,
-    seed: Annotated[int | None, Option(help="The same seed gives the same games. Drawn when absent.")] = None,
+    seed: Seed = None,
     settings: Settings = None,
     margin: Annotated[float, Option(metavar="POINTS", help="The largest gap or change that does not matter.")] = 1.0,
     threads: Annotated[int | None, Option(help="Default: every CPU that the process may use.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on a dask.distributed cluster.")] = None,
-    out: Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")] = None,
-    resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, or extend it.")] = False,
+    out: Out = None,
+    resume: Resume = False,
     no_report: Annotated[bool, Option("--no-report", help="Skip the page and its charts.")] = False,
     as_json: Json = False,
     quiet: Annotated[bool, Option("--quiet", help="No progress; warnings and results still show.")] = False,
@@ -70,23 +74,38 @@ def _shared_options(
     """Its signature declares what every command that plays takes."""
 
 
+def _options_of(given: dict[str, Any], supervisor: Supervisor) -> Any:
+    line = shlex.join(["insidelane", *sys.argv[1:]])
+    return {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
+
+
+def with_folder(work: Callable[[Any], None], **given: Any) -> None:
+    """Run a command that keeps a run's folder but is no study."""
+    supervisor = Supervisor()
+    supervisor.run(lambda: work(_options_of(given, supervisor)))
+
+
 def study(command: Callable[..., Any]) -> Callable[..., None]:
-    """Make a command of `command(rules, options, ...)`, which returns a result. It gains the shared options."""
+    """Make a command of `command(rules, options, ...)`, which returns a result. It gains the shared options.
+
+    One that takes `position` in place of `rules` gets the file's name.
+    """
     source, *shared = inspect.signature(_shared_options).parameters.values()
     takes = inspect.signature(command).parameters
-    own = [parameter for name, parameter in takes.items() if name not in ("rules", "options", "settings")]
+    own = [parameter for name, parameter in takes.items() if name not in ("rules", "position", "options", "settings")]
+    source = source.replace(annotation=PositionArgument) if "position" in takes else source
 
     def run(source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any) -> None:
         supervisor = Supervisor(quiet)
         arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
         arguments |= {"settings": settings} if "settings" in takes else {}
-        line = shlex.join(["insidelane", *sys.argv[1:]])
-        options: Any = {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
+        options = _options_of(given, supervisor)
 
         def work() -> None:
             check_options(options)
             with plug_ins_aside():
-                result = command(sim.load_rules(source, settings or ()), options, **arguments)
+                subject = source if "position" in takes else sim.load_rules(source, settings or ())
+                result = command(subject, options, **arguments)
             console.present(result, as_json, report=not no_report)
 
         supervisor.run(work)

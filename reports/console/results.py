@@ -13,13 +13,15 @@ from reports.replaying import replay
 from reports.stories.shared import subtitle
 from reports.stories.telling import story_of
 from reports.words import printable
+from sim.common.errors import InputError
 from sim.common.files import require_new_file
+from sim.common.words import counted
 from sim.rules.differences import provenance
+from sim.runs.events import events
 from sim.runs.result import INNER, Result
 
 
 def print_result(result: Result) -> None:
-
     out, story = console(), story_of(result)
     say(out, f"{story.title}: {subtitle(result)}\n", "bold")
     for section in story.sections:
@@ -51,11 +53,39 @@ def present(result: Result, as_json: bool, report: bool) -> None:
         say(console(), f"\n{'Report' if report else 'Summary'}: {written}")
 
 
-def present_replay(run: Path, game: int | None, pick: str | None, files: dict[str, Path | None], as_json: bool) -> None:
-    """`files` are those to write, by their endings."""
+def present_replay(
+    run: Path,
+    game: int | None,
+    pick: str | None,
+    files: dict[str, Path | None],
+    as_json: bool,
+    scores: bool,
+    at: dict[str, Any],
+) -> None:
+    """`files` are those to write, by their endings. `at` is the step or turn of a position."""
     for ending, path in files.items():
         require_new_file(path, ending)
+    if (position := files.pop(".toml")) is None and set(at.values()) != {None}:
+        raise InputError("--turn and --step say where to take a position. Add --position FILE.toml.")
     with plug_ins_aside():
-        replayed = replay(run, game, pick)
-    written = [f"Wrote {write_replay(replayed, path)}" for path in files.values() if path]
-    print(printable("\n".join(replayed.json_lines() if as_json else written or replayed.lines())))
+        replayed = replay(run, game, pick, scores=scores)
+    paths = [replayed.position(**at).save(position)] if position else []
+    paths += [write_replay(replayed, path) for path in files.values() if path]
+    print(
+        printable(
+            "\n".join(replayed.json_lines() if as_json else [f"Wrote {path}" for path in paths] or replayed.lines())
+        )
+    )
+
+
+def present_events(run: Path, path: Path | None, games: str | None, game: int | None, alone: bool) -> None:
+    from reports.files.event_tables import write_events
+
+    if path is None or not alone or (games and game is not None):
+        raise InputError(
+            "--events FILE writes all of a run's games, the first -n, or one --game, and takes no other option."
+        )
+    require_new_file(path, ".parquet", ".csv")
+    with plug_ins_aside():
+        rows = write_events(events(run, games if game is None else [game], pieces=True), path)
+    print(printable(f"Wrote {counted(rows, 'event')} to {path}"))

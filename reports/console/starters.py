@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sim.common.files import require_new_file, write_file
+from sim.games.registry import game_named, pieces_class
 from sim.rules.loading import load_rules
 from sim.rules.writing import rules_text
 from strategies.templates import template
@@ -14,8 +15,12 @@ _HEADING = (
 
 
 def write_starter(what: str, game: str, path: Path) -> str:
-    """Write "rules" or a "strategy", and say what to do next."""
-    require_new_file(path, ".toml" if what == "rules" else ".py")
+    """Write "rules", a "position" or a "strategy", and say what to do next."""
+    require_new_file(path, ".py" if what == "strategy" else ".toml")
+    if what == "position":
+        key = game_named(game.strip().lower()).key
+        write_file(path, pieces_class(key).starter)
+        return f"Wrote {path}. Edit it, then: insidelane advise {path}"
     if what == "rules":
         write_file(path, rules_text(load_rules(game), _HEADING))
         return f"Wrote {path}. Edit it, then: insidelane check {path}"

@@ -47,7 +47,7 @@ class Supervisor(logging.Handler):
 
     def progress(self, progress: Progress) -> None:
         self._folder = progress.folder
-        if self._quiet:
+        if self._quiet or not progress.total:
             return
         if sys.stderr.isatty():
             self._show_bar(progress)
@@ -78,7 +78,7 @@ class Supervisor(logging.Handler):
         if self._folder is None:
             return ""
         folder = shlex.quote(str(self._folder))
-        return f" Finished games are kept. To go on, repeat the command with: --out {folder} --resume"
+        return f" What was played is kept. To go on, repeat the command with: --out {folder} --resume"
 
     def _leave(self, code: int, message: str) -> NoReturn:
         """At once: other threads may be deep in compiled code, and every file is written whole or not at all."""

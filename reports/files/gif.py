@@ -13,18 +13,17 @@ from PIL import Image, ImageDraw, ImageFont
 
 from reports.charts.board import paint
 from reports.charts.style import styled
-from reports.games.narrator import Step
 from reports.games.registry import board_of
-from reports.games.shapes import Board, Point
+from reports.games.shapes import NOSES, Board, Point
 from reports.palette import INK, MUTED, SEATS, ink_on
 from reports.replaying import Replay
 from reports.words import printable
+from sim.engine.narrator import Step
 from sim.rules.differences import is_reconstructed_board
 
 log = logging.getLogger("insidelane")
 _MOST_FRAMES, _FRAME_MS, _LAST_FRAME_MS = 400, 800, 3000
 _WIDTH, _TALLEST, _HEAD, _FOOT = 860, 1400, 34, 66  # pixels
-_NOSES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
 def _background(board: Board, cell: float) -> Image.Image:
@@ -52,7 +51,7 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
         for seat, car in enumerate(step.cars):
             x, y = pixel((board.verges if car["off"] else board.spots)[car["cell"]])
             if car["heading"] is not None:
-                (dx, dy), r = _NOSES[car["heading"]], cell * 0.3
+                (dx, dy), r = NOSES[car["heading"]], cell * 0.3
                 pen.polygon(
                     [(x + 2.2 * r * dx, y + 2.2 * r * dy), (x + r * dy, y + r * dx), (x - r * dy, y - r * dx)],
                     SEATS[seat],

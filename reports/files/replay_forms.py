@@ -1,6 +1,5 @@
 """A replay as a page, a GIF or JSON Lines."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from reports.games.registry import board_of
@@ -10,13 +9,18 @@ from sim.common.errors import InputError
 from sim.common.files import write_file
 from sim.rules.differences import provenance
 
+_DRAWN = ("cell", "off", "heading", "steps_left")
 
-def _page(replay: Replay) -> str:
+
+def replay_page(replay: Replay) -> str:
     from reports.files.page import render
 
     board, rules = board_of(replay.setup.rules), replay.setup.rules
     data: dict[str, object] = {
-        "steps": [asdict(step) for step in replay.steps],
+        "steps": [
+            vars(step) | {"events": [], "cars": [{key: car[key] for key in _DRAWN} for car in step.cars]}
+            for step in replay.steps
+        ],
         "spots": board.spots,
         "verges": board.verges,
     }
@@ -34,7 +38,7 @@ def write_replay(replay: Replay, path: str | Path) -> Path:
     path = Path(path)
     match path.suffix.lower():
         case ".html":
-            write_file(path, _page(replay))
+            write_file(path, replay_page(replay))
         case ".jsonl":
             write_file(path, "".join(f"{line}\n" for line in replay.json_lines()))
         case ".gif":

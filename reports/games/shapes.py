@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Point = tuple[float, float]  # y grows downwards
+NOSES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
 
 
 class Tile(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reports.stories import balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
+from reports.stories import advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.words import lower_first
@@ -13,7 +13,7 @@ from sim.stats.judging import FEWEST_BLOCKS
 
 _TELLERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune)
+    for each in (advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune)
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.director import Chance
 from sim.engine.schema import Rules
 
 Columns = Mapping[str, np.ndarray]
@@ -62,6 +63,7 @@ class Game:
     row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
     build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
     engine: Callable[[int, int], int]
+    chance: Chance
     note_event: Callable[..., None]  # writes what a watcher is told into an EventLog
 
     traffic_cells: int

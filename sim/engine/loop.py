@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.common.limits import MAX_PLAYERS
-from sim.engine.players import part_of
+from sim.engine.players import Player, part_of
 from sim.engine.referee import Referee
 from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
+from sim.jit.bits import call_strategy
 from sim.jit.kernels import kernel
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, clear, field, int_at, record, record_at
 
@@ -19,10 +20,19 @@ class Schedule:
     seatings: Array = buffer(BYTE)  # [seating * players + seat] -> place in `order`
     shuffled: bool = field(FLAG)  # whether each block draws its own order of players
     play_on: bool = field(FLAG)  # keep the position in the state in place of a deal
+    rewind: int = field(LONG)  # with that, code that puts the position back before each game, or 0
     order: Array = field(BYTE, MAX_PLAYERS)
     stream: Stream = field(Stream)
     columns: Array = buffer(LONG)  # where in the state each column's value lies
     rows: Array = buffer(INT, scratch=True)  # [column * games + game]
+
+
+@kernel
+def start_thinking(player: Player, luck: int, seat: int) -> None:
+    open_stream(player.stream, luck, STRATEGY + seat)
+    clear(player.params.memory)
+    for part in range(player.part_count):
+        clear(part_of(player, part).params.memory)
 
 
 @kernel
@@ -38,10 +48,7 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
         referee.player_in[seat] = schedule.order[schedule.seatings[seating * players + seat]]
         player = referee.by_lineup[referee.player_in[seat]]
         referee.player_at[seat] = address_of(player)
-        open_stream(player.stream, luck, STRATEGY + seat)
-        clear(player.params.memory)
-        for part in range(player.part_count):
-            clear(part_of(player, part).params.memory)
+        start_thinking(player, luck, seat)
         referee.outcome.strategy[seat] = player.entrant
 
 
@@ -63,6 +70,8 @@ def engine(state_type: Any, deal: Callable[[Any, int], None], play: Callable[[An
                     clear(referee.counters)
                 _seat_players(referee, schedule, luck, seating)
                 deal(state, luck)
+            elif schedule.rewind:
+                call_strategy(schedule.rewind, state_address, referee.log, block_luck(schedule.seed, schedule.game))
             play(state)
             for column in range(len(schedule.columns)):
                 schedule.rows[column * games + row] = int_at(state_address + schedule.columns[column])

@@ -40,6 +40,8 @@ class Player:
     part_count: int = field(INT)
     scorers: Array = field(LONG, MAX_DECISIONS)  # as a part: decision -> address of code that scores one option, or 0
     score: float = field(DOUBLE)  # what that code found
+    callback: int = field(LONG)  # for a strategy in plain Python
+    answer: int = field(LONG)  # which that gives
 
 
 _PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]

@@ -10,7 +10,8 @@ from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, fi
 
 NOBODY = -1
 FAR = 1 << 30
-CHOSE, ROUND_ENDED, DEALT, GAME_ENDED = -1, -2, -3, -4  # events of both games; each game numbers its own from 0
+# Events of both games; each game numbers its own from 0. A copy of the state at TURN_BEGINS can be played on.
+CHOSE, ROUND_ENDED, DEALT, GAME_ENDED, TURN_BEGINS = -1, -2, -3, -4, -5
 
 
 @record
@@ -21,7 +22,7 @@ class Referee:
     outcome: Outcome = field(Outcome)
     standings: Standings = field(Standings)
     watcher: int = field(LONG)  # a function to tell of each event, or 0
-    log: int = field(LONG)  # the EventLog that the watcher writes, if it is compiled; 0 if it is in Python
+    log: int = field(LONG)  # the record of a compiled watcher, an EventLog or a Director; 0 if it is in Python
     surveying: bool = field(FLAG)  # whether to count for the survey
     counters: Counters = field(Counters)
     traffic: Array = buffer(LONG, scratch=True)

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
+from sim.common.display import display
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
+from sim.common.words import counted
 
 Key = tuple[str, ...]
 _YES, _NO = {"true", "yes", "y", "x", "1", "on", "✓"}, {"false", "no", "n", "0", "off"}
@@ -21,6 +23,19 @@ class RulesProblem(Exception):
         """`versus` is the key that it clashes with: whichever was set later gets the blame."""
         super().__init__(message)
         self.key, self.message, self.cell, self.versus = key, message, cell, versus
+
+
+def first_fault(invalid: ValidationError) -> Any:
+    """A misspelt key also shows as a missing one, and the misspelling is the cause."""
+    return min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+
+
+def fault_in_words(error: Any, known_keys: Iterable[str]) -> str:
+    if error["type"] == "extra_forbidden":
+        return f"is not a known key. {suggest(str(error['loc'][-1]), known_keys)}"
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    return "is missing." if error["type"] == "missing" else f"is wrong: {error['msg']}."
 
 
 def to_whole(value: Any, low: int, high: int) -> int:
@@ -134,6 +149,15 @@ class Rules(Section):
         data["rules"] = {key: value for key, value in data["rules"].items() if key in self.first_keys or key in in_use}
         data["cards"] = {name: card.model_dump(exclude_defaults=True) for name, card in self.cards.items()}
         return data
+
+    def __repr__(self) -> str:
+        cards = counted(sum(card.count for card in self.cards.values()), "card")
+        return f"<Rules {self.name!r} of {self.game}: {counted(self.players, 'player')}, {cards}>"
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        return display().html_of(self)
 
     def __hash__(self) -> int:
         return hash(json.dumps(self.as_dict()))

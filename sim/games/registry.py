@@ -1,10 +1,15 @@
 """The games by key."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
+from sim.engine.narrator import Narrator
+from sim.engine.pieces import Pieces
+from sim.engine.schema import Rules
 
 GAME_KEYS = ("fast111", "formula-c")
 
@@ -18,3 +23,15 @@ def module_of(game: str, pattern: str) -> ModuleType:
 
 def game_named(key: str) -> Game:
     return module_of(key, "sim.games.{}.description").GAME
+
+
+def narrator_of(rules: Rules, state: Any, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
+    return module_of(rules.game, "sim.games.{}.narrator").Narrator(rules, game_named(rules.game), state, names, viewer)
+
+
+def pieces_class(game: str) -> type[Pieces]:
+    return module_of(game, "sim.games.{}.pieces").Pieces
+
+
+def pieces_of(rules: Rules, state: Any) -> Pieces:
+    return pieces_class(rules.game)(rules, state)

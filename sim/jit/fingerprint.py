@@ -31,6 +31,15 @@ def names_used(function: FunctionType) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for code in _codes(function.__code__) for name in code.co_names))
 
 
+def code_digest(function: Any) -> str:
+    """Of a function's own code, and nothing that it calls or reads."""
+    codes = _codes(function.__code__) if isinstance(function, FunctionType) else ()
+    facts = [
+        (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, int | float | str)]) for code in codes
+    ]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
+
+
 def is_library(module: str | None) -> bool:
     return (module or "").partition(".")[0] in _LIBRARIES
 

@@ -173,6 +173,11 @@ def copy(target: Any, source: Any) -> None:
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
 
 
+def copy_bytes(target: int, source: int, size: int) -> None:
+    """From one address to another."""
+    ctypes.memmove(target, source, size)
+
+
 def add_fields(total: Any, amounts: Any, times: int) -> None:
     """Add one record of INT fields to another of its kind, in a single instruction."""
     for entry in total.layout.fields:

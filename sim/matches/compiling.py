@@ -27,7 +27,7 @@ _TO_FRACTION = 2.0**-53
 
 
 @kernel
-def _draw_chance(player: Player) -> None:
+def draw_chance(player: Player) -> None:
     player.params.luck = next_word(player.stream)
     player.params.chance = shift_down(player.params.luck, 11) * _TO_FRACTION
 
@@ -35,7 +35,7 @@ def _draw_chance(player: Player) -> None:
 @kernel
 def _draw_chance_and_seed(player: Player) -> None:
     """For a strategy that uses `random` or `np.random`, whose compiled generators belong to the thread."""
-    _draw_chance(player)
+    draw_chance(player)
     random.seed(player.params.luck & 0xFFFFFFFF)
     np.random.seed(shift_down(player.params.luck, 32))
 
@@ -120,7 +120,7 @@ def compile_stand_in(game: str) -> Compiled:
 
 def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
-    draw = _draw_chance
+    draw = draw_chance
     if Fingerprint(function, users_only=True).draws_at_random:
         draw = _draw_chance_and_seed
         log.warning("%s draws random numbers of its own. They follow the seed, but params.chance is much faster.", name)

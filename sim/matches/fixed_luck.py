@@ -8,11 +8,11 @@ import numpy as np
 
 
 @contextmanager
-def fixed_luck() -> Iterator[None]:
+def fixed_luck(seed: int = 0) -> Iterator[None]:
     """`random` and `np.random` give the same numbers each time, and afterwards go on as they were."""
     before = random.getstate(), np.random.get_state()
-    random.seed(0)
-    np.random.seed(0)
+    random.seed(seed)
+    np.random.seed(seed)
     try:
         yield
     finally:

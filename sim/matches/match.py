@@ -121,7 +121,7 @@ def _prepared(strategy: Strategy, rules: Rules) -> np.ndarray:
 
 def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
     """The strategies, renamed where two different ones would be pooled under one label."""
-    by_label: dict[str, list[Entrant]] = {}
+    by_label: dict[str, list[tuple[Entrant, object]]] = {}
     entries: list[Entry] = []
     for strategy in strategies:
         if not isinstance(strategy, Strategy):
@@ -133,9 +133,11 @@ def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
             continue
         prepared = _prepared(strategy, rules)
         namesakes, entrant = by_label.setdefault(strategy.label, []), strategy.entrant(prepared.tolist())
-        if entrant not in namesakes:
-            namesakes.append(entrant)
-        if number := namesakes.index(entrant):
+        # Two functions in plain Python may have the same code and hold different models.
+        identity = entrant, strategy.function if strategy.is_python and not strategy.source else None
+        if identity not in namesakes:
+            namesakes.append(identity)
+        if number := namesakes.index(identity):
             strategy = strategy.named(f"{strategy.label} ({number + 1})")
         entries.append(Entry(strategy, replace(entrant, label=strategy.label), prepared))
     return entries

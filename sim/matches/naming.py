@@ -1,16 +1,16 @@
 """Strategies by name. They live in a package above `sim`, which says where its catalogue is when it is imported."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Union, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union, cast
 
 from sim.common.errors import InputError
 
 if TYPE_CHECKING:
     from sim.matches.strategy import Strategy
 
-StrategySource = Union["Strategy", str, Path]
+StrategySource = Union["Strategy", str, Path, Callable[..., Any]]
 _catalogues: list[str] = []
 
 
@@ -23,6 +23,8 @@ class Habit(NamedTuple):
 
 class Catalogue(Protocol):
     def find(self, game: str, text: StrategySource) -> "Strategy": ...
+
+    def of_run(self, run: Any) -> list["Strategy"]: ...
 
     def usual_entrants(self, game: str) -> list[str]: ...
 
@@ -47,10 +49,11 @@ def catalogue() -> Catalogue:
 
 
 def found(game: str, given: StrategySource | Iterable[StrategySource] | None) -> list["Strategy"]:
-    """Each as it is or, if it is text, as -s would take it."""
+    """Each as it is or, if it is text, as -s would take it. A function is a strategy in plain Python."""
     several = (
         list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given] * (given is not None)
     )
     return [
-        catalogue().find(game, each) if isinstance(each, str | Path) else cast("Strategy", each) for each in several
+        catalogue().find(game, each) if isinstance(each, str | Path) or callable(each) else cast("Strategy", each)
+        for each in several
     ]

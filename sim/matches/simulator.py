@@ -2,12 +2,15 @@
 
 import ctypes
 import functools
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from sim.common.errors import StrategyError
+from sim.engine.game import Game
 from sim.engine.loop import Schedule
 from sim.engine.outcome import ROW_FIELDS, columns_in
 from sim.engine.players import MAX_PARTS, Player, params_record
@@ -18,17 +21,45 @@ from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
 from sim.matches.compiling import compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.match import Entry, Match
+from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.seating import seatings
 from sim.matches.strategy import Strategy
 from sim.matches.strategy_errors import explain_failure
 from sim.rules.loading import built_in_rules
 
+log = logging.getLogger("insidelane")
 Watcher = Callable[[int, int, int, int], None]
 
 
 @functools.cache
-def _engine(game: str) -> Compiled:
+def engine_of(game: str) -> Compiled:
     return compiled(game_named(game).engine, built_in_rules(game).name)
+
+
+@contextmanager
+def listening(watcher: Watcher) -> Iterator[int]:
+    """An address at which compiled code can call the watcher. What that raises is raised on leaving."""
+    failures: list[BaseException] = []
+
+    def relay(event: int, a: int, b: int, c: int) -> None:
+        try:
+            if not failures:
+                watcher(event, a, b, c)
+        except BaseException as failure:  # ctypes would print it and carry on.
+            failures.append(failure)
+
+    callback = WATCHER(relay)
+    yield ctypes.cast(callback, ctypes.c_void_p).value or 0
+    if failures:
+        raise failures[0]
+
+
+def cells_of(game: Game, state: Any) -> dict[str, int]:
+    """The address of each column of a game's row."""
+    players = state.referee.players
+    return dict(
+        [*columns_in(state.referee.outcome, ROW_FIELDS, players), *columns_in(state.extras, game.row_extras, players)]
+    )
 
 
 def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> list[int]:
@@ -44,6 +75,9 @@ def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> 
 
 
 def _choosing(strategy: Strategy) -> int:
+    if strategy.is_python:
+        log.warning("%s is plain Python, so its games take a hundred times as long or more.", strategy.label)
+        return link_to_python().address
     return compile_strategy(strategy).address
 
 
@@ -75,7 +109,7 @@ class Simulator:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
         by_label = {strategy.label: strategy for strategy in match.lineup}
         self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
-        self._engine = _engine(self.game.key)
+        self._engine = engine_of(self.game.key)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self.new_state()  # Builds the board's records once, before threads race to.
 
@@ -97,14 +131,17 @@ class Simulator:
         state.referee.players, state.referee.parts = self.setup.players, many(Player, self.setup.players * MAX_PARTS)
         for place, entry in enumerate(self.match.entries):
             self._seat(state.referee, place, entry)
+        state.callbacks = {
+            place: Callback(strategy, self.setup.rules, state, state.referee.by_lineup[place])
+            for place, strategy in enumerate(self.match.lineup)
+            if strategy.is_python
+        }
         return state
 
     def play(self, first: int, end: int, state: Any = None, play_on: bool = False) -> dict[str, np.ndarray]:
         """The outcome columns of games `first` to `end` - 1. With `play_on`, from the state's position."""
         state = state or self.new_state()
-        players = self.setup.players
-        cells = dict(columns_in(state.referee.outcome, ROW_FIELDS, players))
-        cells.update(columns_in(state.extras, self.game.row_extras, players))
+        players, cells = self.setup.players, cells_of(self.game, state)
         if state.referee.surveying:
             for side in ("seen", "chances"):
                 for counter in range(len(self.game.counters)):
@@ -114,47 +151,43 @@ class Simulator:
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
         schedule = Schedule()
-        schedule.seed, schedule.game, schedule.end, schedule.play_on = self.setup.seed, first, end, play_on
+        schedule.seed, schedule.game, schedule.end = self.setup.seed, first, end
         schedule.seatings, schedule.shuffled = np.array(self._seatings[0]), self._seatings[1]
-        schedule.columns = np.array(list(cells.values())) - address_of(state)
+        schedule.play_on, schedule.columns = play_on, np.array(list(cells.values())) - address_of(state)
         schedule.rows = rows = np.empty((len(cells), end - first), np.int32)
         try:
             self._engine.call(address_of(state), address_of(schedule))
         except Exception as error:  # The engine raises nothing of its own.
-            raise self._blame(state, error, schedule.game) from error
+            raise self.blame(state, error, schedule.game) from error
         return {"game": np.arange(first, end), **dict(zip(cells, rows, strict=True))}
 
     def watch(self, game: int, state: Any, watcher: Watcher, play_on: bool = False) -> dict[str, int]:
         """Play one game, telling the watcher of every event, and return its row."""
-        failures: list[BaseException] = []
-
-        def relay(event: int, a: int, b: int, c: int) -> None:
+        with listening(watcher) as address:
+            state.referee.watcher = address
             try:
-                if not failures:
-                    watcher(event, a, b, c)
-            except BaseException as failure:  # ctypes would print it and carry on.
-                failures.append(failure)
-
-        callback = WATCHER(relay)
-        state.referee.watcher = ctypes.cast(callback, ctypes.c_void_p).value
-        try:
-            columns = self.play(game, game + 1, state, play_on)
-        finally:
-            state.referee.watcher = 0
-        if failures:
-            raise failures[0]
+                columns = self.play(game, game + 1, state, play_on)
+            finally:
+                state.referee.watcher = 0
         return {name: int(values[0]) for name, values in columns.items()}
 
-    def _blame(self, state: Any, error: Exception, game: int) -> StrategyError:
+    def blame(self, state: Any, error: Exception, game: int) -> StrategyError:
         race, place = CountedView(state.race), state.referee.player_in[state.race.me]
         strategy = self.match.lineup[place]
         params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
 
         def rerun() -> object:
+            if strategy.is_python:
+                raise error
             if strategy.picks:
                 return strategy.function(race, params)
             return [strategy.function(race, self.game.option_at(race, i), params) for i in range(race.option_count)]
 
+        if strategy.is_python:
+            failure = state.callbacks[place].failure
+            if not isinstance(failure, Exception):  # such as Ctrl-C
+                raise failure or error
+            error = failure
         decision = self.game.decisions(race.decision).name
         moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
         return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)

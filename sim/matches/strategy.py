@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.common.display import display
 from sim.common.errors import InputError, quoted, suggest
 from sim.games.registry import game_named
-from sim.jit.fingerprint import Fingerprint
+from sim.jit.fingerprint import Fingerprint, code_digest
 
 SAVED_FORMAT = 1
 _FIRST_FIELDS = ("label", "source", "values", "code", "about", "opening_card")
@@ -55,7 +56,7 @@ class Entrant:
         return self.values != now.values or other_code or self.numbers not in ("", now.numbers)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Strategy:
     """A way of playing one game: a function that takes some decisions, and a fallback for the rest."""
 
@@ -73,6 +74,7 @@ class Strategy:
     opening_card: str | None = None
     plans: bool = True  # False spares a game the working out of what only planners read
     parts: tuple["Strategy", ...] = ()  # the built-in one that it builds on, or the habits that it combines
+    is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
 
     @property
     def is_combination(self) -> bool:
@@ -100,6 +102,12 @@ class Strategy:
     def about(self) -> str:
         return " ".join((self.function.__doc__ or "").strip().split("\n\n")[0].split())
 
+    def __repr__(self) -> str:
+        return f"<Strategy {self.label} for {self.game}>"
+
+    def _repr_html_(self) -> str:
+        return display().html_of(self)
+
     def using(self, /, **values: float) -> "Strategy":
         """The same strategy with other values for some parameters."""
         for name, value in values.items():
@@ -119,6 +127,9 @@ class Strategy:
 
     def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
         """`prepared` is what `prepare` made of the rules."""
+        if self.is_python:  # What it reaches may be any object of any library, so only its own code is known.
+            code = code_digest(self.function)
+            return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card)
         known = game_named(self.game).decisions
         # To take every decision is the same choice, however many a later version has.
         taken = known.first_members if self.decisions >= set(known) else self.decisions  # type: ignore[attr-defined]

@@ -51,6 +51,8 @@ def _own_functions(strategy: Strategy) -> list[FunctionType]:
 
 
 def _own_files(strategy: Strategy) -> list[str]:
+    if strategy.is_python:
+        return [strategy.function.__code__.co_filename] if isinstance(strategy.function, FunctionType) else []
     return [function.__code__.co_filename for function in _own_functions(strategy)]
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_NAME
 from sim.engine.game import Game
-from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, to_whole
+from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, fault_in_words, first_fault, to_whole
 from sim.rules.maps import Grid
 from sim.rules.sheets import key_spelling
 
@@ -140,12 +140,7 @@ class Draft:
         try:
             return self.game.schema.model_validate({**self.data, "cards": self._cards_in_play()})
         except ValidationError as invalid:
-            # A misspelt key also shows as a missing one, and the misspelling is the cause.
-            error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            error = first_fault(invalid)
             key = tuple(map(str, error["loc"]))
-            messages = {
-                "extra_forbidden": lambda: f"is not a known key. {suggest(key[-1], _keys_at(self.game, key[:-1]))}",
-                "missing": lambda: "is missing.",
-                "value_error": lambda: str(error["ctx"]["error"]),
-            }
-            raise RulesProblem(key, messages.get(error["type"], lambda: f"is wrong: {error['msg']}.")()) from None
+            known = _keys_at(self.game, key[:-1]) if error["type"] == "extra_forbidden" else []
+            raise RulesProblem(key, fault_in_words(error, known)) from None

@@ -89,7 +89,7 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
         draft.merge_for(players, section, f"{origin}, for {players} players")
 
 
-def _locate(name: str, folder: Path) -> Path:
+def locate(name: str, folder: Path) -> Path:
     if name.strip().lower() in GAME_KEYS:
         return game_named(name.strip().lower()).built_in
     path = _beside(folder, name)
@@ -107,7 +107,7 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
     layer = parse_toml(text, path)
     if (parent := _pop(layer, "extends", str(path))) is not None:
         try:
-            parent_path = _locate(parent, path.parent)
+            parent_path = locate(parent, path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
         draft = _read(parent_path, (*children, path))
@@ -183,7 +183,7 @@ def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = Tru
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
     else:
-        draft = _read(source if isinstance(source, Path) else _locate(source, Path()))
+        draft = _read(source if isinstance(source, Path) else locate(source, Path()))
     for key, value in changes.items():
         if key_spelling(key) == "extends":
             raise InputError("extends can be given only in a rules file.")

@@ -1,12 +1,15 @@
 """Open a run's folder again."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError
 from sim.common.files import read_json
-from sim.matches.match import Setup
+from sim.matches.match import Match, Setup
+from sim.matches.naming import StrategySource, catalogue, found
+from sim.runs.by_hand import KIND
 from sim.runs.folder import RunFolder
 from sim.runs.result import RESULTS, Result, Run, inner_results, plain, tables_from
 from sim.runs.trial import Trial
@@ -18,7 +21,7 @@ from sim.stats.summary import summarise
 log = logging.getLogger("insidelane")
 
 
-def _setup_of(folder: RunFolder) -> Setup:
+def stored_setup(folder: RunFolder) -> Setup:
     path = folder.path / "run.json"
     try:
         return Setup.from_dict(folder.description(), str(path))
@@ -29,9 +32,11 @@ def _setup_of(folder: RunFolder) -> Setup:
 def open_trial(path: str | Path) -> Trial:
     """A `simulate` run's rows, not yet counted."""
     folder = RunFolder(Path(path))
-    if (kind := folder.description()["kind"]) != "simulate":
+    if (kind := folder.description()["kind"]) in ("advise", KIND):
+        raise InputError(f"{path} comes from {kind}, which keeps no rows of games.")
+    if kind != "simulate":
         raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {folder.path / 'trials'}.")
-    return Trial(_setup_of(folder), folder)
+    return Trial(stored_setup(folder), folder)
 
 
 def _recounted(folder: RunFolder, description: dict[str, Any], stored: dict[str, Any]) -> Run:
@@ -59,11 +64,29 @@ def open_run(path: str | Path) -> Result:
     kind = description["kind"]
     if kind == "simulate":
         result: Result = _recounted(folder, description, stored)
+    elif kind == KIND:
+        raise InputError(f"{path} holds a game that was played by hand. `insidelane replay` shows it.")
     elif results.exists():
         inner = inner_results(kind, stored)
-        result = Result(kind, _setup_of(folder), stored["facts"], tables_from(stored), None, stored["drawing"], **inner)
+        result = Result(
+            kind, stored_setup(folder), stored["facts"], tables_from(stored), None, stored["drawing"], **inner
+        )
         upgrade(result, description.get("games", 1))
     else:
         raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
     result.place_in(folder.path)
     return result
+
+
+def match_of(run: Run | str | Path, strategies: Sequence[StrategySource] = ()) -> tuple[Trial, Match]:
+    """A run's rows, and what plays its games again."""
+    if isinstance(run, Result) and not isinstance(run, Run):
+        raise InputError(
+            f"Games are played again from the result of simulate, or a folder under trials/, not of {run.kind}."
+        )
+    trial = run.trial if isinstance(run, Run) else open_trial(run)
+    setup = trial.setup
+    lineup = (
+        found(setup.rules.game, strategies) or (run.lineup if isinstance(run, Run) else ()) or catalogue().of_run(trial)
+    )
+    return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats)

@@ -1,5 +1,6 @@
 """Play stored games again, and check that they come out as they were stored."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,15 @@ def check_first_block(simulator: Simulator, games: range, parquet: bytes, path: 
         )
 
 
-def watched_row(simulator: Simulator, game: int, state: Any, watcher: Watcher) -> dict[str, Any]:
-    """Play one game with a watcher, and return its row as a run stores it."""
-    columns = {name: np.array([value], np.int32) for name, value in simulator.watch(game, state, watcher).items()}
-    (row,) = read_parquet(to_parquet(simulator.setup, {**columns, "game": np.array([game])})).to_pylist()
+def as_stored(setup: Setup, game: int, cells: Mapping[str, int]) -> dict[str, Any]:
+    """The engine's row as a run stores it."""
+    columns = {name: np.array([value], np.int32) for name, value in cells.items()}
+    (row,) = read_parquet(to_parquet(setup, {**columns, "game": np.array([game])})).to_pylist()
     return row
+
+
+def watched_row(simulator: Simulator, game: int, state: Any, watcher: Watcher) -> dict[str, Any]:
+    return as_stored(simulator.setup, game, simulator.watch(game, state, watcher))
 
 
 def check_row(stored: dict[str, Any], row: dict[str, Any], then: Setup, now: Setup) -> None:

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.common.display import display
+from sim.common.words import counted
 from sim.matches.match import Setup
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
@@ -31,7 +33,7 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-@dataclass
+@dataclass(repr=False)
 class Result:
     kind: str  # the command
     setup: Setup
@@ -45,6 +47,13 @@ class Result:
     @property
     def seed(self) -> int:
         return self.setup.seed
+
+    def __repr__(self) -> str:
+        about = f"{counted(self.facts['games'], 'game')}, seed {self.seed}; tables: {', '.join(self.tables)}"
+        return f"<{type(self).__name__} of {self.kind} on {self.setup.rules.name}: {about}>"
+
+    def _repr_html_(self) -> str:
+        return display().html_of(self)
 
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints, less the verdict. A table gives way to a fact of the same name."""
@@ -101,7 +110,7 @@ def inner_results(kind: str, stored: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False)
 class Run(Result):
     """The result of `simulate`."""
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from cmaes import CMA
 
+from sim.common.counts import parse_count
 from sim.common.errors import InputError
 from sim.common.words import percent
 from sim.engine.schema import Rules
@@ -22,7 +23,7 @@ from sim.runs.result import Result
 from sim.runs.trial import Trial
 from sim.stats.judging import gain_or_loss
 from sim.stats.summary import rate_columns
-from sim.studies.tools.options import Options, parse_count, require_range
+from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
 

@@ -54,10 +54,10 @@ function showOptions(step) {
   byId("options").replaceChildren();
   byId("marks").replaceChildren();
   if (!step.decisions.length) add(byId("options"), "p", { class: "quiet" }, "There was no choice to make.");
-  for (const { seat, decision, options, cells, chosen } of step.decisions) {
+  for (const { seat, decision, options, cells, chosen, scores } of step.decisions) {
     const line = add(byId("options"), "p", {}, `Seat ${seat}, ${decision}: `);
     options.forEach((text, index) => {
-      add(line, "span", index === chosen ? { class: "chosen" } : {}, text);
+      add(line, "span", index === chosen ? { class: "chosen" } : {}, text + (scores ? ` (${scores[index]?.toFixed(2) ?? "n/a"})` : ""));
       if (cells[index] === null) return;
       const [cx, cy] = spots[cells[index]];
       add(byId("marks"), "circle", { cx, cy, r: 0.2, fill: "none", stroke: colours[seat - 1], "stroke-width": 0.07 });
@@ -74,7 +74,7 @@ function show(index) {
     cars[seat].nose.setAttribute("transform", heading === null ? "scale(0)" : `rotate(${90 * heading})`);
   });
   byId("slider").value = current;
-  byId("turn").textContent = step.turn ? `Turn ${step.turn}` : "Set-up";
+  byId("turn").textContent = `${step.turn ? `Turn ${step.turn}` : "Set-up"}, step ${current}`;
   byId("shown").textContent = step.shown;
   byId("words").textContent = step.text;
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, chartX(current));

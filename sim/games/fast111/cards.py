@@ -29,6 +29,12 @@ def settle_top_card(state: State) -> None:
 
 
 @kernel
+def turn_up(race: Race, card: int) -> None:
+    race.card, race.effect, race.spaces = card, race.rules.cards[card].effect, race.rules.cards[card].spaces
+    race.discards[card] += 1
+
+
+@kernel
 def draw_card(state: State) -> None:
     race = state.race
     if rarely(race.cards_left == 0):
@@ -36,9 +42,7 @@ def draw_card(state: State) -> None:
         clear(race.discards)
         settle_top_card(state)
     race.cards_left -= 1
-    race.card = state.pile[race.cards_left]
-    race.effect, race.spaces = race.rules.cards[race.card].effect, race.rules.cards[race.card].spaces
-    race.discards[race.card] += 1
+    turn_up(race, state.pile[race.cards_left])
     settle_top_card(state)
     tell(state.referee, Event.DREW, 0, 0, 0)
 

@@ -7,6 +7,7 @@ import numpy as np
 from sim.engine.game import Columns, Game, Statistic, per_game
 from sim.engine.loop import engine
 from sim.games.fast111.building import build_state
+from sim.games.fast111.chance import CHANCE
 from sim.games.fast111.counters import COUNTERS
 from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
@@ -42,6 +43,7 @@ GAME = Game(
     row_extras=("moved_over_by", "times_off"),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    chance=CHANCE,
     note_event=note_event,
     catch_up="rules.trailer_bonus=2",
     shorter="rules.trailer_bonus=3",

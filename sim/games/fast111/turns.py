@@ -1,6 +1,6 @@
 """The deal, a play, a turn and a game."""
 
-from sim.engine.referee import DEALT, FAR, NOBODY, ask, deal_starts, tell
+from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, ask, deal_starts, tell
 from sim.engine.standings import check_marks, end_game, end_round, start_standings
 from sim.engine.streams import DECK, open_stream
 from sim.games.fast111.cards import draw_card, settle_top_card, use_card
@@ -144,12 +144,14 @@ def play_game(state: State) -> None:
     race, rules, referee = state.race, state.race.rules, state.referee
     seat = race.me
     while race.turn < rules.max_turns and race.winner == NOBODY:
+        race.me = seat
+        tell(referee, TURN_BEGINS, 0, 0, 0)
         opening = rarely(state.opening_left > 0)
         if opening:  # Extra cards are single plays before the first turn, and are not turns.
             race.me = _next_opening_seat(state)
             open_cars, plays = own_side(race), 1
         else:
-            race.me, race.turn = seat, race.turn + 1
+            race.turn += 1
             one_play = (rules.rejoin_ends_turn & is_off(race, seat)) | (not rules.opponent_play)
             open_cars, plays = first_play_cars(race), 2 - one_play
         take_turn(state, open_cars, plays)

@@ -7,6 +7,7 @@ import numpy as np
 from sim.engine.game import Breakdown, Columns, Game, Statistic, over_seats, per_game
 from sim.engine.loop import engine
 from sim.games.formula_c.building import build_state
+from sim.games.formula_c.chance import CHANCE
 from sim.games.formula_c.counters import COUNTERS
 from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
@@ -45,6 +46,7 @@ GAME = Game(
     ),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    chance=CHANCE,
     note_event=note_event,
     catch_up="rules.trailer_dv=2",
     shorter="rules.laps=1",

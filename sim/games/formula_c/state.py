@@ -16,6 +16,7 @@ SQUARES = LINES * LINES
 
 # A square is y * (width + 2) + x, and a pose is square * 4 + heading.
 UP, RIGHT, DOWN, LEFT = range(4)
+HEADINGS = ("up", "right", "down", "left")
 WALL = 0  # the pose that an impossible steer leads to; its square always counts as taken
 NEVER = 255  # squares to a line that does not lie ahead
 ON_THE_SPOT, SINGLE_STEERS, DOUBLE_STEERS = 3, 5, 13  # how many of Pose.steers
@@ -310,6 +311,7 @@ class Extras:
 @record
 class State:
     extras: Extras = field(Extras)
+    is_extra_turn: bool = field(FLAG)
     deck_stream: Stream = field(Stream)
     attack_dice: Stream = field(Stream)
     movement_dice: Array = field(Stream, MAX_PLAYERS)

@@ -1,8 +1,8 @@
 """The deal, a turn and a game."""
 
-from sim.engine.referee import DEALT, NOBODY, count_chance, deal_starts, tell
+from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, deal_starts, tell
 from sim.engine.standings import check_marks, end_game, end_round, start_standings
-from sim.engine.streams import ATTACK_DICE, DECK, MOVEMENT_DIE, below, open_stream
+from sim.engine.streams import below
 from sim.games.formula_c.cards import (
     card_window,
     choose_card_or_none,
@@ -12,6 +12,7 @@ from sim.games.formula_c.cards import (
     place_powerup,
     roll_die,
 )
+from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.counters import PITTING
 from sim.games.formula_c.driving import move, says_yes
 from sim.games.formula_c.moves import room_to_wall, steps_to_win, toggle_cart
@@ -128,17 +129,19 @@ def take_turn(state: State) -> None:
 @kernel
 def play_game(state: State) -> None:
     race, referee = state.race, state.referee
-    seat, is_extra = race.me, False
+    seat = race.me
     while race.turn < race.rules.max_turns and race.winner == NOBODY:
+        race.me = seat
+        tell(referee, TURN_BEGINS, 0, 0, 0)
         race.turn += 1
-        state.extras.extra_turns[seat] += is_extra
+        state.extras.extra_turns[seat] += state.is_extra_turn
         pick_up_hand(state, seat)
-        tell(referee, Event.TURN, is_extra, 0, 0)
+        tell(referee, Event.TURN, state.is_extra_turn, 0, 0)
         take_turn(state)
         put_down_hand(state)
         tell(referee, Event.TURN_ENDED, 0, 0, 0)
-        is_extra = race.extra_turns > 0
-        if is_extra:
+        state.is_extra_turn = race.extra_turns > 0
+        if state.is_extra_turn:
             race.extra_turns -= 1
             continue
         seat, race.attack_turns = seat + 1, 0
@@ -211,8 +214,7 @@ def deal(state: State, luck: int) -> None:
     race, track, referee = state.race, state.race.track, state.referee
     clear(state.extras)
     start_standings(referee.standings, track.route)
-    open_stream(state.deck_stream, luck, DECK)
-    open_stream(state.attack_dice, luck, ATTACK_DICE)
+    open_streams(state, luck)
     deal_starts(referee, luck, track.start_count)
     clear(race.carts_in)
     for seat in range(race.players):
@@ -229,9 +231,9 @@ def deal(state: State, luck: int) -> None:
         cart.hand_limit, cart.powerup_limit = race.rules.hand, race.rules.powerups
         race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
         toggle_cart(race, seat)
-        open_stream(state.movement_dice[seat], luck, MOVEMENT_DIE + seat)
     _deal_cards(state)
-    race.me = 0
+    pick_up_hand(state, 0)
+    state.is_extra_turn = False
     tell(referee, DEALT, 0, 0, 0)
     for seat in range(race.players):
         if rarely(race.rules.head_start[seat] > 0):

@@ -298,6 +298,15 @@ def _copy(target: Any, source: Any) -> Any:
     return (types.none(target, source), build) if target.access in _CHANGEABLE else None
 
 
+@intrinsic_for(records.copy_bytes)
+def _copy_bytes(target: Any, source: Any, size: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, builder.inttoptr(args[0], _BYTES), builder.inttoptr(args[1], _BYTES), args[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(*[types.int64] * 3), build
+
+
 @intrinsic_for(records.add_fields)
 def _add_fields(total: Any, amounts: Any, times: Any) -> Any:
     def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:

@@ -17,6 +17,8 @@ _LISTS = {"styles": "styles", "against": "strategies of --against", "players": "
 def _setting_was(key: str, value: Any) -> str:
     if key in ("variants", "targets"):
         return f"the {key} differ from those in its run.json"
+    if key == "position":
+        return "the position was another"
     if key in _LISTS:
         return f"the {_LISTS[key]} were {', '.join(map(str, value)) if value else 'none'}"
     if isinstance(value, dict):

@@ -5,11 +5,13 @@ import math
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sim.common.cpus import cpu_limit
+from sim.common.counts import parse_count
+from sim.common.cpus import cpu_limit, usable_cpus
+from sim.common.display import display, in_a_notebook
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
@@ -22,7 +24,7 @@ from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.judging import DEFAULT_MARGIN
-from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options, parse_count
+from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options
 from sim.studies.tools.resuming import check_same_run, check_same_strategies
 
 log = logging.getLogger("insidelane")
@@ -67,6 +69,10 @@ class Study:
         self._part: object = None
         self._workers: Workers | None = None
         self._exits = ExitStack()
+        self._listener = options.get("progress")
+        if "progress" not in options and in_a_notebook():
+            with suppress(NotImplementedError):
+                self._listener = display().progress_bar()
 
     def _find_stored(self) -> dict[str, Any] | None:
         if self.folder is None:
@@ -94,7 +100,7 @@ class Study:
             self.folder.discard_if_no_games()
 
     def open(self, setup: Setup, settings: dict[str, Any] | None = None) -> None:
-        """Fingerprint the workers and take the folder. `settings` must be the same when the run is resumed."""
+        """Start the workers and take the folder. `settings` must be the same when the run is resumed."""
         self.setup = setup
         description = {"kind": self.kind, **setup.as_dict(), "settings": plain(settings or {})}
         if self._stored and self.folder:
@@ -156,15 +162,22 @@ class Study:
             self._description["games"] = games
             self.folder.describe(self._description)
 
+    @property
+    def threads(self) -> int:
+        return self._options.get("threads") or usable_cpus()
+
+    def report(self, title: str, done: int, total: int) -> None:
+        if self._listener:
+            self._listener(Progress(title, done, total, self.path))
+
     def _run(self, backlogs: Sequence[Backlog], title: str, total: int) -> None:
         assert self._workers is not None, "open() comes first"
-        listener, done = self._options.get("progress"), total - sum(backlog.games_left for backlog in backlogs)
+        done = total - sum(backlog.games_left for backlog in backlogs)
 
         def advance(games: int) -> None:
             nonlocal done
             done += games
-            if listener:
-                listener(Progress(title, done, total, self.path))
+            self.report(title, done, total)
 
         advance(0)
         play_backlogs(backlogs, self._workers, advance)

@@ -2,23 +2,34 @@
 
 from typing import Any
 
-from reports.games import narrator
 from sim.common.words import counted, listed
+from sim.engine import narrator
+from sim.games.formula_c.events import steps_now
 from sim.games.formula_c.map import map_of
-from sim.games.formula_c.state import Decision, Event, Option, heading_of, square_of
+from sim.games.formula_c.state import HEADINGS, Decision, Event, Option, heading_of, square_of
 
-_HEADINGS = ("up", "right", "down", "left")
 _DOING_NOTHING = {
     Decision.STAY: "drive",
     Decision.BRAKE: "drive on",
     Decision.ATTACK: "no attack",
     Decision.CANCEL: "let it stand",
 }
+_DEEDS = {  # with the option's short text and its target; and for doing nothing
+    Decision.DISCARD: ("discards {}", "discards nothing"),
+    Decision.PLACE: ("places {}", "places nothing"),
+    Decision.PLAY_CARD: ("plays {}", "plays no card"),
+    Decision.CANCEL: ("cancels it with {}", "lets it stand"),
+    Decision.STAY: ("stays in the pits", "drives off"),
+    Decision.ATTACK: ("attacks cart {1}", "does not attack"),
+    Decision.BRAKE: ("brakes", "drives on"),
+    Decision.STEER: ("{}", ""),
+    Decision.TRIM: ("discards {}", ""),
+}
 
 
 class Narrator(narrator.Narrator):
     def _place(self, pose: int) -> str:
-        line, column = map_of(self.setup.rules).drawn_at(square_of(pose))
+        line, column = map_of(self.rules).drawn_at(square_of(pose))
         return f"line {line + 1}, column {column + 1}"
 
     def _held(self, cards: Any) -> str:
@@ -31,19 +42,26 @@ class Narrator(narrator.Narrator):
 
     def _steer(self, before: int, after: int) -> str:
         slide = f"slides to {self._place(after)}" * (square_of(before) != square_of(after))
-        turn = f"turns to face {_HEADINGS[heading_of(after)]}" * (heading_of(before) != heading_of(after))
+        turn = f"turns to face {HEADINGS[heading_of(after)]}" * (heading_of(before) != heading_of(after))
         return " and ".join(filter(None, (slide, turn)))
 
     def car(self, seat: int) -> dict[str, Any]:
         pose = self.race.carts[seat].pose
-        return {"cell": square_of(pose), "off": False, "heading": heading_of(pose)}
+        return {
+            "cell": square_of(pose),
+            "off": False,
+            "heading": heading_of(pose),
+            "steps_left": steps_now(self.race, seat),
+        }
 
     def opening(self, seat: int) -> str:
-        cart = self.race.carts[seat]
-        return (
-            f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} "
-            f"in play and {self._held(self.state.hands[seat])} in hand"
-        )
+        cart, hand = self.race.carts[seat], self.state.hands[seat]
+        held = counted(hand.size, "card") if self.hides(seat) else self._held(hand)
+        return f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} in play and {held} in hand"
+
+    def deed(self, option: Option) -> str:
+        does, does_not = _DEEDS[Decision(self.race.decision)]
+        return does.format(self.option(option)[0], option.target + 1) if option.acts else does_not
 
     def option(self, option: Option) -> tuple[str, int | None]:
         decision = Decision(self.race.decision)
@@ -76,7 +94,7 @@ class Narrator(narrator.Narrator):
             case Event.DISCARDED:
                 self.say(f"discards {self.cards[a]}")
             case Event.DREW:
-                self.say(f"draws {self.cards[a]}")
+                self.say(f"draws {'a card' if self.hides(race.me) else self.cards[a]}")
             case Event.PLACED:
                 self.say(f"places {self._card_play(a, -1, b)}")
             case Event.PLAYED:
@@ -111,4 +129,4 @@ class Narrator(narrator.Narrator):
             case Event.TURN_ENDED:
                 if race.winner == race.me:
                     self.say("completes the last lap")
-                self.end_step()
+                self.end_turn()

@@ -1,0 +1,96 @@
+"""Draw a position: the board, the cars, the options and a move."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch, Polygon
+
+from reports.charts.board import cell_inches, paint
+from reports.charts.style import new_figure, wrapped
+from reports.games.registry import board_of
+from reports.games.shapes import NOSES, Board, Point
+from reports.palette import INK, MUTED, SEATS, YELLOW, ink_on
+from sim.engine.schema import Rules
+from sim.rules.differences import is_reconstructed_board
+
+Cars = Sequence[Mapping[str, Any]]
+Marks = Sequence[Sequence[Any]]  # each option's cell and facing, either of which may be None
+_BESIDE = dict(zip(("up", "right", "down", "left"), NOSES, strict=True))
+
+
+def _draw_cars(axes: Axes, board: Board, cars: Cars, size: float) -> None:
+    sharing = Counter[Point]()
+    for seat, car in enumerate(cars):
+        spot, colour = (board.verges if car["off"] else board.spots)[car["cell"]], SEATS[seat]
+        x, y = spot[0] - 0.5 * sharing[spot], spot[1]
+        sharing[spot] += 1
+        if car["heading"] is not None:
+            dx, dy = NOSES[car["heading"]]
+            nose = [(x + 0.72 * dx, y + 0.72 * dy), (x + 0.3 * dy, y + 0.3 * dx), (x - 0.3 * dy, y - 0.3 * dx)]
+            axes.add_patch(Polygon(nose, color=colour, zorder=6))
+        axes.add_patch(Circle((x, y), 0.42, color=colour, zorder=6))
+        axes.text(
+            x,
+            y,
+            str(seat + 1),
+            ha="center",
+            va="center_baseline",
+            size=size,
+            color=ink_on(colour),
+            weight="bold",
+            zorder=7,
+        )
+
+
+def _draw_marks(
+    axes: Axes, board: Board, cars: Cars, numbered: Mapping[int, Sequence[Any]], best: int | None, size: float
+) -> None:
+    """An option that points to a car stands beside it, on the side that it would face."""
+    taken, by_spot = {car["cell"] for car in cars if not car["off"]}, defaultdict(list)
+    for place, (cell, facing) in numbered.items():
+        if cell is not None:
+            (x, y), (dx, dy) = board.spots[cell], _BESIDE[facing or "up"] if cell in taken else (0, 0)
+            by_spot[x + 0.58 * dx, y + 0.58 * dy].append(place)
+    for spot, places in by_spot.items():
+        label = ",".join(map(str, places[:3])) + "…" * (len(places) > 3)
+        box = {"boxstyle": "square,pad=0.1", "facecolor": YELLOW if best in places else "white", "linewidth": 0.8}
+        axes.text(
+            *spot, label, ha="center", va="center", size=size * (0.8 if len(label) < 4 else 0.6), bbox=box, zorder=8
+        )
+
+
+def draw_position(
+    rules: Rules,
+    title: str,
+    cars: Cars,
+    marks: Marks = (),
+    path: Sequence[int] = (),
+    first: int = 1,
+    best: int | None = None,
+) -> Figure:
+    """The `marks` are numbered from `first`. `path` is the cells of a move."""
+    board = board_of(rules)
+    inches = cell_inches(board)
+    size, width = min(inches * 36, 10), max(board.width * inches, 8.0)
+    figure = new_figure(
+        title + " (reconstructed board)" * is_reconstructed_board(rules), board.height * inches + 1.1, width
+    )
+    axes = figure.subplots()
+    axes.set_title(wrapped(board.note, int(width * 12)), fontsize=9.5, color=MUTED)
+    board.tiles = [tile._replace(text="") if tile.text.isdigit() else tile for tile in board.tiles]  # of the starts
+    paint(axes, board, inches)
+    _draw_cars(axes, board, cars, size)
+    _draw_marks(axes, board, cars, dict(enumerate(marks, first)), best, size)
+    handles: list[Any] = [Line2D([], [], color=SEATS[0], marker="o", markersize=10, linestyle="", label="a seat")]
+    if any(cell is not None for cell, _ in marks):
+        handles.append(Patch(facecolor="white", edgecolor=INK, label="an option's number"))
+    if len(set(path)) > 1:
+        xs, ys = zip(*(board.spots[cell] for cell in path), strict=True)
+        handles += axes.plot(xs, ys, color=INK, linewidth=2, zorder=5, marker=".", label="the whole move")
+    handles += [Patch(facecolor=colour, edgecolor=MUTED, label=meaning) for meaning, colour in board.legend.items()]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), fontsize=9, columnspacing=1.0)
+    return figure

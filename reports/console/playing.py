@@ -1,0 +1,148 @@
+"""People play a game at the terminal."""
+
+import shlex
+from collections.abc import Sequence
+
+import sim
+from reports.console.scenes import print_scene
+from reports.console.supervisor import plug_ins_aside
+from reports.console.terminal import console, say
+from reports.games.text_board import KEY
+from reports.words import with_range
+from sim.common.errors import InputError, quoted
+from sim.common.files import WriteError
+from sim.games.registry import pieces_class
+from sim.matches.naming import found
+from sim.matches.simulator import compile_all
+from sim.positions.files import write_position
+from sim.positions.moves import Move, whole_move
+from sim.positions.position import position_at
+from sim.positions.scene import Scene, scene_of
+from sim.positions.stage import Stage
+from sim.rules.differences import provenance
+from sim.runs.by_hand import KIND, GameByHand, match_with_people
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
+
+_HINTS_SHOWN = 5
+
+
+class _Quit(Exception):
+    pass
+
+
+def _ask(prompt: str) -> str:
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        raise _Quit from None
+    except UnicodeError:
+        return "?"
+
+
+class _Table:
+    def __init__(self, game: GameByHand) -> None:
+        self.game, self.rules, self.out = game, game.setup.rules, console()
+        self.stage, self.pieces = Stage(self.rules, game.simulator), pieces_class(self.rules.game)
+        self._steps_seen = dict.fromkeys(game.people, 0)
+        self._at_keyboard: int | None = None
+
+    def _catch_up(self) -> None:
+        """Where hands are hidden, each person hears the game for themselves."""
+        seat, steps = self.game.situation.viewer, self.game.steps
+        has_secrets = self.pieces.secret_draw is not None and len(self.game.people) > 1
+        if has_secrets and seat != self._at_keyboard and not self.game.is_over:
+            self.out.clear()
+            if _ask(f"Seat {seat + 1} is next. When only they can see the screen, press Enter: ").lower() in (
+                "q",
+                "quit",
+            ):
+                raise _Quit
+        self._at_keyboard = seat
+        for step in steps[min(self._steps_seen[seat], len(steps)) :]:
+            say(self.out, step.line)
+        self._steps_seen |= dict.fromkeys([seat] if has_secrets else self.game.people, len(steps))
+
+    def _hint(self) -> None:
+        situation = self.game.situation
+        with plug_ins_aside():
+            advice = sim.advise(position_at(self.rules, situation.moment), seed=self.game.setup.seed)
+        for row in advice.tables["options"][:_HINTS_SHOWN].itertuples():
+            remark = "best" if row.Index == 0 else "may be as good" if row.level_with_best else "worse"
+            say(
+                self.out,
+                f"{row.index + 1:>4}  {row.text}: wins {with_range(row.win_rate, row.low, row.high)}, {remark}",
+            )
+        say(self.out, "Those are the chances if expert plays on in every seat.", "dim")
+
+    def _save(self, name: str) -> None:
+        if name:
+            say(self.out, f"Wrote {write_position(self.rules, self.game.situation.moment, name.strip(chr(34)))}.")
+        else:
+            say(self.out, f"Every move is in {self.game.folder.path}. `save FILE.toml` writes this position too.")
+
+    def _obey(self, typed: str, scene: Scene, move: Move | None) -> bool:
+        """Whether the game has moved."""
+        word, _, rest = typed.partition(" ")
+        word = word.lower().rstrip(".")
+        if not rest and word in map(str, range(1, len(scene.deeds) + 1)):
+            self.game.answer(int(word) - 1)
+        elif move and word in ("m", "move"):
+            self.game.answer(*move.choices)
+        elif word in ("u", "undo"):
+            if not self.game.undo():
+                raise InputError("There is nothing to undo.")
+            self._steps_seen = {seat: min(seen, len(self.game.steps)) for seat, seen in self._steps_seen.items()}
+        elif word in ("q", "quit", "exit"):
+            raise _Quit
+        elif word in ("h", "hint"):
+            self._hint()
+            return False
+        elif word in ("s", "save"):
+            self._save(rest.strip())
+            return False
+        else:
+            raise InputError(f"{quoted(typed)} is not on offer." if typed else "Type one of these:")
+        return True
+
+    def _decide(self) -> None:
+        situation = self.game.situation
+        scene = scene_of(self.stage, situation)
+        is_moving = self.stage.race.decision in self.pieces.move_decisions
+        move = whole_move(self.stage, situation.moment, with_cards=False) if is_moving else None
+        say(self.out)
+        print_scene(self.out, self.rules, scene)
+        if move:
+            say(self.out, f"   m  expert's whole move: {'; '.join(move.clauses) or scene.deeds[move.choices[0]]}")
+        while True:
+            try:
+                if self._obey(
+                    _ask(f"1 to {len(scene.deeds)}, {'m, ' * is_moving}hint, undo, save or quit: "), scene, move
+                ):
+                    return
+            except (InputError, WriteError) as error:
+                say(self.out, str(error))
+
+    def run(self) -> None:
+        while not self.game.is_over:
+            self._catch_up()
+            self._decide()
+        self._catch_up()
+
+
+def play(source: str, settings: Sequence[str], seats: Sequence[int], lineup: Sequence[str], options: Options) -> None:
+    with Study(KIND, options) as study:
+        rules = sim.load_rules(source, settings)
+        with plug_ins_aside():
+            match = match_with_people(rules, seats, found(rules.game, lineup or "expert"), study.seed)
+            compile_all([match])
+        study.open(match.setup)
+        assert study.folder is not None, "commands always write a folder"
+        study.report("", 0, 0)  # Tells the supervisor what to name after Ctrl-C.
+        table, folder = _Table(GameByHand(match, study.folder)), shlex.quote(str(study.path))
+        say(table.out, f"{rules.name}, seed {study.seed}. {KEY} {provenance(rules)}", "dim")
+        try:
+            table.run()
+        except _Quit:
+            say(table.out, f"\nEvery move is kept. To go on, repeat the command with: --out {folder} --resume")
+        say(table.out, f"To watch it: insidelane replay {folder}")

@@ -1,0 +1,181 @@
+"""The cars and cards of Fast 111's as plain data."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from sim.common.words import listed
+from sim.engine import pieces
+from sim.engine.referee import NOBODY
+from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
+from sim.games.fast111.chance import deal_afresh
+from sim.games.fast111.map import map_of
+from sim.games.fast111.moves import is_off, lift, place
+from sim.games.fast111.narrator import place_in_words
+from sim.games.fast111.state import (
+    BARRIER,
+    FINISH,
+    MAX_LANES,
+    MAX_ROWS,
+    NOWHERE,
+    Decision,
+    Event,
+    Option,
+    lane_of,
+    row_of,
+)
+from sim.jit.records import fill
+
+_STARTER = """\
+# A position of Fast 111's: the cars and the discards as a turn began, and what has happened since.
+# `insidelane check` draws it with its row numbers, and `insidelane advise` ranks the options.
+format = 1
+rules = "fast111"                    # or a rules file, from this file's folder
+seat = 2                             # whose turn it is
+discards = { move-6 = 2, flat = 1 }  # since the last shuffle, not counting this turn's cards
+
+# This turn's draws and choices, in a replay's words. For the second card, say:
+#   so_far = ["draws move-3", "moves its own car to row 53, lane 2", "draws back-1"]
+so_far = ["draws move-3"]
+
+# One car a seat, in order. Rows count from the bottom of the map, and lanes from the driver's left.
+[[cars]]
+row = 52
+lane = 3
+
+[[cars]]
+row = 50
+lane = 2
+
+[[cars]]
+row = 42
+lane = 4
+
+[[cars]]
+row = 50
+off = true                           # beside the track, so it needs no lane
+"""
+
+
+class Car(Section):
+    row: Annotated[int, whole(1, MAX_ROWS)]
+    lane: Annotated[int, whole(1, MAX_LANES)] | None = None
+    off: Annotated[bool, FLAG] = False
+    extra_cards: Annotated[int, whole(0, 10)] = 0  # still to play before the first turn
+
+
+class Turn(pieces.Turn):
+    cars: list[Car]
+
+
+def _place_of(space: int) -> dict[str, int]:
+    return {"row": row_of(space) + 1, "lane": lane_of(space) + 1}
+
+
+class Pieces(pieces.Pieces):
+    cars, schema, starter = "cars", Turn, _STARTER
+    luck_events: ClassVar = {Event.DREW: 'a draw, as in "draws CARD"'}
+
+    def _space_of(self, car: Car, key: Key) -> int:
+        track_map = map_of(self.rules)
+        if car.row > track_map.rows:
+            raise RulesProblem((*key, "row"), f"is {car.row}, and the track has rows 1 to {track_map.rows}.")
+        spaces = {lane: s for lane, s in enumerate(track_map.space_at[car.row - 1], 1) if s != BARRIER}
+        if car.off and spaces:  # It keeps only its row, so a space that ends there stands for it.
+            return min(spaces.values(), key=lambda s: (row_of(s), s != spaces.get(car.lane or 0), track_map.to_go[s]))
+        free = [lane for lane, space in spaces.items() if not self.race.occupant[space]]
+        if car.lane in free:
+            return spaces[car.lane]
+        if car.lane in spaces:
+            fault = f"is {car.lane}, but car {self.race.occupant[spaces[car.lane]]} is on that space"
+        else:
+            fault = f"is {car.lane}, which is no space in row {car.row}" if car.lane else "is missing"
+        possible = f"Row {car.row} has room in lane {listed(free, 'or')}" if free else f"Row {car.row} has no room"
+        raise RulesProblem((*key, "lane"), f"{fault}. {possible}, or the car may be off = true.")
+
+    def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
+        state, race = self.state, self.race
+        for seat, car in enumerate(given.cars):
+            space = self._space_of(car, ("cars", str(seat + 1)))
+            there = race.occupant[space]
+            place(state, seat, space)
+            if car.off:
+                lift(state, seat)
+                race.occupant[space] = there
+            state.opening_plays[seat] = car.extra_cards
+        if waiting := [seat for seat, car in enumerate(given.cars, 1) if car.extra_cards]:
+            if given.seat != waiting[0]:
+                raise RulesProblem(("seat",), f"must be {waiting[0]}, whose extra cards come before any turn.")
+            race.me, state.opening_left = 0, sum(car.extra_cards for car in given.cars)
+        deck = self.whole_deck()
+        fill(race.discards, np.bincount(self.take_from(deck, given.discards, ("discards",)), minlength=1))
+        race.cards_left = deck.total()
+        deal_afresh(state, NOBODY, luck)
+        return set()
+
+    def _car(self, seat: int) -> dict[str, Any]:
+        return {**_place_of(self.race.space[seat]), "off": is_off(self.race, seat)}
+
+    def at_turn_start(self) -> dict[str, Any]:
+        extra = self.state.opening_plays[: self.rules.players]
+        return {
+            "seat": 1 + next((seat for seat, cards in enumerate(extra) if cards), self.race.me),
+            "turn": self.race.turn + 1,
+            "discards": self.counted_by_name(self.race.discards),
+            "cars": [
+                {key: value for key, value in {**self._car(seat), "extra_cards": cards}.items() if value}
+                for seat, cards in enumerate(extra)
+            ],
+        }
+
+    def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
+        race = self.race
+        return {
+            "cars": [{**self._car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],
+            "card": self.cards[race.card] if decision in (Decision.USE_CARD, Decision.MOVE_LEADER) else None,
+            "first_play": race.first_play,
+            "discards": self.counted_by_name(race.discards),
+            "cards_left": race.cards_left,
+        }
+
+    def option_data(self, option: Option) -> dict[str, Any]:
+        draws = self.race.decision == Decision.DRAW_OR_RESCUE and option.space == NOWHERE
+        moves = option.space != NOWHERE
+        return {
+            "car": None if draws else option.car,
+            **(_place_of(option.space) if option.space < FINISH else {"row": None, "lane": None}),
+            "steps_left": self.race.track.to_go[option.space] if moves else None,
+        }
+
+    def idle_option(self, options: Sequence[Option]) -> int | None:
+        return 0 if self.race.decision == Decision.DRAW_OR_RESCUE else None
+
+    def places(self) -> dict[int, dict[str, Any]]:
+        spaces = {space: {"text": place_in_words(space), **_place_of(space)} for space in map_of(self.rules).first_row}
+        return {**spaces, FINISH: {"text": "over the line"}}
+
+    @cached_property
+    def _ends(self) -> dict[int, int]:
+        return {space: number for number, space in enumerate([NOWHERE, FINISH, *sorted(map_of(self.rules).first_row)])}
+
+    def action_count(self) -> int:
+        return 1 + self.rules.players * len(self._ends)
+
+    def action_of(self, option: Option) -> int:
+        """0 draws. Then each car, from the player's own on, with each space where it may end."""
+        if self.race.decision == Decision.DRAW_OR_RESCUE and option.space == NOWHERE:
+            return 0
+        return 1 + (option.car - self.race.me) % self.rules.players * len(self._ends) + self._ends[option.space]
+
+    def observation(self, view: dict[str, Any]) -> list[float]:
+        cars = view["cars"][view["seat"] :] + view["cars"][: view["seat"]]
+        numbers = [number for car in cars for number in car.values()]
+        return [
+            *numbers,
+            *self.by_kind([view["card"]]),
+            *self.by_kind(view["discards"]),
+            view["first_play"],
+            view["cards_left"],
+        ]

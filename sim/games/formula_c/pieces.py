@@ -1,0 +1,353 @@
+"""The carts and cards of Formula C Minus as plain data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+from typing import Annotated, Any, ClassVar
+
+from sim.common.limits import MAX_CARDS
+from sim.common.words import counted, listed
+from sim.engine import pieces
+from sim.engine.pieces import CardNames, plain_words
+from sim.engine.referee import NOBODY
+from sim.engine.schema import Key, RulesProblem, Section, one_of, whole
+from sim.games.formula_c.chance import open_streams
+from sim.games.formula_c.events import steps_now
+from sim.games.formula_c.map import map_of
+from sim.games.formula_c.moves import steps_to_win, toggle_cart
+from sim.games.formula_c.piles import add, put_in_play
+from sim.games.formula_c.state import (
+    DOUBLE_STEERS,
+    HEADINGS,
+    MAX_SIDE,
+    Cards,
+    Decision,
+    Event,
+    Option,
+    Window,
+    heading_of,
+    square_of,
+)
+from sim.jit.records import fill
+
+_STARTER = """\
+# A position of Formula C Minus: the carts and the cards as a turn began, and what has happened since.
+# `insidelane check` draws it with its line and column numbers, and `insidelane advise` ranks the options.
+format = 1
+rules = "formula-c"                  # or a rules file, from this file's folder
+seat = 1                             # whose turn it is
+discards = { nitro = 1, stall = 2 }  # since the last shuffle, not counting this turn's cards
+
+# This turn's draws, rolls and choices, in a replay's words. Choosing to do nothing may be left out, as in:
+#   so_far = ["discards shove", "draws stall", "plays stall on cart 2", "rolls 5", "turns to face right"]
+so_far = ["rolls 5"]
+
+# One cart a seat, in order. Lines count from the top of the map, and columns from its left.
+[[carts]]
+line = 7
+column = 3
+facing = "down"                      # "up", "right", "down" or "left"
+laps = 2                             # completed
+powerups = ["upshift", "upshift", "ram-bar"]
+hand = ["shove", "shove", "exalted-tassel", "drift-tires", "roll-cage"]
+
+[[carts]]
+line = 14
+column = 4
+facing = "down"
+laps = 2
+powerups = ["upshift", "upshift", "roll-cage"]
+pits = ["slow-puncture"]             # THE PITS cards on this cart
+hand_size = 3                        # in place of a hand that you cannot see
+
+[[carts]]
+line = 3
+column = 8
+facing = "left"
+laps = 2
+powerups = ["upshift", "upshift", "upshift"]
+owes = 1                             # turns still to sit out
+hand_size = 2
+"""
+
+
+class Cart(Section):
+    line: Annotated[int, whole(1, MAX_SIDE)]
+    column: Annotated[int, whole(1, MAX_SIDE)]
+    facing: Annotated[str, one_of(HEADINGS)]
+    laps: Annotated[int, whole(0, 99)] = 0
+    behind: Annotated[int, whole(0, 1000)] | None = None  # crossings of the line to make before one completes a lap
+    powerups: CardNames = []  # noqa: RUF012
+    pits: CardNames = []  # noqa: RUF012
+    owes: Annotated[int, whole(0, 10**6)] = 0
+    hand: CardNames | None = None
+    hand_size: Annotated[int, whole(0, MAX_CARDS)] | None = None
+
+
+class Turn(pieces.Turn):
+    extra_turns: Annotated[int, whole(0, 10**6)] = 0  # won, and still to come after this one
+    attack_turns: Annotated[int, whole(0, 10**6)] = 0  # won by attacks since play passed to this seat
+    carts: list[Cart]
+
+
+def _in_words(window: Window) -> str:
+    return window.name.lower().replace("_", " ")
+
+
+class Pieces(pieces.Pieces):
+    cars, schema, starter = "carts", Turn, _STARTER
+    luck_events: ClassVar = {
+        Event.DREW: 'a draw, as in "draws CARD"',
+        Event.ROLLED: 'the roll, as in "rolls 4"',
+        Event.ATTACKED: "the dice of the attack, which end the turn. Give the position as the next turn begins",
+    }
+    secret_draw = Event.DREW
+    hand_decisions = frozenset({Decision.DISCARD, Decision.PLACE, Decision.PLAY_CARD, Decision.CANCEL, Decision.TRIM})
+    move_decisions = frozenset({Decision.STEER, Decision.ATTACK, Decision.BRAKE})
+
+    def _place_of(self, pose: int) -> dict[str, Any]:
+        line, column = map_of(self.rules).drawn_at(square_of(pose))
+        return {"line": line + 1, "column": column + 1, "facing": HEADINGS[heading_of(pose)]}
+
+    def _usually_behind(self, square: int, laps: int) -> int:
+        """A cart on the grid with no lap to its name is taken not to have set off."""
+        track_map = map_of(self.rules)
+        return -track_map.start_crossings(square) if laps == 0 and square in track_map.starts else 0
+
+    def _square_of(self, given: Cart, key: Key) -> int:
+        track_map = map_of(self.rules)
+        for name, value, most in (("line", given.line, track_map.height), ("column", given.column, track_map.width)):
+            if value > most:
+                raise RulesProblem((*key, name), f"is {value}, and the map has {name}s 1 to {most}.")
+        first = given.line * track_map.stride
+        road = [x for x in range(1, track_map.width + 1) if first + x in track_map.to_cross]
+        free = [x for x in road if not self.race.cart_on[first + x]]
+        if given.column in free:
+            return first + given.column
+        fault = (
+            f"cart {self.race.cart_on[first + given.column]} is there" if given.column in road else "that is no road"
+        )
+        nearest = sorted(sorted(free, key=lambda x: abs(x - given.column))[:4])
+        possible = f"The nearest room in it is in column {listed(nearest, 'or')}" if free else "It has no room"
+        raise RulesProblem((*key, "column"), f"is {given.column}, but in line {given.line} {fault}. {possible}.")
+
+    def _set_cart(self, seat: int, given: Cart, deck: Counter[int]) -> None:
+        race, cart, house, key = self.race, self.race.carts[seat], self.rules.house, ("carts", str(seat + 1))
+        if given.laps >= house.laps:
+            raise RulesProblem((*key, "laps"), f"counts completed laps, so it must be below the race's {house.laps}.")
+        square = self._square_of(given, key)
+        cart.pose, cart.laps, cart.owes = 4 * square + HEADINGS.index(given.facing), given.laps, given.owes
+        cart.crossings = cart.laps - (self._usually_behind(square, cart.laps) if given.behind is None else given.behind)
+        cart.hand_limit, cart.powerup_limit = (n + cart.laps * house.limits_grow for n in (house.hand, house.powerups))
+        race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
+        toggle_cart(race, seat)
+        for name, kind in (("powerups", "powerup"), ("pits", "pits")):
+            for card in self.take_from(deck, getattr(given, name), (*key, name)):
+                if self.rules.cards[self.cards[card]].kind != kind:
+                    fitting = listed((each for each, known in self.rules.cards.items() if known.kind == kind), "or")
+                    raise RulesProblem((*key, name), f"cannot hold {self.cards[card]}, only {fitting or 'nothing'}.")
+                put_in_play(race, cart, getattr(cart, name), card)
+        for card in self.take_from(deck, given.hand or (), (*key, "hand")):
+            add(self.state.hands[seat], card)
+        if (given.hand is None) == (given.hand_size is None):
+            raise RulesProblem(key, "needs either hand or, if its cards are not known, hand_size.")
+        cart.hand_size = given.hand_size or self.state.hands[seat].size
+        for name, held, limit in (
+            ("powerups", cart.powerups.size, cart.powerup_limit),
+            ("hand" if given.hand else "hand_size", cart.hand_size, cart.hand_limit + race.rules.extra_cards[seat]),
+        ):
+            if held > limit:
+                after = counted(cart.laps, "completed lap")
+                raise RulesProblem(
+                    (*key, name), f"has {counted(held, 'card')}, and the limit after {after} is {limit}."
+                )
+
+    def _shown_in(self, so_far: Sequence[str], seat: int) -> list[tuple[int | None, int]]:
+        """The cards that this turn's words name, each with the seat that held it, or None for the pile."""
+        by_length = sorted(enumerate(map(plain_words, self.cards)), key=lambda pair: -len(pair[1]))
+        shown, drawn, target = list[tuple[int | None, int]](), Counter[int](), NOBODY
+        for words in so_far:
+            verb = re.match(r"(draws|discards|places|plays|(?:seat \d )?cancels it with) (.*)", words)
+            card = next((kind for kind, name in by_length if verb and f"{verb[2]} ".startswith(f"{name} ")), None)
+            if verb is None or card is None:
+                continue
+            if verb[1] == "draws":
+                drawn[card] += 1
+                shown.append((None, card))
+            elif "cancels" in verb[1]:
+                shown.append((target, card))
+            elif drawn[card]:
+                drawn[card] -= 1
+            else:
+                shown.append((seat, card))
+            target = int(aimed[1]) - 1 if (aimed := re.search(r" on cart (\d)", words)) else target
+        return shown
+
+    def _deal_unknown(self, unknown: set[int], deck: Counter[int], so_far: Sequence[str], luck: int) -> None:
+        """At random, but so that this turn can go as it is told."""
+        state, race, to_draw = self.state, self.race, []
+        for seat, card in self._shown_in(so_far, race.me):
+            if deck[card] and seat is None:
+                to_draw.append(card)
+            elif deck[card] and seat in unknown and state.hands[seat].size < race.carts[seat].hand_size:
+                add(state.hands[seat], card)
+            else:
+                continue
+            deck[card] -= 1
+        pile = [*to_draw, *Random(luck).sample(list(deck.elements()), deck.total())]
+        for seat in sorted(unknown):
+            while state.hands[seat].size < race.carts[seat].hand_size:
+                if not pile:
+                    raise RulesProblem(
+                        ("carts", str(seat + 1), "hand_size"), "is more than the deck has cards left for."
+                    )
+                add(state.hands[seat], pile.pop())
+        fill(state.pile, pile)
+        race.cards_left = len(pile)
+
+    def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
+        race, deck = self.race, self.whole_deck()
+        race.extra_turns, race.attack_turns = given.extra_turns, given.attack_turns
+        self.state.is_extra_turn = "takes an extra turn" in so_far[:1]
+        if 0 <= race.rules.max_attack_turns < given.attack_turns:
+            raise RulesProblem(("attack_turns",), f"is more than max_attack_turns, {race.rules.max_attack_turns}.")
+        for card in self.take_from(deck, given.discards, ("discards",)):
+            add(race.discards, card)
+        for seat, cart in enumerate(given.carts):
+            self._set_cart(seat, cart, deck)
+        unknown = {seat for seat, cart in enumerate(given.carts) if cart.hand is None and cart.hand_size}
+        self._deal_unknown(unknown, deck, so_far, luck)
+        open_streams(self.state, luck)
+        return unknown
+
+    def _names(self, cards: Cards) -> list[str]:
+        return [name for name, count in self.counted_by_name(cards.count).items() for _ in range(count)]
+
+    def _cart(self, seat: int) -> dict[str, Any]:
+        cart = self.race.carts[seat]
+        return {
+            **self._place_of(cart.pose),
+            "laps": cart.laps,
+            "behind": cart.laps - cart.crossings,
+            "powerups": self._names(cart.powerups),
+            "pits": self._names(cart.pits),
+            "owes": cart.owes,
+        }
+
+    def at_turn_start(self) -> dict[str, Any]:
+        race, carts = self.race, []
+        for seat in range(race.players):
+            cart = self._cart(seat)
+            usual = {
+                "behind": self._usually_behind(square_of(race.carts[seat].pose), cart["laps"]),
+                "pits": [],
+                "owes": 0,
+            }
+            carts.append({key: value for key, value in cart.items() if usual.get(key) != value})
+            carts[-1]["hand"] = self._names(self.state.hands[seat])
+        return {
+            "seat": race.me + 1,
+            "turn": race.turn + 1,
+            **{key: getattr(race, key) for key in ("extra_turns", "attack_turns") if getattr(race, key)},
+            "discards": self.counted_by_name(race.discards.count),
+            "carts": carts,
+        }
+
+    def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
+        race = self.race
+        hands = [race.hand if each == race.me else self.state.hands[each] for each in range(race.players)]
+        in_window = decision in (Decision.PLAY_CARD, Decision.CANCEL)
+        is_moving = decision in self.move_decisions
+        has_rolled = is_moving or (in_window and race.window != Window.BEFORE_ROLL)
+        return {
+            "carts": [
+                {**self._cart(each), "hand_size": hand.size, "steps_left": steps_now(race, each)}
+                for each, hand in enumerate(hands)
+            ],
+            "hand": None if seat is None else self._names(hands[seat]),
+            "window": _in_words(Window(race.window)) if in_window else None,
+            "threat": self.cards[race.threat] if decision == Decision.CANCEL else None,
+            "target": None if race.target == NOBODY or not in_window else race.target,
+            "roll": race.roll if has_rolled else None,
+            "squares": race.squares if is_moving else None,
+            "dvs_left": race.dvs_left if is_moving else None,
+            "squares_left": race.squares_left if is_moving else None,
+            "one_shots": self._names(race.shots),
+            "extra_turns": race.extra_turns,
+            "discards": self.counted_by_name(race.discards.count),
+            "cards_left": race.cards_left,
+        }
+
+    def option_data(self, option: Option) -> dict[str, Any]:
+        return {
+            "acts": option.acts,
+            "card": None if option.card == NOBODY else self.cards[option.card],
+            "target": None if option.target == NOBODY else option.target,
+            "powerup": None if option.powerup == NOBODY else self.cards[option.powerup],
+            **(self._place_of(option.pose) if option.pose else dict.fromkeys(("line", "column", "facing"))),
+        }
+
+    def luck_in(self, words: str, event: int) -> int | None:
+        if event == Event.DREW:
+            return super().luck_in(words, event)
+        if event != Event.ROLLED or not (roll := re.fullmatch(r"rolls (?:an? )?(\d{1,9})", words)):
+            return None
+        if not 1 <= int(roll[1]) <= self.rules.house.die:
+            raise RulesProblem(
+                ("so_far", words), f"has a roll of {roll[1]}, and the die shows 1 to {self.rules.house.die}."
+            )
+        return int(roll[1])
+
+    def idle_option(self, options: Sequence[Option]) -> int | None:
+        return None if self.race.decision == Decision.TRIM else 0
+
+    def places(self) -> dict[int, dict[str, Any]]:
+        poses = (4 * square + heading for square in map_of(self.rules).road for heading in range(4))
+        places = {pose: self._place_of(pose) for pose in poses}
+        return {
+            pose: {"text": "line {line}, column {column}".format(**place), **place} for pose, place in places.items()
+        }
+
+    def hands(self) -> list[list[str]]:
+        race = self.race
+        return [self._names(race.hand if seat == race.me else self.state.hands[seat]) for seat in range(race.players)]
+
+    @cached_property
+    def _actions(self) -> dict[tuple[int, int, int], int]:
+        """By card, target (counted on from the player) and POWERUP. The steers come first."""
+        cards, opponents = list(enumerate(self.rules.cards.values())), range(1, self.rules.players)
+        powerups = [kind for kind, card in cards if card.kind == "powerup"]
+        actions = [(NOBODY, target, NOBODY) for target in (NOBODY, *opponents)]
+        for kind, card in cards:
+            actions += [(kind, NOBODY, other) for other in (NOBODY, *powerups * (card.kind == "powerup"))]
+            if card.kind in ("whammy", "pits"):
+                actions += [
+                    (kind, target, other) for target in opponents for other in (powerups if card.destroy else [NOBODY])
+                ]
+        return {action: number for number, action in enumerate(actions, 1 + DOUBLE_STEERS)}
+
+    def action_count(self) -> int:
+        return 1 + DOUBLE_STEERS + len(self._actions)
+
+    def action_of(self, option: Option) -> int:
+        """0 does nothing."""
+        race = self.race
+        if option.pose:
+            return 1 + race.track.poses[race.carts[race.me].pose].steers[:].index(option.pose)
+        target = NOBODY if option.target == NOBODY else (option.target - race.me) % race.players
+        return self._actions[option.card, target, option.powerup] if option.acts else 0
+
+    def observation(self, view: dict[str, Any]) -> list[float]:
+        seat, players, numbers = view["seat"], self.rules.players, list[float]()
+        for cart in view["carts"][seat:] + view["carts"][:seat]:
+            numbers += [cart[key] for key in ("line", "column", "laps", "behind", "owes", "hand_size", "steps_left")]
+            numbers += [*(cart["facing"] == way for way in HEADINGS), *self.by_kind(cart["powerups"] + cart["pits"])]
+        for cards in (view["hand"], view["one_shots"], view["discards"], [view["threat"]]):
+            numbers += self.by_kind(cards)
+        numbers += [view["window"] == _in_words(window) for window in Window]
+        numbers += [view["target"] == (seat + later) % players for later in range(players)]
+        return numbers + [
+            view[key] or 0 for key in ("roll", "squares", "dvs_left", "squares_left", "extra_turns", "cards_left")
+        ]

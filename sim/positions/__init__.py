@@ -1,0 +1,1 @@
+"""A game stopped at a decision: stepping, position files and rollouts."""

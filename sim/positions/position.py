@@ -1,0 +1,150 @@
+"""A game that is stepped through from Python."""
+
+import functools
+import operator
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Integral
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from sim.common.display import display
+from sim.common.errors import InputError, quoted
+from sim.common.limits import MAX_SEED
+from sim.engine.referee import NOBODY
+from sim.engine.schema import Rules
+from sim.engine.streams import fresh_seed
+from sim.games.registry import GAME_KEYS, narrator_of, pieces_of
+from sim.matches.views import Described, Option, described, view_of
+from sim.positions.files import Situation, read_position, write_position
+from sim.positions.stage import Moment, Stage
+from sim.rules.loading import RulesSource, built_in_rules, load_rules
+
+
+class _Shared:
+    """The stage of all the positions under one set of rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.stage, self.lock = Stage(rules), threading.Lock()
+        self.narrator, self.pieces = narrator_of(rules, self.stage.state), pieces_of(rules, self.stage.state)
+        self.standing_at: Moment | None = None
+
+
+_shared = functools.lru_cache(maxsize=16)(_Shared)
+
+
+class Position:
+    """A game at a decision, or at its end. It never changes: `play` gives the next one. Seats count from 0."""
+
+    __slots__ = ("_count", "_described", "_moment", "_shared", "is_over", "seat", "turn", "winner")
+
+    def __init__(self, shared: _Shared, moment: Moment) -> None:
+        """Of a stage that has just stopped at the moment. Use `new_game` or `load_position`."""
+        race, shared.standing_at = shared.stage.race, moment
+        self._shared, self._moment = shared, moment
+        self._described: Described | None = None
+        self.is_over: bool = not shared.stage.director.is_paused
+        self.seat: int | None = None if self.is_over else race.me
+        self.turn: int = race.turn
+        self.winner: int | None = race.winner if self.is_over and race.winner != NOBODY else None
+        self._count: int = 0 if self.is_over else race.option_count
+
+    @property
+    def rules(self) -> Rules:
+        return self._shared.stage.rules
+
+    @property
+    def options(self) -> list[Option]:
+        """Two or more, until the game is over."""
+        describe = self._describe
+        return [Option(index, describe) for index in range(self._count)]
+
+    def _describe(self) -> Described:
+        if self._described is None:
+            with staged(self) as shared:
+                self._described = described(shared.narrator, shared.pieces)
+        return self._described
+
+    def _after(self, *choices: int) -> "Position":
+        shared = self._shared
+        with shared.lock:
+            return Position(shared, shared.stage.go_on(self._moment, *choices))
+
+    def play(self, option: SupportsIndex) -> "Position":
+        """The position after one of `options`, or its index. The same option always meets the same luck."""
+        index = operator.index(option)
+        if not 0 <= index < self._count:
+            offer = "The game is over" if self.is_over else f"The options are 0 to {self._count - 1}"
+            raise InputError(f"{offer}, so {index} cannot be played.")
+        return self._after(index)
+
+    def redeal(self, seed: int) -> "Position":
+        """The same to the deciding seat, with all that it cannot see and all luck to come drawn afresh."""
+        return self if self.is_over else self._after(-1 - fresh_seed(seed, "redeal"))
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        """All that a seat may see, and no more; by default, the deciding seat."""
+        if seat is not None and seat not in range(self.rules.players):
+            raise InputError(f"The seats are 0 to {self.rules.players - 1}, not {quoted(seat)}.")
+        with staged(self) as shared:
+            return view_of(shared.narrator, shared.pieces, self.seat if seat is None else seat, not self.is_over)
+
+    def save(self, path: str | Path) -> Path:
+        """As a position file, which holds every hand but not the order of the pile."""
+        return write_position(self.rules, self._moment, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return position_at, (self.rules, self._moment)
+
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self
+
+    def __repr__(self) -> str:
+        if self.is_over:
+            now = "unfinished" if self.winner is None else f"won by seat {self.winner}"
+        else:
+            now = f"seat {self.seat} has {self._count} options ({self.view()['decision']})"
+        return f"<Position of {self.rules.name}, turn {self.turn}: {now}>"
+
+    def _repr_html_(self) -> str:
+        return display().html_of(self)
+
+
+@contextmanager
+def staged(position: Position) -> Iterator[_Shared]:
+    """The shared stage, standing at the position."""
+    shared = position._shared
+    with shared.lock:
+        if shared.standing_at is not position._moment:
+            shared.stage.go_on(position._moment)
+            shared.standing_at = position._moment
+        yield shared
+
+
+def position_at(rules: Rules, moment: Moment) -> Position:
+    """Or at the first decision after it."""
+    shared = _shared(rules)
+    with shared.lock:
+        return Position(shared, shared.stage.go_on(moment))
+
+
+def situation_of(position: Position) -> Situation:
+    return Situation(position.rules, position._moment, NOBODY if position.seat is None else position.seat)
+
+
+def new_game(rules: RulesSource, seed: int | None = None) -> Position:
+    """At its first decision. It has the deal and the luck of that seed's first game in `simulate`."""
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}.")
+    shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules))
+    with shared.lock:
+        return Position(shared, shared.stage.deal(int(seed)))
+
+
+def load_position(path: str | Path, seed: int = 0) -> Position:
+    """A position file, played on to a decision. `seed` deals the hands that it leaves unknown, and the luck to come."""
+    situation = read_position(path, seed=seed)
+    return position_at(situation.rules, situation.moment)

@@ -1,0 +1,79 @@
+"""Play a position out many times, on all threads."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from sim.matches.simulator import Simulator
+from sim.positions.files import Situation
+from sim.positions.stage import Stage
+
+_BATCHES = 4096
+_SMALLEST_PART, _LARGEST_PART = 16, 2048
+
+
+@dataclass(frozen=True)
+class Wins:
+    """Of one option. Rollout r counts in batch r mod 4096 and has the same luck for every option, so they pair up."""
+
+    by_batch: np.ndarray  # [batch, winner]; seats count from 1, and 0 is nobody
+    turns: int  # played in all
+
+    def __add__(self, other: "Wins") -> "Wins":
+        return Wins(self.by_batch + other.by_batch, self.turns + other.turns)
+
+    @property
+    def games(self) -> int:
+        return int(self.by_batch.sum())
+
+    @property
+    def unfinished(self) -> int:
+        return int(self.by_batch[:, 0].sum())
+
+
+class Rollouts:
+    def __init__(
+        self, situation: Situation, simulator: Simulator, threads: int, advance: Callable[[int], None]
+    ) -> None:
+        """`advance` hears of the games in each finished part."""
+        self._situation, self._simulator, self._threads, self._advance = situation, simulator, threads, advance
+        self._own = threading.local()
+
+    def _stage(self) -> Stage:
+        if not hasattr(self._own, "stage"):
+            self._own.stage = stage = Stage(self._situation.rules, self._simulator)
+            director = stage.director
+            director.hand_over_at, director.viewer, director.pausing_seats = (
+                self._situation.luck_at,
+                self._situation.viewer,
+                0,
+            )
+        return self._own.stage
+
+    def _part(self, option: int | None, seed: int, games: range) -> Wins:
+        stage, columns = self._stage(), self._situation.rules.players + 1
+        stage.rewind(self._situation.moment)
+        turns_before = stage.race.turn
+        winners, turns = stage.roll_out(self._situation.moment, option, seed, games)
+        cells = np.arange(games.start, games.stop) % _BATCHES * columns + winners
+        by_batch = np.bincount(cells, minlength=_BATCHES * columns).reshape(_BATCHES, columns)
+        return Wins(by_batch, int(turns.sum()) - turns_before * len(games))
+
+    def play(self, options: Sequence[int | None], seed: int, games: range) -> list[Wins]:
+        """None for an option leaves the decision, if there is one, to the strategy."""
+        nothing = Wins(np.zeros((_BATCHES, self._situation.rules.players + 1), np.int64), 0)
+        totals = dict.fromkeys(options, nothing)
+        size = min(max(len(games) * len(options) // (8 * self._threads), _SMALLEST_PART), _LARGEST_PART)
+        parts = ((option, games[first : first + size]) for first in range(0, len(games), size) for option in options)
+        with ThreadPoolExecutor(self._threads) as pool:
+            while some := list(islice(parts, 32 * self._threads)):  # so that few wait in memory, or after Ctrl-C
+                for (option, part), wins in zip(
+                    some, pool.map(lambda job: self._part(job[0], seed, job[1]), some), strict=True
+                ):
+                    totals[option] += wins
+                    self._advance(len(part))
+        return list(totals.values())

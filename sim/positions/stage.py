@@ -1,0 +1,188 @@
+"""A state and a director, on which positions are played."""
+
+import ctypes
+import functools
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.common.errors import ReplayMismatch
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.director import MOST_CHOICES, NEVER, Director, entries
+from sim.engine.loop import Schedule
+from sim.engine.players import MAX_DECISIONS
+from sim.engine.referee import NOBODY
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
+from sim.jit.bits import call_strategy
+from sim.jit.compiler import Compiled, compiled
+from sim.jit.records import Layout, address_of, fill, int_at
+from sim.matches.match import Setup
+from sim.matches.simulator import Simulator, Watcher, cells_of, engine_of, listening
+
+EVERYONE = (1 << MAX_PLAYERS) - 1
+# Working space, and of the referee all that belongs to the players and watchers and not to the game.
+_NOT_COPIED = {"options", "search", "preview", "aim", "referee"}
+_COPIED_OF_REFEREE = {"outcome", "standings"}
+
+
+class Moment(NamedTuple):
+    """A moment in a game. It holds no addresses, so any stage with its rules can go on from it."""
+
+    start: bytes  # the state as the turn began
+    choices: tuple[int, ...] = ()  # since then; see Director
+    luck: tuple[int, ...] = ()
+
+
+def _spans(layout: Layout, at: int = 0, only: Container[str] | None = None) -> Iterator[tuple[int, int]]:
+    ends = [each.offset for each in layout.fields[1:]] + [layout.size]
+    for each, end in zip(layout.fields, ends, strict=True):
+        if isinstance(each.item, Layout) and each.name in ("race", "referee"):
+            yield from _spans(each.item, at + each.offset, _COPIED_OF_REFEREE if each.name == "referee" else None)
+        elif each.held == "inline" and each.name not in _NOT_COPIED and (only is None or each.name in only):
+            yield at + each.offset, end - each.offset
+
+
+@functools.cache
+def _copied(game: str) -> list[tuple[int, int]]:
+    """The offset and size of each stretch of a state that is part of the position."""
+    joined: list[tuple[int, int]] = []
+    for offset, size in _spans(game_named(game).state.layout):
+        if joined and sum(joined[-1]) == offset:
+            offset, size = joined[-1][0], joined.pop()[1] + size
+        joined.append((offset, size))
+    return joined
+
+
+@functools.cache
+def _entries(game: str) -> list[Compiled]:
+    described = game_named(game)
+    return [compiled(each, "positions", is_strategy=True) for each in entries(described.state, described.chance)]
+
+
+class Stage:
+    """For one thread at a time. Without a simulator there are no strategies, and every decision pauses the game."""
+
+    def __init__(self, rules: Rules, simulator: Simulator | None = None) -> None:
+        self.rules, self.game, self._simulator = rules, game_named(rules.game), simulator
+        self.state = state = simulator.new_state() if simulator else self.game.state()
+        if not simulator:
+            self.game.build_state(state, rules, False)
+            state.referee.players = rules.players
+            for player in state.referee.by_lineup:
+                player.opening_card = NOBODY
+        self.race, self.director = state.race, Director()
+        rewind, watch, choose = _entries(rules.game)
+        director, self._size = self.director, sum(size for _, size in _copied(rules.game))
+        director.state_at, director.spans = address_of(state), np.array(_copied(rules.game))
+        director.start, director.reached = np.zeros((2, self._size), np.uint8)
+        director.choices, director.made = np.zeros((2, MOST_CHOICES), np.int64)
+        director.luck, director.watcher = np.zeros(MOST_CHOICES, np.int32), watch.address
+        director.scripted_seats, director.pausing_seats, director.hand_over_at = EVERYONE, EVERYONE, NEVER
+        fill(director.stand_in.code, [choose.address] * MAX_DECISIONS)
+        state.referee.log = address_of(director)
+        # Looked up once, as a step from Python costs only a few such look-ups.
+        self._start, self._reached = director.start, director.reached
+        self._choices, self._made, self._luck = director.choices, director.made, director.luck
+        self._engine, self._rewind = engine_of(rules.game).call, rewind.address
+        self._one_game, self._blank = self._going_on(0, range(1)), self.copy_state()
+
+    def _going_on(self, seed: int, games: range) -> Schedule:
+        schedule = Schedule()
+        schedule.seed, schedule.game, schedule.end = seed, games.start, games.stop
+        schedule.seatings, schedule.play_on, schedule.rewind = np.arange(self.rules.players), True, self._rewind
+        return schedule
+
+    def _play(self, schedule: Schedule) -> None:
+        try:
+            self._engine(self.director.state_at, address_of(schedule))
+        except Exception as error:
+            if self.director.is_paused:
+                return
+            if self._simulator and self.director.choices_fed == self.director.choice_count:
+                raise self._simulator.blame(self.state, error, schedule.game) from error
+            raise ReplayMismatch("A stored move is not on offer, so the moves belong to another game.") from None
+
+    def _set_script(self, choices: Sequence[int], luck: Sequence[int]) -> None:
+        if len(choices) > len(self._choices):
+            self.director.choices = np.zeros(2 * len(choices), np.int64)
+            self._choices = self.director.choices
+        self._choices[: len(choices)], self._luck[: len(luck)] = choices, luck
+        self.director.choice_count, self.director.luck_count = len(choices), len(luck)
+
+    def _moment_reached(self, start: Moment | None) -> Moment:
+        made = tuple(self._made[: self.director.made_count])
+        if start and self.director.turns_begun == 1:
+            return Moment(start.start, made, start.luck)
+        return Moment(bytes(self._reached), made)
+
+    def _set_moment(self, moment: Moment, more: tuple[int, ...]) -> None:
+        ctypes.memmove(self._start, moment.start, self._size)
+        self._set_script(moment.choices + more, moment.luck)
+
+    def go_on(self, moment: Moment, *more: int) -> Moment:
+        """Play up to the moment, take some more choices, and go on until the game pauses or ends."""
+        self._set_moment(moment, more)
+        self._one_game.game = 0
+        self._play(self._one_game)
+        return self._moment_reached(moment)
+
+    def seat(self, setup: Setup, labels: Sequence[str]) -> None:
+        """Without a simulator: who sits where in a stored game, for its row and for any card fixed into its deal."""
+        for player, label in zip(self.state.referee.by_lineup, labels, strict=False):
+            card = setup.entrants[setup.labels.index(label)].opening_card
+            player.entrant, player.opening_card = (
+                setup.names.index(label),
+                NOBODY if card is None else list(self.rules.cards).index(card),
+            )
+
+    def deal(self, seed: int, block: int = 0, choices: Sequence[int] = ()) -> Moment:
+        """As `go_on`, from the deal of one of a seed's blocks."""
+        schedule = self._going_on(seed, range(block, block + 1))
+        schedule.play_on = False
+        self.rewind(self._blank)  # A deal clears what a finished game leaves, but not what a paused one does.
+        self._set_script(choices, ())
+        self._play(schedule)
+        return self._moment_reached(None)
+
+    def roll_out(self, moment: Moment, option: int | None, seed: int, games: range) -> np.ndarray:
+        """The winner, from 1, and the last turn of each game. The director says when they are handed over."""
+        self._set_moment(moment, () if option is None else (option,))
+        self.director.own_choices = len(moment.choices)
+        schedule, cells = self._going_on(seed, games), cells_of(self.game, self.state)
+        schedule.columns = np.array([cells["winner"], cells["turns"]]) - address_of(self.state)
+        schedule.rows = rows = np.empty((2, len(games)), np.int32)
+        self._play(schedule)
+        return rows
+
+    def strategy_choice(self) -> int:
+        """What the deciding seat's strategy would take, where the game has paused."""
+        race, referee = self.race, self.state.referee
+        player = referee.by_lineup[referee.player_in[race.me]]
+        return call_strategy(player.code[race.decision], address_of(race), address_of(player), race.option_count)
+
+    @contextmanager
+    def watched_by(self, watcher: Watcher) -> Iterator[None]:
+        with listening(watcher) as address:
+            self.director.listener = address
+            try:
+                yield
+            finally:
+                self.director.listener = 0
+
+    def copy_state(self) -> Moment:
+        """Of a state that was set by hand as a turn begins."""
+        return Moment(
+            b"".join(ctypes.string_at(address_of(self.state) + at, size) for at, size in _copied(self.game.key))
+        )
+
+    def rewind(self, moment: Moment) -> None:
+        """Set the state as the moment's turn began."""
+        self._set_moment(moment, ())
+        call_strategy(self._rewind, address_of(self.state), address_of(self.director), 0)
+
+    def row(self) -> dict[str, int]:
+        """Of a game that has ended."""
+        return {name: int_at(address) for name, address in cells_of(self.game, self.state).items()}

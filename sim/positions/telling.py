@@ -1,0 +1,184 @@
+"""A turn so far in a replay's words: from a moment to the words, and from the words to a moment."""
+
+import re
+from collections import deque
+from collections.abc import Container, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from sim.common.errors import quoted
+from sim.engine.director import ANY, AT_THE_DECISION
+from sim.engine.pieces import plain_words
+from sim.engine.referee import CHOSE, TURN_BEGINS
+from sim.engine.schema import RulesProblem
+from sim.games.registry import narrator_of, pieces_of
+from sim.positions.stage import Moment, Stage
+
+_MOST_SHOWN = 24
+
+
+class Heard(NamedTuple):
+    event: int
+    clauses: list[str]
+    deed: str  # of a choice
+    cell: int  # of the acting seat's car, afterwards
+
+
+def hear(stage: Stage, moment: Moment, *more: int) -> tuple[list[Heard], Moment]:
+    """Every event from the start of the moment's turn to the next pause, and the moment there."""
+    narrator, heard = narrator_of(stage.rules, stage.state), []
+
+    def listen(event: int, a: int, b: int, c: int) -> None:
+        said = len(narrator.clauses)
+        if event >= 0:
+            narrator.on_event(event, a, b, c)
+        deed = narrator.deed(narrator.options()[a]) if event == CHOSE else ""
+        heard.append(Heard(event, narrator.clauses[said:], deed, narrator.car(stage.race.me)["cell"]))
+
+    with stage.watched_by(listen):
+        reached = stage.go_on(moment, *more)
+    return heard, reached
+
+
+def words_for(stage: Stage, moment: Moment) -> list[str]:
+    """The draws, rolls and choices of the moment's turn, as `so_far` takes them."""
+    luck_events = pieces_of(stage.rules, stage.state).luck_events
+    told = (each.deed or each.clauses[0] for each in hear(stage, moment)[0] if each.deed or each.event in luck_events)
+    return list(told)
+
+
+def items_of(so_far: Sequence[str], seat: int) -> list[str]:
+    """One clause each, so that whole lines can be pasted from a replay."""
+    clauses = (
+        re.sub(rf"^(turn \d+ )?seat {seat + 1} ", "", plain_words(each)) for line in so_far for each in line.split(";")
+    )
+    return [
+        re.sub(rf"\b(car {seat + 1}|(my|its|his|her|their)( own)? car)\b", "its own car", each)
+        for each in clauses
+        if each
+    ]
+
+
+class Follower:
+    """Finds the choices and the luck that make a turn go as some words tell it."""
+
+    def __init__(self, stage: Stage, start: Moment, items: Sequence[str], unknown_hands: Container[int]) -> None:
+        self._stage, self._left, self._unknown = stage, deque(items), unknown_hands
+        self._narrator, self._pieces = narrator_of(stage.rules, stage.state), pieces_of(stage.rules, stage.state)
+        self._moment, self._seat, self._is_begun = start, stage.race.me, bool(items)
+        self._events_read = 0
+        self._passed_over: list[str] = []  # what could have been said since the last item
+        self._echo = ""  # the item just taken as a choice, which the replay's words may repeat
+
+    def _refusal(self, why: str) -> RulesProblem:
+        others = list(dict.fromkeys(self._passed_over))
+        shown = [f'"{each}"' for each in others[:_MOST_SHOWN]] + [f"{len(others) - _MOST_SHOWN} more"] * (
+            len(others) > _MOST_SHOWN
+        )
+        possible = f" The choices on offer: {', '.join(shown)}." * bool(others)
+        return RulesProblem(
+            ("so_far", self._left[0]), f"cannot go on with {quoted(self._left[0])}. {why}{possible}".strip()
+        )
+
+    def _take_item(self) -> str:
+        self._passed_over = []
+        return self._left.popleft()
+
+    def _read_clauses(self, clauses: Sequence[str]) -> None:
+        """What follows from a choice may be told or left out."""
+        for clause in map(plain_words, clauses):
+            if clause == self._echo:
+                self._echo = ""
+            elif self._left and clause == self._left[0]:
+                self._take_item()
+
+    def _luck_for(self, event: int) -> int:
+        """The draw or roll that the next item gives."""
+        if self._seat in self._unknown and event == self._pieces.secret_draw:
+            if self._left[0] == "draws a card":
+                self._take_item()
+                return ANY
+            if not self._left[0].startswith("draws "):
+                return ANY
+        if (wanted := self._pieces.luck_in(self._left[0], event)) is None:
+            raise self._refusal(f"Before that must come {self._pieces.luck_events[event]}.")
+        return wanted
+
+    def _read_events(self, heard: Sequence[Heard]) -> int | None:
+        """Up to the first luck that is not settled yet, whose place is returned."""
+        luck_read = sum(each.event in self._pieces.luck_events for each in heard[: self._events_read])
+        for index in range(self._events_read, len(heard)):
+            event, clauses, *_ = heard[index]
+            if event == TURN_BEGINS and index:
+                self._is_begun = False
+                if self._left:
+                    raise self._refusal("The turn is over by then.")
+            if event in self._pieces.luck_events:
+                if luck_read == len(self._moment.luck):
+                    return index
+                if (wanted := self._moment.luck[luck_read]) != ANY:
+                    if self._pieces.luck_in(plain_words(clauses[0]), event) != wanted:
+                        raise self._refusal("The draw pile has no such card left.")
+                    self._take_item()
+                luck_read += 1
+            else:
+                self._read_clauses(clauses)
+            self._events_read = index + 1
+        return None
+
+    def _told_by_outcome(self, deeds: Sequence[str], idle: int | None) -> int | None:
+        """The option whose consequences the next items tell, as in "car 2 goes off the track"."""
+        fits = {}
+        for option in set(range(len(deeds))) - {idle}:
+            after = hear(self._stage, self._moment, option)[0][self._events_read :]
+            certain = takewhile(lambda each: each.event not in (TURN_BEGINS, *self._pieces.luck_events), after)
+            clauses = [plain_words(clause) for each in certain for clause in each.clauses]
+            told = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(clauses, self._left, strict=False))))
+            # Doing nothing may begin in the same words, as a drive does whether or not an attack ends it.
+            if told and (idle is None or told == len(clauses)):
+                fits[option] = told, told == len(clauses)
+        best = [option for option, fit in fits.items() if fit == max(fits.values())]
+        if len(best) > 1:
+            self._passed_over = [deeds[option] for option in best]
+            raise self._refusal("More than one choice leads to that.")
+        return best[0] if best else None
+
+    def _choice(self) -> int:
+        options = self._narrator.options()
+        deeds, idle = [self._narrator.deed(each) for each in options], self._pieces.idle_option(options)
+        is_secret = self._stage.race.me in self._unknown and self._stage.race.decision in self._pieces.hand_decisions
+        self._echo = ""
+        for index, (deed, option) in enumerate(zip(deeds, options, strict=True)):
+            if self._left[0] in (plain_words(deed), plain_words(self._narrator.option(option)[0])):
+                self._take_item()
+                self._echo = plain_words(deed)
+                return index
+        chosen = self._told_by_outcome(deeds, idle)
+        self._passed_over += [] if is_secret else deeds
+        if chosen is None and idle is None and not is_secret:
+            raise self._refusal("")
+        return (idle or 0) if chosen is None else chosen
+
+    def follow(self) -> tuple[Moment, int]:
+        """The moment, and the number of its events that come before luck does, or AT_THE_DECISION."""
+        race = self._stage.race
+        while True:
+            heard, _ = hear(self._stage, self._moment)
+            if (lucky := self._read_events(heard)) is not None:
+                if not self._left:
+                    return self._moment, lucky
+                self._moment = self._moment._replace(luck=(*self._moment.luck, self._luck_for(heard[lucky].event)))
+                continue
+            if not self._stage.director.is_paused:
+                if self._left:
+                    raise self._refusal("The game is over by then.")
+                return self._moment, AT_THE_DECISION
+            if self._left:
+                choice = self._choice()
+            elif race.me not in self._unknown or race.decision not in self._pieces.hand_decisions:
+                return self._moment, AT_THE_DECISION
+            elif self._is_begun:  # Nothing was seen to come of a hand that is not known.
+                choice = 0
+            else:
+                return self._moment, len(heard)
+            self._moment = self._moment._replace(choices=(*self._moment.choices, choice))

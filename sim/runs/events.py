@@ -1,0 +1,124 @@
+"""What happened in a run's games, as a table with a row an event."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.common.counts import parse_count
+from sim.common.errors import InputError, quoted, suggest
+from sim.engine.events import UNSET, Happened
+from sim.games.registry import pieces_of
+from sim.matches.event_log import logged
+from sim.matches.match import Setup
+from sim.matches.naming import StrategySource
+from sim.matches.simulator import Simulator
+from sim.runs.opening import match_of
+from sim.runs.replaying import check_row
+from sim.runs.result import Run
+from sim.runs.trial import Trial
+
+EVENTS = [each.name.lower() for each in Happened]
+_MOST_AT_ONCE = 100_000  # games
+
+
+def _number(values: np.ndarray, add: int = 0) -> pd.arrays.IntegerArray:
+    return pd.arrays.IntegerArray(values + np.int16(add), values == UNSET)
+
+
+def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(np.maximum(codes, -1), names, validate=False)
+
+
+class Decoder:
+    """From the rows of an event log to a table, in which seats count from 1 as they do in a run's rows."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._cards = setup, list(setup.rules.cards)
+        places = pd.DataFrame.from_dict(pieces_of(setup.rules, setup.game.state()).places(), orient="index")
+        places = places.reindex(range(places.index.max() + 2))  # The last is for events that have no place.
+        self._places = {
+            name: column.astype("Int16" if column.dtype.kind == "f" else "category").array
+            for name, column in places.items()
+        }
+
+    def _place(self, side: str, places: np.ndarray) -> dict[str, Any]:
+        known = np.maximum(places, -1).astype(np.intp)
+        return {
+            side if name == "text" else f"{side}_{name}": column.take(known) for name, column in self._places.items()
+        }
+
+    def table(self, events: np.ndarray, first_game: int, strategies: np.ndarray) -> pd.DataFrame:
+        """`strategies` is by game and seat."""
+        row = {name: np.ascontiguousarray(events[name]) for name in events.dtype.names or ()}
+        seated = strategies.astype(np.int8).ravel()[row["game"] * self._setup.players + row["seat"]]
+        columns = {
+            **{"game": row["game"] + np.int64(first_game), "turn": row["turn"], "seat": row["seat"] + np.int16(1)},
+            **{"strategy": _named(seated, self._setup.names), "event": _named(row["event"], EVENTS)},
+            **{name: _named(row[name], self._cards) for name in ("card", "other_card")},
+            "target": _number(row["target"], 1),
+            **{name: _number(row[name]) for name in ("roll", "attack_die", "defense_die", "squares")},
+            **self._place("from", row["origin"]),
+            **self._place("to", row["destination"]),
+            "steps_left": row["steps_left"],
+        }
+        return pd.DataFrame(columns, copy=False)
+
+
+def _games_among(games: int | str | Iterable[int] | None, stored: int) -> list[range]:
+    if games is None or isinstance(games, str) or not isinstance(games, Iterable):
+        return [range(stored if games is None else min(parse_count(games), stored))]
+    numbers = np.unique(np.fromiter(games, np.int64))
+    if not len(numbers) or numbers[0] < 0 or numbers[-1] >= stored:
+        raise InputError(f"Give one or more of this run's games, which are numbered 0 to {stored - 1:,}.")
+    return [range(run[0], run[-1] + 1) for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)]
+
+
+def _pieces(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list[int]) -> Iterator[pd.DataFrame]:
+    decoder, setup = Decoder(trial.setup), trial.setup
+    for part in trial.parts(columns=["game", "winner", "turns"]):
+        first = part["game"][0].as_py()
+        if first >= wanted[-1].stop:
+            return
+        for games in filter(
+            None, (range(max(each.start, first), min(each.stop, first + len(part))) for each in wanted)
+        ):
+            for piece in logged(simulator, games, kinds):
+                stored = part.slice(piece.games.start - first, len(piece.games))
+                same = np.all([stored[name].to_numpy() == piece.columns[name] for name in ("winner", "turns")], axis=0)
+                for index in np.flatnonzero(~same)[:1]:
+                    now = {name: piece.columns[name][index] for name in stored.column_names}
+                    check_row(stored.slice(index, 1).to_pylist()[0], now, setup, simulator.setup)
+                seated = np.column_stack([piece.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
+                yield decoder.table(piece.events, piece.games.start, seated)
+
+
+def events(
+    run: Run | str | Path,
+    games: int | str | Iterable[int] | None = None,
+    *,
+    only: str | Iterable[str] = (),
+    pieces: bool = False,
+    strategies: Sequence[StrategySource] = (),
+) -> Any:
+    """A DataFrame of what happened in a run, or its folder. docs/python.md lists the columns.
+
+    games: how many, from the first; or their numbers. By default, all.
+    only: the kinds of event to keep, such as "played".
+    pieces: give an iterator of DataFrames, each of whole games, so that memory stays flat.
+    strategies: one a seat, needed only for a folder whose strategies were not loaded from files.
+    """
+    trial, match = match_of(run, strategies)
+    names = [only] if isinstance(only, str) else list(only)
+    for name in names:
+        if name not in EVENTS:
+            raise InputError(f"Unknown event {quoted(name)}. {suggest(str(name), EVENTS)}")
+    stored = max((part["game"][-1].as_py() + 1 for part in trial.parts(columns=["game"])), default=0)
+    if not stored:
+        raise InputError("This run holds no games yet.")
+    if games is None and stored > _MOST_AT_ONCE and not (pieces or names):
+        raise InputError(f"The events of {stored:,} games may not fit in memory. Give games=, only= or pieces=True.")
+    tables = _pieces(trial, Simulator(match), _games_among(games, stored), [*map(EVENTS.index, names or EVENTS)])
+    return tables if pieces else pd.concat(tables, ignore_index=True)

@@ -1,0 +1,164 @@
+"""What should I do here? Each option is played out, and the best is measured again on fresh luck."""
+
+import logging
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim.common.counts import parse_count
+from sim.common.errors import InputError
+from sim.games.registry import pieces_class
+from sim.matches.match import Match
+from sim.matches.naming import found
+from sim.matches.simulator import Simulator
+from sim.positions.files import Situation, read_position
+from sim.positions.moves import Move, whole_move
+from sim.positions.position import Position, situation_of
+from sim.positions.rollouts import Rollouts, Wins
+from sim.positions.scene import scene_of
+from sim.positions.stage import Stage
+from sim.rules.loading import Settings
+from sim.runs.result import Result, plain
+from sim.stats.estimates import ALPHA, Estimate, Ratio, critical
+from sim.stats.judging import outcome_of
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies
+
+log = logging.getLogger("insidelane")
+# By default the work is counted in turns played, so that an early position takes no longer than a late one.
+_TURNS, _MOST_ROLLOUTS = 1_800_000, 20_000
+_FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
+
+
+def _rate(wins: Wins, seat: int) -> Ratio:
+    return Ratio(wins.by_batch[:, seat + 1], wins.by_batch.sum(axis=1), wins.games, is_rate=True)
+
+
+class _Advice:
+    def __init__(self, study: Study, situation: Situation, simulator: Simulator, seat: int, options: list[Any]) -> None:
+        self.study, self.seat, self.options = study, seat, options
+        self.played, self._planned = list[Wins](), 0
+        self._done = 0
+        self._rollouts = Rollouts(situation, simulator, study.threads, self._advance)
+
+    def _advance(self, games: int) -> None:
+        self._done += games
+        self.study.report("Playing out", self._done, self._planned)
+
+    def _play(self, options: list[Any], purpose: str, games: range) -> dict[Any, Wins]:
+        self._done, self._planned = 0, len(options) * len(games)
+        self.played += (wins := self._rollouts.play(options, self.study.fresh_seed(purpose), games))
+        return dict(zip(options, wins, strict=True))
+
+    def _best_first(self, wins: dict[Any, Wins]) -> list[Any]:
+        return sorted(wins, key=lambda option: -_rate(wins[option], self.seat).value)
+
+    def in_full(self, games: int) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
+        """The option picked; fresh rollouts of them all; and further ones, which here there are none of."""
+        picking = self._play(self.options, "pick", range(games)) if self.options[1:] else {}
+        return (self._best_first(picking) or self.options)[0], self._play(self.options, "measure", range(games)), {}
+
+    def thriftily(self) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
+        """As `in_full`, with most rollouts for the options that stay in the running."""
+        wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self.options
+        turns = sum(each.turns for each in wins.values()) / (_FIRST_LOOK * len(wins))
+        budget, played = _TURNS / (turns + 1), _FIRST_LOOK
+
+        def each_of(options: list[Any], share: float) -> int:
+            return max(min(int(share * budget / len(options)), int(share * _MOST_ROLLOUTS)), _FEWEST)
+
+        for _ in range(_ROUNDS):
+            if not running[1:]:
+                break
+            games = range(played, played + each_of(running, 0.4 / _ROUNDS))
+            wins = {option: wins[option] + more for option, more in self._play(running, "pick", games).items()}
+            ranked, played = self._best_first(wins), games.stop
+            rates = {option: _rate(wins[option], self.seat) for option in ranked}
+            running = [each for each in ranked if rates[each].minus(rates[ranked[0]]).high >= 0]
+            running = running[: max(len(ranked) // 2, _FINALISTS)]
+        running, few = running[:_FINALISTS], each_of(self.options, 0.25)
+        further = range(few, few + each_of(running, 0.35 if self.options[1:] else 0.75))
+        return running[0], self._play(self.options, "measure", range(few)), self._play(running, "measure", further)
+
+
+def _ranked(
+    best: Any, shared: dict[Any, Wins], further: dict[Any, Wins], seat: int, margin: float
+) -> list[dict[str, Any]]:
+    """The pick stays first, whatever these games make of it, unless they show another to be clearly better."""
+    whole = {option: wins + further[option] if option in further else wins for option, wins in shared.items()}
+
+    def distance(option: Any, alpha: float) -> Estimate:
+        if option == best:
+            return Estimate(0, 0, 0)
+        # Batches pair up even where one option has more rollouts in them than the other.
+        own, other = (replace(_rate(whole[each], seat), blocks=shared[option].games) for each in (option, best))
+        return own.minus(other, alpha)
+
+    alpha = ALPHA / max(math.comb(len(whole), 2), 1)
+    best = max(whole, key=lambda option: distance(option, alpha).low)
+    rows = []
+    for option, wins in whole.items():
+        rate, joint = _rate(wins, seat).estimate(), distance(option, alpha)
+        rows.append(
+            {"index": option, "win_rate": rate.value, "low": rate.low, "high": rate.high, "rollouts": wins.games}
+            | {"difference": joint.value, "joint_low": joint.low, "joint_high": joint.high}
+            | {"level_with_best": joint.high >= 0, "outcome": outcome_of(joint, margin / 100), "wins": wins}
+        )
+    return sorted(rows, key=lambda row: (row["index"] != best, not row["level_with_best"], -row["win_rate"]))
+
+
+def _games_asked(options: Options) -> int | None:
+    if (precision := options.get("precision")) is not None:
+        return parse_count(math.ceil((50 * critical(ALPHA, math.inf) / precision) ** 2))  # enough for any rate
+    return None if (games := options.get("games")) is None else parse_count(games)
+
+
+def advise(
+    position: Position | str | Path, strategies: Strategies = (), *, settings: Settings = (), **options: Unpack[Options]
+) -> Result:
+    """Rank the options of a position or its file. `games` is for each option; by default it takes a few seconds.
+
+    The strategies play on in seat order, the last filling the rest, and by default all are `expert`.
+    """
+    with Study("advise", options) as study:
+        if options.get("scheduler"):
+            raise InputError("advise plays on this machine's threads, and takes no scheduler.")
+        if settings and isinstance(position, Position):
+            raise InputError("A Position has its rules already. Settings apply only to a file.")
+        situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
+        rules = situation.rules
+        simulator = Simulator(Match(rules, found(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
+        stage = Stage(rules, simulator)
+        scene = scene_of(stage, situation)
+        study.open(simulator.setup, {"position": scene.identity})
+        advice = _Advice(study, situation, simulator, scene.seat, list(range(len(scene.deeds))) or [None])
+        games = _games_asked(options)
+        rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), scene.seat, study.margin)
+        best = rows[0]["wins"]
+        seats = [_rate(best, seat).estimate() for seat in range(rules.players)]
+        table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]
+        table.insert(0, "text", [scene.deeds[index] for index in table["index"]])
+        has_move = scene.deeds and pieces_class(rules.game).move_decisions
+        move = whole_move(stage, situation.moment, rows[0]["index"]) if has_move else Move([], [], [])
+        told = [*table["text"][:1]] * (move.clauses[:1] != [*table["text"][:1]]) + move.clauses if has_move else []
+        facts = {
+            **{
+                "games": sum(each.games for each in advice.played),
+                "unfinished": sum(each.unfinished for each in advice.played),
+            },
+            **{"blocks": min(row["rollouts"] for row in rows), "margin": study.margin, "par": 1 / rules.players},
+            **{"seat": scene.seat + 1, "decision": scene.decision, "so_far": scene.so_far, "best_move": told},
+        }
+        by_seat = [
+            (seat, name, *rate) for seat, (name, rate) in enumerate(zip(simulator.setup.labels, seats, strict=True), 1)
+        ]
+        tables = {
+            "options": table,
+            "seats": pd.DataFrame(by_seat, columns=["seat", "strategy", "win_rate", "low", "high"]),
+        }
+        drawing = {"cars": scene.cars, "marks": scene.marks(table["index"]), "path": move.cells}
+        return study.finish(Result("advise", simulator.setup, plain(facts), tables, drawing=plain(drawing)))
