@@ -12,9 +12,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
 from reports.charts.style import new_figure, wrapped
+from reports.games.palette import BLUE, GREEN, MUTED, ink_on
 from reports.games.registry import board_of
 from reports.games.shapes import Board
-from reports.palette import BLUE, GREEN, MUTED, ink_on
 from sim.engine.schema import Rules
 from sim.rules.differences import is_reconstructed_board
 

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from reports.charts.chart import Panel
 from reports.charts.one_run import label_rows, reach, rows_height
 from reports.charts.style import new_figure, wrapped
-from reports.palette import BLUE, INK, MUTED, RED, SERIES, SKY
+from reports.games.palette import BLUE, INK, MUTED, RED, SERIES, SKY
 from reports.words import decimals
 from sim.common.errors import setting
 from sim.common.words import number

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from reports.charts.style import new_figure, wrapped
-from reports.palette import BLUE, INK, MUTED, SKY
+from reports.games.palette import BLUE, INK, MUTED, SKY
 from sim.common.words import percent
 
 WHISKERS = "whiskers show the 95% range"

@@ -11,9 +11,9 @@ from matplotlib.patches import Circle, Patch, Polygon
 
 from reports.charts.board import cell_inches, paint
 from reports.charts.style import new_figure, wrapped
+from reports.games.palette import INK, MUTED, SEATS, YELLOW, ink_on
 from reports.games.registry import board_of
 from reports.games.shapes import NOSES, Board, Point
-from reports.palette import INK, MUTED, SEATS, YELLOW, ink_on
 from sim.engine.schema import Rules
 from sim.rules.differences import is_reconstructed_board
 

@@ -11,7 +11,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 
-from reports.palette import INK, MUTED
+from reports.games.palette import INK, MUTED
 from reports.words import printable
 
 WIDTH = 8.0  # inches

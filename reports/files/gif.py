@@ -13,9 +13,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from reports.charts.board import paint
 from reports.charts.style import styled
+from reports.games.palette import INK, MUTED, SEATS, ink_on
 from reports.games.registry import board_of
 from reports.games.shapes import NOSES, Board, Point
-from reports.palette import INK, MUTED, SEATS, ink_on
 from reports.replaying import Replay
 from reports.words import printable
 from sim.engine.narrator import Step

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from reports.games.palette import GREEN, SEATS, ink_on
 from reports.games.registry import board_of
-from reports.palette import GREEN, SEATS, ink_on
 from reports.replaying import Replay
 from sim.common.errors import InputError
 from sim.common.files import write_file

@@ -7,8 +7,8 @@ from typing import Any
 
 from rich.text import Text
 
+from reports.games.palette import SEATS, WALL_GREY, ink_on
 from reports.games.registry import board_of
-from reports.palette import SEATS, WALL_GREY, ink_on
 from sim.engine.schema import Rules
 
 _FACING = {None: ">", 0: "^", 1: ">", 2: "v", 3: "<"}

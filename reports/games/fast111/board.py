@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from reports.games.palette import SKY, START_YELLOW, WALL_GREY
 from reports.games.shapes import Board, Tile
-from reports.palette import SKY, START_YELLOW, WALL_GREY
 from sim.engine.schema import Rules
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import BARRIER, FINISH, lane_of, row_of

@@ -1,7 +1,7 @@
 """A Formula C Minus board from above."""
 
+from reports.games.palette import SKY, START_YELLOW, WALL_GREY
 from reports.games.shapes import Board, Tile
-from reports.palette import SKY, START_YELLOW, WALL_GREY
 from sim.engine.schema import Rules
 from sim.games.formula_c.map import map_of
 

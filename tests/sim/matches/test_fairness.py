@@ -81,7 +81,7 @@ def test_the_order_in_which_options_are_listed_changes_no_rate():
 
     rates = [play([player], games=40_000, seed=1).tables["seats"]["win_rate"] for player in ("greedy", shuffler)]
     assert list(rates[0]) == pytest.approx(list(rates[1]), abs=0.011)
-    # Far from what the first of equal options gives. These are from 1M games of `shuffler`.
+    # Far from what the first of equal options gives. These are rounded from a long run.
     assert list(rates[0]) == pytest.approx([0.32, 0.265, 0.225, 0.19], abs=0.011)
 
 

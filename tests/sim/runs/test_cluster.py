@@ -101,7 +101,7 @@ def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):
     local.processes[0].kill()
     said = process.communicate(timeout=120)[1]
     assert process.returncode == 1 and "Traceback" not in said
-    assert f"scheduler at {local.address} was lost. Finished games are kept." in said
+    assert f"scheduler at {local.address} was lost. What was played is kept." in said
     games = int(max(Path().glob("r/games/part-*")).name.split("-")[2]) + 100
     assert run_json(f"{line} -n {games} --resume")["games"] == games
 

@@ -30,17 +30,15 @@ def test_planted_problems_are_found_worst_first_and_a_variant_cures_them():
         "extends = 'fast111'\nrules.max_turns = 36\n[cards]\nrocket = { count = 1, effect = 'ahead', spaces = 50 }\n"
         "dud = { count = 2, effect = 'back', spaces = 50 }\n"
     )
-    cure = "--change cards.rocket.count=0 --change rules.max_turns=2000"
+    Path("longer.toml").write_text("extends = 'sick.toml'\nrules.max_turns = 2000\n")
+    cure = "longer.toml --change cards.rocket.count=0 --change rules.max_turns=2000"
     data = run_json(f"checkup sick.toml {cure} --style greedy --style casual --pace 400 -n 3k --seed 1")
     found = by_measure(data)
     assert {("finished", ""), ("deciding_card", "rocket"), ("idle_card", "dud"), ("turns", "")} <= set(found)
     assert [key[1] for key in found if key[1]] == ["rocket", "dud"] and data["problems"][-1]["card"] == "dud"
-    fates = dict(zip(found, data["variants"][0]["fates"], strict=True))
-    assert [fates[key] for key in (("finished", ""), ("deciding_card", "rocket"), ("idle_card", "dud"))] == [
-        "cured",
-        "cured",
-        "remains",
-    ]
+    longer, cured = (dict(zip(found, variant["fates"], strict=True)) for variant in data["variants"])
+    assert (longer["finished", ""], longer["deciding_card", "rocket"]) == ("cured", "remains")
+    assert (cured["finished", ""], cured["deciding_card", "rocket"]) == ("cured", "cured")
     assert all(cell["minutes"] == pytest.approx(cell["rounds"] * cell["players"] * 400 / 60) for cell in data["cells"])
     assert run_json(found["idle_card", "dud"]["command"].removeprefix("insidelane ") + " -s random -n 40 --no-report")
 

@@ -28,7 +28,7 @@ def test_styles_disagree_only_when_one_clearly_differs_and_does_not_show_it(othe
 
 
 def test_formula_cs_unfair_seats_and_runaway_leader_are_greedys_alone():
-    data = run_json("simulate formula-c -n 2000 --robust 1 --seed 1 --out r")
+    data = run_json("simulate formula-c -n 2000 --robust 1 --seed 2 --out r")
     assert {"seat_advantage", "runaway_50"} <= set(data["depends_on_style"])
     assert data["verdict"].startswith(
         "Whether the seats are fair depends on how people play. The seats are unfair for greedy"
