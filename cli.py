@@ -266,14 +266,26 @@ def list_strategies(
         console.print_strategies(game, strategies.built_in(game).values())
 
 
+@app.command("house-rules")
+@supervised
+def list_house_rules(
+    source: Annotated[str | None, Argument(metavar="[GAME]", help="One game; by default, both.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the house rules that can be switched on by name, and their parameters."""
+    console.print_house_rules(source, as_json)
+
+
 @app.command()
 @supervised
 def new(
-    what: Annotated[Literal["rules", "strategy", "position"], Argument(metavar="rules|strategy|position")],
+    what: Annotated[
+        Literal["rules", "house-rule", "strategy", "position"], Argument(metavar="rules|house-rule|strategy|position")
+    ],
     game: Annotated[str, Argument(metavar="GAME", help="fast111 or formula-c.")],
-    file: Annotated[Path, Argument(metavar="FILE", help="my.toml, or my.py for a strategy.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="my.toml, or my.py for a house rule or a strategy.")],
 ) -> None:
-    """Write the full rules, a working strategy or a position, to start your own from."""
+    """Write the full rules, a house rule, a strategy or a position, to start your own from."""
     print(console.write_starter(what, game, file))
 
 

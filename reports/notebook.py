@@ -80,6 +80,7 @@ def _(position: Position) -> str:
         title=title,
         cars=scene.cars,
         marks=scene.marks(),
+        symbols=scene.symbols,
         first=0,
     )
     note = "Words and pictures count seats from 1, and Python from 0."

@@ -9,6 +9,7 @@ import pandas as pd
 from reports.files.spreadsheet import write_summary
 from reports.stories.telling import story_of
 from sim.common.errors import InputError, ReplayMismatch
+from sim.house_rules.catalogue import shipped
 from sim.runs.result import Result, Run
 
 if TYPE_CHECKING:
@@ -33,18 +34,19 @@ def figures(result: Result) -> dict[str, "Figure"]:
 
 
 def _write_replays(result: Result, folder: Path) -> dict[str, str]:
-    """The report's links. Pages that are there are kept when the run was opened from its folder."""
+    """The report's links. A run that was opened from its folder keeps its pages, and runs no house rule of its own."""
     from reports.files.replay_forms import write_replay
     from reports.replaying import picked
 
-    links = {}
+    links, rules = dict[str, str](), result.setup.rules
+    has_code = any(rule.source != shipped(rules.game).get(name) for name, rule in rules.in_force.items())
     if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
         for pick, text in (("typical", "a typical game"), ("biggest-comeback", "the biggest comeback")):
             page = f"replays/{pick}.html"
             try:
-                if result.lineup or not (folder / page).exists():
+                if result.lineup or not ((folder / page).exists() or has_code):
                     write_replay(picked(result, None, pick), folder / page)
-                links[text] = page
+                links |= {text: page} if (folder / page).exists() else {}
             except (InputError, ReplayMismatch) as error:
                 log.warning("The report has no replay of %s: %s", text, error)
     return links

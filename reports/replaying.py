@@ -113,6 +113,7 @@ class _Recorder:
     def _fill_in(self, steps: Sequence[Step]) -> None:
         for step in steps:
             cars, hands = self._pieces.view(None, None)[self._pieces.cars], self._pieces.hands()
+            step.house = self._pieces.keeping.view(None) if self._setup.rules.in_force else None
             for seat, car in enumerate(step.cars):
                 car |= cars[seat] | ({"hand": hands[seat]} if hands else {})
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from sim.common.parameter import Parameter
 from sim.engine.streams import scramble
 from sim.jit.bits import high_product
 from sim.jit.kernels import kernel
-from sim.matches.strategy import Parameter
 
 
 @kernel

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sim.common.errors import StrategyError, quoted
-from sim.matches.strategy import Parameter as Parameter
+from sim.common.parameter import Parameter as Parameter
 from sim.matches.strategy import Strategy
 from strategies.catalogue import built_in
 from strategies.define import define, define_in_python

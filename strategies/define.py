@@ -7,10 +7,11 @@ from typing import Any
 
 from sim.common.errors import StrategyError, quoted
 from sim.common.limits import MAX_PARAMETERS
+from sim.common.parameter import Parameter
 from sim.games.registry import game_named
 from sim.jit.fingerprint import is_ours
 from sim.matches.plain_python import takes_params
-from sim.matches.strategy import Parameter, Strategy
+from sim.matches.strategy import Strategy
 
 _RESERVED = {"chance", "luck", "memory", "table", "layout"}
 

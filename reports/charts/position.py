@@ -12,8 +12,8 @@ from matplotlib.patches import Circle, Patch, Polygon
 from reports.charts.board import cell_inches, paint
 from reports.charts.style import new_figure, wrapped
 from reports.games.palette import INK, MUTED, SEATS, YELLOW, ink_on
-from reports.games.registry import board_of
-from reports.games.shapes import NOSES, Board, Point
+from reports.games.registry import Symbols, board_of
+from reports.games.shapes import NOSES, Board, Point, racing
 from sim.engine.schema import Rules
 from sim.rules.differences import is_reconstructed_board
 
@@ -24,7 +24,7 @@ _BESIDE = dict(zip(("up", "right", "down", "left"), NOSES, strict=True))
 
 def _draw_cars(axes: Axes, board: Board, cars: Cars, size: float) -> None:
     sharing = Counter[Point]()
-    for seat, car in enumerate(cars):
+    for seat, car in racing(cars):
         spot, colour = (board.verges if car["off"] else board.spots)[car["cell"]], SEATS[seat]
         x, y = spot[0] - 0.5 * sharing[spot], spot[1]
         sharing[spot] += 1
@@ -71,9 +71,10 @@ def draw_position(
     path: Sequence[int] = (),
     first: int = 1,
     best: int | None = None,
+    symbols: Symbols | None = None,
 ) -> Figure:
     """The `marks` are numbered from `first`. `path` is the cells of a move."""
-    board = board_of(rules)
+    board = board_of(rules, symbols)
     inches = cell_inches(board)
     size, width = min(inches * 36, 10), max(board.width * inches, 8.0)
     figure = new_figure(

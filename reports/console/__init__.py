@@ -11,6 +11,7 @@ __getattr__ = exports(
         "present_events": "results",
         "present_replay": "results",
         "present_check": "checking",
+        "print_house_rules": "house_rules",
         "print_strategies": "terminal",
         "write_starter": "starters",
     },

@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from reports.charts.chart import Chart, chart
+from reports.console.house_rules import described, say_house_rules
 from reports.console.scenes import print_scene
+from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
 from reports.games.text_board import KEY
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
 from sim.common.words import counted
 from sim.engine.schema import Rules
-from sim.games.registry import GAME_KEYS, game_named
+from sim.games.registry import GAME_KEYS, game_named, pieces_class
+from sim.matches.stewarding import compile_house_rules
 from sim.positions.files import Situation, is_position_file, read_position
 from sim.positions.scene import scene_of
 from sim.positions.stage import Stage
@@ -59,7 +62,14 @@ def _draw(rules: Rules, out: Path | None, picture: Chart) -> Path:
 def _present_position(situation: Situation, folder: Path | None, picture: bool, as_json: bool) -> None:
     rules, scene = situation.rules, scene_of(Stage(situation.rules), situation)
     board = chart(
-        "board", "", "position.draw_position", rules=rules, title=rules.name, cars=scene.cars, marks=scene.marks()
+        "board",
+        "",
+        "position.draw_position",
+        rules=rules,
+        title=rules.name,
+        cars=scene.cars,
+        marks=scene.marks(),
+        symbols=scene.symbols,
     )
     drawn = _draw(rules, folder, board) if picture else None
     if as_json:
@@ -86,6 +96,8 @@ def present_check(source: str, settings: Sequence[str], folder: Path | None, pic
 
 def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
     found = findings(rules)
+    with plug_ins_aside():
+        compile_house_rules(rules)
     drawn = _draw(rules, folder, chart("board", "", "board.draw_board", rules=rules)) if picture else None
     for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.
         log.warning("%s", remark)
@@ -96,14 +108,19 @@ def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bo
     say(out, f"{rules.name} can be played, with {counted(len(found['warnings']), 'warning')}.\n", "bold")
     effects = (
         ", ".join(f"{key} = {setting(value)}" for key, value in card.items() if key != "count")
-        for card in found["cards"].values()
+        for card in (found["cards"][name] for name in rules.cards)
     )
     rows = [(name, card.count, effect) for (name, card), effect in zip(rules.cards.items(), effects, strict=True)]
     print_table(out, ["Card", "Count", "What it does"], [*rows, ("in all", found["deck_size"], "")], numbers=False)
-    for number, line in enumerate(rules.track.map.splitlines(), 1):
-        say(out, f"{number:>4}  {line}")
+    by_rows = not pieces_class(rules.game).move_decisions  # as replays and positions count
+    say(out, f"{'Row' if by_rows else 'Line':>4}", "dim")
+    for index, line in enumerate(rules.track.map.splitlines()):
+        say(out, f"{len(lines) - index if by_rows else index + 1:>4}  {line}")
     say(out, f"\nThe map is {len(lines[0])} wide and {len(lines)} long, with {counted(rules.starts, 'start')}.")
     say(out, f"The shortest route from a start to the finish is {counted(found['shortest_route'], 'step')}.")
+    if rules.house_rules:
+        say(out, "Its house rules are heard in this order:")
+        say_house_rules(out, described(rules))
     say(out, "It differs from the built-in rules in:" if found["differences"] else "These are the built-in rules.")
     for line in found["differences"]:
         say(out, f"  {line}")

@@ -11,7 +11,7 @@ from reports.games.text_board import KEY
 from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
-from sim.games.registry import pieces_class
+from sim.games.registry import pieces_class, pieces_of
 from sim.matches.naming import found
 from sim.matches.simulator import compile_all
 from sim.positions.files import write_position
@@ -50,7 +50,7 @@ class _Table:
     def _catch_up(self) -> None:
         """Where hands are hidden, each person hears the game for themselves."""
         seat, steps = self.game.situation.viewer, self.game.steps
-        has_secrets = self.pieces.secret_draw is not None and len(self.game.people) > 1
+        has_secrets = pieces_of(self.rules, self.stage.state).has_secrets and len(self.game.people) > 1
         if has_secrets and seat != self._at_keyboard and not self.game.is_over:
             self.out.clear()
             if _ask(f"Seat {seat + 1} is next. When only they can see the screen, press Enter: ").lower() in (
@@ -101,6 +101,13 @@ class _Table:
         elif word in ("s", "save"):
             self._save(rest.strip())
             return False
+        elif word in ("m", "move") and self.pieces.move_decisions:
+            raise InputError("m takes a whole move, so it is on offer only once the cart is moving.")
+        elif word in ("help", "?"):
+            raise InputError(
+                "A number takes that option. hint ranks the options, undo takes back your last answer, "
+                "save FILE.toml writes the position, and quit keeps the game for later."
+            )
         else:
             raise InputError(f"{quoted(typed)} is not on offer." if typed else "Type one of these:")
         return True

@@ -13,9 +13,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from reports.charts.board import paint
 from reports.charts.style import styled
-from reports.games.palette import INK, MUTED, SEATS, ink_on
+from reports.games.palette import INK, MUTED, SEATS, SYMBOL_PINK, ink_on
 from reports.games.registry import board_of
-from reports.games.shapes import NOSES, Board, Point
+from reports.games.shapes import NOSES, Board, Point, racing
 from reports.replaying import Replay
 from reports.words import printable
 from sim.engine.narrator import Step
@@ -36,7 +36,7 @@ def _background(board: Board, cell: float) -> Image.Image:
 
 
 def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
-    board = board_of(replay.setup.rules)
+    board = board_of(replay.setup.rules, ())
     cell = min(_WIDTH / board.width, _TALLEST / board.height, 30)
     picture, font_file = _background(board, cell), findfont("DejaVu Sans")
     font, digits = ImageFont.truetype(font_file, 14), ImageFont.truetype(font_file, max(int(cell * 0.55), 6))
@@ -48,7 +48,11 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
     for step in steps:
         frame = blank.copy()
         pen = ImageDraw.Draw(frame)
-        for seat, car in enumerate(step.cars):
+        for space, symbol in step.symbols:
+            x, y = pixel(board.spots[space])
+            pen.rectangle((x - cell * 0.45, y - cell * 0.45, x + cell * 0.45, y + cell * 0.45), SYMBOL_PINK)
+            pen.text((x, y), symbol, INK, digits, "mm")
+        for seat, car in racing(step.cars):
             x, y = pixel((board.verges if car["off"] else board.spots)[car["cell"]])
             if car["heading"] is not None:
                 (dx, dy), r = NOSES[car["heading"]], cell * 0.3

@@ -2,23 +2,28 @@
 
 from pathlib import Path
 
-from reports.games.palette import GREEN, SEATS, ink_on
+from reports.games.palette import GREEN, SEATS, SYMBOL_PINK, ink_on
 from reports.games.registry import board_of
 from reports.replaying import Replay
 from sim.common.errors import InputError
 from sim.common.files import write_file
 from sim.rules.differences import provenance
 
-_DRAWN = ("cell", "off", "heading", "steps_left")
+_DRAWN = ("cell", "off", "heading", "steps_left", "out")
 
 
 def replay_page(replay: Replay) -> str:
     from reports.files.page import render
 
-    board, rules = board_of(replay.setup.rules), replay.setup.rules
+    board, rules = board_of(replay.setup.rules, ()), replay.setup.rules
     data: dict[str, object] = {
         "steps": [
-            vars(step) | {"events": [], "cars": [{key: car[key] for key in _DRAWN} for car in step.cars]}
+            vars(step)
+            | {
+                "events": [],
+                "house": None,
+                "cars": [{key: car[key] for key in _DRAWN if key in car} for car in step.cars],
+            }
             for step in replay.steps
         ],
         "spots": board.spots,
@@ -26,11 +31,20 @@ def replay_page(replay: Replay) -> str:
     }
     data |= {
         "colours": SEATS,
+        "symbolColour": SYMBOL_PINK,
         "inks": [*map(ink_on, SEATS)],
         "route": replay.setup.game.route(rules),
         "seats": replay.seats,
     }
-    return render("replay.html", replay=replay, board=board, data=data, finish=GREEN, provenance=provenance(rules))
+    return render(
+        "replay.html",
+        replay=replay,
+        board=board,
+        data=data,
+        finish=GREEN,
+        symbols=rules.brought("symbols"),
+        provenance=provenance(rules),
+    )
 
 
 def write_replay(replay: Replay, path: str | Path) -> Path:

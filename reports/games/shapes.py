@@ -1,7 +1,8 @@
 """Boards as plain shapes, for charts and replays to draw."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Point = tuple[float, float]  # y grows downwards
 NOSES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
@@ -29,3 +30,8 @@ class Board:
     route: list[list[Point]] = field(default_factory=list)
     spots: dict[int, Point] = field(default_factory=dict)  # cell -> where a car stands
     verges: dict[int, Point] = field(default_factory=dict)  # cell -> where a car waits that left the track there
+
+
+def racing(cars: Iterable[Mapping[str, Any]]) -> list[tuple[int, Mapping[str, Any]]]:
+    """Each car that is still to be drawn, with its seat."""
+    return [(seat, car) for seat, car in enumerate(cars) if not car.get("out")]

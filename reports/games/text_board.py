@@ -8,16 +8,19 @@ from typing import Any
 from rich.text import Text
 
 from reports.games.palette import SEATS, WALL_GREY, ink_on
-from reports.games.registry import board_of
+from reports.games.registry import Symbols, board_of
+from reports.games.shapes import racing
 from sim.engine.schema import Rules
 
 _FACING = {None: ">", 0: "^", 1: ">", 2: "v", 3: "<"}
 KEY = "1> is seat 1 and the way it faces, and 1! is off the track."
 
 
-def text_board(rules: Rules, cars: Sequence[Mapping[str, Any]], marks: Sequence[int | None] = ()) -> Text:
+def text_board(
+    rules: Rules, cars: Sequence[Mapping[str, Any]], marks: Sequence[int | None] = (), symbols: Symbols | None = None
+) -> Text:
     """Two characters a cell. `marks` are the cells of the options in order; a free cell shows its first."""
-    board, grid = board_of(rules), dict[tuple[int, int], tuple[str, str]]()
+    board, grid = board_of(rules, symbols), dict[tuple[int, int], tuple[str, str]]()
     top = min(tile.y for tile in board.tiles)
     lines = sorted({round(tile.y - top, 3) for tile in board.tiles})
 
@@ -37,7 +40,7 @@ def text_board(rules: Rules, cars: Sequence[Mapping[str, Any]], marks: Sequence[
     for number, cell in reversed(list(enumerate(marks, 1))):
         if cell is not None and number < 100:
             put(*ends.get(cell, board.spots[cell]), str(number), "bold underline")
-    for seat, car in enumerate(cars):
+    for seat, car in racing(cars):
         x, y = board.verges[car["cell"]] if car["off"] else ends.get(car["cell"], board.spots[car["cell"]])
         put(
             x,

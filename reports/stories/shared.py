@@ -120,6 +120,7 @@ def _rules_assumed(result: Result) -> str:
 
 def assumptions(result: Result) -> list[str]:
     lines = [provenance(result.setup.rules), _rules_assumed(result)]
+    lines += [f"{rule['name']}: {rule['about'] or 'No description.'}" for rule in result.facts.get("house_rules", ())]
     entrants = [entrant for each in (result, *result.styles) for entrant in each.setup.entrants]
     entrants += [Entrant(**entrant) for entrant in result.facts.get("entrants", ())]
     for index, entrant in enumerate({entrant.label: entrant for entrant in entrants}.values()):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from reports.stories import advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
+from reports.stories.house_rules import house_rule_sentences
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.words import lower_first
@@ -43,7 +44,7 @@ def _cannot_judge(result: Result) -> list[str]:
 
 def _of_styles(result: Result) -> Story:
     """What the styles agree on, and then each one's own figures. Only the first has its own charts."""
-    stories = [story_of(each) for each in result.styles]
+    stories = [_told(each) for each in result.styles]
     if all(_cannot_judge(each) for each in result.styles):
         verdict, sections = _cannot_judge(result), []
     else:
@@ -60,7 +61,7 @@ def _of_counts(result: Result) -> Story:
     """A search that was made for each number of players."""
     verdict, sections = [], []
     for each in result.by_players:
-        story, players = story_of(replace(each, facts=each.facts | {"saved": None})), each.setup.players
+        story, players = _told(replace(each, facts=each.facts | {"saved": None})), each.setup.players
         verdict += [
             f"With {players} players: {lower_first(story.verdict[0])}",
             *(f"- {line}" for line in story.verdict[1:]),
@@ -69,10 +70,15 @@ def _of_counts(result: Result) -> Story:
     return Story(story.title, verdict + balance.saved_sentences(result), sections)
 
 
-def story_of(result: Result) -> Story:
+def _told(result: Result) -> Story:
     if result.by_players:
         return _of_counts(result)
     if len(result.styles) > 1:
         return _of_styles(result)
     story = _TELLERS[result.kind].tell(result)
     return Story(story.title, _cannot_judge(result) or story.verdict, _signed(result, story.sections))
+
+
+def story_of(result: Result) -> Story:
+    story = _told(result)
+    return replace(story, verdict=story.verdict + house_rule_sentences(result))

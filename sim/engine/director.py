@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 from sim.engine.loop import start_thinking
 from sim.engine.players import Player
 from sim.engine.referee import TURN_BEGINS, untold
+from sim.engine.steward.cells import open_dice
+from sim.engine.steward.moments import use_power
+from sim.engine.steward_state import PILE, Power, RuleEvent
 from sim.jit.bits import call_strategy, call_watcher, either
 from sim.jit.kernels import kernel
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, copy_bytes, field, record, record_at
@@ -87,7 +90,24 @@ class Entries(NamedTuple):
 
 def entries(state_type: Any, chance: Chance) -> Entries:
     """A game's entry points for the loop, the referee and the stand-in."""
-    is_scripted, overrule, deal_afresh = chance
+    is_scripted, overrule, deal_cards_afresh = chance
+
+    @kernel
+    def deal_afresh(state: Any, viewer: int, luck: int) -> None:
+        deal_cards_afresh(state, viewer, luck)
+        open_dice(state.referee.steward, luck)
+
+    @kernel
+    def overrule_rule(state: Any, event: int, sides: int, wanted: int) -> int:
+        """A rule's own roll or draw, if its die has the wanted number or the pile the wanted card."""
+        notes = state.referee.steward.notes
+        if (
+            wanted <= sides
+            if event == RuleEvent.ROLLED
+            else use_power(state.race, Power.COUNT_CARDS, PILE, wanted, 0) > 0
+        ):
+            notes.luck = wanted
+        return notes.luck
 
     @kernel
     def hand_over(state: Any, director: Director) -> None:
@@ -111,6 +131,7 @@ def entries(state_type: Any, chance: Chance) -> Entries:
         director = record_at(Director, director_address)
         state = record_at(state_type, director.state_at)
         event, a, b, c = untold(told)
+        is_rules_luck = event == RuleEvent.ROLLED or event == RuleEvent.DREW
         if event == TURN_BEGINS:
             director.turns_begun, director.made_count = director.turns_begun + 1, 0
             if director.hand_over_at == NEVER:
@@ -118,10 +139,10 @@ def entries(state_type: Any, chance: Chance) -> Entries:
             if director.hand_over_at == NEVER or director.turns_begun == 1:
                 for seat in range(state.referee.players):
                     state.referee.player_at[seat] = director_address
-        elif is_scripted(event) and director.luck_fed < director.luck_count:
-            director.luck_fed += 1
-            if director.luck[director.luck_fed - 1] != ANY:
-                a = overrule(state, event, a, director.luck[director.luck_fed - 1])
+        elif (is_scripted(event) or is_rules_luck) and director.luck_fed < director.luck_count:
+            wanted, director.luck_fed = director.luck[director.luck_fed], director.luck_fed + 1
+            if wanted != ANY:
+                a = overrule_rule(state, event, b, wanted) if is_rules_luck else overrule(state, event, a, wanted)
         if director.listener:
             call_watcher(director.listener, event, a, b, c)
         director.events_heard += 1

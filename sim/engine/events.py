@@ -5,8 +5,10 @@ from enum import IntEnum
 from typing import Any
 
 from sim.engine.referee import NOBODY, untold
+from sim.engine.steward.cells import steward_of
+from sim.engine.steward_state import HAND, RuleEvent
 from sim.jit.bits import either
-from sim.jit.kernels import kernel
+from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import FLAG, INT, LONG, SHORT, Array, buffer, field, record, record_at
 
 UNSET = -(2**15)
@@ -38,6 +40,9 @@ class Happened(IntEnum):
     LAP = 22
     WON = 23
     UNFINISHED = 24
+    HOUSE_RULE = 25
+    ANSWERED = 26
+    TAKEN_OUT = 27
 
 
 @record
@@ -55,6 +60,8 @@ class EventRow:
     attack_die: int = field(SHORT)
     defense_die: int = field(SHORT)
     squares: int = field(SHORT)
+    rule: int = field(SHORT)  # the house rule that did it
+    answer: int = field(SHORT)
     origin: int = field(SHORT)
     destination: int = field(SHORT)
     steps_left: int = field(INT)
@@ -77,7 +84,8 @@ def note(log: EventLog, race: Any, happened: int, seat: int) -> EventRow:
     log.count += log.wanted >> happened & 1
     row.game, row.turn, row.seat, row.event = log.games, race.turn, seat, happened
     row.card = row.other_card = row.target = row.roll = row.attack_die = row.defense_die = UNSET
-    row.squares = row.origin = row.destination = UNSET
+    row.squares = row.origin = row.destination = row.answer = UNSET
+    row.rule = steward_of(race).notes.rule - 1
     row.steps_left = race.steps_left[seat]
     return row
 
@@ -98,6 +106,23 @@ def listener(state_type: Any, note_event: Callable[..., None]) -> Callable[[int,
         return 0
 
     return listen
+
+
+@subroutine
+def note_rule_event(log: EventLog, race: Any, event: int, a: int, b: int) -> None:
+    if event == RuleEvent.ACTS:
+        note(log, race, Happened.HOUSE_RULE, race.me)
+        log.card_did_something = True
+    elif event == RuleEvent.ANSWERED:
+        note(log, race, Happened.ANSWERED, b).answer = a
+    elif event == RuleEvent.ROLLED:
+        note(log, race, Happened.ROLLED, race.me).roll = a
+    elif event == RuleEvent.DREW:
+        note(log, race, Happened.DREW if race.turn else Happened.DEALT, b & 7 if b >= HAND else race.me).card = a
+    elif event == RuleEvent.TAKEN_OUT:
+        note(log, race, Happened.TAKEN_OUT, race.me).target = a
+    elif event == RuleEvent.SAT_OUT:
+        note(log, race, Happened.LOST_TURN, race.me)
 
 
 @kernel

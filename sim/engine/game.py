@@ -11,6 +11,7 @@ import numpy as np
 
 from sim.engine.director import Chance
 from sim.engine.schema import Rules
+from sim.engine.steward_state import When
 
 Columns = Mapping[str, np.ndarray]
 
@@ -63,6 +64,10 @@ class Game:
     row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
     build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
     engine: Callable[[int, int], int]
+    stewarded_engine: Callable[[int, int], int]  # the same with the moments of house rules compiled in
+    powers: Callable[[int, int, int], int]
+    moments: frozenset[When]
+    spaces: Callable[[Any], dict[int, str]]  # where a car can stand, with the map's symbol there
     chance: Chance
     note_event: Callable[..., None]  # writes what a watcher is told into an EventLog
 

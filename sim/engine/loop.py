@@ -9,7 +9,21 @@ from sim.engine.referee import Referee
 from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
 from sim.jit.bits import call_strategy
 from sim.jit.kernels import kernel
-from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, clear, field, int_at, record, record_at
+from sim.jit.records import (
+    BYTE,
+    FLAG,
+    INT,
+    LONG,
+    Array,
+    address_of,
+    buffer,
+    clear,
+    field,
+    int_at,
+    record,
+    record_at,
+    variant_at,
+)
 
 
 @record
@@ -52,11 +66,14 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
         referee.outcome.strategy[seat] = player.entrant
 
 
-def engine(state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None]) -> Callable[[int, int], int]:
+def engine(
+    state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None], with_steward: bool = False
+) -> Callable[[int, int], int]:
     """A game's entry point, which plays the scheduled games in one state."""
+    state_at = variant_at if with_steward else record_at
 
     def play_games(state_address: int, schedule_address: int) -> int:
-        state, schedule = record_at(state_type, state_address), record_at(Schedule, schedule_address)
+        state, schedule = state_at(state_type, state_address), record_at(Schedule, schedule_address)
         referee = state.referee
         seatings = len(schedule.seatings) // referee.players
         games = schedule.end - schedule.game

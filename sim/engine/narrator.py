@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.engine.game import Game
 from sim.engine.referee import CHOSE, DEALT
 from sim.engine.schema import Rules
+from sim.engine.steward.keeping import Keeping
+from sim.engine.steward.wording import Answer, Wording
+from sim.engine.steward_state import QUESTION, RuleEvent
 
 
 @dataclass
@@ -18,6 +21,8 @@ class Step:
     cars: list[dict[str, Any]]  # by seat: cell, off, heading and steps_left
     decisions: list[dict[str, Any]] = field(default_factory=list)  # seat, decision, options, cells and chosen
     events: list[dict[str, Any]] = field(default_factory=list)  # as the rows of `sim.events`
+    symbols: list[tuple[int, str]] = field(default_factory=list)  # of house rules, each with its cell
+    house: dict[str, Any] | None = None  # the rest of what house rules keep
 
     @property
     def line(self) -> str:
@@ -26,6 +31,8 @@ class Step:
 
 class Narrator:
     """A game's narrator says how its cars stand, what its options mean, and what its events are."""
+
+    car_word: ClassVar[str]
 
     def __init__(
         self, rules: Rules, game: Game, state: Any, names: Sequence[str] = (), viewer: int | None = None
@@ -38,36 +45,72 @@ class Narrator:
         self.shown = ""
         self._said: list[str] = []
         self._decisions: list[dict[str, Any]] = []
+        self._opens_with_rule = False
+        self.keeping, self._notes = Keeping(rules, state, game, self.space_in_words), state.referee.steward.notes
+        self._wording = Wording(rules, state, self.car_word, self.space_in_words)
 
     def hides(self, seat: int) -> bool:
         return self._viewer not in (None, seat)
 
     @property
+    def is_rule_acting(self) -> bool:
+        return self._notes.depth > 0
+
+    @property
     def decision(self) -> str:
+        if self.race.decision == QUESTION or self.is_rule_acting:
+            return self._wording.rule
         return self.game.decisions(self.race.decision).name.lower().replace("_", " ")
 
     def options(self) -> list[Any]:
-        return [self.game.unpack(packed) for packed in self.race.options[: self.race.option_count]]
+        unpack = Answer if self.race.decision == QUESTION else self.game.unpack
+        return [unpack(packed) for packed in self.race.options[: self.race.option_count]]
 
     def car(self, seat: int) -> dict[str, Any]:
         raise NotImplementedError
 
     def cars(self) -> list[dict[str, Any]]:
-        return [self.car(seat) for seat in range(self.rules.players)]
+        out = self.race.out_cars
+        return [self.car(seat) | ({"out": True} if out >> seat & 1 else {}) for seat in range(self.rules.players)]
+
+    def space_in_words(self, space: int) -> str:
+        raise NotImplementedError
+
+    def own_option(self, option: Any) -> tuple[str, int | None]:
+        raise NotImplementedError
+
+    def own_deed(self, option: Any) -> str:
+        raise NotImplementedError
 
     def option(self, option: Any) -> tuple[str, int | None]:
         """What it means, and the cell that it points to."""
-        raise NotImplementedError
+        if isinstance(option, Answer):
+            return self.deed(option), self._wording.space_of(option.number, self.game.spaces(self.rules))
+        return self.own_option(option)
 
     def deed(self, option: Any) -> str:
         """What a player who takes it does, as in "discards nitro"."""
-        raise NotImplementedError
+        return self._wording.answer(option.number) if isinstance(option, Answer) else self.own_deed(option)
 
     def opening(self, seat: int) -> str:
         raise NotImplementedError
 
-    def on_event(self, event: int, a: int, b: int, c: int) -> None:
+    def on_own_event(self, event: int, a: int, b: int, c: int) -> None:
         raise NotImplementedError
+
+    def on_event(self, event: int, a: int, b: int, c: int) -> None:
+        if event < min(RuleEvent):
+            self.on_own_event(event, a, b, c)
+        elif clause := self._wording.clause(event, a, b, c, self.hides):
+            self._opens_with_rule |= not self._said and event in (RuleEvent.ACTS, RuleEvent.SAID)
+            is_new_step = self._notes.is_between_turns and event in (RuleEvent.SAID, RuleEvent.ANSWERED, RuleEvent.DREW)
+            if is_new_step and self._said:  # The choice that has just been made belongs to the new one.
+                latest = [self._decisions.pop()] if event == RuleEvent.ANSWERED and self._decisions else []
+                self.end_step()
+                self._decisions += latest
+            self.say(clause)
+        if event in (RuleEvent.DONE, RuleEvent.SAT_OUT, RuleEvent.TAKEN_OUT):
+            self.end_step()
 
     def say(self, clause: str) -> None:
         self._said.append(clause)
@@ -77,13 +120,13 @@ class Narrator:
         """Make a step of what has been said, by default about the seat whose turn it is."""
         if not self._said:
             return
-        seat = self.race.me + 1 if seat is None else seat
+        seat = (self.race.me + 1) * (not self._notes.is_between_turns) if seat is None else seat
         text = "; ".join(self._said) + "."
-        cars = self.cars()
+        text = f"Seat {seat}{':' * self._opens_with_rule} {text}" if seat else text[0].upper() + text[1:]
         self.steps.append(
-            Step(self.race.turn, seat, f"Seat {seat} {text}" if seat else text, self.shown, cars, self._decisions)
+            Step(self.race.turn, seat, text, self.shown, self.cars(), self._decisions, symbols=self.keeping.symbols())
         )
-        self._said, self._decisions = [], []
+        self._said, self._decisions, self._opens_with_rule = [], [], False
 
     def end_turn(self) -> None:
         """A last choice to do nothing has no words, and joins the step before it."""

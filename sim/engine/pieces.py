@@ -8,19 +8,15 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator
 
 from sim.common.errors import quoted, suggest
-from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.schema import Key, Rules, RulesProblem, Section, to_whole, whole
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.director import ANY
+from sim.engine.referee import NOBODY
+from sim.engine.schema import Key, Rules, RulesProblem, Section, whole
+from sim.engine.steward.keeping import CardNames, House, Keeping
+from sim.engine.steward.wording import Answer
+from sim.engine.steward_state import HAND, RuleEvent
 
 FORMAT = 1
-
-
-def _to_cards(value: Any) -> list[str]:
-    """From a list of names, or a table of counts."""
-    if isinstance(value, dict):
-        return [name for name, count in value.items() for _ in range(to_whole(count, 0, MAX_CARDS))]
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        return value
-    raise ValueError(f'must name cards, as in ["a", "a", "b"] or {{ a = 2, b = 1 }}, not {quoted(value)}.')
 
 
 def _to_words(value: Any) -> list[str]:
@@ -30,9 +26,6 @@ def _to_words(value: Any) -> list[str]:
     raise ValueError(f"must be a list of texts in quotes, not {quoted(value)}.")
 
 
-CardNames = Annotated[list[str], BeforeValidator(_to_cards)]
-
-
 class Turn(Section):
     """The keys that the position files of both games have, beside `format` and `rules`."""
 
@@ -40,6 +33,7 @@ class Turn(Section):
     turn: Annotated[int, whole(1, 10**6)] = 1
     so_far: Annotated[list[str], BeforeValidator(_to_words)] = []  # noqa: RUF012
     discards: CardNames = []  # noqa: RUF012
+    house: House | None = None
 
 
 class Pieces:
@@ -48,14 +42,24 @@ class Pieces:
     cars: ClassVar[str]  # the key of its cars
     schema: ClassVar[type[Turn]]
     starter: ClassVar[str]  # a commented file
-    luck_events: ClassVar[dict[int, str]]  # event -> what it is, as in "a draw"
+    own_luck_events: ClassVar[dict[int, str]]  # event -> what it is, as in "a draw"
     secret_draw: ClassVar[int | None] = None  # the event of a card that goes into a hand
     hand_decisions: ClassVar[frozenset[int]] = frozenset()  # those whose options come from a hand
     move_decisions: ClassVar[frozenset[int]] = frozenset()  # those that add up to one move
 
-    def __init__(self, rules: Rules, state: Any) -> None:
-        self.rules, self.state, self.race = rules, state, state.race
+    def __init__(self, rules: Rules, state: Any, keeping: Keeping) -> None:
+        self.rules, self.state, self.race, self.keeping = rules, state, state.race, keeping
         self.cards = list(rules.cards)
+        self.luck_events = self.own_luck_events | {
+            RuleEvent.ROLLED: 'a house rule\'s roll, as in "rolls 4"',
+            RuleEvent.DREW: 'a house rule\'s draw, as in "draws CARD" or "draws a card"',
+        }
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.secret_draw is not None or any(
+            "hand_of" in each.declared.calls for each in self.rules.in_force.values()
+        )
 
     def arrange(self, given: Any, so_far: Sequence[str], luck: int) -> set[int]:
         """Set a new state as a turn begins, and return the seats whose hands were unknown and are dealt by `luck`."""
@@ -69,17 +73,34 @@ class Pieces:
         """What a seat sees of its own game's things."""
         raise NotImplementedError
 
-    def option_data(self, option: Any) -> dict[str, Any]:
+    def own_option_data(self, option: Any) -> dict[str, Any]:
         raise NotImplementedError
+
+    def option_data(self, option: Any) -> dict[str, Any]:
+        if isinstance(option, Answer):
+            worth = self.state.referee.steward.worths[self.race.options[: self.race.option_count].index(option.number)]
+            return {"answer": None if option.number == NOBODY else option.number, "worth": worth}
+        return self.own_option_data(option)
 
     def luck_in(self, words: str, event: int) -> int | None:
         """The card or roll that some words of `so_far` give for an event."""
+        if event == RuleEvent.ROLLED:
+            roll = re.fullmatch(r"rolls (?:an? )?([1-9]\d{0,4})(?: \(.*\))?", words)
+            return int(roll[1]) if roll else None
+        if event == RuleEvent.DREW:
+            words = re.sub(r"^seat \d | \(for [^()]*\)$", "", words)
+        if event == RuleEvent.DREW and words == "draws a card":
+            return ANY
         verb, _, name = words.partition(" ")
         return self.kind_of(name, ("so_far", words)) if verb == "draws" else None
 
+    def is_idle(self, option: Any) -> bool:
+        raise NotImplementedError
+
     def idle_option(self, options: Sequence[Any]) -> int | None:
         """The one that does nothing, which `so_far` may leave out."""
-        raise NotImplementedError
+        idle = (each.number == NOBODY if isinstance(each, Answer) else self.is_idle(each) for each in options)
+        return next((index for index, is_idle in enumerate(idle) if is_idle), None)
 
     def places(self) -> dict[int, dict[str, Any]]:
         """What each number for a place in the event log stands for: its `text`, and its numbers."""
@@ -87,7 +108,7 @@ class Pieces:
 
     def hands(self) -> list[list[str]] | None:
         """Every seat's, which none of them may see."""
-        return None
+        return [self.keeping.cards_at(HAND + seat) for seat in range(self.rules.players)] if self.has_secrets else None
 
     def action_count(self) -> int:
         """For learners: every option that these rules can offer has a number below this."""
@@ -123,7 +144,9 @@ class Pieces:
         return kinds
 
     def whole_deck(self) -> Counter[int]:
-        return Counter({kind: card.count for kind, card in enumerate(self.rules.cards.values())})
+        """But for the cards that the steward keeps."""
+        kept = self.by_kind(self.keeping.all_cards())
+        return Counter({kind: card.count - kept[kind] for kind, card in enumerate(self.rules.cards.values())})
 
     def counted_by_name(self, counts: Any) -> dict[str, int]:
         return {name: count for name, count in zip(self.cards, counts[: len(self.cards)], strict=True) if count}

@@ -3,6 +3,7 @@
 from sim.common.limits import MAX_PLAYERS, MAX_STARTS
 from sim.engine.outcome import Counters, Outcome, Standings
 from sim.engine.players import Player
+from sim.engine.steward_state import Steward
 from sim.engine.streams import STARTS, Stream, open_stream, swap_in
 from sim.jit.bits import call_strategy, call_watcher, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -28,8 +29,10 @@ class Referee:
     traffic: Array = buffer(LONG, scratch=True)
     start_stream: Stream = field(Stream)
     start_order: Array = field(BYTE, MAX_STARTS)
+    given_starts: Array = buffer(BYTE)  # by seat, from 1 or 0 for any; empty if none is given
     parts: Array = buffer(Player, scratch=True)  # of all the players
     by_lineup: Array = field(Player, MAX_PLAYERS)
+    steward: Steward = field(Steward)
 
 
 @subroutine
@@ -72,6 +75,18 @@ def count_chance(referee: Referee, counter: int, seat: int, seen: bool) -> None:
     referee.counters.seen[counter][seat] += seen
 
 
+@subroutine
+def _give_starts(referee: Referee, starts: int) -> None:
+    """By swapping, which leaves the other seats every other start with equal chance."""
+    order = referee.start_order
+    for seat in range(referee.players):
+        for place in range(starts):
+            if order[place] == referee.given_starts[seat] - 1:
+                order[seat], order[place] = order[place], order[seat]
+    for seat in range(referee.players):
+        referee.outcome.start[seat] = order[seat] + 1
+
+
 @kernel
 def deal_starts(referee: Referee, luck: int, starts: int) -> None:
     """Leave each seat's start in `start_order`."""
@@ -81,3 +96,5 @@ def deal_starts(referee: Referee, luck: int, starts: int) -> None:
     for seat in range(referee.players):
         swap_in(referee.start_stream, referee.start_order, seat, seat, starts)
         referee.outcome.start[seat] = referee.start_order[seat] + 1
+    if rarely(len(referee.given_starts) > 0):
+        _give_starts(referee, starts)

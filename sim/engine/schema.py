@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
@@ -11,9 +12,13 @@ from sim.common.display import display
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
 from sim.common.words import counted
+from sim.engine.declaration import Declaration, declared_in
+from sim.engine.steward_state import Target
 
 Key = tuple[str, ...]
 _YES, _NO = {"true", "yes", "y", "x", "1", "on", "✓"}, {"false", "no", "n", "0", "off"}
+TARGETS = [target.name.lower().replace("_", "-") for target in Target]
+START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
 
 
 class RulesProblem(Exception):
@@ -54,14 +59,14 @@ def whole(low: int, high: int) -> BeforeValidator:
     return BeforeValidator(lambda value: to_whole(value, low, high))
 
 
-def _to_flag(value: Any) -> bool:
+def to_flag(value: Any) -> bool:
     word = str(value).strip().lower().removesuffix(".0")
     if word not in _YES | _NO:
         raise ValueError(f"must be true or false, not {quoted(value)}.")
     return word in _YES
 
 
-FLAG = BeforeValidator(_to_flag)
+FLAG = BeforeValidator(to_flag)
 
 
 def one_of(choices: Iterable[str]) -> BeforeValidator:
@@ -113,16 +118,36 @@ class Map(Section):
         return [line.replace(" ", "") for line in self.map.splitlines()]
 
 
+class HouseRule(Section):
+    """A rule that is code. It holds its source, so that it travels with the rules to runs and workers."""
+
+    source: str
+    file: str = ""  # empty for one that ships with insidelane
+    on: bool = True
+    values: dict[str, Any]
+
+    @property
+    def declared(self) -> Declaration:
+        return declared_in(self.source)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"on": self.on, **self.values, "file": self.file, "source": self.source}
+
+
 class Rules(Section):
     """A game's house rules, deck and board, resolved and checked. Make one with `load_rules`."""
 
     first_keys: ClassVar[tuple[str, ...]] = ()  # the house rules of format 1
+    house_card: ClassVar[dict[str, str]] = {}  # the keys that a house rule's card has unless it says otherwise
 
     game: str
     name: str = Field(min_length=1, max_length=MAX_NAME)
     house: Any = Field(alias="rules")
     cards: dict[str, Any]
     track: Map
+    house_rules: dict[str, HouseRule] = {}
+    # Their cards that are out of the deck. When these rules are built on, those stay out or come back as they were.
+    set_aside: dict[str, dict[str, Any]] = Field({}, exclude=True)
     # From a file with sections such as [players.3.rules]: the rules for each of those counts, and under None the rest.
     _by_players: dict[int | None, "Rules"] = PrivateAttr(default_factory=dict)
 
@@ -138,16 +163,49 @@ class Rules(Section):
     def by_players(self) -> dict[int | None, "Rules"]:
         return self._by_players
 
+    @property
+    def in_force(self) -> dict[str, HouseRule]:
+        return {name: rule for name, rule in self.house_rules.items() if rule.on}
+
+    @property
+    def has_steward(self) -> bool:
+        """Whether it takes the engine for house rules."""
+        return bool(self.in_force) or any(card.target != "any" for card in self.cards.values())
+
+    def brought(self, key: str) -> dict[str, Any]:
+        """The `cards`, `symbols` or `worth` of all the house rules in force."""
+        return {name: value for rule in self.in_force.values() for name, value in getattr(rule.declared, key).items()}
+
+    @property
+    def counters(self) -> list[str]:
+        return [name for rule in self.in_force.values() for name in rule.declared.counters]
+
+    @property
+    def bare_map(self) -> str:
+        """Without the symbols of house rules."""
+        symbols = (symbol for rule in self.house_rules.values() for symbol in rule.declared.symbols)
+        return self.track.map.translate(dict.fromkeys(map(ord, symbols), "."))
+
     def by_seat(self, key: str) -> list[int]:
         """A house rule that is given by seat, from seat 1 on."""
         return [getattr(self.house, key).get(str(seat + 1), 0) for seat in range(self.players)]
 
     def as_dict(self) -> dict[str, Any]:
         """In the shape of a rules file. Runs are named by it, so a later key is left out while unused."""
-        data = self.model_dump(by_alias=True)
+        data = self.model_dump(by_alias=True, exclude={"house_rules"})
         in_use = self.house.model_dump(exclude_defaults=True)
         data["rules"] = {key: value for key, value in data["rules"].items() if key in self.first_keys or key in in_use}
         data["cards"] = {name: card.model_dump(exclude_defaults=True) for name, card in self.cards.items()}
+        if self.house_rules:
+            data["cards"] |= deepcopy(self.set_aside)
+            data["house_rules"] = {name: rule.as_dict() for name, rule in self.house_rules.items()}
+        return data
+
+    def as_played(self) -> dict[str, Any]:
+        """Like `as_dict`, but the same wherever a house rule's file lies and whatever its comments say."""
+        data = self.as_dict()
+        for name, rule in self.house_rules.items():
+            data["house_rules"][name] |= {"file": "", "source": rule.declared.digest}
         return data
 
     def __repr__(self) -> str:
@@ -179,9 +237,22 @@ def check_shared(rules: Rules) -> list[str]:
     if rules.players > rules.starts:
         message = f"is {rules.players}, but the map has only {rules.starts} starts (S)."
         raise RulesProblem(("rules", "players"), message, versus=("track", "map"))
-    return [
+    given = rules.house.start
+    for seat, start in given.items():
+        if start > rules.starts:
+            message = f"is {start}, but the map has only {rules.starts} starts (S)."
+            raise RulesProblem(("rules", "start", seat), message, versus=("track", "map"))
+        if (first := next(other for other in given if given[other] == start)) != seat:
+            raise RulesProblem(("rules", "start", seat), f"is {start}, which seat {first} has too.")
+    unplaced = [
+        f"The house rule {name} needs {symbol} ({meaning}) on the map, which has none."
+        for name, rule in rules.in_force.items()
+        for symbol, meaning in rule.declared.symbols.items()
+        if symbol not in rules.track.map and "set_count" not in rule.declared.calls
+    ]
+    return unplaced + [
         f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
-        for key in ("head_start", "extra_cards")
+        for key in ("head_start", "extra_cards", "start")
         for seat in getattr(rules.house, key)
         if int(seat) > rules.players
     ]

@@ -7,7 +7,7 @@ from sim.jit.kernels import kernel
 from sim.jit.records import LONG, Array, field, record
 
 # What a block's streams are for. The last two are followed by one stream a seat.
-SEATING, STARTS, DECK, ATTACK_DICE, MOVEMENT_DIE, STRATEGY = 1, 2, 3, 4, 8, 16
+SEATING, STARTS, DECK, ATTACK_DICE, RULE_DICE, MOVEMENT_DIE, STRATEGY = 1, 2, 3, 4, 5, 8, 16
 
 _GOLDEN = signed(0x9E3779B97F4A7C15)
 _SPLITMIX = signed(0xBF58476D1CE4E5B9), signed(0x94D049BB133111EB)

@@ -34,4 +34,4 @@ def pieces_class(game: str) -> type[Pieces]:
 
 
 def pieces_of(rules: Rules, state: Any) -> Pieces:
-    return pieces_class(rules.game)(rules, state)
+    return pieces_class(rules.game)(rules, state, narrator_of(rules, state).keeping)

@@ -23,3 +23,9 @@ subroutine = _marker(_UNCHECKED | {"forceinline": False})
 
 checked = _marker(_UNCHECKED | {"boundscheck": True})
 """A kernel that a user's strategy may call, so its indexes are checked."""
+
+
+def variant_only(function: F) -> F:
+    """A kernel that gives 0, and costs nothing even to compile, unless its first argument comes from `variant_at`."""
+    function.is_variant_only = True  # type: ignore[attr-defined]
+    return kernel(function)

@@ -153,6 +153,11 @@ def record_at(cls: type[T], address: int) -> T:
     return cls.from_address(address)  # type: ignore[attr-defined]
 
 
+def variant_at(cls: type[T], address: int) -> T:
+    """Like `record_at`, but `@variant_only` kernels run for the result and the records directly within it."""
+    return record_at(cls, address)
+
+
 def view_at(cls: type[T], address: int) -> T:
     """Like `record_at`, but compiled code that assigns to the result is refused."""
     return record_at(cls, address)

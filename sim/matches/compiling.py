@@ -11,7 +11,8 @@ import numpy as np
 
 from sim.common.errors import ToolchainError
 from sim.engine.players import Player, params_record, part_of
-from sim.engine.streams import next_word
+from sim.engine.steward.cells import steward_of, worth_of
+from sim.engine.streams import below, next_word
 from sim.games.registry import game_named
 from sim.jit.bits import call_strategy, either, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
@@ -65,9 +66,11 @@ def _scorer(
         record_at(race_type, race_address).option_count = count
         draw(player)
         params = view_at(params_type, address_of(player.params))
-        best, best_score, best_lot = 0, -math.inf, -1
+        best, best_score, best_lot, has_worths = 0, -math.inf, -1, race.has_worths
         for index in range(count):
             points = float(score(race, option_at(race, index), params))
+            if rarely(has_worths):
+                points += worth_of(race, index)
             if rarely(math.isnan(points)):
                 raise ValueError("it scored an option as NaN (not a number)")
             # Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass.
@@ -116,6 +119,23 @@ def compile_stand_in(game: str) -> Compiled:
         return index
 
     return compiled(leave_to_base, "the link to a base strategy", is_strategy=True)
+
+
+@functools.cache
+def compile_answering(game: str) -> Compiled:
+    """Code that answers a house rule's question with what the rule says is worth most."""
+    race_type = game_named(game).race
+
+    def answer(race_address: int, player_address: int, count: int) -> int:
+        worths, stream = steward_of(view_at(race_type, race_address)).worths, record_at(Player, player_address).stream
+        record_at(race_type, race_address).option_count, best, ties = count, 0, 1
+        for index in range(1, count):
+            ties = 1 if worths[index] > worths[best] else ties + (worths[index] == worths[best])
+            if worths[index] >= worths[best] and below(stream, ties) == 0:
+                best = index
+        return best
+
+    return compiled(answer, "the answers to house rules", is_strategy=True)
 
 
 def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:

@@ -74,7 +74,7 @@ class Setup:
         """The name of its folder among a study's trials. It must not change, or old studies would play again."""
         entrants = [replace(each, source="", code="", about="", numbers="").as_dict() for each in self.entrants]
         described = {
-            "rules": self.rules.as_dict(),
+            "rules": self.rules.as_played(),
             "strategies": entrants,
             "seed": self.seed,
             "fixed_seats": self.fixed_seats,

@@ -9,20 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from sim.common.errors import StrategyError
+from sim.common.errors import InputError
 from sim.engine.game import Game
 from sim.engine.loop import Schedule
 from sim.engine.outcome import ROW_FIELDS, columns_in
 from sim.engine.players import MAX_PARTS, Player, params_record
 from sim.engine.referee import NOBODY, Referee
+from sim.engine.schema import Rules
+from sim.engine.steward_state import QUESTION
 from sim.games.registry import game_named
 from sim.jit.bits import WATCHER
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
-from sim.matches.compiling import compile_scorer, compile_stand_in, compile_strategy
+from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.seating import seatings
+from sim.matches.stewarding import appoint_steward, compile_house_rules, rule_at_fault
 from sim.matches.strategy import Strategy
 from sim.matches.strategy_errors import explain_failure
 from sim.rules.loading import built_in_rules
@@ -32,8 +35,23 @@ Watcher = Callable[[int, int, int, int], None]
 
 
 @functools.cache
-def engine_of(game: str) -> Compiled:
+def engine_of(game: str, with_steward: bool = False) -> Compiled:
+    if with_steward:
+        return compiled(game_named(game).stewarded_engine, f"{built_in_rules(game).name} for house rules")
     return compiled(game_named(game).engine, built_in_rules(game).name)
+
+
+def state_for(rules: Rules, for_planners: bool) -> Any:
+    """With no players yet."""
+    game = game_named(rules.game)
+    state = game.state()
+    game.build_state(state, rules, for_planners)
+    state.referee.players = rules.players
+    if rules.house.start:
+        state.referee.given_starts = np.array(rules.by_seat("start"))
+    if rules.has_steward:
+        appoint_steward(state, rules)
+    return state
 
 
 @contextmanager
@@ -74,9 +92,14 @@ def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> 
     return [own if decision in strategy.decisions else others[decision] for decision in decisions]
 
 
+@functools.cache
+def _warn_of_slowness(label: str) -> None:
+    log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
+
+
 def _choosing(strategy: Strategy) -> int:
     if strategy.is_python:
-        log.warning("%s is plain Python, so its games take a hundred times as long or more.", strategy.label)
+        _warn_of_slowness(strategy.label)
         return link_to_python().address
     return compile_strategy(strategy).address
 
@@ -84,6 +107,13 @@ def _choosing(strategy: Strategy) -> int:
 def _scoring(strategy: Strategy) -> int:
     """0 where it only picks, or plays as greedy does."""
     return 0 if strategy.picks or strategy.name == "greedy" else compile_scorer(strategy).address
+
+
+def _answering(strategy: Strategy) -> int:
+    """A compiled strategy knows nothing of a house rule's questions, so it goes by what the rule says of them."""
+    if strategy.is_python and strategy.fallback is None:
+        return link_to_python().address
+    return (compile_strategy(strategy) if strategy.source == "random" else compile_answering(strategy.game)).address
 
 
 def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> Player:
@@ -109,7 +139,10 @@ class Simulator:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
         by_label = {strategy.label: strategy for strategy in match.lineup}
         self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
-        self._engine = engine_of(self.game.key)
+        for label, strategy in by_label.items() if self.setup.rules.in_force else ():
+            self._players[label][0].code[QUESTION] = _answering(strategy)
+        compile_house_rules(self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
+        self._engine = engine_of(self.game.key, self.setup.rules.has_steward)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self.new_state()  # Builds the board's records once, before threads race to.
 
@@ -126,9 +159,8 @@ class Simulator:
         referee.player_in[place] = place
 
     def new_state(self) -> Any:
-        state = self.game.state()
-        self.game.build_state(state, self.setup.rules, any(strategy.plans for strategy in self.match.lineup))
-        state.referee.players, state.referee.parts = self.setup.players, many(Player, self.setup.players * MAX_PARTS)
+        state = state_for(self.setup.rules, any(strategy.plans for strategy in self.match.lineup))
+        state.referee.parts = many(Player, self.setup.players * MAX_PARTS)
         for place, entry in enumerate(self.match.entries):
             self._seat(state.referee, place, entry)
         state.callbacks = {
@@ -147,6 +179,8 @@ class Simulator:
                 for counter in range(len(self.game.counters)):
                     row = address_of(getattr(state.referee.counters, side)[counter])
                     cells |= {f"{side}_{counter}_{seat + 1}": row + 4 * seat for seat in range(players)}
+            acted = address_of(state.referee.steward.notes.turns_acted)
+            cells |= {f"acted_{rule}": acted + 4 * rule for rule in range(state.referee.steward.rule_count)}
         if play_on:  # The state may be a copy, whose addresses are still those of the original.
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
@@ -171,7 +205,9 @@ class Simulator:
                 state.referee.watcher = 0
         return {name: int(values[0]) for name, values in columns.items()}
 
-    def blame(self, state: Any, error: Exception, game: int) -> StrategyError:
+    def blame(self, state: Any, error: Exception, game: int) -> InputError:
+        if fault := rule_at_fault(state, self.setup.rules, error, f"game {game} of seed {self.setup.seed}"):
+            return fault
         race, place = CountedView(state.race), state.referee.player_in[state.race.me]
         strategy = self.match.lineup[place]
         params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
@@ -188,7 +224,7 @@ class Simulator:
             if not isinstance(failure, Exception):  # such as Ctrl-C
                 raise failure or error
             error = failure
-        decision = self.game.decisions(race.decision).name
+        decision = "of a house rule" if race.decision == QUESTION else self.game.decisions(race.decision).name
         moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
         return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)
 
@@ -196,5 +232,6 @@ class Simulator:
 def compile_all(matches: Iterable[Match]) -> None:
     """So that a strategy that cannot be compiled is refused before any game is played."""
     for match in matches:
+        compile_house_rules(match.setup.rules)
         for strategy in match.lineup:
             _with_parts(strategy)

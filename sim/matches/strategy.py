@@ -1,7 +1,6 @@
 """What a strategy is. The `strategies` package defines and finds them; `sim` only plays them."""
 
 import hashlib
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
@@ -11,6 +10,7 @@ import numpy as np
 
 from sim.common.display import display
 from sim.common.errors import InputError, quoted, suggest
+from sim.common.parameter import Parameter
 from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint, code_digest
 
@@ -21,16 +21,6 @@ _FIRST_FIELDS = ("label", "source", "values", "code", "about", "opening_card")
 def is_built_in(source: str) -> bool:
     """Whether a strategy's source is a built-in name: not a file, nor empty as for one from a notebook."""
     return bool(source) and not source.lower().endswith(".py")
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """A number that a strategy reads. `tune` searches between `low` and `high`."""
-
-    default: float
-    low: float = -math.inf
-    high: float = math.inf
-    about: str = ""
 
 
 @dataclass(frozen=True)

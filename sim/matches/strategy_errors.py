@@ -4,9 +4,10 @@ import dis
 import linecache
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import FunctionType
+from typing import Any
 
 from sim.common.errors import StrategyError
 from sim.jit.fingerprint import Fingerprint
@@ -56,16 +57,18 @@ def _own_files(strategy: Strategy) -> list[str]:
     return [function.__code__.co_filename for function in _own_functions(strategy)]
 
 
-def _place(file: str, line: int) -> str:
+def place_in_code(file: str, line: int) -> str:
     source = linecache.getline(file, line).strip()
     return f"{file}, line {line}" + (f":\n    {source}" if source else "")
 
 
-def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError:
+def compile_fault(function: Any, error: Exception, subset: str, hints: Sequence[tuple[str, str]] = ()) -> str:
+    """The place and a hint. `hints` go before the usual ones, and `subset` is for when none fits."""
+    functions = Fingerprint(function, users_only=True).functions
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    code = strategy.function.__code__
+    code = function.__code__
     file, line = code.co_filename, code.co_firstlineno
-    own = {Path(name).name: name for name in _own_files(strategy)}
+    own = {Path(each.__code__.co_filename).name: each.__code__.co_filename for each in functions}
     # Numba names the innermost failure first.
     for match in re.finditer(r'File "([^"]+)", line (\d+)|at (\S+) \((\d+)\)', text):
         name = Path(match[1] or match[3]).name
@@ -73,17 +76,22 @@ def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError
             file, line = own[name], int(match[2] or match[4])
             break
     if missing := re.search(r"name '(\w+)' is not defined", text):  # Numba gives no line for this one.
-        codes = (function.__code__ for function in _own_functions(strategy))
+        codes = (each.__code__ for each in functions)
         uses = (
             (c, use) for c in codes for use in dis.get_instructions(c) if use.argval == missing[1] and use.positions
         )
         file, line = next(((c.co_filename, use.positions.lineno) for c, use in uses), (file, line))  # type: ignore
-    hint = _SUBSET
-    for pattern, wording in _HINTS:
+    hint = subset
+    for pattern, wording in (*hints, *_HINTS):
         if found := re.search(pattern, text):
             hint = wording.format(*found.groups())
             break
-    return StrategyError(f"The strategy {strategy.label} cannot be compiled. See {_place(file, line)}\n{hint}")
+    return f"See {place_in_code(file, line)}\n{hint}"
+
+
+def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError:
+    fault = compile_fault(strategy.function, error, _SUBSET)
+    return StrategyError(f"The strategy {strategy.label} cannot be compiled. {fault}")
 
 
 def explain_failure(
@@ -98,7 +106,7 @@ def explain_failure(
         own = _own_files(strategy)
         frames = [frame for frame in traceback.extract_tb(again.__traceback__) if frame.filename in own]
         if frames:
-            message += f" See {_place(frames[-1].filename, frames[-1].lineno or 0)}"
+            message += f" See {place_in_code(frames[-1].filename, frames[-1].lineno or 0)}"
     except Exception:  # Plain Python failed in some other way, which says nothing about this failure.
         pass
     return StrategyError(f"{message}\n{moment}")

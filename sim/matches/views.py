@@ -25,6 +25,9 @@ class Option:
     def data(self) -> dict[str, Any]:
         return dict(self._described()[self.index][1])
 
+    def _is_from(self, described: Callable[[], Described]) -> bool:
+        return self._described == described
+
     def __index__(self) -> int:
         return self.index
 
@@ -48,6 +51,7 @@ def described(narrator: Narrator, pieces: Pieces) -> Described:
 def view_of(narrator: Narrator, pieces: Pieces, seat: int | None, is_asked: bool = True) -> dict[str, Any]:
     race = narrator.race
     # Where there are hands, another seat's question gives something away, as being asked to cancel does.
-    is_asked &= seat in (None, race.me) or pieces.secret_draw is None
+    is_asked &= seat in (None, race.me) or not pieces.has_secrets
     asked = {"deciding": race.me, "decision": narrator.decision} if is_asked else {"deciding": None, "decision": None}
-    return {"seat": seat, "turn": race.turn, **asked, **pieces.view(seat, race.decision if is_asked else None)}
+    house = {"house": pieces.keeping.view(seat)} if pieces.rules.in_force else {}
+    return {"seat": seat, "turn": race.turn, **asked, **pieces.view(seat, race.decision if is_asked else None), **house}

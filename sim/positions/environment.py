@@ -10,6 +10,8 @@ from pettingzoo import AECEnv
 from sim.common.errors import InputError, quoted
 from sim.common.words import listed
 from sim.engine.schema import Rules
+from sim.engine.steward.wording import Answer
+from sim.engine.steward_state import MAX_OFFERS
 from sim.engine.streams import fresh_seed
 from sim.games.registry import game_named
 from sim.positions.position import Position, new_game, staged
@@ -30,13 +32,20 @@ class Environment(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self.position: Position = new_game(rules, 0)
         self._decisions = [each.name.lower().replace("_", " ") for each in game_named(rules.game).decisions]
+        self._decisions += rules.in_force
         with staged(self.position) as shared:
-            self._pieces, self._action_count = shared.pieces, shared.pieces.action_count()
+            self._pieces, self._own_actions = shared.pieces, shared.pieces.action_count()
+        asks = any(rule.declared.calls & {"choose", "agrees"} for rule in rules.in_force.values())
+        # A house rule's answers are cards, cars, spaces or small numbers, and come last, from NOBODY on.
+        self._action_count = self._own_actions + asks * (
+            1 + max(MAX_OFFERS, 1 + max(game_named(rules.game).spaces(rules)))
+        )
+        self.actions: list[int] = []
         size = len(self._numbers(0))
         self.action_spaces = {agent: spaces.Discrete(self._action_count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, _LARGEST, (size,), np.float32),
+                observation=spaces.Box(-_LARGEST * bool(rules.in_force), _LARGEST, (size,), np.float32),
                 action_mask=spaces.Box(0, 1, (self._action_count,), np.int8),
             )
             for agent in self.possible_agents
@@ -55,6 +64,7 @@ class Environment(AECEnv):
             view["turn"],
             *(view["decision"] == each for each in self._decisions),
             *self._pieces.observation(view),
+            *(self._pieces.keeping.observation(view, self._pieces.by_kind) if "house" in view else ()),
         ]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
@@ -62,11 +72,18 @@ class Environment(AECEnv):
         mask[self.actions] = seat == self.position.seat
         return {"observation": np.array(self._numbers(seat), np.float32), "action_mask": mask}
 
+    def _action_of(self, option: Any) -> int:
+        if not isinstance(option, Answer):
+            return self._pieces.action_of(option)
+        if self._own_actions + option.number + 1 >= self._action_count:
+            raise InputError(f"A house rule offers the answer {option.number}, which is too large for an action.")
+        return self._own_actions + option.number + 1
+
     def _move_to(self, position: Position) -> None:
         self.position = position
         with staged(position) as shared:
             options = [] if position.is_over else shared.narrator.options()
-            self.actions = [shared.pieces.action_of(option) for option in options]  # in the order of position.options
+            self.actions = [*map(self._action_of, options)]  # in the order of position.options
         self.agent_selection = self.possible_agents[position.seat or 0]
         self.rewards = {agent: float(seat == position.winner) for seat, agent in enumerate(self.agents)}
         self.terminations = dict.fromkeys(self.agents, position.winner is not None)
@@ -84,6 +101,8 @@ class Environment(AECEnv):
         self._move_to(new_game(self.rules, seed))
 
     def step(self, action: Any) -> None:
+        if not hasattr(self, "agents"):
+            raise InputError("Call reset() before the first step.")
         if self.position.is_over:
             self._was_dead_step(action)
         elif action in self.actions:

@@ -1,5 +1,6 @@
 """Read and write position files."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,12 +15,13 @@ from sim.engine.pieces import FORMAT, plain_words
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, fault_in_words, first_fault
 from sim.engine.standings import start_standings
+from sim.engine.steward.keeping import House
 from sim.engine.streams import fresh_seed
 from sim.games.registry import GAME_KEYS, pieces_class, pieces_of
 from sim.positions.stage import Moment, Stage
 from sim.positions.telling import Follower, items_of, words_for
 from sim.rules.differences import differences
-from sim.rules.loading import Settings, built_in_rules, load_rules, locate
+from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings
 from sim.rules.sheets import key_spelling
 from sim.rules.text import parse_toml, read_text
 from sim.rules.writing import comment, extends_text, toml_value
@@ -76,7 +78,7 @@ def _line_of(text: str, key: Key) -> int | None:
 def _refusal(problem: RulesProblem, path: Path, text: str) -> InputError:
     key, line = problem.key, _line_of(text, problem.key)
     owner = f"{key[0][:-1]} {key[1]}" if key[0] in _CARS and key[1:] else ""
-    subject = f"{owner}: {key[2]}" if owner and key[2:] else owner or key[0]
+    subject = f"{owner}: {key[2]}" if owner and key[2:] else owner or ".".join(key[: 1 + (key[0] == "house")])
     return InputError(f"{path}{f', line {line}' if line else ''}: {subject[:MAX_NAME]} {problem.message}")
 
 
@@ -86,9 +88,12 @@ def _validated(schema: Any, keys: dict[str, Any]) -> Any:
     except ValidationError as invalid:
         error = first_fault(invalid)
         key = tuple(str(part + 1) if isinstance(part, int) else part for part in error["loc"])
-        model = schema.model_fields[key[0]].annotation.__args__[0] if key[2:] else schema
-        misplaced = error["type"] == "extra_forbidden" and key[2:] and key[2] in (*schema.model_fields, "rules")
-        message = "belongs above the first [[ heading." if misplaced else fault_in_words(error, model.model_fields)
+        is_inner = error["type"] == "extra_forbidden" and key[1:]
+        model = schema.model_fields[key[0]].annotation.__args__[0] if is_inner else schema
+        misplaced = is_inner and key[-1] in (*schema.model_fields, "rules")
+        message = (
+            "belongs above the first heading in brackets." if misplaced else fault_in_words(error, model.model_fields)
+        )
         raise RulesProblem(key[:3], message) from None
 
 
@@ -108,6 +113,8 @@ def _rules_of(keys: dict[str, Any], path: Path, settings: Settings) -> Rules:
             (next((key for key in _CARS if key in keys), name),), f"must be one [[{name}]] section a seat."
         )
     keys[name] = [_spelt(car, path) for car in cars]
+    if parse_settings(settings).get("rules.players", len(cars)) != len(cars):
+        raise RulesProblem((name,), f"make {counted(len(cars), 'player')}, so rules.players cannot be set otherwise.")
     try:
         return load_rules(rules, {"rules.players": len(cars)})
     except InputError as error:
@@ -126,6 +133,11 @@ def _situation(rules: Rules, keys: dict[str, Any], seed: int) -> Situation:
         raise RulesProblem(("turn",), f"is beyond max_turns, {rules.house.max_turns}.")
     race.me, race.turn, race.winner = given.seat - 1, given.turn - 1, NOBODY
     start_standings(stage.state.referee.standings, race.track.route)
+    if given.house and not rules.has_steward:
+        raise RulesProblem(("house",), "is for house rules, and none is in force.")
+    if rules.has_steward:
+        take = partial(pieces.take_from, pieces.whole_deck())
+        pieces.keeping.arrange(given.house or House(), fresh_seed(seed, "position"), take)
     items = items_of(given.so_far, race.me)
     unknown = pieces.arrange(given, items, fresh_seed(seed, "position"))
     moment, luck_at = Follower(stage, stage.copy_state(), items, unknown).follow()
@@ -157,6 +169,12 @@ def position_text(rules: Rules, moment: Moment, source: str, heading: str = "") 
     cars = keys.pop(pieces.cars)
     lines = [comment(heading)] * bool(heading) + [f"{key} = {toml_value(value)}" for key, value in keys.items()]
     lines += ["so_far = [", *(f"    {toml_value(words)}," for words in so_far), "]"] * bool(so_far)
+    if rules.has_steward:
+        lines += [
+            "",
+            "[house]",
+            *(f"{key} = {toml_value(value)}" for key, value in pieces.keeping.at_turn_start().items()),
+        ]
     for car in cars:
         lines += ["", f"[[{pieces.cars}]]", *(f"{key} = {toml_value(value)}" for key, value in car.items())]
     return "\n".join([*lines, ""])

@@ -75,6 +75,8 @@ class Position:
     def play(self, option: SupportsIndex) -> "Position":
         """The position after one of `options`, or its index. The same option always meets the same luck."""
         index = operator.index(option)
+        if isinstance(option, Option) and not option._is_from(self._describe) and option not in self.options:
+            raise InputError(f"{option!r} is an option of another position.")
         if not 0 <= index < self._count:
             offer = "The game is over" if self.is_over else f"The options are 0 to {self._count - 1}"
             raise InputError(f"{offer}, so {index} cannot be played.")

@@ -20,6 +20,8 @@ class Scene(NamedTuple):
     deeds: list[str]
     cells: list[int | None]  # where each option points
     facings: list[str | None]  # and which way the car would then face
+    symbols: list[tuple[int, str]]  # of house rules, each with its cell
+    winner: int | None
 
     def marks(self, order: Iterable[int] | None = None) -> list[tuple[int | None, str | None]]:
         """Of the options, for a picture."""
@@ -45,7 +47,18 @@ def scene_of(stage: Stage, situation: Situation) -> Scene:
         deeds, cells = [*map(narrator.deed, options)], [narrator.option(option)[1] for option in options]
         facings = [pieces.option_data(option).get("facing") for option in options]
         scenes.append(
-            Scene(seat, list(narrator.clauses), narrator.cars(), view, view["decision"], deeds, cells, facings)
+            Scene(
+                seat,
+                list(narrator.clauses),
+                narrator.cars(),
+                view,
+                view["decision"],
+                deeds,
+                cells,
+                facings,
+                narrator.keeping.symbols(),
+                None if race.winner == NOBODY else seat,
+            )
         )
 
     def listen(event: int, a: int, b: int, c: int) -> None:

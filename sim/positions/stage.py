@@ -20,7 +20,8 @@ from sim.jit.bits import call_strategy
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import Layout, address_of, fill, int_at
 from sim.matches.match import Setup
-from sim.matches.simulator import Simulator, Watcher, cells_of, engine_of, listening
+from sim.matches.simulator import Simulator, Watcher, cells_of, engine_of, listening, state_for
+from sim.matches.stewarding import rule_at_fault
 
 EVERYONE = (1 << MAX_PLAYERS) - 1
 # Working space, and of the referee all that belongs to the players and watchers and not to the game.
@@ -67,16 +68,18 @@ class Stage:
 
     def __init__(self, rules: Rules, simulator: Simulator | None = None) -> None:
         self.rules, self.game, self._simulator = rules, game_named(rules.game), simulator
-        self.state = state = simulator.new_state() if simulator else self.game.state()
+        self.state = state = simulator.new_state() if simulator else state_for(rules, False)
         if not simulator:
-            self.game.build_state(state, rules, False)
-            state.referee.players = rules.players
             for player in state.referee.by_lineup:
                 player.opening_card = NOBODY
         self.race, self.director = state.race, Director()
         rewind, watch, choose = _entries(rules.game)
-        director, self._size = self.director, sum(size for _, size in _copied(rules.game))
-        director.state_at, director.spans = address_of(state), np.array(_copied(rules.game))
+        kept = (state.referee.steward.notes, state.referee.steward.cells) if rules.has_steward else ()
+        self._spans = _copied(rules.game) + [
+            (address_of(each) - address_of(state), ctypes.sizeof(each)) for each in kept
+        ]
+        director, self._size = self.director, sum(size for _, size in self._spans)
+        director.state_at, director.spans = address_of(state), np.array(self._spans)
         director.start, director.reached = np.zeros((2, self._size), np.uint8)
         director.choices, director.made = np.zeros((2, MOST_CHOICES), np.int64)
         director.luck, director.watcher = np.zeros(MOST_CHOICES, np.int32), watch.address
@@ -86,7 +89,7 @@ class Stage:
         # Looked up once, as a step from Python costs only a few such look-ups.
         self._start, self._reached = director.start, director.reached
         self._choices, self._made, self._luck = director.choices, director.made, director.luck
-        self._engine, self._rewind = engine_of(rules.game).call, rewind.address
+        self._engine, self._rewind = engine_of(rules.game, rules.has_steward).call, rewind.address
         self._one_game, self._blank = self._going_on(0, range(1)), self.copy_state()
 
     def _going_on(self, seed: int, games: range) -> Schedule:
@@ -103,6 +106,8 @@ class Stage:
                 return
             if self._simulator and self.director.choices_fed == self.director.choice_count:
                 raise self._simulator.blame(self.state, error, schedule.game) from error
+            if fault := rule_at_fault(self.state, self.rules, error, "this game"):
+                raise fault from error
             raise ReplayMismatch("A stored move is not on offer, so the moves belong to another game.") from None
 
     def _set_script(self, choices: Sequence[int], luck: Sequence[int]) -> None:
@@ -174,9 +179,7 @@ class Stage:
 
     def copy_state(self) -> Moment:
         """Of a state that was set by hand as a turn begins."""
-        return Moment(
-            b"".join(ctypes.string_at(address_of(self.state) + at, size) for at, size in _copied(self.game.key))
-        )
+        return Moment(b"".join(ctypes.string_at(address_of(self.state) + at, size) for at, size in self._spans))
 
     def rewind(self, moment: Moment) -> None:
         """Set the state as the moment's turn began."""

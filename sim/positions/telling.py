@@ -11,6 +11,8 @@ from sim.engine.director import ANY, AT_THE_DECISION
 from sim.engine.pieces import plain_words
 from sim.engine.referee import CHOSE, TURN_BEGINS
 from sim.engine.schema import RulesProblem
+from sim.engine.steward.wording import Answer
+from sim.engine.steward_state import RuleEvent
 from sim.games.registry import narrator_of, pieces_of
 from sim.positions.stage import Moment, Stage
 
@@ -47,16 +49,14 @@ def words_for(stage: Stage, moment: Moment) -> list[str]:
     return list(told)
 
 
+def _as_compared(clause: str, seat: int) -> str:
+    clause = re.sub(rf"^(turn \d+ )?seat {seat + 1}:? ", "", plain_words(clause))
+    return re.sub(rf"\b(car {seat + 1}|(my|its|his|her|their)( own)? car)\b", "its own car", clause)
+
+
 def items_of(so_far: Sequence[str], seat: int) -> list[str]:
     """One clause each, so that whole lines can be pasted from a replay."""
-    clauses = (
-        re.sub(rf"^(turn \d+ )?seat {seat + 1} ", "", plain_words(each)) for line in so_far for each in line.split(";")
-    )
-    return [
-        re.sub(rf"\b(car {seat + 1}|(my|its|his|her|their)( own)? car)\b", "its own car", each)
-        for each in clauses
-        if each
-    ]
+    return [item for line in so_far for each in line.split(";") if (item := _as_compared(each, seat))]
 
 
 class Follower:
@@ -67,8 +67,12 @@ class Follower:
         self._narrator, self._pieces = narrator_of(stage.rules, stage.state), pieces_of(stage.rules, stage.state)
         self._moment, self._seat, self._is_begun = start, stage.race.me, bool(items)
         self._events_read = 0
+        self._has_passed_a_move = False  # Later choices rest on a guess, so a refusal does not list them.
         self._passed_over: list[str] = []  # what could have been said since the last item
         self._echo = ""  # the item just taken as a choice, which the replay's words may repeat
+
+    def _plain(self, clause: str) -> str:
+        return _as_compared(clause, self._seat)
 
     def _refusal(self, why: str) -> RulesProblem:
         others = list(dict.fromkeys(self._passed_over))
@@ -86,7 +90,7 @@ class Follower:
 
     def _read_clauses(self, clauses: Sequence[str]) -> None:
         """What follows from a choice may be told or left out."""
-        for clause in map(plain_words, clauses):
+        for clause in map(self._plain, clauses):
             if clause == self._echo:
                 self._echo = ""
             elif self._left and clause == self._left[0]:
@@ -102,6 +106,8 @@ class Follower:
                 return ANY
         if (wanted := self._pieces.luck_in(self._left[0], event)) is None:
             raise self._refusal(f"Before that must come {self._pieces.luck_events[event]}.")
+        if wanted == ANY:
+            self._take_item()
         return wanted
 
     def _read_events(self, heard: Sequence[Heard]) -> int | None:
@@ -112,13 +118,16 @@ class Follower:
             if event == TURN_BEGINS and index:
                 self._is_begun = False
                 if self._left:
-                    raise self._refusal("The turn is over by then.")
+                    raise self._refusal("" if self._passed_over else "The turn is over by then.")
             if event in self._pieces.luck_events:
                 if luck_read == len(self._moment.luck):
                     return index
                 if (wanted := self._moment.luck[luck_read]) != ANY:
-                    if self._pieces.luck_in(plain_words(clauses[0]), event) != wanted:
-                        raise self._refusal("The draw pile has no such card left.")
+                    if self._pieces.luck_in(self._plain(clauses[0]), event) != wanted:
+                        is_roll = event == RuleEvent.ROLLED
+                        raise self._refusal(
+                            "The die has no such side." if is_roll else "The draw pile has no such card left."
+                        )
                     self._take_item()
                 luck_read += 1
             else:
@@ -132,7 +141,7 @@ class Follower:
         for option in set(range(len(deeds))) - {idle}:
             after = hear(self._stage, self._moment, option)[0][self._events_read :]
             certain = takewhile(lambda each: each.event not in (TURN_BEGINS, *self._pieces.luck_events), after)
-            clauses = [plain_words(clause) for each in certain for clause in each.clauses]
+            clauses = [self._plain(clause) for each in certain for clause in each.clauses]
             told = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(clauses, self._left, strict=False))))
             # Doing nothing may begin in the same words, as a drive does whether or not an attack ends it.
             if told and (idle is None or told == len(clauses)):
@@ -149,12 +158,18 @@ class Follower:
         is_secret = self._stage.race.me in self._unknown and self._stage.race.decision in self._pieces.hand_decisions
         self._echo = ""
         for index, (deed, option) in enumerate(zip(deeds, options, strict=True)):
-            if self._left[0] in (plain_words(deed), plain_words(self._narrator.option(option)[0])):
+            if self._left[0] in map(
+                self._plain, (deed, f"seat {self._stage.race.me + 1} {deed}", self._narrator.option(option)[0])
+            ):
                 self._take_item()
-                self._echo = plain_words(deed)
+                self._echo = self._plain(
+                    f"seat {self._stage.race.me + 1} {deed}" if isinstance(option, Answer) else deed
+                )
                 return index
         chosen = self._told_by_outcome(deeds, idle)
-        self._passed_over += [] if is_secret else deeds
+        is_past_a_steer = self._has_passed_a_move and bool(self._passed_over)
+        self._passed_over += [] if is_secret or is_past_a_steer else deeds
+        self._has_passed_a_move = is_past_a_steer or self._narrator.decision == "steer"
         if chosen is None and idle is None and not is_secret:
             raise self._refusal("")
         return (idle or 0) if chosen is None else chosen

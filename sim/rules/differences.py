@@ -13,6 +13,25 @@ def _shown(value: Any) -> str:
     return json.dumps(value)
 
 
+def _of_house_rules(before: Rules, after: Rules) -> list[str]:
+    old, new = before.in_force, after.in_force
+    lines = [f"house_rules.{name}: off" for name in old if name not in new]
+    for name, rule in new.items():
+        if name not in old:
+            values = ", ".join(f"{key} = {_shown(value)}" for key, value in rule.values.items())
+            lines.append(f"house_rules.{name}: on" + f" ({values})" * bool(values))
+        elif old[name].declared.digest != rule.declared.digest:
+            lines.append(f"house_rules.{name}: edited")
+        else:
+            was = old[name].values
+            lines += [
+                f"house_rules.{name}.{k}: {_shown(was[k])} → {_shown(v)}" for k, v in rule.values.items() if was[k] != v
+            ]
+    if [name for name in old if name in new] != [name for name in new if name in old]:
+        lines.append("house_rules: listed in another order")
+    return lines
+
+
 def differences(before: Rules, after: Rules) -> list[str]:
     """One line for each key that differs."""
     old, new = before.house.model_dump(), after.house.model_dump()
@@ -28,12 +47,14 @@ def differences(before: Rules, after: Rules) -> list[str]:
     if before.cards == after.cards and list(before.cards) != list(after.cards):
         lines.append("cards: listed in another order")
     if before.track != after.track:
-        lines.append("track: another map")
-    return lines
+        lines.append(
+            "track: another map" if before.bare_map != after.bare_map else "track: symbols of house rules placed"
+        )
+    return _of_house_rules(before, after) + lines
 
 
 def is_reconstructed_board(rules: Rules) -> bool:
-    return rules.track == built_in_rules(rules.game).track
+    return rules.bare_map == built_in_rules(rules.game).track.map
 
 
 def provenance(rules: Rules) -> str:

@@ -12,6 +12,7 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_NAME
 from sim.engine.game import Game
 from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, fault_in_words, first_fault, to_whole
+from sim.rules.house_rules import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.maps import Grid
 from sim.rules.sheets import key_spelling
 
@@ -24,7 +25,7 @@ def card_model(game: Game) -> type[BaseModel]:
 
 def _keys_at(game: Game, parent: Key) -> list[str]:
     if not parent:
-        return ["game", "name", "extends", "deck", "rules", "cards", "track", "players"]
+        return ["game", "name", "extends", "deck", "rules", "cards", "track", "players", SECTION]
     if parent[0] == "track":
         return [*Map.model_fields, "file"]
     model: Any = card_model(game) if parent[0] == "cards" else game.schema.model_fields["house"].annotation
@@ -35,7 +36,7 @@ def _keys_at(game: Game, parent: Key) -> list[str]:
 class Draft:
     game: Game
     source: str  # the outermost file
-    data: dict[str, Any] = field(default_factory=lambda: {"rules": {}, "cards": {}, "track": {}})
+    data: dict[str, Any] = field(default_factory=lambda: {"rules": {}, "cards": {}, "track": {}, SECTION: {}})
     origins: dict[Key, str] = field(default_factory=dict)  # in the order of setting
     grid: Grid | None = None
     by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
@@ -60,6 +61,7 @@ class Draft:
         existing, seen = {name.casefold(): name for name in target}, set()
         for typed, value in layer.items():
             name = existing.setdefault(typed.strip().casefold(), typed.strip()) if are_cards else key_spelling(typed)
+            name = rule_spelling(name) if parent == (SECTION,) else name
             key = (*parent, name)
             if name in seen:
                 raise InputError(f"{origin}: {'.'.join(key)} is given twice.")
@@ -76,6 +78,13 @@ class Draft:
                 target[name] = value
             self.origins.pop(key, None)
             self.origins[key] = origin
+
+    @property
+    def symbols(self) -> str:
+        """Those of a house rule that is switched off may stay on the map, where they count as plain road."""
+        with self._naming_the_file():
+            rules = house_rules_of(self.game, self.data[SECTION]).values()
+        return self.game.symbols + "".join(symbol for rule in rules for symbol in rule.declared.symbols)
 
     def set_grid(self, grid: Grid) -> None:
         for draft in (self, *self.by_players.values()):
@@ -113,13 +122,13 @@ class Draft:
         with drafts[chosen]._naming_the_file():
             return rules, check_shared(rules) + self.game.check(rules)
 
-    def _cards_in_play(self) -> dict[str, Any]:
+    def _cards_in_play(self, deck: dict[str, Any]) -> dict[str, Any]:
         cards = {}
-        for name, card in self.data["cards"].items():
+        for name, card in deck.items():
             if not 0 < len(name) <= MAX_NAME:
                 raise RulesProblem(("cards", name), f"needs a name of 1 to {MAX_NAME} characters.")
             if set(card) == {"count"}:
-                whole_cards = (other for other, keys in self.data["cards"].items() if len(keys) > 1)
+                whole_cards = (other for other, keys in deck.items() if len(keys) > 1)
                 raise RulesProblem(
                     ("cards", name), f"is no known card, and has only a count. {suggest(name, whole_cards)}"
                 )
@@ -137,8 +146,13 @@ class Draft:
                 in_rules = name in _keys_at(self.game, ("rules",))
                 hint = f"Did you mean 'rules.{name}'?" if in_rules else suggest(name, known)
                 raise RulesProblem((name,), f"is not a known key. {hint}")
+        house_rules = house_rules_of(self.game, self.data[SECTION])
+        deck, aside = with_their_cards(self.data["cards"], house_rules, self.game.schema.house_card)
+        if stray := set(self.data["track"].get("map", "")) - {*self.symbols, " ", "\n"}:
+            raise RulesProblem(("track", "map"), f"has the symbol {min(stray)!r}, which no house rule declares.")
         try:
-            return self.game.schema.model_validate({**self.data, "cards": self._cards_in_play()})
+            resolved = {"cards": self._cards_in_play(deck), SECTION: house_rules, "set_aside": aside}
+            return self.game.schema.model_validate(self.data | resolved)
         except ValidationError as invalid:
             error = first_fault(invalid)
             key = tuple(map(str, error["loc"]))

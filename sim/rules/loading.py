@@ -13,6 +13,7 @@ from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named
 from sim.rules.draft import Draft, card_model
+from sim.rules.house_rules import SECTION
 from sim.rules.maps import grid_from_text
 from sim.rules.sheets import key_spelling, read_board, read_deck
 from sim.rules.text import parse_toml, read_text
@@ -44,7 +45,23 @@ def _map_line(text: str) -> int:
     return text.count("\n", 0, opening.end()) + 1 if opening else 1
 
 
-def _pop_sections(layer: dict[str, Any], origin: str) -> dict[int, dict[str, Any]]:
+def _pop_house_rules(layer: dict[str, Any], origin: str, folder: Path) -> dict[str, Any]:
+    """Each as a table with the source of its file, though it may be given as just true, false or a file's name."""
+    sections = {}
+    for name, given in (_pop(layer, SECTION, origin, dict) or {}).items():
+        is_file = isinstance(given, str) and given.strip().lower().endswith(".py")
+        keys = dict(given) if isinstance(given, dict) else {"file": given} if is_file else {"on": given}
+        file, source = (_pop(keys, key, f"{origin}: {SECTION}.{name[:MAX_NAME]}") for key in ("file", "source"))
+        if file and source is None:
+            try:
+                file, source = str(_beside(folder, file).resolve()), read_text(_beside(folder, file))
+            except InputError as error:
+                raise InputError(f"{origin}: {SECTION}.{name[:MAX_NAME]}: {error}") from None
+        sections[name] = keys if source is None else keys | {"file": file or "", "source": source}
+    return sections
+
+
+def _pop_sections(layer: dict[str, Any], origin: str, folder: Path) -> dict[int, dict[str, Any]]:
     """The keys that hold for one number of players alone."""
     if any(key_spelling(name) == "players" and not isinstance(value, dict) for name, value in layer.items()):
         raise InputError(f"{origin}: players is not a known key. Did you mean 'rules.players'?")
@@ -59,8 +76,9 @@ def _pop_sections(layer: dict[str, Any], origin: str) -> dict[int, dict[str, Any
         if int(typed) in sections:
             raise InputError(f"{place} is given twice.")
         sections[int(typed)] = section = {key: _pop(rest, key, place, dict) or {} for key in ("rules", "cards")}
+        section[SECTION] = _pop_house_rules(rest, place, folder)
         if rest:
-            raise InputError(f"{place} may hold only rules and cards, not {quoted(next(iter(rest)))}.")
+            raise InputError(f"{place} may hold only rules, cards and house_rules, not {quoted(next(iter(rest)))}.")
         if "players" in map(key_spelling, section["rules"]):
             raise InputError(f"{place}.rules cannot set the number of players. Set it under [rules].")
     return sections
@@ -75,16 +93,16 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
         for name, (place, card) in read_deck(_beside(folder, deck), list(card_model(draft.game).model_fields)).items():
             draft.merge({"cards": {name: card}}, place)
         draft.merge({"cards": {}}, str(_beside(folder, deck)))
-    sections = _pop_sections(layer, origin)
+    sections, house_rules = _pop_sections(layer, origin, folder), _pop_house_rules(layer, origin, folder)
     track = dict(_pop(layer, "track", origin, dict) or {})
     drawn, file = _pop(track, "map", origin), _pop(track, "file", origin)
     if drawn is not None and file is not None:
         raise InputError(f"{origin}: [track] has both map and file. Keep one.")
-    draft.merge({**layer, "track": track}, origin)
+    draft.merge({**layer, "track": track, SECTION: house_rules}, origin)
     if drawn is not None:
-        draft.set_grid(grid_from_text(drawn, origin, draft.game.symbols, _map_line(text)))
+        draft.set_grid(grid_from_text(drawn, origin, draft.symbols, _map_line(text)))
     elif file is not None:
-        draft.set_grid(read_board(_beside(folder, file), draft.game.symbols))
+        draft.set_grid(read_board(_beside(folder, file), draft.symbols))
     for players, section in sections.items():
         draft.merge_for(players, section, f"{origin}, for {players} players")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
+from sim.house_rules.catalogue import shipped
 from sim.rules.draft import card_model
 from sim.rules.loading import built_in_rules
 
@@ -19,6 +20,8 @@ def toml_value(value: Any) -> str:
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(toml_value, value))}]"
     # JSON's strings, numbers and flags are TOML's too, but for this one control character.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
@@ -37,11 +40,27 @@ def _changed(old: Any, new: Any) -> dict[str, Any]:
     }
 
 
+def _house_rules(before: Rules, after: Rules, prefix: str = "") -> list[str]:
+    """A rule of the user's own is written out, so that the file can travel alone."""
+    lines = []
+    for name, rule in after.house_rules.items():
+        known = before.house_rules.get(name)
+        if rule == known:
+            continue
+        lines += ["", f"[{prefix}house_rules.{toml_key(name)}]", comment(rule.declared.about)]
+        lines += [f"{key} = {toml_value(value)}" for key, value in {"on": rule.on, **rule.values}.items()]
+        if rule.source != (known.source if known else shipped(after.game).get(name)):
+            is_plain = "'''" not in rule.source and rule.source.replace("\n", "").replace("\t", "").isprintable()
+            lines.append(f"source = '''\n{rule.source}'''" if is_plain else f"source = {toml_value(rule.source)}")
+    return lines
+
+
 def _sections(before: Rules, after: Rules, prefix: str = "") -> list[str]:
     """The lines that turn one set of house rules and cards into another."""
     cards = {name: {"count": 0} for name in before.cards if name not in after.cards}
     cards |= {name: keys for name, card in after.cards.items() if (keys := _changed(before.cards.get(name), card))}
-    lines = []
+    cards |= {name: keys for name, keys in after.set_aside.items() if keys != before.set_aside.get(name)}
+    lines = _house_rules(before, after, prefix)
     for section, keys in (("rules", _changed(before.house, after.house)), ("cards", cards)):
         if keys:
             lines += [
@@ -85,6 +104,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
     lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in data["cards"].items())]
     lines += [
+        *_house_rules(built_in_rules(rules.game), rules),
         *by_players,
         "",
         "[track]",

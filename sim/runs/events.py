@@ -64,13 +64,18 @@ class Decoder:
             **self._place("to", row["destination"]),
             "steps_left": row["steps_left"],
         }
+        if in_force := list(self._setup.rules.in_force):
+            columns |= {"house_rule": _named(row["rule"], in_force), "answer": _number(row["answer"])}
         return pd.DataFrame(columns, copy=False)
 
 
 def _games_among(games: int | str | Iterable[int] | None, stored: int) -> list[range]:
     if games is None or isinstance(games, str) or not isinstance(games, Iterable):
         return [range(stored if games is None else min(parse_count(games), stored))]
-    numbers = np.unique(np.fromiter(games, np.int64))
+    given = np.array(list(games))
+    if given.dtype == bool and len(given) != stored:
+        raise InputError(f"A mask of games needs one flag for each of the run's {stored:,}, not {len(given):,}.")
+    numbers = np.flatnonzero(given) if given.dtype == bool else np.unique(given.astype(np.int64))
     if not len(numbers) or numbers[0] < 0 or numbers[-1] >= stored:
         raise InputError(f"Give one or more of this run's games, which are numbered 0 to {stored - 1:,}.")
     return [range(run[0], run[-1] + 1) for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)]
@@ -105,7 +110,7 @@ def events(
 ) -> Any:
     """A DataFrame of what happened in a run, or its folder. docs/python.md lists the columns.
 
-    games: how many, from the first; or their numbers. By default, all.
+    games: how many, from the first; or their numbers, or a flag for each. By default, all.
     only: the kinds of event to keep, such as "played".
     pieces: give an iterator of DataFrames, each of whole games, so that memory stays flat.
     strategies: one a seat, needed only for a folder whose strategies were not loaded from files.

@@ -134,6 +134,9 @@ def advise(
         simulator = Simulator(Match(rules, found(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
         stage = Stage(rules, simulator)
         scene = scene_of(stage, situation)
+        if scene.winner is not None:
+            raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
+        study.count_rules_in(simulator.match)
         study.open(simulator.setup, {"position": scene.identity})
         advice = _Advice(study, situation, simulator, scene.seat, list(range(len(scene.deeds))) or [None])
         games = _games_asked(options)
@@ -160,5 +163,10 @@ def advise(
             "options": table,
             "seats": pd.DataFrame(by_seat, columns=["seat", "strategy", "win_rate", "low", "high"]),
         }
-        drawing = {"cars": scene.cars, "marks": scene.marks(table["index"]), "path": move.cells}
+        drawing = {
+            "cars": scene.cars,
+            "marks": scene.marks(table["index"]),
+            "path": move.cells,
+            "symbols": scene.symbols,
+        }
         return study.finish(Result("advise", simulator.setup, plain(facts), tables, drawing=plain(drawing)))

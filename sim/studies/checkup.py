@@ -133,7 +133,7 @@ def checkup(
         played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(first.matches[: len(played)])
-        described = {name: each.as_dict() for name, each in named.items()}
+        described = {name: each.as_played() for name, each in named.items()}
         study.open(Match(base, played[0].lineup, study.seed).setup, {"variants": described, **setting_of(played)})
         games = study.size(study.setup.game.usual_games // 2, first.matches[: len(played)])
         alpha, listed = ALPHA / (1 + len(others)), []

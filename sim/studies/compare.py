@@ -86,7 +86,7 @@ def compare(
             raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
         family, by_style = [base, *named.values()], lineups_of(base, played, greedy, expert)
         main, *_ = (by_style[0].matches(each, study.seed)["lineup"] for each in family)
-        described = {name: each.as_dict() for name, each in named.items()}
+        described = {name: each.as_played() for name, each in named.items()}
         study.open(main.setup, {"variants": described, "retune": retune, **setting_of(played)})
         games = study.size(main.setup.game.usual_games // 2, [main])
         experts = _retuned(study, family, by_style[0], games) if retune else {}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.games.fast111.counters import is_harmful, leading_opponents
-from sim.games.fast111.state import FINISH, Decision, Option, Race, pack
+from sim.games.fast111.state import FINISH, NOWHERE, Decision, Option, Race, pack
 from strategies.chance import MISJUDGE, slip
 from strategies.define import define
 from strategies.fast111.senses import WIN, gain_of, is_off, preview
@@ -27,7 +27,12 @@ def casual(race: Race, option: Option, params: Any) -> float:
         if car == race.me:
             score += gain - _NEVER * (gain < 0)
         elif leaders >> car & 1 or (is_off(race, car) and race.steps_left[car] < race.steps_left[race.me]):
-            is_sped_on = car == option.car and race.decision == Decision.USE_CARD and not is_harmful(race.effect)
+            is_sped_on = (
+                car == option.car
+                and race.decision == Decision.USE_CARD
+                and option.space != NOWHERE
+                and not is_harmful(race.effect)
+            )
             score -= _LEADER * gain + _NEVER * (gain > 0 or is_sped_on)
         else:
             score -= _OTHERS * gain

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from sim.common.parameter import Parameter
 from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
 from sim.jit.kernels import checked
-from sim.matches.strategy import Parameter
 from strategies.define import define
 from strategies.fast111.outlook import (
     HARMFUL,

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from sim.common.parameter import Parameter
 from sim.games.fast111.state import Decision, Effect, Option, Race, row_of
 from sim.jit.kernels import checked
-from sim.matches.strategy import Parameter
 from strategies.define import define
 from strategies.fast111.basic import greedy
 from strategies.fast111.senses import (

@@ -20,10 +20,12 @@ def count_cards(race: Race, params: Any) -> Any:
     clear(odds)
     odds[_STAMP] = params.chance
     reshuffles = race.cards_left == 0
-    one_card = 1 / (race.rules.deck_size if reshuffles else race.cards_left)
+    one_card = 1 / (race.rules.deck_size if reshuffles else race.cards_left + race.cards_kept)
     for kind in range(race.rules.kinds):
         card = race.rules.cards[kind]
         chance = (card.count - (0 if reshuffles else race.discards[kind])) * one_card
+        if card.target or card.effect == Effect.RULE:
+            continue
         if card.effect == Effect.AHEAD:
             odds[MEAN_AHEAD] += chance * card.spaces
             for spaces in range(1, min(card.spaces, _FURTHEST) + 1):

@@ -60,7 +60,7 @@ def preview(race: Race, option: Option) -> Preview:
         after.space[option.car], after.off[option.car] = option.space, False
     elif race.decision == Decision.USE_CARD and race.effect == Effect.OFF:
         after.off[option.car] = True
-    elif race.decision == Decision.USE_CARD:
+    elif race.decision == Decision.USE_CARD and race.effect == Effect.SKID:
         spaces = race.track.space_at[row_of(race.space[option.car])]
         lanes, slides = plan_skid(race, option.car, race.spaces)
         while lanes:
@@ -148,4 +148,4 @@ def next_card_chance(race: Race, kind: int) -> float:
         return 0.0
     if race.cards_left == 0:
         return race.rules.cards[kind].count / race.rules.deck_size
-    return (race.rules.cards[kind].count - race.discards[kind]) / race.cards_left
+    return (race.rules.cards[kind].count - race.discards[kind]) / (race.cards_left + race.cards_kept)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from sim.engine.steward.cells import worth_of
 from sim.games.formula_c.state import Decision, Option, Race, option_at
 from sim.jit.kernels import kernel
 from strategies.chance import MISJUDGE, slip
@@ -44,6 +45,7 @@ def _steering(race: Race, params: Any) -> int:
     for index in range(race.option_count):
         turns = turns_after_steer(race, option_at(race, index))
         turns += _STEERING_SLIP * (1 + slip(params, index)) * (turns > 0 or race.aim.jostling)  # It never misses a win.
+        turns -= worth_of(race, index)
         if turns < fewest:
             best, fewest = index, turns
     return best

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from sim.common.parameter import Parameter
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import can_steer, cart_in_reach, chances_ahead
 from sim.games.formula_c.planner.guide import BARRED
 from sim.games.formula_c.state import Decision, Option, Race
 from sim.jit.kernels import kernel
-from sim.matches.strategy import Parameter
 from strategies.define import define
 from strategies.formula_c.driving.aims import aim_of_move, turns_from
 from strategies.formula_c.driving.pace import laps_left

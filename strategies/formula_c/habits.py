@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from sim.common.parameter import Parameter
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Option, Race
-from sim.matches.strategy import Parameter
 from strategies.define import define
 from strategies.formula_c.basic import greedy
 from strategies.formula_c.senses import (

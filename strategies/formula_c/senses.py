@@ -96,14 +96,19 @@ def _card_play_score(race: Race, option: Option) -> float:
         # The choice of POWERUP to destroy must never outweigh a step's difference in nearness.
         harm = slowdown(race, option) if card.destroy else 0.0
         return AT_ONCE + 1 / (1 + abs(lead_over_me(race, option.target))) + 1e-9 * harm
-    if race.window == Window.AFTER_ROLL:
+    if race.window == Window.AFTER_ROLL or (race.window == Window.BETWEEN_DVS and not card.extra_turn):
         # A roll that makes poor use of the card is let go by, unless the race is nearly over.
         can_wait = race.steps_left[race.me] > 2 * squares_a_turn(race)
         return (
-            boost_now(race, option.card) - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD) - _NOTHING
+            card.worth
+            + boost_now(race, option.card)
+            - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD)
+            - _NOTHING
         )
     if card.extra_turn:
         return 1.0
+    if card.mods.attack == 0:
+        return card.worth
     return hit_chance(race, race.target, card.mods.attack) - hit_chance(race, race.target, 0) - _WORTH_A_CARD
 
 
@@ -173,7 +178,7 @@ def turns_cost(race: Race, option: Option) -> float:
     """The turns that a harmful card is likely to cost its target."""
     victim, card = race.carts[option.target], race.rules.cards[option.card]
     turns, first = race.guide.turns, level_of(race, victim).first_turns
-    cost = card.lose_turns + slowdown(race, option) * min(laps_left(race, option.target), 1.0)
+    cost = card.lose_turns + slowdown(race, option) * min(laps_left(race, option.target), 1.0) - card.worth
     if card.spin:
         stage = racing_stage(race, victim)
         cost += turns[first + cell_of(race, stage, victim.pose ^ 2)] - turns[first + cell_of(race, stage, victim.pose)]

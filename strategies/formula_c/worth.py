@@ -1,7 +1,7 @@
 """What cards are worth, in turns saved."""
 
 from sim.engine.referee import NOBODY
-from sim.games.formula_c.state import NO_CAP, Aim, Kind, Race
+from sim.games.formula_c.state import NO_CAP, Aim, Kind, Race, Window
 from sim.games.formula_c.turns import dvs_of, squares_of
 from sim.jit.bits import lowest_bit
 from sim.jit.kernels import kernel, subroutine
@@ -21,7 +21,8 @@ def powerup_gain(race: Race, card: int, replaced: int) -> float:
     fighting = cards[card].mods.attack + cards[card].mods.defense / 2
     if replaced != NOBODY:
         fighting -= cards[replaced].mods.attack + cards[replaced].mods.defense / 2
-    return faster * laps_left(race, race.me) + _FIGHTING * fighting
+    told = cards[card].worth - (cards[replaced].worth if replaced != NOBODY else 0.0)
+    return faster * laps_left(race, race.me) + _FIGHTING * fighting + told
 
 
 @kernel
@@ -54,7 +55,7 @@ def card_worth(race: Race, card: int) -> float:
     if held.kind != Kind.ONE_SHOT or held.cancel:
         return 2 * FRESH_CARD * (race.players > 1)
     fights = race.rules.attacks and race.players > 1
-    return usual_boost(race, card) + held.extra_turn + 0.35 * held.reroll + 0.1 * held.mods.attack * fights
+    return usual_boost(race, card) + held.extra_turn + 0.35 * held.reroll + 0.1 * held.mods.attack * fights + held.worth
 
 
 @kernel
@@ -62,9 +63,12 @@ def _turns_after_roll(race: Race, aim: Aim, roll: int, card: int) -> float:
     cart, mods, times = race.carts[race.me], race.rules.cards[max(card, 0)].mods, int(card != NOBODY)
     cap = race.rules.cards[card].max_roll if times else NO_CAP
     dvs, squares = (dvs_of(race, cart, times * mods.dv), min(squares_of(race, cart, roll + times * mods.roll), cap))
+    steers_first = cart.mods.steer_first + times * mods.steer_first > 0
+    if race.window == Window.BETWEEN_DVS:
+        dvs, steers_first = max(race.dvs_left + times * mods.dv, 0), True
     aim_roll(race, aim, squares, cart.mods.steer_twice + times * mods.steer_twice > 0)
     stage, pose = aim.stage, cart.pose
-    if cart.mods.steer_first + times * mods.steer_first == 0:
+    if not steers_first:
         stage, pose, _ = drive_from(race, stage, pose, squares)
         dvs -= 1
     return turns_by_guide(race, aim, stage, pose, dvs)

@@ -10,29 +10,39 @@ import re
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moves import lift, place
 from sim.games.fast111.schema import Fast111Rules
-from sim.games.fast111.state import FINISH, NOWHERE, Decision, Event
+from sim.games.fast111.state import FINISH, NOWHERE, Decision, Effect, Event
+from tests.support.house_rules import for_scene
 from tests.support.puppet import Puppet
 
 
 def _card(text):
-    effect, *spaces = text.split()
-    return {"count": 1, "effect": effect, "spaces": int(*spaces)}
+    """As in "ahead 3", "ahead 3 last", or the name of a house rule's card."""
+    effect, *rest = text.split()
+    if effect.upper() not in Effect.__members__:
+        return {"count": 1}
+    return {
+        "count": 1,
+        "effect": effect,
+        "spaces": int(*rest[:1]),
+        "target": [*rest, "any", "any"][1] if rest else "any",
+    }
 
 
 class Scene(Puppet):
-    def __init__(self, drawing, *, off=(), me=1, **house):
+    def __init__(self, drawing, *, off=(), me=1, house_rules=(), answers=(), **house):
         cells = [line.split() for line in drawing.strip().splitlines()]
         if "S" not in drawing:
             cells.append(["S"] * len(cells[0]))
         self._map = "\n".join(" ".join(re.sub(r"[\da-z]", "", cell) or "." for cell in line) for line in cells)
+        self._house_rules, self.answers = house_rules or {}, answers
         self._cells, self._off, self._me = cells, off, me
         self._house = {"players": len(re.findall(r"\d", drawing)), **house}
 
     def set_up(self, *cards):
         """The first two cards are drawn in order."""
-        deck = {f"card {index}": _card(card) for index, card in enumerate(cards)}
+        deck = {f"card {index}" if "effect" in _card(card) else card: _card(card) for index, card in enumerate(cards)}
         data = {"game": "fast111", "name": "scene", "rules": self._house, "cards": deck, "track": {"map": self._map}}
-        rules = Fast111Rules.model_validate(data)
+        rules = Fast111Rules.model_validate(data | for_scene("fast111", self._house_rules, deck))
         super().__init__(rules)
         self.names, self.asked, self.drawn, self.plays = {FINISH: "!", NOWHERE: ""}, [], 0, []
         cars = {}
@@ -45,6 +55,7 @@ class Scene(Puppet):
             place(self.state, car - 1, cars[car])
             if car in self._off:
                 lift(self.state, car - 1)
+        self.state.referee.steward.notes.order[self._me - 1] = -1
         self.race.me, self.race.cards_left = self._me - 1, len(cards)
         self.state.pile[: len(cards)] = range(len(cards) - 1, -1, -1)
         return self

@@ -9,11 +9,13 @@ import re
 from collections import defaultdict
 
 import sim
+from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, put_in_play
 from sim.games.formula_c.schema import FormulaCRules
 from sim.games.formula_c.state import Decision, Event, Window
+from tests.support.house_rules import for_scene
 from tests.support.puppet import Puppet
 
 HEADINGS = "nesw"
@@ -23,7 +25,20 @@ DECK = sim.load_rules("formula-c").as_dict()["cards"]
 class Scene(Puppet):
     """`hands`, `powerups` and `pits` give card names by seat; `pile` is the draw pile."""
 
-    def __init__(self, drawing, *, hands=(), powerups=(), pits=(), pile="", cards=(), house=(), **more_house):
+    def __init__(
+        self,
+        drawing,
+        *,
+        hands=(),
+        powerups=(),
+        pits=(),
+        pile="",
+        cards=(),
+        house=(),
+        house_rules=(),
+        answers=(),
+        **more_house,
+    ):
         cells = [line.split() for line in drawing.strip().splitlines()]
         lines = ["".join(re.sub(r"\d[nesw]", "", cell) or "." for cell in line) for line in cells]
         if ">" not in drawing:
@@ -42,7 +57,8 @@ class Scene(Puppet):
             "cards": DECK | dict(cards),
             "track": {"map": "\n".join(lines)},
         }
-        rules = FormulaCRules.model_validate(data)
+        rules = FormulaCRules.model_validate(data | for_scene("formula-c", house_rules or {}, data["cards"]))
+        self.answers = answers
         super().__init__(rules)
         self.cards, self.stride = list(rules.cards), map_of(rules).stride
         self.asked, self.events, self.seats = defaultdict(list), defaultdict(list), []
@@ -92,9 +108,11 @@ class Scene(Puppet):
     def hear(self, event, *numbers):
         if event == Event.ROLLED and self._rolls:
             self.race.roll = self._rolls.pop(0)
+        if event == RuleEvent.ROLLED and self._rolls:
+            self.state.referee.steward.notes.luck = self._rolls.pop(0)
         if event == Event.TURN:
             self.seats.append(self.race.me + 1)
-        if event >= 0:
+        if 0 <= event < min(RuleEvent):
             self.events[Event(event)].append(numbers)
 
     def at(self, number=1):

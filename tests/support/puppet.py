@@ -3,6 +3,8 @@
 import ctypes
 
 from sim.engine.standings import start_standings
+from sim.engine.steward_state import QUESTION
+from sim.games.registry import narrator_of
 from sim.jit.bits import WATCHER, call_watcher
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -15,7 +17,10 @@ def _ask_python(race, params):
 
 
 class Puppet:
+    answers = ()
+
     def __init__(self, rules):
+        self.questions, self.answers = [], list(self.answers)
         self._callback = WATCHER(self._answer)
         address = ctypes.cast(self._callback, ctypes.c_void_p).value
         self.simulator = Simulator(Match(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
@@ -24,13 +29,23 @@ class Puppet:
         self.race.winner = -1
         start_standings(self.state.referee.standings, self.simulator.game.route(rules))
         self.failure = None
+        for player in self.state.referee.by_lineup:
+            player.code[QUESTION] = player.code[0]
 
     def _answer(self, *_):
         try:
-            index = self.decide([self.simulator.game.option_at(self.race, i) for i in range(self.race.option_count)])
+            index = self.answer(narrator_of(self.simulator.setup.rules, self.state))
         except Exception as failure:
             self.failure, index = self.failure or failure, 0
         self.state.referee.by_lineup[self.race.me].params.memory[0] = index
+
+    def answer(self, narrator):
+        """A house rule's question is answered by the first of `answers`, or else with its first option."""
+        if self.race.decision != QUESTION:
+            return self.decide(narrator.options())
+        deeds = [narrator.deed(option) for option in narrator.options()]
+        self.questions.append((self.race.me + 1, deeds))
+        return deeds.index(self.answers.pop(0)) if self.answers else 0
 
     def play_turns(self, turns):
         self.race.rules.max_turns = self.race.turn + turns

@@ -1,6 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { steps, spots, verges, colours, inks, route, seats } = JSON.parse(byId("data").textContent);
+const { steps, spots, verges, colours, inks, route, seats, symbolColour } = JSON.parse(byId("data").textContent);
 const last = steps.length - 1;
 
 // Names are the user's, so text only ever goes in through textContent.
@@ -68,7 +68,14 @@ function showOptions(step) {
 function show(index) {
   current = Math.max(0, Math.min(last, index));
   const step = steps[current];
-  step.cars.forEach(({ cell, off, heading }, seat) => {
+  byId("symbols").replaceChildren();
+  for (const [cell, symbol] of step.symbols) {
+    const [x, y] = spots[cell];
+    add(byId("symbols"), "rect", { x: x - 0.45, y: y - 0.45, width: 0.9, height: 0.9, fill: symbolColour });
+    add(byId("symbols"), "text", { x, y, "font-size": 0.5 }, symbol);
+  }
+  step.cars.forEach(({ cell, off, heading, out }, seat) => {
+    cars[seat].car.style.display = out ? "none" : "";
     const [x, y] = (off ? verges : spots)[cell];
     cars[seat].car.style.transform = `translate(${x}px, ${y}px)`;
     cars[seat].nose.setAttribute("transform", heading === null ? "scale(0)" : `rotate(${90 * heading})`);

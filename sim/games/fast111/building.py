@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.steward_state import Target
 from sim.games.fast111.map import TrackMap, map_of
 from sim.games.fast111.schema import Fast111Rules
 from sim.games.fast111.state import (
@@ -92,9 +93,10 @@ def _house(rules: Fast111Rules) -> House:
     house.has_opening = bool(given.head_start or given.extra_cards)
     fill(house.head_start, rules.by_seat("head_start"))
     fill(house.extra_cards, rules.by_seat("extra_cards"))
-    for kind, card in enumerate(rules.cards.values()):
+    for kind, (name, card) in enumerate(rules.cards.items()):
         slot = house.cards[kind]
         slot.effect, slot.spaces, slot.count = Effect[card.effect.upper()], card.spaces, card.count
+        slot.target, slot.worth = Target[card.target.upper().replace("-", "_")], rules.brought("worth").get(name, 0)
     deck = [kind for kind, card in enumerate(rules.cards.values()) for _ in range(card.count)]
     house.kinds, house.deck_size = len(rules.cards), len(deck)
     fill(house.deck, deck)

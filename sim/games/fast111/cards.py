@@ -1,8 +1,19 @@
 """What each card does. Every `use_` function returns the car that it was used on, or NOBODY."""
 
 from sim.engine.referee import NOBODY, ask, tell
+from sim.engine.steward.moments import begin, has_rules, is_cancelled, is_heard, settle
+from sim.engine.steward_state import When
 from sim.engine.streams import swap_in
-from sim.games.fast111.moves import is_blocked, lift, list_ends, place, plan_skid, slide_of
+from sim.games.fast111.moments import (
+    has_arrived,
+    has_gone_off,
+    is_foiled,
+    is_turned_back,
+    more_steps,
+    open_to_card,
+    struck_out,
+)
+from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place, plan_skid, slide_of
 from sim.games.fast111.state import (
     FINISH,
     FORWARDS,
@@ -17,7 +28,7 @@ from sim.games.fast111.state import (
     unpack,
 )
 from sim.jit.bits import either, lowest_bit, rarely
-from sim.jit.kernels import kernel
+from sim.jit.kernels import kernel, variant_only
 from sim.jit.records import clear
 
 
@@ -35,12 +46,17 @@ def turn_up(race: Race, card: int) -> None:
 
 
 @kernel
+def reshuffle(state: State) -> None:
+    state.race.cards_left = state.race.rules.deck_size - state.race.cards_kept
+    clear(state.race.discards)
+    settle_top_card(state)
+
+
+@kernel
 def draw_card(state: State) -> None:
     race = state.race
     if rarely(race.cards_left == 0):
-        race.cards_left = race.rules.deck_size
-        clear(race.discards)
-        settle_top_card(state)
+        reshuffle(state)
     race.cards_left -= 1
     turn_up(race, state.pile[race.cards_left])
     settle_top_card(state)
@@ -48,14 +64,22 @@ def draw_card(state: State) -> None:
 
 
 @kernel
+def choose(state: State, decision: int, count: int) -> int:
+    return ask(state.referee, state.race, decision, count - struck_out(state, decision, count))
+
+
+@kernel
 def move_car(state: State, car: int, space: int) -> None:
     race, before = state.race, state.race.space[car]
     if rarely(space == FINISH):
+        if is_turned_back(race, car):
+            return
         race.winner, state.extras.moved_over_by = car, race.me + 1
         race.steps_left[car] = state.referee.standings.nearest = 0
     else:
         race.occupant[before] = 0
         place(state, car, space)
+        has_arrived(race, car, before, True)
     tell(state.referee, Event.MOVED, car, before, 0)
 
 
@@ -63,6 +87,7 @@ def move_car(state: State, car: int, space: int) -> None:
 def send_off(state: State, car: int) -> None:
     lift(state, car)
     state.extras.times_off[car] += 1
+    has_gone_off(state.race, car)
     tell(state.referee, Event.WENT_OFF, car, 0, 0)
 
 
@@ -71,7 +96,7 @@ def is_trailing(race: Race, car: int) -> bool:
     """Whether its row is lower than every other car's, on the track or off."""
     not_ahead = 0
     for other in range(race.players):
-        not_ahead += row_of(race.space[other]) <= row_of(race.space[car])
+        not_ahead += row_of(race.space[other]) <= row_of(race.space[car]) and not race.out_cars >> other & 1
     return not_ahead == 1
 
 
@@ -83,21 +108,26 @@ def use_ahead_or_back(state: State, cars: int) -> int:
     while cars:
         car = lowest_bit(cars)
         cars &= cars - 1
-        if not rarely(spares_start & race.track.is_start[race.space[car]]):
-            steps = race.spaces + (bonus if rarely(bonus != 0) and is_trailing(race, car) else 0)
+        steps = race.spaces + (bonus if rarely(bonus != 0) and is_trailing(race, car) else 0)
+        is_spared = spares_start & race.track.is_start[race.space[car]]
+        if has_rules(race):
+            steps = steps * (not is_spared) + more_steps(race, car, steps * (not is_spared))
+            is_spared = steps == 0
+        if not rarely(is_spared):
             count = list_ends(state, count, car, race.effect, steps)
     if rarely(count == 0):
         return NOBODY
-    car, space = unpack(ask(state.referee, race, Decision.USE_CARD, count))
-    move_car(state, car, space)
+    car, space = unpack(choose(state, Decision.USE_CARD, count))
+    if not is_foiled(race, car, space):
+        move_car(state, car, space)
     return car
 
 
 @kernel
-def skid(state: State, chosen: int) -> None:
+def skid(state: State, chosen: int, distance: int) -> None:
     race = state.race
     spaces = race.track.space_at[row_of(race.space[chosen])]
-    lanes, slides = plan_skid(race, chosen, race.spaces)
+    lanes, slides = plan_skid(race, chosen, distance)
     while lanes:  # From the left, so that each space is empty by the time a car slides into it.
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
@@ -106,6 +136,7 @@ def skid(state: State, chosen: int) -> None:
         if reached != lane:
             race.occupant[spaces[lane]] = 0
             place(state, car, spaces[reached])
+            has_arrived(race, car, spaces[lane], False)
             tell(state.referee, Event.SKIDDED, car, spaces[lane], 0)
         if falls:
             send_off(state, car)
@@ -119,9 +150,11 @@ def use_skid_or_off(state: State, cars: int) -> int:
         count += cars >> car & 1
     if rarely(count == 0):
         return NOBODY
-    car = unpack(ask(state.referee, race, Decision.USE_CARD, count)).car
+    car = unpack(choose(state, Decision.USE_CARD, count)).car
+    if is_foiled(race, car, NOWHERE) or (has_rules(race) and race.effect == Effect.RULE):
+        return car
     if race.effect == Effect.SKID:
-        skid(state, car)
+        skid(state, car, race.spaces)
     else:
         send_off(state, car)
     return car
@@ -140,7 +173,9 @@ def use_blue(state: State, cars: int) -> int:
                 count += 1
     if count == 0:
         return NOBODY
-    car, space = unpack(ask(state.referee, race, Decision.USE_CARD, count))
+    car, space = unpack(choose(state, Decision.USE_CARD, count))
+    if is_foiled(race, car, space):
+        return car
     if race.occupant[space]:
         send_off(state, race.occupant[space] - 1)
     move_car(state, car, space)
@@ -162,15 +197,23 @@ def leading_cars(race: Race) -> int:
 def use_leader(state: State) -> int:
     """Counts as used on an opponent only if opponents alone moved."""
     race, leaders = state.race, leading_cars(state.race)
+    if has_rules(race):
+        leaders = open_to_card(race, leaders)
     earlier = leaders & ((1 << race.me) - 1)
     in_order = (leaders ^ earlier) | earlier << 8  # from the player's seat on, then round the table
     opponent_moved, own_moved = NOBODY, False
     while in_order and race.winner == NOBODY:
         car = lowest_bit(in_order) & 7
         in_order &= in_order - 1
-        count = list_ends(state, 0, car, FORWARDS, race.spaces)
+        steps = race.spaces + more_steps(race, car, race.spaces)
+        count = (
+            0 if has_rules(race) and (is_off(race, car) or steps == 0) else list_ends(state, 0, car, FORWARDS, steps)
+        )
         if count:
-            move_car(state, car, unpack(ask(state.referee, race, Decision.MOVE_LEADER, count)).space)
+            space = unpack(choose(state, Decision.MOVE_LEADER, count)).space
+            if not is_foiled(race, car, space):
+                move_car(state, car, space)
+            settle(race)
             opponent_moved, own_moved = car, own_moved | (car == race.me)
     return NOBODY if own_moved else opponent_moved
 
@@ -179,10 +222,31 @@ def use_leader(state: State) -> int:
 def use_card(state: State, cars: int) -> int:
     """Use the drawn card on one of `cars`, if that is possible."""
     effect = state.race.effect
+    if has_rules(state.race) and effect != Effect.LEADER:
+        cars = open_to_card(state.race, cars)
     if effect <= Effect.BACK:
         return use_ahead_or_back(state, cars)
-    if effect <= Effect.OFF:
+    if effect <= Effect.OFF or (has_rules(state.race) and effect == Effect.RULE):
         return use_skid_or_off(state, cars)
     if effect == Effect.BLUE:
         return use_blue(state, cars)
     return use_leader(state)
+
+
+@variant_only
+def gets_card(state: State) -> bool:
+    """Draw, unless a house rule gives this play its card or takes it away."""
+    race, notes = state.race, state.referee.steward.notes
+    notes.has_card = False
+    if is_heard(race, When.PLAY_BEGINS) and (is_cancelled(race, begin(race, When.PLAY_BEGINS, race.me)) | settle(race)):
+        return False
+    if not notes.has_card:
+        if race.cards_kept == race.rules.deck_size:
+            return False
+        draw_card(state)
+    race.target = race.rules.cards[race.card].target
+    if not is_heard(race, When.CARD_DRAWN):
+        return True
+    now = begin(race, When.CARD_DRAWN, race.me)
+    now.card = race.card
+    return not (is_cancelled(race, now) | settle(race))

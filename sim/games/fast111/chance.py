@@ -1,10 +1,14 @@
 """The draw pile, for positions: a draw that a file names, and a pile that nobody has seen."""
 
 from sim.engine.director import Chance
-from sim.engine.streams import DECK, open_stream
+from sim.engine.steward.cells import kept_at
+from sim.engine.steward_state import HAND, IN_PLAY, PLACES, TABLE, Steward
+from sim.engine.streams import DECK, open_stream, swap_in
 from sim.games.fast111.cards import settle_top_card, turn_up
 from sim.games.fast111.state import Event, State
 from sim.jit.kernels import kernel
+
+EVERY_SEAT = -2  # as a viewer, who sees all hands
 
 
 @kernel
@@ -27,16 +31,42 @@ def overrule(state: State, event: int, number: int, wanted: int) -> int:
 
 
 @kernel
+def _kept(steward: Steward, card: int, viewer: int) -> int:
+    """The copies that house rules keep where a seat can see them."""
+    copies = 0
+    for place in range(TABLE, PLACES * (len(steward.cells) > 0)):
+        is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
+        copies += steward.cells[kept_at(steward, place, card)] * (not is_hidden)
+    return copies
+
+
+@kernel
+def _deal_hand(state: State, seat: int, unseen: int) -> int:
+    """As many cards as it had, from the first `unseen` of the pile. Return how many are left."""
+    steward, size = state.referee.steward, 0
+    for card in range(steward.kinds):
+        size += steward.cells[kept_at(steward, HAND + seat, card)]
+        steward.cells[kept_at(steward, HAND + seat, card)] = 0
+    for left in range(unseen, unseen - size, -1):
+        swap_in(state.deck_stream, state.pile, left - 1, 0, left)
+        steward.cells[kept_at(steward, HAND + seat, state.pile[left - 1])] += 1
+    return unseen - size
+
+
+@kernel
 def deal_afresh(state: State, viewer: int, luck: int) -> None:
-    """The pile is rebuilt from the discards, so nothing of its order is left."""
-    race = state.race
-    unseen, seen = 0, race.cards_left
-    for card in range(race.rules.kinds):
-        for _ in range(race.rules.cards[card].count - race.discards[card]):
-            state.pile[unseen], unseen = card, unseen + 1
-        for _ in range(race.discards[card]):
-            state.pile[seen], seen = card, seen + 1
+    """The pile is rebuilt from the cards that can be seen, so nothing of its order is left."""
+    race, end = state.race, 0
     open_stream(state.deck_stream, luck, DECK)
+    for card in range(race.rules.kinds):
+        for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state.referee.steward, card, viewer)):
+            state.pile[end], end = card, end + 1
+    for seat in range(race.players):
+        if viewer not in (seat, EVERY_SEAT):
+            end = _deal_hand(state, seat, end)
+    for card in range(race.rules.kinds):
+        for _ in range(race.discards[card]):
+            state.pile[end], end = card, end + 1
     settle_top_card(state)
 
 

@@ -11,7 +11,9 @@ from sim.games.fast111.chance import CHANCE
 from sim.games.fast111.counters import COUNTERS
 from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
+from sim.games.fast111.moments import MOMENTS
 from sim.games.fast111.other_maps import other_map
+from sim.games.fast111.powers import POWERS
 from sim.games.fast111.schema import Fast111Rules, check, remarks
 from sim.games.fast111.state import CELLS, Decision, Race, State, option_at, unpack
 from sim.games.fast111.turns import deal, play_game
@@ -43,6 +45,10 @@ GAME = Game(
     row_extras=("moved_over_by", "times_off"),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    stewarded_engine=engine(State, deal, play_game, with_steward=True),
+    powers=POWERS,
+    moments=MOMENTS,
+    spaces=lambda rules: map_of(rules).symbols,
     chance=CHANCE,
     note_event=note_event,
     catch_up="rules.trailer_bonus=2",

@@ -1,7 +1,8 @@
 """Fast 111's in the terms of the event log. Places are spaces."""
 
-from sim.engine.events import UNSET, EventLog, Happened, note, note_end, or_unset
+from sim.engine.events import UNSET, EventLog, Happened, note, note_end, note_rule_event, or_unset
 from sim.engine.referee import GAME_ENDED
+from sim.engine.steward_state import RuleEvent
 from sim.games.fast111.moves import is_blocked, is_off
 from sim.games.fast111.state import FINISH, Event, State
 from sim.jit.kernels import kernel
@@ -27,6 +28,8 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
     elif event == Event.DREW:
         note(log, race, Happened.DREW, race.me).card = race.card
         log.card_in_use, log.card_did_something = True, False
+    elif event == Event.TOOK:
+        log.card_in_use, log.card_did_something = True, False
     elif event == Event.MOVED:
         _note_car(state, log, Happened.MOVED, a, b)
     elif event == Event.SKIDDED:
@@ -44,3 +47,5 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
         row.card, row.target, log.card_in_use = race.card, or_unset(a), False
     elif event == GAME_ENDED:
         note_end(log, race)
+    elif event >= RuleEvent.ACTS:
+        note_rule_event(log, race, event, a, b)

@@ -20,6 +20,7 @@ class TrackMap:
         self.first_row: dict[int, int] = {}  # space -> its rearmost row; frontmost spaces first
         self.starts: list[int] = []  # in the map's reading order
         self.blue: list[int] = []
+        self.symbols: dict[int, str] = {}
         self._read(lines)
         self.to_go: dict[int, int] = {FINISH: 0}
         for space in self.first_row:
@@ -47,7 +48,7 @@ class TrackMap:
                 if symbol == "#":
                     continue
                 space = front * MAX_LANES + lane
-                self.first_row[space] = row
+                self.first_row[space], self.symbols[space] = row, symbol
                 for covered in range(row, front + 1):
                     self.space_at[covered][lane] = space
                 self.starts += [space] * (symbol == "S")

@@ -11,8 +11,13 @@ def place_in_words(space: int) -> str:
 
 
 class Narrator(narrator.Narrator):
+    car_word = "car"
+
+    def space_in_words(self, space: int) -> str:
+        return "the finish" if space == FINISH else place_in_words(space)
+
     def _car(self, car: int) -> str:
-        return "its own car" if car == self.race.me else f"car {car + 1}"
+        return "its own car" if car == self.race.me and not self._notes.is_between_turns else f"car {car + 1}"
 
     def car(self, seat: int) -> dict[str, Any]:
         cell = FINISH if seat == self.race.winner else self.race.space[seat]
@@ -26,7 +31,7 @@ class Narrator(narrator.Narrator):
     def opening(self, seat: int) -> str:
         return f"starts car {seat + 1} at {place_in_words(self.race.space[seat])}"
 
-    def option(self, option: Option) -> tuple[str, int | None]:
+    def own_option(self, option: Option) -> tuple[str, int | None]:
         if option.space == FINISH:
             return f"{self._car(option.car)} over the line", FINISH
         if option.space != NOWHERE:
@@ -35,29 +40,39 @@ class Narrator(narrator.Narrator):
             return "draw a card", None
         return self._car(option.car), self.race.space[option.car]
 
-    def deed(self, option: Option) -> str:
+    def own_deed(self, option: Option) -> str:
         if self.race.decision in (Decision.REJOIN, Decision.DRAW_OR_RESCUE):
             return "draws a card" if option.space == NOWHERE else self._rejoined(*option)
         if option.space != NOWHERE:
             return self._moved(*option)
         car = self._car(option.car)
+        if self.race.effect == Effect.RULE:
+            return f"uses it on {car}"
         return f"skids {car}" if self.race.effect == Effect.SKID else f"sends {car} off the track"
 
     def _moved(self, car: int, space: int) -> str:
         if space == FINISH:
             return f"moves {self._car(car)} over the line"
         verb = {Effect.BACK: "backs", Effect.BLUE: "lifts"}.get(Effect(self.race.effect), "moves")
+        verb = "moves" if self.is_rule_acting else verb
         return f"{verb} {self._car(car)} to {place_in_words(space)}"
 
     def _rejoined(self, car: int, space: int) -> str:
         return f"puts {self._car(car)} back on the track at {place_in_words(space)}"
 
-    def on_event(self, event: int, car: int, b: int, c: int) -> None:
+    def on_own_event(self, event: int, car: int, b: int, c: int) -> None:
         race = self.race
         match event:
             case Event.DREW:
                 self.shown = self.cards[race.card]
                 self.say(f"draws {self.shown}")
+            case Event.TOOK:
+                self.shown = self.cards[race.card]
+                self.say(f"uses {self.shown}")
+            case Event.MOVED if self.is_rule_acting:
+                self.say(
+                    f"car {car + 1} goes to {self.space_in_words(FINISH if car == race.winner else race.space[car])}"
+                )
             case Event.MOVED:
                 self.say(self._moved(car, FINISH if car == race.winner else race.space[car]))
             case Event.SKIDDED:
@@ -72,7 +87,7 @@ class Narrator(narrator.Narrator):
                 self.say(f"takes a head start to {place_in_words(race.space[car])}")
                 self.end_step(car + 1)
             case Event.PLAYED:
-                if self._said == [f"draws {self.shown}"]:
+                if self._said[-1:] in ([f"draws {self.shown}"], [f"uses {self.shown}"]):
                     self.say("it cannot be used")
                 self.end_step()
                 self.shown = ""

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
 from sim.common.words import listed
 from sim.engine import pieces
-from sim.engine.referee import NOBODY
 from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
-from sim.games.fast111.chance import deal_afresh
+from sim.engine.steward_state import HAND
+from sim.games.fast111.chance import EVERY_SEAT, deal_afresh
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moves import is_off, lift, place
 from sim.games.fast111.narrator import place_in_words
@@ -76,7 +77,7 @@ def _place_of(space: int) -> dict[str, int]:
 
 class Pieces(pieces.Pieces):
     cars, schema, starter = "cars", Turn, _STARTER
-    luck_events: ClassVar = {Event.DREW: 'a draw, as in "draws CARD"'}
+    own_luck_events: ClassVar = {Event.DREW: 'a draw, as in "draws CARD"'}
 
     def _space_of(self, car: Car, key: Key) -> int:
         track_map = map_of(self.rules)
@@ -98,6 +99,7 @@ class Pieces(pieces.Pieces):
     def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         state, race = self.state, self.race
         for seat, car in enumerate(given.cars):
+            car = car.model_copy(update={"off": True}) if race.out_cars >> seat & 1 else car
             space = self._space_of(car, ("cars", str(seat + 1)))
             there = race.occupant[space]
             place(state, seat, space)
@@ -111,9 +113,17 @@ class Pieces(pieces.Pieces):
             race.me, state.opening_left = 0, sum(car.extra_cards for car in given.cars)
         deck = self.whole_deck()
         fill(race.discards, np.bincount(self.take_from(deck, given.discards, ("discards",)), minlength=1))
-        race.cards_left = deck.total()
-        deal_afresh(state, NOBODY, luck)
-        return set()
+        pile = Random(luck).sample(list(deck.elements()), deck.total())
+        hidden = {
+            seat: size for seat, size in enumerate(given.house.hands if given.house else ()) if isinstance(size, int)
+        }
+        for seat in (seat for seat, size in hidden.items() for _ in range(size)):
+            if not pile:
+                raise RulesProblem(("house", "hands"), "has more cards in hands than the deck has left.")
+            self.keeping.keep(HAND + seat, pile.pop())
+        race.cards_left, race.cards_kept = len(pile), len(self.keeping.all_cards())
+        deal_afresh(state, EVERY_SEAT, luck)
+        return {seat for seat, size in hidden.items() if size}
 
     def _car(self, seat: int) -> dict[str, Any]:
         return {**_place_of(self.race.space[seat]), "off": is_off(self.race, seat)}
@@ -131,16 +141,17 @@ class Pieces(pieces.Pieces):
         }
 
     def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
-        race = self.race
+        race, is_by_rule = self.race, self.state.referee.steward.notes.depth > 0
+        has_card = decision in (Decision.USE_CARD, Decision.MOVE_LEADER) and not is_by_rule
         return {
             "cars": [{**self._car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],
-            "card": self.cards[race.card] if decision in (Decision.USE_CARD, Decision.MOVE_LEADER) else None,
-            "first_play": race.first_play,
+            "card": self.cards[race.card] if has_card else None,
+            "first_play": race.first_play and not is_by_rule,
             "discards": self.counted_by_name(race.discards),
             "cards_left": race.cards_left,
         }
 
-    def option_data(self, option: Option) -> dict[str, Any]:
+    def own_option_data(self, option: Option) -> dict[str, Any]:
         draws = self.race.decision == Decision.DRAW_OR_RESCUE and option.space == NOWHERE
         moves = option.space != NOWHERE
         return {
@@ -149,8 +160,8 @@ class Pieces(pieces.Pieces):
             "steps_left": self.race.track.to_go[option.space] if moves else None,
         }
 
-    def idle_option(self, options: Sequence[Option]) -> int | None:
-        return 0 if self.race.decision == Decision.DRAW_OR_RESCUE else None
+    def is_idle(self, option: Option) -> bool:
+        return self.race.decision == Decision.DRAW_OR_RESCUE and option.space == NOWHERE
 
     def places(self) -> dict[int, dict[str, Any]]:
         spaces = {space: {"text": place_in_words(space), **_place_of(space)} for space in map_of(self.rules).first_row}

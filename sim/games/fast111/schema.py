@@ -1,11 +1,23 @@
 """The keys of a Fast 111's rules file, and what makes one playable."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.schema import FLAG, Rules, RulesProblem, Section, about, by_seat, idle_head_starts, one_of, whole
+from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
+from sim.engine.schema import (
+    FLAG,
+    START_BY_SEAT,
+    TARGETS,
+    Rules,
+    RulesProblem,
+    Section,
+    about,
+    by_seat,
+    idle_head_starts,
+    one_of,
+    whole,
+)
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import Effect
 
@@ -33,14 +45,19 @@ class House(Section):
     extra_cards: Annotated[dict[str, int], by_seat(10)] = about(
         {}, "Plays for the seat's own car before the first turn, by seat."
     )
+    start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
 
 
 class Card(Section):
     count: Annotated[int, whole(0, MAX_CARDS)] = about(..., "Copies in the deck; 0 removes the card.")
     effect: Annotated[str, one_of(effect.name.lower() for effect in Effect)] = about(
-        ..., "ahead, back, skid, off (the track), blue (to the next blue space) or leader."
+        ...,
+        "ahead, back, skid, off (the track), blue (to the next blue space), leader, or rule on a house rule's card.",
     )
     spaces: Annotated[int, whole(0, MAX_SPACES)] = about(0, "How far; for every effect but off and blue.")
+    target: Annotated[str, one_of(TARGETS)] = about(
+        "any", "leader, last or next-ahead: it is used on that car, whichever side the play is for."
+    )
 
 
 class Fast111Rules(Rules):
@@ -49,12 +66,18 @@ class Fast111Rules(Rules):
         "head_start extra_cards".split()
     )
 
+    house_card: ClassVar = {"effect": "rule"}
+
     house: House = Field(alias="rules")
     cards: dict[str, Card]
 
 
 def check(rules: Fast111Rules) -> list[str]:
     for name, card in rules.cards.items():
+        if card.effect == "rule":
+            if name not in rules.brought("cards"):
+                raise RulesProblem(("cards", name, "effect"), "is rule, but no house rule brings this card.")
+            continue
         if card.effect in ("off", "blue") and card.spaces:
             raise RulesProblem(("cards", name, "spaces"), f"has no meaning on a card whose effect is {card.effect}.")
         if card.effect not in ("off", "blue") and not card.spaces:

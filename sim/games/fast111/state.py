@@ -8,7 +8,7 @@ from sim.engine.referee import Referee
 from sim.engine.streams import Stream
 from sim.jit.fingerprint import first_members
 from sim.jit.kernels import checked, kernel
-from sim.jit.records import BYTE, DOUBLE, FLAG, INT, LONG, SHORT, WORD, Array, buffer, field, link, record
+from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, buffer, field, link, record
 
 MAX_LANES, MAX_ROWS = 8, 500
 
@@ -30,6 +30,7 @@ class Effect(IntEnum):
     OFF = 3
     BLUE = 4
     LEADER = 5
+    RULE = 6  # whatever the house rule that brings the card does
 
 
 @first_members(4)
@@ -52,6 +53,7 @@ class Event(IntEnum):
     NO_ROOM = 6
     PLAYED = 7  # the car that it counted for
     HEAD_START = 8  # car, from space
+    TOOK = 9  # a house rule gave the play its card, in place of a draw
 
 
 class Option(NamedTuple):
@@ -102,6 +104,8 @@ class Card:
     effect: int = field(BYTE)
     spaces: int = field(BYTE)
     count: int = field(WORD)
+    target: int = field(BYTE)
+    worth: float = field(FLOAT)  # of a house rule's card, in steps to the car that it is used on
 
 
 @record
@@ -150,6 +154,10 @@ class Race:
     card: int = field(INT)  # the last one drawn, with its effect and spaces
     effect: int = field(INT)
     spaces: int = field(INT)
+    target: int = field(BYTE)  # of that card; these four are 0 without house rules
+    out_cars: int = field(BYTE)  # a bit for each car that is out of the race, and so off the track
+    has_worths: bool = field(FLAG)  # whether house rules have said what these options are worth
+    cards_kept: int = field(WORD)  # in neither the draw pile nor the discards
     space: Array = field(WORD, MAX_PLAYERS, counted_by="players")  # a car that is off the track keeps its last
     steps_left: Array = field(SHORT, MAX_PLAYERS, counted_by="players")
     cards_left: int = field(INT)  # in the draw pile

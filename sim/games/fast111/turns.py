@@ -1,10 +1,14 @@
 """The deal, a play, a turn and a game."""
 
-from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, ask, deal_starts, tell
+from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, deal_starts, tell
 from sim.engine.standings import check_marks, end_game, end_round, start_standings
+from sim.engine.steward.moments import happens, has_rules, settle
+from sim.engine.steward.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.engine.steward_state import When
 from sim.engine.streams import DECK, open_stream
-from sim.games.fast111.cards import draw_card, settle_top_card, use_card
+from sim.games.fast111.cards import choose, draw_card, gets_card, settle_top_card, use_card
 from sim.games.fast111.counters import after_play, after_turn, before_play
+from sim.games.fast111.moments import has_arrived
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
 from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
 from sim.jit.bits import either, lowest_bit, rarely
@@ -25,11 +29,12 @@ def both_sides(race: Race) -> int:
 @kernel
 def return_to_track(state: State, decision: int, count: int) -> int:
     """Ask for one of the listed ways back on. Return the car, or NOBODY if the player draws instead."""
-    option = ask(state.referee, state.race, decision, count)
+    option = choose(state, decision, count)
     if option == DRAW:
         return NOBODY
     car, space = unpack(option)
     place(state, car, space)
+    has_arrived(state.race, car, NOBODY, False)
     tell(state.referee, Event.REJOINED, car, 0, 0)
     return car
 
@@ -38,6 +43,8 @@ def return_to_track(state: State, decision: int, count: int) -> int:
 def make_play(state: State, open_cars: int) -> int:
     """Make one play, and return the car whose side it counts for, or NOBODY."""
     race = state.race
+    if has_rules(race):
+        open_cars &= ~race.out_cars
     race.open_cars, stranded = open_cars, open_cars & race.off_cars
     if stranded & own_side(race):
         count = list_rejoins(race, 0, race.me)
@@ -54,7 +61,10 @@ def make_play(state: State, open_cars: int) -> int:
         rescued = return_to_track(state, Decision.DRAW_OR_RESCUE, count)
         if rescued != NOBODY:
             return rescued
-    draw_card(state)
+    if not has_rules(race):
+        draw_card(state)
+    elif not gets_card(state):
+        return NOBODY
     return use_card(state, open_cars & ~race.off_cars)
 
 
@@ -80,11 +90,12 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
         if rarely(referee.surveying):
             before_play(state)
         played = make_play(state, open_cars)
+        is_cut_short = settle(race) or (has_rules(race) and referee.steward.notes.is_stopped)
         check_marks(referee, race.steps_left)
         if rarely(referee.surveying):
             after_play(state, played)
         tell(referee, Event.PLAYED, played, 0, 0)
-        race.first_play, open_cars, plays = False, cars_left_after(race, played), plays - 1
+        race.first_play, open_cars, plays = False, cars_left_after(race, played), (plays - 1) * (not is_cut_short)
 
 
 @subroutine
@@ -107,6 +118,7 @@ def _take_head_start(state: State, car: int) -> None:
 def deal(state: State, luck: int) -> None:
     race, referee = state.race, state.referee
     clear(state.extras)
+    clear_notes(race, luck)
     start_standings(referee.standings, race.track.route)
     for car in range(race.players):
         lift(state, car)
@@ -117,7 +129,7 @@ def deal(state: State, luck: int) -> None:
         state.pile[index] = race.rules.deck[index]
     open_stream(state.deck_stream, luck, DECK)
     race.me, race.turn, race.winner = 0, 0, NOBODY
-    race.card = race.effect = race.spaces = state.opening_left = 0
+    race.card = race.effect = race.spaces = race.target = race.cards_kept = state.opening_left = 0
     clear(race.discards)
     race.cards_left = race.rules.deck_size
     settle_top_card(state)
@@ -143,26 +155,35 @@ def _next_opening_seat(state: State) -> int:
 def play_game(state: State) -> None:
     race, rules, referee = state.race, state.race.rules, state.referee
     seat = race.me
-    while race.turn < rules.max_turns and race.winner == NOBODY:
+    while race.turn < rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
         race.me = seat
         tell(referee, TURN_BEGINS, 0, 0, 0)
+        if sets_up(race):
+            seat = next_seat(race)
+            continue
         opening = rarely(state.opening_left > 0)
         if opening:  # Extra cards are single plays before the first turn, and are not turns.
             race.me = _next_opening_seat(state)
             open_cars, plays = own_side(race), 1
         else:
             race.turn += 1
+            is_lost = sits_out(race, referee.steward.notes.is_extra_turn)
             one_play = (rules.rejoin_ends_turn & is_off(race, seat)) | (not rules.opponent_play)
-            open_cars, plays = first_play_cars(race), 2 - one_play
+            open_cars, plays = first_play_cars(race), (2 - one_play) * (not is_lost)
         take_turn(state, open_cars, plays)
         if opening:
             continue
         if rarely(referee.surveying):
             after_turn(state)
+        if has_rules(race):
+            happens(race, When.TURN_ENDS, seat)
+            seat = next_seat(race)
+            continue
         seat += 1
         if seat == race.players:
             seat = 0
             if race.winner == NOBODY:
                 end_round(referee, race.steps_left)
-    race.me = seat
+    race.me = race.me if seat == NOBODY else seat
+    close_game(race)
     end_game(referee, race.steps_left, race.winner, race.turn)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from sim.engine.steward_state import Target
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.planner.planning import guide_of
 from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
@@ -13,6 +14,7 @@ from sim.jit.records import fill
 _COPIED_RULES = (
     "players max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
 )
+_UNKNOWN_WORTH = 0.5  # turns: enough for players to try a card of which its house rule says nothing
 
 
 def _is_harmful(card: Card) -> bool:
@@ -21,14 +23,16 @@ def _is_harmful(card: Card) -> bool:
 
 def _windows(card: Card) -> set[Window]:
     if _is_harmful(card):
-        return {Window.BEFORE_ROLL, Window.BEFORE_DICE, Window.AFTER_MOVE}
+        return set(Window) - {Window.AFTER_ROLL}
     if card.kind == "powerup" or card.cancel:
         return set()
+    if not card.effects:  # A house rule's, which may narrow them.
+        return set(Window)
     if card.attack:
         return {Window.BEFORE_DICE}
     if card.effects & {*MODIFIERS, "reroll"}:
-        return {Window.AFTER_ROLL}
-    return {Window.BEFORE_DICE, Window.AFTER_MOVE}
+        return {Window.AFTER_ROLL, Window.BETWEEN_DVS}
+    return {Window.BEFORE_DICE, Window.AFTER_MOVE, Window.BETWEEN_DVS}
 
 
 def _fill_cards(house: House, cards: list[Card]) -> None:
@@ -39,6 +43,7 @@ def _fill_cards(house: House, cards: list[Card]) -> None:
         for key in card.effects:
             setattr(slot if hasattr(slot, key) else slot.mods, key, getattr(card, key))
         slot.kind, slot.count = Kind[card.kind.upper().replace("-", "_")], card.count
+        slot.target = Target[card.target.upper().replace("-", "_")]
         slot.max_roll = card.max_roll or NO_CAP
     house.powerup_cards, house.harmful_cards = kinds(lambda card: card.kind == "powerup"), kinds(_is_harmful)
     house.destroy_cards, house.cancel_cards = (kinds(lambda card: card.destroy), kinds(lambda card: card.cancel))
@@ -63,6 +68,9 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
     fill(house.head_start, rules.by_seat("head_start"))
     fill(house.extra_cards, rules.by_seat("extra_cards"))
     _fill_cards(house, list(rules.cards.values()))
+    for slot, (name, card) in zip(house.cards, rules.cards.items(), strict=False):
+        guess = 0 if card.effects else -_UNKNOWN_WORTH if _is_harmful(card) else _UNKNOWN_WORTH
+        slot.worth = rules.brought("worth").get(name, guess)
     fill(house.name_codes, [*map(name_code, rules.cards)])
     race = state.race
     race.track, race.rules = track_of(map_of(rules), given.laps), house

@@ -1,8 +1,11 @@
 """Discarding, placing and playing cards."""
 
 from sim.engine.referee import NOBODY, ask, tell
+from sim.engine.steward.moments import has_rules, settle
+from sim.engine.steward_state import When
 from sim.engine.streams import below
 from sim.games.formula_c.counters import note_harmful_card
+from sim.games.formula_c.moments import change_in, is_foiled, is_spared, note_for_rules, spared_cards, struck_out
 from sim.games.formula_c.piles import (
     add,
     list_cards,
@@ -20,7 +23,7 @@ from sim.jit.kernels import kernel, subroutine
 
 @kernel
 def choose(state: State, decision: int, count: int) -> Option:
-    return unpack(ask(state.referee, state.race, decision, count))
+    return unpack(ask(state.referee, state.race, decision, count - struck_out(state, decision, count)))
 
 
 @kernel
@@ -64,6 +67,7 @@ def place_powerup(state: State) -> bool:
         take(race.hand, option.card)
         put_in_play(race, cart, cart.powerups, option.card)
         tell(state.referee, Event.PLACED, option.card, option.powerup, 0)
+        note_for_rules(race, When.POWERUP_PLACED, option.card, option.powerup)
     return option.acts
 
 
@@ -72,6 +76,8 @@ def roll_die(state: State) -> None:
     race = state.race
     race.roll = 1 + below(state.movement_dice[race.me], race.rules.die)
     tell(state.referee, Event.ROLLED, 0, 0, 0)
+    if has_rules(race):
+        race.roll += change_in(race, When.ROLLED, NOBODY, race.roll)
 
 
 @subroutine
@@ -97,7 +103,10 @@ def play_harmful_card(state: State, option: Option) -> None:
     card, victim = race.rules.cards[option.card], race.carts[option.target]
     if rarely(state.referee.surveying):
         note_harmful_card(state, option.target)
-    if state.hands[option.target].kinds & race.rules.cancel_cards and _is_cancelled(state, option.target, option.card):
+    may_cancel = state.hands[option.target].kinds & race.rules.cancel_cards
+    if (may_cancel and _is_cancelled(state, option.target, option.card)) or is_foiled(
+        race, option.card, option.target, option.powerup
+    ):
         add(race.discards, option.card)
     elif card.kind == Kind.PITS:
         put_in_play(race, victim, victim.pits, option.card)
@@ -113,6 +122,8 @@ def play_harmful_card(state: State, option: Option) -> None:
 def play_one_shot(state: State, card: int) -> None:
     race = state.race
     add(race.discards, card)
+    if is_foiled(race, card, race.me, NOBODY):
+        return
     put_in_play(race, race.carts[race.me], race.shots, card)
     race.extra_turns += race.rules.cards[card].extra_turn
     if race.rules.cards[card].reroll:
@@ -122,12 +133,15 @@ def play_one_shot(state: State, card: int) -> None:
 @kernel
 def _list_plays(race: Race, held: int) -> int:
     race.options[0] = PASS
-    count, aimed = list_cards(race, 1, held & ~race.rules.harmful_cards), held & race.rules.harmful_cards
+    shots, aimed = held & ~race.rules.harmful_cards, held & race.rules.harmful_cards
+    count = list_cards(race, 1, shots & ~spared_cards(race, shots))
     while aimed:
         card = lowest_bit(aimed)
         aimed &= aimed - 1
         for opponent in range(race.players - 1):
             target = opponent + (opponent >= race.me)
+            if is_spared(race, card, target):
+                continue
             if race.rules.destroy_cards >> card & 1:
                 count = list_powerups(race, count, race.carts[target].powerups.kinds, card, target)
             else:
@@ -140,7 +154,7 @@ def _list_plays(race: Race, held: int) -> int:
 def card_window(state: State, window: int) -> None:
     race = state.race
     race.window = window
-    while race.hand.kinds & race.rules.playable[window]:
+    while not settle(race) and race.hand.kinds & race.rules.playable[window]:
         option = choose(state, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
         if not option.acts:
             return
@@ -166,3 +180,4 @@ def make_pit_stop(state: State) -> None:
     while pits.kinds:
         discard_from_play(race, race.me, pits, lowest_bit(pits.kinds))
     tell(state.referee, Event.PIT_STOP, 0, 0, 0)
+    note_for_rules(race, When.PIT_STOP, NOBODY, NOBODY)

@@ -19,7 +19,9 @@ def leads_opponents(race: Race, seat: int) -> bool:
     """Whether no opponent has fewer steps left."""
     leads = True
     for other in range(race.players):
-        leads &= (other == race.me) | (race.steps_left[other] >= race.steps_left[seat])
+        leads &= (
+            (other == race.me) | (race.out_cars >> other & 1 != 0) | (race.steps_left[other] >= race.steps_left[seat])
+        )
     return leads
 
 
@@ -28,7 +30,7 @@ def last_lap_begun(race: Race) -> bool:
     """Whether any cart is on its last lap."""
     begun = False
     for seat in range(race.players):
-        begun |= race.carts[seat].laps == race.rules.laps - 1
+        begun |= race.carts[seat].laps >= race.rules.laps - 1
     return begun
 
 

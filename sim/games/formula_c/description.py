@@ -11,7 +11,9 @@ from sim.games.formula_c.chance import CHANCE
 from sim.games.formula_c.counters import COUNTERS
 from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
+from sim.games.formula_c.moments import MOMENTS
 from sim.games.formula_c.other_maps import other_map
+from sim.games.formula_c.powers import POWERS
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import SQUARES, Decision, Race, State, option_at, unpack
 from sim.games.formula_c.turns import deal, play_game
@@ -46,6 +48,10 @@ GAME = Game(
     ),
     build_state=build_state,
     engine=engine(State, deal, play_game),
+    stewarded_engine=engine(State, deal, play_game, with_steward=True),
+    powers=POWERS,
+    moments=MOMENTS,
+    spaces=lambda rules: map_of(rules).road,
     chance=CHANCE,
     note_event=note_event,
     catch_up="rules.trailer_dv=2",

@@ -3,9 +3,14 @@
 Each step returns whether the move goes on, which it does not after a win or an attack.
 """
 
+from typing import NamedTuple
+
 from sim.engine.referee import NOBODY, count_chance, tell
+from sim.engine.steward.moments import has_rules
+from sim.engine.steward_state import When
 from sim.games.formula_c.cards import choose, discard, place_powerup
 from sim.games.formula_c.counters import ATTACKING, note_drive
+from sim.games.formula_c.moments import note_for_rules, waits_for_rules
 from sim.games.formula_c.moves import (
     cart_in_reach,
     chances_ahead,
@@ -35,10 +40,11 @@ def cross_line(state: State, cart: Cart, crossing: int) -> bool:
     if cart.crossings <= cart.laps:
         return True
     cart.laps += 1
-    if cart.laps == race.rules.laps:
-        race.winner = race.me
+    if cart.laps >= race.rules.laps:
+        race.winner = NOBODY if waits_for_rules(race) else race.me
         return False
     tell(state.referee, Event.LAP, 0, 0, 0)
+    note_for_rules(race, When.LAP, NOBODY, NOBODY)
     if race.rules.limits_grow:
         cart.hand_limit += 1
         cart.powerup_limit += 1
@@ -86,13 +92,15 @@ def _steers_after_dv(cart: Cart) -> int:
 
 
 @subroutine
-def _drive_by_squares(state: State, cart: Cart, at: Pose, driven: int, end: int) -> tuple[int, bool, bool]:
-    """The rest of a DV begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
+def _drive_by_squares(
+    state: State, cart: Cart, at: Pose, squares: int, driven: int, until: int, end: int
+) -> tuple[int, bool, bool]:
+    """The rest of a drive begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
     race = state.race
     chances = either(race.may_attack, chances_ahead(race, at), 0)
-    while driven < end:
+    while driven < until:
         cart.pose, driven = cart.pose + at.stride, driven + 1
-        race.squares_left = race.squares - driven
+        race.squares_left = squares - driven
         if driven == at.to_line and not cross_line(state, cart, at.crossing):
             return driven, True, False
         race.steers_due = _steers_after_dv(cart)
@@ -103,26 +111,36 @@ def _drive_by_squares(state: State, cart: Cart, at: Pose, driven: int, end: int)
     return driven, False, True
 
 
+class Drive(NamedTuple):
+    driven: int
+    lost: int  # to a wall or a cart
+    is_cut_short: bool  # by the brake, an attack or the finish
+    goes_on: bool
+
+
 @kernel
-def drive(state: State, cart: Cart) -> bool:
-    """One DV. The cart jumps over the squares on which nothing can happen."""
+def drive(state: State, cart: Cart, squares: int, most: int) -> Drive:
+    """The squares of a DV, or the `most` of them that come before a house rule's symbol.
+
+    The cart jumps over those on which nothing can happen.
+    """
     race, start, at = state.race, cart.pose, state.race.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
-    end = min(race.squares, to_wall, room_to_cart(race, at))
+    end = min(squares, to_wall, room_to_cart(race, at))
+    until = min(end, most)
     before_a_chance = lowest_bit(either(race.may_attack, chances_ahead(race, at) >> 1, 0))
-    before_braking = either(cart.mods.brake > 0, max(race.squares - cart.mods.brake - 1, 0), end)
-    driven, stopped, goes_on = min(end, at.to_line - 1, before_a_chance, before_braking), False, True
+    before_braking = either(cart.mods.brake > 0, max(squares - cart.mods.brake - 1, 0), end)
+    driven, stopped, goes_on = min(until, at.to_line - 1, before_a_chance, before_braking), False, True
     cart.pose += driven * at.stride
-    race.dvs_left -= 1
-    if rarely(driven < end):
-        driven, stopped, goes_on = _drive_by_squares(state, cart, at, driven, end)
-    lost = either(stopped, 0, race.squares - driven)
+    if rarely(driven < until):
+        driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, until, end)
+    lost = either(stopped or (has_rules(race) and driven == most), 0, squares - driven)
     state.extras.wall_squares[race.me] += either(driven == to_wall, lost, 0)
     race.squares_left, race.steers_due = 0, _steers_after_dv(cart)
     if rarely(state.referee.surveying):
         note_drive(state, start, driven)
     tell(state.referee, Event.DROVE, driven, lost, driven == to_wall)
-    return goes_on
+    return Drive(driven, lost, stopped, goes_on)
 
 
 @subroutine
@@ -131,12 +149,17 @@ def _steer_first(state: State, cart: Cart) -> bool:
 
 
 @kernel
+def sets_off(state: State, cart: Cart) -> bool:
+    state.race.squares_left, state.race.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
+    return not has_chance(state, cart) or declines_attack(state, cart)
+
+
+@kernel
 def move(state: State, cart: Cart) -> None:
     race = state.race
-    race.squares_left, race.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
-    if has_chance(state, cart) and not declines_attack(state, cart):
+    if not sets_off(state, cart) or (race.steers_due and not _steer_first(state, cart)):
         return
-    if race.steers_due and not _steer_first(state, cart):
-        return
-    while drive(state, cart) and steer(state, cart) and race.dvs_left > 0:
-        pass
+    while True:
+        race.dvs_left -= 1
+        if not (drive(state, cart, race.squares, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0):
+            return

@@ -1,7 +1,8 @@
 """Formula C Minus in the terms of the event log. Places are poses."""
 
-from sim.engine.events import UNSET, EventLog, EventRow, Happened, note, note_end, or_unset
-from sim.engine.referee import DEALT, GAME_ENDED
+from sim.engine.events import UNSET, EventLog, EventRow, Happened, note, note_end, note_rule_event, or_unset
+from sim.engine.referee import DEALT, GAME_ENDED, NOBODY
+from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.moves import cart_in_reach, crossing_by_steer, steps_to_win
 from sim.games.formula_c.state import Event, Race, State
 from sim.jit.kernels import kernel, subroutine
@@ -93,4 +94,11 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
     elif event == DEALT:
         _note_deal(state, log)
     elif event == GAME_ENDED:
+        if race.winner != NOBODY and race.carts[race.winner].laps == race.rules.laps:
+            note(log, race, Happened.LAP, race.winner)
         note_end(log, race)
+    elif event == Event.SHIFTED:
+        row = _note_way(log, race, Happened.MOVED, a, b)
+        row.seat, row.target = me, a
+    elif event >= RuleEvent.ACTS:
+        note_rule_event(log, race, event, a, b)

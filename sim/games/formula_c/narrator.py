@@ -28,9 +28,14 @@ _DEEDS = {  # with the option's short text and its target; and for doing nothing
 
 
 class Narrator(narrator.Narrator):
-    def _place(self, pose: int) -> str:
-        line, column = map_of(self.rules).drawn_at(square_of(pose))
+    car_word = "cart"
+
+    def space_in_words(self, space: int) -> str:
+        line, column = map_of(self.rules).drawn_at(space)
         return f"line {line + 1}, column {column + 1}"
+
+    def _place(self, pose: int) -> str:
+        return self.space_in_words(square_of(pose))
 
     def _held(self, cards: Any) -> str:
         return listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])) or "nothing"
@@ -59,11 +64,11 @@ class Narrator(narrator.Narrator):
         held = counted(hand.size, "card") if self.hides(seat) else self._held(hand)
         return f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} in play and {held} in hand"
 
-    def deed(self, option: Option) -> str:
+    def own_deed(self, option: Option) -> str:
         does, does_not = _DEEDS[Decision(self.race.decision)]
         return does.format(self.option(option)[0], option.target + 1) if option.acts else does_not
 
-    def option(self, option: Option) -> tuple[str, int | None]:
+    def own_option(self, option: Option) -> tuple[str, int | None]:
         decision = Decision(self.race.decision)
         if not option.acts:
             return _DOING_NOTHING.get(decision, "none"), None
@@ -82,7 +87,7 @@ class Narrator(narrator.Narrator):
         loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" * bool(lost)
         self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
 
-    def on_event(self, event: int, a: int, b: int, c: int) -> None:
+    def on_own_event(self, event: int, a: int, b: int, c: int) -> None:
         race = self.race
         match event:
             case Event.TURN:
@@ -117,6 +122,10 @@ class Narrator(narrator.Narrator):
                 if not self._said:
                     self.say("keeps straight on")
                 self.end_step()
+            case Event.SHIFTED:
+                self.say(
+                    f"cart {a + 1} {self._steer(b, race.carts[a].pose).replace('slides', 'goes') or 'stays as it is'}"
+                )
             case Event.LAP:
                 self.say(f"completes lap {race.carts[race.me].laps}")
             case Event.DECLARED:
@@ -127,6 +136,6 @@ class Narrator(narrator.Narrator):
                 self.say(f"takes a head start of {counted(b, 'square')}")
                 self.end_step(a + 1)
             case Event.TURN_ENDED:
-                if race.winner == race.me:
+                if race.winner == race.me and race.carts[race.me].laps >= race.rules.laps:
                     self.say("completes the last lap")
                 self.end_turn()

@@ -10,14 +10,17 @@ from typing import Annotated, Any, ClassVar
 from sim.common.limits import MAX_CARDS
 from sim.common.words import counted, listed
 from sim.engine import pieces
-from sim.engine.pieces import CardNames, plain_words
+from sim.engine.pieces import plain_words
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem, Section, one_of, whole
+from sim.engine.steward.keeping import CardNames
+from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.events import steps_now
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
-from sim.games.formula_c.piles import add, put_in_play
+from sim.games.formula_c.piles import add, pick_up_hand, put_in_play
+from sim.games.formula_c.powers import MOST_BONUS, Bonus, give_bonus
 from sim.games.formula_c.state import (
     DOUBLE_STEERS,
     HEADINGS,
@@ -73,6 +76,9 @@ hand_size = 2
 """
 
 
+_BONUSES = {bonus.name.lower().replace("_", "-"): bonus for bonus in Bonus}
+
+
 class Cart(Section):
     line: Annotated[int, whole(1, MAX_SIDE)]
     column: Annotated[int, whole(1, MAX_SIDE)]
@@ -82,6 +88,7 @@ class Cart(Section):
     powerups: CardNames = []  # noqa: RUF012
     pits: CardNames = []  # noqa: RUF012
     owes: Annotated[int, whole(0, 10**6)] = 0
+    bonuses: dict[Annotated[str, one_of(_BONUSES)], Annotated[int, whole(-MOST_BONUS, MOST_BONUS)]] = {}  # noqa: RUF012
     hand: CardNames | None = None
     hand_size: Annotated[int, whole(0, MAX_CARDS)] | None = None
 
@@ -98,7 +105,7 @@ def _in_words(window: Window) -> str:
 
 class Pieces(pieces.Pieces):
     cars, schema, starter = "carts", Turn, _STARTER
-    luck_events: ClassVar = {
+    own_luck_events: ClassVar = {
         Event.DREW: 'a draw, as in "draws CARD"',
         Event.ROLLED: 'the roll, as in "rolls 4"',
         Event.ATTACKED: "the dice of the attack, which end the turn. Give the position as the next turn begins",
@@ -116,14 +123,34 @@ class Pieces(pieces.Pieces):
         track_map = map_of(self.rules)
         return -track_map.start_crossings(square) if laps == 0 and square in track_map.starts else 0
 
-    def _square_of(self, given: Cart, key: Key) -> int:
+    def _usual_limits(self, laps: int) -> tuple[int, int]:
+        house = self.rules.house
+        growth = min(laps, house.laps - 1) * house.limits_grow
+        return house.hand + growth, house.powerups + growth
+
+    def _bonuses(self, seat: int) -> dict[str, int]:
+        """What a cart has beyond its cards, between turns."""
+        cart, cards = self.race.carts[seat], self.race.rules.cards
+        usual = dict(zip(("hand_limit", "powerup_limit"), self._usual_limits(cart.laps), strict=True))
+        held = [
+            (cards[kind].mods, cart.powerups.count[kind] + cart.pits.count[kind]) for kind in range(len(self.cards))
+        ]
+        more = {
+            name: getattr(cart, key) - usual[key]
+            if key in usual
+            else getattr(cart.mods, key) - sum(getattr(mods, key) * n for mods, n in held)
+            for name, key in ((name, name.replace("-", "_")) for name in _BONUSES)
+        }
+        return {name: number for name, number in more.items() if number}
+
+    def _square_of(self, given: Cart, key: Key, is_out: bool) -> int:
         track_map = map_of(self.rules)
         for name, value, most in (("line", given.line, track_map.height), ("column", given.column, track_map.width)):
             if value > most:
                 raise RulesProblem((*key, name), f"is {value}, and the map has {name}s 1 to {most}.")
         first = given.line * track_map.stride
         road = [x for x in range(1, track_map.width + 1) if first + x in track_map.to_cross]
-        free = [x for x in road if not self.race.cart_on[first + x]]
+        free = [x for x in road if is_out or not self.race.cart_on[first + x]]
         if given.column in free:
             return first + given.column
         fault = (
@@ -135,14 +162,20 @@ class Pieces(pieces.Pieces):
 
     def _set_cart(self, seat: int, given: Cart, deck: Counter[int]) -> None:
         race, cart, house, key = self.race, self.race.carts[seat], self.rules.house, ("carts", str(seat + 1))
-        if given.laps >= house.laps:
+        is_out, has_rules = bool(race.out_cars >> seat & 1), bool(self.rules.in_force)
+        if given.bonuses and not has_rules:
+            raise RulesProblem((*key, "bonuses"), "can come only from house rules, and none is in force.")
+        if given.laps >= house.laps and not has_rules:
             raise RulesProblem((*key, "laps"), f"counts completed laps, so it must be below the race's {house.laps}.")
-        square = self._square_of(given, key)
+        square = self._square_of(given, key, is_out)
         cart.pose, cart.laps, cart.owes = 4 * square + HEADINGS.index(given.facing), given.laps, given.owes
         cart.crossings = cart.laps - (self._usually_behind(square, cart.laps) if given.behind is None else given.behind)
-        cart.hand_limit, cart.powerup_limit = (n + cart.laps * house.limits_grow for n in (house.hand, house.powerups))
+        cart.hand_limit, cart.powerup_limit = self._usual_limits(cart.laps)
+        for name, more in given.bonuses.items():
+            give_bonus(cart, _BONUSES[name], more)
         race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
-        toggle_cart(race, seat)
+        if not is_out:
+            toggle_cart(race, seat)
         for name, kind in (("powerups", "powerup"), ("pits", "pits")):
             for card in self.take_from(deck, getattr(given, name), (*key, name)):
                 if self.rules.cards[self.cards[card]].kind != kind:
@@ -158,7 +191,7 @@ class Pieces(pieces.Pieces):
             ("powerups", cart.powerups.size, cart.powerup_limit),
             ("hand" if given.hand else "hand_size", cart.hand_size, cart.hand_limit + race.rules.extra_cards[seat]),
         ):
-            if held > limit:
+            if held > limit and not has_rules:
                 after = counted(cart.laps, "completed lap")
                 raise RulesProblem(
                     (*key, name), f"has {counted(held, 'card')}, and the limit after {after} is {limit}."
@@ -210,7 +243,7 @@ class Pieces(pieces.Pieces):
     def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         race, deck = self.race, self.whole_deck()
         race.extra_turns, race.attack_turns = given.extra_turns, given.attack_turns
-        self.state.is_extra_turn = "takes an extra turn" in so_far[:1]
+        self.state.is_extra_turn = "takes an extra turn" in so_far[:1] or self.state.referee.steward.notes.is_extra_turn
         if 0 <= race.rules.max_attack_turns < given.attack_turns:
             raise RulesProblem(("attack_turns",), f"is more than max_attack_turns, {race.rules.max_attack_turns}.")
         for card in self.take_from(deck, given.discards, ("discards",)):
@@ -220,6 +253,7 @@ class Pieces(pieces.Pieces):
         unknown = {seat for seat, cart in enumerate(given.carts) if cart.hand is None and cart.hand_size}
         self._deal_unknown(unknown, deck, so_far, luck)
         open_streams(self.state, luck)
+        pick_up_hand(self.state, race.me)
         return unknown
 
     def _names(self, cards: Cards) -> list[str]:
@@ -246,6 +280,7 @@ class Pieces(pieces.Pieces):
                 "owes": 0,
             }
             carts.append({key: value for key, value in cart.items() if usual.get(key) != value})
+            carts[-1] |= {"bonuses": bonuses} if (bonuses := self._bonuses(seat)) else {}
             carts[-1]["hand"] = self._names(self.state.hands[seat])
         return {
             "seat": race.me + 1,
@@ -280,7 +315,7 @@ class Pieces(pieces.Pieces):
             "cards_left": race.cards_left,
         }
 
-    def option_data(self, option: Option) -> dict[str, Any]:
+    def own_option_data(self, option: Option) -> dict[str, Any]:
         return {
             "acts": option.acts,
             "card": None if option.card == NOBODY else self.cards[option.card],
@@ -290,7 +325,7 @@ class Pieces(pieces.Pieces):
         }
 
     def luck_in(self, words: str, event: int) -> int | None:
-        if event == Event.DREW:
+        if event == Event.DREW or event >= min(RuleEvent):
             return super().luck_in(words, event)
         if event != Event.ROLLED or not (roll := re.fullmatch(r"rolls (?:an? )?(\d{1,9})", words)):
             return None
@@ -300,8 +335,8 @@ class Pieces(pieces.Pieces):
             )
         return int(roll[1])
 
-    def idle_option(self, options: Sequence[Option]) -> int | None:
-        return None if self.race.decision == Decision.TRIM else 0
+    def is_idle(self, option: Option) -> bool:
+        return not option.acts or option.pose == self.race.carts[self.race.me].pose
 
     def places(self) -> dict[int, dict[str, Any]]:
         poses = (4 * square + heading for square in map_of(self.rules).road for heading in range(4))

@@ -1,7 +1,9 @@
 """Moving cards between the draw pile, hands, the table and the discards."""
 
 from sim.engine.referee import NOBODY, tell
+from sim.engine.steward_state import When
 from sim.engine.streams import below
+from sim.games.formula_c.moments import note_for_rules
 from sim.games.formula_c.state import PILE_SLACK, Cards, Cart, Event, Race, State, pack
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -73,7 +75,7 @@ def pull(state: State, first: int) -> int:
 
 
 @subroutine
-def _reshuffle(state: State) -> None:
+def reshuffle(state: State) -> None:
     race = state.race
     for card in range(race.rules.kinds):
         first, race.cards_left = race.cards_left, race.cards_left + race.discards.count[card]
@@ -89,12 +91,13 @@ def draw_up_to(state: State, size: int) -> None:
     race = state.race
     while race.hand.size < size:
         if rarely(race.cards_left == 0):
-            _reshuffle(state)
+            reshuffle(state)
             if race.cards_left == 0:
                 return
         card = pull(state, 0)
         add(race.hand, card)
         tell(state.referee, Event.DREW, card, 0, 0)
+        note_for_rules(race, When.CARD_DRAWN, card, NOBODY)
 
 
 @kernel

@@ -4,9 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from sim.common.limits import MAX_CARDS, MAX_PLAYERS
+from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
 from sim.engine.schema import (
     FLAG,
+    START_BY_SEAT,
+    TARGETS,
     Rules,
     RulesProblem,
     Section,
@@ -62,6 +64,7 @@ class House(Section):
         {}, "Squares straight ahead before the first turn, by seat: { 4 = 2 } gives seat 4 two."
     )
     extra_cards: Annotated[dict[str, int], by_seat(10)] = about({}, "Cards added to the opening hand, by seat.")
+    start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
 
 
 class Card(Section):
@@ -82,10 +85,13 @@ class Card(Section):
     destroy: Flag = about(False, "whammy: discard one of the target's POWERUPs.")
     spin: Flag = about(False, "whammy: turn the target round.")
     mandatory: Flag = about(False, "pits: no lap can be completed before a pit stop.")
+    target: Annotated[str, one_of(TARGETS)] = about(
+        "any", "whammy and pits: leader, last or next-ahead, if it may be played only on that cart."
+    )
 
     @property
     def effects(self) -> set[str]:
-        return set(self.model_dump(exclude_defaults=True)) - {"count", "kind"}
+        return set(self.model_dump(exclude_defaults=True)) - {"count", "kind", "target"}
 
 
 class FormulaCRules(Rules):
@@ -104,9 +110,11 @@ class FormulaCRules(Rules):
         return sum(max(bonus, 0) for bonus in sorted(copies, reverse=True)[:limit])
 
 
-def _check_card(name: str, card: Card) -> list[str]:
+def _check_card(name: str, card: Card, has_a_rule: bool) -> list[str]:
     effects = card.effects
-    if not effects:
+    if card.target != "any" and card.kind not in ("whammy", "pits"):
+        raise RulesProblem(("cards", name, "target"), f"has no meaning on a {card.kind}, which is its holder's own.")
+    if not effects and not has_a_rule:
         raise RulesProblem(("cards", name), f"has no effect. A {card.kind} may have {', '.join(EFFECTS[card.kind])}.")
     if misplaced := sorted(effects - set(EFFECTS[card.kind])):
         raise RulesProblem(("cards", name, misplaced[0]), f"is an effect that a {card.kind} card can never use.")
@@ -124,7 +132,11 @@ def _check_card(name: str, card: Card) -> list[str]:
 
 def check(rules: FormulaCRules) -> list[str]:
     house, cards, track_map = rules.house, rules.cards.values(), map_of(rules)
-    warnings = [warning for name, card in rules.cards.items() for warning in _check_card(name, card)]
+    warnings = [
+        warning
+        for name, card in rules.cards.items()
+        for warning in _check_card(name, card, name in rules.brought("cards"))
+    ]
     powerups = sum(card.count for card in cards if card.kind == "powerup")
     if powerups < house.players * house.powerups:
         message = f"is {house.powerups} for each of {house.players} players, but the deck has only {powerups} POWERUPs."
@@ -148,5 +160,9 @@ def check(rules: FormulaCRules) -> list[str]:
 def remarks(rules: FormulaCRules) -> list[str]:
     if rules.house.attacks and rules.house.max_attack_turns != 0:
         return []
-    idle = (name for name, card in rules.cards.items() if card.effects <= {"attack", "defense"})
+    idle = (
+        name
+        for name, card in rules.cards.items()
+        if card.effects <= {"attack", "defense"} and name not in rules.brought("cards")
+    )
     return [f"cards.{name} does nothing, as nobody may attack." for name in idle]

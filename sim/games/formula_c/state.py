@@ -41,6 +41,7 @@ class Window(IntEnum):
     AFTER_ROLL = 1
     BEFORE_DICE = 2
     AFTER_MOVE = 3
+    BETWEEN_DVS = 4  # only where a house rule opens it
 
 
 @first_members(9)
@@ -76,6 +77,7 @@ class Event(IntEnum):
     ATTACKED = 14  # attack total, defence total, whether it hit
     HEAD_START = 15  # cart, squares
     TURN_ENDED = 16
+    SHIFTED = 17  # by a house rule: cart, the pose before
 
 
 class Option(NamedTuple):
@@ -174,6 +176,8 @@ class Card:
     cancel: bool = field(FLAG)
     destroy: bool = field(FLAG)
     spin: bool = field(FLAG)
+    target: int = field(BYTE)
+    worth: float = field(FLOAT)  # of a house rule's card, in turns to the cart that it is played on
 
 
 @record
@@ -276,6 +280,8 @@ class Race:
     steers_due: int = field(INT)  # before the next DV: 0, SINGLE_STEERS or DOUBLE_STEERS
     open_steers: int = field(INT)  # a bit for each of Pose.steers that is among the options
     may_attack: bool = field(FLAG)
+    out_cars: int = field(BYTE)  # a bit for each cart that a house rule has taken off the board
+    has_worths: bool = field(FLAG)  # whether house rules have said what these options are worth
     target: int = field(INT)  # of the declared attack
     threat: int = field(INT)  # the card that may be cancelled
     extra_turns: int = field(INT)

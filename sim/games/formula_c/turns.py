@@ -2,6 +2,9 @@
 
 from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, deal_starts, tell
 from sim.engine.standings import check_marks, end_game, end_round, start_standings
+from sim.engine.steward.moments import happens, has_rules, settle
+from sim.engine.steward.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.engine.steward_state import When
 from sim.engine.streams import below
 from sim.games.formula_c.cards import (
     card_window,
@@ -15,6 +18,7 @@ from sim.games.formula_c.cards import (
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.counters import PITTING
 from sim.games.formula_c.driving import move, says_yes
+from sim.games.formula_c.moments import change_in, forfeits_turn
 from sim.games.formula_c.moves import room_to_wall, steps_to_win, toggle_cart
 from sim.games.formula_c.piles import (
     add,
@@ -27,8 +31,9 @@ from sim.games.formula_c.piles import (
     take_from_pile,
 )
 from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
+from sim.games.formula_c.stewarded_move import ends_move, stewarded_move
 from sim.jit.bits import either, rarely
-from sim.jit.kernels import kernel, subroutine
+from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import clear
 
 
@@ -36,7 +41,7 @@ from sim.jit.records import clear
 def is_trailing(race: Race, seat: int) -> bool:
     as_far = 0
     for other in range(race.players):
-        as_far += race.steps_left[other] >= race.steps_left[seat]
+        as_far += race.steps_left[other] >= race.steps_left[seat] and not race.out_cars >> other & 1
     return race.players > 1 and as_far == 1
 
 
@@ -58,14 +63,18 @@ def resolve_attack(state: State, cart: Cart) -> None:
     race = state.race
     tell(state.referee, Event.DECLARED, race.target, 0, 0)
     card_window(state, Window.BEFORE_DICE)
+    if settle(race):
+        return
     attack = 1 + below(state.attack_dice, 6) + cart.mods.attack
     defense = 1 + below(state.attack_dice, 6) + race.carts[race.target].mods.defense
-    hit = attack + race.rules.attacker_wins_ties > defense
-    race.extra_turns += hit
-    race.attack_turns += hit
+    margin = attack + race.rules.attacker_wins_ties - defense
+    hit = margin + change_in(race, When.ATTACK_ROLLED, race.target, margin) > 0
     state.extras.attacks_made[race.me] += 1
     state.extras.attacks_won[race.me] += hit
     tell(state.referee, Event.ATTACKED, attack, defense, hit)
+    goes_again = not forfeits_turn(race, hit) and hit
+    race.extra_turns += goes_again
+    race.attack_turns += goes_again
 
 
 @kernel
@@ -84,16 +93,25 @@ def roll_and_move(state: State, cart: Cart) -> None:
     roll_die(state)
     card_window(state, Window.AFTER_ROLL)
     race.dvs_left, race.squares = dvs_of(race, cart, 0), squares_of(race, cart, race.roll)
+    if has_rules(race):
+        race.dvs_left = max(race.dvs_left + change_in(race, When.MOVE_BEGINS, NOBODY, race.dvs_left), 0)
+        if settle(race):
+            return
     race.may_attack = race.rules.attacks & (race.attack_turns != race.rules.max_attack_turns)
     race.aim.known = False
     tell(state.referee, Event.MOVE, race.dvs_left, race.squares, 0)
+    origin = cart.pose
     toggle_cart(race, race.me)
-    move(state, cart)
+    if has_rules(race):
+        stewarded_move(state, cart)
+    else:
+        move(state, cart)
     toggle_cart(race, race.me)
     race.steps_left[race.me] = 0 if race.winner == race.me else steps_to_win(race, cart)
     cart.moves_stuck = either(race.steps_left[race.me] < cart.best_steps, 0, cart.moves_stuck + 1)
     cart.best_steps = min(cart.best_steps, race.steps_left[race.me])
     standings.nearest = min(standings.nearest, race.steps_left[race.me])
+    ends_move(race, origin)
     check_marks(state.referee, race.steps_left)
 
 
@@ -101,6 +119,8 @@ def roll_and_move(state: State, cart: Cart) -> None:
 def take_turn(state: State) -> None:
     race, cart = state.race, state.race.carts[state.race.me]
     race.target = NOBODY
+    if sits_out(race, state.is_extra_turn):
+        return
     if cart.owes:
         cart.owes -= 1
         state.extras.lost_turns[race.me] += 1
@@ -112,32 +132,47 @@ def take_turn(state: State) -> None:
     if option.acts:
         discard(state, option.card)
     draw_up_to(state, cart.hand_limit)
-    while place_powerup(state):
+    while not settle(race) and place_powerup(state):
         pass
     card_window(state, Window.BEFORE_ROLL)
+    if settle(race):
+        return
     if stays_in_pits(state, cart):
         make_pit_stop(state)
         return
     roll_and_move(state, cart)
-    if race.target != NOBODY:
+    if race.target != NOBODY and not (has_rules(race) and (settle(race) or race.out_cars >> race.target & 1)):
         resolve_attack(state, cart)
     elif race.winner == NOBODY:
         card_window(state, Window.AFTER_MOVE)
     end_one_shots(race)
 
 
+@variant_only
+def _ends_turn(state: State) -> None:
+    race = state.race
+    settle(race)
+    end_one_shots(race)
+    happens(race, When.TURN_ENDS, race.me)
+    race.extra_turns *= not settle(race)
+    state.referee.steward.notes.is_extra_turn = race.extra_turns > 0
+
+
 @kernel
 def play_game(state: State) -> None:
     race, referee = state.race, state.referee
     seat = race.me
-    while race.turn < race.rules.max_turns and race.winner == NOBODY:
-        race.me = seat
+    while race.turn < race.rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
+        pick_up_hand(state, seat)
         tell(referee, TURN_BEGINS, 0, 0, 0)
+        if sets_up(race):
+            seat = next_seat(race)
+            continue
         race.turn += 1
         state.extras.extra_turns[seat] += state.is_extra_turn
-        pick_up_hand(state, seat)
         tell(referee, Event.TURN, state.is_extra_turn, 0, 0)
         take_turn(state)
+        _ends_turn(state)
         put_down_hand(state)
         tell(referee, Event.TURN_ENDED, 0, 0, 0)
         state.is_extra_turn = race.extra_turns > 0
@@ -145,11 +180,15 @@ def play_game(state: State) -> None:
             race.extra_turns -= 1
             continue
         seat, race.attack_turns = seat + 1, 0
-        if seat == race.players:
+        if has_rules(race):
+            seat = next_seat(race)
+            state.is_extra_turn = referee.steward.notes.is_extra_turn
+        elif seat == race.players:
             seat = 0
             if race.winner == NOBODY:
                 end_round(referee, race.steps_left)
-    pick_up_hand(state, seat)
+    pick_up_hand(state, max(seat, 0))
+    close_game(race)
     end_game(referee, race.steps_left, race.winner, race.turn)
 
 
@@ -187,6 +226,14 @@ def _fix_opening_card(state: State, seat: int, card: int) -> int:
 
 
 @kernel
+def count_upshifts(state: State, seat: int) -> None:
+    rules, upshifts = state.race.rules, 0
+    for card in range(rules.kinds):
+        upshifts += state.race.carts[seat].powerups.count[card] * (rules.cards[card].mods.dv > 0)
+    state.extras.opening_upshifts[seat] = min(upshifts, rules.powerups)
+
+
+@kernel
 def _deal_cards(state: State) -> None:
     race, rules, referee = state.race, state.race.rules, state.referee
     for index in range(rules.deck_size):
@@ -201,8 +248,7 @@ def _deal_cards(state: State) -> None:
         cart = race.carts[seat]
         while cart.powerups.size < rules.powerups:
             put_in_play(race, cart, cart.powerups, pull(state, first_powerup))
-        for card in range(rules.kinds):
-            state.extras.opening_upshifts[seat] += cart.powerups.count[card] * (rules.cards[card].mods.dv > 0)
+        count_upshifts(state, seat)
     for seat in range(race.players):
         pick_up_hand(state, seat)
         draw_up_to(state, rules.hand + rules.extra_cards[seat])
@@ -213,6 +259,7 @@ def _deal_cards(state: State) -> None:
 def deal(state: State, luck: int) -> None:
     race, track, referee = state.race, state.race.track, state.referee
     clear(state.extras)
+    clear_notes(race, luck)
     start_standings(referee.standings, track.route)
     open_streams(state, luck)
     deal_starts(referee, luck, track.start_count)

@@ -4,7 +4,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 import sim.jit.backend.whole_arrays  # noqa: F401  (registers the records' types and what works on them)
 from sim.jit import bits, records
@@ -18,14 +18,26 @@ _ENTRY = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt
 _registered: set[FunctionType] = set()
 
 
+def _nothing(*arguments: Any) -> int:
+    return 0
+
+
+def _register(kernel: FunctionType) -> None:
+    def body_for(*types: Any, **named: Any) -> Any:
+        is_left_out = hasattr(kernel, "is_variant_only") and not types[0].variant
+        return _nothing if is_left_out else kernel
+
+    options = vars(kernel)["compile_options"] | {"no_cfunc_wrapper": True, "pipeline_class": pipelines.HelperPipeline}
+    overload(kernel, jit_options=options, strict=False)(body_for)
+    _registered.add(kernel)
+
+
 def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tuned: bool) -> Any:
     """Numba's compile result. `tag` is unique to it, and `tuned` asks for the quicker pipelines."""
     plain = {each for each in fingerprint.functions if each.__module__ not in (bits.__name__, records.__name__)}
     kernels = {function for function in plain if hasattr(function, "compile_options")}
     for function in kernels - _registered:
-        options = vars(function)["compile_options"]
-        register_jitable(**options, no_cfunc_wrapper=True, pipeline_class=pipelines.HelperPipeline)(function)
-        _registered.add(function)
+        _register(function)
     fresh = FreshCopies(plain - kernels, tag)
     unique = fresh.of(entry)
     for copy in fresh.copies.values():

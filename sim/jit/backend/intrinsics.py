@@ -88,3 +88,13 @@ def _name_code(name: Any) -> Any:
     if isinstance(name, types.StringLiteral):
         return types.int64(name), lambda *_: _LONG(bits.name_code(name.literal_value))
     return None
+
+
+@type_callable(int)
+def _type_int_of_member(_: Any) -> Any:
+    return lambda member: types.int64 if isinstance(member, types.IntEnumMember) else None
+
+
+@lower_builtin(int, types.IntEnumMember)
+def _int_of_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return args[0]

@@ -1,7 +1,7 @@
-"""Two changes to how Numba compiles, both for time.
+"""Changes to how Numba compiles: whole numbers wrap round, and two for time.
 
 Numba optimises every helper and turns it into machine code, along with all that it calls, only to do so
-again inside each caller. Here that work is done once, for the entry point. Both changes rest on Numba's
+again inside each caller. Here that work is done once, for the entry point. Those two rest on Numba's
 internals, so they can be switched off: the games are the same, and compiling takes some seconds longer.
 """
 
@@ -15,7 +15,20 @@ from sim.jit.backend.calls import add_stub
 from sim.jit.backend.toolchain import STUB
 
 
-class _HelperLibrary(JITCodeLibrary):
+class _WrappingLibrary(JITCodeLibrary):
+    """Numba promises LLVM that signed sums and products never overflow. Random streams and bitboards need
+    them to wrap round, and with the promise LLVM may make anything of them.
+    """
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            for instruction in (each for block in function.blocks for each in block.instructions):
+                if "nsw" in getattr(instruction, "flags", ()):
+                    instruction.flags = [flag for flag in instruction.flags if flag != "nsw"]
+        super().add_ir_module(module)
+
+
+class _HelperLibrary(_WrappingLibrary):
     """Only ever linked into other libraries."""
 
     stays_a_call = False
@@ -43,7 +56,7 @@ class _HelperLibrary(JITCodeLibrary):
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
 
 
-class _EntryLibrary(JITCodeLibrary):
+class _EntryLibrary(_WrappingLibrary):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr":  # Once all its callers are known, a helper can be slimmed.
@@ -53,7 +66,7 @@ class _EntryLibrary(JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
-class _StubLibrary(JITCodeLibrary):
+class _StubLibrary(_WrappingLibrary):
     def add_ir_module(self, module: Any) -> None:
         add_stub(module.functions[0], module.functions[0].name + STUB)
         super().add_ir_module(module)
@@ -66,13 +79,13 @@ class _StrategyLibrary(_StubLibrary, _EntryLibrary):
 class Pipeline(Compiler):
     tuned = True  # Helpers are registered once, so this is a switch for all and not an argument.
     tuned_library: type
-    plain_library: type | None = None  # None leaves it to Numba
+    plain_library: type = _WrappingLibrary
 
     def compile_extra(self, function: Any) -> Any:
-        if library := self.tuned_library if Pipeline.tuned else self.plain_library:
-            self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
-            self.state.library.stays_a_call = not self.state.flags.forceinline
-            self.state.library.enable_object_caching()
+        library = self.tuned_library if Pipeline.tuned else self.plain_library
+        self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.stays_a_call = not self.state.flags.forceinline
+        self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 

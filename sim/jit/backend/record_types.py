@@ -49,10 +49,11 @@ class RecordClass(types.Dummy):
 
 
 class Record(types.Type):
-    def __init__(self, layout: Layout, access: str) -> None:
-        self.layout, self.access = layout, access
+    def __init__(self, layout: Layout, access: str, variant: int = 0) -> None:
+        """`variant` is 2 for what `variant_at` gives, and 1 for the records directly within that."""
+        self.layout, self.access, self.variant = layout, access, variant
         self.fields = {field.name: field for field in layout.fields}
-        super().__init__(f"{layout.name}_{_digest((layout, access))}")
+        super().__init__(f"{layout.name}_{_digest((layout, access, variant))}")
 
 
 class Items(types.Type):
@@ -94,6 +95,8 @@ def _access(owner: Record, field: Field) -> str:
 
 def _field_type(owner: Record, field: Field) -> Any:
     access = _access(owner, field)
+    if owner.variant and field.held == "inline" and isinstance(field.item, Layout) and not field.shape:
+        return Record(field.item, access, owner.variant - 1)
     return Items(field, (), access) if field.held == "buffer" else _value_type(field, field.shape, access)
 
 
@@ -263,6 +266,11 @@ def _pointer_from_address(context: Any, builder: Any, sig: Any, args: Any) -> An
 @intrinsic_for(records.record_at)
 def _record_at(cls: Any, address: Any) -> Any:
     return Record(cls.layout, WRITABLE)(cls, types.int64), _pointer_from_address
+
+
+@intrinsic_for(records.variant_at)
+def _variant_at(cls: Any, address: Any) -> Any:
+    return Record(cls.layout, WRITABLE, variant=2)(cls, types.int64), _pointer_from_address
 
 
 @intrinsic_for(records.view_at)

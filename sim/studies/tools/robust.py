@@ -28,6 +28,16 @@ def _faults(warnings: list[str]) -> int:
     return sum(not warning.startswith("rules.head_start.") for warning in warnings)
 
 
+def _with_symbols(drawn: str, rules: Rules, rng: Random) -> str:
+    """A new board gets as many symbols of house rules as the old one had."""
+    cells = list(drawn)
+    for symbol in rules.brought("symbols"):
+        road = [index for index, cell in enumerate(cells) if cell == "."]
+        for index in rng.sample(road, min(max(rules.track.map.count(symbol) - drawn.count(symbol), 0), len(road))):
+            cells[index] = symbol
+    return "".join(cells)
+
+
 def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
     base, rng = family[0], Random(study.fresh_seed(f"board {number}"))
     game = study.setup.game
@@ -37,14 +47,14 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
         shifts = {
             name: round(card.count * rng.uniform(-_COUNT_SPREAD, _COUNT_SPREAD)) for name, card in base.cards.items()
         }
-        drawn, others = game.other_map(base, rng), []
+        drawn, others = _with_symbols(game.other_map(base, rng), base, rng), []
         try:
             for rules in family:
                 data = rules.as_dict()
                 data["name"] = f"{rules.name[:150]}, other board {number}"
                 data["track"]["map"] = drawn if one_board else rules.track.map
-                for name, card in data["cards"].items():
-                    card["count"] = max(card["count"] + shifts.get(name, 0), 1)
+                for name, card in rules.cards.items():
+                    data["cards"][name]["count"] = max(card.count + shifts.get(name, 0), 1)
                 others.append(check_rules(data))
         except InputError:
             continue

@@ -22,14 +22,19 @@ class Survey(NamedTuple):
     traffic: dict[int, int]  # cell -> visits
 
 
+def surveyed(simulator: Simulator, games: int) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """The columns of the first games with those of the counters, and the visits to each cell."""
+    state = simulator.new_state()
+    state.referee.surveying = True
+    state.referee.traffic = traffic = np.zeros(simulator.game.traffic_cells, np.int64)
+    return simulator.play(0, games, state), traffic
+
+
 def survey(simulator: Simulator, totals: Totals) -> Survey:
     setup = simulator.setup
     affordable = _MOST_DECISIONS / max(totals.statistic(DECISIONS.name, is_rate=False).value, 1)
     blocks = min(totals.blocks, max(setup.blocks_for(int(min(_MOST_GAMES, affordable))), 10))
-    state = simulator.new_state()
-    state.referee.surveying = True
-    state.referee.traffic = traffic = np.zeros(setup.game.traffic_cells, np.int64)
-    columns = simulator.play(0, blocks * setup.block_size, state)
+    columns, traffic = surveyed(simulator, blocks * setup.block_size)
 
     def by_block(side: str, counter: int, entrant: int) -> np.ndarray:
         seats = range(1, setup.players + 1)

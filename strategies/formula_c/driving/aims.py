@@ -30,7 +30,7 @@ def cell_of(race: Race, stage: int, pose: int) -> int:
 
 @kernel
 def racing_stage(race: Race, cart: Cart) -> int:
-    return min(race.rules.laps - cart.crossings, TOP_STAGE)
+    return min(max(race.rules.laps - cart.crossings, 1), TOP_STAGE)  # A house rule may let it drive on past the finish.
 
 
 @subroutine

@@ -50,4 +50,4 @@ def lap_turns_without_pits(race: Race, cart: Cart) -> float:
 
 @kernel
 def laps_left(race: Race, seat: int) -> float:
-    return race.steps_left[seat] / race.track.lap_length
+    return max(race.steps_left[seat], 0) / race.track.lap_length

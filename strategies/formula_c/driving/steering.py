@@ -1,5 +1,6 @@
 """Find `greedy`'s steer, the option with the lowest `turns_minding_carts`, without planning every option."""
 
+from sim.engine.steward.cells import worth_of
 from sim.engine.streams import scramble
 from sim.games.formula_c.planner.guide import TICKS
 from sim.games.formula_c.state import Aim, Race
@@ -57,10 +58,23 @@ def _draw_lots(race: Race, steers: int, luck: int) -> int:
     return lowest & _INDEX
 
 
+@subroutine
+def _worthiest_steer(race: Race, aim: Aim, luck: int) -> int:
+    """Minding what house rules say that each steer is worth."""
+    lowest = 1 << 62
+    for index in range(race.option_count):
+        pose = race.options[index]
+        turns = turns_minding_carts(race, aim, pose, turns_at_best(race, aim, pose)) - worth_of(race, index)
+        lowest = min(lowest, _rank(turns, _lot(luck, index)))
+    return lowest & _INDEX
+
+
 @kernel
 def quickest_steer(race: Race, luck: int) -> int:
     """Most of the time one of the guide's own best steers leads to a line with no cart on it."""
     aim, pose = aim_of_move(race), race.carts[race.me].pose
+    if rarely(race.has_worths):
+        return _worthiest_steer(race, aim, luck)
     steers = plain_best_steers(race, aim, aim.stage, pose, race.dvs_left, race.steers_due) & race.open_steers
     if rarely(steers == 0):
         return _search(race, aim, luck)

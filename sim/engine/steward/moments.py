@@ -1,0 +1,240 @@
+"""Tell the rules of a moment. What is `variant_only` is compiled into the engine for house rules, and no other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.engine.referee import NOBODY, tell
+from sim.engine.steward.cells import referee_of, steward_of
+from sim.engine.steward_state import (
+    FIRST_DECISION,
+    MAX_DEPTH,
+    MAX_PENDING,
+    Now,
+    Power,
+    RuleEvent,
+    Steward,
+    Target,
+    When,
+)
+from sim.jit.bits import call_strategy, either, lowest_bit, rarely
+from sim.jit.kernels import kernel, subroutine, variant_only
+from sim.jit.records import address_of, copy
+
+_MOST_DEEDS = 100_000  # in one turn
+
+
+@variant_only
+def has_rules(race: Any) -> bool:
+    return True
+
+
+@kernel
+def is_heard(race: Any, when: int) -> bool:
+    return steward_of(race).listeners[when] != 0
+
+
+@kernel
+def use_power(race: Any, power: int, a: int, b: int, c: int) -> int:
+    """By address, so that a rule compiles without the game's own code."""
+    notes = steward_of(race).notes
+    notes.arguments[0], notes.arguments[1], notes.arguments[2] = a, b, c
+    call_strategy(steward_of(race).powers, address_of(race), int(power), 0)
+    return notes.result
+
+
+@subroutine
+def _refuse_to_go_on(steward: Steward) -> None:
+    steward.notes.rule, steward.notes.line = steward.notes.last_rule, steward.notes.last_line
+    raise RuntimeError("it keeps setting off itself or another rule, so that the turn would never end")
+
+
+@kernel
+def count_deed(race: Any) -> None:
+    """The running rule has come into play."""
+    steward = steward_of(race)
+    notes, rule = steward.notes, steward.notes.rule - 1
+    notes.last_rule, notes.last_line, notes.deeds = notes.rule, notes.line, notes.deeds + 1
+    notes.turns_acted[rule] += notes.last_turn_acted[rule] != race.turn + 1
+    notes.last_turn_acted[rule] = race.turn + 1
+    if rarely(notes.deeds > _MOST_DEEDS):
+        _refuse_to_go_on(steward)
+
+
+@kernel
+def _fill(steward: Steward, now: Now, when: int, car: int) -> Now:
+    copy(now, steward.blank)
+    now.when, now.car, now.round, now.by_rule = when, car, steward.notes.round, steward.notes.depth > 0
+    return now
+
+
+@kernel
+def begin(race: Any, when: int, car: int) -> Now:
+    """A moment, for the caller to add to and then `consult` on."""
+    steward = steward_of(race)
+    return _fill(steward, steward.moments[steward.notes.depth], when, car)
+
+
+@kernel
+def later(race: Any, when: int, car: int) -> Now:
+    """A moment that the rules hear of at the next `settle`, when it is safe for them to change things."""
+    steward = steward_of(race)
+    notes = steward.notes
+    if rarely(notes.pending - notes.delivered == MAX_PENDING - 1):
+        _refuse_to_go_on(steward)
+    now = _fill(steward, steward.later[notes.pending & (MAX_PENDING - 1)], when, car)
+    notes.pending += is_heard(race, when)
+    return now
+
+
+@kernel
+def note_arrival(race: Any, now: Now, origin: int, space: int) -> None:
+    """Rules that have yet to hear of it do not, once the car has moved on."""
+    now.origin, now.space, now._moves = origin, space, steward_of(race).notes.moves[now.car]
+
+
+@kernel
+def _call_each(race: Any, now: Now, rules: int) -> None:
+    steward = steward_of(race)
+    notes = steward.notes
+    if rarely(notes.depth == MAX_DEPTH - 1):
+        _refuse_to_go_on(steward)
+    outer_rule, outer_line = notes.rule, notes.line
+    notes.offers *= notes.depth > 0
+    notes.depth += 1
+    while rules and not now._is_cancelled and (race.winner == NOBODY or now.when == When.GAME_ENDS):
+        if now._moves != NOBODY and now._moves != notes.moves[now.car]:
+            break
+        rule, rules = lowest_bit(rules), rules & (rules - 1)
+        notes.rule, now._has_acted, now._has_spoken = rule + 1, False, False
+        call_strategy(steward.code[rule], address_of(race), address_of(now), address_of(steward.params[rule]))
+    notes.rule, notes.line, notes.depth = outer_rule, outer_line, notes.depth - 1
+
+
+@subroutine
+def _call_rules(race: Any, now: Now, rules: int) -> None:
+    _call_each(race, now, rules)
+
+
+@kernel
+def consult(race: Any, now: Now) -> None:
+    if is_heard(race, now.when):
+        _call_rules(race, now, steward_of(race).listeners[now.when])
+
+
+@kernel
+def is_cancelled(race: Any, now: Now) -> bool:
+    now._may_cancel = True
+    consult(race, now)
+    return now._is_cancelled
+
+
+@kernel
+def changed(race: Any, now: Now, number: int) -> int:
+    """What the rules make of a number."""
+    now.number, now._may_change = number, True
+    consult(race, now)
+    return now.number
+
+
+@subroutine
+def _deliver(race: Any) -> None:
+    steward = steward_of(race)
+    notes, now = steward.notes, steward.moments[0]
+    while notes.delivered < notes.pending:
+        copy(now, steward.later[notes.delivered & (MAX_PENDING - 1)])
+        notes.delivered += 1
+        consult(race, now)
+        if now.when == When.FINISH and not now._is_cancelled and race.winner == NOBODY:
+            use_power(race, Power.DECLARE_WINNER, now.car, 0, 0)
+
+
+@variant_only
+def settle(race: Any) -> bool:
+    """Tell the rules of what has happened. Return whether that ends the turn. Within a rule, it waits for its end."""
+    notes = steward_of(race).notes
+    if notes.delivered < notes.pending and notes.depth == 0:
+        _deliver(race)
+    return race.winner != NOBODY or race.out_cars >> race.me & 1 != 0
+
+
+@variant_only
+def happens(race: Any, when: int, car: int) -> None:
+    """A moment at which the game is at rest."""
+    if is_heard(race, when):
+        notes = steward_of(race).notes
+        notes.is_between_turns = when != When.TURN_ENDS
+        consult(race, begin(race, when, car))
+        settle(race)
+        tell(referee_of(race), RuleEvent.DONE, 0, 0, 0)
+        notes.is_between_turns = False
+
+
+@kernel
+def add_worth(race: Any, now: Now, car: int, worth: float) -> None:
+    """What an opponent gains counts against the player, shared among all the opponents."""
+    if worth != 0:
+        now._worth += worth if car == race.me else -worth / (race.players - 1)
+
+
+def option_filter(
+    describe: Callable[[Any, Now, int], None], has_worth: Callable[[Any, int], bool]
+) -> Callable[[Any, int, int], int]:
+    """A game's kernel that puts its listed options before the rules, and returns how many they struck out.
+
+    `describe` fills in a moment from an option, with what its card and symbols are worth. `has_worth` is a quick
+    test of whether any of the options has such a worth.
+    """
+
+    @subroutine
+    def put_before_rules(state: Any, count: int, rules: int) -> int:
+        race, steward, kept = state.race, state.referee.steward, 0
+        now = begin(race, When.OPTION, race.me)
+        for index in range(count):
+            now.number, now._may_cancel, now._is_cancelled, now._worth = kept + count - index, True, False, 0.0
+            describe(state, now, race.options[index])
+            if rules:
+                _call_each(race, now, rules)
+            race.options[kept], steward.worths[kept] = race.options[index], now._worth
+            race.has_worths |= now._worth != 0
+            kept += not now._is_cancelled
+        if kept == 0:
+            steward.notes.rule, steward.notes.line = steward.notes.last_rule, steward.notes.last_line
+            raise ValueError(
+                "it struck out every option. Spare the last (now.number is 1), or keep a card from a car at When.TARGET"
+            )
+        return count - kept
+
+    @variant_only
+    def struck_out(state: Any, decision: int, count: int) -> int:
+        race, steward = state.race, state.referee.steward
+        rules = steward.listeners[FIRST_DECISION + decision]
+        race.has_worths, race.decision = False, decision
+        return (
+            put_before_rules(state, count, rules)
+            if rules != 0 or (steward.has_worths and has_worth(state, count))
+            else 0
+        )
+
+    return struck_out
+
+
+def aiming(progress: Callable[[Any, int], int]) -> Callable[[Any, int, int, int], int]:
+    """A game's kernel for the cars that a `Target` means, a bit for each. Level cars share a place."""
+
+    @subroutine
+    def aimed_at(race: Any, target: int, car: int, among: int) -> int:
+        best = cars = 0
+        for other in range(race.players):
+            lead = progress(race, other) - progress(race, car)
+            rank = either(target == Target.LEADER, lead, -lead)
+            if among >> other & 1 and (target != Target.NEXT_AHEAD or lead > 0) and (cars == 0 or rank >= best):
+                cars, best = either(cars != 0 and rank == best, cars, 0) | 1 << other, rank
+        return cars
+
+    return aimed_at
+
+
+@kernel
+def racing_cars(race: Any) -> int:
+    """A bit for each car that is not out of the race."""
+    return ((1 << race.players) - 1) & ~race.out_cars

@@ -1,0 +1,97 @@
+"""A game under house rules, from its set-up to its end: who plays next, and when a round is over."""
+
+from typing import Any
+
+from sim.engine.referee import NOBODY, tell
+from sim.engine.standings import end_round
+from sim.engine.steward.cells import open_dice, referee_of, steward_of
+from sim.engine.steward.moments import begin, happens, is_cancelled, is_heard, racing_cars, settle, use_power
+from sim.engine.steward_state import Power, RuleEvent, When
+from sim.jit.bits import count_bits, lowest_bit
+from sim.jit.kernels import kernel, subroutine, variant_only
+from sim.jit.records import address_of, clear, copy_bytes
+
+
+@variant_only
+def clear_notes(race: Any, luck: int) -> None:
+    steward = steward_of(race)
+    clear(steward.notes)
+    copy_bytes(address_of(steward.cells), address_of(steward.fresh_cells), 2 * len(steward.cells))
+    open_dice(steward, luck)
+    race.out_cars = 0
+
+
+@variant_only
+def sets_up(race: Any) -> bool:
+    """The set-up takes the place of a first turn, so that a position can be taken at its questions."""
+    notes = steward_of(race).notes
+    notes.deeds, notes.is_stopped = 0, False
+    if notes.is_set_up:
+        return False
+    notes.is_set_up = True
+    if is_heard(race, When.SET_UP):
+        happens(race, When.SET_UP, NOBODY)
+        use_power(race, Power.AFTER_SET_UP, 0, 0, 0)
+    return True
+
+
+@variant_only
+def sits_out(race: Any, is_extra: bool) -> bool:
+    """As a turn begins: whether a rule takes it away."""
+    notes = steward_of(race).notes
+    is_lost = notes.lost_turns[race.me] > 0
+    notes.lost_turns[race.me] -= is_lost
+    if not is_lost and is_heard(race, When.TURN_BEGINS):
+        now = begin(race, When.TURN_BEGINS, race.me)
+        now.number = is_extra
+        is_lost = is_cancelled(race, now)
+    if is_lost:
+        tell(referee_of(race), RuleEvent.SAT_OUT, 0, 0, 0)
+    return settle(race) or is_lost
+
+
+@subroutine
+def _next_round(race: Any) -> None:
+    notes = steward_of(race).notes
+    if notes.round > 0:
+        end_round(referee_of(race), race.steps_left)
+        happens(race, When.ROUND_ENDS, NOBODY)
+    notes.round, notes.waiting = notes.round + 1, racing_cars(race)
+    happens(race, When.ROUND_BEGINS, NOBODY)
+
+
+@kernel
+def _first_of(seats: int, order: Any) -> int:
+    first = lowest_bit(seats)
+    while seats:
+        first = lowest_bit(seats) if order[lowest_bit(seats)] < order[first] else first
+        seats &= seats - 1
+    return first
+
+
+@variant_only
+def next_seat(race: Any) -> int:
+    """Or NOBODY, once the game is over."""
+    notes, owed = steward_of(race).notes, 0
+    for seat in range(race.players):
+        owed |= (notes.extra_turns[seat] > 0) << seat
+    if (notes.waiting | owed) & racing_cars(race) == 0 and race.winner == NOBODY:
+        _next_round(race)
+    racing = racing_cars(race)
+    if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
+        use_power(race, Power.DECLARE_WINNER, lowest_bit(racing), 0, 0)
+    if race.winner != NOBODY or racing == 0:
+        return NOBODY
+    notes.is_extra_turn = owed & racing != 0
+    seat = _first_of((owed if notes.is_extra_turn else notes.waiting) & racing, notes.order)
+    notes.extra_turns[seat] -= notes.is_extra_turn
+    notes.waiting &= ~((not notes.is_extra_turn) << seat)
+    return seat
+
+
+@variant_only
+def close_game(race: Any) -> None:
+    """A rule may have named a winner who is short of the line, or let cars drive on past it."""
+    happens(race, When.GAME_ENDS, race.winner)
+    for car in range(race.players):
+        race.steps_left[car] = max(race.steps_left[car], 0) * (car != race.winner)

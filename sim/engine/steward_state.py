@@ -1,0 +1,196 @@
+"""The steward's records. A game with no house rule never reads them."""
+
+from enum import IntEnum
+
+from sim.common.limits import MAX_HOUSE_RULES, MAX_PARAMETERS, MAX_PLAYERS
+from sim.engine.players import MAX_DECISIONS
+from sim.engine.streams import Stream
+from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, Array, buffer, field, record
+
+MAX_NAMES, MAX_OFFERS, MAX_PENDING, MAX_DEPTH = 32, 256, 128, 8
+MAX_COUNT = 30_000
+QUESTION = MAX_DECISIONS - 1  # the decision at which a house rule asks
+FIRST_DECISION = 32  # in Steward.listeners, after the moments
+
+# Where a card can lie. The last two are followed by one place a seat. A counter has a number for each seat and TABLE.
+TABLE, PILE, DISCARDS, HAND, IN_PLAY, PLACES = 8, 9, 10, 16, 24, 32
+NO_SUCH_CARD = -2
+
+
+class When(IntEnum):
+    """The moments of a game at which a house rule can act. docs/house-rules.md says what `now` holds at each."""
+
+    SET_UP = 0
+    ROUND_BEGINS = 1
+    ROUND_ENDS = 2
+    TURN_BEGINS = 3
+    TURN_ENDS = 4
+    GAME_ENDS = 5
+    CARD_DRAWN = 6
+    TARGET = 7
+    OPTION = 8
+    CARD_PLAYED = 9
+    SPACE_ENTERED = 10
+    MOVE_ENDS = 11
+    FINISH = 12
+    PLAY_BEGINS = 13
+    STEPS = 14
+    WENT_OFF = 15
+    POWERUP_PLACED = 16
+    ROLLED = 17
+    MOVE_BEGINS = 18
+    DV_BEGINS = 19
+    CRASH = 20
+    DV_ENDS = 21
+    LAP = 22
+    ATTACK_ROLLED = 23
+    ATTACK_SETTLED = 24
+    PIT_STOP = 25
+
+
+IN_BOTH_GAMES = frozenset(when for when in When if when <= When.FINISH)
+# These come while options are being listed, so nothing may happen at them.
+LOOKING = 1 << When.TARGET | 1 << When.OPTION | 1 << When.STEPS
+
+
+class Target(IntEnum):
+    ANY = 0
+    LEADER = 1
+    LAST = 2
+    NEXT_AHEAD = 3
+
+
+class RuleEvent(IntEnum):
+    """What a watcher is told of house rules. Each game numbers its own events from 0."""
+
+    ACTS = 100  # whether the rule has yet to say anything
+    SAID = 101  # three numbers for Notes.words
+    ANSWERED = 102  # the answer
+    ROLLED = 103  # the roll, the sides
+    DREW = 104  # card, place
+    CARD_MOVED = 105  # card, from, to
+    TAKEN_OUT = 106  # car
+    SAT_OUT = 107
+    DONE = 108  # with a moment outside the plays of a turn
+
+
+class Power(IntEnum):
+    """What a game does for the verbs of house rules; see powers.py."""
+
+    ASK = 0
+    DECLARE_WINNER = 1
+    COUNT_CARDS = 2
+    MOVE_CARD = 3
+    TOP_CARD = 4
+    AIMED_AT = 5
+    TAKE_OUT = 6
+    LOSE_TURNS = 7
+    MOVE = 8
+    PUT_ON = 9
+    SWAP = 10
+    AFTER_SET_UP = 11
+    SKID = 12
+    SEND_OFF = 13
+    USE_AS = 14
+    PLAY_FROM = 15
+    CAN_MOVE = 16
+    CARD_GAIN = 17
+    TURN = 18
+    PIT_STOP = 19
+    OFFER_CARDS = 20
+    BONUS = 21
+
+
+@record
+class Now:
+    """A moment, as a rule hears of it. What does not apply is -1."""
+
+    when: int = field(INT)
+    round: int = field(INT)
+    car: int = field(INT)
+    other: int = field(INT)
+    card: int = field(INT)
+    other_card: int = field(INT)
+    space: int = field(INT)
+    origin: int = field(INT)
+    heading: int = field(INT)
+    number: int = field(INT)
+    dv: int = field(INT)
+    acts: bool = field(FLAG)
+    by_rule: bool = field(FLAG)
+    _may_cancel: bool = field(FLAG)
+    _may_change: bool = field(FLAG)
+    _is_cancelled: bool = field(FLAG)
+    _has_acted: bool = field(FLAG)  # of the rule that is hearing it
+    _has_spoken: bool = field(FLAG)
+    _moves: int = field(INT)  # of the car, if the moment is over once the car has moved again
+    _worth: float = field(DOUBLE)  # of an option, to the player who is deciding
+
+
+@record
+class Notes:
+    """What changes as a game goes, apart from the cells. It is part of a position."""
+
+    is_set_up: bool = field(FLAG)
+    round: int = field(INT)
+    waiting: int = field(INT)  # a bit for each seat whose turn in this round is still to come
+    is_extra_turn: bool = field(FLAG)
+    order: Array = field(INT, MAX_PLAYERS)  # the lowest plays first
+    extra_turns: Array = field(INT, MAX_PLAYERS)
+    lost_turns: Array = field(INT, MAX_PLAYERS)  # in a game that has none of its own
+    dice: Array = field(Stream, MAX_HOUSE_RULES)
+    turns_acted: Array = field(INT, MAX_HOUSE_RULES)
+    last_turn_acted: Array = field(INT, MAX_HOUSE_RULES)
+
+    # The rest holds within one turn.
+    rule: int = field(INT)  # that is running, from 1
+    line: int = field(INT)  # of its file
+    last_rule: int = field(INT)  # to have acted, and where
+    last_line: int = field(INT)
+    deeds: int = field(INT)
+    depth: int = field(INT)  # of moments within moments
+    delivered: int = field(INT)
+    pending: int = field(INT)
+    offers: int = field(INT)
+    moves: Array = field(INT, MAX_PLAYERS)
+    is_stopped: bool = field(FLAG)
+    is_between_turns: bool = field(FLAG)
+    has_card: bool = field(FLAG)  # whether a rule has given this play its card
+    words: int = field(LONG)  # the code of the last text said or asked
+    luck: int = field(INT)  # the last roll or draw, which a position file may overrule
+    arguments: Array = field(LONG, 3)
+    result: int = field(LONG)
+
+
+@record
+class Steward:
+    notes: Notes = field(Notes)
+    listeners: Array = field(INT, FIRST_DECISION + MAX_DECISIONS)  # moment or decision -> a bit for each rule
+    powers: int = field(LONG)  # the address of the game's
+    rule_count: int = field(INT)
+    code: Array = field(LONG, MAX_HOUSE_RULES)
+    rule_codes: Array = field(LONG, MAX_HOUSE_RULES)  # of their names
+    params: Array = field(LONG, MAX_HOUSE_RULES, MAX_PARAMETERS)
+
+    # The cells hold the cards kept in each place, how many symbols there are in all and on each space, the counters,
+    # and the symbols.
+    cells: Array = buffer(SHORT, scratch=True)
+    fresh_cells: Array = buffer(SHORT)
+    kinds: int = field(INT)
+    spaces: int = field(INT)
+    spaces_marked: int = field(INT)  # the same, or 0 if no rule has a symbol
+    is_space: Array = buffer(FLAG)
+    first_marked: int = field(INT)
+    counters: int = field(INT)
+    names: int = field(INT)  # of counters, and then of symbols
+    name_codes: Array = field(LONG, MAX_NAMES)
+    first_cell: Array = field(INT, MAX_NAMES)
+    symbol_worth: Array = field(DOUBLE, MAX_NAMES)
+    has_worths: bool = field(FLAG)  # of symbols or cards
+
+    blank: Now = field(Now)
+    moments: Array = buffer(Now, scratch=True)  # by depth
+    later: Array = buffer(Now, scratch=True)  # a ring of those that wait for the game to be at rest
+    offered: Array = buffer(INT, scratch=True)
+    offered_worths: Array = buffer(FLOAT, scratch=True)
+    worths: Array = buffer(FLOAT, scratch=True)  # by option, while `race.has_worths`

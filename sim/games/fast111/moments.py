@@ -1,0 +1,121 @@
+"""The moments of Fast 111's at which house rules are heard. Each kernel gives 0 where they change nothing."""
+
+from sim.engine.referee import NOBODY
+from sim.engine.steward.cells import is_marked, space_worth, steward_of
+from sim.engine.steward.moments import (
+    add_worth,
+    aiming,
+    begin,
+    changed,
+    is_cancelled,
+    is_heard,
+    later,
+    note_arrival,
+    option_filter,
+    racing_cars,
+)
+from sim.engine.steward_state import IN_BOTH_GAMES, Now, Target, When
+from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
+from sim.jit.kernels import kernel, variant_only
+
+MOMENTS = IN_BOTH_GAMES | {When.PLAY_BEGINS, When.STEPS, When.WENT_OFF}
+MOST_STEPS = 50
+
+
+@kernel
+def _row(race: Race, car: int) -> int:
+    return row_of(race.space[car])
+
+
+aimed_at = aiming(_row)
+
+
+@kernel
+def _describe(state: State, now: Now, option: int) -> None:
+    race, steward = state.race, state.referee.steward
+    now.acts = race.decision != Decision.DRAW_OR_RESCUE or option != DRAW
+    if not now.acts:  # It comes first, so the moment is still blank.
+        return
+    now.car, space = unpack(option)
+    now.origin, now.space = race.space[now.car], NOBODY if space == NOWHERE else space
+    add_worth(race, now, now.car, space_worth(steward, space))
+    if race.decision >= Decision.USE_CARD and not now.by_rule:
+        now.card = race.card
+        add_worth(race, now, now.car, race.rules.cards[race.card].worth)
+
+
+@kernel
+def _has_worth(state: State, count: int) -> bool:
+    race, marks = state.race, 0
+    for index in range(count):
+        marks |= is_marked(state.referee.steward, unpack(race.options[index]).space)
+    return marks != 0 or race.rules.cards[race.card].worth != 0
+
+
+struck_out = option_filter(_describe, _has_worth)
+
+
+@variant_only
+def open_to_card(race: Race, cars: int) -> int:
+    """Those of some cars, or else of its own targets, that the card may be used on."""
+    if race.target != Target.ANY:
+        cars = aimed_at(race, race.target, race.me, racing_cars(race) & ~race.off_cars)
+    if is_heard(race, When.TARGET):
+        for car in range(race.players):
+            if cars >> car & 1:
+                now = begin(race, When.TARGET, car)
+                now.card, now.space = race.card, race.space[car]
+                cars ^= is_cancelled(race, now) << car
+    return cars
+
+
+@variant_only
+def more_steps(race: Race, car: int, steps: int) -> int:
+    if not is_heard(race, When.STEPS):
+        return 0
+    now = begin(race, When.STEPS, car)
+    now.card, now.space = race.card, race.space[car]
+    return min(max(changed(race, now, steps), 0), MOST_STEPS) - steps
+
+
+@variant_only
+def is_foiled(race: Race, car: int, space: int) -> bool:
+    """As the card is about to take effect: whether a rule cancels it, or has moved some car first."""
+    if not is_heard(race, When.CARD_PLAYED):
+        return False
+    now, notes = begin(race, When.CARD_PLAYED, car), steward_of(race).notes
+    now.card, now.origin, now.space = race.card, race.space[car], NOBODY if space == NOWHERE else space
+    moves, occupant = notes.moves[car], race.occupant[space]
+    return (
+        is_cancelled(race, now)
+        or race.winner != NOBODY
+        or notes.moves[car] != moves
+        or race.occupant[space] != occupant
+    )
+
+
+@variant_only
+def is_turned_back(race: Race, car: int) -> bool:
+    """At the line."""
+    now = begin(race, When.FINISH, car)
+    now.origin = race.space[car]
+    return is_cancelled(race, now) or race.winner != NOBODY
+
+
+@variant_only
+def has_arrived(race: Race, car: int, origin: int, by_a_move: bool) -> None:
+    steward = steward_of(race)
+    steward.notes.moves[car] += 1
+    if is_marked(steward, race.space[car]):
+        note_arrival(race, later(race, When.SPACE_ENTERED, car), origin, race.space[car])
+    if by_a_move and is_heard(race, When.MOVE_ENDS):
+        now = later(race, When.MOVE_ENDS, car)
+        now.card = NOBODY if now.by_rule else race.card
+        note_arrival(race, now, origin, race.space[car])
+
+
+@variant_only
+def has_gone_off(race: Race, car: int) -> None:
+    steward_of(race).notes.moves[car] += 1
+    now = later(race, When.WENT_OFF, car)
+    note_arrival(race, now, race.space[car], NOBODY)

@@ -1,0 +1,157 @@
+"""The moments of Formula C Minus at which house rules are heard. Each kernel gives 0 where they change nothing."""
+
+from sim.engine.referee import NOBODY
+from sim.engine.steward.cells import has_symbols, is_marked, space_worth, steward_of
+from sim.engine.steward.moments import (
+    aiming,
+    begin,
+    changed,
+    is_cancelled,
+    is_heard,
+    later,
+    note_arrival,
+    option_filter,
+    racing_cars,
+)
+from sim.engine.steward_state import IN_BOTH_GAMES, Now, Target, When
+from sim.games.formula_c.moves import room_to_cart
+from sim.games.formula_c.state import DOUBLE_STEERS, Decision, Race, State, heading_of, square_of, unpack
+from sim.jit.bits import lowest_bit
+from sim.jit.kernels import kernel, subroutine, variant_only
+
+MOMENTS = IN_BOTH_GAMES | {when for when in When if when >= When.POWERUP_PLACED}
+
+
+@kernel
+def _progress(race: Race, seat: int) -> int:
+    return -race.steps_left[seat]
+
+
+aimed_at = aiming(_progress)
+
+
+@kernel
+def _worth_of_steer(state: State, pose: int) -> float:
+    """Of the symbols on the square that it slides to, and on the way of the next DV."""
+    race, steward, at = state.race, state.referee.steward, state.race.track.poses[pose]
+    first = int(square_of(pose) == square_of(race.carts[race.me].pose))
+    worth, squares = 0.0, min(race.squares, at.room, room_to_cart(race, at)) * (race.dvs_left > 0)
+    for driven in range(first, squares + 1):
+        worth += space_worth(steward, square_of(pose + driven * at.stride))
+    return worth
+
+
+@kernel
+def _describe(state: State, now: Now, packed: int) -> None:
+    option = unpack(packed)
+    now.acts, now.card, now.other_card = option.acts, option.card, option.powerup
+    now.car = state.race.me if option.target == NOBODY else option.target
+    if state.race.decision == Decision.STEER:
+        now.origin = square_of(state.race.carts[now.car].pose)
+        now.space, now.heading = square_of(option.pose), heading_of(option.pose)
+        if state.referee.steward.has_worths:
+            now._worth = _worth_of_steer(state, option.pose)
+
+
+@kernel
+def _has_worth(state: State, count: int) -> bool:
+    return state.race.decision == Decision.STEER and has_symbols(state.referee.steward)
+
+
+_struck_out = option_filter(_describe, _has_worth)
+
+
+@subroutine
+def _close_steers(race: Race, count: int) -> None:
+    """The options left are in the order of `open_steers`, which planners rely on."""
+    steers, listed = race.track.poses[race.carts[race.me].pose].steers, 0
+    for way in range(DOUBLE_STEERS):
+        if race.open_steers >> way & 1 and listed < count and steers[way] == race.options[listed]:
+            listed += 1
+        else:
+            race.open_steers &= ~(1 << way)
+
+
+@variant_only
+def struck_out(state: State, decision: int, count: int) -> int:
+    struck = _struck_out(state, decision, count)
+    if struck and decision == Decision.STEER:
+        _close_steers(state.race, count - struck)
+    return struck
+
+
+@variant_only
+def is_spared(race: Race, card: int, seat: int) -> bool:
+    """Whether a card may not be played on a cart."""
+    target = race.rules.cards[card].target
+    allowed = racing_cars(race) if target == Target.ANY else aimed_at(race, target, race.me, racing_cars(race))
+    if not allowed >> seat & 1 or not is_heard(race, When.TARGET):
+        return not allowed >> seat & 1
+    now = begin(race, When.TARGET, seat)
+    now.card, now.space = card, square_of(race.carts[seat].pose)
+    return is_cancelled(race, now)
+
+
+@variant_only
+def spared_cards(race: Race, kinds: int) -> int:
+    """Those of some ONE SHOTs that may not be played."""
+    spared = 0
+    while kinds and is_heard(race, When.TARGET):
+        spared |= is_spared(race, lowest_bit(kinds), race.me) << lowest_bit(kinds)
+        kinds &= kinds - 1
+    return spared
+
+
+@variant_only
+def is_foiled(race: Race, card: int, seat: int, powerup: int) -> bool:
+    """As a card is about to take effect: whether a rule cancels it, or has taken away what it is to destroy."""
+    if not is_heard(race, When.CARD_PLAYED):
+        return False
+    now = begin(race, When.CARD_PLAYED, seat)
+    now.card, now.other_card, now.space = card, powerup, square_of(race.carts[seat].pose)
+    return is_cancelled(race, now) or (powerup != NOBODY and race.carts[seat].powerups.count[powerup] == 0)
+
+
+@variant_only
+def note_for_rules(race: Race, when: int, card: int, other_card: int) -> None:
+    """Of the deciding seat, for the rules to hear when the game is at rest."""
+    if is_heard(race, when) and steward_of(race).notes.is_set_up:
+        now = later(race, when, race.me)
+        now.card, now.other_card, now.number = card, other_card, race.carts[race.me].laps
+
+
+@variant_only
+def waits_for_rules(race: Race) -> bool:
+    """At the finish: whether rules must be heard before the cart has won."""
+    now = later(race, When.FINISH, race.me)
+    now._may_cancel = True
+    return is_heard(race, When.FINISH)
+
+
+@variant_only
+def change_in(race: Race, when: int, other: int, number: int) -> int:
+    """What the rules add to a number of the deciding seat's."""
+    if not is_heard(race, when):
+        return 0
+    now = begin(race, when, race.me)
+    now.other, now.space = other, square_of(race.carts[race.me].pose)
+    return changed(race, now, number) - number
+
+
+@variant_only
+def forfeits_turn(race: Race, hit: bool) -> bool:
+    """Once an attack is settled: whether a rule takes the place of the extra turn."""
+    now = begin(race, When.ATTACK_SETTLED, race.me)
+    now.other, now.number, now.space = race.target, hit, square_of(race.carts[race.me].pose)
+    return is_cancelled(race, now)
+
+
+@kernel
+def has_landed(race: Race, seat: int, before: int) -> None:
+    """By a slide, or at the hands of a rule."""
+    steward, square = steward_of(race), square_of(race.carts[seat].pose)
+    steward.notes.moves[seat] += square != square_of(before)
+    if square != square_of(before) and is_marked(steward, square):
+        now = later(race, When.SPACE_ENTERED, seat)
+        now.number, now._may_change = 0, True
+        note_arrival(race, now, square_of(before), square)

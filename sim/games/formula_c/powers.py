@@ -1,0 +1,251 @@
+"""What the verbs of house rules do in Formula C Minus. The verbs have checked that carts, cards and squares exist."""
+
+from enum import IntEnum
+
+from sim.engine.referee import NOBODY, tell
+from sim.engine.steward.cells import kept_at
+from sim.engine.steward.moments import racing_cars
+from sim.engine.steward.powers import powers_entry
+from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Power
+from sim.engine.streams import below
+from sim.games.formula_c.cards import card_window, make_pit_stop
+from sim.games.formula_c.driving import cross_line
+from sim.games.formula_c.moments import aimed_at, has_landed
+from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, steps_to_win, toggle_cart
+from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
+from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
+from sim.games.formula_c.turns import count_upshifts, squares_of
+from sim.jit.kernels import kernel, subroutine
+from sim.jit.records import add_fields
+
+MOST_BONUS = 50
+
+
+class Bonus(IntEnum):
+    """What a house rule can add to a cart, as a POWERUP would."""
+
+    DV = 0
+    ROLL = 1
+    ATTACK = 2
+    DEFENSE = 3
+    BRAKE = 4
+    STEER_FIRST = 5
+    STEER_TWICE = 6
+    HAND_LIMIT = 7
+    POWERUP_LIMIT = 8
+
+
+@subroutine
+def _take_seat(state: State, seat: int) -> None:
+    put_down_hand(state)
+    pick_up_hand(state, seat)
+
+
+@kernel
+def _cards_at(state: State, place: int, card: int) -> Cards:
+    """Of the discards, a hand that has been put down, or a cart."""
+    if place == DISCARDS:
+        return state.race.discards
+    if place < IN_PLAY:
+        return state.hands[place - HAND]
+    cart = state.race.carts[place - IN_PLAY]
+    return cart.pits if state.race.rules.cards[card].kind == Kind.PITS else cart.powerups
+
+
+@subroutine
+def _count_cards(state: State, place: int, card: int) -> int:
+    race, steward, count = state.race, state.referee.steward, 0
+    if place == TABLE:
+        return steward.cells[kept_at(steward, TABLE, card)]
+    if place == HAND + race.me:
+        return race.hand.count[card]
+    if place != PILE:
+        return _cards_at(state, place, card).count[card]
+    for index in range(race.cards_left):
+        count += state.pile[index] == card
+    return count
+
+
+@subroutine
+def _change_cards(state: State, place: int, card: int, more: int) -> None:
+    race, steward = state.race, state.referee.steward
+    if place == TABLE:
+        steward.cells[kept_at(steward, TABLE, card)] += more
+    elif place == PILE and more > 0:
+        state.pile[race.cards_left] = card
+        race.cards_left += 1
+    elif place == PILE:
+        index = 0
+        while state.pile[index] != card:
+            index += 1
+        take_from_pile(state, index)
+    elif more > 0:
+        add(_cards_at(state, place, card), card)
+    else:
+        take(_cards_at(state, place, card), card)
+    if place >= IN_PLAY:
+        add_fields(race.carts[place - IN_PLAY].mods, race.rules.cards[card].mods, more)
+    elif place >= HAND:
+        race.carts[place - HAND].hand_size = state.hands[place - HAND].size
+
+
+@kernel
+def _move_card(state: State, card: int, source: int, goal: int) -> None:
+    kind = state.race.rules.cards[card].kind
+    if goal >= IN_PLAY and kind != Kind.POWERUP and kind != Kind.PITS:
+        raise ValueError("it put a card in play that is neither a POWERUP nor THE PITS")
+    put_down_hand(state)
+    _change_cards(state, source, card, -1)
+    _change_cards(state, goal, card, 1)
+    pick_up_hand(state, state.race.me)
+
+
+@kernel
+def _top_card(state: State) -> int:
+    if state.race.cards_left == 0:
+        reshuffle(state)
+    return state.pile[below(state.deck_stream, state.race.cards_left)] if state.race.cards_left else NOBODY
+
+
+@subroutine
+def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
+    """A cart that has been lifted off the board."""
+    race, cart, before = state.race, state.race.carts[seat], state.race.carts[seat].pose
+    cart.pose, cart.crossings = pose, crossings
+    toggle_cart(race, seat)
+    race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
+    state.referee.standings.nearest = min(state.referee.standings.nearest, race.steps_left[seat])
+    tell(state.referee, Event.SHIFTED, seat, before, 0)
+    has_landed(race, seat, before)
+
+
+@subroutine
+def _complete_laps(state: State, seat: int) -> None:
+    cart, notes, player = state.race.carts[seat], state.referee.steward.notes, state.race.me
+    rule, notes.rule = notes.rule, 0  # Strategies are asked.
+    _take_seat(state, seat)
+    while cart.crossings > cart.laps and state.race.winner == NOBODY:
+        cross_line(state, cart, 0)
+    _take_seat(state, player)
+    notes.rule = rule
+
+
+@kernel
+def _move(state: State, seat: int, squares: int) -> bool:
+    """Straight ahead or back, as far as walls and carts allow."""
+    race, cart = state.race, state.race.carts[seat]
+    at = race.track.poses[cart.pose ^ 2 * (squares < 0)]
+    squares = min(abs(squares), room_to_wall(at, is_barred(cart)), room_to_cart(race, at))
+    if squares:
+        toggle_cart(race, seat)
+        _set_down(state, seat, cart.pose + squares * at.stride, cart.crossings + at.crossing * (squares >= at.to_line))
+        _complete_laps(state, seat)
+    return squares > 0
+
+
+@kernel
+def _put_on(state: State, seat: int, square: int) -> None:
+    """It is taken to have gone the shorter way round, forwards or back."""
+    race, cart, lap = state.race, state.race.carts[seat], state.race.track.lap_length
+    if race.cart_on[square] != 0 and race.cart_on[square] != seat + 1:
+        raise ValueError("it put a cart on a square that is taken. Look first, with car_on")
+    pose = 4 * square + heading_of(cart.pose)
+    further = race.track.poses[pose].to_cross - race.track.poses[cart.pose].to_cross
+    toggle_cart(race, seat)
+    _set_down(state, seat, pose, cart.crossings + int(2 * further > lap) - int(2 * further < -lap))
+    _complete_laps(state, seat)
+
+
+@kernel
+def _swap(state: State, seat: int, other: int) -> None:
+    race, one, two = state.race, state.race.carts[seat], state.race.carts[other]
+    pose, crossings = one.pose, one.crossings
+    toggle_cart(race, seat)
+    toggle_cart(race, other)
+    _set_down(state, seat, two.pose, two.crossings)
+    _set_down(state, other, pose, crossings)
+    _complete_laps(state, seat)
+    _complete_laps(state, other)
+
+
+@kernel
+def give_bonus(cart: Cart, bonus: int, more: int) -> None:
+    mods = cart.mods
+    mods.dv += more * (bonus == Bonus.DV)
+    mods.roll += more * (bonus == Bonus.ROLL)
+    mods.attack += more * (bonus == Bonus.ATTACK)
+    mods.defense += more * (bonus == Bonus.DEFENSE)
+    mods.brake += more * (bonus == Bonus.BRAKE)
+    mods.steer_first += more * (bonus == Bonus.STEER_FIRST)
+    mods.steer_twice += more * (bonus == Bonus.STEER_TWICE)
+    cart.hand_limit = max(cart.hand_limit + more * (bonus == Bonus.HAND_LIMIT), 0)
+    cart.powerup_limit = max(cart.powerup_limit + more * (bonus == Bonus.POWERUP_LIMIT), 0)
+    if max(abs(mods.dv), abs(mods.roll), abs(mods.attack), abs(mods.defense), abs(mods.brake)) > MOST_BONUS:
+        raise ValueError("its bonuses to one cart add up to more than 50. A bonus lasts until it is taken back")
+
+
+@subroutine
+def _offer_cards(state: State) -> None:
+    """Modifiers played now hold for the DVs that are left."""
+    race, cart, notes = state.race, state.race.carts[state.race.me], state.referee.steward.notes
+    rule, notes.rule, dvs, cards = notes.rule, 0, cart.mods.dv, race.shots.size
+    card_window(state, Window.BETWEEN_DVS)
+    notes.rule = rule
+    if race.shots.size != cards:
+        race.dvs_left, race.squares = max(race.dvs_left + cart.mods.dv - dvs, 0), squares_of(race, cart, race.roll)
+
+
+@kernel
+def _after_set_up(state: State) -> None:
+    race = state.race
+    for seat in range(race.players):
+        count_upshifts(state, seat)
+        for start in range(race.track.start_count):
+            is_there = square_of(race.carts[seat].pose) == square_of(race.track.start_pose[start])
+            if is_there and state.referee.steward.notes.moves[seat]:
+                state.referee.outcome.start[seat] = start + 1
+
+
+@kernel
+def _use(state: State, power: int, a: int, b: int, c: int) -> int:
+    race, player = state.race, state.race.me
+    if power == Power.COUNT_CARDS:
+        return _count_cards(state, a, b)
+    if power == Power.AIMED_AT:
+        return aimed_at(race, a, b, racing_cars(race))
+    result = 1
+    if power == Power.TOP_CARD:
+        result = _top_card(state)
+    elif power == Power.MOVE_CARD:
+        _move_card(state, a, b, c)
+    elif power == Power.MOVE:
+        result = int(_move(state, a, b))
+    elif power == Power.PUT_ON:
+        _put_on(state, a, b)
+    elif power == Power.SWAP:
+        _swap(state, a, b)
+    elif power == Power.TURN:
+        toggle_cart(race, a)
+        _set_down(state, a, race.carts[a].pose & ~3 | heading_of(race.carts[a].pose + b), race.carts[a].crossings)
+    elif power == Power.TAKE_OUT:
+        toggle_cart(race, a)
+        race.out_cars |= 1 << a
+    elif power == Power.DECLARE_WINNER:
+        race.winner = a
+    elif power == Power.LOSE_TURNS:
+        race.carts[a].owes = max(race.carts[a].owes + b, 0)
+    elif power == Power.BONUS:
+        give_bonus(race.carts[a], b, c)
+    elif power == Power.PIT_STOP:
+        _take_seat(state, a)
+        make_pit_stop(state)
+        _take_seat(state, player)
+    elif power == Power.OFFER_CARDS:
+        _offer_cards(state)
+    elif power == Power.AFTER_SET_UP:
+        _after_set_up(state)
+    race.aim.known = False
+    return result
+
+
+POWERS = powers_entry(State, _take_seat, _use)

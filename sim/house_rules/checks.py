@@ -1,0 +1,84 @@
+"""What stands between a house rule and the game. Kernels trust their indexes, so every verb checks its own here."""
+
+from typing import Any
+
+from sim.engine.referee import tell
+from sim.engine.steward.cells import referee_of, steward_of
+from sim.engine.steward.moments import count_deed
+from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
+from sim.jit.kernels import kernel, subroutine
+
+Text = Any  # Written as a text in a rule, and compiled as its code.
+
+
+@kernel
+def at_line(race: Any, line: int) -> None:
+    steward_of(race).notes.line = line
+
+
+@kernel
+def running(race: Any) -> Now:
+    """The moment that the running rule is hearing."""
+    steward = steward_of(race)
+    if steward.notes.rule == 0:
+        raise ValueError("it used a verb that only a house rule may use")
+    return steward.moments[steward.notes.depth - 1]
+
+
+@kernel
+def is_looking(now: Now) -> bool:
+    return LOOKING >> now.when & 1 != 0
+
+
+@subroutine
+def may_act(race: Any) -> Now:
+    now = running(race)
+    if is_looking(now):
+        raise ValueError("it acted while options were being listed, when it may only cancel, change_to or worth_to")
+    return now
+
+
+@subroutine
+def acts(race: Any, speaks: bool) -> Now:
+    """The running rule is about to change the game."""
+    now = may_act(race)
+    count_deed(race)
+    now._has_spoken |= speaks
+    if not now._has_acted:
+        now._has_acted = True
+        tell(referee_of(race), RuleEvent.ACTS, not now._has_spoken, 0, 0)
+    return now
+
+
+@kernel
+def the_car(race: Any, car: int) -> int:
+    if not 0 <= car < race.players:
+        raise IndexError("it named a car or seat that is not in the game. They count from 0, and NOBODY is -1")
+    return int(car)
+
+
+@kernel
+def the_space(race: Any, space: int) -> int:
+    steward = steward_of(race)
+    if not (0 <= space < steward.spaces and steward.is_space[int(space)]):
+        raise IndexError("it named a space that is not on the track")
+    return int(space)
+
+
+@kernel
+def the_place(race: Any, place: int) -> int:
+    if not (TABLE <= place <= DISCARDS or 0 <= place - HAND < race.players or 0 <= place - IN_PLAY < race.players):
+        raise IndexError("it named no place for cards. Give PILE, DISCARDS, TABLE, hand_of(seat) or in_play(seat)")
+    return int(place)
+
+
+@kernel
+def within(number: int, low: int, high: int) -> int:
+    if not low <= number <= high or number != int(number):
+        raise ValueError("it gave a verb a number that is out of its range, or is not whole")
+    return int(number)
+
+
+@kernel
+def is_racing(race: Any, car: int) -> bool:
+    return race.out_cars >> the_car(race, car) & 1 == 0 and race.winner < 0

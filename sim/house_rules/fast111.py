@@ -1,0 +1,184 @@
+"""What a house rule for Fast 111's is written with."""
+
+from sim.common.parameter import Parameter
+from sim.engine.referee import NOBODY
+from sim.engine.steward.moments import use_power
+from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, Target, When
+from sim.games.fast111 import moves
+from sim.games.fast111.moments import MOST_STEPS
+from sim.games.fast111.state import BARRIER, FINISH, FORWARDS, Decision, Effect, Race, lane_of, row_of
+from sim.house_rules.checks import acts, running, the_car, the_space, within
+from sim.house_rules.verbs import (
+    agrees,
+    cancel,
+    card_named,
+    cards_in,
+    change_to,
+    choose,
+    count,
+    declare_winner,
+    draw,
+    extra_turn,
+    find_symbol,
+    hand_of,
+    house_rule,
+    in_play,
+    is_out,
+    last,
+    leader,
+    lose_turns,
+    move,
+    move_card,
+    next_ahead,
+    offer,
+    on_car,
+    put_on,
+    random_card,
+    roll,
+    say,
+    set_count,
+    set_order,
+    size_of,
+    stop,
+    swap,
+    take_out,
+    worth_to,
+)
+from sim.jit.kernels import kernel
+
+__all__ = [
+    "DISCARDS",
+    "FINISH",
+    "NOBODY",
+    "PILE",
+    "TABLE",
+    "Decision",
+    "Effect",
+    "Now",
+    "Parameter",
+    "Race",
+    "Target",
+    "When",
+    "agrees",
+    "can_move",
+    "cancel",
+    "car_on",
+    "card_gain",
+    "card_named",
+    "cards_in",
+    "change_to",
+    "choose",
+    "count",
+    "declare_winner",
+    "draw",
+    "extra_turn",
+    "find_symbol",
+    "hand_of",
+    "house_rule",
+    "in_play",
+    "is_off",
+    "is_out",
+    "lane_of",
+    "last",
+    "leader",
+    "lose_turns",
+    "move",
+    "move_card",
+    "next_ahead",
+    "offer",
+    "play_from",
+    "put_on",
+    "random_card",
+    "roll",
+    "row_of",
+    "say",
+    "send_off",
+    "set_count",
+    "set_order",
+    "size_of",
+    "skid",
+    "space_ahead",
+    "space_at",
+    "space_of",
+    "stop",
+    "swap",
+    "take_out",
+    "use_as",
+    "worth_to",
+]
+
+
+@kernel
+def is_off(race: Race, car: int) -> bool:
+    return moves.is_off(race, the_car(race, car))
+
+
+@kernel
+def space_of(race: Race, car: int) -> int:
+    """A car that is off the track keeps its last."""
+    return race.space[the_car(race, car)]
+
+
+@kernel
+def car_on(race: Race, space: int) -> int:
+    """Or NOBODY."""
+    return NOBODY if space in (NOBODY, FINISH) else race.occupant[the_space(race, space)] - 1
+
+
+@kernel
+def space_at(race: Race, row: int, lane: int) -> int:
+    """Or NOBODY for a barrier or the verge. Rows and lanes count from 0."""
+    is_inside = 0 <= row < race.track.rows and 0 <= lane < race.track.lanes
+    space = race.track.space_at[int(row)][int(lane)] if is_inside else BARRIER
+    return NOBODY if space == BARRIER else space
+
+
+@kernel
+def space_ahead(race: Race, space: int, side: int) -> int:
+    """One step on: to the left (-1), straight (0) or to the right (1). It may be FINISH, or NOBODY."""
+    ahead = race.track.going[FORWARDS].step[the_space(race, space)][within(side, -1, 1) + 1]
+    return NOBODY if ahead == BARRIER else ahead
+
+
+@kernel
+def can_move(race: Race, car: int, steps: int) -> bool:
+    """Whether it can take exactly so many steps, back if they are negative."""
+    running(race)
+    return use_power(race, Power.CAN_MOVE, the_car(race, car), within(steps, -100, 100), 0) != 0
+
+
+@kernel
+def card_gain(race: Race, card: int) -> float:
+    """The steps that the best use of a card in this play gains, roughly as `greedy` counts them."""
+    running(race)
+    return use_power(race, Power.CARD_GAIN, within(card, 0, race.rules.kinds - 1), 0, 0) / 100
+
+
+@kernel
+def skid(race: Race, car: int, lanes: int) -> None:
+    """As by a Skid card."""
+    if not is_off(race, car) and within(lanes, 0, MOST_STEPS):
+        on_car(race, Power.SKID, car, int(lanes), 0)
+
+
+@kernel
+def send_off(race: Race, car: int) -> None:
+    if not is_off(race, car):
+        on_car(race, Power.SEND_OFF, car, 0, 0)
+
+
+@kernel
+def use_as(race: Race, effect: int, spaces: int, target: int) -> None:
+    """At CARD_DRAWN: the card counts as one with these keys."""
+    if acts(race, False).when != When.CARD_DRAWN:
+        raise ValueError("it used use_as at another moment than CARD_DRAWN")
+    kind, aim = within(int(effect), 0, int(Effect.RULE)), within(int(target), 0, int(Target.NEXT_AHEAD))
+    use_power(race, Power.USE_AS, kind, within(spaces, 0, MOST_STEPS), aim)
+
+
+@kernel
+def play_from(race: Race, place: int, card: int) -> None:
+    """At PLAY_BEGINS: use this card in place of a draw."""
+    if acts(race, True).when != When.PLAY_BEGINS or cards_in(race, place, card) == 0:
+        raise ValueError("it used play_from at another moment than PLAY_BEGINS, or for a card that is not there")
+    use_power(race, Power.PLAY_FROM, int(place), int(card), 0)

@@ -1,0 +1,172 @@
+"""What a house rule for Formula C Minus is written with. Its spaces are squares, and its cars are carts."""
+
+from sim.common.parameter import Parameter
+from sim.engine.referee import NOBODY
+from sim.engine.steward.cells import steward_of
+from sim.engine.steward.moments import use_power
+from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, When
+from sim.games.formula_c.powers import MOST_BONUS, Bonus
+from sim.games.formula_c.state import Decision, Kind, Race, Window, heading_of, square_of
+from sim.games.formula_c.turns import squares_of
+from sim.house_rules.checks import acts, may_act, the_car, the_space, within
+from sim.house_rules.verbs import (
+    agrees,
+    cancel,
+    card_named,
+    cards_in,
+    change_to,
+    choose,
+    count,
+    declare_winner,
+    draw,
+    extra_turn,
+    find_symbol,
+    hand_of,
+    house_rule,
+    in_play,
+    is_out,
+    last,
+    leader,
+    lose_turns,
+    move,
+    move_card,
+    next_ahead,
+    offer,
+    on_car,
+    put_on,
+    random_card,
+    roll,
+    say,
+    set_count,
+    set_order,
+    size_of,
+    stop,
+    swap,
+    take_out,
+    worth_to,
+)
+from sim.jit.kernels import kernel
+
+__all__ = [
+    "DISCARDS",
+    "NOBODY",
+    "PILE",
+    "TABLE",
+    "Bonus",
+    "Decision",
+    "Kind",
+    "Now",
+    "Parameter",
+    "Race",
+    "When",
+    "Window",
+    "agrees",
+    "bonus",
+    "cancel",
+    "car_on",
+    "card_named",
+    "cards_in",
+    "change_to",
+    "choose",
+    "count",
+    "declare_winner",
+    "draw",
+    "extra_turn",
+    "facing",
+    "find_symbol",
+    "hand_of",
+    "house_rule",
+    "in_play",
+    "is_out",
+    "is_pit",
+    "last",
+    "leader",
+    "lose_turns",
+    "move",
+    "move_card",
+    "next_ahead",
+    "offer",
+    "offer_cards",
+    "pit_stop",
+    "put_on",
+    "random_card",
+    "roll",
+    "say",
+    "set_count",
+    "set_order",
+    "size_of",
+    "space_ahead",
+    "space_of",
+    "squares_for",
+    "stop",
+    "swap",
+    "take_out",
+    "turn",
+    "worth_to",
+]
+
+
+@kernel
+def space_of(race: Race, car: int) -> int:
+    return square_of(race.carts[the_car(race, car)].pose)
+
+
+@kernel
+def facing(race: Race, car: int) -> int:
+    """0 is up the map, 1 right, 2 down and 3 left."""
+    return heading_of(race.carts[the_car(race, car)].pose)
+
+
+@kernel
+def car_on(race: Race, space: int) -> int:
+    """Or NOBODY."""
+    return NOBODY if space == NOBODY else race.cart_on[the_space(race, space)] - 1
+
+
+@kernel
+def space_ahead(race: Race, space: int, heading: int) -> int:
+    """The next square that way, or NOBODY for a wall."""
+    ahead = the_space(race, space) + race.track.forward[heading_of(int(heading))]
+    return ahead if steward_of(race).is_space[ahead] else NOBODY
+
+
+@kernel
+def is_pit(race: Race, space: int) -> bool:
+    return space != NOBODY and race.track.poses[4 * the_space(race, space)].is_pit
+
+
+@kernel
+def squares_for(race: Race, roll: int) -> int:
+    """The squares a DV that a roll gives the player, with the cards in play."""
+    return squares_of(race, race.carts[race.me], int(roll))
+
+
+@kernel
+def turn(race: Race, car: int, quarters: int) -> None:
+    """On the spot, to the right. 2 spins it round."""
+    on_car(race, Power.TURN, car, int(quarters) & 3, 0)
+
+
+@kernel
+def bonus(race: Race, car: int, kind: int, more: int) -> None:
+    """It lasts until it is taken back, and the players plan with it."""
+    on_car(
+        race, Power.BONUS, car, within(int(kind), 0, int(Bonus.POWERUP_LIMIT)), within(more, -MOST_BONUS, MOST_BONUS)
+    )
+
+
+@kernel
+def pit_stop(race: Race, car: int) -> None:
+    """Wherever it stands."""
+    on_car(race, Power.PIT_STOP, car, 0, 0)
+
+
+@kernel
+def offer_cards(race: Race) -> None:
+    """At DV_BEGINS or DV_ENDS: the player may play cards."""
+    when = may_act(race).when
+    if when != When.DV_BEGINS and when != When.DV_ENDS:
+        raise ValueError("it used offer_cards at another moment than DV_BEGINS or DV_ENDS")
+    if race.hand.kinds & race.rules.playable[Window.BETWEEN_DVS]:
+        acts(race, True)
+        use_power(race, Power.OFFER_CARDS, 0, 0, 0)

@@ -1,0 +1,65 @@
+"""Make a rule's source ready for the compiler.
+
+Compiled code has no traceback and is slow with text. So each statement notes its line, a `while` counts its rounds,
+and each text becomes its code.
+"""
+
+import ast
+from typing import Any
+
+from sim.engine.declaration import FaultyRule, declared_in, without_docstrings
+from sim.jit.bits import name_code
+
+AT_LINE = "_insidelane_at_line"
+_MOST_ROUNDS = 1_000_000
+
+
+def _statements(code: str, beside: ast.stmt) -> list[ast.stmt]:
+    made = ast.parse(code)
+    for node in ast.walk(made):
+        ast.copy_location(node, beside)
+    return made.body
+
+
+class _Texts(ast.NodeTransformer):
+    def visit_Constant(self, node: ast.Constant) -> Any:
+        return ast.copy_location(ast.Constant(name_code(node.value)), node) if isinstance(node.value, str) else node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
+        raise FaultyRule(node.lineno, 'A rule cannot build a text. Write, say: say(race, "{car} spins", now.car)')
+
+    def visit_Raise(self, node: ast.Raise) -> Any:
+        return node
+
+    visit_Assert = visit_Raise  # type: ignore[assignment]
+
+
+class _Lines(ast.NodeTransformer):
+    def __init__(self, race: str) -> None:
+        self._race, self._has_race = race, False
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
+        node.decorator_list = []
+        before, self._has_race = self._has_race, any(each.arg == self._race for each in node.args.args)
+        self.generic_visit(node)
+        self._has_race = before
+        return node
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, ast.FunctionDef) or not isinstance(node, ast.stmt):
+            return super().visit(node)
+        self.generic_visit(node)
+        before = f"{AT_LINE}({self._race}, {node.lineno})\n" * self._has_race
+        if isinstance(node, ast.While):
+            rounds, message = f"_rounds_{node.lineno}", "it has a loop that does not end"
+            node.body[:0] = _statements(
+                f"{before}{rounds} += 1\nif {rounds} > {_MOST_ROUNDS}: raise RuntimeError({message!r})", node
+            )
+            before += f"{rounds} = 0"
+        return [*_statements(before, node), node]
+
+
+def rewritten(source: str) -> ast.Module:
+    tree, name = without_docstrings(source), declared_in(source).function
+    race = next(node for node in tree.body if getattr(node, "name", "") == name).args.args[0].arg  # type: ignore[attr-defined]
+    return ast.fix_missing_locations(_Texts().visit(_Lines(race).visit(tree)))

@@ -1,0 +1,357 @@
+"""The verbs that house rules have in both games. docs/house-rules.md lists them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sim.engine.referee import NOBODY, tell
+from sim.engine.steward.cells import referee_of, set_cell, steward_of
+from sim.engine.steward.moments import add_worth, count_deed, use_power
+from sim.engine.steward_state import (
+    HAND,
+    IN_PLAY,
+    MAX_COUNT,
+    MAX_OFFERS,
+    NO_SUCH_CARD,
+    PILE,
+    TABLE,
+    Power,
+    RuleEvent,
+    Steward,
+    Target,
+    When,
+)
+from sim.engine.streams import below
+from sim.house_rules.checks import (
+    Text,
+    acts,
+    is_looking,
+    is_racing,
+    may_act,
+    running,
+    the_car,
+    the_place,
+    the_space,
+    within,
+)
+from sim.jit.bits import count_bits, lowest_bit
+from sim.jit.kernels import kernel, subroutine
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def house_rule(game: str, *, on: Any, **declared: Any) -> Callable[[F], F]:
+    """Mark `rule(race, now, params)` as its file's house rule. The arguments are read from the text of the file.
+
+    on: the moments that it hears, such as When.MOVE_ENDS, or decisions whose options it hears.
+    cards, symbols, counters: what it brings, as in {"swap": {"count": 2}}, {"O": "oil"} and ["fuel"].
+    worth: what its cards and symbols are worth to the car that gets them, by name.
+    Any other keyword declares a parameter: its default, or a `Parameter` with a range.
+    """
+    return lambda function: function
+
+
+@kernel
+def _note_change(race: Any) -> None:
+    if is_looking(running(race)):
+        count_deed(race)
+    else:
+        acts(race, False)
+
+
+@kernel
+def cancel(race: Any) -> None:
+    """Stop what is about to happen, or strike out the option. Later rules do not hear of it."""
+    if not running(race)._may_cancel:
+        raise ValueError("it cancelled at a moment that cannot be cancelled")
+    _note_change(race)
+    running(race)._is_cancelled = True
+
+
+@kernel
+def change_to(race: Any, number: int) -> None:
+    """Change `now.number`."""
+    now = running(race)
+    if not now._may_change:
+        raise ValueError("it used change_to at a moment that has no number to change")
+    if number != now.number:
+        _note_change(race)
+        now.number = within(number, -100, 100)
+
+
+@kernel
+def worth_to(race: Any, car: int, worth: float) -> None:
+    """Tell the players what the option is worth to a car."""
+    if running(race).when != When.OPTION or not abs(worth) < 1e9:
+        raise ValueError("it used worth_to outside an option, or with no number")
+    add_worth(race, running(race), the_car(race, car), float(worth))
+
+
+@subroutine
+def _say(race: Any, words: Text, first: int, second: int, third: int) -> None:
+    may_act(race)._has_spoken = True
+    steward_of(race).notes.words = words
+    tell(referee_of(race), RuleEvent.SAID, first, second, third)
+
+
+@kernel
+def say(race: Any, words: Text, first: int = 0, second: int = 0, third: int = 0) -> None:
+    """Words for the replay. The numbers fill each {car}, {card}, {space} and {number} in turn."""
+    _say(race, words, int(first), int(second), int(third))
+
+
+@subroutine
+def roll(race: Any, sides: int) -> int:
+    """The rule's own die, from 1."""
+    notes = steward_of(race).notes
+    acts(race, True)
+    notes.luck = 1 + below(notes.dice[notes.rule - 1], within(sides, 1, MAX_COUNT))
+    tell(referee_of(race), RuleEvent.ROLLED, notes.luck, int(sides), 0)
+    return notes.luck
+
+
+@kernel
+def offer(race: Any, answer: int, worth: float) -> None:
+    """Add an answer to the next `choose`. NOBODY declines. The built-in players take the one of most worth."""
+    steward = steward_of(race)
+    may_act(race)
+    if steward.notes.offers == MAX_OFFERS or not abs(worth) < 1e9:
+        raise ValueError("it offered more than 256 answers, or one whose worth is no number")
+    steward.offered[steward.notes.offers] = within(answer, NOBODY, MAX_COUNT)
+    steward.offered_worths[steward.notes.offers] = worth
+    steward.notes.offers += 1
+
+
+@subroutine
+def choose(race: Any, seat: int, words: Text) -> int:
+    """The answer that a seat takes, or NOBODY if none was offered. `words` are as in "takes {card}"."""
+    notes = steward_of(race).notes
+    may_act(race)
+    if notes.offers == 0:
+        return NOBODY
+    acts(race, True)
+    notes.words = words
+    return use_power(race, Power.ASK, the_car(race, seat), 0, 0)
+
+
+@kernel
+def agrees(race: Any, seat: int, words: Text, worth: float) -> bool:
+    """A question with yes or no for an answer. The built-in players say yes if `worth` is above 0."""
+    offer(race, NOBODY, 0.0)
+    offer(race, 1, float(worth))
+    return choose(race, seat, words) == 1
+
+
+@kernel
+def _named(steward: Steward, name: Text) -> int:
+    for index in range(steward.names):
+        if steward.name_codes[index] == name:
+            return index
+    raise ValueError("it named a counter or symbol that no rule in force declares")
+
+
+@kernel
+def count(race: Any, name: Text, where: int) -> int:
+    """A counter's number for a seat or the TABLE, or how many of a symbol are on a space."""
+    steward = steward_of(race)
+    index = _named(steward, name)
+    if index >= steward.counters:
+        return steward.cells[steward.first_cell[index] + int(where)] if 0 <= where < steward.spaces else 0
+    return steward.cells[steward.first_cell[index] + (TABLE if where == TABLE else the_car(race, where))]
+
+
+@subroutine
+def set_count(race: Any, name: Text, where: int, number: int) -> None:
+    steward = steward_of(race)
+    index = _named(steward, name)
+    running(race)
+    if index >= steward.counters:
+        acts(race, False)
+        place = the_space(race, where)
+    else:
+        place = TABLE if where == TABLE else the_car(race, where)
+    set_cell(steward, index, place, within(number, -MAX_COUNT, MAX_COUNT))
+
+
+@subroutine
+def find_symbol(race: Any, name: Text, after: int) -> int:
+    """The first space with the symbol whose number is above `after`, or NOBODY."""
+    for space in range(max(int(after) + 1, 0), steward_of(race).spaces):
+        if count(race, name, space):
+            return space
+    return NOBODY
+
+
+@kernel
+def hand_of(seat: int) -> int:
+    return HAND + seat if 0 <= seat < IN_PLAY - HAND else NOBODY
+
+
+@kernel
+def in_play(seat: int) -> int:
+    """The place for a seat's face-up cards."""
+    return IN_PLAY + seat if 0 <= seat < IN_PLAY - HAND else NOBODY
+
+
+@kernel
+def card_named(race: Any, name: Text) -> int:
+    """Or a number that is no card, if the deck has none."""
+    for kind in range(race.rules.kinds):
+        if race.rules.name_codes[kind] == name:
+            return kind
+    return NO_SUCH_CARD
+
+
+@subroutine
+def cards_in(race: Any, place: int, card: int) -> int:
+    """The copies of a card in a place."""
+    running(race)
+    if card >= race.rules.kinds:
+        raise IndexError("it named a card that is not in the deck")
+    return use_power(race, Power.COUNT_CARDS, the_place(race, place), int(card), 0) if card >= 0 else 0
+
+
+@subroutine
+def size_of(race: Any, place: int) -> int:
+    """The number of cards in a place."""
+    total = 0
+    for card in range(race.rules.kinds):
+        total += cards_in(race, place, card)
+    return total
+
+
+@subroutine
+def move_card(race: Any, card: int, source: int, goal: int) -> bool:
+    """Whether there was such a card to move."""
+    may_act(race)
+    if cards_in(race, source, card) == 0:
+        return False
+    now = acts(race, False)
+    use_power(race, Power.MOVE_CARD, int(card), int(source), the_place(race, goal))
+    if not now._has_spoken:
+        tell(referee_of(race), RuleEvent.CARD_MOVED, int(card), int(source), int(goal))
+    return True
+
+
+@subroutine
+def draw(race: Any, place: int) -> int:
+    """Draw a card to a place and return it, or NOBODY if even the discards have none."""
+    notes = steward_of(race).notes
+    acts(race, True)
+    notes.luck = use_power(race, Power.TOP_CARD, 0, 0, 0)
+    if notes.luck != NOBODY:
+        tell(referee_of(race), RuleEvent.DREW, notes.luck, the_place(race, place), 0)
+        use_power(race, Power.MOVE_CARD, notes.luck, PILE, int(place))
+    return notes.luck
+
+
+@subroutine
+def random_card(race: Any, place: int) -> int:
+    """One of the cards in a place by the rule's die, or NOBODY. It stays where it is."""
+    size = size_of(race, place)
+    left = roll(race, size) if size else 0
+    for card in range(race.rules.kinds if size else 0):
+        left -= cards_in(race, place, card)
+        if left <= 0:
+            return card
+    return NOBODY
+
+
+@subroutine
+def _alone(race: Any, target: int) -> int:
+    running(race)
+    cars = use_power(race, Power.AIMED_AT, int(target), 0, 0)
+    return lowest_bit(cars) if count_bits(cars) == 1 else NOBODY
+
+
+@kernel
+def leader(race: Any) -> int:
+    """The car that is alone in the lead, or NOBODY."""
+    return _alone(race, Target.LEADER)
+
+
+@kernel
+def last(race: Any) -> int:
+    """The car that is alone in last place, or NOBODY."""
+    return _alone(race, Target.LAST)
+
+
+@subroutine
+def next_ahead(race: Any, car: int) -> int:
+    """The nearest car ahead of one, the first by seat if two are level, or NOBODY."""
+    running(race)
+    cars = use_power(race, Power.AIMED_AT, int(Target.NEXT_AHEAD), the_car(race, car), 0)
+    return lowest_bit(cars) if cars else NOBODY
+
+
+@kernel
+def is_out(race: Any, car: int) -> bool:
+    return race.out_cars >> the_car(race, car) & 1 != 0
+
+
+@subroutine
+def on_car(race: Any, power: int, car: int, first: int, second: int) -> bool:
+    """A power that changes a car. It does nothing to one that is out, or once the game is won."""
+    may_act(race)
+    if not is_racing(race, car):
+        return False
+    acts(race, False)
+    return use_power(race, power, int(car), first, second) != 0
+
+
+@kernel
+def move(race: Any, car: int, steps: int) -> bool:
+    """Ahead, or back if `steps` is negative. Return whether it moved."""
+    return on_car(race, Power.MOVE, car, within(steps, -100, 100), 0)
+
+
+@kernel
+def put_on(race: Any, car: int, space: int) -> None:
+    """Lift a car to an empty space."""
+    on_car(race, Power.PUT_ON, car, the_space(race, space), 0)
+
+
+@kernel
+def swap(race: Any, car: int, other: int) -> bool:
+    """Return whether the two could change places."""
+    return is_racing(race, other) and car != other and on_car(race, Power.SWAP, car, int(other), 0)
+
+
+@kernel
+def lose_turns(race: Any, seat: int, turns: int) -> None:
+    on_car(race, Power.LOSE_TURNS, seat, within(turns, -100, 100), 0)
+
+
+@subroutine
+def take_out(race: Any, car: int) -> None:
+    """Out of the race for good. If one car is left as the turn ends, it wins."""
+    if on_car(race, Power.TAKE_OUT, car, 0, 0):
+        steward_of(race).notes.moves[int(car)] += 1
+        tell(referee_of(race), RuleEvent.TAKEN_OUT, int(car), 0, 0)
+
+
+@kernel
+def declare_winner(race: Any, car: int) -> None:
+    """The game ends once this rule has."""
+    acts(race, False)
+    use_power(race, Power.DECLARE_WINNER, the_car(race, car), 0, 0)
+
+
+@kernel
+def extra_turn(race: Any, seat: int) -> None:
+    """It comes straight after this turn."""
+    acts(race, False)
+    steward_of(race).notes.extra_turns[the_car(race, seat)] += 1
+
+
+@kernel
+def set_order(race: Any, seat: int, rank: int) -> None:
+    """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
+    acts(race, True)
+    steward_of(race).notes.order[the_car(race, seat)] = within(rank, -MAX_COUNT, MAX_COUNT)
+
+
+@kernel
+def stop(race: Any) -> None:
+    """No further play in this turn of Fast 111's, and no further driving in Formula C Minus."""
+    acts(race, False)
+    steward_of(race).notes.is_stopped = True

@@ -1,0 +1,146 @@
+"""Compile the house rules in force, and hand them to a state's steward."""
+
+import functools
+import linecache
+import sys
+import traceback
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import InputError, ToolchainError, suggest
+from sim.engine.declaration import FaultyRule, declared_in
+from sim.engine.schema import HouseRule, Rules
+from sim.engine.steward.cells import KEPT_PLACES, set_cell
+from sim.engine.steward_state import FIRST_DECISION, MAX_DEPTH, MAX_OFFERS, MAX_PENDING, TABLE, Now, Steward, When
+from sim.games.registry import game_named
+from sim.house_rules.checks import at_line
+from sim.house_rules.rewriting import AT_LINE, rewritten
+from sim.jit.bits import name_code
+from sim.jit.compiler import Compiled, compiled
+from sim.jit.fingerprint import Fingerprint
+from sim.jit.records import DOUBLE, LONG, address_of, field, fill, many, record, view_at
+from sim.matches.strategy_errors import compile_fault, place_in_code
+
+_SUBSET = "A house rule is compiled: keep to its verbs, numbers, if, for, math and functions written the same way."
+_HINTS = (
+    (r"'(number)' is read-only", "To change now.number, write change_to(race, ...)."),
+    (r"'(\w+)' is read-only", "'{}' is read-only. A house rule changes the game only through its verbs."),
+    (r"setitem\(readonly array|Cannot modify readonly array", "A global cannot be changed. Declare a counter."),
+)
+
+
+def _file_of(name: str, rule: HouseRule) -> str:
+    """Its lines are those that the rules hold, whatever has become of the file."""
+    file = rule.file or f"{name}.py"
+    linecache.cache[file] = len(rule.source), None, rule.source.splitlines(keepends=True), file
+    return file
+
+
+def _function_in(source: str, file: str) -> Any:
+    scope: dict[str, Any] = {"__name__": "insidelane_house_rule", AT_LINE: at_line}
+    try:
+        exec(compile(rewritten(source), file, "exec"), scope)
+    except FaultyRule as fault:
+        raise InputError(f"{file}, line {fault.line}: {fault.message}") from None
+    except (Exception, SystemExit) as error:  # It is the user's code, and may raise anything.
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        cause = f"{type(error).__name__}: {error}"
+        if isinstance(error, ImportError) and (error.name or "").startswith("sim.house_rules."):
+            missing, known = str(error).split("'")[1], getattr(sys.modules.get(str(error.name)), "__all__", ())
+            cause = f"There is no {missing!r} to import. {suggest(missing, known)}"
+        raise InputError(f"{file}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}: {cause}") from None
+    return scope[declared_in(source).function]
+
+
+@functools.lru_cache(maxsize=256)
+def _params_record(source: str) -> Any:
+    kinds = {name: type(parameter.default) for name, parameter in declared_in(source).parameters.items()}
+    return record(type("Params", (), {name: field(DOUBLE if kind is float else LONG) for name, kind in kinds.items()}))
+
+
+@functools.cache
+def _compile(name: str, source: str, file: str) -> Compiled:
+    function, params_type = _function_in(source, file), _params_record(source)
+    race_type = game_named(declared_in(source).game).race
+    if Fingerprint(function, users_only=True).draws_at_random:
+        raise InputError(f"{file} draws random numbers of its own, which no game could repeat. Use roll(race, sides).")
+
+    def hear(race_address: int, now_address: int, params_address: int) -> int:
+        function(view_at(race_type, race_address), view_at(Now, now_address), view_at(params_type, params_address))
+        return 0
+
+    try:
+        return compiled(hear, f"the house rule {name}", is_strategy=True)
+    except ToolchainError:
+        raise
+    except Exception as error:  # Numba reports a user's mistakes under many types.
+        fault = compile_fault(function, error, _SUBSET, _HINTS)
+        raise InputError(f"The house rule {name} cannot be compiled. {fault}") from error
+
+
+def compile_house_rules(rules: Rules) -> list[Compiled]:
+    return [_compile(name, rule.source, _file_of(name, rule)) for name, rule in rules.in_force.items()]
+
+
+@functools.cache
+def _powers(game: str) -> Compiled:
+    return compiled(game_named(game).powers, "the verbs of house rules", is_strategy=True)
+
+
+def _lay_out_cells(steward: Steward, rules: Rules) -> None:
+    spaces, symbols, worth = game_named(rules.game).spaces(rules), rules.brought("symbols"), rules.brought("worth")
+    steward.kinds, steward.spaces = len(rules.cards), max(spaces) + 1
+    steward.is_space = np.isin(np.arange(game_named(rules.game).traffic_cells), list(spaces))
+    names, steward.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * steward.kinds + 1
+    steward.counters, steward.names = len(rules.counters), len(names)
+    sizes = [steward.spaces * bool(symbols), *[TABLE + 1] * steward.counters, *[steward.spaces] * len(symbols)]
+    *firsts, end = steward.first_marked + np.cumsum(sizes)
+    steward.spaces_marked = steward.spaces * bool(symbols)
+    fill(steward.first_cell, firsts)
+    fill(steward.name_codes, [*map(name_code, names)])
+    fill(steward.symbol_worth, [worth.get(name, 0) for name in names])
+    steward.has_worths, steward.cells = bool(worth), np.zeros(end, np.int16)
+    for space, symbol in spaces.items():
+        if symbol in symbols:
+            set_cell(steward, names.index(symbols[symbol]), space, 1)
+    steward.fresh_cells = np.array(steward.cells)
+
+
+def appoint_steward(state: Any, rules: Rules) -> None:
+    game, steward = game_named(rules.game), state.referee.steward
+    steward.rule_count = len(rules.in_force)
+    fill(steward.code, [each.address for each in compile_house_rules(rules)])
+    steward.powers = _powers(rules.game).address
+    for index, (name, rule) in enumerate(rules.in_force.items()):
+        declared, params = rule.declared, _params_record(rule.source).from_address(address_of(steward.params[index]))
+        steward.rule_codes[index] = name_code(name)
+        for key, value in rule.values.items():
+            setattr(params, key, name_code(value) if isinstance(value, str) else value)
+        decisions = game.decisions.__members__ if When.OPTION.name in declared.moments else declared.decisions
+        for heard in (
+            *(When[name] for name in declared.moments),
+            *(FIRST_DECISION + game.decisions[name] for name in decisions),
+        ):
+            steward.listeners[heard] |= 1 << index
+    _lay_out_cells(steward, rules)
+    for key in "other card other_card space origin heading number dv _moves".split():
+        setattr(steward.blank, key, -1)
+    steward.moments, steward.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
+    steward.offered, steward.offered_worths = np.zeros(MAX_OFFERS, np.int32), np.zeros(MAX_OFFERS, np.float32)
+    steward.worths = np.zeros(len(state.race.options), np.float32)
+
+
+def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> InputError | None:
+    """If a rule was running when the game failed. `where` is as in "game 3 of seed 1"."""
+    steward = state.referee.steward
+    if not steward.notes.rule:
+        return None
+    name, rule = list(rules.in_force.items())[steward.notes.rule - 1]
+    cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
+    when = When(steward.moments[max(steward.notes.depth - 1, 0)].when).name
+    place = place_in_code(_file_of(name, rule), steward.notes.line)
+    return InputError(
+        f"The house rule {name} failed in {where}: {cause}. See {place}\n"
+        f"It was turn {state.race.turn}, at the moment {when}."
+    )
