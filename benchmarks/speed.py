@@ -12,7 +12,7 @@ from types import FunctionType
 
 import sim
 import strategies
-from benchmarks import positions
+from benchmarks import house_rules, positions, release
 from benchmarks.baseline import play_in_c
 from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
@@ -148,7 +148,18 @@ def memory() -> Rows:
 
 SECTIONS = {
     f.__name__: f for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
-} | {f.__name__: f for f in (positions.steps, positions.rollouts, positions.advise, positions.events)}
+} | {
+    f.__name__: f
+    for f in (
+        positions.steps,
+        positions.rollouts,
+        positions.advise,
+        positions.events,
+        release.release,
+        house_rules.house_rules,
+        house_rules.editing,
+    )
+}
 
 
 def main(names: list[str]) -> None:

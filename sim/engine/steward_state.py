@@ -153,6 +153,7 @@ class Notes:
     pending: int = field(INT)
     offers: int = field(INT)
     moves: Array = field(INT, MAX_PLAYERS)
+    squares_to_symbol: int = field(INT)  # where a drive pauses
     is_stopped: bool = field(FLAG)
     is_between_turns: bool = field(FLAG)
     has_card: bool = field(FLAG)  # whether a rule has given this play its card

@@ -93,11 +93,12 @@ def _steers_after_dv(cart: Cart) -> int:
 
 @subroutine
 def _drive_by_squares(
-    state: State, cart: Cart, at: Pose, squares: int, driven: int, until: int, end: int
+    state: State, cart: Cart, at: Pose, squares: int, driven: int, end: int
 ) -> tuple[int, bool, bool]:
     """The rest of a drive begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
     race = state.race
     chances = either(race.may_attack, chances_ahead(race, at), 0)
+    until = min(end, state.referee.steward.notes.squares_to_symbol) if has_rules(race) else end
     while driven < until:
         cart.pose, driven = cart.pose + at.stride, driven + 1
         race.squares_left = squares - driven
@@ -119,21 +120,19 @@ class Drive(NamedTuple):
 
 
 @kernel
-def drive(state: State, cart: Cart, squares: int, most: int) -> Drive:
-    """The squares of a DV, or the `most` of them that come before a house rule's symbol.
-
-    The cart jumps over those on which nothing can happen.
-    """
+def drive(state: State, cart: Cart, squares: int) -> Drive:
+    """The squares of a DV, or those up to a house rule's symbol. The cart jumps over any where nothing can happen."""
     race, start, at = state.race, cart.pose, state.race.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
     end = min(squares, to_wall, room_to_cart(race, at))
-    until = min(end, most)
+    most = state.referee.steward.notes.squares_to_symbol
+    until = min(end, most) if has_rules(race) else end
     before_a_chance = lowest_bit(either(race.may_attack, chances_ahead(race, at) >> 1, 0))
     before_braking = either(cart.mods.brake > 0, max(squares - cart.mods.brake - 1, 0), end)
     driven, stopped, goes_on = min(until, at.to_line - 1, before_a_chance, before_braking), False, True
     cart.pose += driven * at.stride
     if rarely(driven < until):
-        driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, until, end)
+        driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, end)
     lost = either(stopped or (has_rules(race) and driven == most), 0, squares - driven)
     state.extras.wall_squares[race.me] += either(driven == to_wall, lost, 0)
     race.squares_left, race.steers_due = 0, _steers_after_dv(cart)
@@ -161,5 +160,5 @@ def move(state: State, cart: Cart) -> None:
         return
     while True:
         race.dvs_left -= 1
-        if not (drive(state, cart, race.squares, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0):
+        if not (drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0):
             return

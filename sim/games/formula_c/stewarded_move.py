@@ -68,7 +68,8 @@ def _drives(state: State, cart: Cart, dv: int) -> bool:
     race.dvs_left -= 1
     while True:
         before, most = cart.pose, _squares_to_symbol(state, cart, squares)
-        driven, lost, is_cut_short, goes_on = drive(state, cart, squares, most)
+        state.referee.steward.notes.squares_to_symbol = most
+        driven, lost, is_cut_short, goes_on = drive(state, cart, squares)
         total, squares = total + driven, 0 if lost or (is_cut_short and goes_on) else squares - driven
         if driven == most:
             squares = _pause(state, When.SPACE_ENTERED, dv, squares, before)
