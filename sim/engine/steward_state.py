@@ -82,23 +82,22 @@ class Power(IntEnum):
     COUNT_CARDS = 2
     MOVE_CARD = 3
     TOP_CARD = 4
-    AIMED_AT = 5
-    TAKE_OUT = 6
-    LOSE_TURNS = 7
-    MOVE = 8
-    PUT_ON = 9
-    SWAP = 10
-    AFTER_SET_UP = 11
-    SKID = 12
-    SEND_OFF = 13
-    USE_AS = 14
-    PLAY_FROM = 15
-    CAN_MOVE = 16
-    CARD_GAIN = 17
-    TURN = 18
-    PIT_STOP = 19
-    OFFER_CARDS = 20
-    BONUS = 21
+    TAKE_OUT = 5
+    LOSE_TURNS = 6
+    MOVE = 7
+    PUT_ON = 8
+    SWAP = 9
+    AFTER_SET_UP = 10
+    SKID = 11
+    SEND_OFF = 12
+    USE_AS = 13
+    PLAY_FROM = 14
+    CAN_MOVE = 15
+    CARD_GAIN = 16
+    TURN = 17
+    PIT_STOP = 18
+    OFFER_CARDS = 19
+    BONUS = 20
 
 
 @record
@@ -135,6 +134,7 @@ class Notes:
     round: int = field(INT)
     waiting: int = field(INT)  # a bit for each seat whose turn in this round is still to come
     is_extra_turn: bool = field(FLAG)
+    is_reordered: bool = field(FLAG)  # whether the next two have ever been set
     order: Array = field(INT, MAX_PLAYERS)  # the lowest plays first
     extra_turns: Array = field(INT, MAX_PLAYERS)
     lost_turns: Array = field(INT, MAX_PLAYERS)  # in a game that has none of its own
@@ -177,6 +177,7 @@ class Steward:
     # and the symbols.
     cells: Array = buffer(SHORT, scratch=True)
     fresh_cells: Array = buffer(SHORT)
+    kept_places: int = field(LONG)  # a bit for each place whose cards are here, and not with the game
     kinds: int = field(INT)
     spaces: int = field(INT)
     spaces_marked: int = field(INT)  # the same, or 0 if no rule has a symbol

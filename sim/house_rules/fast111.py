@@ -5,7 +5,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.steward.moments import use_power
 from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, Target, When
 from sim.games.fast111 import moves
-from sim.games.fast111.moments import MOST_STEPS
+from sim.games.fast111.moments import MOST_STEPS, aimed_at
 from sim.games.fast111.state import BARRIER, FINISH, FORWARDS, Decision, Effect, Race, lane_of, row_of
 from sim.house_rules.checks import acts, running, the_car, the_space, within
 from sim.house_rules.verbs import (
@@ -24,12 +24,9 @@ from sim.house_rules.verbs import (
     house_rule,
     in_play,
     is_out,
-    last,
-    leader,
     lose_turns,
     move,
     move_card,
-    next_ahead,
     offer,
     on_car,
     put_on,
@@ -39,6 +36,7 @@ from sim.house_rules.verbs import (
     set_count,
     set_order,
     size_of,
+    standings_by,
     stop,
     swap,
     take_out,
@@ -106,6 +104,7 @@ __all__ = [
     "use_as",
     "worth_to",
 ]
+leader, last, next_ahead = standings_by(aimed_at)
 
 
 @kernel

@@ -5,6 +5,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.steward.cells import steward_of
 from sim.engine.steward.moments import use_power
 from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, When
+from sim.games.formula_c.moments import aimed_at
 from sim.games.formula_c.powers import MOST_BONUS, Bonus
 from sim.games.formula_c.state import Decision, Kind, Race, Window, heading_of, square_of
 from sim.games.formula_c.turns import squares_of
@@ -25,12 +26,9 @@ from sim.house_rules.verbs import (
     house_rule,
     in_play,
     is_out,
-    last,
-    leader,
     lose_turns,
     move,
     move_card,
-    next_ahead,
     offer,
     on_car,
     put_on,
@@ -40,6 +38,7 @@ from sim.house_rules.verbs import (
     set_count,
     set_order,
     size_of,
+    standings_by,
     stop,
     swap,
     take_out,
@@ -104,6 +103,7 @@ __all__ = [
     "turn",
     "worth_to",
 ]
+leader, last, next_ahead = standings_by(aimed_at)
 
 
 @kernel

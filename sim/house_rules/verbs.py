@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from sim.engine.referee import NOBODY, tell
-from sim.engine.steward.cells import referee_of, set_cell, steward_of
-from sim.engine.steward.moments import add_worth, count_deed, use_power
+from sim.engine.steward.cells import kept_at, referee_of, set_cell, steward_of
+from sim.engine.steward.moments import add_worth, count_deed, racing_cars, use_power
 from sim.engine.steward_state import (
     HAND,
     IN_PLAY,
@@ -201,13 +201,16 @@ def card_named(race: Any, name: Text) -> int:
     return NO_SUCH_CARD
 
 
-@subroutine
+@kernel
 def cards_in(race: Any, place: int, card: int) -> int:
     """The copies of a card in a place."""
     running(race)
     if card >= race.rules.kinds:
         raise IndexError("it named a card that is not in the deck")
-    return use_power(race, Power.COUNT_CARDS, the_place(race, place), int(card), 0) if card >= 0 else 0
+    steward, where = steward_of(race), the_place(race, place)
+    if card >= 0 and steward.kept_places >> where & 1:
+        return steward.cells[kept_at(steward, where, int(card))]
+    return use_power(race, Power.COUNT_CARDS, where, int(card), 0) if card >= 0 else 0
 
 
 @subroutine
@@ -256,31 +259,31 @@ def random_card(race: Any, place: int) -> int:
     return NOBODY
 
 
-@subroutine
-def _alone(race: Any, target: int) -> int:
-    running(race)
-    cars = use_power(race, Power.AIMED_AT, int(target), 0, 0)
-    return lowest_bit(cars) if count_bits(cars) == 1 else NOBODY
+def standings_by(aimed_at: Callable[[Any, int, int, int], int]) -> tuple[Callable[..., int], ...]:
+    """A game's verbs `leader`, `last` and `next_ahead`."""
 
+    @kernel
+    def alone(race: Any, target: int) -> int:
+        cars = aimed_at(race, int(target), 0, racing_cars(race))
+        return lowest_bit(cars) if count_bits(cars) == 1 else NOBODY
 
-@kernel
-def leader(race: Any) -> int:
-    """The car that is alone in the lead, or NOBODY."""
-    return _alone(race, Target.LEADER)
+    @kernel
+    def leader(race: Any) -> int:
+        """The car that is alone in the lead, or NOBODY."""
+        return alone(race, Target.LEADER)
 
+    @kernel
+    def last(race: Any) -> int:
+        """The car that is alone in last place, or NOBODY."""
+        return alone(race, Target.LAST)
 
-@kernel
-def last(race: Any) -> int:
-    """The car that is alone in last place, or NOBODY."""
-    return _alone(race, Target.LAST)
+    @kernel
+    def next_ahead(race: Any, car: int) -> int:
+        """The nearest car ahead of one, the first by seat if two are level, or NOBODY."""
+        cars = aimed_at(race, int(Target.NEXT_AHEAD), the_car(race, car), racing_cars(race))
+        return lowest_bit(cars) if cars else NOBODY
 
-
-@subroutine
-def next_ahead(race: Any, car: int) -> int:
-    """The nearest car ahead of one, the first by seat if two are level, or NOBODY."""
-    running(race)
-    cars = use_power(race, Power.AIMED_AT, int(Target.NEXT_AHEAD), the_car(race, car), 0)
-    return lowest_bit(cars) if cars else NOBODY
+    return leader, last, next_ahead
 
 
 @kernel
@@ -340,6 +343,7 @@ def declare_winner(race: Any, car: int) -> None:
 def extra_turn(race: Any, seat: int) -> None:
     """It comes straight after this turn."""
     acts(race, False)
+    steward_of(race).notes.is_reordered = True
     steward_of(race).notes.extra_turns[the_car(race, seat)] += 1
 
 
@@ -347,6 +351,7 @@ def extra_turn(race: Any, seat: int) -> None:
 def set_order(race: Any, seat: int, rank: int) -> None:
     """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
     acts(race, True)
+    steward_of(race).notes.is_reordered = True
     steward_of(race).notes.order[the_car(race, seat)] = within(rank, -MAX_COUNT, MAX_COUNT)
 
 

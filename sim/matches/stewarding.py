@@ -12,7 +12,7 @@ from sim.common.errors import InputError, ToolchainError, suggest
 from sim.engine.declaration import FaultyRule, declared_in
 from sim.engine.schema import HouseRule, Rules
 from sim.engine.steward.cells import KEPT_PLACES, set_cell
-from sim.engine.steward_state import FIRST_DECISION, MAX_DEPTH, MAX_OFFERS, MAX_PENDING, TABLE, Now, Steward, When
+from sim.engine.steward_state import FIRST_DECISION, HAND, MAX_DEPTH, MAX_OFFERS, MAX_PENDING, TABLE, Now, Steward, When
 from sim.games.registry import game_named
 from sim.house_rules.checks import at_line
 from sim.house_rules.rewriting import AT_LINE, rewritten
@@ -91,6 +91,7 @@ def _powers(game: str) -> Compiled:
 def _lay_out_cells(steward: Steward, rules: Rules) -> None:
     spaces, symbols, worth = game_named(rules.game).spaces(rules), rules.brought("symbols"), rules.brought("worth")
     steward.kinds, steward.spaces = len(rules.cards), max(spaces) + 1
+    steward.kept_places = 1 << TABLE | (-1 << HAND) * (not game_named(rules.game).has_hands)
     steward.is_space = np.isin(np.arange(game_named(rules.game).traffic_cells), list(spaces))
     names, steward.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * steward.kinds + 1
     steward.counters, steward.names = len(rules.counters), len(names)

@@ -192,6 +192,7 @@ class Keeping:
         notes.is_set_up, notes.is_extra_turn = True, given.is_extra_turn
         notes.round = given.round or race.turn // players + 1
         notes.waiting, race.out_cars = (sum(1 << seat - 1 for seat in set(seats)) for seats in (waiting, given.out))
+        notes.is_reordered = any(given.order + given.extra_turns)
         for key in _BY_SEAT:
             fill(getattr(notes, key), getattr(given, key))
         for name, numbers in given.counters.items():

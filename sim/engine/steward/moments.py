@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.engine.referee import NOBODY, tell
+from sim.engine.referee import FAR, NOBODY, tell
 from sim.engine.steward.cells import referee_of, steward_of
 from sim.engine.steward_state import (
     FIRST_DECISION,
@@ -221,14 +221,15 @@ def option_filter(
 def aiming(progress: Callable[[Any, int], int]) -> Callable[[Any, int, int, int], int]:
     """A game's kernel for the cars that a `Target` means, a bit for each. Level cars share a place."""
 
-    @subroutine
+    @kernel
     def aimed_at(race: Any, target: int, car: int, among: int) -> int:
-        best = cars = 0
+        best, cars = -FAR, 0
         for other in range(race.players):
             lead = progress(race, other) - progress(race, car)
             rank = either(target == Target.LEADER, lead, -lead)
-            if among >> other & 1 and (target != Target.NEXT_AHEAD or lead > 0) and (cars == 0 or rank >= best):
-                cars, best = either(cars != 0 and rank == best, cars, 0) | 1 << other, rank
+            counts = (among >> other & 1 != 0) & ((target != Target.NEXT_AHEAD) | (lead > 0))
+            cars = either(counts & (rank > best), 0, cars) | (counts & (rank >= best)) << other
+            best = either(counts, max(best, rank), best)
         return cars
 
     return aimed_at

@@ -7,7 +7,7 @@ from sim.engine.standings import end_round
 from sim.engine.steward.cells import open_dice, referee_of, steward_of
 from sim.engine.steward.moments import begin, happens, is_cancelled, is_heard, racing_cars, settle, use_power
 from sim.engine.steward_state import Power, RuleEvent, When
-from sim.jit.bits import count_bits, lowest_bit
+from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import address_of, clear, copy_bytes
 
@@ -50,7 +50,7 @@ def sits_out(race: Any, is_extra: bool) -> bool:
     return settle(race) or is_lost
 
 
-@subroutine
+@kernel
 def _next_round(race: Any) -> None:
     notes = steward_of(race).notes
     if notes.round > 0:
@@ -69,14 +69,11 @@ def _first_of(seats: int, order: Any) -> int:
     return first
 
 
-@variant_only
-def next_seat(race: Any) -> int:
-    """Or NOBODY, once the game is over."""
+@subroutine
+def _next_seat(race: Any) -> int:
     notes, owed = steward_of(race).notes, 0
     for seat in range(race.players):
         owed |= (notes.extra_turns[seat] > 0) << seat
-    if (notes.waiting | owed) & racing_cars(race) == 0 and race.winner == NOBODY:
-        _next_round(race)
     racing = racing_cars(race)
     if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
         use_power(race, Power.DECLARE_WINNER, lowest_bit(racing), 0, 0)
@@ -86,6 +83,27 @@ def next_seat(race: Any) -> int:
     seat = _first_of((owed if notes.is_extra_turn else notes.waiting) & racing, notes.order)
     notes.extra_turns[seat] -= notes.is_extra_turn
     notes.waiting &= ~((not notes.is_extra_turn) << seat)
+    return seat
+
+
+@kernel
+def _is_owed_a_turn(race: Any) -> bool:
+    notes, owed = steward_of(race).notes, False
+    for seat in range(race.players * notes.is_reordered):
+        owed |= notes.extra_turns[seat] > 0 and not race.out_cars >> seat & 1
+    return owed
+
+
+@variant_only
+def next_seat(race: Any) -> int:
+    """Or NOBODY, once the game is over."""
+    notes = steward_of(race).notes
+    if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _is_owed_a_turn(race):
+        _next_round(race)
+    if rarely(notes.is_reordered | (race.out_cars != 0) | (race.winner != NOBODY)):
+        return _next_seat(race)
+    seat, notes.is_extra_turn = lowest_bit(notes.waiting), False
+    notes.waiting &= notes.waiting - 1
     return seat
 
 

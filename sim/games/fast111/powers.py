@@ -176,8 +176,6 @@ def _use(state: State, power: int, a: int, b: int, c: int) -> int:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
     if power == Power.COUNT_CARDS:
         return _count_cards(state, a, b)
-    if power == Power.AIMED_AT:
-        return aimed_at(race, a, b, racing_cars(race))
     if power == Power.TOP_CARD:
         return _top_card(state)
     if power == Power.CARD_GAIN:

@@ -131,6 +131,7 @@ def drive(state: State, cart: Cart, squares: int) -> Drive:
     before_braking = either(cart.mods.brake > 0, max(squares - cart.mods.brake - 1, 0), end)
     driven, stopped, goes_on = min(until, at.to_line - 1, before_a_chance, before_braking), False, True
     cart.pose += driven * at.stride
+    race.dvs_left -= not has_rules(race)  # There a DV may take several drives.
     if rarely(driven < until):
         driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, end)
     lost = either(stopped or (has_rules(race) and driven == most), 0, squares - driven)
@@ -158,7 +159,5 @@ def move(state: State, cart: Cart) -> None:
     race = state.race
     if not sets_off(state, cart) or (race.steers_due and not _steer_first(state, cart)):
         return
-    while True:
-        race.dvs_left -= 1
-        if not (drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0):
-            return
+    while drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0:
+        pass

@@ -4,13 +4,12 @@ from enum import IntEnum
 
 from sim.engine.referee import NOBODY, tell
 from sim.engine.steward.cells import kept_at
-from sim.engine.steward.moments import racing_cars
 from sim.engine.steward.powers import powers_entry
 from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Power
 from sim.engine.streams import below
 from sim.games.formula_c.cards import card_window, make_pit_stop
 from sim.games.formula_c.driving import cross_line
-from sim.games.formula_c.moments import aimed_at, has_landed
+from sim.games.formula_c.moments import has_landed
 from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
@@ -211,8 +210,6 @@ def _use(state: State, power: int, a: int, b: int, c: int) -> int:
     race, player = state.race, state.race.me
     if power == Power.COUNT_CARDS:
         return _count_cards(state, a, b)
-    if power == Power.AIMED_AT:
-        return aimed_at(race, a, b, racing_cars(race))
     result = 1
     if power == Power.TOP_CARD:
         result = _top_card(state)
