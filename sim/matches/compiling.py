@@ -16,7 +16,7 @@ from sim.engine.streams import below, next_word
 from sim.games.registry import game_named
 from sim.jit.bits import call_strategy, either, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
-from sim.jit.fingerprint import Fingerprint
+from sim.jit.fingerprint import Fingerprint, is_ours
 from sim.jit.kernels import kernel
 from sim.jit.records import address_of, copy, record_at, view_at
 from sim.matches.strategy import Strategy, is_built_in
@@ -42,12 +42,14 @@ def _draw_chance_and_seed(player: Player) -> None:
 
 
 def _picker(race_type: Any, params_type: Any, draw: Callable[..., None], pick: Callable[..., Any]) -> Choose:
+    is_checked = not is_ours(pick.__module__)
+
     def choose(race_address: int, player_address: int, count: int) -> int:
         player = record_at(Player, player_address)
         record_at(race_type, race_address).option_count = count
         draw(player)
         index = pick(view_at(race_type, race_address), view_at(params_type, address_of(player.params)))
-        if rarely((index != int(index)) | (index < 0) | (index >= count)):
+        if is_checked and rarely((index != int(index)) | (index < 0) | (index >= count)):
             raise ValueError("it picked an option that is not on offer")
         return int(index)
 

@@ -163,8 +163,11 @@ def play_game(state: State) -> None:
     race, referee = state.race, state.referee
     seat = race.me
     while race.turn < race.rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
-        pick_up_hand(state, seat)
+        race.me = seat
+        if has_rules(race):  # A rule's luck may come at once, and a position deals afresh just before luck.
+            pick_up_hand(state, seat)
         tell(referee, TURN_BEGINS, 0, 0, 0)
+        pick_up_hand(state, seat)
         if sets_up(race):
             seat = next_seat(race)
             continue

@@ -10,6 +10,7 @@ import sim.jit.backend.whole_arrays  # noqa: F401  (registers the records' types
 from sim.jit import bits, records
 from sim.jit.backend import pipelines
 from sim.jit.backend.fresh_copies import FreshCopies
+from sim.jit.backend.intrinsics import leave_out
 from sim.jit.fingerprint import Fingerprint
 
 # A user's own functions get Python's errors, and may build lists and arrays.
@@ -18,15 +19,14 @@ _ENTRY = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt
 _registered: set[FunctionType] = set()
 
 
-def _nothing(*arguments: Any) -> int:
-    return 0
-
-
 def _register(kernel: FunctionType) -> None:
-    def body_for(*types: Any, **named: Any) -> Any:
-        is_left_out = hasattr(kernel, "is_variant_only") and not types[0].variant
-        return _nothing if is_left_out else kernel
+    is_variant_only = hasattr(kernel, "is_variant_only")
 
+    def body_for(*types: Any, **named: Any) -> Any:
+        return None if is_variant_only and not types[0].variant else kernel
+
+    if is_variant_only:
+        leave_out(kernel, unless=lambda first: first.variant)
     options = vars(kernel)["compile_options"] | {"no_cfunc_wrapper": True, "pipeline_class": pipelines.HelperPipeline}
     overload(kernel, jit_options=options, strict=False)(body_for)
     _registered.add(kernel)

@@ -98,3 +98,14 @@ def _type_int_of_member(_: Any) -> Any:
 @lower_builtin(int, types.IntEnumMember)
 def _int_of_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return args[0]
+
+
+def leave_out(function: Any, unless: Callable[[Any], object]) -> None:
+    """Compile calls of a function as the number 0, unless the type of their first argument says otherwise."""
+
+    def typer(first: Any, *others: Any) -> Any:
+        return None if unless(first) else types.int64(first, *others)
+
+    typer.__wrapped__ = function  # type: ignore[attr-defined]
+    type_callable(function)(lambda _: typer)
+    lower_builtin(function, types.VarArg(types.Any))(lambda *_: _LONG(0))
