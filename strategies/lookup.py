@@ -136,7 +136,10 @@ def of_run(run: Any) -> list[Strategy]:
     folder = getattr(run.folder, "path", run.folder)  # of a trial, or of a result
     for entrant in run.setup.entrants:
         if not entrant.source:
-            raise InputError(f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in.")
+            raise InputError(
+                f"The strategy {entrant.label} was not loaded from a file, so only Python can pass it in: "
+                "give strategies=[...], one a seat."
+            )
         if entrant.label not in found:
             strategy = _find_code(run.setup.rules.game, _after_a_move(entrant.source, folder), Path()).using(
                 **entrant.values

@@ -67,11 +67,16 @@ def _target_sentences(result: Result) -> list[str]:
 def _headline(result: Result) -> list[str]:
     found, harmed = (
         settings_text(result.facts["winner"]) or "no change",
-        [each.setup.labels[-1] for each in result.styles or [result] if each.facts.get("recommended") is False],
+        [each.setup.labels[-1] for each in result.styles or [result] if each.facts.get("further_off")],
     )
+    led_by = f" for {result.setup.labels[-1]} players, who led the search" * (len(result.styles) > 1)
+    if not harmed and result.facts.get("recommended") is False:
+        return [
+            f"These games give no reason to change your rules. The nearest found{led_by}, {found}, show no clear gain."
+        ]
     if not harmed:
         safe = " They leave no style clearly worse off." * (len(result.styles) > 1)
-        return [f"The nearest rules found: {found}.{safe}"]
+        return [f"The nearest rules found{led_by}: {found}.{safe}"]
     if len(harmed) == max(len(result.styles), 1):
         return [
             f"No rules are recommended. The nearest found, {found}, leave {listed(harmed)} players clearly worse off."

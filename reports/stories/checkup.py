@@ -8,7 +8,7 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.agreement import seat_line, seats_shown
-from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.shared import RANGE, undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range
 from sim.common.words import counted, listed, number, percent
@@ -38,21 +38,30 @@ def _length_sentence(result: Result, cells: pd.DataFrame, opening: str = "A") ->
     )
 
 
+def _unresolved_sentences(facts: dict[str, Any], opening: str = "") -> list[str]:
+    open_ = listed(_LOOKED_FOR[name] for name in facts["unresolved"])
+    return [f"{opening}Not seen, but too near the line to rule out for every style: {open_}."] * bool(open_)
+
+
 def _problem_sentences(result: Result) -> list[str]:
     problems, cells = result.tables["problems"], result.tables["cells"]
     who = f"{listed(result.facts['style_names'])}, with {counts_text(cells['players'])}"
     head = f"{counted(len(problems), 'problem')} found, worst first" if len(problems) else "No problem was found"
     sentences = [f"{head}. It was played by {who}."]
     sentences += [f"{place}. {row.text}\n   Next: {row.command}" for place, row in enumerate(problems.itertuples(), 1)]
-    if open_ := [_LOOKED_FOR[name] for name in result.facts["unresolved"]]:
-        sentences.append(f"Not seen, but too near the line to rule out for every style: {listed(open_)}.")
-    return sentences + _length_sentence(result, cells)
+    return sentences + _unresolved_sentences(result.facts) + _length_sentence(result, cells)
 
 
 def _fates(result: Result, variant: dict[str, Any]) -> list[tuple[str, str, str]]:
     """Each problem before or after: its title, its fate, and how it stands after."""
     after = {problem["title"]: problem["text"].removeprefix(problem["title"] + ": ") for problem in variant["problems"]}
     before = dict(zip(result.tables["problems"]["title"], variant["fates"], strict=True))
+    styles = dict(zip(result.tables["problems"]["title"], result.tables["problems"]["styles"], strict=True))
+    for problem in variant["problems"]:
+        if problem["title"] in styles and (
+            more := [each for each in problem["styles"] if each not in styles[problem["title"]]]
+        ):
+            before[problem["title"]] = f"remains, and is newly seen for {listed(more)}"
     return [(title, before.get(title, "newly seen"), after.get(title, "")) for title in before | after]
 
 
@@ -60,6 +69,7 @@ def _variant_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
     sentences = [f"With {variant['name']}:"]
     sentences += [f"- {title}: {fate}." + f" Now {text}" * bool(text) for title, fate, text in _fates(result, variant)]
     sentences += ["- No problem was found."] * (len(sentences) == 1)
+    sentences += _unresolved_sentences(variant, "- ") + [f"- {each}" for each in undoing_sentences(variant)]
     return sentences + _length_sentence(result, pd.DataFrame(variant["cells"]).astype({"minutes": float}), "- A")
 
 

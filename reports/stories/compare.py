@@ -5,7 +5,7 @@ from typing import Any
 from reports.stories.changes import change_sentences, changes_chart, changes_shown, lineups_text
 from reports.stories.changes_by_style import seats_section, styled_change_sentences, styles_section
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
-from reports.stories.shared import unfinished_sentences
+from reports.stories.shared import undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from sim.common.words import percent
 from sim.runs.result import Result
@@ -24,7 +24,7 @@ def tell(result: Result) -> Story:
     table, verdict, sections = result.tables["differences"], [], []
     for number, variant in enumerate(result.facts["variants"], 1):
         name, rows = variant["name"], table[table["rules"] == variant["name"]]
-        verdict += change_sentences(result, name, rows)
+        verdict += undoing_sentences(variant) + change_sentences(result, name, rows)
         verdict += _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
         sections.append(
@@ -43,7 +43,11 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
     verdict, sections = [], []
     for number, variant in enumerate(result.facts["variants"], 1):
         name = variant["name"]
-        verdict += [*styled_change_sentences(result, name, name), *_par_sentences(result, variant)]
+        verdict += [
+            *undoing_sentences(variant),
+            *styled_change_sentences(result, name, name),
+            *_par_sentences(result, variant),
+        ]
         sections.append(styles_section(result, name, name, f"styles-{number}"))
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
     return verdict + styled_robust_sentences(result), sections + seats_section(result.styles)

@@ -30,8 +30,11 @@ def _advice(rows: pd.DataFrame, holds_for: str) -> tuple[int, str]:
     advice = rows["advice"].mode().iloc[0] if not len(costs) else costs["advice"].mode().iloc[0]
     if holds_for == EVERY:
         return 2, f"Do not: {advice}. That habit loses at the best strength tried {_gains(rows)}."
-    if len(costs):
-        return 2, f"Not against {listed(costs['against'], 'or')}: {advice}. No strength clearly pays {_gains(rows)}."
+    if losers := listed(costs["against"]):
+        return (
+            2,
+            f"Do not: {advice}. It loses against {losers}, and clearly pays against none {_gains(rows)}.",
+        )
     return 3, f"No clear difference: {advice} {_gains(rows)}."
 
 
@@ -46,7 +49,9 @@ def _sheet(result: Result, players: int) -> list[str]:
         for _, text in sorted((_advice(rows, holds_for[name]) for name, rows in by_habit), key=lambda line: line[0])
     ]
     for row in (row for row in combinations.itertuples() if (row.players, row.outcome) == (players, "gain")):
-        lines.append(f"Best together against {row.against} ({number(100 * row.gain, signed=True)}): -s {row.strategy}")
+        alone = table.loc[(table["players"] == players) & (table["against"] == row.against), "gain"].max()
+        gain = number(100 * row.gain, signed=True) + ", no more than the best alone" * bool(row.gain <= alone)
+        lines.append(f"Together against {row.against} ({gain}): -s {row.strategy}")
     head = (
         f"A crib sheet for {players} players. "
         "Each figure is the points of win rate that a habit adds to plain greedy play."

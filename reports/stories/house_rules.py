@@ -8,27 +8,35 @@ from sim.runs.result import Result
 from sim.studies.tools.rule_use import BLIND, SEEN, TOLD
 
 _KNOWN = {
-    BLIND: "The built-in players were blind to it: they neither sought nor avoided it, as people would.",
-    SEEN: "The players saw it in the options that they were given, but did not plan for it.",
-    TOLD: "The built-in players went by the rule's own rough figures for what it is worth.",
+    BLIND: "The built-in players were blind to {}: unlike people, they played as if it were not there.",
+    SEEN: "The players saw {} in the options that they were given, but did not plan ahead.",
+    TOLD: "For {}, the built-in players went by a rule's own rough figures for what a choice is worth.",
 }
-_PLAIN_BOARD = "They plan their driving on the plain board, and mind its symbols only for the next DV."
+_PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."
 
 
-def _of_rule(rule: dict[str, Any], plans: bool) -> str:
-    name, games = f"The house rule {rule['name']}", counted(rule["games"], "game")
-    if not rule["share_of_games"]:
+def _how_often(rule: dict[str, Any]) -> str:
+    name, games, share = f"The house rule {rule['name']}", counted(rule["games"], "game"), rule["share_of_games"]
+    if not share:
         missing = f" The map has no {listed(rule['missing_symbols'], 'or')}." * bool(rule["missing_symbols"])
-        never = f"{name} never came into play in the {games} that were counted"
-        return f"{never}, so this says little or nothing about it.{missing}"
-    share, turns = rule["share_of_games"], rule["turns_a_game"] / rule["share_of_games"]
+        return f"{name} never came into play in a sample of {games}, so this says little or nothing of it.{missing}"
     often = "every one" if share == 1 else percent(share, 0 if 0.05 < share < 0.95 else 1)
-    use = f"{name} came into play in {often} of {games} that were counted, for {number(turns, 1)} turns of such a game."
-    return " ".join(
-        [use, _KNOWN[rule["players"]], *[_PLAIN_BOARD] * (plans and rule["players"] == TOLD and rule["has_symbols"])]
-    )
+    turns = number(rule["turns_a_game"], 1 if rule["turns_a_game"] > 0.1 else 3)
+    return f"{name} came into play in {often} of a sample of {games}, in {turns} turns a game on average."
 
 
 def house_rule_sentences(result: Result) -> list[str]:
-    plans = bool(pieces_class(result.setup.rules.game).move_decisions)
-    return [_of_rule(rule, plans) for rule in result.facts.get("house_rules", ())]
+    rules = result.facts.get("house_rules", [])
+    sentences, used = [*map(_how_often, rules)], [rule for rule in rules if rule["share_of_games"]]
+    for known, sentence in _KNOWN.items():
+        if names := [rule["name"] for rule in used if rule["players"] == known]:
+            sentences.append(sentence.format(listed(names)))
+    plans = pieces_class(result.setup.rules.game).move_decisions
+    return sentences + [_PLAIN_BOARD] * any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used)
+
+
+def given_starts_sentences(result: Result) -> list[str]:
+    sentence = (
+        "Some starts are given by seat, so the win rate of such a start includes its seat's edge, and the reverse."
+    )
+    return [sentence] * (bool(result.setup.rules.house.start) and result.kind in ("simulate", "checkup"))

@@ -154,3 +154,10 @@ def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list
             f"For {listed(keys)}, the best value is at the edge of those tried, so a better one may lie beyond."
         )
     return sentences
+
+
+def undoing_sentences(variant: dict[str, Any]) -> list[str]:
+    return [
+        f"Careful: {variant['name']} also drops the baseline's own changes ({'; '.join(variant.get('undoes', ()))}), "
+        "and the figures include that. To keep them, let its file extend the baseline's."
+    ] * bool(variant.get("undoes"))

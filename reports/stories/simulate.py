@@ -27,10 +27,11 @@ def _strategy_sentences(result: Result) -> list[str]:
     if not leads["separated"].all():
         level = leads[~leads["separated"]]
         reach, margin = ((level["high"] - level["low"]) / 2).max(), result.facts["margin"] / 100
+        margin = max(margin, level["difference"].min())  # A wide gap is soon confirmed.
         return [
             f"No clear winner: {best.name} wins {rate}, "
             f"but these games cannot tell it from {listed(level['worse'], 'or')}.",
-            *more_games([games_to_settle(result.facts["games"], reach, margin)] * int(reach > margin)),
+            *more_games([games_to_settle(result.facts["games"], reach, margin)] * int(reach > margin / 2)),
         ]
     lead = next(leads.itertuples())
     ahead = f"That is {number(100 * lead.difference)} points ahead of {lead.worse}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from reports.stories import advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
-from reports.stories.house_rules import house_rule_sentences
+from reports.stories.house_rules import given_starts_sentences, house_rule_sentences
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.words import lower_first
@@ -81,4 +81,4 @@ def _told(result: Result) -> Story:
 
 def story_of(result: Result) -> Story:
     story = _told(result)
-    return replace(story, verdict=story.verdict + house_rule_sentences(result))
+    return replace(story, verdict=story.verdict + house_rule_sentences(result) + given_starts_sentences(result))

@@ -22,6 +22,14 @@ def _statements(code: str, beside: ast.stmt) -> list[ast.stmt]:
 
 
 class _Texts(ast.NodeTransformer):
+    def visit_Module(self, node: ast.Module) -> Any:
+        """Other code at the top of the file runs as plain Python."""
+        for each in node.body:
+            is_named_text = isinstance(each, ast.Assign) and isinstance(each.value, ast.Constant | ast.Tuple)
+            if is_named_text or isinstance(each, ast.FunctionDef):
+                self.visit(each)
+        return node
+
     def visit_Constant(self, node: ast.Constant) -> Any:
         return ast.copy_location(ast.Constant(name_code(node.value)), node) if isinstance(node.value, str) else node
 

@@ -71,3 +71,11 @@ def provenance(rules: Rules) -> str:
     else:
         sentence = f"The board is {board} and the deck is {deck}"
     return sentence + (": the rulebook prints neither, so your box may differ." if "recon" in sentence else ".")
+
+
+def undone(baseline: Rules, variant: Rules) -> list[str]:
+    """The baseline's own changes that a variant drops beside making others, as when both extend the built-in rules."""
+    original, lines = built_in_rules(baseline.game), differences(baseline, variant)
+    own, kept = ({line.partition(":")[0] for line in differences(original, each)} for each in (baseline, variant))
+    dropped = [line for line in lines if line.partition(":")[0] in own - kept]
+    return dropped if len(dropped) < len(lines) else []

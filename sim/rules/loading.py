@@ -112,7 +112,8 @@ def locate(name: str, folder: Path) -> Path:
         return game_named(name.strip().lower()).built_in
     path = _beside(folder, name)
     if not path.suffix and len(name) < MAX_NAME and not path.exists():
-        raise InputError(f"{quoted(name)} is neither a game nor a rules file. {suggest(name, GAME_KEYS)}")
+        known = [f"{name}.toml"] if path.with_name(f"{path.name}.toml").exists() else GAME_KEYS
+        raise InputError(f"{quoted(name)} is neither a game nor a rules file. {suggest(name, known)}")
     return path
 
 

@@ -96,7 +96,8 @@ def _ranked(
             return Estimate(0, 0, 0)
         # Batches pair up even where one option has more rollouts in them than the other.
         own, other = (replace(_rate(whole[each], seat), blocks=shared[option].games) for each in (option, best))
-        return own.minus(other, alpha)
+        value, low, high = own.minus(other, alpha)
+        return Estimate(value, max(low, -1), min(high, 1))
 
     alpha = ALPHA / max(math.comb(len(whole), 2), 1)
     best = max(whole, key=lambda option: distance(option, alpha).low)

@@ -25,7 +25,7 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.searching import Point, Search
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
-from sim.studies.tools.targets import Targets, distance, further_off, parse_targets
+from sim.studies.tools.targets import Targets, distance, further_off, nearer, parse_targets
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
 _CONFIRMED, _MILDER = 5, 6
@@ -110,14 +110,16 @@ class _Solver:
         searched, results = {"confirmed": search.table(confirmed), "searched": search.table(search.found)}, []
         for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
             before, after, changes = self._changes(lineups, winner, games, "winner", "The winner")
-            worse = further_off(changes, self.targets)
-            facts = shared | lineup_facts(before, lineups) | {"further_off": worse, "recommended": not worse}
+            worse, closer = further_off(changes, self.targets), nearer(changes, self.targets)
+            facts = shared | lineup_facts(before, lineups) | {"further_off": worse, "nearer": closer}
+            facts["recommended"] = bool(closer) and not worse
             tables = {"differences": changes, "seats": seats_table(before, {winner.name: after}), **searched}
             results.append(study.result(facts, tables, Match(self.base, style.lineup, study.seed).setup))
         result = gathered(
             styles, results, (findings_of_changes(each.tables["differences"], "rules") for each in results)
         )
-        result.facts["recommended"] = all(each.facts["recommended"] for each in results)
+        result.facts["harms"] = any(each.facts["further_off"] for each in results)
+        result.facts["recommended"] = not result.facts["harms"] and any(each.facts["nearer"] for each in results)
         return result
 
 
@@ -144,7 +146,8 @@ def _joined(base: Rules, results: list[Result]) -> Result:
             for each in results
             for key, value in each.facts["winner"].items()
         },
-        "recommended": all(each.facts["recommended"] for each in results),
+        "harms": (harms := any(each.facts["harms"] for each in results)),
+        "recommended": not harms and any(each.facts["recommended"] for each in results),
         "depends_on_style": list(dict.fromkeys(name for each in results for name in each.facts["depends_on_style"])),
     }
     for each in results:
@@ -188,7 +191,8 @@ def balance(
         result = _joined(base, results) if counts else results[0]
         aims = ", ".join(f"{name} = {target.value:g}" for name, target in solvers[0].targets.items())
         heading = f"Found by insidelane balance, aiming for {aims}."
-        heading += "\nNot recommended: some style of play is clearly worse off." * (not result.facts["recommended"])
+        why = "some style of play is clearly worse off" if result.facts["harms"] else "they show no clear gain"
+        heading += f"\nNot recommended: {why}." * (not result.facts["recommended"])
         text = extends_text(load_rules(base, {**result.facts["winner"], "name": _name_for(base)}, warn=False), heading)
         saved = study.save("balanced.toml", text)
         saved = study.save_outside(save, text) or saved

@@ -16,7 +16,7 @@ from sim.games.registry import game_named
 from sim.matches.match import Match
 from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator, compile_all
-from sim.rules.differences import differences
+from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, built_in_rules, load_rules
 from sim.rules.writing import extends_text
 from sim.runs.result import Result, plain
@@ -106,6 +106,11 @@ class _Examination:
         problems = problems_table(self.symptoms, [style.name for style in self.styles], self.rules, source)
         return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows)}
 
+    def unresolved(self, tables: dict[str, pd.DataFrame]) -> list[str]:
+        """The measures that are no problem so far, and are not ruled out either."""
+        open_ = (each.measure for each in self.symptoms if not each.shows and not each.is_ruled_out and not each.card)
+        return [name for name in dict.fromkeys(open_) if name not in set(tables["problems"]["measure"])]
+
 
 def _source(study: Study, rules: Rules, file: str) -> str:
     """How a command can name these very rules."""
@@ -141,8 +146,8 @@ def checkup(
         for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
             after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"))
             fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
-            listed.append({"name": name, "changes": differences(base, variant.rules), "fates": fates, **after})
-        open_ = [each.measure for each in first.symptoms if not each.shows and not each.is_ruled_out and not each.card]
+            changes = {"changes": differences(base, variant.rules), "undoes": undone(base, variant.rules)}
+            listed.append({"name": name, **changes, "fates": fates, "unresolved": variant.unresolved(after), **after})
         facts: dict[str, Any] = {
             "style_names": [style.name for style in played],
             "pace": pace,
@@ -150,9 +155,7 @@ def checkup(
             "blocks": games,
         }
         facts |= {
-            "unresolved": [name for name in dict.fromkeys(open_) if name not in set(tables["problems"]["measure"])]
-        }
-        facts |= {
+            "unresolved": first.unresolved(tables),
             "variants": listed,
             "entrants": [match.setup.entrants[0].as_dict() for match in first.matches[: len(played)]],
         }

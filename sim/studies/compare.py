@@ -10,7 +10,7 @@ from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.naming import StrategySource
 from sim.matches.strategy import Strategy
-from sim.rules.differences import differences
+from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
 from sim.stats.findings import findings_of_changes
@@ -97,7 +97,12 @@ def compare(
             after = dict(zip(named, measured, strict=True))
             changes = paired_differences(baseline, after, study.margin, style.alpha)
             listed = [
-                {"name": name, "changes": differences(base, each), "par": 1 / each.players}
+                {
+                    "name": name,
+                    "changes": differences(base, each),
+                    "undoes": undone(base, each),
+                    "par": 1 / each.players,
+                }
                 | {"measures": changes[changes["rules"] == name].drop(columns="rules")}
                 | ({"expert": experts[each].values} if each in experts else {})
                 for name, each in named.items()

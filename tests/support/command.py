@@ -11,9 +11,9 @@ import cli
 COMMAND = [sys.executable, str(Path(cli.__file__))]
 
 
-def run(line, code=0):
+def run(line, code=0, typed=None):
     """In this process, which saves loading the engines again."""
-    result = CliRunner().invoke(cli.app, line)
+    result = CliRunner().invoke(cli.app, line, input=typed)
     assert result.exit_code == code, result.output
     return result
 

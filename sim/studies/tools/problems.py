@@ -33,9 +33,9 @@ def counts_text(players: Iterable[int]) -> str:
     return f"{f'{counts[0]} to {counts[-1]}' if is_run else listed(counts)} players"
 
 
-def _who(shown: Sequence[Symptom], styles: Sequence[str]) -> str:
+def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     """Styles that show it at the same numbers of players are named together."""
-    by_counts = defaultdict(list)
+    by_counts, shown = defaultdict(list), [each for each in group if each.shows]
     for style in dict.fromkeys(each.style for each in shown):
         by_counts[counts_text(each.players for each in shown if each.style == style)].append(style)
     parts = [
@@ -43,13 +43,23 @@ def _who(shown: Sequence[Symptom], styles: Sequence[str]) -> str:
         for counts, names in by_counts.items()
     ]
     others = [style for style in styles if all(each.style != style for each in shown)]
-    return f"Seen for {'; '.join(parts)}" + f"; not seen for {listed(others, 'or')}" * bool(others) + "."
+    clear = [style for style in others if all(each.is_ruled_out for each in group if each.style == style)]
+    unclear = [style for style in others if style not in clear]
+    parts += [f"not for {listed(clear, 'or')}"] * bool(clear)
+    parts += [f"these games cannot tell for {listed(unclear, 'or')}"] * bool(unclear)
+    return f"Seen for {'; '.join(parts)}."
 
 
 def _command(worst: Symptom, rules: Rules, source: str) -> str:
     is_built_in_style = worst.style in catalogue().usual_styles(rules.game)
     game, simulate = game_named(rules.game), ["simulate", source, *["--style", worst.style] * is_built_in_style]
-    head_start = ["--target", "seat_advantage=0", "--vary", f"rules.head_start.{worst.worst_seat}=0:6:1"]
+    head_start = [
+        "--target",
+        "seat_advantage=0",
+        *(word for seat in range(2, worst.players + 1) for word in ("--vary", f"rules.head_start.{seat}=0:3:1")),
+    ]
+    if worst.worst_seat == 1:
+        head_start = [*head_start[:3], "rules.head_start.1=0:6:1"]
     words = {
         "seat_advantage": ["balance", source, *head_start],
         "runaway_50": ["compare", source, "--change", game.catch_up],
@@ -83,7 +93,7 @@ def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Ru
                 f"Seen with {counts_text(each.players for each in shown)}."
             )
         else:
-            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(shown, styles)}"
+            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(group, styles)}"
         # What only some styles show is less the game's own fault.
         severity = max(each.weight for each in shown) * (1 + len(who) / len({each.style for each in group})) / 2
         players = sorted({symptom.players for symptom in shown})

@@ -1,7 +1,7 @@
 """How often each house rule came into play, and what the built-in players knew of it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -34,15 +34,22 @@ def _turns_in_play(match: Match, games: int) -> dict[str, np.ndarray]:
     return {name: columns[f"acted_{index}"] for index, name in enumerate(match.setup.rules.in_force)}
 
 
-def rule_use(matches: Sequence[Match]) -> list[dict[str, Any]]:
-    """From the first games of some of the matches that have each rule, evenly spread among them."""
+def rule_use(matches: Mapping[Match, int]) -> list[dict[str, Any]]:
+    """From the first games of some of the matches that have each rule, evenly spread among them.
+
+    `matches` gives the games that each has played.
+    """
     having, counted, rows = defaultdict(list), dict[Match, dict[str, np.ndarray]](), []
     for match in matches:
         for name in match.setup.rules.in_force:
             having[name].append(match)
     for name, all_of in having.items():
         some = all_of[:: -(-len(all_of) // _MOST_MATCHES)]
-        counted |= {match: _turns_in_play(match, _GAMES // len(some)) for match in some if match not in counted}
+        counted |= {
+            match: _turns_in_play(match, min(_GAMES // len(some), matches[match]))
+            for match in some
+            if match not in counted
+        }
         turns, rules = np.concatenate([counted[match][name] for match in some]), some[0].setup.rules
         rule = rules.in_force[name]
         rows.append(

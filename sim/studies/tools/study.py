@@ -68,7 +68,7 @@ class Study:
         self._trials: dict[str, Trial] = {}  # by identity
         self._counted: defaultdict[object, dict[str, Trial]] = defaultdict(dict)  # those behind each part of the result
         self._part: object = None
-        self._with_rules: dict[str, Match] = {}  # the reported matches that have house rules, by identity
+        self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
         self._workers: Workers | None = None
         self._exits = ExitStack()
         self._listener = options.get("progress")
@@ -136,9 +136,9 @@ class Study:
         """From now on, count games towards one part of the result, such as a style."""
         self._part = part
 
-    def count_rules_in(self, match: Match) -> None:
+    def count_rules_in(self, match: Match, games: int = MAX_GAMES) -> None:
         if match.setup.rules.in_force:
-            self._with_rules[match.setup.identity] = match
+            self._with_rules[match.setup.identity] = match, games
 
     def fresh_seed(self, purpose: str) -> int:
         return fresh_seed(self.seed, purpose)
@@ -213,7 +213,7 @@ class Study:
     def play_main(self, simulator: Simulator, games: int) -> Trial:
         """Play the match whose rows are the folder's own."""
         setup, blocks = simulator.setup, simulator.setup.blocks_for(games)
-        self.count_rules_in(simulator.match)
+        self.count_rules_in(simulator.match, games)
         if self._options.get("precision") is not None:
             blocks = self._blocks_planned(setup, self.folder, blocks)
         while True:
@@ -230,7 +230,7 @@ class Study:
         backlogs, total, begun = [], 0, set()
         for match, count in zip(matches, counts, strict=True):
             setup, name = match.setup, match.setup.identity
-            self.count_rules_in(match)
+            self.count_rules_in(match, count * setup.block_size)
             if name in begun or (name in self._trials and self._trials[name].totals.blocks >= count):
                 continue
             folder = self.folder and RunFolder(self.folder.path / "trials" / name)
@@ -311,7 +311,7 @@ class Study:
         if unfinished := sum(trial.totals.unfinished for trial in trials.values()):
             log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{unfinished:,}")
         if self._with_rules:
-            result.facts["house_rules"] = plain(rule_use(list(self._with_rules.values())))
+            result.facts["house_rules"] = plain(rule_use(dict(self._with_rules.values())))
         for rule in result.facts.get("house_rules", ()):
             if not rule["share_of_games"]:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])

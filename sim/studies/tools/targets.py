@@ -28,7 +28,8 @@ def _number(name: str, given: float | str, unit: str) -> float:
         raise InputError(f"The target for {name} must be VALUE or VALUE:TOLERANCE in numbers, not {quoted(given)}.")
     if unit != "number" and not 0 <= number <= 1:
         raise InputError(
-            f"{name} is a rate, so write {quoted(given)} as a fraction or with a per cent sign: 0.6 or 60%."
+            f"{name} is {'in points' if unit == 'points' else 'a rate'}, so write {quoted(given)} as a fraction or "
+            f"with a per cent sign: {'0.02 or 2% for 2 points' if unit == 'points' else '0.6 or 60%'}."
         )
     return number
 
@@ -73,3 +74,14 @@ def further_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[st
         if max(row.variant_low - aim, aim - row.variant_high) > max(abs(row.baseline - aim), tolerance):
             names.append(row.name)
     return names
+
+
+def nearer(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
+    """The targets that have clearly changed, to a figure nearer their aim."""
+    rows = changes[changes["name"].isin(list(targets))].itertuples()
+    return [
+        row.name
+        for row in rows
+        if (row.changed or row.outcome == NOT_COMPARABLE)
+        and abs(row.variant - targets[row.name].value) < abs(row.baseline - targets[row.name].value)
+    ]

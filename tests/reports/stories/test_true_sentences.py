@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import reports
+import sim
 from reports.words import figure_and_range
 from sim.common.words import percent
 from tests.support.command import run, run_json
@@ -157,3 +159,24 @@ def test_a_best_value_at_the_edge_is_warned_of(line, warns):
 def test_check_warns_where_back_1_cannot_be_played():
     assert "no row behind the start" in run("check fast111 --set 'track.map=\"B...\\nSSSS\"' --no-report").stderr
     assert run_json("check fast111 --no-report")["warnings"] == []
+
+
+def test_a_variant_that_drops_the_baselines_own_changes_is_pointed_out():
+    short, other = (sim.load_rules("formula-c", [each]) for each in ("rules.laps=1", "cards.stall.count=0"))
+    both = sim.load_rules(short, ["cards.stall.count=0"])
+    variants = {"alone": other, "both": both, "back": sim.load_rules("formula-c")}
+    verdict = reports.verdict(sim.compare(short, variants, "greedy", games=40, seed=1))
+    assert (
+        verdict.count("Careful") == 1 and "alone also drops the baseline's own changes (rules.laps: 1 → 3)" in verdict
+    )
+
+
+def test_balance_recommends_nothing_that_shows_no_gain():
+    result = sim.balance("fast111", "greedy", ["rules.max_turns=1000,1500"], ["seat_advantage=0"], games=500, seed=1)
+    assert result.facts["recommended"] is False
+    assert reports.verdict(result).startswith("These games give no reason to change your rules.")
+
+
+def test_a_wide_gap_in_few_games_needs_few_more():
+    verdict = reports.verdict(sim.simulate("fast111", [lambda view, options: options[0], "greedy"], games=40, seed=1))
+    assert verdict.startswith("No clear winner") and "try about 200 games" in verdict

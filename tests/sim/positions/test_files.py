@@ -179,3 +179,24 @@ def test_a_replay_saves_a_position_with_its_house_rules():
     assert all(text.endswith(short) for text, short in zip(texts(position), asked["options"], strict=True))
     assert "no step 999" in refusal("replay run --step 999 --position other.toml")
     assert "--position" in refusal("replay run --turn 3")
+
+
+def test_a_mistyped_steer_gets_the_steers_on_offer_and_no_others():
+    with pytest.raises(sim.InputError) as caught:
+        sim.load_position(
+            write(
+                "formula-c",
+                [cart(15, 11, powerups=["upshift"]), cart(3, 3)],
+                so_far=[*["draws shove"] * 2, "draws nitro", "rolls 2", "turns left"],
+            )
+        )
+    assert (
+        "turn is over" not in str(caught.value)
+        and "column 13" in str(caught.value)
+        and "column 15" not in str(caught.value)
+    )
+
+
+def test_a_game_that_is_over_gets_no_advice():
+    with pytest.raises(sim.InputError, match="seat 2 has won"):
+        sim.advise(write("fast111", [{"row": 3, "lane": 1}, {"row": 55, "lane": 1}], so_far=["draws leader-2"]))

@@ -143,3 +143,10 @@ def test_a_redeal_draws_from_the_cards_that_the_seat_has_not_seen():
     dealt = Counter(position.redeal(seed).view(1)["hand"][0] for seed in range(2000))
     assert not dealt.keys() & {"upshift", "stall"}
     assert dealt["nitro"] / 2000 == pytest.approx(4 / (60 - 18 - 4), abs=0.02)
+
+
+def test_an_option_of_another_position_is_refused():
+    first = sim.new_game("fast111", 1)
+    with pytest.raises(sim.InputError, match="another position"):
+        first.play(first.play(0).options[0])
+    assert first.play(sim.new_game("fast111", 1).options[1]).view() == first.play(1).view()

@@ -14,6 +14,7 @@ import sim
 import strategies
 from sim.runs import cluster
 from tests.support.command import refusal, run, run_json, spawn, wait_for
+from tests.support.house_rules import written
 
 
 def free_address():
@@ -91,6 +92,18 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
             f"strategy.rate=0,1 -n 40 --no-report --scheduler {local.address}"
         ).stdout
     )
+
+
+def test_a_house_rule_travels_to_the_workers_and_its_fault_comes_back(local):
+    rules = written("fast111", "on=When.MOVE_ENDS, car=3", "if not now.by_rule:\n    move(race, params.car, 1)")
+    os.remove("mine.py")
+    local.add_workers(1)
+    there = sim.simulate(rules, "greedy", games=3000, seed=1, scheduler=local.address)
+    assert there.games.equals(sim.simulate(rules, "greedy", games=3000, seed=1).games)
+    with pytest.raises(sim.InputError, match=r"(?s)mine failed in game \d+ of seed 1.*line 5:\s+move"):
+        sim.simulate(
+            sim.load_rules(rules, ["house_rules.mine.car=9"]), "greedy", games=10, scheduler=local.address, seed=1
+        )
 
 
 def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):

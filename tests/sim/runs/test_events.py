@@ -134,3 +134,15 @@ def test_files_of_events():
     assert len(sheet) == len(sim.events("run", 3)) and "'=é" in set(sheet["card"])
     assert ".parquet or .csv" in refusal("replay run --events events.txt")
     assert "--events" in refusal("replay run -n 5")
+
+
+def test_games_may_be_picked_by_a_mask():
+    run = sim.simulate("fast111", "greedy", games=200, seed=1)
+    long = run.games["turns"] > 42
+    assert list(sim.events(run, games=long)["game"].unique()) == list(run.games["game"][long]) != []
+
+
+def test_the_winner_has_an_event_for_every_lap():
+    run = sim.simulate("formula-c", "greedy", games=20, seed=1)
+    laps = sim.events(run, only="lap").groupby(["game", "seat"]).size()
+    assert [laps[row.game, row.winner] for row in run.games.itertuples()] == [3] * 20
