@@ -7,6 +7,7 @@ import pytest
 import sim
 import strategies
 from sim.games.registry import GAME_KEYS, pieces_class
+from sim.house_rules import fast111, formula_c
 from sim.runs.events import EVENTS
 
 ROOT = Path(__file__).parents[1]
@@ -61,3 +62,17 @@ def test_every_key_and_strategy_is_in_the_manual(game):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_example_house_rule_plays():
+    Path("turbo.py").write_text(blocks("house-rules.md", "python")[0])
+    Path("turbo.toml").write_text(blocks("house-rules.md", "toml")[0])
+    answers = sim.events(sim.simulate("turbo.toml", "greedy", games=100, seed=1), only="answered").query("answer == 1")
+    assert answers.groupby(["game", "seat"]).size().max() == 2 and answers["steps_left"].max() == 9
+
+
+@pytest.mark.parametrize("module", [fast111, formula_c])
+def test_every_moment_and_verb_is_in_the_manual(module):
+    manual = (ROOT / "docs" / "house-rules.md").read_text("utf-8")
+    verbs = [name for name in module.__all__ if name.islower()]
+    assert [name for name in [*verbs, *module.When.__members__] if not re.search(rf"[`@]{name}[`(]", manual)] == []

@@ -133,7 +133,7 @@ def compile_answering(game: str) -> Compiled:
         record_at(race_type, race_address).option_count, best, ties = count, 0, 1
         for index in range(1, count):
             ties = 1 if worths[index] > worths[best] else ties + (worths[index] == worths[best])
-            if worths[index] >= worths[best] and below(stream, ties) == 0:
+            if worths[index] >= worths[best] and (ties == 1 or below(stream, ties) == 0):
                 best = index
         return best
 
