@@ -20,6 +20,8 @@ from reports import console
 from reports.console.commands import (
     Change,
     Json,
+    Learn,
+    LearnGames,
     Lineup,
     Out,
     Resume,
@@ -64,10 +66,19 @@ def checkup(
     change: Change = None,
     styles: Styles = None,
     pace: Annotated[float, Option(metavar="SECONDS", help="How long a turn takes at your table.")] = 30,
+    learn: Learn = False,
+    learn_games: LearnGames = None,
     settings: Any = None,
 ) -> Any:
     """Is this game healthy? List its problems, worst first. -n is per style and number of players."""
-    return sim.checkup(rules, _variants(rules, files, change, settings), styles=styles, pace=pace, **options)
+    return sim.checkup(
+        rules,
+        _variants(rules, files, change, settings),
+        styles=styles,
+        pace=pace,
+        learn=learn_games or learn,
+        **options,
+    )
 
 
 @app.command()
@@ -137,6 +148,13 @@ def tune(
 
 @app.command()
 @study
+def train(rules: Any, options: Any, styles: Styles = None, save: Save = None) -> Any:
+    """Let a player teach itself these rules, and see what it finds. -n games train it."""
+    return sim.train(rules, styles=styles, save=save, **options)
+
+
+@app.command()
+@study
 def compare(
     rules: Any,
     options: Any,
@@ -146,11 +164,15 @@ def compare(
     styles: Styles = None,
     retune: Annotated[bool, Option("--retune", help="Tune expert afresh under each set of rules.")] = False,
     robust: Robust = 0,
+    learn: Learn = False,
+    learn_games: LearnGames = None,
     settings: Any = None,
 ) -> Any:
     """What does a change of rules do to the game? -n is per line-up and set of rules."""
     variants = _variants(rules, files, change, settings)
-    return sim.compare(rules, variants, lineup, styles=styles, retune=retune, robust=robust, **options)
+    return sim.compare(
+        rules, variants, lineup, styles=styles, retune=retune, robust=robust, learn=learn_games or learn, **options
+    )
 
 
 @app.command()
@@ -212,7 +234,6 @@ def report(run: RunArgument, as_json: Json = False) -> None:
 
 
 @app.command()
-@supervised
 def replay(
     run: RunArgument,
     game: Annotated[int | None, Option(metavar="N", help="Its number in the run's rows, from 0.")] = None,
@@ -228,15 +249,33 @@ def replay(
     step: Annotated[int | None, Option(metavar="N", help="For --position: as the page and JSON count them.")] = None,
     scores: Annotated[bool, Option("--scores", help="Show each option, with the strategy's score for it.")] = False,
     events: Annotated[Path | None, file_option(".parquet|.csv", "Write a row for each event of many games.")] = None,
-    games: Annotated[str | None, Option("-n", "--games", metavar="N", help="For --events: only the first N.")] = None,
+    games: Annotated[
+        str | None,
+        Option("-n", "--games", metavar="N", help="For --events: only the first N. For --review: rollouts an option."),
+    ] = None,
+    review: Annotated[bool, Option("--review", help="Grade the decisions, and tell errors from luck.")] = False,
+    judge: Annotated[str | None, Option(metavar="STRATEGY", help="For --review. Default: champion or expert.")] = None,
+    seed: Annotated[int | None, Option(help="For --review.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="For --review. Default: a new folder under runs/.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines in place of the narration.")] = False,
 ) -> None:
     """Watch one game of a run, move by move."""
     files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
-    if events or games:
-        console.present_events(run, events, games, game, alone=not (pick or as_json or any(files.values())))
+    if review or judge or out or seed is not None:
+        is_alone = review and not (events or scores or any(files.values()))
+        with_folder(
+            partial(console.present_review, run, game, pick, judge, is_alone, as_json), games=games, seed=seed, out=out
+        )
+    elif events or games:
+        supervised(console.present_events)(
+            run=run, path=events, games=games, game=game, alone=not (pick or as_json or any(files.values()))
+        )
     else:
-        console.present_replay(run, game, pick, files, as_json, scores, {"turn": turn, "step": step})
+        supervised(
+            partial(console.present_replay, run, game, pick, files, as_json, scores, {"turn": turn, "step": step})
+        )()
 
 
 @app.command()
@@ -263,7 +302,7 @@ def list_strategies(
     from sim.games.registry import GAME_KEYS
 
     for game in [sim.load_rules(source).game] if source else GAME_KEYS:
-        console.print_strategies(game, strategies.built_in(game).values())
+        console.print_strategies(game, [*strategies.built_in(game).values(), strategies.find(game, "champion")])
 
 
 @app.command("house-rules")

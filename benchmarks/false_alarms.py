@@ -16,7 +16,7 @@ NO_CLAIM = re.compile(
     "|No style clearly shows|Nothing was found that|No card clearly|There was no clear finding|The ranking rests on"
     "|These games cannot tell the|No balance measure clearly moves|Any change .* is too small|Unresolved|Tuned, "
     "|That cannot be told from|The search ended at the edge|.* makes no difference|.* changes nothing that matters"
-    "|.* never made a difference|.* is unresolved, for want of games|The nearest rules found"
+    "|.* never made a difference|.* is unresolved, for want of games|The nearest rules found|These games give no reason"
     "|On fresh seeds.* no clear change|No other measure clearly changes|For .*, the best value is at the edge"
     "|.* played the very same games|The game cannot be played without"
     "|The leader .*runs away"  # It is true of the lottery below, which is over in one move.

@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -33,6 +33,17 @@ def figures(result: Result) -> dict[str, "Figure"]:
     return {chart.name: chart.draw() for section in story_of(result).sections for chart in section.charts}
 
 
+def _games_to_watch(result: Result) -> dict[str, tuple[str, Any, int | None, str | None]]:
+    """By page: the link's words, the run, and the game's number or pick."""
+    if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
+        picks = {"typical": "a typical game", "biggest-comeback": "the biggest comeback"}
+        return {pick: (text, result, None, pick) for pick, text in picks.items()}
+    if result.kind != "train" or result.folder is None:
+        return {}
+    run, rows = result.folder / result.facts["shown_in"], enumerate(result.tables["behaviour"].itertuples(), 1)
+    return {f"habit-{place}": (f"a game for “{row.deed}”", run, row.game, None) for place, row in rows}
+
+
 def _write_replays(result: Result, folder: Path) -> dict[str, str]:
     """The report's links. A run that was opened from its folder keeps its pages, and runs no house rule of its own."""
     from reports.files.replay_forms import write_replay
@@ -40,15 +51,14 @@ def _write_replays(result: Result, folder: Path) -> dict[str, str]:
 
     links, rules = dict[str, str](), result.setup.rules
     has_code = any(rule.source != shipped(rules.game).get(name) for name, rule in rules.in_force.items())
-    if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
-        for pick, text in (("typical", "a typical game"), ("biggest-comeback", "the biggest comeback")):
-            page = f"replays/{pick}.html"
-            try:
-                if result.lineup or not ((folder / page).exists() or has_code):
-                    write_replay(picked(result, None, pick), folder / page)
-                links |= {text: page} if (folder / page).exists() else {}
-            except (InputError, ReplayMismatch) as error:
-                log.warning("The report has no replay of %s: %s", text, error)
+    for name, (text, run, game, pick) in _games_to_watch(result).items():
+        page = f"replays/{name}.html"
+        try:
+            if not (result.is_opened and ((folder / page).exists() or has_code)):
+                write_replay(picked(run, game, pick), folder / page)
+            links |= {text: page} if (folder / page).exists() else {}
+        except (InputError, ReplayMismatch) as error:
+            log.warning("The report has no replay of %s: %s", text, error)
     return links
 
 

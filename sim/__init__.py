@@ -4,7 +4,7 @@ from sim.common.lazy import exports
 from sim.version import __version__ as __version__
 
 __insidelane__ = True  # see jit/fingerprint.py
-_STUDIES = "advise", "balance", "cards", "checkup", "compare", "habits", "simulate", "sweep", "tournament", "tune"
+_STUDIES = "advise balance cards checkup compare habits review simulate sweep tournament train tune".split()
 _HOMES = {
     "InputError": "common.errors",
     "InsidelaneError": "common.errors",

@@ -9,11 +9,14 @@ from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.games.registry import game_named, module_of
-from sim.matches.naming import Habit, StrategySource
-from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in, key_in_combination
+from sim.learning.weights import PLAYERS_FOLDER, read_weights
+from sim.matches.naming import Habit, Recipe, StrategySource
+from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
 from strategies.define import define, define_in_python
+from strategies.learned import CHAMPION, champion
+from strategies.learned import learned as learned
 from strategies.plugins import load_plugin
 
 log = logging.getLogger("insidelane")
@@ -36,9 +39,34 @@ def _parse_values(text: str, whole: str) -> dict[str, float]:
     return values
 
 
+def _load_learned(game: str, path: Path, fingerprint: str | None) -> Strategy:
+    weights = read_weights(path)
+    if weights.rules.game != game:
+        raise InputError(f"{path} is a player of {weights.rules.game}, not of {game}.")
+    if fingerprint not in (None, weights.fingerprint):
+        raise InputError(f"{path} holds other weights than those that were saved.")
+    return learned(game, weights)
+
+
+def _kept_with(run_folder: Path, game: str, fingerprint: str) -> Strategy:
+    """A trial's weights lie with its study."""
+    files = [
+        folder / PLAYERS_FOLDER / f"{fingerprint}.npz" for folder in (run_folder, *run_folder.resolve().parents[1:2])
+    ]
+    return _load_learned(game, next((file for file in files if file.exists()), files[0]), fingerprint)
+
+
 def _load_saved(game: str, path: Path) -> Strategy:
     data = parse_toml(read_text(path), path)
-    kinds = {"format": int, "game": str, "strategy": str, "name": str, "parameters": dict}
+    kinds = {
+        "format": int,
+        "game": str,
+        "strategy": str,
+        "name": str,
+        "parameters": dict,
+        "weights": str,
+        "fingerprint": str,
+    }
     for key, value in data.items():
         if key not in kinds:
             raise InputError(f"{path}: {key} is not a key of a saved strategy. {suggest(key, kinds)}")
@@ -51,6 +79,10 @@ def _load_saved(game: str, path: Path) -> Strategy:
     if data.get("game", game) != game:
         raise InputError(f"{path} is a strategy for {data['game']}, not for {game}.")
     try:
+        if data["strategy"] == LEARNED:
+            return _load_learned(
+                game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
+            ).named(data.get("name") or path.stem)
         found = _find_code(game, data["strategy"], path.parent).using(**data.get("parameters", {}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -87,8 +119,10 @@ def _find_code(game: str, name: str, folder: Path) -> Strategy:
     if "+" in name:
         return _combination(game, [_find_code(game, part.strip(), folder) for part in name.split("+")])
     known, spelling = built_in(game), name.lower().replace("_", "-")
+    if spelling == CHAMPION:
+        return champion(game)
     if spelling not in known:
-        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, known)}")
+        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, [*known, CHAMPION])}")
     return known[spelling]
 
 
@@ -133,7 +167,7 @@ def _after_a_move(source: str, run_folder: Path | None) -> str:
 def of_run(run: Any) -> list[Strategy]:
     """The strategies of a stored run, one a seat, as their files are now."""
     found: dict[str, Strategy] = {}
-    folder = getattr(run.folder, "path", run.folder)  # of a trial, or of a result
+    game, folder = run.setup.rules.game, getattr(run.folder, "path", run.folder)  # of a trial, or of a result
     for entrant in run.setup.entrants:
         if not entrant.source:
             raise InputError(
@@ -141,9 +175,10 @@ def of_run(run: Any) -> list[Strategy]:
                 "give strategies=[...], one a seat."
             )
         if entrant.label not in found:
-            strategy = _find_code(run.setup.rules.game, _after_a_move(entrant.source, folder), Path()).using(
-                **entrant.values
-            )
+            if entrant.weights:
+                strategy = _kept_with(folder, game, entrant.weights)
+            else:
+                strategy = _find_code(game, _after_a_move(entrant.source, folder), Path()).using(**entrant.values)
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]
 
@@ -158,3 +193,7 @@ def usual_styles(game: str) -> list[str]:
 
 def habits_to_try(game: str) -> list[Habit]:
     return module_of(game, "strategies.{}.casts").HABITS
+
+
+def recipe(game: str) -> Recipe:
+    return module_of(game, "strategies.{}.casts").RECIPE

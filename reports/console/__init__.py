@@ -10,6 +10,7 @@ __getattr__ = exports(
         "present": "results",
         "present_events": "results",
         "present_replay": "results",
+        "present_review": "results",
         "present_check": "checking",
         "print_house_rules": "house_rules",
         "print_strategies": "terminal",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import strategies
 from reports.charts.chart import Chart, chart
 from reports.console.house_rules import described, say_house_rules
 from reports.console.scenes import print_scene
@@ -17,7 +18,8 @@ from sim.common.files import write_file
 from sim.common.words import counted
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named, pieces_class
-from sim.matches.stewarding import compile_house_rules
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
 from sim.positions.files import Situation, is_position_file, read_position
 from sim.positions.scene import scene_of
 from sim.positions.stage import Stage
@@ -26,6 +28,7 @@ from sim.rules.loading import built_in_rules, check_rules, load_rules
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.tools.options import NEW_FOLDER
 
+_TRIAL_GAMES = 40
 log = logging.getLogger("insidelane")
 
 
@@ -97,7 +100,10 @@ def present_check(source: str, settings: Sequence[str], folder: Path | None, pic
 def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
     found = findings(rules)
     with plug_ins_aside():
-        compile_house_rules(rules)
+        if rules.in_force:  # Most faults show only in play.
+            Simulator(Match(rules, strategies.lineup(rules.game, ["random", "greedy"][: rules.players]), 0)).play(
+                0, _TRIAL_GAMES
+            )
     drawn = _draw(rules, folder, chart("board", "", "board.draw_board", rules=rules)) if picture else None
     for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.
         log.warning("%s", remark)

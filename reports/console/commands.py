@@ -46,6 +46,8 @@ Styles = Annotated[
 Variants = Annotated[list[str] | None, Argument(metavar="[VARIANT.toml]...", help="--set applies to these too.")]
 Change = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")]
 Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
+Learn = Annotated[bool, Option("--learn", help="Also train a player under each set of rules. It takes minutes.")]
+LearnGames = Annotated[str | None, Option(metavar="N", help="--learn, with so many games for each player.")]
 Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.laps=1,2,3 or rules.die=4:8:2.")]
 Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import sim
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
 from reports.files.replay_forms import write_replay
@@ -89,3 +90,13 @@ def present_events(run: Path, path: Path | None, games: str | None, game: int | 
     with plug_ins_aside():
         rows = write_events(events(run, games if game is None else [game], pieces=True), path)
     print(printable(f"Wrote {counted(rows, 'event')} to {path}"))
+
+
+def present_review(
+    run: Path, game: int | None, pick: str | None, judge: str | None, is_alone: bool, as_json: bool, options: Any
+) -> None:
+    if not is_alone:
+        raise InputError("--judge, --seed and --out go with --review, which writes a report and no other file.")
+    with plug_ins_aside():
+        result = sim.review(run, game, pick, judge=judge, **options)
+    present(result, as_json, report=True)

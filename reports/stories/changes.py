@@ -76,9 +76,8 @@ def change_sentences(result: Result, name: str, rows: pd.DataFrame) -> list[str]
             f"all {len(rows)} measures stay within {margin_text(result)}."
         ]
     if (rows["difference"] == 0).all():
-        quiet = f"{name} never made a difference in these games {among(result)}: every measure came out the same."
-    else:
-        quiet = f"{name} makes no difference {among(result)} that is both clear and large enough to matter."
+        return [f"{name} never made a difference in these games {among(result)}: every measure came out the same."]
+    quiet = f"{name} makes no difference {among(result)} that is both clear and large enough to matter."
     return [*(moved_sentences(result, name, rows) or [quiet]), *steady_sentences(result, rows)]
 
 

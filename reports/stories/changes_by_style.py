@@ -75,6 +75,8 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
     labels = dict(zip(rows["name"], map(lower_first, rows["label"]), strict=True))
     if (rows[["joint_low", "joint_high"]] == 0).all().all():
         return [f"{name} changes nothing for any style: every measure came out exactly the same."]
+    if (rows["difference"] == 0).all():
+        return [f"{name} never made a difference in these games, for any style: every measure came out the same."]
     wording = partial(change_wording, result, "differences", "rules", f"with {name}")
     sentences = told(in_order(findings), wording, lambda head: labels[head.name], _MOST_NAMED)
     skill = comparable(result.tables["differences"]).query("name == 'skill' and outcome == 'changed'")

@@ -1,6 +1,7 @@
 """A game's problems, worst first."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from reports.charts.chart import chart
 from reports.stories.agreement import seat_line, seats_shown
 from reports.stories.shared import RANGE, undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range
+from reports.words import figure_and_range, with_range
 from sim.common.words import counted, listed, number, percent
 from sim.runs.result import Result
 from sim.studies.tools.problems import counts_text
@@ -20,6 +21,7 @@ _LOOKED_FOR = {
     "start_advantage": "unfair starts",
     "runaway_50": "a runaway leader",
     "skill": "too little skill",
+    "exploit": "a way of playing that breaks the game",
     "finished": "games that stall",
     "lost_turns": "turns sat out",
     "turns": "too long a game",
@@ -43,13 +45,28 @@ def _unresolved_sentences(facts: dict[str, Any], opening: str = "") -> list[str]
     return [f"{opening}Not seen, but too near the line to rule out for every style: {open_}."] * bool(open_)
 
 
+def _learning_sentences(tables: Mapping[str, Any], opening: str = "") -> list[str]:
+    rows = pd.DataFrame(tables.get("learning", ())).itertuples()
+    return [
+        f"{opening}A player that taught itself in {row.trained_games:,} games wins "
+        f"{with_range(row.win_rate, row.low, row.high)} alone among {row.players - 1} expert{'s' * (row.players > 2)}. "
+        "Longer training may find more."
+        for row in rows
+    ]
+
+
 def _problem_sentences(result: Result) -> list[str]:
     problems, cells = result.tables["problems"], result.tables["cells"]
     who = f"{listed(result.facts['style_names'])}, with {counts_text(cells['players'])}"
     head = f"{counted(len(problems), 'problem')} found, worst first" if len(problems) else "No problem was found"
     sentences = [f"{head}. It was played by {who}."]
     sentences += [f"{place}. {row.text}\n   Next: {row.command}" for place, row in enumerate(problems.itertuples(), 1)]
-    return sentences + _unresolved_sentences(result.facts) + _length_sentence(result, cells)
+    return (
+        sentences
+        + _unresolved_sentences(result.facts)
+        + _learning_sentences(result.tables)
+        + _length_sentence(result, cells)
+    )
 
 
 def _fates(result: Result, variant: dict[str, Any]) -> list[tuple[str, str, str]]:
@@ -69,7 +86,11 @@ def _variant_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
     sentences = [f"With {variant['name']}:"]
     sentences += [f"- {title}: {fate}." + f" Now {text}" * bool(text) for title, fate, text in _fates(result, variant)]
     sentences += ["- No problem was found."] * (len(sentences) == 1)
-    sentences += _unresolved_sentences(variant, "- ") + [f"- {each}" for each in undoing_sentences(variant)]
+    sentences += (
+        _unresolved_sentences(variant, "- ")
+        + _learning_sentences(variant, "- ")
+        + [f"- {each}" for each in undoing_sentences(variant)]
+    )
     return sentences + _length_sentence(result, pd.DataFrame(variant["cells"]).astype({"minutes": float}), "- A")
 
 

@@ -7,8 +7,13 @@ from reports.stories.changes_by_style import seats_section, styled_change_senten
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
+from reports.words import figure_and_range
 from sim.common.words import percent
 from sim.runs.result import Result
+from sim.stats.judging import CHANGED
+from sim.stats.measures import by_importance
+
+_MOST_NAMED = 4
 
 
 def _par_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
@@ -18,6 +23,26 @@ def _par_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
         "so seats, starts and strategies are compared in equal shares."
     )
     return [sentence] * (variant.get("par", before) != before)
+
+
+def _training_sentences(result: Result) -> list[str]:
+    """The ranges cover the luck of the games. These say what the luck of training adds."""
+    if "training_seeds" not in result.tables:
+        return []
+    table = result.tables["training_seeds"]
+    rows = by_importance(table[table["outcome"] == CHANGED])
+    sentences = [
+        "learned was trained afresh under each set of rules, and then all was done again from a second training seed."
+    ]
+    for row in rows[:_MOST_NAMED].itertuples():
+        first, again = (
+            figure_and_range(each, each, each, row.unit, change=True)[0]
+            for each in (row.difference, row.difference_again)
+        )
+        holds = row.outcome_again == CHANGED and row.difference * row.difference_again > 0
+        warning = ", so do not rely on it" * (not holds)
+        sentences.append(f"- {row.label}, with {row.rules}: {first}, and {again} from the second seed{warning}.")
+    return sentences
 
 
 def tell(result: Result) -> Story:
@@ -31,7 +56,7 @@ def tell(result: Result) -> Story:
             Section(name, text, changes_shown(rows), [changes_chart(f"differences-{number}", name, rows)], headed=True)
         )
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
-    verdict += [*robust_sentences(result), *unfinished_sentences(result)]
+    verdict += [*_training_sentences(result), *robust_sentences(result), *unfinished_sentences(result)]
     return Story(
         f"{result.setup.rules.name}: a comparison",
         verdict,
@@ -50,4 +75,6 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
         ]
         sections.append(styles_section(result, name, name, f"styles-{number}"))
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
-    return verdict + styled_robust_sentences(result), sections + seats_section(result.styles)
+    return verdict + _training_sentences(result) + styled_robust_sentences(result), sections + seats_section(
+        result.styles
+    )

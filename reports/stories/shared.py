@@ -90,7 +90,7 @@ def unfinished_sentences(result: Result) -> list[str]:
     games, unfinished = result.facts["games"], result.facts["unfinished"]
     if not unfinished:
         return []
-    who = f" {among(result)}" * (result.kind not in ("tournament", "checkup", "habits", "tune"))
+    who = f" {among(result)}" * (result.kind not in ("tournament", "checkup", "habits", "train", "tune"))
     sentences = [
         f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}){who} reached max_turns unfinished: "
         "they count as won by nobody, and the balance measures leave them out."

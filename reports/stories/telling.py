@@ -3,7 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reports.stories import advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune
+from reports.stories import (
+    advise,
+    balance,
+    cards,
+    checkup,
+    compare,
+    habits,
+    review,
+    simulate,
+    sweep,
+    tournament,
+    train,
+    tune,
+)
 from reports.stories.house_rules import given_starts_sentences, house_rule_sentences
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
@@ -14,7 +27,7 @@ from sim.stats.judging import FEWEST_BLOCKS
 
 _TELLERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (advise, balance, cards, checkup, compare, habits, simulate, sweep, tournament, tune)
+    for each in (advise, balance, cards, checkup, compare, habits, review, simulate, sweep, tournament, train, tune)
 }
 
 

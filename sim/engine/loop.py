@@ -89,6 +89,7 @@ def engine(
                 deal(state, luck)
             elif schedule.rewind:
                 call_strategy(schedule.rewind, state_address, referee.log, block_luck(schedule.seed, schedule.game))
+            referee.row = row
             play(state)
             for column in range(len(schedule.columns)):
                 schedule.rows[column * games + row] = int_at(state_address + schedule.columns[column])

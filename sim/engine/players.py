@@ -42,6 +42,7 @@ class Player:
     score: float = field(DOUBLE)  # what that code found
     callback: int = field(LONG)  # for a strategy in plain Python
     answer: int = field(LONG)  # which that gives
+    mind: int = field(LONG)  # the address of a learned player's
 
 
 _PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]

@@ -18,6 +18,7 @@ CHOSE, ROUND_ENDED, DEALT, GAME_ENDED, TURN_BEGINS = -1, -2, -3, -4, -5
 @record
 class Referee:
     players: int = field(INT)
+    row: int = field(INT)  # the game's place among those being played
     player_in: Array = field(BYTE, MAX_PLAYERS)  # seat -> its place in `by_lineup`
     player_at: Array = field(LONG, MAX_PLAYERS)  # seat -> that player's address
     outcome: Outcome = field(Outcome)

@@ -72,6 +72,7 @@ class RuleEvent(IntEnum):
     TAKEN_OUT = 106  # car
     SAT_OUT = 107
     DONE = 108  # with a moment outside the plays of a turn
+    CHANGED = 109  # the number as it is now
 
 
 class Power(IntEnum):
@@ -120,6 +121,7 @@ class Now:
     _may_cancel: bool = field(FLAG)
     _may_change: bool = field(FLAG)
     _is_cancelled: bool = field(FLAG)
+    _is_settled: bool = field(FLAG)  # so that later rules do not hear of it
     _has_acted: bool = field(FLAG)  # of the rule that is hearing it
     _has_spoken: bool = field(FLAG)
     _moves: int = field(INT)  # of the car, if the moment is over once the car has moved again

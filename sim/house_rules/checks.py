@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.engine.referee import tell
+from sim.engine.referee import NOBODY, tell
 from sim.engine.steward.cells import referee_of, steward_of
 from sim.engine.steward.moments import count_deed
 from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
@@ -52,8 +52,10 @@ def acts(race: Any, speaks: bool) -> Now:
 
 @kernel
 def the_car(race: Any, car: int) -> int:
+    if car == NOBODY:
+        raise IndexError("it gave NOBODY for a car. Test for that first: leader and last give it when cars are level")
     if not 0 <= car < race.players:
-        raise IndexError("it named a car or seat that is not in the game. They count from 0, and NOBODY is -1")
+        raise IndexError("it named a car or seat that is not in the game. They count from 0")
     return int(car)
 
 

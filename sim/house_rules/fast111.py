@@ -74,6 +74,7 @@ __all__ = [
     "hand_of",
     "house_rule",
     "in_play",
+    "is_blue",
     "is_off",
     "is_out",
     "lane_of",
@@ -110,6 +111,11 @@ leader, last, next_ahead = standings_by(aimed_at)
 @kernel
 def is_off(race: Race, car: int) -> bool:
     return moves.is_off(race, the_car(race, car))
+
+
+@kernel
+def is_blue(race: Race, space: int) -> bool:
+    return space != NOBODY and space != FINISH and race.track.is_blue[the_space(race, space)]
 
 
 @kernel
@@ -177,7 +183,11 @@ def use_as(race: Race, effect: int, spaces: int, target: int) -> None:
 
 @kernel
 def play_from(race: Race, place: int, card: int) -> None:
-    """At PLAY_BEGINS: use this card in place of a draw."""
-    if acts(race, True).when != When.PLAY_BEGINS or cards_in(race, place, card) == 0:
-        raise ValueError("it used play_from at another moment than PLAY_BEGINS, or for a card that is not there")
+    """Use this card: at PLAY_BEGINS in place of a draw, and at CARD_DRAWN in place of the card drawn."""
+    now = acts(race, True)
+    if (now.when != When.PLAY_BEGINS and now.when != When.CARD_DRAWN) or cards_in(race, place, card) == 0:
+        raise ValueError(
+            "it used play_from at a moment other than PLAY_BEGINS or CARD_DRAWN, or for a card that is not there"
+        )
     use_power(race, Power.PLAY_FROM, int(place), int(card), 0)
+    now.card, now._is_settled = card, now.when == When.PLAY_BEGINS

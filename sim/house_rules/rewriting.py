@@ -21,6 +21,11 @@ def _statements(code: str, beside: ast.stmt) -> list[ast.stmt]:
     return made.body
 
 
+def _is_position(node: ast.Attribute) -> bool:
+    """As against a parameter, which may well be a text called `card`."""
+    return getattr(node.value, "id", "") in ("now", "race")
+
+
 class _Texts(ast.NodeTransformer):
     def visit_Module(self, node: ast.Module) -> Any:
         """Other code at the top of the file runs as plain Python."""
@@ -35,6 +40,16 @@ class _Texts(ast.NodeTransformer):
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
         raise FaultyRule(node.lineno, 'A rule cannot build a text. Write, say: say(race, "{car} spins", now.car)')
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        sides = [each for side in (node.left, *node.comparators) for each in getattr(side, "elts", [side])]
+        texts = [side.value for side in sides if isinstance(side, ast.Constant) and isinstance(side.value, str)]
+        if texts and any(
+            isinstance(side, ast.Attribute) and side.attr in ("card", "other_card") and _is_position(side)
+            for side in sides
+        ):
+            raise FaultyRule(node.lineno, f'A card is a number. Compare it with card_named(race, "{texts[0]}").')
+        return self.generic_visit(node)
 
     def visit_Raise(self, node: ast.Raise) -> Any:
         return node
@@ -69,5 +84,12 @@ class _Lines(ast.NodeTransformer):
 
 def rewritten(source: str) -> ast.Module:
     tree, name = without_docstrings(source), declared_in(source).function
-    race = next(node for node in tree.body if getattr(node, "name", "") == name).args.args[0].arg  # type: ignore[attr-defined]
+    function = next(node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == name)
+    inner = {id(each) for node in function.body if isinstance(node, ast.FunctionDef) for each in ast.walk(node)}
+    for node in ast.walk(function):
+        if isinstance(node, ast.Return) and id(node) not in inner and not isinstance(node.value, ast.Call | None):
+            raise FaultyRule(
+                node.lineno, "What a rule returns is not used. Write change_to(race, ...) or cancel(race)."
+            )
+    race = function.args.args[0].arg
     return ast.fix_missing_locations(_Texts().visit(_Lines(race).visit(tree)))

@@ -74,8 +74,11 @@ def change_to(race: Any, number: int) -> None:
     if not now._may_change:
         raise ValueError("it used change_to at a moment that has no number to change")
     if number != now.number:
+        now.number, is_silent = within(number, -100, 100), not now._has_spoken and not is_looking(now)
+        now._has_spoken |= is_silent
         _note_change(race)
-        now.number = within(number, -100, 100)
+        if is_silent:
+            tell(referee_of(race), RuleEvent.CHANGED, now.number, 0, 0)
 
 
 @kernel
@@ -103,7 +106,7 @@ def say(race: Any, words: Text, first: int = 0, second: int = 0, third: int = 0)
 def roll(race: Any, sides: int) -> int:
     """The rule's own die, from 1."""
     notes = steward_of(race).notes
-    acts(race, True)
+    may_act(race)._has_spoken = True
     notes.luck = 1 + below(notes.dice[notes.rule - 1], within(sides, 1, MAX_COUNT))
     tell(referee_of(race), RuleEvent.ROLLED, notes.luck, int(sides), 0)
     return notes.luck
@@ -128,9 +131,11 @@ def choose(race: Any, seat: int, words: Text) -> int:
     may_act(race)
     if notes.offers == 0:
         return NOBODY
-    acts(race, True)
-    notes.words = words
-    return use_power(race, Power.ASK, the_car(race, seat), 0, 0)
+    running(race)._has_spoken, notes.words = True, words
+    answer = use_power(race, Power.ASK, the_car(race, seat), 0, 0)
+    if answer != NOBODY:
+        acts(race, True)
+    return answer
 
 
 @kernel

@@ -15,6 +15,7 @@ from sim.engine.game import Game
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint
+from sim.matches.fitting import fitted
 from sim.matches.fixed_luck import fixed_luck
 from sim.matches.seating import seatings
 from sim.matches.strategy import Entrant, Strategy
@@ -131,7 +132,7 @@ def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
         if known := next((entry for entry, given in zip(entries, strategies, strict=False) if given is strategy), None):
             entries.append(known)
             continue
-        prepared = _prepared(strategy, rules)
+        strategy, prepared = fitted(strategy, rules), _prepared(strategy, rules)
         namesakes, entrant = by_label.setdefault(strategy.label, []), strategy.entrant(prepared.tolist())
         # Two functions in plain Python may have the same code and hold different models.
         identity = entrant, strategy.function if strategy.is_python and not strategy.source else None

@@ -21,10 +21,25 @@ class Habit(NamedTuple):
     strengths: dict[str, str]  # its parameters, as after the colon of -s -> the advice in a player's words
 
 
+class Recipe(NamedTuple):
+    """How a player of one game is trained."""
+
+    tables: tuple[tuple[str, ...], ...]  # its opponents at each, of whom the last fills the rest; none for itself
+    games: int  # at each table, between two changes of the weights
+    usual_games: int  # about five minutes' worth on two cores
+    steps: tuple[float, float]  # of the critic and the actor, at first
+    patience: float  # λ
+    is_open: bool  # whether every seat sees the same
+
+
 class Catalogue(Protocol):
     def find(self, game: str, text: StrategySource) -> "Strategy": ...
 
     def of_run(self, run: Any) -> list["Strategy"]: ...
+
+    def learned(self, game: str, *weights: Any) -> "Strategy": ...
+
+    def recipe(self, game: str) -> Recipe: ...
 
     def usual_entrants(self, game: str) -> list[str]: ...
 

@@ -92,14 +92,8 @@ def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> 
     return [own if decision in strategy.decisions else others[decision] for decision in decisions]
 
 
-@functools.cache
-def _warn_of_slowness(label: str) -> None:
-    log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
-
-
 def _choosing(strategy: Strategy) -> int:
     if strategy.is_python:
-        _warn_of_slowness(strategy.label)
         return link_to_python().address
     return compile_strategy(strategy).address
 
@@ -113,7 +107,11 @@ def _answering(strategy: Strategy) -> int:
     """A compiled strategy knows nothing of a house rule's questions, so it goes by what the rule says of them."""
     if strategy.is_python and strategy.fallback is None:
         return link_to_python().address
-    return (compile_strategy(strategy) if strategy.source == "random" else compile_answering(strategy.game)).address
+    return (
+        compile_strategy(strategy)
+        if strategy.source == "random" or strategy.weights
+        else compile_answering(strategy.game)
+    ).address
 
 
 def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> Player:
@@ -138,6 +136,8 @@ class Simulator:
     def __init__(self, match: Match) -> None:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
         by_label = {strategy.label: strategy for strategy in match.lineup}
+        for label in (label for label, strategy in by_label.items() if strategy.is_python):
+            log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
         self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
         for label, strategy in by_label.items() if self.setup.rules.in_force else ():
             self._players[label][0].code[QUESTION] = _answering(strategy)
@@ -163,6 +163,13 @@ class Simulator:
         state.referee.parts = many(Player, self.setup.players * MAX_PARTS)
         for place, entry in enumerate(self.match.entries):
             self._seat(state.referee, place, entry)
+        state.minds = {
+            place: strategy.weights[0].mind_for(self.setup.rules)
+            for place, strategy in enumerate(self.match.lineup)
+            if strategy.weights
+        }
+        for place, mind in state.minds.items():
+            state.referee.by_lineup[place].mind = address_of(mind)
         state.callbacks = {
             place: Callback(strategy, self.setup.rules, state, state.referee.by_lineup[place])
             for place, strategy in enumerate(self.match.lineup)

@@ -13,8 +13,10 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.parameter import Parameter
 from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint, code_digest
+from sim.learning.weights import Weights
 
 SAVED_FORMAT = 1
+LEARNED = "learned"  # the source of a player that is only its weights
 _FIRST_FIELDS = ("label", "source", "values", "code", "about", "opening_card")
 
 
@@ -34,6 +36,7 @@ class Entrant:
     about: str = ""
     opening_card: str | None = None
     numbers: str = ""  # a digest of what `prepare` gave, and of the constants that `code` leaves out
+    weights: str = ""  # the fingerprint of a learned player's
 
     def as_dict(self) -> dict[str, Any]:
         """Runs are named by it, so a field that came after format 1 is left out while unused."""
@@ -43,7 +46,11 @@ class Entrant:
     def was_edited_into(self, now: "Entrant", same_python: bool) -> bool:
         """A built-in strategy's code may be tidied between versions, and bytecode differs between Pythons."""
         other_code = self.code != now.code and same_python and not is_built_in(self.source)
-        return self.values != now.values or other_code or self.numbers not in ("", now.numbers)
+        return (
+            (self.values, self.weights) != (now.values, now.weights)
+            or other_code
+            or self.numbers not in ("", now.numbers)
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +72,8 @@ class Strategy:
     plans: bool = True  # False spares a game the working out of what only planners read
     parts: tuple["Strategy", ...] = ()  # the built-in one that it builds on, or the habits that it combines
     is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
+    weights: tuple[Weights, ...] = ()  # of a learned player, by number of players; a match keeps the one that it uses
+    needs_its_board: bool = False  # whether they mean nothing on another
 
     @property
     def is_combination(self) -> bool:
@@ -117,6 +126,8 @@ class Strategy:
 
     def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
         """`prepared` is what `prepare` made of the rules."""
+        if self.weights:
+            return Entrant(self.label, LEARNED, {}, "", self.about, self.opening_card, "", self.weights[0].fingerprint)
         if self.is_python:  # What it reaches may be any object of any library, so only its own code is known.
             code = code_digest(self.function)
             return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card)

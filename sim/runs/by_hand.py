@@ -73,7 +73,7 @@ class GameByHand:
 
         def listen(event: int, a: int, b: int, c: int) -> None:
             if event == CHOSE:
-                option = stage.game.unpack(stage.race.options[a])
+                option = narrator.options()[a]
                 choices.append(Choice(stage.race.me + 1, a, narrator.deed(option)))
             else:
                 narrator.hear(event, a, b, c)

@@ -70,9 +70,9 @@ class RunFolder:
             yield
 
     def discard_if_no_games(self) -> None:
-        if any(self.path.glob("**/part-*")):
+        if any(self.path.glob("**/part-*")) or any(self.path.glob("training-*")):
             return
-        for made in ("games", "trials", "boards"):
+        for made in ("games", "trials", "boards", "players"):
             shutil.rmtree(self.path / made, ignore_errors=True)
         for made in ("run.json", _SCORES, _LOCK):
             (self.path / made).unlink(missing_ok=True)

@@ -32,7 +32,7 @@ def stored_setup(folder: RunFolder) -> Setup:
 def open_trial(path: str | Path) -> Trial:
     """A `simulate` run's rows, not yet counted."""
     folder = RunFolder(Path(path))
-    if (kind := folder.description()["kind"]) in ("advise", KIND):
+    if (kind := folder.description()["kind"]) in ("advise", "review", KIND):
         raise InputError(f"{path} comes from {kind}, which keeps no rows of games.")
     if kind != "simulate":
         raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {folder.path / 'trials'}.")
@@ -75,6 +75,7 @@ def open_run(path: str | Path) -> Result:
     else:
         raise InputError(f"{path} was cut short. Repeat its command with --resume to finish it.")
     result.place_in(folder.path)
+    result.is_opened = True
     return result
 
 

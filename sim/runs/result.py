@@ -43,6 +43,8 @@ class Result:
     drawing: dict[str, Any] = field(default_factory=dict)  # what only charts need
     styles: list["Result"] = field(default_factory=list)  # one for each style, whose name is in its facts
     by_players: list["Result"] = field(default_factory=list)  # of a search for several numbers of players
+    player: Strategy | None = None  # that `train` has just made
+    is_opened: bool = False  # from a folder, as against just played
 
     @property
     def seed(self) -> int:

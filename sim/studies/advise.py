@@ -22,9 +22,10 @@ from sim.positions.scene import scene_of
 from sim.positions.stage import Stage
 from sim.rules.loading import Settings
 from sim.runs.result import Result, plain
-from sim.stats.estimates import ALPHA, Estimate, Ratio, critical
+from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import outcome_of
 from sim.studies.tools.options import Options
+from sim.studies.tools.rollout_rates import rate_of
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
 
@@ -32,10 +33,6 @@ log = logging.getLogger("insidelane")
 # By default the work is counted in turns played, so that an early position takes no longer than a late one.
 _TURNS, _MOST_ROLLOUTS = 1_800_000, 20_000
 _FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
-
-
-def _rate(wins: Wins, seat: int) -> Ratio:
-    return Ratio(wins.by_batch[:, seat + 1], wins.by_batch.sum(axis=1), wins.games, is_rate=True)
 
 
 class _Advice:
@@ -55,7 +52,7 @@ class _Advice:
         return dict(zip(options, wins, strict=True))
 
     def _best_first(self, wins: dict[Any, Wins]) -> list[Any]:
-        return sorted(wins, key=lambda option: -_rate(wins[option], self.seat).value)
+        return sorted(wins, key=lambda option: -rate_of(wins[option], self.seat).value)
 
     def in_full(self, games: int) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
         """The option picked; fresh rollouts of them all; and further ones, which here there are none of."""
@@ -77,7 +74,7 @@ class _Advice:
             games = range(played, played + each_of(running, 0.4 / _ROUNDS))
             wins = {option: wins[option] + more for option, more in self._play(running, "pick", games).items()}
             ranked, played = self._best_first(wins), games.stop
-            rates = {option: _rate(wins[option], self.seat) for option in ranked}
+            rates = {option: rate_of(wins[option], self.seat) for option in ranked}
             running = [each for each in ranked if rates[each].minus(rates[ranked[0]]).high >= 0]
             running = running[: max(len(ranked) // 2, _FINALISTS)]
         running, few = running[:_FINALISTS], each_of(self.options, 0.25)
@@ -95,7 +92,7 @@ def _ranked(
         if option == best:
             return Estimate(0, 0, 0)
         # Batches pair up even where one option has more rollouts in them than the other.
-        own, other = (replace(_rate(whole[each], seat), blocks=shared[option].games) for each in (option, best))
+        own, other = (replace(rate_of(whole[each], seat), blocks=shared[option].games) for each in (option, best))
         value, low, high = own.minus(other, alpha)
         return Estimate(value, max(low, -1), min(high, 1))
 
@@ -103,7 +100,7 @@ def _ranked(
     best = max(whole, key=lambda option: distance(option, alpha).low)
     rows = []
     for option, wins in whole.items():
-        rate, joint = _rate(wins, seat).estimate(), distance(option, alpha)
+        rate, joint = rate_of(wins, seat).estimate(), distance(option, alpha)
         rows.append(
             {"index": option, "win_rate": rate.value, "low": rate.low, "high": rate.high, "rollouts": wins.games}
             | {"difference": joint.value, "joint_low": joint.low, "joint_high": joint.high}
@@ -137,13 +134,13 @@ def advise(
         scene = scene_of(stage, situation)
         if scene.winner is not None:
             raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
-        study.count_rules_in(simulator.match)
         study.open(simulator.setup, {"position": scene.identity})
+        study.note_match(simulator.match)
         advice = _Advice(study, situation, simulator, scene.seat, list(range(len(scene.deeds))) or [None])
         games = _games_asked(options)
         rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), scene.seat, study.margin)
         best = rows[0]["wins"]
-        seats = [_rate(best, seat).estimate() for seat in range(rules.players)]
+        seats = [rate_of(best, seat).estimate() for seat in range(rules.players)]
         table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]
         table.insert(0, "text", [scene.deeds[index] for index in table["index"]])
         has_move = scene.deeds and pieces_class(rules.game).move_decisions

@@ -23,8 +23,9 @@ from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import PACE
 from sim.stats.measures import skill
-from sim.stats.summary import summarise
+from sim.stats.summary import rate_columns, summarise
 from sim.studies.tools import symptoms
+from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
 from sim.studies.tools.changes import variants_by_name
 from sim.studies.tools.options import Options, require_range
@@ -32,10 +33,11 @@ from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, setting_of, styles_of
 from sim.studies.tools.symptoms import Symptom
+from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tools.varying import PLAYERS
 
 log = logging.getLogger("insidelane")
-_CARD_GAMES = 20_000
+_CARD_GAMES, _WATCHED_GAMES = 20_000, 1000
 
 
 def _at_every_count(rules: Rules) -> list[Rules]:
@@ -77,7 +79,18 @@ class _Examination:
                 for each in self.symptoms
             ]
 
-    def run(self, games: int, alpha: float, source: str) -> dict[str, pd.DataFrame]:
+    def _learning(self, training: int, games: int, alpha: float) -> pd.DataFrame:
+        """At the rules' own number of players."""
+        rules = min(self.at_counts, key=lambda each: abs(each.players - self.rules.players))
+        (expert,), seed = found(rules.game, "expert"), self.study.fresh_seed("measure")
+        match = Match(rules, [train_in(self.study, rules, training), expert], seed)
+        (trial,) = self.study.play([match], match.setup.blocks_for(games // 4), "Measuring", None)
+        deeds = largest_differences(match, min(games, _WATCHED_GAMES))
+        self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), alpha))
+        rate = rate_columns(trial.totals.win_rates("strategy")[0])
+        return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate}])
+
+    def run(self, games: int, alpha: float, source: str, training: int) -> dict[str, pd.DataFrame]:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
         study, cells, yardsticks = self.study, [], found(self.rules.game, ["expert", "greedy"])
         skills = [Match(each, yardsticks, study.seed) for each in self.at_counts]
@@ -103,8 +116,9 @@ class _Examination:
             value = skill(trial.totals, trial.setup.players).measure.estimate()
             skill_rows.append({"players": trial.setup.players, **value._asdict()})
         self._cards(self.matches[0].setup.blocks_for(games), alpha / 4)
+        learned = {"learning": self._learning(training, games, alpha / 4)} if training else {}
         problems = problems_table(self.symptoms, [style.name for style in self.styles], self.rules, source)
-        return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows)}
+        return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows), **learned}
 
     def unresolved(self, tables: dict[str, pd.DataFrame]) -> list[str]:
         """The measures that are no problem so far, and are not ruled out either."""
@@ -125,11 +139,13 @@ def checkup(
     *,
     styles: Strategies = (),
     pace: float = PACE,
+    learn: bool | int | str = False,
     **options: Unpack[Options],
 ) -> Result:
     """List a game's problems, and what each variant does to them. `games` is for each style and number of players.
 
-    `pace` is the seconds that a turn takes at the table.
+    `pace` is the seconds that a turn takes at the table. With `learn`, or that many games, a player is trained
+    under each set of rules, to look for a way of playing that breaks the game.
     """
     with Study("checkup", options) as study:
         require_range("The pace", pace, 1, 3600, unit=" seconds a turn")
@@ -139,12 +155,14 @@ def checkup(
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(first.matches[: len(played)])
         described = {name: each.as_played() for name, each in named.items()}
-        study.open(Match(base, played[0].lineup, study.seed).setup, {"variants": described, **setting_of(played)})
+        training = games_to_learn(base, learn)
+        settings = {"variants": described, "learn": training or None, **setting_of(played)}
+        study.open(Match(base, played[0].lineup, study.seed).setup, settings)
         games = study.size(study.setup.game.usual_games // 2, first.matches[: len(played)])
         alpha, listed = ALPHA / (1 + len(others)), []
-        tables = first.run(games, alpha, _source(study, base, "rules.toml"))
+        tables = first.run(games, alpha, _source(study, base, "rules.toml"), training)
         for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
-            after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"))
+            after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"), training)
             fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
             changes = {"changes": differences(base, variant.rules), "undoes": undone(base, variant.rules)}
             listed.append({"name": name, **changes, "fates": fates, "unresolved": variant.unresolved(after), **after})

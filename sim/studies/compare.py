@@ -8,8 +8,8 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource
-from sim.matches.strategy import Strategy
+from sim.matches.naming import StrategySource, found
+from sim.matches.strategy import LEARNED, Strategy
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
@@ -22,6 +22,7 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
+from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tune import search, usual_trial_games
 
 _RETUNE_GENERATIONS = 12
@@ -65,6 +66,24 @@ def _retuned(study: Study, family: Sequence[Rules], lineups: Lineups, games: int
     }
 
 
+def _with_other_players(
+    study: Study,
+    family: Sequence[Rules],
+    names: Iterable[str],
+    lineups: Lineups,
+    training: int,
+    games: int,
+    first: pd.DataFrame,
+) -> pd.DataFrame:
+    """Each change as measured, and as measured again with players trained from another seed."""
+    players = {each: train_in(study, each, training, 2) for each in dict.fromkeys(family)}
+    entries = [(each, lineups.with_expert(players[each])) for each in family]
+    baseline, *measured = measure(study, entries, games, study.seed, "Again", precise=False)
+    second = paired_differences(baseline, dict(zip(names, measured, strict=True)), study.margin, lineups.style.alpha)
+    kept = ["rules", "name", "difference", "outcome"]
+    return first[[*kept, "label", "unit"]].merge(second[kept], on=["rules", "name"], suffixes=("", "_again"))
+
+
 def compare(
     rules: RulesSource,
     variants: Mapping[str, RulesSource] | Sequence[RulesSource],
@@ -75,21 +94,35 @@ def compare(
     expert: StrategySource | None = None,
     retune: bool = False,
     robust: int = 0,
+    learn: bool | int | str = False,
     **options: Unpack[Options],
 ) -> Result:
-    """`greedy` and `expert` measure skill. `games` is for each line-up under each set of rules."""
+    """`greedy` and `expert` measure skill. `games` is for each line-up under each set of rules.
+
+    With `learn`, or that many games, the first style is a player trained under each set of rules.
+    """
     with Study("compare", options) as study:
         check_boards(robust)
         base = load_rules(rules)
+        if training := games_to_learn(base, learn):
+            if retune or robust or expert:
+                raise InputError(
+                    "--learn trains its own players for these boards, so it goes without --retune and --robust."
+                )
+            expert = found(base.game, "expert")[0].named(LEARNED)  # It stands in until they have learned.
+            styles = [expert, *found(base.game, styles)]
         named, played = variants_by_name(variants, base.game), styles_of(study, base, strategies, styles)
         if not named:
             raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
         family, by_style = [base, *named.values()], lineups_of(base, played, greedy, expert)
         main, *_ = (by_style[0].matches(each, study.seed)["lineup"] for each in family)
         described = {name: each.as_played() for name, each in named.items()}
-        study.open(main.setup, {"variants": described, "retune": retune, **setting_of(played)})
+        study.open(
+            main.setup, {"variants": described, "retune": retune, "learn": training or None, **setting_of(played)}
+        )
         games = study.size(main.setup.game.usual_games // 2, [main])
         experts = _retuned(study, family, by_style[0], games) if retune else {}
+        experts |= {each: train_in(study, each, training) for each in dict.fromkeys(family) if training}
         by_rules = [[each.with_expert(experts[r]) if r in experts else each for r in family] for each in by_style]
         tables, facts = [], []
         for style, lineups in zip(in_turn(study, played), by_rules, strict=True):
@@ -104,12 +137,17 @@ def compare(
                     "par": 1 / each.players,
                 }
                 | {"measures": changes[changes["rules"] == name].drop(columns="rules")}
-                | ({"expert": experts[each].values} if each in experts else {})
+                | ({"expert": experts[each].values} if each in experts and retune else {})
                 for name, each in named.items()
             ]
             tables.append({"differences": changes, "seats": seats_table(baseline, after)})
             facts.append(
                 {"variants": listed, "retuned": retune, "other_boards": robust, **lineup_facts(baseline, lineups[0])}
+            )
+        if training:
+            study.work_on("second training seed")
+            tables[0]["training_seeds"] = _with_other_players(
+                study, family, named, by_style[0], training, games, tables[0]["differences"]
             )
         boards = [moved for _, moved in other_rules(study, family, robust)] if robust else []
         results, changed = [], _changes_found(each["differences"] for each in tables)

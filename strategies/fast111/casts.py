@@ -1,6 +1,6 @@
 """Who plays in each study when nobody is named."""
 
-from sim.matches.naming import Habit
+from sim.matches.naming import Habit, Recipe
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
 ENTRANTS = "random greedy expert inside-lane outside-lane opponent-first self-first attacker blocker".split()
@@ -38,3 +38,4 @@ HABITS = [
         | {f"weight={w}": f"give up as many as {w} steps to leave an opponent blocked" for w in (2, 4)},
     ),
 ]
+RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.001, 0.003), 0.7, is_open=True)

@@ -1,6 +1,6 @@
 """Who plays in each study when nobody is named."""
 
-from sim.matches.naming import Habit
+from sim.matches.naming import Habit, Recipe
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
 ENTRANTS = "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split()
@@ -35,3 +35,11 @@ HABITS = [
         },
     ),
 ]
+RECIPE = Recipe(
+    ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),),
+    4,
+    300_000,
+    (0.0007, 0.0025),
+    0.8,
+    is_open=False,
+)

@@ -101,7 +101,7 @@ def _call_each(race: Any, now: Now, rules: int) -> None:
     outer_rule, outer_line = notes.rule, notes.line
     notes.offers *= notes.depth > 0
     notes.depth += 1
-    while rules and not now._is_cancelled and (race.winner == NOBODY or now.when == When.GAME_ENDS):
+    while rules and not (now._is_cancelled | now._is_settled) and (race.winner == NOBODY or now.when == When.GAME_ENDS):
         if now._moves != NOBODY and now._moves != notes.moves[now.car]:
             break
         rule, rules = lowest_bit(rules), rules & (rules - 1)

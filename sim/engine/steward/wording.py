@@ -75,7 +75,9 @@ class Wording:
             case RuleEvent.SAID:
                 return f"{self._filled([a, b, c])} ({self.rule})"
             case RuleEvent.ANSWERED:
-                return self._by(b) + self.answer(a)
+                return self._by(b) + self.answer(a) + f" ({self.rule})" * (a == NOBODY)
+            case RuleEvent.CHANGED:
+                return f"it becomes {a} ({self.rule})"
             case RuleEvent.ROLLED:
                 return f"rolls {a} ({self.rule})"
             case RuleEvent.DREW if HAND <= b < IN_PLAY:

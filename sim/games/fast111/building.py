@@ -70,6 +70,7 @@ def _track(track_map: TrackMap, exact_finish: bool) -> Track:
     fill(track.space_at, [row + [BARRIER] * (MAX_LANES - track_map.lanes) for row in track_map.space_at])
     for space, steps in track_map.to_go.items():
         track.to_go[space], track.is_start[space] = steps, space in track_map.starts
+        track.is_blue[space] = space in track_map.blue
     blue: list[int] = []
     for row in reversed(range(track_map.rows)):
         track.blue_count[row] = len(blue)

@@ -34,7 +34,7 @@ def overrule(state: State, event: int, number: int, wanted: int) -> int:
 def _kept(steward: Steward, card: int, viewer: int) -> int:
     """The copies that house rules keep where a seat can see them."""
     copies = 0
-    for place in range(TABLE, PLACES * (len(steward.cells) > 0)):
+    for place in range(TABLE, PLACES * (steward.kinds > 0)):
         is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
         copies += steward.cells[kept_at(steward, place, card)] * (not is_hidden)
     return copies

@@ -1,5 +1,6 @@
 """The cars and cards of Fast 111's as plain data."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
@@ -9,6 +10,7 @@ import numpy as np
 
 from sim.common.words import listed
 from sim.engine import pieces
+from sim.engine.pieces import plain_words
 from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
 from sim.engine.steward_state import HAND
 from sim.games.fast111.chance import EVERY_SEAT, deal_afresh
@@ -113,7 +115,12 @@ class Pieces(pieces.Pieces):
             race.me, state.opening_left = 0, sum(car.extra_cards for car in given.cars)
         deck = self.whole_deck()
         fill(race.discards, np.bincount(self.take_from(deck, given.discards, ("discards",)), minlength=1))
-        pile = Random(luck).sample(list(deck.elements()), deck.total())
+        # Unknown hands are dealt from the end, and so leave the cards that this turn is to draw.
+        drawn = Counter(
+            kind for kind, name in enumerate(self.cards) for words in so_far if words == f"draws {plain_words(name)}"
+        )
+        spare = deck - drawn
+        pile = [*(deck & drawn).elements(), *Random(luck).sample(list(spare.elements()), spare.total())]
         hidden = {
             seat: size for seat, size in enumerate(given.house.hands if given.house else ()) if isinstance(size, int)
         }

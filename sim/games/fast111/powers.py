@@ -207,7 +207,7 @@ def _use(state: State, power: int, a: int, b: int, c: int) -> int:
         _move_card(state, b, a, DISCARDS)
         race.discards[b] -= 1
         turn_up(race, b)
-        notes.has_card = True
+        notes.has_card, race.target = True, race.rules.cards[b].target
         tell(state.referee, Event.TOOK, 0, 0, 0)
     elif power == Power.AFTER_SET_UP:
         _after_set_up(state)

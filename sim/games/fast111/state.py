@@ -91,6 +91,7 @@ class Track:
     space_at: Array = field(WORD, MAX_ROWS, MAX_LANES)  # the space that covers a cell, or BARRIER
     to_go: Array = field(SHORT, SPACES)  # steps to cross the line on an empty track
     is_start: Array = field(FLAG, SPACES)
+    is_blue: Array = field(FLAG, SPACES)
     inside: Array = field(SHORT, MAX_ROWS + 1)  # the side of the next bend: 1 right, -1 left, 0 no bend
     blue_count: Array = field(BYTE, MAX_ROWS)
     next_blue: Array = field(WORD, MAX_ROWS, MAX_LANES)

@@ -6,8 +6,9 @@ from typing import Any
 import numba
 from numba.extending import overload, register_jitable
 
+import sim.jit.backend.vectors
 import sim.jit.backend.whole_arrays  # noqa: F401  (registers the records' types and what works on them)
-from sim.jit import bits, records
+from sim.jit import bits, records, vectors
 from sim.jit.backend import pipelines
 from sim.jit.backend.fresh_copies import FreshCopies
 from sim.jit.backend.intrinsics import leave_out
@@ -34,7 +35,8 @@ def _register(kernel: FunctionType) -> None:
 
 def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tuned: bool) -> Any:
     """Numba's compile result. `tag` is unique to it, and `tuned` asks for the quicker pipelines."""
-    plain = {each for each in fingerprint.functions if each.__module__ not in (bits.__name__, records.__name__)}
+    built_in = {module.__name__ for module in (bits, records, vectors)}
+    plain = {each for each in fingerprint.functions if each.__module__ not in built_in}
     kernels = {function for function in plain if hasattr(function, "compile_options")}
     for function in kernels - _registered:
         _register(function)

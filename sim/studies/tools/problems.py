@@ -22,6 +22,7 @@ _TITLES = {
     "turns": "A long game",
     "lost_turns": "Turns sat out",
     "skill": "Too little skill",
+    "exploit": "A way of playing breaks the game",
     "idle_card": "{} does nothing",
     "deciding_card": "{} can decide the game",
 }
@@ -66,6 +67,7 @@ def _command(worst: Symptom, rules: Rules, source: str) -> str:
         "turns": ["compare", source, "--change", game.shorter],
         "lost_turns": ["cards", source],
         "skill": ["habits", source],
+        "exploit": ["train", source],
         **{
             name: ["compare", source, "--change", f"cards.{worst.card}.count=0"]
             for name in ("idle_card", "deciding_card")
@@ -92,6 +94,8 @@ def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Ru
                 f"{title}: with {worst.players} players, {worst.figure}. "
                 f"Seen with {counts_text(each.players for each in shown)}."
             )
+        elif measure == "exploit":
+            text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
             text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(group, styles)}"
         # What only some styles show is less the game's own fault.

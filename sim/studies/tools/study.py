@@ -16,6 +16,7 @@ from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
 from sim.engine.streams import fresh_seed
+from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match, Setup
 from sim.matches.simulator import Simulator
 from sim.runs.folder import RunFolder, new_folder_under
@@ -136,7 +137,11 @@ class Study:
         """From now on, count games towards one part of the result, such as a style."""
         self._part = part
 
-    def count_rules_in(self, match: Match, games: int = MAX_GAMES) -> None:
+    def note_match(self, match: Match, games: int = MAX_GAMES) -> None:
+        """Of one that is reported: its house rules are counted at the end, and its learned players are kept."""
+        for weights in (each for strategy in match.lineup for each in strategy.weights):
+            if self.folder and not (path := self.folder.path / PLAYERS_FOLDER / f"{weights.fingerprint}.npz").exists():
+                write_file(path, weights.content)
         if match.setup.rules.in_force:
             self._with_rules[match.setup.identity] = match, games
 
@@ -162,6 +167,15 @@ class Study:
         if parse_count(games) > self._description.get("games", 0):
             self.record_size(parse_count(games))
         return parse_count(games)
+
+    def games_as_begun(self, default: int) -> int:
+        """For a study whose number of games is a setting, and so cannot be raised later."""
+        games = self._options.get("games")
+        return (
+            (self._stored or {"settings": {}})["settings"].get("games", default)
+            if games is None
+            else parse_count(games)
+        )
 
     def record_size(self, games: int) -> None:
         if self.folder:
@@ -213,7 +227,7 @@ class Study:
     def play_main(self, simulator: Simulator, games: int) -> Trial:
         """Play the match whose rows are the folder's own."""
         setup, blocks = simulator.setup, simulator.setup.blocks_for(games)
-        self.count_rules_in(simulator.match, games)
+        self.note_match(simulator.match, games)
         if self._options.get("precision") is not None:
             blocks = self._blocks_planned(setup, self.folder, blocks)
         while True:
@@ -230,7 +244,7 @@ class Study:
         backlogs, total, begun = [], 0, set()
         for match, count in zip(matches, counts, strict=True):
             setup, name = match.setup, match.setup.identity
-            self.count_rules_in(match, count * setup.block_size)
+            self.note_match(match, count * setup.block_size)
             if name in begun or (name in self._trials and self._trials[name].totals.blocks >= count):
                 continue
             folder = self.folder and RunFolder(self.folder.path / "trials" / name)

@@ -1,11 +1,11 @@
 """What counts as a problem with a game, in one style's games at one number of players. docs/checkup.md lists them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from sim.common.words import number, percent
+from sim.common.words import listed, number, percent
 from sim.matches.match import Setup
 from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games, runaway_line
 from sim.stats.measures import skill
@@ -13,6 +13,7 @@ from sim.stats.totals import Totals
 from sim.studies.tools.card_use import CardUse
 
 LEAST_SKILL, MOST_SAT_OUT, LEAST_USE, DECIDING_GAIN = 0.05, 0.1, 0.05, 0.1
+BREAKING_SKILL = 0.2
 
 
 class Symptom(NamedTuple):
@@ -85,6 +86,23 @@ def of_skill(setup: Setup, totals: Totals, alpha: float) -> Symptom:
         f"where an equal share is {percent(1 / setup.players)}"
     )
     return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.5, figure)
+
+
+def breaking_line(par: float) -> float:
+    """The win rate among experts above which a way of playing counts as breaking the game."""
+    return par + BREAKING_SKILL * (1 - par)
+
+
+def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], alpha: float) -> Symptom:
+    par = 1 / setup.players
+    value, low, high = totals.win_rates("strategy")[0].estimate(alpha)
+    figure = f"a player that taught itself wins {percent(value, 0)} alone among experts"
+    figure += f", where an equal share is {percent(par, 0)}"
+    figure += f". It {listed(deeds[:2])}" * bool(len(deeds))
+    line = breaking_line(par)
+    return Symptom(
+        "exploit", "", setup.names[0], setup.players, low > line, high <= line, value, 0.5 + value - par, figure
+    )
 
 
 def of_cards(setup: Setup, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:

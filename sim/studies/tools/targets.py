@@ -77,11 +77,13 @@ def further_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[st
 
 
 def nearer(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
-    """The targets that have clearly changed, to a figure nearer their aim."""
-    rows = changes[changes["name"].isin(list(targets))].itertuples()
-    return [
-        row.name
-        for row in rows
-        if (row.changed or row.outcome == NOT_COMPARABLE)
-        and abs(row.variant - targets[row.name].value) < abs(row.baseline - targets[row.name].value)
-    ]
+    """The targets whose whole range afterwards is nearer than the figure before, or that clearly changed that way."""
+    names = []
+    for row in changes[changes["name"].isin(list(targets))].itertuples():
+        before, after, *ends = (
+            abs(each - targets[row.name].value)
+            for each in (row.baseline, row.variant, row.variant_low, row.variant_high)
+        )
+        if max(ends) < before or (after < before and (row.changed or row.outcome == NOT_COMPARABLE)):
+            names.append(row.name)
+    return names

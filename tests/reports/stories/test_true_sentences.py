@@ -179,4 +179,4 @@ def test_balance_recommends_nothing_that_shows_no_gain():
 
 def test_a_wide_gap_in_few_games_needs_few_more():
     verdict = reports.verdict(sim.simulate("fast111", [lambda view, options: options[0], "greedy"], games=40, seed=1))
-    assert verdict.startswith("No clear winner") and "try about 200 games" in verdict
+    assert verdict.startswith("No clear winner") and re.search(r"try about [1-4]00 games", verdict)

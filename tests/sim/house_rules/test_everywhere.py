@@ -1,6 +1,7 @@
 """House rules in rules files, studies, runs, replays, events and play."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -232,3 +233,40 @@ def test_a_seat_keeps_its_given_start_and_the_others_share_the_rest_evenly(game)
         [1 / (starts - 2)] * (starts - 2), abs=0.04
     )
     assert "given by seat" in reports.verdict(result)
+
+
+def test_a_question_that_is_always_declined_never_came_into_play():
+    rules = written(
+        "fast111", "on=When.TURN_ENDS", "if agrees(race, now.car, 'sprints', -1):\n    move(race, now.car, 3)"
+    )
+    verdict = reports.verdict(sim.compare("fast111", {"x": rules}, styles="greedy", games=100, seed=1))
+    assert (
+        "mine never came into play" in verdict and "never made a difference" in verdict and "Unresolved" not in verdict
+    )
+
+
+def test_one_rule_gives_a_play_its_card_and_another_may_draw_again():
+    Path("top.py").write_text(source("fast111", "on=When.PLAY_BEGINS", "play_from(race, TABLE, draw(race, TABLE))"))
+    again = "if race.effect == Effect.OFF:\n    play_from(race, TABLE, draw(race, TABLE))"
+    rules = written(
+        "fast111", "on=When.CARD_DRAWN", again, **{"house_rules.top": "top.py", "house_rules.hand-of-three": True}
+    )
+    steps = [step.text for step in reports.replay(sim.simulate(rules, "greedy", games=1, seed=2), 0).steps if step.turn]
+    assert not any("from its hand" in text for text in steps)
+    assert {text.count("uses ") for text in steps if re.search(r"^Seat \d draws (flat|no-gas)", text)} == {2}
+
+
+def test_check_finds_a_fault_that_shows_only_in_play():
+    written("fast111", "on=When.MOVE_ENDS", "if is_blue(race, now.space):\n    cancel(race)")
+    assert "mine.py, line 5" in refusal("check fast111 --set house_rules.mine=mine.py")
+
+
+def test_an_unknown_hand_never_holds_the_card_that_the_turn_draws():
+    rules = {"extends": "fast111", "house_rules.hand-of-three": True}
+    keys = {
+        "discards": ["flat"],
+        "so_far": ["takes move-3 from its hand", "draws flat"],
+        "house": {"hands": [["move-3", "back-1"], 40]},
+    }
+    path = write(rules, [{"row": 9, "lane": 1}, {"row": 20, "lane": 4}], **keys)
+    assert {tuple(sim.load_position(path, seed).view()["house"]["hand"]) for seed in range(9)} == {("back-1", "flat")}

@@ -29,6 +29,7 @@ from tests.support.house_rules import source, written
         ),
         ("fast111", "When.MOVE_ENDS", "move(race, now.car, 1 // (now.car - now.car))", "ZeroDivisionError"),
         ("fast111", "When.MOVE_ENDS", "move(race, now.car, 1.5)", "is not whole"),
+        ("fast111", "When.SET_UP", "move(race, leader(race), 1)", "when cars are level"),
         ("fast111", "When.MOVE_ENDS", "cancel(race)", "cannot be cancelled"),
         ("fast111", "When.MOVE_ENDS", "count(race, 'fuel', now.car)", "no rule in force declares"),
         ("fast111", "When.MOVE_ENDS", "move(race, now.car, 1 if now.space < now.origin else -1)", "keeps setting off"),
@@ -78,6 +79,8 @@ def test_two_rules_that_set_each_other_off_are_stopped():
         ("move(race, now.cra, 1)", "Did you mean 'car'?"),
         ("move(race, now.car)", "missing a required argument: 'steps'"),
         ("say(race, f'{now.car} spins')", "cannot build a text"),
+        ("x = now.card == 'flat'", 'card_named(race, "flat")'),
+        ("return now.number + 1", "change_to"),
         ("move(race, now.car, 1", "never closed"),
     ],
 )

@@ -187,7 +187,7 @@ def test_a_mistyped_steer_gets_the_steers_on_offer_and_no_others():
             write(
                 "formula-c",
                 [cart(15, 11, powerups=["upshift"]), cart(3, 3)],
-                so_far=[*["draws shove"] * 2, "draws nitro", "rolls 2", "turns left"],
+                so_far=[*["draws shove"] * 2, "draws stall", "rolls 2", "turns left"],
             )
         )
     assert (

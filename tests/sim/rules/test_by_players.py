@@ -73,7 +73,7 @@ def test_a_sweep_and_check_follow_them():
     ("text", "message"),
     [
         ("[players.three.rules]\nmirror = true", "players.three is no section"),
-        ("[players.3]\nmirror = true", "may hold only rules and cards, not 'mirror'"),
+        ("[players.3]\nmirror = true", "may hold only rules, cards and house_rules, not 'mirror'"),
         ("[players.3.rules]\nplayers = 2", "cannot set the number of players"),
         ("[players.3.rules]\nmiror = true", "my.toml, for 3 players: rules.miror is not a known key"),
         ("players = 3", "Did you mean 'rules.players'"),

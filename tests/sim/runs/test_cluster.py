@@ -135,3 +135,12 @@ def test_an_address_that_does_not_answer(monkeypatch):
 def test_a_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "needs the dask extra" in refusal(f"simulate fast111 -n 10 --scheduler {free_address()}")
+
+
+def test_a_learned_player_travels_to_the_workers(local):
+    player = sim.train("fast111", styles="expert", games=500, seed=1).player
+    local.add_workers(1)
+    there, here = (
+        sim.simulate("fast111", [player, "greedy"], games=400, seed=1, scheduler=at) for at in (local.address, None)
+    )
+    assert there.games.equals(here.games)

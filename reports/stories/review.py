@@ -1,0 +1,115 @@
+"""The review of one game."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from reports.charts.chart import chart
+from reports.stories.shared import RANGE, unfinished_sentences
+from reports.stories.story import Section, Story
+from reports.words import figure_and_range, with_range
+from sim.common.words import counted, listed, number, percent
+from sim.runs.result import Result
+from sim.studies.review import AS_THE_JUDGE, BLUNDER, MISTAKE
+
+_MOST_NAMED = 3
+
+
+def _errors(result: Result) -> pd.DataFrame:
+    decisions = result.tables["decisions"]
+    return decisions[decisions["grade"].isin([BLUNDER, MISTAKE])].sort_values("loss", ascending=False)
+
+
+def _points(share: float) -> str:
+    return number(100 * share, 0, signed=True)
+
+
+def _verdict(result: Result) -> list[str]:
+    facts, seats, chances, errors = result.facts, result.tables["seats"], result.tables["chances"], _errors(result)
+    (winner,) = seats[seats["won"].astype(bool)].itertuples()
+    lowest = chances.loc[chances.loc[chances["seat"] == winner.seat, "chance"].idxmin()]
+    sentences = [
+        f"Seat {winner.seat} ({winner.strategy}) won on turn {facts['turns']}. "
+        f"Its chance was at its lowest, about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
+    ]
+    if errors.empty:
+        sentences.append(f"No decision was confirmed to be worse than what {facts['judge']} would have done.")
+    sentences += [
+        f"A {row.grade} in turn {row.turn}: seat {row.seat} {row.chosen}, where {facts['judge']} {row.advised}. "
+        f"That cost it {with_range(row.loss, row.low, row.high, 'points')} of its chance."
+        for row in errors[:_MOST_NAMED].itertuples()
+    ]
+    clear = [
+        f"seat {row.seat} {with_range(row.errors, row.low, row.high, 'points')}"
+        for row in seats.itertuples()
+        if row.low > 0
+    ]
+    sentences.append(
+        f"In all, errors clearly cost {listed(clear)}." if clear else "No seat's errors clearly add up to a loss."
+    )
+    sentences.append(
+        f"Errors are measured as if {facts['judge']} played on in every seat, so another judge may find others."
+    )
+    return sentences + unfinished_sentences(result)[:1]
+
+
+def tell(result: Result) -> Story:
+    facts, seats, decisions = result.facts, result.tables["seats"], result.tables["decisions"]
+    labels = [f"{row.seat} ({row.strategy})" for row in seats.itertuples()]
+    accounts = [
+        (
+            label,
+            percent(row.start, 0),
+            _points(-row.errors),
+            f"{_points(-row.high)} to {_points(-row.low)}",
+            _points(row.gifts),
+            _points(row.luck),
+            "won" if row.won else "lost",
+        )
+        for label, row in zip(labels, seats.itertuples(), strict=True)
+    ]
+    headings = ["Seat", "Chance at first", "Its errors", RANGE, "Others' errors", "Luck", ""]
+    graded = [
+        (
+            row.turn,
+            row.seat,
+            row.chosen,
+            row.advised,
+            *figure_and_range(row.loss, row.low, row.high, "points"),
+            row.grade,
+        )
+        for row in decisions[decisions["grade"] != AS_THE_JUDGE].itertuples()
+    ]
+    title, errors = "Each seat's chance as the game went", _errors(result)[["turn", "seat"]].to_numpy().tolist()
+    picture = chart(
+        "chances",
+        title,
+        "review.draw_chances",
+        title=title,
+        chances=result.tables["chances"],
+        labels=labels,
+        errors=errors,
+    )
+    picture = replace(
+        picture, note=f"If play went on with {listed(facts['chances_by'])}, under {result.setup.rules.name}."
+    )
+    alike = int((decisions["grade"] == AS_THE_JUDGE).sum())
+    agreed = f"In {counted(alike, 'other decision')} the seat did as {facts['judge']} would."
+    return Story(
+        f"{result.setup.rules.name}: a review of game {facts['reviewed_game']} of seed {facts['reviewed_seed']}",
+        _verdict(result),
+        [
+            Section(title, "", charts=[picture]),
+            Section(
+                "Errors and luck",
+                "In points of the chance of winning. Each row adds up to 100 for a win and 0 for a loss.",
+                pd.DataFrame(accounts, columns=headings),
+            ),
+            Section(
+                "The decisions",
+                agreed,
+                pd.DataFrame(graded, columns=["Turn", "Seat", "It", "The judge", "Loss", RANGE, "Grade"]),
+                in_terminal=False,
+            ),
+        ],
+    )

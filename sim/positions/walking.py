@@ -1,0 +1,39 @@
+"""Walk through a game that has been played, decision by decision."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sim.engine.loop import start_thinking
+from sim.games.registry import narrator_of
+from sim.matches.match import Setup
+from sim.matches.simulator import Simulator
+from sim.positions.files import Situation
+from sim.positions.stage import Stage
+
+
+class Taken(NamedTuple):
+    situation: Situation  # as the deciding seat knew it
+    turn: int
+    chosen: int
+    advised: int  # the option that the judge would have taken
+    deeds: list[str]
+
+    @property
+    def seat(self) -> int:
+        return self.situation.viewer
+
+
+def decisions_of(
+    setup: Setup, labels: Sequence[str], block: int, choices: Sequence[int], judge: Simulator
+) -> Iterator[Taken]:
+    """`labels` say who sat where in a game of the block."""
+    stage, judging = Stage(setup.rules), Stage(setup.rules, judge)
+    stage.seat(setup, labels)
+    narrator, moment = narrator_of(setup.rules, stage.state), stage.deal(setup.seed, block)
+    for number, chosen in enumerate(choices):
+        seat = stage.race.me
+        judging.go_on(moment)
+        start_thinking(judging.state.referee.by_lineup[seat], number, seat)
+        deeds = [narrator.deed(option) for option in narrator.options()]
+        yield Taken(Situation(setup.rules, moment, seat), stage.race.turn, chosen, judging.strategy_choice(), deeds)
+        moment = stage.go_on(moment, chosen)

@@ -1,0 +1,219 @@
+"""Review one game: each seat's chance as it went, its errors and its luck, all from playing positions out.
+
+Where a seat did not do as the judge would, both options are played out by the judge, on the same luck. What is left
+of the result, after the seat's chance at the start and everyone's errors, is luck.
+"""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+import pandas as pd
+
+from sim.common.counts import parse_count
+from sim.common.errors import InputError
+from sim.engine.referee import CHOSE, NOBODY
+from sim.engine.schema import Rules
+from sim.matches.match import Match, Setup
+from sim.matches.naming import StrategySource, found
+from sim.matches.simulator import Simulator
+from sim.matches.strategy import Strategy
+from sim.positions.rollouts import Rollouts, Wins
+from sim.positions.stage import Stage
+from sim.positions.walking import Taken, decisions_of
+from sim.rules.differences import differences
+from sim.runs.by_hand import KIND, stored_choices
+from sim.runs.folder import RunFolder
+from sim.runs.opening import match_of, stored_setup
+from sim.runs.picking import pick_game, stored_row
+from sim.runs.replaying import check_row, watched_row
+from sim.runs.result import Result, Run, plain
+from sim.stats.estimates import ALPHA, Estimate
+from sim.studies.tools.options import Options
+from sim.studies.tools.rollout_rates import rate_of
+from sim.studies.tools.study import Study
+
+BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
+_BLUNDER_LOSS, _SUSPECTS, _CONFIRMING = 0.05, 6, 4
+_TURNS = 3_000_000  # to grade with, by default; the rest takes about as many
+_FEWEST, _MOST, _MOST_DECISIONS, _MOST_POINTS = 20, 4000, 5000, 60
+
+
+class _Game(NamedTuple):
+    setup: Setup
+    number: int
+    labels: list[str]  # by seat
+    choices: list[int]
+    players: list[Strategy]  # by seat, where they are known and compiled
+
+
+def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game:
+    if isinstance(run, str | Path) and (folder := RunFolder(Path(run))).description()["kind"] == KIND:
+        setup = stored_setup(folder)
+        return _Game(setup, 0, setup.labels, [choice.option for choice in stored_choices(folder)], [])
+    trial, match = match_of(run)
+    stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
+    simulator, choices = Simulator(match), list[int]()
+    row = watched_row(
+        simulator, stored["game"], simulator.new_state(), lambda event, a, *_: choices.extend([a] * (event == CHOSE))
+    )
+    check_row(stored, row, trial.setup, match.setup)
+    labels = [row[f"strategy_{seat + 1}"] for seat in range(trial.setup.players)]
+    players = [match.lineup[match.setup.labels.index(label)] for label in labels]
+    return _Game(trial.setup, row["game"], labels, choices, players * (not any(each.is_python for each in players)))
+
+
+def _judge_for(rules: Rules) -> Strategy:
+    """`champion` under the very rules that it learned, and otherwise `expert`."""
+    champion, expert = found(rules.game, ["champion", "expert"])
+    return champion if any(not differences(each.rules, rules) for each in champion.weights) else expert
+
+
+class _Review:
+    def __init__(self, study: Study, judge: Simulator, taken: list[Taken], last_turn: int) -> None:
+        self.study, self.judge, self.taken, self.seats = study, judge, taken, range(judge.setup.players)
+        self.doubted = [index for index, each in enumerate(taken) if each.chosen != each.advised]
+        self._last_turn, self.games, self.unfinished = last_turn, 0, 0
+
+    def _play(
+        self, simulator: Simulator, index: int, options: Sequence[int | None], purpose: str, games: int
+    ) -> list[Wins]:
+        rollouts = Rollouts(self.taken[index].situation, simulator, self.study.threads, lambda _: None)
+        wins = rollouts.play(options, self.study.fresh_seed(f"{purpose} {index}"), range(games))
+        self.games, self.unfinished = (
+            self.games + games * len(options),
+            self.unfinished + sum(w.unfinished for w in wins),
+        )
+        return wins
+
+    def usual_rollouts(self, game_turns: float) -> int:
+        """So that a review takes about as long whatever the game. What is left of a game takes a share of its turns."""
+        left = sum(1 - self.taken[index].turn / (self._last_turn + 1) for index in self.doubted)
+        return min(max(int(_TURNS / (2 * game_turns * max(left, 1))), _FEWEST), _MOST)
+
+    def changes(self, indexes: Sequence[int], purpose: str, games: int, alpha: float = ALPHA) -> list[list[Estimate]]:
+        """By decision and seat: what the choice did to that seat's chance, against the judge's option."""
+        found_ = []
+        for done, index in enumerate(indexes):
+            self.study.report(purpose, 2 * games * done, 2 * games * len(indexes))
+            chosen, advised = self._play(
+                self.judge, index, (self.taken[index].chosen, self.taken[index].advised), purpose, games
+            )
+            found_.append([rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats])
+        return found_
+
+    def chances(self, simulator: Simulator, games: int) -> pd.DataFrame:
+        """At the first decision of each turn, or of evenly spaced turns."""
+        firsts = list({each.turn: index for index, each in reversed(list(enumerate(self.taken)))}.values())[::-1]
+        rows, firsts = [], firsts[:: -(-len(firsts) // _MOST_POINTS)]
+        for done, index in enumerate(firsts):
+            self.study.report("Chances", games * done, games * len(firsts))
+            (wins,) = self._play(simulator, index, [None], "chances", games)
+            rows += [(self.taken[index].turn, seat + 1, *rate_of(wins, seat).estimate()) for seat in self.seats]
+        return pd.DataFrame(rows, columns=["turn", "seat", "chance", "low", "high"])
+
+    def graded(self, changes: list[list[Estimate]], games: int) -> pd.DataFrame:
+        """The likeliest errors are played out again on fresh luck, and only that can confirm one."""
+        own = {index: each[self.taken[index].seat] for index, each in zip(self.doubted, changes, strict=True)}
+        suspects = sorted((index for index in own if own[index].value < 0), key=lambda index: own[index].value)[
+            :_SUSPECTS
+        ]
+        again = self.changes(suspects, "Confirming", _CONFIRMING * games, ALPHA / _SUSPECTS)
+        own |= {index: each[self.taken[index].seat] for index, each in zip(suspects, again, strict=True)}
+        rows = []
+        for index, each in enumerate(self.taken):
+            value, low, high = own.get(index, (0, 0, 0))
+            grade = UNCLEAR if index in own else AS_THE_JUDGE
+            if index in suspects and high < 0:
+                grade = BLUNDER if -value >= _BLUNDER_LOSS else MISTAKE
+            rows.append(
+                (
+                    each.turn,
+                    each.seat + 1,
+                    each.deeds[each.chosen],
+                    each.deeds[each.advised],
+                    0 - value,
+                    0 - high,
+                    0 - low,
+                    grade,
+                )
+            )
+        return pd.DataFrame(rows, columns=["turn", "seat", "chosen", "advised", "loss", "low", "high", "grade"])
+
+    def accounts(
+        self, changes: list[list[Estimate]], starts: np.ndarray, winner: int, labels: list[str]
+    ) -> pd.DataFrame:
+        rows = []
+        for seat in self.seats:
+            is_own = [self.taken[index].seat == seat for index in self.doubted]
+            own, others = (
+                [each[seat] for each, flag in zip(changes, is_own, strict=True) if flag == wanted]
+                for wanted in (True, False)
+            )
+            errors, gifts = (sum(each.value for each in some) for some in (own, others))
+            reach = math.hypot(*(each.reach for each in own))
+            rows.append(
+                {"seat": seat + 1, "strategy": labels[seat], "start": starts[seat], "errors": 0 - errors}
+                | {"low": -errors - reach, "high": -errors + reach, "gifts": gifts}
+                | {"luck": (seat == winner) - starts[seat] - errors - gifts, "won": seat == winner}
+            )
+        return pd.DataFrame(rows)
+
+
+def review(
+    run: Run | str | Path,
+    game: int | None = None,
+    pick: str | None = None,
+    *,
+    judge: StrategySource | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """One game of a `simulate` run, or a game played by hand. `games` is how often each option is played out.
+
+    The judge is `champion` under the built-in rules, and otherwise `expert`.
+    """
+    with Study("review", options) as study:
+        if options.get("scheduler") or options.get("precision") is not None or (game is not None and pick is not None):
+            raise InputError("A review takes the game's number or a pick, and no scheduler or precision.")
+        played = _game_in(run, game, pick)
+        setup, rules, block = played.setup, played.setup.rules, played.number // played.setup.block_size
+        if not 0 < len(played.choices) <= _MOST_DECISIONS:
+            raise InputError(
+                f"This game has {len(played.choices):,} decisions, and a review takes 1 to {_MOST_DECISIONS:,}."
+            )
+        end = Stage(rules)
+        end.seat(setup, played.labels)
+        end.deal(setup.seed, block, played.choices)
+        if end.director.is_paused or end.race.winner == NOBODY:
+            raise InputError(
+                "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
+            )
+        judging = Simulator(Match(rules, found(rules.game, judge or _judge_for(rules)), study.seed, fixed_seats=True))
+        own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
+        study.open(judging.setup, {"game": [setup.identity, played.number]})
+        study.note_match(judging.match)
+        work = _Review(
+            study, judging, list(decisions_of(setup, played.labels, block, played.choices, judging)), end.race.turn
+        )
+        asked = options.get("games")
+        whole = judging.play(0, 2 * parse_count(asked or 500))
+        games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
+        changes = work.changes(work.doubted, "Grading", games)
+        starts = np.bincount(whole["winner"], minlength=rules.players + 1)[1:] / len(whole["winner"])
+        tables = {
+            "seats": work.accounts(changes, starts, end.race.winner, played.labels),
+            "decisions": work.graded(changes, games),
+            "chances": work.chances(own, games if asked else min(2 * games, 1000)),
+        }
+        facts: dict[str, Any] = {
+            "games": work.games,
+            "unfinished": work.unfinished,
+            "blocks": games,
+            "rollouts": games,
+            "margin": study.margin,
+        }
+        facts |= {"reviewed_game": played.number, "reviewed_seed": setup.seed, "turns": end.race.turn}
+        facts |= {"judge": judging.setup.labels[0], "chances_by": own.setup.names}
+        return study.finish(Result("review", judging.setup, plain(facts), tables))

@@ -1,0 +1,104 @@
+"""Let a player teach itself some rules, measure it on fresh seeds, and find how it plays."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim.common.errors import InputError
+from sim.common.files import require_new_file, write_file
+from sim.learning.weights import PLAYERS_FOLDER
+from sim.matches.match import Match
+from sim.matches.naming import catalogue, found
+from sim.matches.simulator import Simulator
+from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy
+from sim.rules.loading import RulesSource, load_rules
+from sim.rules.writing import comment, toml_value
+from sim.runs.result import Result, plain
+from sim.stats.estimates import ALPHA
+from sim.stats.judging import gain_or_loss
+from sim.stats.summary import rate_columns, summarise
+from sim.studies.tools.behaviour import largest_differences
+from sim.studies.tools.options import Options
+from sim.studies.tools.study import Study
+from sim.studies.tools.styles import Strategies
+from sim.studies.tools.survey import survey
+from sim.studies.tools.training import train_in
+
+_MEASURING_SHARE, _MOST_WATCHED = 4, 2000
+
+
+def _saved_text(player: Strategy, weights_file: str) -> str:
+    (weights,) = player.weights
+    keys = {"format": SAVED_FORMAT, "game": player.game, "strategy": LEARNED, "weights": weights_file}
+    note = f"A player that taught itself {weights.rules.name}. Keep this file and its weights together."
+    lines = (f"{key} = {toml_value(value)}" for key, value in (keys | {"fingerprint": weights.fingerprint}).items())
+    return "\n".join([comment(note), *lines, ""])
+
+
+def _save(study: Study, player: Strategy, path: str | Path | None) -> str | None:
+    (weights,) = player.weights
+    saved = study.save("player.toml", _saved_text(player, f"{PLAYERS_FOLDER}/{weights.fingerprint}.npz"))
+    if path and (outside := study.save_outside(path, _saved_text(player, Path(path).with_suffix(".npz").name))):
+        if not Path(path).with_suffix(".npz").exists():
+            write_file(Path(path).with_suffix(".npz"), weights.content)
+        return outside
+    return saved
+
+
+def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) -> pd.DataFrame:
+    """The player and then `expert`, alone among each style, on the same deals."""
+    rows, alpha = [], ALPHA / len(pairs)
+    for own, expert in pairs:
+        trials = study.play([own, expert], own.setup.blocks_for(games), f"Measuring ({own.setup.labels[-1]})", None)
+        rate, experts = (trial.totals.win_rates("strategy")[0] for trial in trials)
+        gain = rate.minus(experts, alpha)
+        rows.append(
+            {"name": own.setup.labels[-1], **rate_columns(rate), "expert_win_rate": experts.value}
+            | {"gain": gain.value, "joint_low": gain.low, "joint_high": gain.high, "outcome": gain_or_loss(gain)}
+        )
+    return pd.DataFrame(rows)
+
+
+def train(
+    rules: RulesSource, *, styles: Strategies = (), save: str | Path | None = None, **options: Unpack[Options]
+) -> Result:
+    """`games` train the player, about five minutes' worth by default. The result's `player` is the strategy."""
+    with Study("train", options) as study:
+        if options.get("scheduler") or options.get("precision") is not None:
+            raise InputError(
+                "train learns on this machine's threads, from -n games. It takes no scheduler or precision."
+            )
+        rules = load_rules(rules)
+        study.check_save(save)
+        if save and not options.get("resume"):
+            require_new_file(Path(save).with_suffix(".npz"), ".npz")
+        (expert,), recipe = found(rules.game, "expert"), catalogue().recipe(rules.game)
+        fields = found(rules.game, styles or catalogue().usual_styles(rules.game))
+        fields = [expert, *(field for field in fields if field.label != expert.label)]
+        # Under another name, it is rotated through the seats of its own kind as the player is.
+        yardstick, seed = expert.named("one expert"), study.fresh_seed("measure")
+        references = [Match(rules, [yardstick, field][: rules.players], seed) for field in fields]
+        games = study.games_as_begun(recipe.usual_games)
+        study.open(
+            Match(rules, [expert], study.seed).setup, {"games": games, "styles": [each.label for each in fields]}
+        )
+        player = train_in(study, rules, games)
+        pairs = [(Match(rules, [player, field], seed), each) for field, each in zip(fields, references, strict=True)]
+        measured = min(study.setup.game.usual_games // _MEASURING_SHARE, max(games // _MEASURING_SHARE, 40))
+        tables = {"against": _against_each(study, pairs, measured)}
+        own, own_table = pairs[0][0], Match(rules, [player], seed)
+        among, alone = study.play(
+            [own, own_table], [own.setup.blocks_for(measured), measured // 2], "Its own table", None
+        )
+        tables["seats"] = summarise(alone.setup, alone.totals, study.margin)[1]["seats"]
+        tables["behaviour"] = largest_differences(own, min(measured, _MOST_WATCHED))
+        tables["habits"] = survey(Simulator(own), among.totals).habits
+        facts: dict[str, Any] = {"trained_games": games, "par": 1 / rules.players, "blocks": among.totals.blocks}
+        facts |= {"outcome": tables["against"]["outcome"][0], "fingerprint": player.weights[0].fingerprint}
+        facts |= {"shown_in": f"trials/{own.setup.identity}", "saved": _save(study, player, save)}
+        facts |= {"own_table": {"games": alone.totals.games, "unfinished": alone.totals.unfinished}}
+        result = study.result(plain(facts), tables, replace(own.setup, seed=study.seed))
+        result.player = player
+        return study.finish(result)

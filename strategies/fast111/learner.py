@@ -1,0 +1,105 @@
+"""What a learned player of Fast 111's sees: the cards left, and the cars as an option would leave them.
+
+Saved players rest on the order and sizes of these features; see sim/learning/weights.py.
+"""
+
+from typing import Any
+
+from sim.engine.referee import FAR, NOBODY
+from sim.engine.steward_state import QUESTION
+from sim.games.fast111.state import (
+    BARRIER,
+    FINISH,
+    FORWARDS,
+    NOWHERE,
+    Decision,
+    Effect,
+    Option,
+    Race,
+    lane_of,
+    row_of,
+    unpack,
+)
+from sim.jit.kernels import kernel
+from sim.learning.mind import UNKNOWN, Mind, card_in, end_group, one_of, show
+from sim.learning.rule_features import describe_symbols
+from sim.learning.thinking import thinker
+from strategies.fast111.outlook import count_cards, finish_chance
+from strategies.fast111.senses import preview
+
+DECISIONS, NEEDS_ITS_BOARD = tuple(Decision), True
+_SHARES = 8
+
+
+@kernel
+def _describe_position(race: Race, mind: Mind, params: Any) -> None:
+    left = race.cards_left + race.cards_kept
+    for card in range(race.rules.kinds):
+        count = race.rules.cards[card].count
+        # Against its share of a fresh deck, in thirds.
+        share = 3 * (count - race.discards[card]) * race.rules.deck_size // (count * left) if race.cards_left else 3
+        if mind.card_slot[card] != UNKNOWN:
+            show(mind, mind.card_slot[card] * _SHARES + min(share, _SHARES - 1))
+    end_group(mind, mind.kinds * _SHARES)
+    one_of(mind, 8 * race.cards_left // race.rules.deck_size, 8)
+    count_cards(race, params)
+
+
+@kernel
+def _ways_ahead(race: Race, after: Any, space: int) -> int:
+    ways = 0
+    for side in range(3):
+        ahead = race.track.going[FORWARDS].step[space][side]
+        is_open = ahead != BARRIER
+        for car in range(race.players):
+            is_open &= (after.space[car] != ahead) | after.off[car]
+        ways += is_open
+    return ways
+
+
+@kernel
+def _describe_option(race: Race, mind: Mind, params: Any, index: int) -> None:
+    track, is_as_it_is = race.track, index == NOBODY or race.decision == QUESTION
+    option = Option(race.me, NOWHERE) if is_as_it_is else unpack(race.options[index])
+    after, nearest, front_row = preview(race, option), FAR, 0
+    for car in range(race.players):
+        nearest = min(nearest, track.to_go[after.space[car]])
+        front_row = max(front_row, row_of(after.space[car]) * (not after.off[car]))
+    # Who plays next follows from whether this play counts for the own car, and whether it was the first.
+    side = 0 if option.car == race.me else 1
+    side = (
+        2 + (race.open_cars >> race.me & 1) if option.space == NOWHERE and race.decision != Decision.USE_CARD else side
+    )
+    side = 4 if race.decision == Decision.MOVE_LEADER and side == 0 else side
+    one_of(mind, 2 * side + race.first_play, 10)
+    is_ruled = race.effect == Effect.RULE and race.decision == Decision.USE_CARD
+    card_in(
+        mind, race.card if is_ruled else NOBODY, (option.car - race.me) % race.players, race.players * (mind.rules > 0)
+    )
+    describe_symbols(race, mind, option.space)
+    own = track.to_go[after.space[race.me]]
+    for later in range(race.players):
+        car = race.me + later - race.players * (race.me + later >= race.players)
+        space, is_off = after.space[car], after.off[car]
+        steps = track.to_go[space]
+        one_of(mind, row_of(space) * track.lanes + lane_of(space), track.rows * track.lanes)
+        one_of(mind, 32 * steps // (track.route + 1) if steps > 16 else 32 + steps, 49)
+        one_of(mind, steps - nearest, 24)
+        one_of(mind, steps - own + 12, 25)
+        one_of(mind, 4 if is_off else _ways_ahead(race, after, space), 5)
+        one_of(mind, row_of(space) >= front_row and not is_off, 2)
+        one_of(mind, int(12 * finish_chance(params.memory, steps)), 12)
+    for car in range(race.players):  # Opponents share these, so what is learned of one holds for all.
+        if car != race.me:
+            show(mind, min(max((track.to_go[after.space[car]] - own + 15) // 2, 0), 15) + 16 * after.off[car])
+    end_group(mind, 32)
+    one_of(mind, 8 * nearest // (track.route + 1), 8)
+
+
+@kernel
+def _outcome_of(race: Race, index: int) -> float:
+    car, space = unpack(race.options[index])
+    return 1.0 * (car == race.me) if space == FINISH else -1.0
+
+
+think = thinker(_describe_position, _describe_option, _outcome_of)
