@@ -86,6 +86,8 @@ class _Examination:
         match = Match(rules, [train_in(self.study, rules, training), expert], seed)
         (trial,) = self.study.play([match], match.setup.blocks_for(games // 4), "Measuring", None)
         deeds = largest_differences(match, min(games, _WATCHED_GAMES))
+        # What it does more comes first. What it does less mostly follows, as when it cuts games short.
+        deeds = deeds.iloc[(deeds["a_game"] < deeds["others_a_game"]).argsort(kind="stable")]
         self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), alpha))
         rate = rate_columns(trial.totals.win_rates("strategy")[0])
         return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate}])

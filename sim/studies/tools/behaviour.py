@@ -24,7 +24,7 @@ _DEEDS = {
     Happened.PIT_STOP: "makes a pit stop",
     Happened.HIT_WALL: "hits a wall",
     Happened.BLOCKED: "is blocked",
-    Happened.REJOINED: "puts back on the track",
+    Happened.REJOINED: "restarts",
     Happened.NO_USE: "has no use for {}",
     Happened.ANSWERED: "takes up a house rule's offer",
     Happened.HOUSE_RULE: "sets off a house rule",

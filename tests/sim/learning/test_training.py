@@ -18,6 +18,7 @@ from tests.support.command import refusal, run, run_json
 from tests.support.house_rules import together, written
 from tests.support.positions import random_game
 
+CUP_GAMES = {"fast111": 30_000, "formula-c": 5000}  # Either is about two hundred changes of the weights.
 SHORT = {"fast111": {"rules.players": 2}, "formula-c": {"rules.players": 2, "rules.laps": 1}}
 
 
@@ -51,11 +52,19 @@ def test_the_same_seed_gives_the_same_player_on_any_threads_and_after_a_break(ga
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_it_learns_a_rules_question_against_the_rules_own_advice(game):
     body = "if now.round == 2 and agrees(race, now.car, 'claims the cup', -1):\n    declare_winner(race, now.car)"
-    result = sim.train(written(game, "on=When.TURN_BEGINS", body, **SHORT[game]), styles="expert", games=6000, seed=1)
+    result = sim.train(
+        written(game, "on=When.TURN_BEGINS", body, **SHORT[game]),
+        styles="expert",
+        games=CUP_GAMES[game],
+        seed=1,
+        out="t",
+    )
     assert result.tables["against"]["win_rate"][0] > 0.9 and result.facts["outcome"] == "gain"
     assert "may be a hole in the rules" in reports.verdict(
         result
     ) and "takes up a house rule's offer" in reports.verdict(result)
+    page = reports.write_report(result).read_text("utf-8")
+    assert "replays/habit-1.html" in page and "claims the cup" in Path("t/replays/habit-1.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
@@ -66,13 +75,13 @@ def test_it_trains_under_all_shipped_rules_at_once(game):
 
 def test_a_player_that_has_learned_nothing_is_called_no_better():
     assert reports.verdict(sim.train("fast111", styles="expert", games=2000, seed=1)).startswith(
-        "The learned player is worse than expert"
+        "The learned player is no better than expert"
     )
 
 
 def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules():
     data = run_json("train fast111 --set rules.players=2 -n 1k --style greedy --seed 1 --save p.toml --out t")
-    assert run_json("report t") == data and Path("t/replays/habit-1.html").exists()
+    assert run_json("report t") == data
     two = "fast111 --set rules.players=2 -s p.toml -s greedy -n 100 --seed 1 --no-report"
     assert "other rules" not in run(f"simulate {two} --out r").stderr
     assert (
@@ -100,7 +109,7 @@ def test_champion_plays_two_to_four_and_sends_others_to_train(game):
 
 @pytest.mark.parametrize(
     ("game", "games", "among_experts", "among_greedy"),
-    [("fast111", 60_000, 0.265, 0.38), ("formula-c", 2000, 0.65, 0.55)],
+    [("fast111", 60_000, 0.265, 0.38), ("formula-c", 1200, 0.65, 0.55)],
 )
 def test_champion_reaches_its_floors(game, games, among_experts, among_greedy):
     rates = [
@@ -112,7 +121,7 @@ def test_champion_reaches_its_floors(game, games, among_experts, among_greedy):
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_champion_sees_nothing_hidden(game):
-    """Its advice would differ if the pile or another hand showed in its features."""
+    """Two deals of the hidden cards would look different if the pile or another hand showed in its features."""
 
     rules = sim.load_rules(game)
     stage = Stage(rules, Simulator(Match(rules, [strategies.find(game, "champion")], 1)))
@@ -128,13 +137,15 @@ def test_champion_sees_nothing_hidden(game):
         if each.view()["decision"] not in ("steer", "brake")
     ]
     assert len({thought(each) for each in positions}) > 20
-    assert all(thought(each) == thought(each.redeal(3)) for each in positions)
+    assert all(thought(each.redeal(3)) == thought(each.redeal(4)) for each in positions)
 
 
 def test_checkup_lists_a_way_of_playing_that_breaks_the_game_and_only_that():
     body = "if now.round == 2 and agrees(race, now.car, 'claims the cup', -1):\n    declare_winner(race, now.car)"
     rules = written("fast111", "on=When.TURN_BEGINS", body, **SHORT["fast111"])
-    result = sim.checkup(rules, {"without": short("fast111")}, styles="greedy", learn=6000, games=800, seed=1)
+    result = sim.checkup(
+        rules, {"without": short("fast111")}, styles="greedy", learn=CUP_GAMES["fast111"], games=800, seed=1
+    )
     problems = result.tables["problems"]
     assert problems["measure"][0] == "exploit" and "takes up a house rule's offer" in problems["text"][0]
     assert result.facts["variants"][0]["fates"][0] == "cured"

@@ -65,7 +65,7 @@ def test_a_game_played_by_hand_is_reviewed_once_it_is_won(game):
     assert data["seats"][0]["strategy"] == "person" and data["judge"] == ("champion" if game == "fast111" else "expert")
     assert [
         sum(row[key] for key in ("start", "gifts", "luck")) - row["errors"] for row in data["seats"]
-    ] == pytest.approx([row["won"] for row in data["seats"]])
+    ] == pytest.approx([int(row["won"]) for row in data["seats"]])
     assert run_json("report r") == data and "go with --review" in refusal("replay g --seed 1")
 
 
