@@ -142,7 +142,7 @@ def choose(race: Any, seat: int, words: Text) -> int:
 def agrees(race: Any, seat: int, words: Text, worth: float) -> bool:
     """A question with yes or no for an answer. The built-in players say yes if `worth` is above 0."""
     offer(race, NOBODY, 0.0)
-    offer(race, 1, float(worth))
+    offer(race, 1, worth - 1e-6 * (worth == 0))  # A tie would be settled by lot.
     return choose(race, seat, words) == 1
 
 
