@@ -40,8 +40,10 @@ from reports.console.commands import (
     supervised,
     with_folder,
 )
+from reports.console.help import Questions
 
 app = typer.Typer(
+    cls=Questions,
     help="Find out which strategy wins, and what a house rule does, in Fast 111's and Formula C Minus.",
     no_args_is_help=True,
     add_completion=False,
@@ -70,7 +72,10 @@ def checkup(
     learn_games: LearnGames = None,
     settings: Any = None,
 ) -> Any:
-    """Is this game healthy? List its problems, worst first. -n is per style and number of players."""
+    """List a game's problems, worst first. Start here.
+
+    -n is for each style and number of players.
+    """
     return sim.checkup(
         rules,
         _variants(rules, files, change, settings),
@@ -91,7 +96,7 @@ def simulate(
     fixed_seats: Annotated[bool, Option("--fixed-seats", help="Seat the strategies in the order given.")] = False,
     robust: Robust = 0,
 ) -> Any:
-    """Play many games: who wins, and are the seats and starts fair?"""
+    """See who wins, and whether the seats are fair."""
     return sim.simulate(rules, lineup, styles=styles, fixed_seats=fixed_seats, robust=robust, **options)
 
 
@@ -105,7 +110,10 @@ def habits(
     ] = "",
     styles: Styles = None,
 ) -> Any:
-    """Which habits pay, against which players? It ends in a crib sheet. -n games confirm each habit."""
+    """Find which habits pay, and get a crib sheet.
+
+    -n games confirm each habit.
+    """
     return sim.habits(rules, players=players, styles=styles, **options)
 
 
@@ -119,14 +127,20 @@ def tournament(
         list[str] | None, Option(metavar="STRATEGY", help="Play each alone among this field only.")
     ] = None,
 ) -> Any:
-    """Play every line-up of some strategies, and rank them. -n is the total."""
+    """Rank some strategies by playing them against each other.
+
+    -n is for all the line-ups together.
+    """
     return sim.tournament(rules, entrants, against=against, **options)
 
 
 @app.command()
 @study
 def sweep(rules: Any, options: Any, vary: Vary, lineup: Lineup = None, styles: Styles = None) -> Any:
-    """Vary one or two rules, or parameters of the first strategy (strategy.rate=0:1:0.1). -n is per point."""
+    """Try a rule, or a habit, at several values.
+
+    Vary one or two rules, or parameters of the first strategy (strategy.rate=0:1:0.1). -n is for each value.
+    """
     return sim.sweep(rules, lineup, vary, styles=styles, **options)
 
 
@@ -141,7 +155,10 @@ def tune(
     trial_games: Annotated[str | None, Option(metavar="N", help="For each candidate. Default: -n / 25.")] = None,
     save: Save = None,
 ) -> Any:
-    """Search a strategy's parameters for the best win rate. -n games confirm the result."""
+    """Search for a strategy's best settings.
+
+    -n games confirm the result.
+    """
     field = against or "greedy"
     return sim.tune(rules, tuned, field, generations=generations, trial_games=trial_games, save=save, **options)
 
@@ -149,7 +166,10 @@ def tune(
 @app.command()
 @study
 def train(rules: Any, options: Any, styles: Styles = None, save: Save = None) -> Any:
-    """Let a player teach itself these rules, and see what it finds. -n games train it."""
+    """Let a player teach itself, and see if it finds a hole.
+
+    -n games train it, and cannot be raised later. It takes no --precision or --scheduler.
+    """
     return sim.train(rules, styles=styles, save=save, **options)
 
 
@@ -168,7 +188,10 @@ def compare(
     learn_games: LearnGames = None,
     settings: Any = None,
 ) -> Any:
-    """What does a change of rules do to the game? -n is per line-up and set of rules."""
+    """See the game before and after a change.
+
+    -n is for each line-up and set of rules.
+    """
     variants = _variants(rules, files, change, settings)
     return sim.compare(
         rules, variants, lineup, styles=styles, retune=retune, robust=robust, learn=learn_games or learn, **options
@@ -178,7 +201,10 @@ def compare(
 @app.command()
 @study
 def cards(rules: Any, options: Any, lineup: Lineup = None, styles: Styles = None) -> Any:
-    """What does each card do to the game? -n is per card and line-up."""
+    """See what each card does to the game.
+
+    -n is for each card and line-up.
+    """
     return sim.cards(rules, lineup, styles=styles, **options)
 
 
@@ -195,7 +221,10 @@ def balance(
     styles: Styles = None,
     save: Save = None,
 ) -> Any:
-    """Search ranges of rules for those nearest to some targets. -n games confirm each finalist."""
+    """Search for rules that meet a target, such as fair seats.
+
+    -n games confirm each finalist.
+    """
     return sim.balance(rules, lineup, vary, target, styles=styles, save=save, **options)
 
 
@@ -207,7 +236,10 @@ def advise(
     lineup: Annotated[list[str] | None, strategy_option("Who plays on, in seat order. Default: expert.")] = None,
     settings: Any = None,
 ) -> Any:
-    """What should I do here? Rank the options of a position. -n is per option."""
+    """Rank your options in a game that you are playing.
+
+    -n is for each option.
+    """
     return sim.advise(position, lineup, settings=settings or (), **options)
 
 
@@ -256,6 +288,7 @@ def replay(
     review: Annotated[bool, Option("--review", help="Grade the decisions, and tell errors from luck.")] = False,
     judge: Annotated[str | None, Option(metavar="STRATEGY", help="For --review. Default: champion or expert.")] = None,
     seed: Annotated[int | None, Option(help="For --review.")] = None,
+    threads: Annotated[int | None, Option(help="For --review.")] = None,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="For --review. Default: a new folder under runs/.")
     ] = None,
@@ -263,11 +296,10 @@ def replay(
 ) -> None:
     """Watch one game of a run, move by move."""
     files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
-    if review or judge or out or seed is not None:
+    if review or judge or out or threads or seed is not None:
         is_alone = review and not (events or scores or any(files.values()))
-        with_folder(
-            partial(console.present_review, run, game, pick, judge, is_alone, as_json), games=games, seed=seed, out=out
-        )
+        reviewing = partial(console.present_review, run, game, pick, judge, is_alone, as_json)
+        with_folder(reviewing, games=games, seed=seed, out=out, threads=threads)
     elif events or games:
         supervised(console.present_events)(
             run=run, path=events, games=games, game=game, alone=not (pick or as_json or any(files.values()))
@@ -289,7 +321,7 @@ def check(
     no_report: Annotated[bool, Option("--no-report", help="Skip the picture.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Check a rules file or a position, and show what was understood: the deck, the board and the differences."""
+    """Show what was understood of a rules file or a position."""
     console.present_check(source, settings or (), out, not no_report, as_json)
 
 
@@ -311,7 +343,7 @@ def list_house_rules(
     source: Annotated[str | None, Argument(metavar="[GAME]", help="One game; by default, both.")] = None,
     as_json: Json = False,
 ) -> None:
-    """List the house rules that can be switched on by name, and their parameters."""
+    """List the ready-made house rules and their parameters."""
     console.print_house_rules(source, as_json)
 
 
@@ -324,7 +356,7 @@ def new(
     game: Annotated[str, Argument(metavar="GAME", help="fast111 or formula-c.")],
     file: Annotated[Path, Argument(metavar="FILE", help="my.toml, or my.py for a house rule or a strategy.")],
 ) -> None:
-    """Write the full rules, a house rule, a strategy or a position, to start your own from."""
+    """Write rules, a house rule, a strategy or a position to edit."""
     print(console.write_starter(what, game, file))
 
 

@@ -13,9 +13,10 @@ from reports.charts.style import png
 from reports.files.page import render
 from reports.files.replay_forms import replay_page
 from reports.replaying import Replay
-from reports.stories.shared import subtitle
+from reports.stories.assumptions import subtitle
 from reports.stories.telling import story_of
 from sim.common.words import counted, listed
+from sim.engine.narrator import in_a_line
 from sim.engine.schema import Rules
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, situation_of
@@ -51,7 +52,7 @@ def _(result: Result) -> str:
 def _(rules: Rules) -> str:
     changes = differences(built_in_rules(rules.game), rules) or ["These are the built-in rules."]
     deck = "The deck: " + ", ".join(f"{name} ×{card.count}" for name, card in rules.cards.items()) + "."
-    board = chart("board", "", "board.draw_board", rules=rules)
+    board = chart("board", rules.name, "board.draw_board", rules=rules)
     return _card(
         f"{rules.name}, for {counted(rules.players, 'player')}", [*changes, deck], (), board, provenance(rules)
     )
@@ -69,15 +70,14 @@ def _(position: Position) -> str:
     rules = position.rules
     scene = scene_of(Stage(rules), situation_of(position))
     title = f"{rules.name}, turn {position.turn}"
-    lines = [f"This turn so far: {'; '.join(scene.so_far)}."] * bool(scene.so_far)
+    lines = [f"This turn so far: {in_a_line(scene.so_far)}."] * bool(scene.so_far)
     lines += [f"Seat {scene.seat + 1} holds {listed(hand)}."] if (hand := scene.view.get("hand")) else []
     options = pd.DataFrame({"Index": range(len(scene.deeds)), f"Seat {scene.seat + 1}": scene.deeds})
     board = chart(
         "position",
-        "",
+        title,
         "position.draw_position",
         rules=rules,
-        title=title,
         cars=scene.cars,
         marks=scene.marks(),
         symbols=scene.symbols,

@@ -2,15 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from reports.files.spreadsheet import write_summary
+from reports.stories.story import Story, Watch
 from reports.stories.telling import story_of
 from sim.common.errors import InputError, ReplayMismatch
+from sim.common.files import write_file
 from sim.house_rules.catalogue import shipped
-from sim.runs.result import Result, Run
+from sim.runs.opening import open_trial
+from sim.runs.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,41 +36,39 @@ def figures(result: Result) -> dict[str, "Figure"]:
     return {chart.name: chart.draw() for section in story_of(result).sections for chart in section.charts}
 
 
-def _games_to_watch(result: Result) -> dict[str, tuple[str, Any, int | None, str | None]]:
-    """By page: the link's words, the run, and the game's number or pick."""
-    if isinstance(result, Run) and result.facts["unfinished"] < result.facts["games"]:
-        picks = {"typical": "a typical game", "biggest-comeback": "the biggest comeback"}
-        return {pick: (text, result, None, pick) for pick, text in picks.items()}
-    if result.kind != "train" or result.folder is None:
-        return {}
-    run, rows = result.folder / result.facts["shown_in"], enumerate(result.tables["behaviour"].itertuples(), 1)
-    return {f"habit-{place}": (f"a game for “{row.deed}”", run, row.game, None) for place, row in rows}
-
-
-def _write_replays(result: Result, folder: Path) -> dict[str, str]:
-    """The report's links. A run that was opened from its folder keeps its pages, and runs no house rule of its own."""
-    from reports.files.replay_forms import write_replay
+def _replay_page(result: Result, watch: Watch, path: Path) -> str | None:
+    """A run that was opened from its folder keeps its pages, and runs no house rule of its own."""
+    from reports.files.replay_forms import replay_page
     from reports.replaying import picked
 
-    links, rules = dict[str, str](), result.setup.rules
-    has_code = any(rule.source != shipped(rules.game).get(name) for name, rule in rules.in_force.items())
-    for name, (text, run, game, pick) in _games_to_watch(result).items():
-        page = f"replays/{name}.html"
+    if result.is_opened and path.exists():
+        return path.read_text("utf-8")
+    setup = (open_trial(watch.run) if isinstance(watch.run, Path) else watch.run).setup
+    has_code = any(rule.source != shipped(setup.rules.game).get(name) for name, rule in setup.rules.in_force.items())
+    is_from_python = isinstance(watch.run, Path) and not all(entrant.source for entrant in setup.entrants)
+    if is_from_python or (result.is_opened and has_code):
+        return None
+    game, pick = (None, watch.game) if isinstance(watch.game, str) else (watch.game, None)
+    write_file(path, page := replay_page(picked(watch.run, game, pick), watch.turn))
+    return page
+
+
+def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
+    pages = {}
+    for name, watch in {each.name: each for section in story.sections for each in section.watch}.items():
         try:
-            if not (result.is_opened and ((folder / page).exists() or has_code)):
-                write_replay(picked(run, game, pick), folder / page)
-            links |= {text: page} if (folder / page).exists() else {}
+            pages[name] = _replay_page(result, watch, folder / "replays" / f"{name}.html")
         except (InputError, ReplayMismatch) as error:
-            log.warning("The report has no replay of %s: %s", text, error)
-    return links
+            log.warning("The report has no replay of %s: %s", watch.text, error)
+    return {name: page for name, page in pages.items() if page}
 
 
 def write_report(result: Result, folder: str | Path | None = None) -> Path:
     """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
     from reports.files.page import write_page
 
-    where = folder or result.folder
-    if where is None:
+    if (given := folder or result.folder) is None:
         raise InputError("This result has no folder. Give write_report one.")
-    write_summary(result, Path(where))
-    return write_page(result, Path(where), _write_replays(result, Path(where)))
+    where, story = Path(given), story_of(result)
+    summary = write_summary(result, where).read_bytes()
+    return write_page(result, story, where, _replay_pages(result, story, where), summary)

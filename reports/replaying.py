@@ -1,6 +1,7 @@
 """One game of a run, move by move."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,12 +32,15 @@ from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import as_stored, check_row, watched_row
 from sim.runs.result import Run, plain
 
+Trails = dict[int, list[int]]  # by seat, the cells that a car went through
+
 
 @dataclass(frozen=True, repr=False)
 class Replay:
     setup: Setup
     row: dict[str, Any]
     steps: list[Step]
+    trails: Sequence[Trails] = ()  # by step
 
     @property
     def title(self) -> str:
@@ -86,7 +90,7 @@ class Replay:
 
 
 class _Recorder:
-    """Adds to the narrator's steps their events and the cars in full and, given strategies, their scores."""
+    """Adds to the narrator's steps the cars in full, and if asked their events and the strategies' scores."""
 
     def __init__(self, setup: Setup, state: Any, in_full: bool, scored: Sequence[Strategy] = ()) -> None:
         self._setup, self._state, self._in_full, self._scored = setup, state, in_full, scored
@@ -95,10 +99,21 @@ class _Recorder:
         self._log.rows, self._log.wanted = self._rows, -1
         self._logged: list[np.ndarray] = []
         self._steps_of_events: list[int] = []
+        self._trails: defaultdict[int, Trails] = defaultdict(dict)
+        self._cells: list[int] = []
+
+    def _follow_cars(self, event: int) -> None:
+        if self._cells or event == DEALT:
+            cells = [*map(self.narrator.cell, range(self._setup.players))]
+            for seat, (before, now) in enumerate(zip(self._cells or cells, cells, strict=True)):
+                if before != now:
+                    self._trails[len(self.narrator.steps)].setdefault(seat, [before]).append(now)
+            self._cells = cells
 
     def hear(self, event: int, a: int, b: int, c: int) -> None:
         steps, state = self.narrator.steps, self._state
         known = len(steps)
+        self._follow_cars(event)
         self.narrator.hear(event, a, b, c)
         if event == CHOSE and self._scored:
             strategy = self._scored[state.referee.player_in[state.race.me]]
@@ -108,27 +123,27 @@ class _Recorder:
             self._logged.append(logged := self._rows[: self._log.count].copy())
             self._steps_of_events += [known + seat * (event == DEALT) for seat in logged["seat"].tolist()]
             self._log.count = 0
-            self._fill_in(steps[known:])
+        self._fill_in(steps[known:])
 
     def _fill_in(self, steps: Sequence[Step]) -> None:
         for step in steps:
             cars, hands = self._pieces.view(None, None)[self._pieces.cars], self._pieces.hands()
             step.house = self._pieces.keeping.view(None) if self._setup.rules.in_force else None
             for seat, car in enumerate(step.cars):
-                car |= cars[seat] | ({"hand": hands[seat]} if hands else {})
+                car |= cars[seat] | {"steps_left": car["steps_left"]} | ({"hand": hands[seat]} if hands else {})
 
     def replay(self, row: dict[str, Any], is_over: bool = True) -> Replay:
         steps, known = self.narrator.steps, len(self.narrator.steps)
         self.narrator.finish(row["winner"], row["winner_strategy"], is_over)
+        self._fill_in(steps[known:])
         if self._in_full:
-            self._fill_in(steps[known:])
             seated = np.array(
                 [[self._setup.names.index(row[f"strategy_{seat + 1}"]) for seat in range(self._setup.players)]]
             )
             table = Decoder(self._setup).table(np.concatenate(self._logged), row["game"], seated)
             for index, event in zip(self._steps_of_events, plain(table), strict=True):
                 steps[index].events.append({key: value for key, value in event.items() if value is not None})
-        return Replay(self._setup, row, steps)
+        return Replay(self._setup, row, steps, [self._trails[index] for index in range(len(steps))])
 
 
 def record(match: Match, game: int, in_full: bool = False, scores: bool = False) -> Replay:

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.common.errors import setting
-from sim.common.words import MISSING, counted, is_known, listed, number
+from sim.common.limits import PACE
+from sim.common.words import MISSING, counted, is_known, listed, number, percent
 
 
 def printable(text: object) -> str:
@@ -44,6 +45,10 @@ def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def settings_text(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={setting(value)}" for key, value in values.items())
 
@@ -64,3 +69,11 @@ def short_count(count: int) -> str:
     return next(
         (f"{count // size}{sign}" for size, sign in ((10**6, "M"), (1000, "k")) if count % size == 0), str(count)
     )
+
+
+def equal_share(par: float) -> str:
+    return f"an equal share ({percent(par, int(not (100 * par).is_integer()))})"
+
+
+def rounds_and_minutes(turns: float, players: int) -> str:
+    return f"{number(turns / players)} rounds or about {number(turns * PACE / 60, 0)} minutes"

@@ -1,6 +1,7 @@
 """Find a strategy from its text: name, name:key=value, habit+habit, file.py or a saved file.toml."""
 
 import logging
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -121,6 +122,8 @@ def _find_code(game: str, name: str, folder: Path) -> Strategy:
     known, spelling = built_in(game), name.lower().replace("_", "-")
     if spelling == CHAMPION:
         return champion(game)
+    if spelling not in known and os.path.isfile(folder / (saved := name.removesuffix(".npz") + ".toml")):
+        raise InputError(f"Unknown strategy {quoted(name)} for {game}. Did you mean {quoted(saved)}?")
     if spelling not in known:
         raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, [*known, CHAMPION])}")
     return known[spelling]

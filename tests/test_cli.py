@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import typer
 
+import cli
 from tests.support.command import COMMAND, refusal, run, run_json
 
 
@@ -14,7 +16,17 @@ def test_a_run_prints_a_verdict_and_leaves_a_folder_that_report_rebuilds():
     printed = run("simulate fast111 -s greedy -s random -n 2k --seed 7 --out r").stdout
     assert re.search(r"greedy wins most: \d", printed) and "seed 7" in printed and "reconstruction" in printed
     assert list(pd.read_parquet("r/games")["game"]) == list(range(2000))
-    assert {path.stem for path in Path("r/charts").iterdir()} == {"strategies", "seats", "starts", "length", "track"}
+    assert {path.stem for path in Path("r/charts").iterdir()} == {
+        "strategies",
+        "seats",
+        "starts",
+        "length",
+        "track",
+        "leader",
+        "early-hits",
+        "targets",
+        "blocks",
+    }
     built = {name: Path("r", name).read_bytes() for name in ("report.html", "summary.csv")}
     for name in built:
         Path("r", name).unlink()
@@ -81,7 +93,7 @@ def test_a_search_in_which_no_game_finishes_saves_nothing(line):
 
 def test_a_time_trial_reports_its_length_and_no_win_rates():
     printed = run("simulate formula-c --set rules.players=1 -n 50").stdout
-    assert "Mean length" in printed and "Win rate" not in printed and "leader" not in printed
+    assert "Rounds" in printed and "Win rate" not in printed and "leader" not in printed
     assert run_json("sweep formula-c --vary rules.players=1,2 -n 30")["points"][0]["win_rate"] == 1
 
 
@@ -106,3 +118,11 @@ def test_help_and_bad_arguments_do_not_import_numba(line):
 def test_strategies_lists_them_with_their_parameters():
     printed = run("strategies fast111").stdout
     assert all(word in printed for word in ("greedy", "random", "opponent-first", "up_to=3", "blocker"))
+
+
+def test_help_lists_every_command_once_under_a_question():
+    sections = run("--help").stdout.partition("Is the game fair and fun?")[2]
+    assert sorted(re.findall(r"(?m)^  (\S+)", sections)) == sorted(typer.main.get_command(cli.app).commands)
+    assert (
+        sections.index("What does my house rule do?") < sections.index("compare") < sections.index("How should I play?")
+    )

@@ -1,74 +1,99 @@
-"""Draw a board with Matplotlib."""
+"""Draw a board with Matplotlib, and figures on it."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from matplotlib import colormaps
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.collections import PatchCollection
-from matplotlib.colors import Normalize, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 
-from reports.charts.style import new_figure, wrapped
-from reports.games.palette import BLUE, GREEN, MUTED, ink_on
+from reports.charts.parts import add_legend
+from reports.charts.style import SMALL, WIDTH, new_figure
+from reports.games.palette import BLACK, BLUE, GREEN, MUTED, RED, ink_on
 from reports.games.registry import board_of
-from reports.games.shapes import Board
+from reports.games.shapes import Board, Point
+from sim.common.words import percent
 from sim.engine.schema import Rules
-from sim.rules.differences import is_reconstructed_board
 
-_WIDEST, _TALLEST, _LARGEST_CELL = 9.0, 30.0, 0.36  # inches
-
-
-def cell_inches(board: Board) -> float:
-    return min(_WIDEST / board.width, _TALLEST / board.height, _LARGEST_CELL)
+_TALLEST, _CELL_INCHES = 30.0, (0.14, 0.36)
+_OUTLINE = [Path.MOVETO, *[Path.LINETO] * 3, Path.CLOSEPOLY]
 
 
-def paint(axes: Axes, board: Board, inches: float, heat: Mapping[int, str] | None = None) -> None:
-    """`heat` recolours the white and grey cells; the others keep their meaning."""
-    shapes, size = [], min(inches * 36, 10)
-    for tile in board.tiles:
-        colour, middle = tile.colour, (tile.x + tile.width / 2, tile.y + tile.height / 2)
-        if heat and tile.cell is not None and tile.cell in heat and len(set(to_rgb(colour))) == 1:
-            colour = heat[tile.cell]
-        shapes.append(Rectangle(tile[:2], tile.width, tile.height, facecolor=colour, edgecolor=MUTED, linewidth=0.5))
-        if tile.text:
-            ink = ink_on(colour)
-            axes.text(*middle, tile.text, ha="center", va="center_baseline", fontsize=size, color=ink, zorder=4)
-    axes.add_collection(PatchCollection(shapes, match_original=True))
+def paint(axes: Axes, board: Board, inches: float) -> None:
+    corners, size = defaultdict[str, list[Point]](list), min(inches * 50, SMALL)
+    middle: Any = {"ha": "center", "va": "center_baseline", "fontsize": size, "clip_on": True, "in_layout": False}
+    for x, y, width, height, colour, _, text in board.tiles:
+        corners[colour] += [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
+        if text:
+            axes.text(x + width / 2, y + height / 2, text, color=ink_on(colour), zorder=4, **middle)
+    for colour, points in corners.items():  # One path for each colour is many times quicker than a shape a tile.
+        outlines = Path(points, _OUTLINE * (len(points) // len(_OUTLINE)))
+        axes.add_artist(PathPatch(outlines, facecolor=colour, edgecolor=MUTED, linewidth=0.4, in_layout=False))
     for x, y, text in board.captions:
-        axes.text(x, y, text, ha="center", va="center_baseline", fontsize=size * 0.8, color=MUTED)
-    axes.plot(*zip(*board.finish, strict=True), color=GREEN, linewidth=4, solid_capstyle="butt")
+        axes.text(x, y, text, color=MUTED, **middle)
+    axes.plot(*zip(*board.finish, strict=True), color=GREEN, linewidth=3, solid_capstyle="butt")
     axes.set(xlim=(0, board.width), ylim=(board.height, 0), aspect="equal")
     axes.axis("off")
 
 
-def draw_board(rules: Rules, traffic: Mapping[str, int] | None = None) -> Figure:
+def board_figure(title: str, board: Board) -> tuple[Figure, Axes, float]:
+    """With the size of a cell in inches."""
+    inches = min(float(np.clip((WIDTH - 0.1) / board.width, *_CELL_INCHES)), _TALLEST / board.height)
+    figure = new_figure(title, board.height * inches + 0.1, max(board.width * inches + 0.1, WIDTH))
+    paint(axes := figure.subplots(), board, inches)
+    return figure, axes, inches
+
+
+def add_key(figure: Figure, board: Board, others: Mapping[str, Any]) -> None:
+    tiles = {meaning: Patch(facecolor=colour, edgecolor=MUTED) for meaning, colour in board.legend.items()}
+    key = {**others, **tiles, "finish": Line2D([], [], color=GREEN, linewidth=3)}
+    add_legend(figure, list(key.values()), list(key))
+
+
+def _dots(axes: Axes, board: Board, inches: float, counts: Mapping[str, float]) -> dict[str, Any]:
+    """Their areas are in proportion, and the largest leaves its cell's corners to be seen. Returns their key."""
+    most, style = max(counts.values()), dict[str, Any](color=RED, alpha=0.75)
+    shown = {cell: count for cell, count in counts.items() if count > most / 100}
+    area = (0.85 * 72 * inches) ** 2 / most
+    spots = np.array([board.spots[int(cell)] for cell in shown])
+    axes.scatter(spots[:, 0], spots[:, 1], area * np.array(list(shown.values())), linewidths=0, zorder=3, **style)
+    steps = (float(f"{most / part:.2g}") for part in (1, 3, 10))
+    return {
+        f"{step:,g}": Line2D([], [], marker="o", markersize=(area * step) ** 0.5, mew=0, linestyle="none", **style)
+        for step in steps
+    }
+
+
+def draw_board(title: str, rules: Rules, counts: Mapping[str, float] | None = None, route: bool = True) -> Figure:
+    """`counts` are by cell."""
     board = board_of(rules)
-    inches = cell_inches(board)
-    title = rules.name + (" (reconstructed board)" if is_reconstructed_board(rules) else "")
-    width = max(board.width * inches, 8.0)
-    figure = new_figure(title, board.height * inches + (1.5 if traffic else 1.1), width)
-    axes = figure.subplots()
-    axes.set_title(wrapped(board.note, int(width * 12)), fontsize=9.5, color=MUTED)
-    heat = None
-    if traffic:
-        shades = ScalarMappable(Normalize(0, max(traffic.values())), colormaps["Oranges"])
-        most = max(traffic.values())
-        heat = {int(cell): to_hex(shades.cmap(visits / most)) for cell, visits in traffic.items()}
-        bar = figure.colorbar(
-            shades, ax=axes, location="bottom", fraction=0.12 / (board.height * inches), aspect=35, pad=0.01
-        )
-        bar.set_ticks([0, most], labels=["no traffic", "most traffic"])
-    paint(axes, board, inches, heat)
-    for stretch in board.route:
-        axes.plot(*zip(*stretch, strict=True), color=BLUE, linewidth=1.6, linestyle=(0, (1, 1.2)))
-    coloured = {meaning: c for meaning, c in board.legend.items() if not (traffic and meaning == "long space")}
-    handles = [
-        *(Patch(facecolor=colour, edgecolor=MUTED, label=meaning) for meaning, colour in coloured.items()),
-        Line2D([], [], color=GREEN, linewidth=4, label="finish"),
-        Line2D([], [], color=BLUE, linestyle=":", label="a shortest route"),
+    figure, axes, inches = board_figure(title, board)
+    key = _dots(axes, board, inches, counts) if counts else {}
+    for stretch in board.route * route:
+        (key["shortest way"],) = axes.plot(*zip(*stretch, strict=True), color=BLUE, linestyle=(0, (1, 1.2)), zorder=3)
+    add_key(figure, board, key)
+    return figure
+
+
+def draw_starts(title: str, rules: Rules, rates: Sequence[float]) -> Figure:
+    """The part of the board with the starts, and each one's win rate on it."""
+    board = board_of(rules)
+    spots = np.array([board.spots[cell] for cell in board.starts])
+    low, high = spots.min(axis=0) - (2.5, 1.5), spots.max(axis=0) + np.array([2.5, 1.5])
+    inches = min((WIDTH - 0.1) / (high[0] - low[0]), 0.62, 6 / (high[1] - low[1]))
+    board.tiles = [
+        tile._replace(text=tile.text * (tile.cell not in board.starts))
+        for tile in board.tiles
+        if low[0] - tile.width <= tile.x <= high[0] and low[1] - 1 <= tile.y <= high[1]
     ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), fontsize=9, columnspacing=1.2)
+    figure = new_figure(title, (high[1] - low[1]) * inches + 0.1)
+    paint(axes := figure.subplots(), board, inches)
+    for start, ((x, y), rate) in enumerate(zip(spots, rates, strict=True), 1):
+        text = f"no. {start}\n{percent(rate)}" if inches > 0.55 else percent(rate, 0)
+        axes.text(x, y, text, ha="center", va="center", color=BLACK, size=min(inches * 26, SMALL), zorder=5)
+    axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
     return figure

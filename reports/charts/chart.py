@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Chart:
     name: str  # of its file
-    caption: str
+    title: str
     painter: str  # "module.function" in this package, which is imported only if the chart is wanted
     arguments: dict[str, Any]
-    note: str = ""  # who played, under which rules
+    note: str = ""  # who played, under which rules, in how many games
+    guide: str = ""  # how to read it
 
     def draw(self) -> "Figure":
         from reports.charts.style import add_note, styled
@@ -23,8 +24,8 @@ class Chart:
         module, _, function = self.painter.rpartition(".")
         paint: Callable[..., Figure] = getattr(import_module(f"reports.charts.{module}"), function)
         with styled():
-            figure = paint(**self.arguments)
-            add_note(figure, self.note)
+            figure = paint(title=self.title, **self.arguments)
+            add_note(figure, f"{self.guide} {self.note}".strip())
         return figure
 
 
@@ -41,8 +42,8 @@ class Panel(NamedTuple):
     par: Any = None
 
 
-def chart(name: str, caption: str, painter: str, **arguments: Any) -> Chart:
-    return Chart(name, caption, painter, arguments)
+def chart(name: str, title: str, painter: str, *, note: str = "", guide: str = "", **arguments: Any) -> Chart:
+    return Chart(name, title, painter, arguments, note, guide)
 
 
 def panel_of(

@@ -1,6 +1,6 @@
 """Draw a position: the board, the cars, the options and a move."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,13 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Polygon
 
-from reports.charts.board import cell_inches, paint
-from reports.charts.style import new_figure, wrapped
-from reports.games.palette import INK, MUTED, SEATS, YELLOW, ink_on
+from reports.charts.board import add_key, board_figure
+from reports.charts.style import SMALL
+from reports.games.palette import BLACK, BLUE, SEATS, YELLOW, ink_on
 from reports.games.registry import Symbols, board_of
-from reports.games.shapes import NOSES, Board, Point, racing
+from reports.games.shapes import NOSES, Board
 from sim.engine.schema import Rules
-from sim.rules.differences import is_reconstructed_board
 
 Cars = Sequence[Mapping[str, Any]]
 Marks = Sequence[Sequence[Any]]  # each option's cell and facing, either of which may be None
@@ -23,11 +22,8 @@ _BESIDE = dict(zip(("up", "right", "down", "left"), NOSES, strict=True))
 
 
 def _draw_cars(axes: Axes, board: Board, cars: Cars, size: float) -> None:
-    sharing = Counter[Point]()
-    for seat, car in racing(cars):
-        spot, colour = (board.verges if car["off"] else board.spots)[car["cell"]], SEATS[seat]
-        x, y = spot[0] - 0.5 * sharing[spot], spot[1]
-        sharing[spot] += 1
+    for seat, (x, y) in board.places_of(cars).items():
+        car, colour = cars[seat], SEATS[seat]
         if car["heading"] is not None:
             dx, dy = NOSES[car["heading"]]
             nose = [(x + 0.72 * dx, y + 0.72 * dy), (x + 0.3 * dy, y + 0.3 * dx), (x - 0.3 * dy, y - 0.3 * dx)]
@@ -59,13 +55,20 @@ def _draw_marks(
         label = ",".join(map(str, places[:3])) + "…" * (len(places) > 3)
         box = {"boxstyle": "square,pad=0.1", "facecolor": YELLOW if best in places else "white", "linewidth": 0.8}
         axes.text(
-            *spot, label, ha="center", va="center", size=size * (0.8 if len(label) < 4 else 0.6), bbox=box, zorder=8
+            *spot,
+            label,
+            ha="center",
+            va="center",
+            size=size * (0.9 if len(label) < 4 else 0.7),
+            color=BLACK,
+            bbox=box,
+            zorder=8,
         )
 
 
 def draw_position(
-    rules: Rules,
     title: str,
+    rules: Rules,
     cars: Cars,
     marks: Marks = (),
     path: Sequence[int] = (),
@@ -75,23 +78,16 @@ def draw_position(
 ) -> Figure:
     """The `marks` are numbered from `first`. `path` is the cells of a move."""
     board = board_of(rules, symbols)
-    inches = cell_inches(board)
-    size, width = min(inches * 36, 10), max(board.width * inches, 8.0)
-    figure = new_figure(
-        title + " (reconstructed board)" * is_reconstructed_board(rules), board.height * inches + 1.1, width
-    )
-    axes = figure.subplots()
-    axes.set_title(wrapped(board.note, int(width * 12)), fontsize=9.5, color=MUTED)
-    board.tiles = [tile._replace(text="") if tile.text.isdigit() else tile for tile in board.tiles]  # of the starts
-    paint(axes, board, inches)
+    board.tiles = [tile._replace(text="") if tile.cell in board.starts else tile for tile in board.tiles]
+    figure, axes, inches = board_figure(title, board)
+    size = min(inches * 50, SMALL)
     _draw_cars(axes, board, cars, size)
     _draw_marks(axes, board, cars, dict(enumerate(marks, first)), best, size)
-    handles: list[Any] = [Line2D([], [], color=SEATS[0], marker="o", markersize=10, linestyle="", label="a seat")]
+    key: dict[str, Any] = {"a seat": Line2D([], [], color=SEATS[0], marker="o", markersize=10, linestyle="")}
     if any(cell is not None for cell, _ in marks):
-        handles.append(Patch(facecolor="white", edgecolor=INK, label="an option's number"))
+        key["an option"] = Patch(facecolor="white", edgecolor=BLACK)
     if len(set(path)) > 1:
         xs, ys = zip(*(board.spots[cell] for cell in path), strict=True)
-        handles += axes.plot(xs, ys, color=INK, linewidth=2, zorder=5, marker=".", label="the whole move")
-    handles += [Patch(facecolor=colour, edgecolor=MUTED, label=meaning) for meaning, colour in board.legend.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), fontsize=9, columnspacing=1.0)
+        (key["the whole move"],) = axes.plot(xs, ys, color=BLUE, linewidth=2, zorder=5, marker=".")
+    add_key(figure, board, key)
     return figure

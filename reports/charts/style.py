@@ -1,64 +1,107 @@
-"""The look that all charts share."""
+"""The look that all charts share. They are narrow, so that their text can be read on a phone."""
 
+import functools
+import logging
 import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import BytesIO, StringIO
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
-from matplotlib.text import Annotation
+from matplotlib.font_manager import fontManager
+from rich.cells import cell_len
 
-from reports.games.palette import INK, MUTED
+from reports.games.palette import GRID, INK, MUTED
 from reports.words import printable
 
-WIDTH = 8.0  # inches
+WIDTH = 5.2  # inches
+SMALL = 9.5  # points: the least that a phone can show at this width
+_DPI = 170
 _SETTINGS: Any = {
     "text.parse_math": False,  # Names are the user's, and a $ in one is a dollar sign.
     "text.usetex": False,
-    "font.size": 10.5,
-    "text.color": INK,
-    "axes.labelcolor": INK,
+    "svg.fonttype": "none",  # The reader's browser draws the text, in any script.
+    "font.size": 10,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor"], "white"),
     "axes.edgecolor": MUTED,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.titlesize": 10.5,
-    "grid.color": "#e6e6e6",
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # Left to itself, Matplotlib measures every tick again to place a title.
+    "grid.color": GRID,
     "legend.frameon": False,
+    "legend.fontsize": SMALL,
+    "legend.columnspacing": 1.0,
+    "legend.handletextpad": 0.4,
 }
+# For names in other scripts, on Linux, Windows and a Mac.
+_OTHER_FONTS = (
+    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Emoji", "Noto Sans Symbols2", "Symbola"),
+    *("Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Segoe UI Emoji"),
+    *("Hiragino Sans", "Arial Unicode MS"),
+)
+
+
+@functools.cache
+def _fonts() -> list[str]:
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # Some of them have no bold.
+    installed = {font.name for font in fontManager.ttflist}
+    return ["DejaVu Sans", *(name for name in _OTHER_FONTS if name in installed)]
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The page's tables still show such a name.
+def styled(**settings: Any) -> Iterator[None]:
+    with mpl.rc_context(_SETTINGS | {"font.family": _fonts()} | settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
-def wrapped(text: object, width: int = 30) -> str:
-    return textwrap.fill(printable(text), width, break_on_hyphens=False)
+def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
+    """`width` is in Latin letters, of which a Japanese one or an emoji takes two."""
+    line = printable(text)
+    letters = max(width * len(line) // max(cell_len(line), len(line), 1), 2)
+    return textwrap.fill(line, letters, break_on_hyphens=False, max_lines=most_lines, placeholder="…")
 
 
 def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
-    heading = wrapped(title, int(width * 8.5))
-    heading += "\n "  # room for add_note
-    figure = Figure(figsize=(width, height + 0.25 * heading.count("\n")), layout="constrained")
-    figure.suptitle(heading, x=0.012, ha="left", fontsize=13, fontweight="bold")
+    """`height` is that of all below the heading, for which `add_note` makes room."""
+    figure = Figure(figsize=(width, height), layout="constrained")
+    heading = wrapped(title, int(width * 9), 4)
+    figure.suptitle(heading, x=0.01, y=1, ha="left", fontsize=12, fontweight="bold").set_in_layout(False)
     return figure
 
 
 def add_note(figure: Figure, text: str) -> None:
-    """A line under the title."""
-    line = textwrap.shorten(printable(text), int(figure.get_figwidth() * 12.5), placeholder=" …")
-    note = Annotation(line, (0, 0), (0, 3), figure.texts[0], "offset points", va="bottom", fontsize=9.5, color=MUTED)
-    figure.add_artist(note).set_in_layout(False)
+    """Put the title at the top, and the note under it."""
+    title, (width, height) = figure.texts[0], figure.get_size_inches()
+    note = wrapped(text, int(width * 13), 6)
+    under_title = 0.1 + 0.21 * len(title.get_text().splitlines())
+    whole = height + under_title + 0.165 * len(note.splitlines()) + 0.03
+    figure.set_figheight(whole)
+    title.set_y(1 - 0.06 / whole)
+    figure.text(0.01, 1 - under_title / whole, note, va="top", fontsize=SMALL, color=MUTED).set_in_layout(False)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole))
 
 
 def png(figure: Figure) -> bytes:
     content = BytesIO()
     with styled():
-        figure.savefig(content, format="png", dpi=130)
+        figure.savefig(content, format="png", dpi=_DPI, pil_kwargs={"compress_level": 2})
     return content.getvalue()
+
+
+def png_and_svg(figure: Figure, name: str) -> tuple[bytes, str]:
+    """The second is an element for a page, on which no other has this `name`."""
+    picture, drawing = png(figure), StringIO()
+    with styled(**{"svg.hashsalt": name}):
+        figure.set_layout_engine(None)  # It is laid out already.
+        figure.savefig(
+            drawing, format="svg", transparent=True, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    return picture, "<svg" + drawing.getvalue().partition("<svg")[2]

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from reports.console.house_rules import described, say_house_rules
 from reports.console.scenes import print_scene
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
+from reports.games.registry import board_of
 from reports.games.text_board import KEY
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
@@ -58,7 +60,7 @@ def _draw(rules: Rules, out: Path | None, picture: Chart) -> Path:
     if out and (out.is_file() or not RunFolder(out).is_empty):
         raise InputError(f"{out} is not an empty folder and is never overwritten. Give a new --out.")
     path = (out or new_folder_under(NEW_FOLDER.parent, f"{rules.game}-check")) / "board.png"
-    write_file(path, png(picture.draw()))
+    write_file(path, png(replace(picture, guide=board_of(rules).note, note=provenance(rules)).draw()))
     return path
 
 
@@ -66,10 +68,9 @@ def _present_position(situation: Situation, folder: Path | None, picture: bool, 
     rules, scene = situation.rules, scene_of(Stage(situation.rules), situation)
     board = chart(
         "board",
-        "",
+        rules.name,
         "position.draw_position",
         rules=rules,
-        title=rules.name,
         cars=scene.cars,
         marks=scene.marks(),
         symbols=scene.symbols,
@@ -104,7 +105,7 @@ def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bo
             Simulator(Match(rules, strategies.lineup(rules.game, ["random", "greedy"][: rules.players]), 0)).play(
                 0, _TRIAL_GAMES
             )
-    drawn = _draw(rules, folder, chart("board", "", "board.draw_board", rules=rules)) if picture else None
+    drawn = _draw(rules, folder, chart("board", rules.name, "board.draw_board", rules=rules)) if picture else None
     for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.
         log.warning("%s", remark)
     if as_json:

@@ -11,15 +11,19 @@ from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
 from reports.output import verdict, write_report
 from reports.replaying import replay
-from reports.stories.shared import subtitle
+from reports.stories.assumptions import own_changes, subtitle
+from reports.stories.glossary import terms_in
 from reports.stories.telling import story_of
-from reports.words import printable
+from reports.words import lower_first, printable, upper_first
 from sim.common.errors import InputError
 from sim.common.files import require_new_file
+from sim.common.limits import PACE
 from sim.common.words import counted
 from sim.rules.differences import provenance
 from sim.runs.events import events
 from sim.runs.result import INNER, Result
+
+_PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 
 
 def print_result(result: Result) -> None:
@@ -32,7 +36,12 @@ def print_result(result: Result) -> None:
             print_table(out, section.table.columns, section.table.values)
     for index, sentence in enumerate(story.verdict):
         say(out, sentence, "" if index else "bold")
-    say(out, provenance(result.setup.rules), "dim")
+    for words, command in story.next_steps:
+        say(out, f"Next: {lower_first(words)}" + (f":\n   {command}" if command else "."))
+    terms = terms_in(story.verdict, {}, result.facts.get("pace", PACE))
+    if explained := [f"{upper_first(term)}: {terms[term]}." for term in terms if term not in _PLAIN_ENOUGH]:
+        say(out, "\n" + " ".join(explained), "dim")
+    say(out, " ".join([*own_changes(result), provenance(result.setup.rules)]), "dim")
 
 
 def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
@@ -96,7 +105,9 @@ def present_review(
     run: Path, game: int | None, pick: str | None, judge: str | None, is_alone: bool, as_json: bool, options: Any
 ) -> None:
     if not is_alone:
-        raise InputError("--judge, --seed and --out go with --review, which writes a report and no other file.")
+        raise InputError(
+            "--judge, --seed, --threads and --out go with --review, which writes a report and no other file."
+        )
     with plug_ins_aside():
         result = sim.review(run, game, pick, judge=judge, **options)
     present(result, as_json, report=True)

@@ -15,7 +15,7 @@ from reports.charts.board import paint
 from reports.charts.style import styled
 from reports.games.palette import INK, MUTED, SEATS, SYMBOL_PINK, ink_on
 from reports.games.registry import board_of
-from reports.games.shapes import NOSES, Board, Point, racing
+from reports.games.shapes import NOSES, Board, Point
 from reports.replaying import Replay
 from reports.words import printable
 from sim.engine.narrator import Step
@@ -52,8 +52,8 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
             x, y = pixel(board.spots[space])
             pen.rectangle((x - cell * 0.45, y - cell * 0.45, x + cell * 0.45, y + cell * 0.45), SYMBOL_PINK)
             pen.text((x, y), symbol, INK, digits, "mm")
-        for seat, car in racing(step.cars):
-            x, y = pixel((board.verges if car["off"] else board.spots)[car["cell"]])
+        for seat, place in board.places_of(step.cars).items():
+            car, (x, y) = step.cars[seat], pixel(place)
             if car["heading"] is not None:
                 (dx, dy), r = NOSES[car["heading"]], cell * 0.3
                 pen.polygon(

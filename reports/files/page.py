@@ -1,34 +1,110 @@
-"""The HTML page, with its charts inside it and beside it."""
+"""The report: one page that holds its charts, its replays and its figures."""
 
 import base64
+import re
 from collections.abc import Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from reports.charts.style import png
-from reports.stories.shared import assumptions, subtitle
-from reports.stories.telling import story_of
+from reports.charts.style import png_and_svg
+from reports.games import palette
+from reports.stories.assumptions import (
+    assumptions,
+    own_changes,
+    rules_tried,
+    settings_of_strategies,
+    strategies_met,
+    subtitle,
+)
+from reports.stories.glossary import terms_in, texts_of
+from reports.stories.story import Section, Story
 from sim.common.files import write_file
+from sim.common.limits import PACE
 from sim.runs.result import Result
 from sim.version import __version__
 
 _TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True, undefined=StrictUndefined
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+_PHONE_LETTERS = 33
+
+
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`((?:insidelane|replay|--)[^`]*)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _in_single_quotes(page: str) -> Markup:
+    """The usual escaping would double the size of a page that is mostly JSON."""
+    return Markup("'" + page.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;") + "'")
+
+
+def _is_wide(table: pd.DataFrame) -> bool:
+    """Whether it is too wide for a phone even with a word to a line."""
+    columns = ([heading, *cells] for heading, cells in table.items())
+    return (
+        sum(max(len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns) > _PHONE_LETTERS
+    )
+
+
+_TEMPLATES.filters |= {"with_code": _with_code, "in_single_quotes": _in_single_quotes}
+_TEMPLATES.tests["wide"] = _is_wide
 
 
 def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(version=__version__, **values)
+    return _TEMPLATES.get_template(template).render(version=__version__, palette=palette, **values)
 
 
-def write_page(result: Result, folder: Path, links: Mapping[str, str]) -> Path:
-    story, pictures = story_of(result), {}
+def _terms(result: Result, story: Story) -> list[dict[str, str]]:
+    """For the verdict, its folded rest, and each section. What is folded may never be read."""
+    strategies, pace = strategies_met(result), result.facts.get("pace", PACE)
+    parts = [([*story.verdict[: story.told_first], *(words for words, _ in story.next_steps)], True)]
+    parts += [(story.verdict[story.told_first :], False), *((texts_of(each), each.leads) for each in story.sections)]
+    by_part, known = [], set[str]()
+    for texts, is_shown in parts:
+        terms = terms_in(texts, strategies, pace)
+        by_part.append({term: meaning for term, meaning in terms.items() if term not in known})
+        known |= set(terms) if is_shown else set()
+    return by_part
+
+
+def _folds(story: Story, terms: list[dict[str, str]]) -> list[list[tuple[Section, dict[str, str]]]]:
+    """The sections with their terms. Those that fold away together are in one list."""
+    pairs = zip(story.sections, terms, strict=True)
+    return [list(group) for _, group in groupby(pairs, lambda pair: pair[0].fold or id(pair[0]))]
+
+
+def write_page(result: Result, story: Story, folder: Path, replays: Mapping[str, str], summary: bytes) -> Path:
+    """`replays` are pages, by the names of the story's games to watch."""
+    drawings = {}
     for chart in (chart for section in story.sections for chart in section.charts):
-        content = png(chart.draw())
-        write_file(folder / "charts" / f"{chart.name}.png", content)
-        pictures[chart.name] = base64.b64encode(content).decode()
-    values = {"subtitle": subtitle(result), "assumptions": assumptions(result), "links": links}
-    write_file(folder / "report.html", render("report.html", story=story, pictures=pictures, **values))
+        picture, drawing = png_and_svg(chart.draw(), chart.name)
+        write_file(folder / "charts" / f"{chart.name}.png", picture)
+        drawings[chart.name] = Markup(drawing)
+    in_verdict, in_more, *in_sections = _terms(result, story)
+    page = render(
+        "report.html",
+        story=story,
+        subtitle=subtitle(result),
+        tried=rules_tried(result),
+        terms=in_verdict,
+        more_terms=in_more,
+        own_changes=own_changes(result),
+        folds=_folds(story, in_sections),
+        headline=re.split(r"(?<=[a-z%)][.:]) (?=[A-Za-z0-9])", story.verdict[0], maxsplit=1),
+        drawings=drawings,
+        replays=replays,
+        assumptions=assumptions(result),
+        settings=settings_of_strategies(result),
+        summary=base64.b64encode(summary).decode(),
+    )
+    write_file(folder / "report.html", page)
     return folder / "report.html"

@@ -1,48 +1,90 @@
 """A replay as a page, a GIF or JSON Lines."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from reports.games.palette import GREEN, SEATS, SYMBOL_PINK, ink_on
-from reports.games.registry import board_of
+from reports.games.palette import SEATS, ink_on
+from reports.games.registry import board_of, cards_in_words
+from reports.games.shapes import Board, Point, racing
+from reports.games.standings import heading_for, house_text, shown
 from reports.replaying import Replay
+from reports.stories.assumptions import explained
+from reports.stories.glossary import terms_in
 from sim.common.errors import InputError
 from sim.common.files import write_file
-from sim.rules.differences import provenance
+from sim.common.limits import PACE
+from sim.rules.differences import differences, provenance
+from sim.rules.loading import built_in_rules
 
-_DRAWN = ("cell", "off", "heading", "steps_left", "out")
+_STANDING = ("steps_left", "laps", "off", "powerups", "hand", "pits", "owes")
 
 
-def replay_page(replay: Replay) -> str:
+def routes(replay: Replay, board: Board) -> Iterator[list[tuple[int, list[Point]]]]:
+    """By step: each seat that moved, with a line of its route."""
+    for (before, step), trails in zip(pairwise([replay.steps[0], *replay.steps]), replay.trails, strict=True):
+        on_track = {seat: car["cell"] for seat, car in racing(before.cars) if not car["off"]}
+        yield [
+            (seat, line)
+            for seat, cells in trails.items()
+            if seat in on_track
+            for line in board.way(cells, set(on_track.values()) - set(cells), step.shown)
+        ]
+
+
+def _page_data(replay: Replay, board: Board) -> dict[str, Any]:
+    rules, texts = replay.setup.rules, dict[str, int]()
+    keys = [key for key in _STANDING if any(car.get(key) for step in replay.steps for car in step.cars)]
+
+    def once(text: str) -> int:
+        """A long game says the same things many times over."""
+        return texts.setdefault(text, len(texts))
+
+    steps = []
+    for step, ways in zip(replay.steps, routes(replay, board), strict=True):
+        places = board.places_of(step.cars)
+        cars = [
+            [
+                places.get(seat),
+                car["heading"],
+                car["steps_left"],
+                [once(shown(car.get(key) or ("0" if key in _STANDING[:2] else ""))) for key in keys],
+            ]
+            for seat, car in enumerate(step.cars)
+        ]
+        steps.append(
+            {"turn": step.turn, "text": step.text, "shown": step.shown, "symbols": step.symbols, "cars": cars}
+            | {"decisions": [each | {"options": [*map(once, each["options"])]} for each in step.decisions]}
+            | {"ways": ways, "house": once(house_text(rules, step.house) if step.house else "")}
+        )
+    return {
+        "steps": steps,
+        "texts": list(texts),
+        "headings": [*map(heading_for, keys)],
+        "spots": board.spots,
+        "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
+        "route": replay.setup.game.route(rules),
+        "cards": cards_in_words(rules),
+    }
+
+
+def replay_page(replay: Replay, turn: int = 0) -> str:
+    """It opens at the first step of that turn."""
     from reports.files.page import render
 
-    board, rules = board_of(replay.setup.rules, ()), replay.setup.rules
-    data: dict[str, object] = {
-        "steps": [
-            vars(step)
-            | {
-                "events": [],
-                "house": None,
-                "cars": [{key: car[key] for key in _DRAWN if key in car} for car in step.cars],
-            }
-            for step in replay.steps
-        ],
-        "spots": board.spots,
-        "verges": board.verges,
-    }
-    data |= {
-        "colours": SEATS,
-        "symbolColour": SYMBOL_PINK,
-        "inks": [*map(ink_on, SEATS)],
-        "route": replay.setup.game.route(rules),
-        "seats": replay.seats,
-    }
+    rules = replay.setup.rules
+    board = board_of(rules, ())
+    data = _page_data(replay, board)
+    terms = terms_in([*data["headings"], *data["cards"].values()], {}, PACE)
     return render(
         "replay.html",
         replay=replay,
         board=board,
-        data=data,
-        finish=GREEN,
-        symbols=rules.brought("symbols"),
+        data=data | {"opening": next((index for index, step in enumerate(replay.steps) if step.turn >= turn), 0)},
+        ink_on=ink_on,
+        terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
+        house_rules=explained(rules, differences(built_in_rules(rules.game), rules)),
         provenance=provenance(rules),
     )
 

@@ -1,4 +1,4 @@
-"""Each game's board."""
+"""Each game's board and cards."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -23,3 +23,12 @@ def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:
     if names:
         board.legend[", ".join(f"{symbol} {name}" for symbol, name in names.items())] = SYMBOL_PINK
     return board
+
+
+def cards_in_words(rules: Rules) -> dict[str, str]:
+    in_words = module_of(rules.game, "reports.games.{}.cards").in_words
+    targets = {"any": "", "leader": "the leader", "last": "whoever is last", "next-ahead": "the next one ahead"}
+    return {
+        name: in_words(card) + f". Only on {targets[card.target]}" * (card.target != "any")
+        for name, card in rules.cards.items()
+    }

@@ -1,6 +1,7 @@
 """Boards as plain shapes, for charts and replays to draw."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,8 +29,24 @@ class Board:
     captions: list[tuple[float, float, str]] = field(default_factory=list)
     finish: list[Point] = field(default_factory=list)
     route: list[list[Point]] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)  # their cells, in order
     spots: dict[int, Point] = field(default_factory=dict)  # cell -> where a car stands
     verges: dict[int, Point] = field(default_factory=dict)  # cell -> where a car waits that left the track there
+
+    def places_of(self, cars: Iterable[Mapping[str, Any]]) -> dict[int, Point]:
+        """By seat. Cars that are off the track in one row stand one beyond another, level with that row."""
+        sharing = defaultdict(list)
+        for seat, car in racing(cars):
+            sharing[(self.verges if car["off"] else self.spots)[car["cell"]]].append(seat)
+        return {
+            seat: (x, y - place * min(0.88, 1.1 / max(len(seats) - 1, 1)))
+            for (x, y), seats in sharing.items()
+            for place, seat in enumerate(seats)
+        }
+
+    def way(self, cells: Sequence[int], taken: Collection[int], card: str) -> list[list[Point]]:
+        """The lines that show a car's move through these cells, past the `taken` ones, when that card was shown."""
+        return [[self.spots[cell] for cell in cells]]
 
 
 def racing(cars: Iterable[Mapping[str, Any]]) -> list[tuple[int, Mapping[str, Any]]]:

@@ -42,8 +42,9 @@ def text_board(
             put(*ends.get(cell, board.spots[cell]), str(number), "bold underline")
     for seat, car in racing(cars):
         x, y = board.verges[car["cell"]] if car["off"] else ends.get(car["cell"], board.spots[car["cell"]])
+        beside = sum(other["off"] and board.verges[other["cell"]] == (x, y) for _, other in racing(cars[:seat]))
         put(
-            x,
+            max(x - beside, 0),
             y,
             f"{seat + 1}{'!' if car['off'] else _FACING[car['heading']]}",
             f"bold {ink_on(SEATS[seat])} on {SEATS[seat]}",

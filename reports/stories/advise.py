@@ -7,6 +7,7 @@ from reports.stories.shared import JOINT_RANGE, RANGE, more_games, rates_shown, 
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, points, some_of, with_range
 from sim.common.words import listed, percent
+from sim.engine.narrator import in_a_line
 from sim.runs.result import Result
 from sim.stats.judging import TOO_SMALL, games_to_settle
 
@@ -79,12 +80,12 @@ def tell(result: Result) -> Story:
     ]
     shown = pd.DataFrame(rows, columns=[f"Seat {facts['seat']}", "Win rate", RANGE, "From the best", JOINT_RANGE, ""])
     title = f"Seat {facts['seat']}'s options, numbered from the best" if rows else "The position"
-    board = chart("position", title, "position.draw_position", rules=result.setup.rules, title=title, best=1, **drawing)
-    so_far = f"This turn so far: {'; '.join(facts['so_far'])}. " * bool(facts["so_far"])
+    board = chart("position", title, "position.draw_position", rules=result.setup.rules, best=1, **drawing)
+    so_far = f"This turn so far: {in_a_line(facts['so_far'])}. " * bool(facts["so_far"])
     method = "Each option is played out with the same luck, and all that the seat cannot see is dealt afresh each time."
     labels = [f"{row.seat} ({row.strategy})" for row in seats.itertuples()]
     sections = [
-        Section(title, so_far + method * bool(rows), shown if rows else None, [board]),
+        Section(title, so_far + method * bool(rows), shown if rows else None, [board], leads=True),
         Section("Each seat's chance", "", rates_shown(seats, "Seat", labels), in_terminal=not rows),
     ]
     return Story(f"{result.setup.rules.name}: advice", _verdict(result) + unfinished_sentences(result)[:1], sections)

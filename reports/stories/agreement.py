@@ -6,21 +6,23 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from reports.charts.chart import Panel, panel_of
-from reports.words import some_of
+from reports.words import some_of, upper_first
 from sim.common.words import listed, percent
 from sim.runs.result import Result
 from sim.stats.findings import DEPENDS, EVERY, NONE, SOME, falls_short_of
 from sim.stats.measures import by_importance
+
+OPENINGS = {  # of the lists of findings that are not told in full
+    EVERY: "Also changing for every style",
+    DEPENDS: "The styles also disagree on",
+    SOME: "Clear for some styles only",
+}
 
 
 class Wording(NamedTuple):
     question: str  # "Whether the seats are fair"
     claim: Callable[[int], str]  # from the direction: "the seats are unfair"
     detail: Callable[[str], str]  # from a style's name: its figures
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def by_name(result: Result) -> dict[str, Result]:
@@ -63,12 +65,7 @@ def told(
     sentences = [sentence(rows, wording_of(head)) for rows, head in zip(groups[:most], heads, strict=False)]
     if heads and heads[0].holds_for == SOME:
         sentences.insert(0, "Nothing was found that clearly holds for every style.")
-    openings = {
-        EVERY: "Also changing for every style",
-        DEPENDS: "The styles also disagree on",
-        SOME: "Clear for some styles only",
-    }
-    for holds_for, opening in openings.items():
+    for holds_for, opening in OPENINGS.items():
         if labels := list(dict.fromkeys(label_of(head) for head in heads[most:] if head.holds_for == holds_for)):
             sentences.append(f"{opening}: {some_of(labels, 4)}.")
     return sentences
@@ -76,9 +73,7 @@ def told(
 
 def seat_line(title: str, seats: pd.DataFrame, par: float | None) -> Panel:
     rates = (100 * seats[column].to_numpy(float) for column in ("win_rate", "low", "high"))
-    return panel_of(
-        title, "Per cent of games won", [int(seat) for seat in seats["seat"]], *rates, par=par and 100 * par
-    )
+    return panel_of(title, "Games won, %", [int(seat) for seat in seats["seat"]], *rates, par=par and 100 * par)
 
 
 def seats_shown(heading: str, rows: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from reports.stories.agreement import by_name, in_order, sentence
 from reports.stories.changes import (
+    before_and_after_section,
     changes_chart,
     changes_shown,
     comparable,
@@ -14,9 +15,10 @@ from reports.stories.changes import (
     moved_sentences,
 )
 from reports.stories.changes_by_style import change_wording, seats_section, styles_section
+from reports.stories.measure_words import LENGTHS, noun_of
 from reports.stories.shared import among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, lower_first, settings_text, with_range
+from reports.words import figure_and_range, settings_text, with_range
 from sim.common.errors import setting
 from sim.common.words import listed, number
 from sim.runs.result import Result
@@ -34,9 +36,9 @@ def _target_sentence(result: Result, row: Any, target: dict[str, float]) -> str:
         with_range(row.variant, row.variant_low, row.variant_high, row.unit),
         _figure(row.baseline, row.unit),
     )
-    head = f"On fresh seeds, {among(result)}, {lower_first(row.label)}"
+    head = f"On fresh seeds, {among(result)}, {noun_of(row.name, row.label)}" + ", in turns," * (row.name in LENGTHS)
     if row.outcome == NOT_COMPARABLE:
-        return f"{head} is {found}, with another number of players and so another par."
+        return f"{head} is {found}, with another number of players and so another equal share."
     if value - tolerance <= row.variant_low and row.variant_high <= value + tolerance:
         outcome = "meets"
     else:
@@ -119,8 +121,12 @@ def tell(result: Result) -> Story:
         *unfinished_sentences(result),
     ]
     picture = changes_chart("differences", "the balanced rules", changes)
-    before_and_after = Section("Before and after", lineups_text(result), changes_shown(changes), [picture])
-    sections = [_finalists_section(result), before_and_after, *seats_section([result])]
+    sections = [
+        before_and_after_section([result], changes["rules"].iloc[0], "the balanced rules", "before-after"),
+        _finalists_section(result),
+        Section("Every measure", lineups_text(result), changes_shown(changes), [picture]),
+        *seats_section([result]),
+    ]
     return Story(f"{result.setup.rules.name}: a search for balance", verdict, sections)
 
 
@@ -143,7 +149,7 @@ def _whose_gap_sentences(result: Result) -> list[str]:
         if nearer:
             return [
                 "Under the rules as given, "
-                f"{lower_first(row.label)} clearly misses its target for {listed(missing)} but not "
+                f"{noun_of(row.name, row.label)} clearly misses its target for {listed(missing)} but not "
                 f"for {listed(nearer, 'or')}, so the gap rests on how people play."
             ]
     return []
@@ -163,4 +169,8 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
         "No other measure clearly changes for any style."
     ]
     verdict += [*search_sentences(result, result.facts["winner"]), *saved_sentences(result)]
-    return verdict, [*seats_section(result.styles), styles_section(result, subject, "the balanced rules", "styles")]
+    return verdict, [
+        before_and_after_section(result.styles, subject, "the balanced rules", "before-after"),
+        *seats_section(result.styles),
+        styles_section(result, subject, "the balanced rules"),
+    ]

@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from reports.charts.chart import chart, panel_of
+from reports.charts.chart import Chart, chart, panel_of
 from reports.stories.agreement import Wording, by_name, in_order, told
 from reports.stories.changes import (
     CHANGED_KEY,
-    UNIT_NAMES,
     change_panel,
     change_phrase,
     comparable,
@@ -17,15 +16,17 @@ from reports.stories.changes import (
     lineups_text,
 )
 from reports.stories.changes_by_style import change_wording
+from reports.stories.measure_words import noun_of
 from reports.stories.shared import JOINT_RANGE, among, more_games, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, lower_first, with_range
+from reports.words import figure_and_range, upper_first, with_range
 from sim.common.words import listed, number, percent
 from sim.runs.result import Result
 from sim.stats.findings import SOME
 from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
 from sim.stats.measures import by_importance
 
+_MOST_MEASURES, _MOST_CARDS = 3, 6
 _SHOWN = {
     "turns": "Turns",
     "seat_advantage": "Seat advantage",
@@ -36,39 +37,33 @@ _SHOWN = {
 }
 
 
+def _what_matters(removed: pd.DataFrame) -> list[Chart]:
+    """For the measures that some card clearly changes, the cards that change them most."""
+    changed, panels = by_importance(removed[(removed["outcome"] == CHANGED) & removed["name"].isin(_SHOWN)]), []
+    for name, rows in list(changed.groupby("name", sort=False))[:_MOST_MEASURES]:
+        rows = rows.loc[rows["difference"].abs().nlargest(_MOST_CARDS).index].sort_values("difference")
+        unit, heading = rows["unit"].iloc[0], upper_first(noun_of(str(name)))
+        axis = "Change" + {"turns": " in turns", "drama": " in steps"}.get(str(name), " in points" * (unit != "number"))
+        panels.append(change_panel(heading, axis, [f"without {card}" for card in rows["card"]], rows, unit))
+    guide = f"Only clear changes are drawn, and the {_MOST_CARDS} largest of each kind."
+    title = "The cards that matter most"
+    return [chart("removed", title, "changes.effects", panels=panels, key=CHANGED_KEY[:1], guide=guide)] * bool(panels)
+
+
 def _removed_section(result: Result) -> Section:
     removed = result.tables["removed"]
-    columns, panels = {"Without": list(dict.fromkeys(removed["card"]))}, []
+    columns = {"Without": list(dict.fromkeys(removed["card"]))}
     for name, heading in _SHOWN.items():
         rows = removed[removed["name"] == name]
         if len(rows) == len(columns["Without"]):
-            unit = rows["unit"].iloc[0]
-            cells = (
-                figure_and_range(row.difference, row.low, row.high, unit, True)[0].removesuffix(" points")
-                for row in rows.itertuples()
-            )
             columns[heading] = [
-                cell + (" *" if changed else "  ")
-                for cell, changed in zip(cells, rows["outcome"] == CHANGED, strict=True)
+                figure_and_range(row.difference, row.low, row.high, row.unit, True)[0].removesuffix(" points")
+                + (" *" if row.outcome == CHANGED else "  ")
+                for row in rows.itertuples()
             ]
-            panels.append(
-                change_panel(
-                    rows["label"].iloc[0], f"Change {UNIT_NAMES[unit] and 'in points'}", rows["card"], rows, unit
-                )
-            )
-    title = "What changes when a card is taken out (* beyond luck and the margin)"
-    picture = chart(
-        "removed",
-        title,
-        "many_runs.effects",
-        title=title.partition(" (")[0],
-        panels=panels,
-        key=CHANGED_KEY,
-        columns=3,
-    )
-    text = "The change when all copies leave the deck; rates are in points. summary.csv has every measure, with ranges."
-    text += f" {lineups_text(result)}"
-    return Section(title, text, pd.DataFrame(columns), [picture], headed=True)
+    title = "What changes when a card is taken out (* a clear change)"
+    text = f"All its copies leave the deck. Rates are in points. {lineups_text(result)}"
+    return Section(title, text, pd.DataFrame(columns), _what_matters(removed), headed=True, leads=True)
 
 
 def _dealt_section(dealt: pd.DataFrame) -> Section:
@@ -85,7 +80,7 @@ def _dealt_section(dealt: pd.DataFrame) -> Section:
         "What a card in the opening deal is worth",
         change_panel("", "Change in win rate, in percentage points", dealt["name"], dealt, "rate"),
     )
-    picture = chart("dealt", title, "many_runs.effects", title=title, panels=[panel], key=CHANGED_KEY)
+    picture = chart("dealt", title, "changes.effects", panels=[panel], key=CHANGED_KEY)
     text = "One player always begins with the card, in place of a random one: face up if it is a POWERUP."
     return Section(
         title,
@@ -114,7 +109,9 @@ def tell(result: Result) -> Story:
     removed, sections, verdict = result.tables["removed"], [_removed_section(result)], []
     for _, rows in list(by_importance(removed[removed["outcome"] == CHANGED]).groupby("name", sort=False))[:3]:
         row = next(rows.loc[[rows["difference"].abs().idxmax()]].itertuples())
-        verdict.append(f"Without {row.card}, {among(result)}, {change_phrase(row)}: the largest change seen in that.")
+        verdict.append(
+            f"Without {row.card}, {among(result)}, {change_phrase(result, row)}: the largest such change seen."
+        )
     if "dealt" in result.tables:
         dealt = result.tables["dealt"]
         best, sections = next(dealt.itertuples()), [*sections, _dealt_section(dealt)]
@@ -161,27 +158,28 @@ def _by_style_section(result: Result, name: str, title: str, scale: int) -> list
             for card, each in cells.groupby("subject", sort=False)
         ]
     )
+    largest = rows[rows["shows"] != 0].groupby("subject")["value"].agg(lambda values: values.abs().max())
+    drawn = pd.DataFrame({"subject": largest.nlargest(_MOST_CARDS).index}).merge(rows)
     panels = [
         panel_of(
             style,
-            "Change" + " in points" * (scale > 1),
+            "Change in points" if scale > 1 else "Change in turns",
             list(each["subject"]),
             *(scale * each[c].to_numpy(float) for c in ("value", "low", "high")),
             marked=list(each["shows"] != 0),
         )
-        for style, each in rows.groupby("style", sort=False)
+        for style, each in drawn.groupby("style", sort=False)
     ]
-    picture = chart(
-        f"styles-{name}", title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY, columns=4, alike=True
-    )
-    return [Section(f"{title} (* beyond luck and the margin)", "", table, [picture], headed=True)]
+    guide = f"Up to {_MOST_CARDS} cards that matter most. A hollow dot is no clear change."
+    picture = chart(f"styles-{name}", title, "changes.effects_by_style", panels=panels, guide=guide)
+    return [
+        Section(f"{title} (* a clear change)", "", table, [picture] * bool(panels), headed=True, leads=bool(panels))
+    ]
 
 
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
-    labels = dict(
-        zip(result.tables["removed"]["name"], map(lower_first, result.tables["removed"]["label"]), strict=True)
-    )
-    labels = {name: f"{label} without" for name, label in labels.items()} | {"dealt": "the worth of being dealt"}
+    labels = {row.name: f"{noun_of(row.name, row.label)} without" for row in result.tables["removed"].itertuples()}
+    labels["dealt"] = "the worth of being dealt"
     largest: dict[
         tuple[str, str], pd.DataFrame
     ] = {}  # for each measure, one card that all agree on and one that they do not

@@ -1,34 +1,91 @@
 """Paired differences as sentences, tables and charts."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from reports.charts.chart import Chart, Panel, chart, panel_of
+from reports.stories.measure_words import LENGTHS, UNITS, movement, noun_of
 from reports.stories.shared import JOINT_RANGE, among, more_games
-from reports.words import decimals, figure_and_range, lower_first, points, scale_of, some_of
-from sim.common.words import listed, number
+from reports.stories.story import Section, watch
+from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
+from sim.common.limits import PACE
+from sim.common.words import counted, listed, number
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
 from sim.stats.measures import by_importance
 
-CHANGED_KEY = "changed", "too small to matter, or unresolved (ranges allow for the number of measures)"
+CHANGED_KEY = "a clear change", "too small to matter, or unresolved"
 _MOST_NAMED = 3
-_LENGTHS = ("turns", "turns_median", "turns_p90")
+_NOTICED = 0.1
 UNIT_NAMES = {"points": "percentage points", "rate": "percentage points", "number": ""}
 
 
 def before_and_after(row: Any) -> tuple[str, str]:
     """With as many decimals as the change is known to."""
     scale, suffix = scale_of(row.unit), {"points": " points", "rate": "%", "number": ""}[row.unit]
-    places = 0 if row.name in _LENGTHS[1:] else decimals(scale * row.joint_low, scale * row.joint_high)
+    places = 0 if row.name in LENGTHS[1:] else decimals(scale * row.joint_low, scale * row.joint_high)
     return number(scale * row.baseline, places, suffix=suffix), number(scale * row.variant, places, suffix=suffix)
 
 
-def change_phrase(row: Any) -> str:
-    before, after = before_and_after(row)
-    verdict = f" ({row.verdict})" if row.verdict in ("fair", "unfair") else ""
-    return f"{lower_first(row.label)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}{verdict}"
+def _keeps_players(result: Result, row: Any) -> bool:
+    rows = result.tables.get("differences")
+    return rows is None or not ((rows["rules"] == row.rules) & (rows["outcome"] == NOT_COMPARABLE)).any()
+
+
+def shift_text(result: Result, row: Any, joint: str = "from {} to {}") -> str:
+    """A measure before and after. A length is in rounds, if both tables are of one size, and in minutes."""
+    if row.name not in LENGTHS:
+        before, after = before_and_after(row)
+        return joint.format(before.removesuffix(" points"), after) + UNITS.get(row.name, "")
+
+    def in_units(turns_each: float, fewest: int) -> str:
+        """With the decimals that tell the two apart."""
+        ends = [[number(x / turns_each, places) for x in (row.baseline, row.variant)] for places in (fewest, 1, 2)]
+        return joint.format(*next((pair for pair in ends if pair[0] != pair[1]), ends[0]))
+
+    rounds = f"{in_units(result.setup.players, 1)} rounds, " * _keeps_players(result, row)
+    return f"{rounds}{in_units(60 / PACE, 0).removeprefix('from ' * bool(rounds))} minutes"
+
+
+def change_detail(result: Result, row: Any) -> str:
+    return "a gap going " * row.name.endswith(("_advantage", "_edge")) + shift_text(result, row)
+
+
+def change_phrase(result: Result, row: Any) -> str:
+    verdict = {"fair": ", which is fair", "unfair": ", which is unfair"}.get(row.verdict, "")
+    return f"{movement(row.name, row.difference, row.label)} ({change_detail(result, row)}{verdict})"
+
+
+def _size(row: Any) -> float:
+    return abs(row.difference) / (row.baseline if row.name == "turns" else 1)
+
+
+def _at_most(row: Any) -> str:
+    if row.name == "turns":
+        minutes = abs(row.difference) * PACE / 60
+        amount = f"about {counted(round(minutes), 'minute')}" if minutes >= 1 else "under a minute"
+    else:
+        amount = f"about 1 game in {max(round(1 / _size(row)), 1):,}"
+    return f"{movement(row.name, row.difference, row.label)} by {amount}"
+
+
+def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
+    """Whether the clear changes are large enough to feel, for each style. docs/balance.md gives the rule of thumb."""
+    felt = [
+        (who, row)
+        for who, rows in by_players.items()
+        for row in rows[rows["outcome"] == CHANGED].itertuples()
+        if row.name == "turns" or (row.unit != "number" and not row.name.endswith(("_25", "_75")))
+    ]
+    if not felt:
+        return []
+    who, largest = max(felt, key=lambda each: _size(each[1]))
+    noticing = list(dict.fromkeys(who for who, row in felt if _size(row) >= _NOTICED))
+    feel = f"{listed(noticing)} players would probably notice" if noticing else "it would be hard to notice"
+    among_them = f", for {who}" * (len(by_players) > 1)
+    return [f"At the table, {feel}. The largest clear change{among_them}: {_at_most(largest)}."]
 
 
 def comparable(rows: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +105,9 @@ def games_for(rows: pd.DataFrame, games: int) -> list[int | None]:
 def steady_sentences(result: Result, rows: pd.DataFrame) -> list[str]:
     """Of the measures that did not change, those that are known to be harmless and those that are not."""
     small, open_ = (rows[rows["outcome"] == outcome] for outcome in (TOO_SMALL, UNRESOLVED))
-    small_ones, open_ones = (some_of([*map(lower_first, each["label"])], _MOST_NAMED) for each in (small, open_))
+    small_ones, open_ones = (
+        some_of([*map(noun_of, each["name"], each["label"])], _MOST_NAMED) for each in (small, open_)
+    )
     return [
         *[f"Any change {among(result)} is too small to matter (within {margin_text(result)}) in {small_ones}."]
         * bool(small_ones),
@@ -58,10 +117,11 @@ def steady_sentences(result: Result, rows: pd.DataFrame) -> list[str]:
 
 
 def moved_sentences(result: Result, name: str, rows: pd.DataFrame) -> list[str]:
-    phrases = [change_phrase(row) for row in rows[rows["outcome"] == CHANGED].itertuples()]
-    also = some_of(phrases[2:], _MOST_NAMED, "other measure") + " change" * (len(phrases) > _MOST_NAMED + 3)
+    phrases = [change_phrase(result, row) for row in rows[rows["outcome"] == CHANGED].itertuples()]
+    also = some_of(phrases[2:], 2, "other measure") + " change" * (len(phrases) > 5)
     return [
         *[f"With {name}, {among(result)}, {listed(phrases[:2])}."] * bool(phrases),
+        *at_the_table({listed(result.setup.names): rows}),
         *[f"Also {among(result)}, {also}."] * bool(also),
     ]
 
@@ -115,7 +175,7 @@ def change_panel(title: str, axis: str, labels: Any, rows: pd.DataFrame, unit: s
 
 def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
     rows = rows[rows["outcome"] != NOT_COMPARABLE]
-    is_rate, is_length = rows["unit"] != "number", rows["name"].isin(_LENGTHS)
+    is_rate, is_length = rows["unit"] != "number", rows["name"].isin(LENGTHS)
     groups = (
         ("Chances", "Change in percentage points", rows[is_rate], "rate"),
         ("Length", "Change in turns", rows[is_length], "number"),
@@ -125,4 +185,26 @@ def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
         change_panel(title, axis, group["label"], group, unit) for title, axis, group, unit in groups if len(group)
     ]
     title = f"What changes with {name}"
-    return chart(file, title, "many_runs.effects", title=title, panels=panels, key=CHANGED_KEY)
+    return chart(file, title, "changes.effects", panels=panels, key=CHANGED_KEY)
+
+
+def before_and_after_section(results: Sequence[Result], subject: str, name: str, file: str) -> Section:
+    """The length, and what else changed most. There is one result for each style."""
+    tables = [
+        comparable(each.tables["differences"][each.tables["differences"]["rules"] == subject]) for each in results
+    ]
+    rows = by_importance(pd.concat(tables)).query("name != 'skill'")
+    changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] < rows["rank"].max())]
+    panels: dict[str, list[Any]] = {}
+    for measure in list(dict.fromkeys([*changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
+        for result, table in zip(results, tables, strict=True):
+            for row in table[table["name"] == measure].itertuples():
+                text = shift_text(result, row, "{} → {}").replace("rounds, ", "rounds\n")
+                shift = (result.facts.get("name", ""), row.baseline, row.variant, text, row.outcome == CHANGED)
+                panels.setdefault(upper_first(noun_of(measure, row.label)), []).append(shift)
+    guide = "Bold figures are clear changes."
+    picture = chart(file, f"Before and after {name}", "changes.before_and_after", panels=panels, guide=guide)
+    first, after = results[0], results[0].drawing.get("runs_after", {}).get(subject)
+    games = watch(first, "before", "a typical game before", run=first.drawing["run_before"]) if after else []
+    games += watch(first, file, "one after", run=after) if after and len(rows) > 1 else []
+    return Section("What changes most?", charts=[picture] * bool(panels), leads=True, watch=games * (len(rows) > 1))

@@ -7,19 +7,26 @@ from typing import Any
 
 import pandas as pd
 
-from reports.charts.chart import chart, panel_of
-from reports.stories.agreement import Wording, by_name, in_order, seat_line, seats_shown, told, upper_first
-from reports.stories.changes import UNIT_NAMES, before_and_after, change_phrase, comparable, margin_text
+from reports.charts.chart import chart
+from reports.stories.agreement import OPENINGS, Wording, by_name, in_order, seat_line, seats_shown, told
+from reports.stories.changes import (
+    at_the_table,
+    before_and_after,
+    change_detail,
+    change_phrase,
+    comparable,
+    margin_text,
+)
+from reports.stories.measure_words import movement, noun_of
 from reports.stories.shared import more_games
 from reports.stories.story import Section
-from reports.words import lower_first, scale_of, some_of
+from reports.words import some_of, upper_first
 from sim.common.words import MISSING, listed
 from sim.runs.result import Result
 from sim.stats.findings import DEPENDS
 from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED, games_to_settle
 
 _MARKS = {CHANGED: " *", UNRESOLVED: " ?", TOO_SMALL: "  "}
-_DRAWN = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
 _MOST_NAMED = 3
 
 
@@ -37,11 +44,11 @@ def seats_section(results: Sequence[Result]) -> list[Section]:
                 seat_line(title, seats, seats["par"].iloc[0] if table["par"].nunique() == 1 else None)
             )
     title = "Win rate by seat, before and after"
-    picture = chart(
-        "seats", title, "many_runs.series", title=title, key="Seat", panels=dict(panels), columns=2, shared=True
-    )
+    picture = chart("seats", title, "many_runs.series", key="Seat", panels=dict(panels), shared=True, as_bars=True)
     text = "Shares of the finished games, with one strategy in every seat."
-    return [Section("The seats before and after", text, seats_shown("Players", rows), [picture])]
+    changes = pd.concat(each.tables["differences"] for each in results)
+    leads = changes.loc[changes["outcome"] == CHANGED, "name"].str.startswith("seat_").any()
+    return [Section("The seats before and after", text, seats_shown("Players", rows), [picture], leads=bool(leads))]
 
 
 def change_wording(result: Result, table: str, column: str, opening: str, head: Any) -> Wording:
@@ -51,14 +58,11 @@ def change_wording(result: Result, table: str, column: str, opening: str, head: 
         rows = by_name(result)[style].tables[table]
         return next(rows[(rows[column] == head.subject) & (rows["name"] == head.name)].itertuples())
 
-    label = lower_first(row_of(head.style).label)
+    label = row_of(head.style).label
     return Wording(
-        f"{upper_first(opening)}, what happens to {label}",
-        lambda sign: (
-            f"{opening}, " * (head.holds_for != DEPENDS)
-            + f"{label if head.holds_for != DEPENDS else 'it'} {'rises' if sign > 0 else 'falls'}"
-        ),
-        lambda style: " to ".join(before_and_after(row_of(style))).replace(" points to", " to"),
+        f"{upper_first(opening)}, what happens to {noun_of(head.name, label)}",
+        lambda sign: f"{opening}, " * (head.holds_for != DEPENDS) + movement(head.name, sign, label),
+        lambda style: change_detail(result, row_of(style)),
     )
 
 
@@ -72,17 +76,22 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
             for table, each in zip(tables, result.styles, strict=True)
         )
     )
-    labels = dict(zip(rows["name"], map(lower_first, rows["label"]), strict=True))
+    labels = dict(zip(rows["name"], map(noun_of, rows["name"], rows["label"]), strict=True))
     if (rows[["joint_low", "joint_high"]] == 0).all().all():
         return [f"{name} changes nothing for any style: every measure came out exactly the same."]
     if (rows["difference"] == 0).all():
         return [f"{name} never made a difference in these games, for any style: every measure came out the same."]
     wording = partial(change_wording, result, "differences", "rules", f"with {name}")
     sentences = told(in_order(findings), wording, lambda head: labels[head.name], _MOST_NAMED)
+    by_style = {style: table[table["rules"] == subject] for style, table in zip(by_name(result), tables, strict=True)}
+    first_list = next(
+        (place for place, each in enumerate(sentences) if each.startswith(tuple(OPENINGS.values()))), len(sentences)
+    )
+    sentences[first_list:first_list] = at_the_table(by_style)
     skill = comparable(result.tables["differences"]).query("name == 'skill' and outcome == 'changed'")
     for row in skill[skill["rules"] == subject].itertuples():
         sentences.append(
-            f"With {name}, for one {' among '.join(result.facts['skill_from'])} players, {change_phrase(row)}."
+            f"With {name}, for one {' among '.join(result.facts['skill_from'])} players, {change_phrase(result, row)}."
         )
     outcomes = rows.groupby("name", sort=False)["outcome"].agg(set)
     small = [labels[each] for each in outcomes.index if outcomes[each] == {TOO_SMALL}]
@@ -106,30 +115,17 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
     return sentences
 
 
-def styles_section(result: Result, subject: str, name: str, file: str) -> Section:
+def styles_section(result: Result, subject: str, name: str) -> Section:
     """One variant's changes, with a column for each style."""
     tables = {
         style: comparable(each.tables["differences"].query("rules == @subject", local_dict={"subject": subject}))
         for style, each in by_name(result).items()
     }
     cells: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    panels = defaultdict(list)
     for style, rows in tables.items():
         for row in rows[(rows["rank"] < rows["rank"].max()) & (rows["name"] != "skill")].itertuples():
             cells[row.label][style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
-            if row.name in _DRAWN:
-                scale = scale_of(row.unit)
-                axis = f"Change {UNIT_NAMES[row.unit] and 'in points'}"
-                panels[row.label].append(
-                    panel_of(style, axis, [""], *([scale * x] for x in (row.difference, row.low, row.high)), par=0)
-                )
     table = pd.DataFrame([{"Measure": label, **row} for label, row in cells.items()]).fillna(MISSING)
-    title = f"What changes with {name}, by style"
-    picture = chart(file, title, "many_runs.series", title=title, key="", panels=dict(panels), dashes="no change")
     return Section(
-        f"{name}: before → after (* changed, ? unresolved)",
-        "An advantage is in points.",
-        table,
-        [picture] * bool(panels),
-        headed=True,
+        f"{name}: before → after (* changed, ? unresolved)", "An advantage is in points.", table, headed=True
     )

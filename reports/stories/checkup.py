@@ -1,5 +1,6 @@
 """A game's problems, worst first."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,9 +10,12 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.agreement import seat_line, seats_shown
+from reports.stories.assumptions import signature
+from reports.stories.causes import leaders_section
+from reports.stories.next_steps import PURPOSES
 from reports.stories.shared import RANGE, undoing_sentences, unfinished_sentences
-from reports.stories.story import Section, Story
-from reports.words import figure_and_range, with_range
+from reports.stories.story import Section, Story, watch
+from reports.words import figure_and_range, lower_first, some_of, with_range
 from sim.common.words import counted, listed, number, percent
 from sim.runs.result import Result
 from sim.studies.tools.problems import counts_text
@@ -28,8 +32,12 @@ _LOOKED_FOR = {
 }
 
 
+def _own_count(result: Result, cells: pd.DataFrame) -> int:
+    return cells.iloc[(cells["players"] - result.setup.players).abs().argmin()]["players"]
+
+
 def _length_sentence(result: Result, cells: pd.DataFrame, opening: str = "A") -> list[str]:
-    own = cells.iloc[(cells["players"] - result.setup.players).abs().argmin()]["players"]
+    own = _own_count(result, cells)
     rows = cells[cells["players"] == own].dropna(subset="minutes")
     lengths = listed(
         f"{number(row.rounds, 0)} rounds ({number(row.minutes, 0)} minutes) for {row.style}"
@@ -58,9 +66,15 @@ def _learning_sentences(tables: Mapping[str, Any], opening: str = "") -> list[st
 def _problem_sentences(result: Result) -> list[str]:
     problems, cells = result.tables["problems"], result.tables["cells"]
     who = f"{listed(result.facts['style_names'])}, with {counts_text(cells['players'])}"
-    head = f"{counted(len(problems), 'problem')} found, worst first" if len(problems) else "No problem was found"
+    head = "No problem was found"
+    if len(problems):
+        titles = [row.title if row.card else lower_first(row.title) for row in problems.itertuples()]
+        head = f"{counted(len(problems), 'problem')} found{', worst first' * (len(problems) > 1)}: {some_of(titles, 4)}"
     sentences = [f"{head}. It was played by {who}."]
-    sentences += [f"{place}. {row.text}\n   Next: {row.command}" for place, row in enumerate(problems.itertuples(), 1)]
+    sentences += [
+        f"{place}. {row.text}\n   {PURPOSES[row.measure]}: `{row.command}`"
+        for place, row in enumerate(problems.itertuples(), 1)
+    ]
     return (
         sentences
         + _unresolved_sentences(result.facts)
@@ -117,16 +131,25 @@ def _cells_section(result: Result, title: str, file: str, cells: pd.DataFrame) -
     table["Halfway leader wins"] = [percent(value, 0) for value in leaders]
     table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
     heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
-    picture = chart(
-        file, heading, "many_runs.series", title=heading, key="Seat", panels=dict(panels), spans=_spans(result)
+    rules = title.removeprefix("with ") if title.startswith("with ") else ""
+    note = signature(result, f"{counted(result.facts['games_each'], 'game')} at each table") + f" With {rules}." * bool(
+        rules
     )
+    picture = chart(file, heading, "many_runs.series", key="Seat", panels=dict(panels), spans=_spans(result), note=note)
     return Section(
-        title or "Every style at every number of players",
-        "A style is one strategy in every seat.",
-        table,
-        [replace(picture, note=f"Played by {listed(result.facts['style_names'])}." * title.startswith("with"))],
-        headed=bool(title),
+        title or "Every style at every number of players", "", table, [picture], headed=bool(title), leads=True
     )
+
+
+def _leaders_section(result: Result) -> Section:
+    cells, problems = result.tables["cells"], result.tables["problems"]
+    own = cells[cells["players"] == _own_count(result, cells)]
+    measures = {cell.style: pd.DataFrame(cell.measures).fillna(math.nan) for cell in own.itertuples()}
+    style, players = own["style"].iloc[0], own["players"].iloc[0]
+    run = result.drawing.get("runs", {}).get(style) if own["unfinished"].iloc[0] < own["games"].iloc[0] else None
+    games = watch(result, "typical", f"a typical game among {style} players", run=run) if run else []
+    note = signature(result, f"{counted(result.facts['games_each'], 'game')} of {players} players each")
+    return replace(leaders_section(measures, 1 / players, games, note), leads="runaway_50" in set(problems["measure"]))
 
 
 def tell(result: Result) -> Story:
@@ -145,5 +168,6 @@ def tell(result: Result) -> Story:
         for row in result.tables["skill"].itertuples()
     ]
     text = "From one expert among greedy players: 0 if it wins an equal share, and 1 if it always wins."
+    sections.append(_leaders_section(result))
     sections.append(Section("Skill", text, pd.DataFrame(skill, columns=["Players", "Skill", RANGE]), in_terminal=False))
     return Story(f"{result.setup.rules.name}: a checkup", verdict + unfinished_sentences(result), sections)

@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from reports.stories.changes import change_sentences, changes_chart, changes_shown, lineups_text
+from reports.stories.changes import (
+    before_and_after_section,
+    change_sentences,
+    changes_chart,
+    changes_shown,
+    lineups_text,
+)
 from reports.stories.changes_by_style import seats_section, styled_change_sentences, styles_section
+from reports.stories.measure_words import noun_of
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range
-from sim.common.words import percent
+from sim.common.words import counted, listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
@@ -19,7 +26,7 @@ _MOST_NAMED = 4
 def _par_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
     before = 1 / result.setup.players
     sentence = (
-        f"With {variant['name']}, par goes from {percent(before)} to {percent(variant.get('par', before))}, "
+        f"With {variant['name']}, an equal share goes from {percent(before)} to {percent(variant.get('par', before))}, "
         "so seats, starts and strategies are compared in equal shares."
     )
     return [sentence] * (variant.get("par", before) != before)
@@ -31,17 +38,23 @@ def _training_sentences(result: Result) -> list[str]:
         return []
     table = result.tables["training_seeds"]
     rows = by_importance(table[table["outcome"] == CHANGED])
+    games, usual = result.facts["trained_games"], result.facts["usual_training"]
+    weak = f" That is fewer than the usual {usual:,}, so it may have learned little." * (games < usual)
     sentences = [
-        "learned was trained afresh under each set of rules, and then all was done again from a second training seed."
+        f"learned was trained on {counted(games, 'game')} under each set of rules, "
+        f"and then all was done again from a second training seed.{weak}"
     ]
-    for row in rows[:_MOST_NAMED].itertuples():
+    holds = (rows["outcome_again"] == CHANGED) & (rows["difference"] * rows["difference_again"] > 0)
+    for row, is_held in zip(rows[:_MOST_NAMED].itertuples(), holds, strict=False):
         first, again = (
-            figure_and_range(each, each, each, row.unit, change=True)[0]
+            figure_and_range(each, row.low, row.high, row.unit, change=True)[0]
             for each in (row.difference, row.difference_again)
         )
-        holds = row.outcome_again == CHANGED and row.difference * row.difference_again > 0
-        warning = ", so do not rely on it" * (not holds)
+        warning = ", so do not rely on it" * (not is_held)
         sentences.append(f"- {row.label}, with {row.rules}: {first}, and {again} from the second seed{warning}.")
+    if len(others := rows[_MOST_NAMED:]):
+        failed = listed(noun_of(row.name, row.label) for row in others[~holds[_MOST_NAMED:]].itertuples())
+        sentences.append(f"- The second seed confirms the other changes{f', except in {failed}' * bool(failed)}.")
     return sentences
 
 
@@ -52,8 +65,15 @@ def tell(result: Result) -> Story:
         verdict += undoing_sentences(variant) + change_sentences(result, name, rows)
         verdict += _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
+        sections.append(before_and_after_section([result], name, name, f"before-after-{number}"))
         sections.append(
-            Section(name, text, changes_shown(rows), [changes_chart(f"differences-{number}", name, rows)], headed=True)
+            Section(
+                f"Every measure: {name}",
+                text,
+                changes_shown(rows),
+                [changes_chart(f"differences-{number}", name, rows)],
+                headed=True,
+            )
         )
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
     verdict += [*_training_sentences(result), *robust_sentences(result), *unfinished_sentences(result)]
@@ -73,7 +93,8 @@ def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
             *styled_change_sentences(result, name, name),
             *_par_sentences(result, variant),
         ]
-        sections.append(styles_section(result, name, name, f"styles-{number}"))
+        sections.append(before_and_after_section(result.styles, name, name, f"before-after-{number}"))
+        sections.append(styles_section(result, name, name))
     verdict += ["expert was tuned afresh under each set of rules."] * result.facts["retuned"]
     return verdict + _training_sentences(result) + styled_robust_sentences(result), sections + seats_section(
         result.styles

@@ -80,10 +80,8 @@ def _sections(result: Result, players: int) -> list[Section]:
         for style, rows in single.groupby("against", sort=False)
     ]
     title = f"What each habit adds to greedy, with {players} players"
-    key = "beyond luck", "could be luck (ranges allow for the number of habits and styles)"
-    picture = chart(
-        f"habits-{players}", title, "many_runs.effects", title=title, panels=panels, key=key, columns=4, alike=True
-    )
+    guide = "A hollow dot could be luck."
+    picture = chart(f"habits-{players}", title, "changes.effects_by_style", panels=panels, guide=guide)
     details = [
         (
             row.strategy,
@@ -95,7 +93,7 @@ def _sections(result: Result, players: int) -> list[Section]:
     ]
     text = "Each habit at the strength that did best against that style, measured again on fresh seeds."
     return [
-        Section(f"{title} (* beyond luck)", text, pd.DataFrame(grid), [picture], headed=True),
+        Section(f"{title} (* beyond luck)", text, pd.DataFrame(grid), [picture], headed=True, leads=True),
         Section(
             f"The strengths, with {players} players",
             "",

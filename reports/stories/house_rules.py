@@ -9,7 +9,7 @@ from sim.studies.tools.rule_use import BLIND, SEEN, TOLD
 
 _KNOWN = {
     BLIND: "The built-in players were blind to {}: unlike people, they played as if it were not there.",
-    SEEN: "The players saw {} in the options that they were given, but did not plan ahead.",
+    SEEN: "The built-in players saw {} in the options that they were given, but did not plan ahead.",
     TOLD: "For {}, the built-in players went by a rule's own rough figures for what a choice is worth.",
 }
 _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."

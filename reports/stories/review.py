@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from reports.charts.chart import chart
+from reports.stories.assumptions import signature
 from reports.stories.shared import RANGE, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, with_range
@@ -20,8 +21,8 @@ def _errors(result: Result) -> pd.DataFrame:
     return decisions[decisions["grade"].isin([BLUNDER, MISTAKE])].sort_values("loss", ascending=False)
 
 
-def _points(share: float) -> str:
-    return number(100 * share, 0, signed=True)
+def _points(share: float, reach: float) -> str:
+    return f"{number(100 * share, 0, signed=True)} ± {number(100 * reach, 0)}"
 
 
 def _verdict(result: Result) -> list[str]:
@@ -32,6 +33,11 @@ def _verdict(result: Result) -> list[str]:
         f"Seat {winner.seat} ({winner.strategy}) won on turn {facts['turns']}. "
         f"Its chance was at its lowest, about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
     ]
+    if gift := facts["largest_gift"]:
+        sentences.append(
+            f"Seat {gift['seat']} helped it in turn {gift['turn']}: it {gift['chosen']}, where {facts['judge']} "
+            f"{gift['advised']}. That gave the winner {with_range(gift['value'], gift['low'], gift['high'], 'points')}."
+        )
     if errors.empty:
         sentences.append(f"No decision was confirmed to be worse than what {facts['judge']} would have done.")
     sentences += [
@@ -60,15 +66,14 @@ def tell(result: Result) -> Story:
         (
             label,
             percent(row.start, 0),
-            _points(-row.errors),
-            f"{_points(-row.high)} to {_points(-row.low)}",
-            _points(row.gifts),
-            _points(row.luck),
+            _points(-row.errors, row.high - row.errors),
+            _points(row.gifts, row.gifts_reach),
+            _points(row.luck, row.luck_reach),
             "won" if row.won else "lost",
         )
         for label, row in zip(labels, seats.itertuples(), strict=True)
     ]
-    headings = ["Seat", "Chance at first", "Its errors", RANGE, "Others' errors", "Luck", ""]
+    headings = ["Seat", "Chance at first", "Its choices", "Others' choices", "Luck", ""]
     graded = [
         (
             row.turn,
@@ -85,13 +90,12 @@ def tell(result: Result) -> Story:
         "chances",
         title,
         "review.draw_chances",
-        title=title,
         chances=result.tables["chances"],
-        labels=labels,
+        labels=[label + ", who won" * bool(won) for label, won in zip(labels, seats["won"], strict=True)],
         errors=errors,
     )
     picture = replace(
-        picture, note=f"If play went on with {listed(facts['chances_by'])}, under {result.setup.rules.name}."
+        picture, note=signature(result, f"{facts['games']:,} games from these positions", listed(facts["chances_by"]))
     )
     alike = int((decisions["grade"] == AS_THE_JUDGE).sum())
     agreed = f"In {counted(alike, 'other decision')} the seat did as {facts['judge']} would."
@@ -99,10 +103,11 @@ def tell(result: Result) -> Story:
         f"{result.setup.rules.name}: a review of game {facts['reviewed_game']} of seed {facts['reviewed_seed']}",
         _verdict(result),
         [
-            Section(title, "", charts=[picture]),
+            Section(title, "", charts=[picture], leads=True),
             Section(
                 "Errors and luck",
-                "In points of the chance of winning. Each row adds up to 100 for a win and 0 for a loss.",
+                f"In points of the chance of winning, if {facts['judge']} played on in every seat, and against its "
+                "choices. Each row adds up to 100 for a win and 0 for a loss.",
                 pd.DataFrame(accounts, columns=headings),
             ),
             Section(

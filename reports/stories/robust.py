@@ -89,11 +89,10 @@ def robust_sections(result: Result) -> list[Section]:
     picture = chart(
         "robust",
         title,
-        "many_runs.effects",
-        title=title,
+        "changes.effects",
         panels=panels[:_MOST_PANELS],
         key=("holds", "unclear or reverses"),
-        columns=3,
+        columns=2,
     )
     text = "Each board and deck was generated from the seed, and is saved as a rules file in the run's boards folder."
     return [

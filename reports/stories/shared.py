@@ -7,11 +7,7 @@ import pandas as pd
 
 from reports.words import figure_and_range, settings_text, short_count, some_of
 from sim.common.words import counted, listed, percent
-from sim.matches.strategy import Entrant
-from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules
 from sim.runs.result import Result
-from sim.studies.tools.varying import PLAYERS
 
 RANGE, JOINT_RANGE = "95% range", "Range that decides"
 
@@ -29,26 +25,6 @@ def measures_shown(table: pd.DataFrame) -> pd.DataFrame:
         ends = (row.joint_low, row.joint_high) if row.unit == "points" else (row.low, row.high)
         rows.append((row.label, *figure_and_range(row.value, *ends, row.unit)))
     return pd.DataFrame(rows, columns=["Measure", "Value", RANGE])
-
-
-def subtitle(result: Result) -> str:
-    facts, parts = result.facts, [style for each in result.by_players or [result] for style in each.styles or [each]]
-    games = counted(facts["games"], "game") + f" of {facts.get('planned_games', 0):,} planned" * (
-        "planned_games" in facts
-    )
-    if len(result.styles) > 1 and not result.by_players:
-        games = (
-            f"{games} for {parts[0].facts['name']} and "
-            f"{counted(sum(each.facts['games'] for each in parts[1:]), 'game')} for the other styles"
-        )
-    elif result.by_players:
-        games = counted(sum(each.facts["games"] for each in parts), "game")
-    unfinished = sum(each.facts["unfinished"] for each in parts) if len(parts) > 1 else facts["unfinished"]
-    counts_vary = PLAYERS in facts.get("keys", ()) or result.by_players or result.kind in ("checkup", "habits")
-    return (
-        f"{games}, {unfinished:,} "
-        f"unfinished{'' if counts_vary else ', ' + counted(result.setup.players, 'player')}, seed {result.seed}"
-    )
 
 
 def among(result: Result) -> str:
@@ -82,7 +58,7 @@ def _unfinished_by_point(result: Result) -> list[str]:
         for _, row in stalled.astype(object).iterrows()
     ]
     return [
-        f"That lowers the win rates where it happens: an even share of the wins is {some_of(shares, 3, 'other point')}."
+        f"That lowers the win rates there: an equal share of the wins is {some_of(shares, 3, 'other point')}."
     ] * bool(shares)
 
 
@@ -99,46 +75,8 @@ def unfinished_sentences(result: Result) -> list[str]:
         return sentences + _unfinished_by_point(result)
     if result.kind == "simulate" and games / 100 < unfinished < games:  # Other studies pool unlike trials.
         even = percent((1 - unfinished / games) / result.setup.players)
-        sentences.append(f"That lowers every win rate: an even share of the wins is {even}.")
+        sentences.append(f"That lowers every win rate: an equal share of the wins is {even}.")
     return sentences
-
-
-def _rules_assumed(result: Result) -> str:
-    rules, varied = result.setup.rules, result.facts.get("keys", ())
-    changes = differences(built_in_rules(rules.game), rules)
-    if result.kind == "sweep":  # Its points overrule these.
-        changes = [line for line in changes if line.partition(":")[0] not in varied]
-    if result.kind in ("compare", "cards", "balance", "checkup"):
-        return "The baseline is the built-in rules" + (f", changed in: {'; '.join(changes)}." if changes else ".")
-    beside = " beside what is varied" * any(not key.startswith("strategy.") for key in varied)
-    return (
-        f"Changed from the built-in rules{beside}: {'; '.join(changes)}."
-        if changes
-        else f"No house rule is in force{beside}."
-    )
-
-
-def assumptions(result: Result) -> list[str]:
-    lines = [provenance(result.setup.rules), _rules_assumed(result)]
-    lines += [f"{rule['name']}: {rule['about'] or 'No description.'}" for rule in result.facts.get("house_rules", ())]
-    entrants = [entrant for each in (result, *result.styles) for entrant in each.setup.entrants]
-    entrants += [Entrant(**entrant) for entrant in result.facts.get("entrants", ())]
-    for index, entrant in enumerate({entrant.label: entrant for entrant in entrants}.values()):
-        values = [
-            f"{key} is varied"
-            if index == 0 and f"strategy.{key}" in result.facts.get("keys", ())
-            else f"{key} = {value:.4g}"
-            for key, value in entrant.values.items()
-        ]
-        before = "as given, " * (index == 0 and result.kind == "tune")
-        lines.append(
-            f"{entrant.label}: {entrant.about or 'No description.'}" + f" ({before}{', '.join(values)})" * bool(values)
-        )
-    return [
-        *lines,
-        "Each range covers the luck of the deal and nothing else: "
-        "another board, another deck or human players may give other results.",
-    ]
 
 
 def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list[str]:

@@ -1,5 +1,8 @@
 """What one line-up's games showed."""
 
+import math
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,13 +10,16 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.agreement import Wording, by_name, in_order, seat_line, seats_shown, told
+from reports.stories.causes import board_sections, early_hits_section, leaders_section, targets_section
+from reports.stories.next_steps import alarms
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import among, measures_shown, more_games, rates_shown, unfinished_sentences
-from reports.stories.story import Section, Story
-from reports.words import points, with_range
+from reports.stories.story import Section, Story, Watch, watch
+from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
+from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
 from sim.runs.result import Result
-from sim.stats.findings import LONG_MINUTES, NONE, PACE, SOME, findings_of_games
+from sim.stats.findings import LONG_MINUTES, NONE, SOME, findings_of_games
 from sim.stats.judging import UNRESOLVED, games_to_settle
 
 
@@ -22,7 +28,7 @@ def _strategy_sentences(result: Result) -> list[str]:
     if len(table) == 1:
         return []
     best = next(table.sort_values("win_rate", ascending=False, kind="stable").itertuples())
-    rate = f"{with_range(best.win_rate, best.low, best.high)} of its games, where par is {percent(result.facts['par'])}"
+    rate = f"{with_range(best.win_rate, best.low, best.high)} of its games, against {equal_share(result.facts['par'])}"
     leads = pairs[pairs["better"] == best.name]
     if not leads["separated"].all():
         level = leads[~leads["separated"]]
@@ -52,65 +58,103 @@ def spread_of(result: Result, grouping: str) -> str:
     )
 
 
-def _advantage_sentences(result: Result) -> list[str]:
+def _advantage_sentences(result: Result) -> tuple[dict[str, str], list[str]]:
+    """By measure; and what would settle those that are unresolved."""
     measures, margin = result.tables["measures"].set_index("name"), result.facts["margin"]
-    sentences, needed = [], []
+    sentences, needed, share = {}, [], equal_share(result.facts["par"])
     for grouping, noun in (("seat", "seats"), ("start", f"{result.setup.game.start_word}s")):
-        if f"{grouping}_advantage" not in measures.index or result.setup.players == 1:
+        if (name := f"{grouping}_advantage") not in measures.index or result.setup.players == 1:
             continue
-        gap, spread = measures.loc[f"{grouping}_advantage"], spread_of(result, grouping)
-        wordings = {
-            "fair": f"The {noun} are fair {among(result)}: each is within {points(margin)} of par.",
-            "unfair": f"The {noun} are unfair {among(result)}: {spread}.",
+        gap, spread = measures.loc[name], spread_of(result, grouping)
+        sentences[name] = {
+            "fair": f"The {noun} are fair {among(result)}: each is within {points(margin)} of {share}.",
+            "unfair": f"The {noun} are unfair {among(result)}: {spread}, against {share}.",
             UNRESOLVED: f"Whether the {noun} are fair to within {points(margin)} {among(result)} is "
             f"unresolved: {spread}.",
-        }
-        sentences.append(wordings[gap["verdict"]])
+        }[gap["verdict"]]
         if gap["verdict"] == UNRESOLVED:
             needed.append(games_to_settle(result.facts["games"], gap["joint_high"] - gap["value"], margin / 100))
-    return sentences + more_games(needed, "that")
+    return sentences, more_games(needed, "that")
 
 
 def _length_sentence(result: Result) -> str:
-    measures, turns = result.tables["measures"].set_index("name")["value"], result.facts["turns"]
+    longest, players = _measure(result, "turns_p90")["value"], result.setup.players
     return (
-        f"A finished game {among(result)} takes {number(turns['mean'])} turns on average, all players' together; "
-        f"9 in 10 are over by turn {measures['turns_p90']:.0f}."
+        f"A finished game {among(result)} takes {rounds_and_minutes(result.facts['turns']['mean'], players)}; "
+        f"9 in 10 are over within {counted(math.ceil(longest / players), 'round')}."
     )
 
 
-def _runaway_sentences(result: Result) -> list[str]:
-    findings = findings_of_games(result.tables, result.facts["par"])
-    return [
-        f"The leader runs away {among(result)}: whoever leads at halfway wins {percent(each.value, 0)}."
-        for each in findings
+def _runaway_sentences(result: Result) -> dict[str, str]:
+    return {
+        each.name: f"The leader runs away {among(result)}: whoever leads at halfway wins {percent(each.value, 0)}."
+        for each in findings_of_games(result.tables, result.facts["par"])
         if each.name == "runaway_50" and each.shows
-    ]
+    }
+
+
+def _alarm_order(result: Result) -> Callable[[str], int]:
+    """A measure's place: the worst comes first, and those that give no alarm last."""
+    names = [symptom.measure for symptom in alarms(result)]
+    return lambda name: names.index(name) if name in names else len(names)
 
 
 def _verdict(result: Result) -> list[str]:
     if result.facts["unfinished"] == result.facts["games"]:
         return []
-    return [
-        *_strategy_sentences(result),
-        *_advantage_sentences(result),
-        *_runaway_sentences(result),
-        _length_sentence(result),
-        *robust_sentences(result),
-        *unfinished_sentences(result),
-    ]
+    advantages, to_settle = _advantage_sentences(result)
+    sentences = {name: [each] for name, each in (advantages | _runaway_sentences(result)).items()}
+    sentences |= {"settle": to_settle, "turns": [_length_sentence(result)], "robust": robust_sentences(result)}
+    sentences["finished"] = unfinished_sentences(result)
+    in_order = sorted(sentences, key=_alarm_order(result))
+    return [*_strategy_sentences(result), *(sentence for name in in_order for sentence in sentences[name])]
 
 
-def _rates_section(result: Result, key: str, heading: str, labels: list[str], text: str, shown: bool = True) -> Section:
-    table, title = result.tables[key], f"Win rate by {heading[0].lower()}{heading[1:]}"
-    picture = chart(key, title, "one_run.win_rates", table=table, labels=labels, par=result.facts["par"], title=title)
-    return Section(
-        f"Does the {heading.lower()} matter?" if key != "strategies" else "Who wins?",
-        text,
-        rates_shown(table, heading, labels),
-        [picture],
-        shown,
+def _rates_section(result: Result, key: str, heading: str, labels: list[str], text: str, **how: Any) -> Section:
+    table, title = result.tables[key], f"Win rate by {lower_first(heading)}"
+    picture = chart(key, title, "one_run.win_rates", table=table, labels=labels, par=result.facts["par"])
+    question = f"Does the {lower_first(heading)} matter?" if key != "strategies" else "Who wins?"
+    return Section(question, text, rates_shown(table, heading, labels), [picture], **how)
+
+
+def _starts_section(result: Result) -> Section:
+    start, table = result.setup.game.start_word, result.tables["starts"]
+    labels, rates = [f"start {n}" for n in table["start"]], table["win_rate"].tolist()
+    guide = f"Compare each with {equal_share(result.facts['par'])}."
+    picture = chart(
+        "starts", f"Win rate from each {start}", "board.draw_starts", rules=result.setup.rules, rates=rates, guide=guide
     )
+    shown = rates_shown(table, start.capitalize(), labels)
+    return Section(
+        f"Does the {start} matter?", f"The {start}s are dealt at random.", shown, [picture], watch=_typical(result)
+    )
+
+
+def _typical(result: Result) -> list[Watch]:
+    return watch(result, "typical", "a typical game") * (result.facts["unfinished"] < result.facts["games"])
+
+
+def _is_worst_seat_hit_most(result: Result) -> bool:
+    if "early_hits" not in result.tables or not any(
+        each.measure == "seat_advantage" for each in alarms(replace(result, styles=[]))
+    ):
+        return False
+    return result.tables["early_hits"]["value"].argmax() == result.tables["seats"]["win_rate"].argmin()
+
+
+def _race_sections(result: Result) -> list[Section]:
+    """Those that explain an alarm are shown at once."""
+    results = [each for each in result.styles or [result] if each.facts["unfinished"] < each.facts["games"]]
+    if result.setup.players == 1 or not results:
+        return []
+    measures = {each.facts.get("name", ""): each.tables["measures"] for each in results}
+    comeback = watch(results[0], "biggest-comeback", "the biggest comeback", "biggest-comeback")
+    alarming = {symptom.measure for symptom in alarms(result)}
+    hits_explain_it = "seat_advantage" in alarming and any(map(_is_worst_seat_hit_most, results))
+    return [
+        replace(leaders_section(measures, result.facts["par"], comeback), leads="runaway_50" in alarming),
+        *(replace(each, leads=hits_explain_it) for each in early_hits_section(result)),
+    ]
 
 
 def _habits_section(result: Result) -> list[Section]:
@@ -123,51 +167,41 @@ def _habits_section(result: Result) -> list[Section]:
         columns=["Habit", *result.setup.names],
     )
     text = f"How often each was seen in the first {counted(result.facts['surveyed_games'], 'game')}."
-    return [Section("Habits", f"{text} summary.csv gives the ranges.", shown)]
+    return [Section("Habits", text, shown)]
 
 
 def tell(result: Result) -> Story:
-    setup, tables, start = result.setup, result.tables, result.setup.game.start_word
+    setup, tables, is_mixed = result.setup, result.tables, len(result.setup.names) > 1
     seating = (
         "Seats were fixed."
         if setup.fixed_seats
         else "Every strategy sat in every seat equally often, on the same deals."
     )
+    seats, typical = [f"seat {n}" for n in tables["seats"]["seat"]], _typical(result)
+    has_unfair_seats = any(symptom.measure == "seat_advantage" for symptom in alarms(result))
     sections = [
-        _rates_section(
-            result, "strategies", "Strategy", setup.names, f"Wins per seat held. {seating}", len(setup.names) > 1
-        ),
-        _rates_section(result, "seats", "Seat", [f"seat {n}" for n in tables["seats"]["seat"]], "Seat 1 moves first."),
-        _rates_section(
-            result,
-            "starts",
-            start.capitalize(),
-            [f"start {n}" for n in tables["starts"]["start"]],
-            f"The {start}s are dealt at random, and numbered as in the picture of the track.",
-        ),
-    ][len(setup.names) == 1 :]
+        _rates_section(result, "strategies", "Strategy", setup.names, seating, leads=True, watch=typical),
+        _rates_section(result, "seats", "Seat", seats, "", leads=not is_mixed or has_unfair_seats, watch=typical),
+        *_race_sections(result),
+        _starts_section(result),
+        *targets_section(result),
+    ][not is_mixed :]
     for breakdown in setup.game.breakdowns:
         labels = [str(value) for value in tables[breakdown.column][breakdown.column]]
         sections.append(_rates_section(result, breakdown.column, breakdown.label, labels, "The luck of the deal."))
     if setup.players == 1:  # A time trial has a length, and no rivals to win against.
         sections = []
     if result.facts["unfinished"] < result.facts["games"]:
-        lengths = chart(
-            "length", "Game length", "one_run.lengths", counts=result.drawing["lengths"], players=setup.players
-        )
-        sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], in_terminal=False))
+        counts = result.drawing["lengths"]
+        lengths = chart("length", "Game length", "one_run.lengths", counts=counts, players=setup.players, pace=PACE)
+        sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], watch=typical))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
-    about = (
-        "An advantage is the largest gap between a win rate and par, with this line-up. "
-        "Its range is widened for the number of things judged."
-    )
-    about += " In equal shares it is divided by par, so that it compares across numbers of players."
-    track = chart("track", "The track", "board.draw_board", rules=setup.rules, traffic=result.drawing.get("traffic"))
+    about = "The range of an advantage allows for the number of things judged. Turns are all players' together."
     sections += [
-        Section("How the games went", about, measures, in_terminal=setup.players == 1),
-        *_habits_section(result),
         *robust_sections(result),
-        Section("The track", "Darker places saw more traffic.", charts=[track], in_terminal=False),
+        *board_sections(result),
+        *_habits_section(result),
+        Section("Every measure", about, measures, in_terminal=setup.players == 1),
     ]
     return Story(setup.rules.name, _verdict(result), sections)
 
@@ -179,9 +213,9 @@ def _measure(result: Result, name: str) -> Any:
 def _wording(result: Result, head: Any) -> Wording:
     styles, name, start = by_name(result), head.name, result.setup.game.start_word
     if name.startswith("win_rate:"):
-        who, par = name.partition(":")[2], percent(result.facts["par"])
+        who = name.partition(":")[2]
         return Wording(
-            f"Whether {who} beats an equal share ({par})",
+            f"Whether {who} beats {equal_share(result.facts['par'])}",
             lambda sign: f"the win rate of {who} is {'above' if sign > 0 else 'below'} an equal share",
             lambda style: percent(styles[style].tables["strategies"].set_index("name")["win_rate"][who]),
         )
@@ -204,7 +238,7 @@ def _wording(result: Result, head: Any) -> Wording:
                 for row in (rates.iloc[0], rates.iloc[-1])
             )
         value = _measure(styles[style], name)["value"]
-        forms = {"runaway_50": f"wins {percent(value, 0)}", "turns": f"{number(value, 0)} turns"}
+        forms = {"runaway_50": f"wins {percent(value, 0)}", "turns": rounds_and_minutes(value, result.setup.players)}
         return forms.get(name, f"{percent(1 - value)} unfinished")
 
     return Wording(question, lambda _: claim, detail)
@@ -213,6 +247,7 @@ def _wording(result: Result, head: Any) -> Wording:
 def _quiet_sentences(result: Result) -> list[str]:
     """What no style shows."""
     findings, sentences, needed = result.tables["findings"], [], []
+    share = equal_share(result.facts["par"])
     for name, rows in findings[findings["holds_for"] == NONE].dropna().groupby("name", sort=False):
         noun = {"seat_advantage": "seats", "start_advantage": f"{result.setup.game.start_word}s"}.get(name)
         if name.startswith("win_rate:"):
@@ -220,12 +255,12 @@ def _quiet_sentences(result: Result) -> list[str]:
             sentences.append(f"These games cannot tell {name.partition(':')[2]} from an equal share against {rates}.")
         elif noun and 100 * rows["high"].max() <= result.facts["margin"]:
             sentences.append(
-                f"The {noun} are fair for every style: each is within {points(result.facts['margin'])} of par."
+                f"The {noun} are fair for every style: each is within {points(result.facts['margin'])} of {share}."
             )
         elif noun:
             sentences.append(
                 f"No style clearly shows unfair {noun}: "
-                f"none is more than {number(100 * rows['high'].max())} points from par."
+                f"none is more than {number(100 * rows['high'].max())} points from {share}."
             )
             games = (by_name(result)[style].facts["games"] for style in rows["style"])
             needed += [
@@ -246,23 +281,32 @@ def _styles_section(result: Result) -> Section:
         table = table.drop(columns="Seat 1")
     else:
         table["Halfway leader wins"] = [percent(_measure(each, "runaway_50")["value"]) for each in styles.values()]
-    table["Mean length"] = [number(_measure(each, "turns")["value"]) for each in styles.values()]
+    turns = [each.facts["turns"]["mean"] or math.nan for each in styles.values()]
+    table["Rounds"] = [number(each / result.setup.players) for each in turns]
+    table["Minutes"] = [number(each * PACE / 60, 0) for each in turns]
     table["Games"] = [f"{each.facts['games']:,}" for each in styles.values()]
     lines = [seat_line(name, each.tables["seats"], each.facts["par"]) for name, each in styles.items()]
     title = "Win rate by seat, for each style"
-    picture = chart("styles", title, "many_runs.series", title=title, key="Seat", panels={"": lines})
+    picture = chart("styles", title, "many_runs.series", key="Seat", panels={"": lines})
     return Section(
         "The styles side by side",
-        "A style is one strategy in every seat that is left.",
+        "",
         table,
         [picture] * (result.setup.players > 1),
+        leads=True,
+        watch=_typical(result),
     )
 
 
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:
-    groups = in_order(result.tables["findings"])
-    groups.sort(key=lambda rows: (rows["holds_for"].iloc[0] == SOME, not rows["name"].iloc[0].startswith("win_rate:")))
-    lengths = listed(f"{number(each.facts['turns']['mean'], 0)} for {name}" for name, each in by_name(result).items())
+    groups, place = in_order(result.tables["findings"]), _alarm_order(result)
+
+    def order(head: Any) -> tuple[bool, bool, int]:
+        return head["holds_for"] == SOME, not head["name"].startswith("win_rate:"), place(head["name"])
+
+    groups.sort(key=lambda rows: order(rows.iloc[0]))
     verdict = [*told(groups, partial(_wording, result), str, len(groups)), *_quiet_sentences(result)]
-    verdict.append(f"A finished game takes, in turns of all players together, {lengths}.")
-    return verdict + styled_robust_sentences(result), [_styles_section(result)]
+    means = {name: each.facts["turns"]["mean"] for name, each in by_name(result).items() if each.facts["turns"]["mean"]}
+    lengths = "; ".join(f"{rounds_and_minutes(mean, result.setup.players)} for {name}" for name, mean in means.items())
+    verdict.append(f"A finished game takes {lengths}.")
+    return verdict + styled_robust_sentences(result), [_styles_section(result), *_race_sections(result)]

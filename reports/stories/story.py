@@ -1,11 +1,37 @@
 """A result put into words, tables and charts: the one source for the terminal and the page."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import pandas as pd
 
 from reports.charts.chart import Chart
+from sim.runs.result import Result, Run
+
+_ALWAYS_SHOWN = re.compile(
+    r"^(-|\d+\.|Careful:|At the table|On fresh seeds|Play it|They are saved)|unfinished|never came|blind to"
+)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A game that shows what a section is about."""
+
+    name: str  # of its page
+    text: str
+    run: Run | Path
+    game: int | str = "typical"  # its number, or a pick
+    turn: int = 0  # at which the page opens
+
+
+def watch(
+    result: Result, name: str, text: str, game: int | str = "typical", turn: int = 0, run: str = ""
+) -> list[Watch]:
+    """`run` is a subfolder. There is nothing to watch if the games were not kept."""
+    source = result if isinstance(result, Run) and not run else result.folder and result.folder / run
+    return [Watch(name, text, source, game, turn)] if source else []
 
 
 @dataclass(frozen=True)
@@ -16,6 +42,9 @@ class Section:
     charts: list[Chart] = field(default_factory=list)
     in_terminal: bool = True
     headed: bool = False  # whether its table needs the title in the terminal too
+    leads: bool = False  # whether the page shows it unfolded
+    watch: list[Watch] = field(default_factory=list)
+    fold: str = ""  # the title under which the page folds it away with its neighbours
 
 
 @dataclass(frozen=True)
@@ -23,20 +52,30 @@ class Story:
     title: str
     verdict: list[str]  # the finding comes first
     sections: list[Section]
+    next_steps: list[tuple[str, str]] = field(default_factory=list)  # each in words, and as a command if it is one
+
+    @property
+    def told_first(self) -> int:
+        """How many sentences a page shows unfolded. Lists and warnings are never folded away."""
+        needed = (place for place, each in enumerate(self.verdict, 1) if _ALWAYS_SHOWN.search(each))
+        return max(3, *needed, len(self.verdict) * (len(self.verdict) < 5))
 
 
 def within(
-    prefix: str, tag: str, sections: Iterable[Section], charts: bool = True, in_terminal: bool = False
+    prefix: str, tag: str, sections: Iterable[Section], charts: bool = True, leading: bool = False
 ) -> list[Section]:
-    """Another story's sections as part of a larger one. `tag` keeps their charts' files apart."""
+    """Another story's sections as part of a larger one. `tag` keeps their files apart."""
     kept = (section for section in sections if charts or section.table is not None)
     return [
         replace(
             section,
             title=f"{prefix}: {section.title}",
             charts=[replace(each, name=each.name + tag) for each in section.charts] * charts,
-            in_terminal=in_terminal and section.in_terminal,
+            watch=[replace(each, name=each.name + tag) for each in section.watch] * charts,
+            in_terminal=leading and section.in_terminal,
+            leads=leading and section.leads,
             headed=True,
+            fold="" if charts else f"{prefix}: all the figures",
         )
         for section in kept
     ]

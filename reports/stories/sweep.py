@@ -11,9 +11,18 @@ import pandas as pd
 from reports.charts.chart import Chart, chart, panel_of
 from reports.stories.agreement import Wording, by_name, in_order, seats_shown, told
 from reports.stories.changes import steady_sentences
+from reports.stories.measure_words import LENGTHS, movement, noun_of
 from reports.stories.shared import RANGE, among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, lower_first, scale_of, settings_text, some_of, with_range
+from reports.words import (
+    equal_share,
+    figure_and_range,
+    rounds_and_minutes,
+    scale_of,
+    settings_text,
+    some_of,
+    with_range,
+)
 from sim.common.errors import setting
 from sim.common.words import listed, number, percent
 from sim.runs.result import Result
@@ -32,7 +41,7 @@ def _at(keys: list[str], row: Any) -> str:
 
 def _rate_text(rate: str, row: Any, across_counts: bool) -> str:
     times = f", so {number(row['win_rate'] / row['par'], 2)} equal shares" * across_counts
-    return f"{rate}, where par is {percent(row['par'])}{times}"
+    return f"{rate}, beside {equal_share(row['par'])}{times}"
 
 
 def _best_sentences(result: Result) -> list[str]:
@@ -65,10 +74,12 @@ def _value_at(result: Result, name: str, point: int) -> str:
     keys, measures = result.facts["keys"], result.tables["measures"]
     at = result.tables["points"].astype(object).loc[point]
     if name == "win_rate":
-        return percent(at["win_rate"]) + f" where par is {percent(at['par'])}" * (
+        return percent(at["win_rate"]) + f" beside {equal_share(at['par'])}" * (
             result.tables["points"]["par"].nunique() > 1
         )
     rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
+    if name in LENGTHS:
+        return rounds_and_minutes(rows["value"].iloc[0], round(1 / at["par"]))
     return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0]
 
 
@@ -88,10 +99,13 @@ def _range_sentences(result: Result) -> list[str]:
     spans = by_importance(result.tables["spans"])
     moved = list(spans[spans["outcome"] == CHANGED].itertuples())
     sentences = [
-        f"Across the sweep, {among(result)}, {lower_first(span.label)} {span_text(result, span)}." for span in moved[:2]
+        f"Across the sweep, {among(result)}, {noun_of(span.name, span.label)} {span_text(result, span)}."
+        for span in moved[:2]
     ]
     if moved[2:]:
-        sentences.append(f"Also moving {among(result)}: {listed(lower_first(span.label) for span in moved[2:])}.")
+        sentences.append(
+            f"Also moving {among(result)}: {listed(noun_of(span.name, span.label) for span in moved[2:])}."
+        )
     return sentences or [
         f"No balance measure clearly moves across the sweep {among(result)}.",
         *steady_sentences(result, spans),
@@ -117,7 +131,6 @@ def _picture(
             file,
             title,
             "many_runs.curves",
-            title=title,
             key=f"{meaning} ({keys[0]})" if meaning else keys[0],
             panels=panels,
         )
@@ -133,8 +146,7 @@ def _picture(
     return chart(
         file,
         title,
-        "many_runs.heat_maps",
-        title=title,
+        "grids.heat_maps",
         tables=tables,
         noise=noise,
         par=100 * pars[0] if len(pars) == 1 else None,
@@ -165,7 +177,7 @@ def tell(result: Result) -> Story:
     keys, points, measures = result.facts["keys"], result.tables["points"], result.tables["measures"]
     shown, charts = pd.DataFrame({key: points[key].map(setting) for key in keys}), []
     if across_counts := points["par"].nunique() > 1:
-        shown["Par"] = points["par"].map(percent)
+        shown["An equal share"] = points["par"].map(percent)
     measures = measures[[is_comparable(name, across_counts) for name in measures["name"]]]
     if "best" in result.facts:
         shown[["Win rate", RANGE]] = [
@@ -186,13 +198,25 @@ def tell(result: Result) -> Story:
         shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
     left_out = ("_25", "_75", "_median", *["finished"] * (not result.facts["unfinished"]))
     drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
-    sections = [
-        Section("Every point", "All points played on the same seed. Bands show the 95% range.", shown, charts),
-        Section(
+    size = 4 if len(keys) == 1 else 2  # panels to a chart, which must fit a page
+    pictures = [
+        _picture(
+            f"measures{f'-{first // size + 1}' * bool(first)}",
             "The balance measures",
-            "With this line-up.",
-            charts=[_picture("measures", "The balance measures", keys, drawn)],
+            keys,
+            drawn[first : first + size],
+        )
+        for first in range(0, len(drawn), size)
+    ]
+    sections = [
+        Section(
+            "Every point",
+            "All points played on the same seed. Bands show the 95% range.",
+            shown,
+            charts,
+            leads=bool(charts),
         ),
+        Section("The balance measures", "With this line-up.", charts=pictures, leads=not charts),
     ]
     sections[1:1] = _seats_section([result])
     has_best = "best" in result.facts and not points["level_with_best"].all()
@@ -205,17 +229,17 @@ def _label(result: Result, head: Any) -> str:
     measures = result.tables["measures"]
     if head.name == "win_rate":
         return f"the share won by {result.facts['strategy']}"
-    return lower_first(measures.loc[measures["name"] == head.name, "label"].iloc[0])
+    return noun_of(head.name, measures.loc[measures["name"] == head.name, "label"].iloc[0])
 
 
 def _wording(result: Result, head: Any) -> Wording:
     ends, label = sorted(map(int, head.subject.split())), _label(result, head)
     is_forwards, way = head.subject == f"{ends[0]} {ends[1]}", " to ".join(_point_text(result, end) for end in ends)
-    subject = "it" if head.holds_for == DEPENDS else f"from {way}, {label}"
+    opening = f"from {way}, " * (head.holds_for != DEPENDS)
     return Wording(
         f"From {way}, what happens to {label}",
-        lambda sign: f"{subject} {'rises' if (sign > 0) == is_forwards else 'falls'}",
-        lambda style: " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
+        lambda sign: opening + movement(head.name, sign if is_forwards else -sign, label),
+        lambda style: "from " + " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
     )
 
 
@@ -245,8 +269,8 @@ def _styles_section(result: Result) -> Section:
                         cells[f"{label}, {setting(x)}"][style] = figure_and_range(row.value, row.low, row.high, unit)[0]
     table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])
     title = f"The sweep of {listed(keys)}, by style"
-    picture = chart("styles", title, "many_runs.series", title=title, key=", ".join(keys), panels=dict(panels))
-    return Section("The styles side by side", "", table, [picture] * (len(keys) == 1 or len(table) <= 12))
+    picture = chart("styles", title, "many_runs.series", key=", ".join(keys), panels=dict(panels))
+    return Section("The styles side by side", "", table, [picture] * (len(keys) == 1 or len(table) <= 12), leads=True)
 
 
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:

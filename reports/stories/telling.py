@@ -17,11 +17,13 @@ from reports.stories import (
     train,
     tune,
 )
+from reports.stories.assumptions import signature
 from reports.stories.house_rules import given_starts_sentences, house_rule_sentences
+from reports.stories.next_steps import next_steps
 from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.words import lower_first
-from sim.common.words import counted, listed
+from sim.common.words import counted
 from sim.runs.result import Result
 from sim.stats.judging import FEWEST_BLOCKS
 
@@ -31,17 +33,8 @@ _TELLERS = {
 }
 
 
-def _who_played(result: Result) -> str:
-    names = result.facts.get("style_names") or [each.facts["name"] for each in result.styles]
-    if len(names) > 1 or "style_names" in result.facts:
-        beside = f"{listed(result.setup.names[:-1])} and " * (len(result.setup.names) > 1)
-        return f"Played by {beside}the style{'s' * (len(names) > 1)} {listed(names)}"
-    return f"Played by {listed(result.setup.names)}"
-
-
 def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
-    """With a note on every chart, which may travel alone."""
-    note = f"{_who_played(result)}, under {result.setup.rules.name}."
+    note = signature(result)
     return [replace(each, charts=[replace(c, note=c.note or note) for c in each.charts]) for each in sections]
 
 
@@ -79,7 +72,7 @@ def _of_counts(result: Result) -> Story:
             f"With {players} players: {lower_first(story.verdict[0])}",
             *(f"- {line}" for line in story.verdict[1:]),
         ]
-        sections += within(f"{players} players", f"-{players}-players", story.sections, in_terminal=True)
+        sections += within(f"{players} players", f"-{players}-players", story.sections, leading=True)
     return Story(story.title, verdict + balance.saved_sentences(result), sections)
 
 
@@ -94,4 +87,6 @@ def _told(result: Result) -> Story:
 
 def story_of(result: Result) -> Story:
     story = _told(result)
-    return replace(story, verdict=story.verdict + house_rule_sentences(result) + given_starts_sentences(result))
+    verdict = story.verdict + house_rule_sentences(result) + given_starts_sentences(result)
+    sections = sorted(story.sections, key=lambda section: not section.leads)
+    return Story(story.title, verdict, sections, [] if _cannot_judge(result) else next_steps(result))

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from reports.charts.chart import chart
+from reports.stories.assumptions import signature
 from reports.stories.shared import JOINT_RANGE, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, with_range
+from reports.words import equal_share, figure_and_range, with_range
 from sim.common.words import listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import games_to_settle
@@ -51,10 +52,10 @@ def _field(result: Result) -> str:
 
 def _verdict(result: Result) -> list[str]:
     ranking, facts = result.tables["ranking"], result.facts
-    top, par = next(ranking.itertuples()), percent(facts["par"])
+    top, par = next(ranking.itertuples()), equal_share(facts["par"])
     if (ranking["not_separated_from"].map(len) == len(ranking) - 1).all():
         reach = ((ranking["high"] - ranking["low"]) / 2).max()
-        ends = f"each wins from {percent(ranking['win_rate'].min())} to {percent(top.win_rate)}, where par is {par}"
+        ends = f"each wins from {percent(ranking['win_rate'].min())} to {percent(top.win_rate)}, beside {par}"
         sentences = [
             f"These games cannot tell the strategies apart: {'there are too few' if reach > _VAGUE else ends}.",
             *more_games(
@@ -63,7 +64,7 @@ def _verdict(result: Result) -> list[str]:
             ),
         ]
     else:
-        rate = f"{with_range(top.win_rate, top.low, top.high)} against {_field(result)}, where par is {par}"
+        rate = f"{with_range(top.win_rate, top.low, top.high)} against {_field(result)}, beside {par}"
         level = f", but these games cannot tell it from {listed(top.not_separated_from, 'or')}"
         sentences = [f"{top.name} ranks first: it wins {rate}{level * bool(top.not_separated_from)}."]
         sentences += [_equilibrium_sentence(result)] if "equilibrium" in result.tables else []
@@ -80,44 +81,48 @@ def tell(result: Result) -> Story:
     shown["Not separated from"] = [
         ", ".join(str(places[name]) for name in level) for level in ranking["not_separated_from"]
     ]
+    note = signature(
+        result, who=f"these strategies against {_field(result)}" if "against" in result.facts else "these strategies"
+    )
     bars = chart(
         "ranking",
-        "The ranking",
+        f"Win rate against {_field(result)}",
         "one_run.win_rates",
         table=ranking,
         labels=names,
         par=par,
-        title=f"Win rate against {_field(result)}",
+        note=note,
     )
     title = f"{result.setup.rules.name}: a tournament"
     sections = [
         Section(
-            "The ranking", f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.", shown, [bars]
+            "The ranking",
+            f"From {result.facts['lineups']:,} line-ups, each with its seats rotated.",
+            shown,
+            [bars],
+            leads=True,
         )
     ]
     if "against" in result.facts:
         return Story(title, _verdict(result), sections)
     among = result.tables["one_among"]
-    cells = 100 * among.pivot(index="name", columns="among", values="win_rate").loc[names, names]
-    heading = f"Its win rate in per cent: purple is above par ({percent(par)}), orange below"
-    tables = {heading: cells.rename_axis(index="One player of", columns="at a table of")}
+    among = among.assign(unsure=among["low"].le(par) & among["high"].ge(par) & (among["name"] != among["among"]))
+    cells, unsure = (
+        among.pivot(index="name", columns="among", values=each).loc[names, names] for each in ("win_rate", "unsure")
+    )
     heat = chart(
         "one-among",
-        "One among others",
-        "many_runs.heat_maps",
-        title="One player among others",
-        tables=tables,
+        "Who beats whom",
+        "grids.heat_maps",
+        tables={"Its win rate in per cent": 100 * cells.rename_axis(index="One player of", columns="at a table of")},
         noise=[100 * (among["high"] - among["low"]).median()],
         par=100 * par,
+        unsure=unsure,
+        guide=f"Purple is above {equal_share(par)} and orange below. A ? marks a figure too near it to tell.",
+        note=note,
     )
-    sections += [
-        Section(
-            "Who beats whom?",
-            "Each cell is one line-up, so it is less precise than the ranking.",
-            charts=[heat],
-            in_terminal=False,
-        ),
-    ]
+    text = "Each cell is one line-up, so it is less precise than the ranking."
+    sections.append(Section("Who beats whom?", text, charts=[heat], leads=True))
     if "equilibrium" in result.tables:
         mix = result.tables["equilibrium"].sort_values(["share", "gain"], ascending=False)
         rows = [

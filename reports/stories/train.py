@@ -1,15 +1,13 @@
 """What a player learned."""
 
-import shlex
-from dataclasses import replace
-
 import pandas as pd
 
-from reports.charts.chart import chart
+from reports.charts.chart import chart, panel_of
+from reports.stories.assumptions import signature
 from reports.stories.shared import JOINT_RANGE, RANGE, rates_shown, unfinished_sentences
-from reports.stories.story import Section, Story
+from reports.stories.story import Section, Story, watch
 from reports.words import figure_and_range, with_range
-from sim.common.words import counted, listed, percent
+from sim.common.words import command_line, counted, listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import UNRESOLVED
 from sim.studies.tools.symptoms import breaking_line
@@ -36,7 +34,7 @@ def _verdict(result: Result) -> list[str]:
             sentences.append(f"Among {listed(names)} players it does {words} than expert does.")
     deeds = result.tables["behaviour"].get("text", ())
     sentences.append(
-        "Among experts, it differs most in that it:"
+        "Counted by the game, among experts, it differs most in that it:"
         if len(deeds)
         else "No large difference from expert's play shows in what it does."
     )
@@ -44,7 +42,7 @@ def _verdict(result: Result) -> list[str]:
     rates = listed(percent(rate) for rate in seats["win_rate"])
     sentences.append(f"When every seat plays as it does, they win {rates}, from seat 1 on.")
     sentences += ["More games (-n) may help."] * (facts["outcome"] != "gain")
-    sentences += [f"Play it with: -s {shlex.quote(facts['saved'])}"] if facts["saved"] else []
+    sentences += [f"Play it with: -s {command_line([facts['saved']])}"] if facts["saved"] else []
     return sentences + unfinished_sentences(result)[:1]
 
 
@@ -60,8 +58,22 @@ def tell(result: Result) -> Story:
         for row in against.itertuples()
     ]
     shown = pd.DataFrame(rows, columns=["Alone among", "It wins", RANGE, "expert wins", "Gain", JOINT_RANGE])
-    title, labels = "The learned player, alone among each style", [f"among {name}" for name in against["name"]]
-    bars = chart("against", title, "one_run.win_rates", table=against, labels=labels, par=par, title=title)
+    title, styles = "Win rate alone among each style", list(against["name"])
+    learned, expert = (
+        [100 * against[c].to_numpy(float) for c in columns]
+        for columns in (("win_rate", "low", "high"), ["expert_win_rate"] * 3)
+    )
+    lines = [
+        panel_of(name, "Games won, %", styles, *figures, par=100 * par)
+        for name, figures in (("learned", learned), ("expert", expert))
+    ]
+    note = signature(result, who="a learned player, or expert, against each style")
+    bars = chart("against", title, "many_runs.series", key="Among", panels={"": lines}, as_bars=True, note=note)
+    games = [
+        each
+        for place, row in enumerate(result.tables["behaviour"].itertuples(), 1)
+        for each in watch(result, f"habit-{place}", f"a game for “{row.deed}”", row.game, run=result.facts["shown_in"])
+    ]
     shares = habits.assign(share=[percent(share) if share == share else "" for share in habits["share"]])
     shares = shares.pivot(index="habit", columns="name", values="share").loc[
         habits["habit"].unique(), result.setup.names
@@ -75,11 +87,9 @@ def tell(result: Result) -> Story:
                 title,
                 "",
                 shown,
-                [
-                    replace(
-                        bars, note=f"Played by learned and {listed(against['name'])}, under {result.setup.rules.name}."
-                    )
-                ],
+                [bars],
+                leads=True,
+                watch=games,
             ),
             Section("Its habits", "Beside expert's, at one table.", shares.rename_axis("Habit").reset_index()),
             Section(

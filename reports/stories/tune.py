@@ -5,7 +5,7 @@ import pandas as pd
 from reports.charts.chart import chart, panel_of
 from reports.stories.shared import rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import with_range
+from reports.words import equal_share, with_range
 from sim.common.words import listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import UNRESOLVED
@@ -29,7 +29,7 @@ def _verdict(result: Result) -> list[str]:
     rate, edges = with_range(new.win_rate, new.low, new.high), facts.get("at_edge", ())
     return [
         f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, "
-        f"where par is {percent(facts['par'])}.",
+        f"beside {equal_share(facts['par'])}.",
         outcome,
         *[f"The search ended at the edge of the values that it could try for {listed(edges)}."] * bool(edges),
         *[advice.format(facts["saved"])] * bool(facts["saved"]),
@@ -46,12 +46,11 @@ def tell(result: Result) -> Story:
     labels = list(confirmation["name"])
     bars = chart(
         "confirmation",
-        "Before and after",
+        "Win rate on fresh seeds",
         "one_run.win_rates",
         table=confirmation,
         labels=labels,
         par=par,
-        title="Win rate on fresh seeds",
     )
     spread = panel_of(
         "",
@@ -64,12 +63,12 @@ def tell(result: Result) -> Story:
     )
     title = "The search: each generation's mean, best and worst"
     sections = [
-        Section("Before and after", "", rates_shown(confirmation, "Strategy", labels), [bars]),
+        Section("Before and after", "", rates_shown(confirmation, "Strategy", labels), [bars], leads=True),
         Section("The parameters", "", pd.DataFrame(rows, columns=["Parameter", "As given", "Tuned", "Searched"])),
         Section(
             "The search",
             "Each generation had new luck, so the line wavers.",
-            charts=[chart("search", title, "many_runs.curves", title=title, key="generation", panels=[spread])],
+            charts=[chart("search", title, "many_runs.curves", key="generation", panels=[spread])],
         ),
     ]
     return Story(f"{result.setup.rules.name}: tuning {result.facts['strategy']}", _verdict(result), sections)

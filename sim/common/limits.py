@@ -12,3 +12,4 @@ MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
 MAX_PARAMETERS = 16
 MAX_HOUSE_RULES = 16
+PACE = 30  # seconds a turn, wherever a length is given in minutes

@@ -1,6 +1,9 @@
 """Numbers and lists as a reader sees them, so that a figure reads the same wherever it is shown."""
 
 import math
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
@@ -35,3 +38,8 @@ def listed(items: Iterable[Any], last: str = "and") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def command_line(words: Iterable[object]) -> str:
+    """As it would be typed at this system's prompt."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])

@@ -72,6 +72,8 @@ class Game:
     note_event: Callable[..., None]  # writes what a watcher is told into an EventLog
 
     traffic_cells: int
+    cell_of: Callable[[np.ndarray], np.ndarray]  # from the places of events
+    is_harmful: Callable[[Any], bool]  # of a card, to the car that it is played on
     counters: tuple[str, ...]  # what the survey counts; see survey.py
     measures: tuple[Statistic, ...]  # balance measures of its own
     counts: tuple[Statistic, ...]  # other things worth counting

@@ -1,5 +1,6 @@
 """Listen to the engine as it plays one game, and note down each move."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -10,6 +11,21 @@ from sim.engine.schema import Rules
 from sim.engine.steward.keeping import Keeping
 from sim.engine.steward.wording import Answer, Wording
 from sim.engine.steward_state import QUESTION, RuleEvent
+
+_NAMES_A_SEAT = re.compile(r"(?:seat|cart?) (\d)")
+_HAS_A_SUBJECT = re.compile(r"(?:seat|cart?) \d|(?:its?|the|a) |\S+ goes from ")
+
+
+def in_a_line(clauses: Sequence[str], seat: int | None = None) -> str:
+    """A turn's clauses. After one about somebody else, the next says that it is about the turn's `seat` again."""
+    told, is_anothers = [], False
+    for clause in clauses:
+        if named := _NAMES_A_SEAT.match(clause):
+            is_anothers = int(named[1]) != seat
+        elif is_anothers and not _HAS_A_SUBJECT.match(clause):
+            clause, is_anothers = f"{f'seat {seat}' if seat else 'the player to move'} {clause}", False
+        told.append(clause)
+    return "; ".join(told)
 
 
 @dataclass
@@ -73,6 +89,9 @@ class Narrator:
         out = self.race.out_cars
         return [self.car(seat) | ({"out": True} if out >> seat & 1 else {}) for seat in range(self.rules.players)]
 
+    def cell(self, seat: int) -> int:
+        raise NotImplementedError
+
     def space_in_words(self, space: int) -> str:
         raise NotImplementedError
 
@@ -121,7 +140,7 @@ class Narrator:
         if not self._said:
             return
         seat = (self.race.me + 1) * (not self._notes.is_between_turns) if seat is None else seat
-        text = "; ".join(self._said) + "."
+        text = (in_a_line(self._said, seat) if seat else "; ".join(self._said)) + "."
         text = f"Seat {seat}{':' * self._opens_with_rule} {text}" if seat else text[0].upper() + text[1:]
         self.steps.append(
             Step(self.race.turn, seat, text, self.shown, self.cars(), self._decisions, symbols=self.keeping.symbols())

@@ -25,21 +25,26 @@ class Piece(NamedTuple):
     games: range
     events: np.ndarray  # of EventRow; it is overwritten by the next piece
     columns: dict[str, np.ndarray]  # the games' outcomes
+    traffic: np.ndarray  # the visits to each cell, if they were counted; it is overwritten too
 
 
-def logged(simulator: Simulator, games: range, wanted: Iterable[int] = Happened) -> Iterator[Piece]:
-    """In pieces of whole games, so that memory stays flat."""
+def logged(
+    simulator: Simulator, games: range, wanted: Iterable[int] = Happened, surveying: bool = False
+) -> Iterator[Piece]:
+    """In pieces of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic."""
     state, log = simulator.new_state(), EventLog()
+    state.referee.surveying = surveying
+    state.referee.traffic = traffic = np.zeros(simulator.game.traffic_cells, np.int64)
     state.referee.watcher, state.referee.log = _listener(simulator.game.key).address, address_of(log)
     log.rows = rows = rows_of(EventRow, _PIECE_ROWS)
     log.wanted, count = sum(1 << kind for kind in set(wanted)), 16
     while games:
-        log.count = log.games = 0
+        log.count = log.games = traffic[:] = 0
         piece = games[:count]
         columns = simulator.play(piece.start, piece.stop, state)
         if log.count < len(rows):
             games = games[count:]
-            yield Piece(piece, rows[: log.count], columns)
+            yield Piece(piece, rows[: log.count], columns, traffic)
         elif len(piece) == 1:
             log.rows = rows = rows_of(EventRow, log.count + 1)
         count = max(int(0.8 * len(piece) * len(rows) / max(log.count, len(piece))), 1)

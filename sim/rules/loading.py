@@ -124,6 +124,8 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
     if len(children) > MAX_EXTENDS:
         raise InputError(f"{children[0]}: extends goes deeper than the limit of {MAX_EXTENDS} levels.")
     layer = parse_toml(text, path)
+    if isinstance(layer.get("strategy"), str):
+        raise InputError(f"{path} is a saved strategy, not a rules file. Name the rules first, and give this with -s.")
     if (parent := _pop(layer, "extends", str(path))) is not None:
         try:
             parent_path = locate(parent, path.parent)

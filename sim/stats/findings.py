@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sim.common.limits import PACE
 from sim.stats.judging import CHANGED, NOT_COMPARABLE
 
 # `subject` is the variant or card that it is about. `shows` is 1 or -1 for a finding and its direction, else 0.
 COLUMNS = ["style", "subject", "name", "value", "low", "high", "shows"]
 EVERY, DEPENDS, SOME, NONE = "every style", "depends on the style", "some styles", "no style"
-PACE = 30  # seconds a turn
 LONG_MINUTES, FEWEST_FINISHED = 60, 0.99
 
 

@@ -19,7 +19,7 @@ from sim.rules.writing import extends_text
 from sim.runs.result import Result
 from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of
-from sim.studies.tools.changes import paired_differences, seats_table
+from sim.studies.tools.changes import paired_differences, runs_to_watch, seats_table
 from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
 from sim.studies.tools.options import Options
 from sim.studies.tools.searching import Point, Search
@@ -115,6 +115,7 @@ class _Solver:
             facts["recommended"] = bool(closer) and not worse
             tables = {"differences": changes, "seats": seats_table(before, {winner.name: after}), **searched}
             results.append(study.result(facts, tables, Match(self.base, style.lineup, study.seed).setup))
+            results[-1].drawing = runs_to_watch(before, {winner.name: after})
         result = gathered(
             styles, results, (findings_of_changes(each.tables["differences"], "rules") for each in results)
         )

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
-from sim.common.limits import MAX_PLAYERS
+from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.match import Match
@@ -21,7 +21,6 @@ from sim.rules.loading import RulesSource, built_in_rules, load_rules
 from sim.rules.writing import extends_text
 from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA
-from sim.stats.findings import PACE
 from sim.stats.measures import skill
 from sim.stats.summary import rate_columns, summarise
 from sim.studies.tools import symptoms
@@ -59,12 +58,13 @@ class _Examination:
         self.study, self.rules, self.styles, self.pace = study, rules, styles, pace
         self.at_counts = _at_every_count(rules)
         self.matches = [Match(each, style.lineup, study.seed) for each in self.at_counts for style in styles]
+        self.own = min(self.at_counts, key=lambda each: abs(each.players - rules.players))
+        self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
 
     def _cards(self, games: int, alpha: float) -> None:
         """At the rules' own number of players, from the same games played again with a log."""
-        own = min(self.at_counts, key=lambda each: abs(each.players - self.rules.players)).players
-        simulators = [Simulator(match) for match in self.matches if match.setup.players == own]
+        simulators = [*map(Simulator, self.own_matches)]
         with ThreadPoolExecutor(usable_cpus()) as pool:
             for simulator, uses in zip(
                 simulators, pool.map(partial(card_use, games=min(games, _CARD_GAMES)), simulators), strict=True
@@ -81,7 +81,7 @@ class _Examination:
 
     def _learning(self, training: int, games: int, alpha: float) -> pd.DataFrame:
         """At the rules' own number of players."""
-        rules = min(self.at_counts, key=lambda each: abs(each.players - self.rules.players))
+        rules = self.own
         (expert,), seed = found(rules.game, "expert"), self.study.fresh_seed("measure")
         match = Match(rules, [train_in(self.study, rules, training), expert], seed)
         (trial,) = self.study.play([match], match.setup.blocks_for(games // 4), "Measuring", None)
@@ -179,4 +179,6 @@ def checkup(
             "variants": listed,
             "entrants": [match.setup.entrants[0].as_dict() for match in first.matches[: len(played)]],
         }
-        return study.finish(study.result(facts, tables))
+        result = study.result(facts, tables)
+        result.drawing["runs"] = {match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches}
+        return study.finish(result)

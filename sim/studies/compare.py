@@ -16,7 +16,7 @@ from sim.runs.result import Result
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
-from sim.studies.tools.changes import paired_differences, seats_table, variants_by_name
+from sim.studies.tools.changes import paired_differences, runs_to_watch, seats_table, variants_by_name
 from sim.studies.tools.lineups import Lineups, lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
@@ -81,7 +81,9 @@ def _with_other_players(
     baseline, *measured = measure(study, entries, games, study.seed, "Again", precise=False)
     second = paired_differences(baseline, dict(zip(names, measured, strict=True)), study.margin, lineups.style.alpha)
     kept = ["rules", "name", "difference", "outcome"]
-    return first[[*kept, "label", "unit"]].merge(second[kept], on=["rules", "name"], suffixes=("", "_again"))
+    return first[[*kept, "label", "unit", "low", "high"]].merge(
+        second[kept], on=["rules", "name"], suffixes=("", "_again")
+    )
 
 
 def compare(
@@ -124,7 +126,7 @@ def compare(
         experts = _retuned(study, family, by_style[0], games) if retune else {}
         experts |= {each: train_in(study, each, training) for each in dict.fromkeys(family) if training}
         by_rules = [[each.with_expert(experts[r]) if r in experts else each for r in family] for each in by_style]
-        tables, facts = [], []
+        tables, facts, drawings = [], [], []
         for style, lineups in zip(in_turn(study, played), by_rules, strict=True):
             baseline, *measured = measure(study, list(zip(family, lineups, strict=True)), games, study.seed)
             after = dict(zip(named, measured, strict=True))
@@ -141,8 +143,10 @@ def compare(
                 for name, each in named.items()
             ]
             tables.append({"differences": changes, "seats": seats_table(baseline, after)})
+            drawings.append(runs_to_watch(baseline, after))
             facts.append(
                 {"variants": listed, "retuned": retune, "other_boards": robust, **lineup_facts(baseline, lineups[0])}
+                | ({"trained_games": training, "usual_training": games_to_learn(base, True)} if training else {})
             )
         if training:
             study.work_on("second training seed")
@@ -155,5 +159,7 @@ def compare(
             if robust:
                 own["robust"] = _on_other_boards(study, boards, lineups, list(named), changed, games)
             results.append(study.result(own_facts, own, Match(base, style.lineup, study.seed).setup))
+        for result, drawing in zip(results, drawings, strict=True):
+            result.drawing = drawing
         findings = (findings_of_changes(each.tables["differences"], "rules") for each in results)
         return study.finish(gathered(played, results, findings))

@@ -30,13 +30,13 @@ from sim.runs.opening import match_of, stored_setup
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.runs.result import Result, Run, plain
-from sim.stats.estimates import ALPHA, Estimate
+from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import rate_of
 from sim.studies.tools.study import Study
 
 BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
-_BLUNDER_LOSS, _SUSPECTS, _CONFIRMING = 0.05, 6, 4
+_BLUNDER_LOSS, _LARGE_GIFT, _SUSPECTS, _CONFIRMING = 0.05, 0.15, 6, 4
 _TURNS = 3_000_000  # to grade with, by default; the rest takes about as many
 _FEWEST, _MOST, _MOST_DECISIONS, _MOST_POINTS = 20, 4000, 5000, 60
 
@@ -143,9 +143,10 @@ class _Review:
         return pd.DataFrame(rows, columns=["turn", "seat", "chosen", "advised", "loss", "low", "high", "grade"])
 
     def accounts(
-        self, changes: list[list[Estimate]], starts: np.ndarray, winner: int, labels: list[str]
+        self, changes: list[list[Estimate]], winners: np.ndarray, winner: int, labels: list[str]
     ) -> pd.DataFrame:
-        rows = []
+        """`winners` are those of games that the judge played from the start. The ranges hold for all seats at once."""
+        rows, widening = [], critical(ALPHA / len(self.seats), math.inf) / critical(ALPHA, math.inf)
         for seat in self.seats:
             is_own = [self.taken[index].seat == seat for index in self.doubted]
             own, others = (
@@ -153,13 +154,32 @@ class _Review:
                 for wanted in (True, False)
             )
             errors, gifts = (sum(each.value for each in some) for some in (own, others))
-            reach = math.hypot(*(each.reach for each in own))
+            reach, gifts_reach = (widening * math.hypot(*(each.reach for each in some)) for some in (own, others))
+            start = np.mean(winners == seat + 1)
+            start_reach = critical(ALPHA / len(self.seats), math.inf) * math.sqrt(start * (1 - start) / len(winners))
             rows.append(
-                {"seat": seat + 1, "strategy": labels[seat], "start": starts[seat], "errors": 0 - errors}
-                | {"low": -errors - reach, "high": -errors + reach, "gifts": gifts}
-                | {"luck": (seat == winner) - starts[seat] - errors - gifts, "won": seat == winner}
+                {"seat": seat + 1, "strategy": labels[seat], "start": start, "errors": 0 - errors}
+                | {"low": -errors - reach, "high": -errors + reach, "gifts": gifts, "gifts_reach": gifts_reach}
+                | {"luck": (seat == winner) - start - errors - gifts, "won": seat == winner}
+                | {"luck_reach": math.hypot(reach, gifts_reach, start_reach)}
             )
         return pd.DataFrame(rows)
+
+    def largest_gift(self, changes: list[list[Estimate]], winner: int, games: int) -> dict[str, Any] | None:
+        """Another seat's choice that made the winner, which may have cost that seat nothing. Fresh luck confirms it."""
+        gifts = {
+            i: each[winner].value for i, each in zip(self.doubted, changes, strict=True) if self.taken[i].seat != winner
+        }
+        if max(gifts.values(), default=0) < _LARGE_GIFT:
+            return None
+        index = max(gifts, key=gifts.__getitem__)
+        taken, gift = self.taken[index], self.changes([index], "Confirming the gift", _CONFIRMING * games)[0][winner]
+        deeds = {"chosen": taken.deeds[taken.chosen], "advised": taken.deeds[taken.advised]}
+        return (
+            {"turn": taken.turn, "seat": taken.seat + 1, **deeds, **gift._asdict()}
+            if gift.low > _BLUNDER_LOSS
+            else None
+        )
 
 
 def review(
@@ -201,9 +221,9 @@ def review(
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
-        starts = np.bincount(whole["winner"], minlength=rules.players + 1)[1:] / len(whole["winner"])
+        gift = work.largest_gift(changes, end.race.winner, games)
         tables = {
-            "seats": work.accounts(changes, starts, end.race.winner, played.labels),
+            "seats": work.accounts(changes, whole["winner"], end.race.winner, played.labels),
             "decisions": work.graded(changes, games),
             "chances": work.chances(own, games if asked else min(2 * games, 1000)),
         }
@@ -215,5 +235,5 @@ def review(
             "margin": study.margin,
         }
         facts |= {"reviewed_game": played.number, "reviewed_seed": setup.seed, "turns": end.race.turn}
-        facts |= {"judge": judging.setup.labels[0], "chances_by": own.setup.names}
+        facts |= {"judge": judging.setup.labels[0], "chances_by": own.setup.names, "largest_gift": gift}
         return study.finish(Result("review", judging.setup, plain(facts), tables))

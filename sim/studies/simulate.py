@@ -23,13 +23,15 @@ def _play(study: Study, style: Style, match: Match, games: int, is_first: bool) 
     else:
         (trial,) = study.play([match], setup.blocks_for(style.games(games, setup.players)), style.title(), style.reach)
     facts, tables = summarise(setup, trial.totals, study.margin, style.alpha)
-    facts["surveyed_games"], tables["habits"], traffic = survey(simulator, trial.totals)
+    facts["surveyed_games"], counted, drawn = survey(simulator, trial.totals)
     drawing = {
         "lengths": trial.totals.lengths,
-        "traffic": traffic,
+        **drawn,
         "subfolder": "" if is_first else f"trials/{setup.identity}",
     }
-    return Run("simulate", setup, plain(facts), tables, drawing=plain(drawing), trial=trial, lineup=match.lineup)
+    return Run(
+        "simulate", setup, plain(facts), tables | counted, drawing=plain(drawing), trial=trial, lineup=match.lineup
+    )
 
 
 def simulate(

@@ -174,7 +174,7 @@ def sweep(
         )
         if of_strategy and not sweeps[0].has_field:
             log.warning(
-                "Every seat has the varied strategy, so it wins at par. Add a second -s for it to play against."
+                "Every seat has the varied strategy, so it wins an equal share. Add a second -s for it to play against."
             )
         compile_all(each.matches[0] for each in sweeps)
         study.open(base.setup, {"vary": varied, **setting_of(played)})

@@ -13,7 +13,8 @@ from sim.matches.match import Match
 from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy
-from sim.rules.loading import RulesSource, load_rules
+from sim.rules.differences import differences
+from sim.rules.loading import RulesSource, built_in_rules, load_rules
 from sim.rules.writing import comment, toml_value
 from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA
@@ -32,7 +33,9 @@ _MEASURING_SHARE, _MOST_WATCHED = 4, 2000
 def _saved_text(player: Strategy, weights_file: str) -> str:
     (weights,) = player.weights
     keys = {"format": SAVED_FORMAT, "game": player.game, "strategy": LEARNED, "weights": weights_file}
-    note = f"A player that taught itself {weights.rules.name}. Keep this file and its weights together."
+    changes = "".join(f"\n  {line}" for line in differences(built_in_rules(player.game), weights.rules))
+    note = f"A player that taught itself {weights.rules.name}{f', changed in:{changes}' if changes else '.'}"
+    note += "\nKeep this file and its weights together."
     lines = (f"{key} = {toml_value(value)}" for key, value in (keys | {"fingerprint": weights.fingerprint}).items())
     return "\n".join([comment(note), *lines, ""])
 
@@ -94,7 +97,7 @@ def train(
         )
         tables["seats"] = summarise(alone.setup, alone.totals, study.margin)[1]["seats"]
         tables["behaviour"] = largest_differences(own, min(measured, _MOST_WATCHED))
-        tables["habits"] = survey(Simulator(own), among.totals).habits
+        tables["habits"] = survey(Simulator(own), among.totals).tables["habits"]
         facts: dict[str, Any] = {"trained_games": games, "par": 1 / rules.players, "blocks": among.totals.blocks}
         facts |= {"outcome": tables["against"]["outcome"][0], "fingerprint": player.weights[0].fingerprint}
         facts |= {"shown_in": f"trials/{own.setup.identity}", "saved": _save(study, player, save)}

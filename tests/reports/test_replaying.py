@@ -1,5 +1,7 @@
 import json
 import os
+import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,8 @@ from PIL import Image
 import reports
 import sim
 import strategies
+from reports.files.replay_forms import routes
+from reports.games.registry import board_of
 from reports.replaying import record
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
@@ -98,4 +102,53 @@ def test_a_replay_fails_if_the_plug_in_was_edited_and_the_report_still_builds():
         and "strategy my has changed" in failed.stderr
         and not failed.stdout
     )
-    assert "no replay" in run("report r").stderr and "replays/" not in Path("r/report.html").read_text()
+    assert "no replay" in run("report r").stderr and "#watch" not in Path("r/report.html").read_text()
+
+
+def replays(game, lineup, games, **settings):
+    match = Match(sim.load_rules(game, settings), strategies.lineup(game, lineup), 7)
+    return [record(match, number) for number in range(games)]
+
+
+def test_no_two_cars_are_drawn_on_one_spot_and_each_stands_at_the_row_that_is_named():
+    board, shared_rows = board_of(sim.load_rules("fast111")), 0
+    numbered = {int(text): x for x, _, text in board.captions if text.isdigit() and x > 1}
+    for step in (step for replay in replays("fast111", ["expert", "greedy"], 30) for step in replay.steps):
+        places = board.places_of(step.cars)
+        assert len(set(places.values())) == 4
+        off = [car["row"] for car in step.cars if car["off"]]
+        shared_rows += len(off) > len(set(off))
+        for seat, car in enumerate(step.cars):
+            assert not car["steps_left"] or places[seat][0] == numbered.get(car["row"], places[seat][0])
+    assert shared_rows
+
+
+def test_a_route_has_as_many_steps_as_its_card_and_passes_no_car():
+    board, checked = board_of(sim.load_rules("fast111")), 0
+    for replay in replays("fast111", ["greedy"], 10):
+        for step, lines in zip(replay.steps, routes(replay, board), strict=True):
+            if step.shown.startswith("move-") and lines and "over the line" not in step.text:
+                spots = [spot for _, line in lines for spot in line]
+                assert len(spots) == 1 + int(step.shown[5:])
+                assert set(spots) & set(board.places_of(step.cars).values()) == {spots[-1]}
+                checked += 1
+    assert checked > 200
+
+
+def test_a_turn_is_told_in_order_and_of_the_right_seat():
+    games = replays("formula-c", ["greedy"], 40)
+    steps = [step for replay in games for step in replay.steps]
+    after_cancels = [
+        (step.seat, rest) for step in steps for rest in re.findall(r"cancels it with [^;]+; (.*)", step.text)
+    ]
+    assert after_cancels and all(rest.startswith(f"seat {seat} ") for seat, rest in after_cancels)
+    laps = 0
+    for before, step in pairwise(steps):
+        if "completes lap" in step.text and "slides" not in before.text:
+            assert re.match(r"Seat \d drives [^;]+; completes lap", step.text)
+            laps += 1
+        if "drives" not in step.text or not step.turn:
+            continue
+        # A DV and a steer take a cart only so far, so a lap's worth of steps means a stale count.
+        assert abs(step.cars[step.seat - 1]["steps_left"] - before.cars[step.seat - 1]["steps_left"]) < 40
+    assert laps > 50

@@ -1,7 +1,8 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { steps, spots, verges, colours, inks, route, seats, symbolColour } = JSON.parse(byId("data").textContent);
+const { steps, texts, headings, spots, seats, route, cards, opening } = JSON.parse(byId("data").textContent);
 const last = steps.length - 1;
+const colours = seats.map(([, colour]) => colour);
 
 // Names are the user's, so text only ever goes in through textContent.
 function add(parent, tag, attributes = {}, text = "") {
@@ -11,29 +12,29 @@ function add(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
-const cars = seats.map((name, seat) => {
-  const label = add(byId("seats"), "span");
-  add(label, "b", { style: `background:${colours[seat]};color:${inks[seat]}` }, seat + 1);
-  label.append(name);
+const cars = seats.map(([name, colour, ink], seat) => {
+  const line = add(byId("seats"), "div");
+  add(line, "b", { style: `background:${colour};color:${ink}` }, seat + 1);
+  add(line, "strong", {}, name);
   const car = add(byId("cars"), "g");
-  const nose = add(car, "path", { d: "M0,-.68 L.3,-.15 H-.3 Z", fill: colours[seat] });
-  add(car, "circle", { r: 0.42, fill: colours[seat] });
-  add(car, "text", { "font-size": 0.55, fill: inks[seat] }, seat + 1);
-  return { car, nose };
+  const nose = add(car, "path", { d: "M0,-.74 L.32,-.15 H-.32 Z", fill: colour });
+  add(car, "circle", { r: 0.45, fill: colour });
+  add(car, "text", { fill: ink }, seat + 1);
+  return { car, nose, standing: add(line, "span") };
 });
 
 const race = byId("race");
-const progress = (car) => 1 - car.steps_left / route;
+const progress = ([, , stepsLeft]) => 1 - stepsLeft / route;
 const lowest = steps.reduce((low, step) => Math.min(low, ...step.cars.map(progress)), 0);
-const chartX = (index) => 60 + (770 * index) / last;
-const chartY = (share) => 215 - (200 * (share - lowest)) / (1 - lowest);
+const chartX = (index) => 60 + (370 * index) / last;
+const chartY = (share) => 195 - (180 * (share - lowest)) / (1 - lowest);
 for (const [share, text] of [[0, "start"], [0.5, "halfway"], [1, "finish"]]) {
-  add(race, "line", { x1: 60, x2: 830, y1: chartY(share), y2: chartY(share), stroke: "#ddd" });
+  add(race, "line", { x1: 60, x2: 430, y1: chartY(share), y2: chartY(share), style: "stroke: var(--rule)" });
   add(race, "text", { x: 54, y: chartY(share) + 4, "text-anchor": "end" }, text);
 }
 for (let part = 0; part <= 4; part++) {
   const index = Math.round((last * part) / 4);
-  add(race, "text", { x: chartX(index), y: 238, "text-anchor": "middle" }, `turn ${steps[index].turn}`);
+  add(race, "text", { x: chartX(index), y: 220, "text-anchor": "middle" }, `turn ${steps[index].turn}`);
 }
 seats.forEach((_, seat) => {
   const points = steps.map((step, index) => `${chartX(index)},${chartY(progress(step.cars[seat]))}`);
@@ -41,11 +42,11 @@ seats.forEach((_, seat) => {
 });
 // Lines end in their seat's number, pushed apart where the finish is close.
 let labelY = 0;
-for (const seat of [...seats.keys()].sort((a, b) => steps[last].cars[a].steps_left - steps[last].cars[b].steps_left)) {
+for (const seat of [...seats.keys()].sort((a, b) => progress(steps[last].cars[b]) - progress(steps[last].cars[a]))) {
   labelY = Math.max(labelY + 13, chartY(progress(steps[last].cars[seat])) + 4);
-  add(race, "text", { x: 836, y: labelY }, seat + 1);
+  add(race, "text", { x: 436, y: labelY }, seat + 1);
 }
-const cursor = add(race, "line", { y1: 10, y2: 220, stroke: "#1f2328", "stroke-dasharray": "4 3" });
+const cursor = add(race, "line", { y1: 10, y2: 200, style: "stroke: var(--ink)", "stroke-dasharray": "4 3" });
 
 let current = 0;
 let timer = null;
@@ -56,7 +57,7 @@ function showOptions(step) {
   if (!step.decisions.length) add(byId("options"), "p", { class: "quiet" }, "There was no choice to make.");
   for (const { seat, decision, options, cells, chosen, scores } of step.decisions) {
     const line = add(byId("options"), "p", {}, `Seat ${seat}, ${decision}: `);
-    options.forEach((text, index) => {
+    options.map((text) => texts[text]).forEach((text, index) => {
       add(line, "span", index === chosen ? { class: "chosen" } : {}, text + (scores ? ` (${scores[index]?.toFixed(2) ?? "n/a"})` : ""));
       if (cells[index] === null) return;
       const [cx, cy] = spots[cells[index]];
@@ -65,29 +66,56 @@ function showOptions(step) {
   }
 }
 
-function show(index) {
-  current = Math.max(0, Math.min(last, index));
-  const step = steps[current];
+function showCars(step) {
+  step.cars.forEach(([place, heading, , values], seat) => {
+    const { car, nose, standing } = cars[seat];
+    car.style.display = place ? "" : "none";
+    if (place) car.style.transform = `translate(${place[0]}px, ${place[1]}px)`;
+    nose.setAttribute("transform", heading === null ? "scale(0)" : `rotate(${90 * heading})`);
+    standing.replaceChildren();
+    values.forEach((value, column) => {
+      if (!texts[value]) return;
+      add(standing, "i", {}, ` ${headings[column]}: `);
+      standing.append(texts[value]);
+    });
+  });
+}
+
+function showBoard(step) {
   byId("symbols").replaceChildren();
   for (const [cell, symbol] of step.symbols) {
     const [x, y] = spots[cell];
-    add(byId("symbols"), "rect", { x: x - 0.45, y: y - 0.45, width: 0.9, height: 0.9, fill: symbolColour });
-    add(byId("symbols"), "text", { x, y, "font-size": 0.5 }, symbol);
+    add(byId("symbols"), "rect", { x: x - 0.45, y: y - 0.45, width: 0.9, height: 0.9 });
+    add(byId("symbols"), "text", { x, y, fill: "#000" }, symbol);
   }
-  step.cars.forEach(({ cell, off, heading, out }, seat) => {
-    cars[seat].car.style.display = out ? "none" : "";
-    const [x, y] = (off ? verges : spots)[cell];
-    cars[seat].car.style.transform = `translate(${x}px, ${y}px)`;
-    cars[seat].nose.setAttribute("transform", heading === null ? "scale(0)" : `rotate(${90 * heading})`);
-  });
+  byId("ways").replaceChildren();
+  for (let index = current; steps[index]?.turn === step.turn; index--) {
+    for (const [seat, points] of steps[index].ways) {
+      add(byId("ways"), "polyline", { points: points.join(" "), stroke: colours[seat], opacity: index === current ? 1 : 0.55 });
+    }
+  }
+}
+
+function show(index) {
+  current = Math.max(0, Math.min(last, index));
+  const step = steps[current];
+  showBoard(step);
+  showCars(step);
+  showOptions(step);
   byId("slider").value = current;
-  byId("turn").textContent = `${step.turn ? `Turn ${step.turn}` : "Set-up"}, step ${current}`;
+  byId("turn").textContent = `${step.turn ? `Turn ${step.turn} of ${steps[last].turn}` : "Set-up"}, step ${current}`;
   byId("shown").textContent = step.shown;
   byId("words").textContent = step.text;
+  byId("card").textContent = Object.hasOwn(cards, step.shown) ? `(${cards[step.shown]}.)` : "";
+  byId("house").textContent = texts[step.house];
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, chartX(current));
-  showOptions(step);
   if (current === last) pause();
 }
+
+// A turn is shown at its end, when its whole route is on the board.
+const endOfTurn = (turn) => Math.max(steps.findLastIndex((step) => step.turn <= turn), 0);
+const nextTurn = () => endOfTurn(steps[Math.min(current + 1, last)].turn);
+const lastTurn = () => endOfTurn(steps[current].turn - 1);
 
 function pause() {
   clearInterval(timer);
@@ -100,17 +128,25 @@ function jump(index) {
   show(index);
 }
 
+function play() {
+  clearInterval(timer);
+  timer = setInterval(() => show(current + 1), 800 / byId("speed").value);
+  byId("play").textContent = "Pause";
+}
+
 byId("play").onclick = () => {
   if (timer) return pause();
   if (current === last) show(0);
-  timer = setInterval(() => show(current + 1), 800);
-  byId("play").textContent = "Pause";
+  play();
 };
-byId("step").onclick = () => jump(current + 1);
-byId("back").onclick = () => jump(current - 1);
+byId("speed").onchange = () => timer && play();
+const buttons = { back: () => current - 1, step: () => current + 1, "last-turn": lastTurn, "next-turn": nextTurn };
+for (const [id, where] of Object.entries(buttons)) byId(id).onclick = () => jump(where());
 byId("slider").oninput = (event) => jump(Number(event.target.value));
 document.onkeydown = (event) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && event.target !== byId("slider")) jump(current + by);
+  const id = { ArrowLeft: "back", ArrowRight: "step", PageUp: "last-turn", PageDown: "next-turn" }[event.key];
+  if (!id || event.altKey || event.target.matches("input, select")) return;
+  event.preventDefault();
+  jump(buttons[id]());
 };
-show(0);
+show(opening);

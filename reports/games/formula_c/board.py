@@ -16,6 +16,7 @@ def lay_out(rules: Rules) -> Board:
         track_map.height + 1.3,
         {"start": START_YELLOW, "pits": SKY, "wall": WALL_GREY},
         "Arrows show the way of the race. Small numbers count the map's lines and columns.",
+        starts=list(track_map.starts),
     )
     for y in range(1, track_map.height + 1):
         for x in range(1, track_map.width + 1):

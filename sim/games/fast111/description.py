@@ -54,6 +54,8 @@ GAME = Game(
     catch_up="rules.trailer_bonus=2",
     shorter="rules.trailer_bonus=3",
     traffic_cells=CELLS,
+    cell_of=lambda spaces: spaces,
+    is_harmful=lambda card: card.effect in ("back", "skid", "off"),
     counters=COUNTERS,
     measures=(Statistic("gifted_wins", "Wins on another player's move", _gifted, is_rate=True),),
     counts=(Statistic("times_off", "Trips off the track a game", per_game("times_off")),),

@@ -19,10 +19,12 @@ class Narrator(narrator.Narrator):
     def _car(self, car: int) -> str:
         return "its own car" if car == self.race.me and not self._notes.is_between_turns else f"car {car + 1}"
 
+    def cell(self, seat: int) -> int:
+        return FINISH if seat == self.race.winner else self.race.space[seat]
+
     def car(self, seat: int) -> dict[str, Any]:
-        cell = FINISH if seat == self.race.winner else self.race.space[seat]
         return {
-            "cell": cell,
+            "cell": self.cell(seat),
             "off": bool(self.race.off_cars >> seat & 1),
             "heading": None,
             "steps_left": self.race.steps_left[seat],

@@ -15,7 +15,7 @@ from sim.games.formula_c.moments import MOMENTS
 from sim.games.formula_c.other_maps import other_map
 from sim.games.formula_c.powers import POWERS
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
-from sim.games.formula_c.state import SQUARES, Decision, Race, State, option_at, unpack
+from sim.games.formula_c.state import HEADINGS, SQUARES, Decision, Race, State, option_at, unpack
 from sim.games.formula_c.turns import deal, play_game
 
 
@@ -57,6 +57,8 @@ GAME = Game(
     catch_up="rules.trailer_dv=2",
     shorter="rules.laps=1",
     traffic_cells=SQUARES,
+    cell_of=lambda poses: poses // len(HEADINGS),
+    is_harmful=lambda card: card.kind in ("whammy", "pits"),
     counters=COUNTERS,
     measures=(Statistic("lost_turns", "Lost turns a game", per_game("lost_turns")),),
     counts=(

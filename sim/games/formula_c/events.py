@@ -34,6 +34,14 @@ def steps_now(race: Race, seat: int) -> int:
 
 
 @kernel
+def steps_after_steer(race: Race, before: int) -> int:
+    """A steer is told just before its crossing of the line is counted."""
+    cart = race.carts[race.me]
+    crossing = crossing_by_steer(race.track, before, cart.pose)
+    return (steps_now(race, race.me) - crossing * race.track.lap_length) * (cart.crossings + crossing < race.rules.laps)
+
+
+@kernel
 def _note_way(log: EventLog, race: Race, happened: int, seat: int, origin: int) -> EventRow:
     row = note(log, race, happened, seat)
     row.origin, row.destination, row.steps_left = origin, race.carts[seat].pose, steps_now(race, seat)
@@ -56,12 +64,7 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
             row.squares, row.target = b, UNSET if c else or_unset(cart_in_reach(race, race.carts[me].pose, 0))
     elif event == Event.STEERED:
         if a != race.carts[me].pose:
-            row = _note_way(log, race, Happened.STEERED, me, a)
-            # The crossing is counted just after this.
-            row.steps_left -= crossing_by_steer(race.track, a, race.carts[me].pose) * race.track.lap_length
-            row.steps_left *= (
-                race.carts[me].crossings + crossing_by_steer(race.track, a, race.carts[me].pose) < race.rules.laps
-            )
+            _note_way(log, race, Happened.STEERED, me, a).steps_left = steps_after_steer(race, a)
     elif event == Event.ROLLED:
         note(log, race, Happened.ROLLED, me).roll = race.roll
     elif event == Event.DREW and race.turn > 0:

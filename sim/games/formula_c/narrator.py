@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.common.words import counted, listed
 from sim.engine import narrator
-from sim.games.formula_c.events import steps_now
+from sim.games.formula_c.events import steps_after_steer, steps_now
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.state import HEADINGS, Decision, Event, Option, heading_of, square_of
 
@@ -29,6 +29,8 @@ _DEEDS = {  # with the option's short text and its target; and for doing nothing
 
 class Narrator(narrator.Narrator):
     car_word = "cart"
+    _pose_told: int | None = None  # where the moving cart was last said to be
+    _lap_clause: int | None = None  # of a lap that was completed in the course of a drive
 
     def space_in_words(self, space: int) -> str:
         line, column = map_of(self.rules).drawn_at(space)
@@ -49,6 +51,9 @@ class Narrator(narrator.Narrator):
         slide = f"slides to {self._place(after)}" * (square_of(before) != square_of(after))
         turn = f"turns to face {HEADINGS[heading_of(after)]}" * (heading_of(before) != heading_of(after))
         return " and ".join(filter(None, (slide, turn)))
+
+    def cell(self, seat: int) -> int:
+        return square_of(self.race.carts[seat].pose)
 
     def car(self, seat: int) -> dict[str, Any]:
         pose = self.race.carts[seat].pose
@@ -86,6 +91,9 @@ class Narrator(narrator.Narrator):
     def _drove(self, squares: int, lost: int, to_wall: int) -> None:
         loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" * bool(lost)
         self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
+        if self._lap_clause is not None:  # The engine tells of the lap at the line, and of the drive at its end.
+            self._said.insert(self._lap_clause, self._said.pop())
+        self._lap_clause = None
 
     def on_own_event(self, event: int, a: int, b: int, c: int) -> None:
         race = self.race
@@ -122,11 +130,13 @@ class Narrator(narrator.Narrator):
                 if not self._said:
                     self.say("keeps straight on")
                 self.end_step()
+                self.steps[-1].cars[race.me]["steps_left"] = steps_after_steer(race, a)
             case Event.SHIFTED:
                 self.say(
                     f"cart {a + 1} {self._steer(b, race.carts[a].pose).replace('slides', 'goes') or 'stays as it is'}"
                 )
             case Event.LAP:
+                self._lap_clause = None if race.carts[race.me].pose == self._pose_told else len(self._said)
                 self.say(f"completes lap {race.carts[race.me].laps}")
             case Event.DECLARED:
                 self.say(f"attacks cart {a + 1}")
@@ -139,3 +149,5 @@ class Narrator(narrator.Narrator):
                 if race.winner == race.me and race.carts[race.me].laps >= race.rules.laps:
                     self.say("completes the last lap")
                 self.end_turn()
+        if event in (Event.MOVE, Event.DROVE, Event.STEERED, Event.SHIFTED):
+            self._pose_told = race.carts[race.me].pose

@@ -72,6 +72,11 @@ def seats_table(baseline: Measured, variants: Mapping[str, Measured]) -> pd.Data
     )
 
 
+def runs_to_watch(baseline: Measured, variants: Mapping[str, Measured]) -> dict[str, Any]:
+    """For a result's `drawing`."""
+    return {"run_before": baseline.run, "runs_after": {name: each.run for name, each in variants.items()}}
+
+
 def variants_by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
     pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
     named: dict[str, Rules] = {}

@@ -55,6 +55,7 @@ class Measured(NamedTuple):
     measures: Measures
     games: int  # of the main line-up
     blocks: int
+    run: str  # the subfolder with the games that judge the seats
 
 
 def _measures(role: str, trial: Trial) -> Measures:
@@ -109,7 +110,8 @@ def measure(
     for (rules, _), matches in zip(entries, by_rules, strict=True):
         played = {role: next(trials) for role in matches}
         measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
-        measured.append(Measured(rules, measures, played["lineup"].totals.games, played["lineup"].totals.blocks))
+        totals, run = played["lineup"].totals, f"trials/{played.get('identical', played['lineup']).setup.identity}"
+        measured.append(Measured(rules, measures, totals.games, totals.blocks, run))
     return measured
 
 

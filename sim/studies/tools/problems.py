@@ -51,7 +51,8 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     return f"Seen for {'; '.join(parts)}."
 
 
-def _command(worst: Symptom, rules: Rules, source: str) -> str:
+def next_command(worst: Symptom, rules: Rules, source: str) -> str:
+    """`source` is how a command names the rules."""
     is_built_in_style = worst.style in catalogue().usual_styles(rules.game)
     game, simulate = game_named(rules.game), ["simulate", source, *["--style", worst.style] * is_built_in_style]
     head_start = [
@@ -79,7 +80,6 @@ def _command(worst: Symptom, rules: Rules, source: str) -> str:
 
 
 def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Rules, source: str) -> pd.DataFrame:
-    """`source` is how a command names the rules."""
     groups, rows = defaultdict(list), []
     for symptom in symptoms:
         groups[symptom.measure, symptom.card].append(symptom)
@@ -101,7 +101,9 @@ def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Ru
         # What only some styles show is less the game's own fault.
         severity = max(each.weight for each in shown) * (1 + len(who) / len({each.style for each in group})) / 2
         players = sorted({symptom.players for symptom in shown})
-        rows.append((text, measure, card, who, players, worst.value, severity, title, _command(worst, rules, source)))
+        rows.append(
+            (text, measure, card, who, players, worst.value, severity, title, next_command(worst, rules, source))
+        )
     return pd.DataFrame(rows, columns=PROBLEM_COLUMNS).sort_values(
         "severity", ascending=False, kind="stable", ignore_index=True
     )

@@ -1,40 +1,49 @@
-"""Habits and traffic, from playing a run's first games again with counting on.
+"""Habits, traffic and incidents, from playing a run's first games again with counting on.
 
 Counting in every game would slow a long run for figures that a sample gives well enough.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from sim.matches.event_log import logged
 from sim.matches.simulator import Simulator
 from sim.stats.estimates import Ratio
 from sim.stats.statistics import DECISIONS
 from sim.stats.totals import Totals
+from sim.studies.tools.incidents import WANTED, incidents
 
 _MOST_GAMES, _MOST_DECISIONS = 10_000, 1_000_000
 
 
 class Survey(NamedTuple):
     games: int
-    habits: pd.DataFrame
-    traffic: dict[int, int]  # cell -> visits
+    tables: dict[str, pd.DataFrame]
+    drawing: dict[str, Any]
 
 
-def surveyed(simulator: Simulator, games: int) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """The columns of the first games with those of the counters, and the visits to each cell."""
-    state = simulator.new_state()
-    state.referee.surveying = True
-    state.referee.traffic = traffic = np.zeros(simulator.game.traffic_cells, np.int64)
-    return simulator.play(0, games, state), traffic
+def surveyed(
+    simulator: Simulator, games: int, wanted: Iterable[int] = ()
+) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
+    """The first games' columns with those of the counters, their `wanted` events, and the visits to each cell."""
+    columns, events, traffic = [], [], np.zeros(simulator.game.traffic_cells, np.int64)
+    for piece in logged(simulator, range(games), wanted, surveying=True):
+        piece.events["game"] += piece.games.start
+        columns.append(piece.columns)
+        events.append(piece.events.copy())
+        traffic += piece.traffic
+    joined = {name: np.concatenate([each[name] for each in columns]) for name in columns[0]}
+    return joined, np.concatenate(events), traffic
 
 
 def survey(simulator: Simulator, totals: Totals) -> Survey:
     setup = simulator.setup
     affordable = _MOST_DECISIONS / max(totals.statistic(DECISIONS.name, is_rate=False).value, 1)
     blocks = min(totals.blocks, max(setup.blocks_for(int(min(_MOST_GAMES, affordable))), 10))
-    columns, traffic = surveyed(simulator, blocks * setup.block_size)
+    columns, events, traffic = surveyed(simulator, blocks * setup.block_size, WANTED)
 
     def by_block(side: str, counter: int, entrant: int) -> np.ndarray:
         seats = range(1, setup.players + 1)
@@ -51,6 +60,6 @@ def survey(simulator: Simulator, totals: Totals) -> Survey:
         for entrant, name in enumerate(setup.names)
     ]
     habits = pd.DataFrame(rows, columns=["habit", "name", "share", "low", "high"])
-    return Survey(
-        blocks * setup.block_size, habits, {int(cell): int(traffic[cell]) for cell in np.flatnonzero(traffic)}
-    )
+    early_hits, drawing = incidents(setup, events, blocks)
+    drawing["traffic"] = {int(cell): int(traffic[cell]) for cell in np.flatnonzero(traffic)}
+    return Survey(blocks * setup.block_size, {"habits": habits, "early_hits": early_hits}, drawing)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import reports
 import sim
 from sim.games.registry import GAME_KEYS
+from tests.support.browsers import chromium
 from tests.support.command import run
 
 NAMES = ["<script>document.title='x'</script>", "=1+1 $x^$ [bold]b[/bold]", "../../up"]
@@ -18,10 +19,8 @@ NAMES = ["<script>document.title='x'</script>", "=1+1 $x^$ [bold]b[/bold]", "../
 
 @pytest.fixture(scope="module")
 def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("these tests need chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as each:
+        yield each
 
 
 @pytest.fixture
@@ -42,32 +41,65 @@ def visit(page, path):
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_the_report_stands_alone_and_its_replay_plays(page, game):
     run(f"simulate {game} -s expert -s greedy -n 400 --seed 1 --out r")
-    shutil.rmtree("r/charts")
-    visit(page, "r/report.html")
+    steps, summary = reports.replay("r").steps, Path("r/summary.csv").read_bytes()
+    shutil.copy("r/report.html", "alone.html")
+    shutil.rmtree("r")
+    visit(page, "alone.html")
     expect(page.locator(".verdict p").first).to_contain_text("expert wins most")
-    assert page.evaluate("document.images.length >= 5 && [...document.images].every(image => image.naturalWidth > 500)")
+    assert page.locator("figure svg").count() >= 9
+    with page.expect_download() as download:
+        page.click("text=Download every figure")
+    assert Path(download.value.path()).read_bytes() == summary
     page.click("text=a typical game")
-    steps = reports.replay("r").steps
-    words, last = page.locator("#words"), len(steps) - 1
-    page.click("#step")
+    replay = page.frame_locator("#watch-typical iframe")
+    words, slider, last = replay.locator("#words"), replay.locator("#slider"), len(steps) - 1
+    replay.locator("#step").click()
     expect(words).to_have_text(steps[1].text)
-    page.click("#play")
-    expect(page.locator("#slider")).to_have_value("3")
-    page.click("#play")
-    paused = page.input_value("#slider")
+    replay.locator("#play").click()
+    expect(slider).to_have_value("3")
+    replay.locator("#play").click()
+    paused = slider.input_value()
     page.wait_for_timeout(1000)
-    assert page.input_value("#slider") == paused
+    assert slider.input_value() == paused
     choice = next(index for index, step in enumerate(steps) if len(step.decisions) == 1 and step.shown)
-    page.fill("#slider", str(choice))
+    slider.fill(str(choice))
     (decision,) = steps[choice].decisions
-    expect(page.locator("#options span")).to_have_text(list(decision["options"]))
-    expect(page.locator("#options .chosen")).to_have_text(decision["options"][decision["chosen"]])
-    expect(page.locator("#shown")).to_have_text(steps[choice].shown)
-    places = "[...document.querySelectorAll('#cars > g')].map(car => car.style.transform)"
-    before = page.evaluate(places)
-    page.fill("#slider", str(last))
+    expect(replay.locator("#options span")).to_have_text(list(decision["options"]))
+    expect(replay.locator("#options .chosen")).to_have_text(decision["options"][decision["chosen"]])
+    expect(replay.locator("#shown")).to_have_text(steps[choice].shown)
+    places = "cars => cars.map(car => car.style.transform)"
+    before = replay.locator("#cars > g").evaluate_all(places)
+    slider.fill(str(last))
     expect(words).to_contain_text("wins on turn")
-    assert page.evaluate(places) != before and page.locator("#race polyline").count() == 4
+    assert replay.locator("#cars > g").evaluate_all(places) != before and replay.locator("#race polyline").count() == 4
+    page.go_back()
+    expect(page.locator("#watch-typical")).to_be_hidden()
+
+
+def test_a_replay_steps_by_turn_shows_how_the_carts_stand_and_survives_the_browsers_back(page):
+    played = sim.simulate(sim.load_rules("formula-c", {"rules.laps": 2}), "greedy", games=1, seed=1)
+    replay = reports.replay(played, game=0)
+    visit(page, reports.write_replay(replay, "game.html"))
+    ends = {step.turn: index for index, step in enumerate(replay.steps)}
+    page.fill("#slider", str(ends[20]))
+    for button, turn in (("#next-turn", 21), ("#next-turn", 22), ("#last-turn", 21)):
+        page.click(button)
+        expect(page.locator("#slider")).to_have_value(str(ends[turn]))
+    for line, cart in zip(page.locator("#seats > div").all_inner_texts(), replay.steps[ends[21]].cars, strict=True):
+        assert f"Laps done: {cart['laps']}" in line
+        assert all(card in line for card in (*cart["hand"], *cart["powerups"], *cart["pits"]))
+    expect(page.locator("#rules")).to_contain_text("rules.laps: 3 → 2")
+    expect(page.locator("#cards")).to_contain_text("nitro: Used once: +2 DV.")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#words")).to_have_text(replay.steps[int(page.input_value("#slider"))].text)
+    page.clock.install()
+    page.fill("#slider", "0")
+    page.select_option("#speed", "10")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 100)
+    page.click("#play")
+    page.clock.run_for(800)
+    assert page.input_value("#slider") == "10"
 
 
 def write_oddly_named(name):
@@ -91,9 +123,10 @@ def test_names_stay_text(page, name, tmp_path):
     assert "".join(label.get_text().split()) == "".join(name.split()) and not label.get_parse_math()
     visit(page, folder / "report.html")
     assert page.title() == page.inner_text("h1") == name and page.locator("script").count() == 0
-    page.click("text=the biggest comeback")
-    expect(page.locator("#seats")).to_contain_text(name)
-    assert page.title().startswith(name)
+    page.click("text=a typical game")
+    replay = page.frame_locator("#watch-typical iframe")
+    expect(replay.locator("#seats")).to_contain_text(name)
+    assert replay.locator("h1").inner_text().startswith(name) and replay.locator("script").count() == 2
 
 
 @pytest.mark.parametrize(

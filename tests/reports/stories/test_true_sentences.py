@@ -39,7 +39,10 @@ def test_a_comparison_across_player_counts_does_not_call_the_change_of_par_a_gai
     data = run_json("compare fast111 --change rules.players=2 -s blocker:weight=0 -s greedy -n 2k --seed 1 --no-report")
     rows = {row["name"]: row for row in data["variants"][0]["measures"]}
     assert rows["win_rate:greedy"]["difference"] == pytest.approx(0.25) and not rows["win_rate:greedy"]["changed"]
-    assert rows["edge:greedy"]["difference"] == pytest.approx(0) and "par goes from 25.0% to 50.0%" in data["verdict"]
+    assert (
+        rows["edge:greedy"]["difference"] == pytest.approx(0)
+        and "an equal share goes from 25.0% to 50.0%" in data["verdict"]
+    )
     assert "win rate of" not in data["verdict"]
 
 
@@ -58,7 +61,7 @@ def test_a_loss_is_a_loss():
 
 def test_unfinished_games_are_not_pooled_over_a_sweeps_points():
     verdict = run_json("sweep fast111 -s greedy --vary rules.max_turns=5,2000 -n 1k --seed 1 --no-report")["verdict"]
-    assert "an even share of the wins is 0.0% with rules.max_turns=5." in verdict and "12.5%" not in verdict
+    assert "an equal share of the wins is 0.0% with rules.max_turns=5." in verdict and "12.5%" not in verdict
 
 
 def test_no_range_is_without_width():

@@ -93,7 +93,7 @@ def test_compare_and_cards_measure_a_known_change_in_length():
     for table in (compared.tables["differences"], by_card.tables["removed"]):
         turns = table.set_index("name").loc["turns"]
         assert covers(turns, 1 - 4 / 3) and turns["outcome"] == "changed"
-    assert "mean length in turns falls" in claims(compared)[0] and claims(by_card)[0].startswith("Without dud")
+    assert "a game gets shorter" in claims(compared)[0] and claims(by_card)[0].startswith("Without dud")
 
 
 def test_balance_finds_the_known_number_of_cards():

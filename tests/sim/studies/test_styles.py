@@ -39,7 +39,7 @@ def test_formula_cs_unfair_seats_and_runaway_leader_are_greedys_alone():
     assert run_json("report r") == data
     assert "wins on turn" in run(f"replay {data['styles'][3]['folder']}").stdout
     for figure in reports.figures(sim.open_run("r")).values():
-        assert "greedy" in figure.artists[0].get_text()
+        assert "greedy" in figure.texts[1].get_text()
 
 
 def test_the_first_style_has_the_games_and_the_keys_and_the_others_what_they_need():
@@ -87,14 +87,14 @@ def test_a_catch_up_rule_shortens_formula_c_for_experts_and_not_for_greedy():
     data = run_json(
         "compare formula-c --change rules.trailer_dv=2 --style greedy --style expert -n 1500 --seed 1 --no-report"
     )
-    assert "turns" in data["depends_on_style"] and "It falls for expert" in data["verdict"]
+    assert "turns" in data["depends_on_style"] and "A game gets shorter for expert" in data["verdict"]
     assert [row["seat"] for row in data["styles"][1]["seats"]] == [1, 2, 3, 4] * 2
 
 
 def test_a_sweep_of_rules_plays_the_styles_and_one_of_a_parameter_does_not():
     data = run_json("sweep fast111 --vary rules.exact_finish=false,true -n 1000 --seed 1 --no-report")
     assert [style["name"] for style in data["styles"]] == STYLES and "turns" in data["moved"]
-    assert "mean length in turns rises for every style" in data["verdict"] and len(data["seats"]) == 8
+    assert "a game gets longer for every style" in data["verdict"] and len(data["seats"]) == 8
     assert "greedy has no parameter" in refusal("sweep fast111 --vary strategy.rate=0,1")
 
 

@@ -1,0 +1,19 @@
+"""Fast 111's cards in words."""
+
+from typing import Any
+
+from sim.common.words import counted
+
+_EFFECTS = {
+    "ahead": "A car goes {steps} forward",
+    "back": "A car goes {steps} back",
+    "skid": "A car slides {lanes} to the left, and may go off the track",
+    "off": "A car goes off the track",
+    "blue": "A car jumps to the next blue space, and knocks off any car there",
+    "leader": "The cars in the lead go {steps} forward",
+    "rule": "A house rule says what it does",
+}
+
+
+def in_words(card: Any) -> str:
+    return _EFFECTS[card.effect].format(steps=counted(card.spaces, "space"), lanes=counted(card.spaces, "lane"))

@@ -1,0 +1,66 @@
+"""The balance measures as a designer would speak of them."""
+
+from typing import NamedTuple
+
+from reports.words import lower_first
+
+
+class Words(NamedTuple):
+    noun: str
+    more: str
+    less: str
+
+
+def _rate_of(who: str) -> Words:
+    return Words(f"the win rate of {who}", f"{who} wins more often", f"{who} wins less often")
+
+
+def _fairness_of(things: str) -> Words:
+    return Words(f"the {things}' gap", f"the {things} become less fair", f"the {things} become fairer")
+
+
+def _length_of(game: str) -> Words:
+    return Words(f"the length of {game}", f"{game} gets longer", f"{game} gets shorter")
+
+
+_MARKS = {25: "after a quarter of the race", 50: "at halfway", 75: "after three quarters of the race"}
+_WORDS = {
+    **{f"{thing}_{kind}": _fairness_of(f"{thing}s") for thing in ("seat", "start") for kind in ("advantage", "edge")},
+    **{f"runaway_{mark}": _rate_of(f"the leader {when}") for mark, when in _MARKS.items()},
+    **{f"comeback_{mark}": _rate_of(f"whoever is last {when}") for mark, when in _MARKS.items()},
+    "turns": _length_of("a game"),
+    "turns_median": _length_of("a middling game"),
+    "turns_p90": _length_of("a long game"),
+    "finished": Words("the share of games that finish", "more games finish", "fewer games finish"),
+    "skill": Words("the reward for skill", "skill counts for more", "skill counts for less"),
+    "lead_changes": Words(
+        "the number of lead changes", "the lead changes hands more often", "the lead changes hands less often"
+    ),
+    "drama": Words(
+        "the winner's worst deficit", "winners come from further behind", "winners come from less far behind"
+    ),
+    "gifted_wins": Words(
+        "the share of games won on another player's move",
+        "more games are won on another player's move",
+        "fewer games are won on another player's move",
+    ),
+    "lost_turns": Words("the number of turns sat out", "more turns are sat out", "fewer turns are sat out"),
+}
+UNITS = {"lead_changes": " times a game", "drama": " steps", "lost_turns": " a game"}
+LENGTHS = ("turns", "turns_median", "turns_p90")
+
+
+def words_for(name: str, label: str = "") -> Words:
+    if name.startswith(("win_rate:", "edge:")):
+        return _rate_of(name.partition(":")[2])
+    noun = lower_first(label)
+    return _WORDS.get(name) or Words(noun, f"{noun} rises", f"{noun} falls")
+
+
+def noun_of(name: str, label: str = "") -> str:
+    return words_for(name, label).noun
+
+
+def movement(name: str, difference: float, label: str = "") -> str:
+    words = words_for(name, label)
+    return words.more if difference > 0 else words.less
