@@ -60,7 +60,8 @@ def _draw_curve(axes: Axes, panel: Panel, room: int) -> None:
     # A measure that does not move should look flat, and not fill the panel with its luck.
     if (is_known := np.isfinite(lows + highs)).any():
         middle, width = np.mean(values[is_known]), np.median((highs - lows)[is_known])
-        axes.update_datalim([(xs[0], middle - 2.5 * width), (xs[0], middle + 2.5 * width)])
+        axes.update_datalim([(xs[0], max(middle - 2.5 * width, 0)), (xs[0], middle + 2.5 * width)])
+        axes.autoscale_view()
     if panel.par is not None:
         pars = np.asarray(panel.par)[order]
         axes.plot(xs if len(xs) > 1 else [-0.5, 0.5], pars if len(xs) > 1 else [pars[0]] * 2, **_DASHES)
@@ -121,6 +122,7 @@ def series(
     for index, (axes, (heading, lines)) in enumerate(zip(cells, panels.items(), strict=True)):
         _draw_series(axes, lines, looks, room, as_bars)
         axes.update_datalim([(axes.dataLim.x0, figure) for figure in (spans or {}).get(heading, ())])
+        axes.autoscale_view()
         _label(axes, heading, key, lines[0].axis * (not shared or index % 2 == 0), room)
     handles: list[Any] = [Patch(color=each["color"]) if as_bars else Line2D([], [], **each) for each in looks.values()]
     if any(lines[0].par is not None for lines in panels.values()):

@@ -43,7 +43,8 @@ def seats_section(results: Sequence[Result]) -> list[Section]:
             panels[f"Among {who} players"].append(
                 seat_line(title, seats, seats["par"].iloc[0] if table["par"].nunique() == 1 else None)
             )
-    title = "Win rate by seat, before and after"
+    variants = results[0].tables["seats"].query("not is_baseline")["rules"].unique()
+    title = "Win rate by seat, before and after" + f" {variants[0]}" * (len(variants) == 1)
     picture = chart("seats", title, "many_runs.series", key="Seat", panels=dict(panels), shared=True, as_bars=True)
     text = "Shares of the finished games, with one strategy in every seat."
     changes = pd.concat(each.tables["differences"] for each in results)

@@ -47,6 +47,7 @@ _WORDS = {
     "lost_turns": Words("the number of turns sat out", "more turns are sat out", "fewer turns are sat out"),
 }
 UNITS = {"lead_changes": " times a game", "drama": " steps", "lost_turns": " a game"}
+UNITS |= dict.fromkeys(["seat_edge", "start_edge"], " of an equal share")
 LENGTHS = ("turns", "turns_median", "turns_p90")
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from reports.charts.chart import Chart, chart, panel_of
 from reports.stories.agreement import Wording, by_name, in_order, seats_shown, told
 from reports.stories.changes import steady_sentences
-from reports.stories.measure_words import LENGTHS, movement, noun_of
+from reports.stories.measure_words import LENGTHS, UNITS, movement, noun_of
 from reports.stories.shared import RANGE, among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import (
@@ -80,7 +80,7 @@ def _value_at(result: Result, name: str, point: int) -> str:
     rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
     if name in LENGTHS:
         return rounds_and_minutes(rows["value"].iloc[0], round(1 / at["par"]))
-    return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0]
+    return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0] + UNITS.get(name, "")
 
 
 def _point_text(result: Result, point: int) -> str:
@@ -104,7 +104,7 @@ def _range_sentences(result: Result) -> list[str]:
     ]
     if moved[2:]:
         sentences.append(
-            f"Also moving {among(result)}: {listed(noun_of(span.name, span.label) for span in moved[2:])}."
+            f"Also moving {among(result)}: {some_of([noun_of(span.name, span.label) for span in moved[2:]], 3)}."
         )
     return sentences or [
         f"No balance measure clearly moves across the sweep {among(result)}.",
