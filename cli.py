@@ -3,6 +3,9 @@
 The packages load their parts on first use, so `--help` and mistakes in arguments cost no heavy import.
 """
 
+from reports.console import interrupts  # noqa: F401
+
+# isort: split
 import atexit
 import gc
 import os
@@ -278,7 +281,7 @@ def replay(
     jsonl: Annotated[Path | None, file_option(".jsonl", "Write JSON Lines.")] = None,
     position: Annotated[Path | None, file_option(".toml", "Write the position at --turn or --step.")] = None,
     turn: Annotated[int | None, Option(metavar="N", help="For --position: this turn's first decision.")] = None,
-    step: Annotated[int | None, Option(metavar="N", help="For --position: as the page and JSON count them.")] = None,
+    step: Annotated[int | None, Option(metavar="N", help="For --position: a move, as the page counts them.")] = None,
     scores: Annotated[bool, Option("--scores", help="Show each option, with the strategy's score for it.")] = False,
     events: Annotated[Path | None, file_option(".parquet|.csv", "Write a row for each event of many games.")] = None,
     games: Annotated[
@@ -354,7 +357,12 @@ def new(
         Literal["rules", "house-rule", "strategy", "position"], Argument(metavar="rules|house-rule|strategy|position")
     ],
     game: Annotated[str, Argument(metavar="GAME", help="fast111 or formula-c.")],
-    file: Annotated[Path, Argument(metavar="FILE", help="my.toml, or my.py for a house rule or a strategy.")],
+    file: Annotated[
+        Path,
+        Argument(
+            metavar="FILE", help="my.toml; my.xlsx for rules in a workbook; my.py for a house rule or a strategy."
+        ),
+    ],
 ) -> None:
     """Write rules, a house rule, a strategy or a position to edit."""
     print(console.write_starter(what, game, file))
@@ -376,7 +384,9 @@ def _root(
 def main() -> None:
     for name in ("stdout", "stderr"):
         stream: Any = getattr(sys, name) or Path(os.devnull).open("w")
-        stream.reconfigure(errors="replace")  # Not every terminal has ± and →.
+        # Not every terminal has ± and →, and Windows would give a file or a pipe an encoding that has neither.
+        is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+        stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
         setattr(sys, name, stream)
     # Imports and compiling make many objects and little garbage: looking for it took a fifth of a short run.
     gc.set_threshold(100_000)

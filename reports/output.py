@@ -49,7 +49,7 @@ def _replay_page(result: Result, watch: Watch, path: Path) -> str | None:
     if is_from_python or (result.is_opened and has_code):
         return None
     game, pick = (None, watch.game) if isinstance(watch.game, str) else (watch.game, None)
-    write_file(path, page := replay_page(picked(watch.run, game, pick), watch.turn))
+    write_file(path, page := replay_page(picked(watch.run, game, pick), watch))
     return page
 
 

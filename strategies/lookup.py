@@ -84,7 +84,7 @@ def _load_saved(game: str, path: Path) -> Strategy:
             return _load_learned(
                 game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
             ).named(data.get("name") or path.stem)
-        found = _find_code(game, data["strategy"], path.parent).using(**data.get("parameters", {}))
+        found = _find_code(game, data["strategy"].replace("\\", "/"), path.parent).using(**data.get("parameters", {}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return found.named(data.get("name") or path.stem)
@@ -158,7 +158,7 @@ def _after_a_move(source: str, run_folder: Path | None) -> str:
     """A plug-in's file or, if it is gone, the file that lies beside the run under the same end of its path."""
     if is_built_in(source) or run_folder is None or Path(source).exists():
         return source
-    parts, run_folder = Path(source).parts[1:], run_folder.resolve()
+    parts, run_folder = Path(source.replace("\\", "/")).parts[1:], run_folder.resolve()
     for folder in (run_folder, *run_folder.parents[:_FOLDERS_UP]):
         for moved in (folder.joinpath(*parts[depth:]) for depth in range(len(parts))):
             if moved.is_file():

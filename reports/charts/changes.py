@@ -87,7 +87,9 @@ class Shift(NamedTuple):
 def before_and_after(title: str, panels: Mapping[str, Sequence[Any]]) -> Figure:
     """Pairs of bars under each heading. Each row has the fields of a Shift."""
     shifts = {heading: [Shift(*row) for row in rows] for heading, rows in panels.items()}
-    heights = [rows_height([each.label for each in rows], 0.32) for rows in shifts.values()]
+    heights = [
+        rows_height([each.label for each in rows], 0.46 if "\n" in rows[0].text else 0.32) for rows in shifts.values()
+    ]
     figure = new_figure(title, sum(heights) + sum(0.25 + 0.18 * wrapped(each, 52).count("\n") for each in panels) + 0.3)
     for axes, (heading, rows) in zip(
         grid_of(figure, len(panels), 1, height_ratios=heights), shifts.items(), strict=True

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,9 @@ from sim.matches.simulator import Simulator
 from sim.positions.files import Situation, is_position_file, read_position
 from sim.positions.scene import scene_of
 from sim.positions.stage import Stage
+from sim.rules.decks import Deck
 from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules, check_rules, load_rules
+from sim.rules.loading import built_in_rules, load_rules, load_with_deck
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.tools.options import NEW_FOLDER
 
@@ -42,7 +44,15 @@ def _by_players(rules: Rules) -> dict[str, list[str]]:
     return {str(count): differences(versions[None], versions[count]) for count in versions if count}
 
 
-def findings(rules: Rules) -> dict[str, Any]:
+def _reading(deck: Deck) -> dict[str, Any]:
+    return {
+        "source": deck.source,
+        "columns": [{"heading": heading, "read_as": key} for heading, key in deck.columns],
+        "passed_over": [{"line": line, "text": text, "read_as": what} for line, text, what in deck.passed_over],
+    }
+
+
+def findings(rules: Rules, deck: Deck | None, warnings: Sequence[str]) -> dict[str, Any]:
     return {
         **rules.as_dict(),
         "deck_size": sum(card.count for card in rules.cards.values()),
@@ -50,7 +60,8 @@ def findings(rules: Rules) -> dict[str, Any]:
         "shortest_route": game_named(rules.game).route(rules),
         "differences": differences(built_in_rules(rules.game), rules),
         "by_players": _by_players(rules),
-        "warnings": check_rules(rules.as_dict())[1] + game_named(rules.game).remarks(rules),
+        "warnings": [*dict.fromkeys(warnings), *game_named(rules.game).remarks(rules)],
+        "deck_sheet": deck and _reading(deck),
     }
 
 
@@ -95,11 +106,25 @@ def present_check(source: str, settings: Sequence[str], folder: Path | None, pic
     if source.lower() not in GAME_KEYS and is_position_file(Path(source)):
         _present_position(read_position(source, settings), folder, picture, as_json)
     else:
-        _present_rules(load_rules(source, settings), folder, picture, as_json)
+        log.addHandler(heard := BufferingHandler(capacity=10**6))
+        try:
+            rules, deck = load_with_deck(source, settings)
+        finally:
+            log.removeHandler(heard)
+        warnings = [record.getMessage() for record in heard.buffer if record.levelno >= logging.WARNING]
+        _present_rules(rules, findings(rules, deck, warnings), folder, picture, as_json)
 
 
-def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bool) -> None:
-    found = findings(rules)
+def _say_how_it_was_read(out: Any, sheet: dict[str, Any]) -> None:
+    say(out, f"How {sheet['source']} was read:")
+    print_table(out, ["Column", "Read as"], [each.values() for each in sheet["columns"]], numbers=False)
+    if all(each["read_as"] != "count" for each in sheet["columns"]):
+        say(out, "It has no counts, so each row is one card.\n")
+    if rows := [(each["line"], each["text"][:60], each["read_as"]) for each in sheet["passed_over"]]:
+        print_table(out, ["Line", "Passed over", "As"], rows, numbers=False)
+
+
+def _present_rules(rules: Rules, found: dict[str, Any], folder: Path | None, picture: bool, as_json: bool) -> None:
     with plug_ins_aside():
         if rules.in_force:  # Most faults show only in play.
             Simulator(Match(rules, strategies.lineup(rules.game, ["random", "greedy"][: rules.players]), 0)).play(
@@ -113,6 +138,8 @@ def _present_rules(rules: Rules, folder: Path | None, picture: bool, as_json: bo
         return
     out, lines = console(), rules.track.lines
     say(out, f"{rules.name} can be played, with {counted(len(found['warnings']), 'warning')}.\n", "bold")
+    if found["deck_sheet"]:
+        _say_how_it_was_read(out, found["deck_sheet"])
     effects = (
         ", ".join(f"{key} = {setting(value)}" for key, value in card.items() if key != "count")
         for card in (found["cards"][name] for name in rules.cards)

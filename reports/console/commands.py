@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from typer import Argument, Option
 import sim
 from reports import console
 from reports.console.supervisor import Supervisor, plug_ins_aside
+from sim.common.words import command_line
 from sim.studies.tools.options import NEW_FOLDER, check_options
 
 RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
@@ -43,8 +43,13 @@ Styles = Annotated[
         help="Plays in every seat that -s leaves. Repeat it to replace the usual four styles.",
     ),
 ]
-Variants = Annotated[list[str] | None, Argument(metavar="[VARIANT.toml]...", help="--set applies to these too.")]
-Change = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="All together make one variant.")]
+Variants = Annotated[
+    list[str] | None,
+    Argument(metavar="VARIANT.toml", help="Rules files with a change to try. --set applies to these too."),
+]
+Change = Annotated[
+    list[str] | None, Option(metavar="KEY=VALUE", help="Such as rules.laps=2. All together make one variant.")
+]
 Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
 Learn = Annotated[bool, Option("--learn", help="Also train a player under each set of rules. It takes minutes.")]
 LearnGames = Annotated[str | None, Option(metavar="N", help="--learn, with so many games for each player.")]
@@ -77,7 +82,7 @@ def _shared_options(
 
 
 def _options_of(given: dict[str, Any], supervisor: Supervisor) -> Any:
-    line = shlex.join(["insidelane", *sys.argv[1:]])
+    line = command_line(["insidelane", *sys.argv[1:]])
     return {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
 
 

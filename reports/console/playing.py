@@ -1,6 +1,5 @@
 """People play a game at the terminal."""
 
-import shlex
 from collections.abc import Sequence
 
 import sim
@@ -11,6 +10,7 @@ from reports.games.text_board import KEY
 from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
+from sim.common.words import command_line
 from sim.games.registry import pieces_class, pieces_of
 from sim.matches.naming import found
 from sim.matches.simulator import compile_all
@@ -146,7 +146,7 @@ def play(source: str, settings: Sequence[str], seats: Sequence[int], lineup: Seq
         study.open(match.setup)
         assert study.folder is not None, "commands always write a folder"
         study.report("", 0, 0)  # Tells the supervisor what to name after Ctrl-C.
-        table, folder = _Table(GameByHand(match, study.folder)), shlex.quote(str(study.path))
+        table, folder = _Table(GameByHand(match, study.folder)), command_line([study.path])
         say(table.out, f"{rules.name}, seed {study.seed}. {KEY} {provenance(rules)}", "dim")
         try:
             table.run()

@@ -1,36 +1,49 @@
 """The files that `insidelane new` writes."""
 
-import shlex
 from pathlib import Path
 
 from sim.common.files import require_new_file, write_file
+from sim.common.words import command_line
 from sim.games.registry import game_named, pieces_class
 from sim.house_rules.catalogue import starter
 from sim.rules.house_rules import rule_spelling
 from sim.rules.loading import load_rules
-from sim.rules.writing import rules_text
+from sim.rules.writing import rules_text, workbook_text
 from strategies.templates import template
 
 _HEADING = (
-    "The board and the deck below are a reconstruction: the rulebook prints neither.\n"
+    "The board and the deck are a reconstruction: the rulebook prints neither.\n"
     "Type in your own, then run `insidelane check` on this file to see what was understood."
 )
 
 
+def _write_workbook(game: str, path: Path) -> str:
+    from reports.files.workbook import BOARD, DECK, workbook
+
+    rules, rules_file = load_rules(game), path.with_suffix(".toml")
+    require_new_file(rules_file, ".toml")
+    write_file(path, workbook(rules.by_players.get(None, rules), _HEADING.replace("this file", rules_file.name)))
+    write_file(rules_file, workbook_text(rules, _HEADING, path.name, DECK, BOARD))
+    return f"Wrote {path} and {rules_file}. Edit them, then: insidelane check {command_line([rules_file])}"
+
+
 def write_starter(what: str, game: str, path: Path) -> str:
     """Write "rules", a "house-rule", a "position" or a "strategy", and say what to do next."""
-    require_new_file(path, ".py" if what in ("strategy", "house-rule") else ".toml")
+    require_new_file(path, *{"rules": (".toml", ".xlsx"), "position": (".toml",)}.get(what, (".py",)))
+    typed = command_line([path])
+    if path.suffix.lower() == ".xlsx":
+        return _write_workbook(game, path)
     if what == "position":
         key = game_named(game.strip().lower()).key
         write_file(path, pieces_class(key).starter)
-        return f"Wrote {path}. Edit it, then: insidelane advise {path}"
+        return f"Wrote {path}. Edit it, then: insidelane advise {typed}"
     if what == "house-rule":
         key = load_rules(game).game
         write_file(path, starter(key))
-        change = shlex.quote(f"house_rules.{rule_spelling(path.stem).replace('.', '-')}={path}")
+        change = command_line([f"house_rules.{rule_spelling(path.stem).replace('.', '-')}={path}"])
         return f"Wrote {path}. Edit it, then: insidelane compare {key} --change {change}"
     if what == "rules":
         write_file(path, rules_text(load_rules(game), _HEADING))
-        return f"Wrote {path}. Edit it, then: insidelane check {path}"
+        return f"Wrote {path}. Edit it, then: insidelane check {typed}"
     write_file(path, template(load_rules(game).game, path))
-    return f"Wrote {path}. Play it: insidelane simulate {game} -s {path} -s greedy"
+    return f"Wrote {path}. Play it: insidelane simulate {game} -s {typed} -s greedy"

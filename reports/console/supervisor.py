@@ -1,8 +1,8 @@
 """Run a command for a person at a terminal: progress, warnings, errors, Ctrl-C and the exit code."""
 
+import errno
 import logging
 import os
-import shlex
 import signal
 import sys
 import threading
@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from reports.words import printable
 from sim.common.errors import InputError, InsidelaneError
+from sim.common.words import command_line
 from sim.studies.tools.options import Progress
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
@@ -24,6 +25,12 @@ _SECONDS_BETWEEN_LINES = 10
 
 def _note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def _is_closed_pipe(failure: BaseException) -> bool:
+    """The reader, such as `head`, has had enough. Rich then exits, and Windows calls it an invalid argument."""
+    is_invalid = isinstance(failure, OSError) and failure.errno == errno.EINVAL and failure.filename is None
+    return isinstance(failure, BrokenPipeError | SystemExit) or (os.name == "nt" and is_invalid)
 
 
 def plug_ins_aside() -> AbstractContextManager[Any]:
@@ -77,7 +84,7 @@ class Supervisor(logging.Handler):
     def _how_to_go_on(self) -> str:
         if self._folder is None:
             return ""
-        folder = shlex.quote(str(self._folder))
+        folder = command_line([self._folder])
         return f" What was played is kept. To go on, repeat the command with: --out {folder} --resume"
 
     def _leave(self, code: int, message: str) -> NoReturn:
@@ -140,7 +147,7 @@ class Supervisor(logging.Handler):
             return BAD_INPUT
         if isinstance(failure, InsidelaneError):
             _note(f"Error: {failure}{self._how_to_go_on()}")
-        elif isinstance(failure, BrokenPipeError | SystemExit):  # The reader, such as `head`, has had enough.
+        elif _is_closed_pipe(failure):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         else:
             traceback.print_exception(failure)

@@ -12,6 +12,7 @@ from reports.games.standings import heading_for, house_text, shown
 from reports.replaying import Replay
 from reports.stories.assumptions import explained
 from reports.stories.glossary import terms_in
+from reports.stories.story import Watch
 from sim.common.errors import InputError
 from sim.common.files import write_file
 from sim.common.limits import PACE
@@ -69,13 +70,14 @@ def _page_data(replay: Replay, board: Board) -> dict[str, Any]:
     }
 
 
-def replay_page(replay: Replay, turn: int = 0) -> str:
-    """It opens at the first step of that turn."""
+def replay_page(replay: Replay, watch: Watch | None = None) -> str:
+    """`watch` says why a report links to it."""
     from reports.files.page import render
 
     rules = replay.setup.rules
     board = board_of(rules, ())
     data = _page_data(replay, board)
+    turn = watch.turn if watch else 0
     terms = terms_in([*data["headings"], *data["cards"].values()], {}, PACE)
     return render(
         "replay.html",
@@ -83,6 +85,8 @@ def replay_page(replay: Replay, turn: int = 0) -> str:
         board=board,
         data=data | {"opening": next((index for index, step in enumerate(replay.steps) if step.turn >= turn), 0)},
         ink_on=ink_on,
+        why=watch and (watch.why or f"You chose to watch {watch.text}."),
+        spot=watch and board.spots.get(watch.cell or -1),
         terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
         house_rules=explained(rules, differences(built_in_rules(rules.game), rules)),
         provenance=provenance(rules),

@@ -29,6 +29,6 @@ def cards_in_words(rules: Rules) -> dict[str, str]:
     in_words = module_of(rules.game, "reports.games.{}.cards").in_words
     targets = {"any": "", "leader": "the leader", "last": "whoever is last", "next-ahead": "the next one ahead"}
     return {
-        name: in_words(card) + f". Only on {targets[card.target]}" * (card.target != "any")
+        name: in_words(card, rules.house) + f". Only on {targets[card.target]}" * (card.target != "any")
         for name, card in rules.cards.items()
     }

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from reports.games.registry import cards_in_words
 from reports.words import lower_first
 from sim.common.words import counted, listed
 from sim.engine.schema import Rules
 from sim.matches.strategy import Entrant
 from sim.rules.differences import differences, provenance
+from sim.rules.draft import card_model
 from sim.rules.loading import built_in_rules
 from sim.runs.result import Result
 from sim.studies.tools.varying import PLAYERS
@@ -17,16 +19,18 @@ def _parts(result: Result) -> list[Result]:
 
 
 def games_text(result: Result) -> str:
-    facts, parts = result.facts, _parts(result)
-    if result.by_players:
-        return counted(sum(each.facts["games"] for each in parts), "game")
-    games = counted(facts["games"], "game")
-    games += " to measure it" * (result.kind == "train")
-    games += f" of {facts['planned_games']:,} planned" if "planned_games" in facts else ""
-    if len(parts) == 1:
-        return games
-    others = counted(sum(each.facts["games"] for each in parts[1:]), "game")
-    return f"{games} for {parts[0].facts['name']} and {others} for the other styles"
+    facts, parts = result.facts, _parts(result.by_players[0] if result.by_players else result)
+    if result.kind in ("compare", "cards", "balance"):  # The styles share the games for skill, so no sum would be true.
+        sizes, each = [part.facts["games_each"] for part in parts], " under each set of rules"
+    else:
+        sizes, each = [part.facts["games"] for part in parts], " to measure it" * (result.kind == "train")
+    games = counted(sizes[0], "game") + (f" of {facts['planned_games']:,} planned" if "planned_games" in facts else "")
+    if len(set(sizes)) == 1:
+        return games + " for each style" * (len(parts) > 1) + each
+    others = (
+        f"{sizes[1]:,} for each other style" if len(set(sizes[1:])) == 1 else f"{sum(sizes[1:]):,} for the other styles"
+    )
+    return f"{games} for {parts[0].facts['name']} and {others}{each and ',' + each}"
 
 
 def _players_text(result: Result) -> str:
@@ -71,16 +75,22 @@ def explained(rules: Rules, changes: Iterable[str]) -> list[str]:
 
 
 def rules_tried(result: Result) -> dict[str, list[str]]:
-    """What each variant changes."""
-    variants = result.facts.get("variants", ())
+    """What each variant changes, fully enough to play it."""
+    rules, tried = result.setup.rules, {}
     abouts = {f"house_rules.{rule['name']}": rule["about"] for rule in result.facts.get("house_rules", ())}
-    return {
-        each["name"]: [
-            f"{line} ({abouts[key].removesuffix('.')})." if (key := line.partition(":")[0]) in abouts else full
-            for line, full in zip(each["changes"], explained(result.setup.rules, each["changes"]), strict=True)
+    for variant in result.facts.get("variants", ()):
+        new = result.drawing.get("cards_added", {}).get(variant["name"], {})
+        added = rules.model_copy(
+            update={"cards": {name: card_model(result.setup.game)(**keys) for name, keys in new.items()}}
+        )
+        own = abouts | {
+            f"cards.{name}": f"{new[name]['count']} of them. {words}" for name, words in cards_in_words(added).items()
+        }
+        tried[variant["name"]] = [
+            f"{line} ({own[key].removesuffix('.')})." if (key := line.partition(":")[0]) in own else full
+            for line, full in zip(variant["changes"], explained(rules, variant["changes"]), strict=True)
         ]
-        for each in variants
-    }
+    return tried
 
 
 def _rules_assumed(result: Result) -> str:

@@ -40,7 +40,7 @@ def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: lis
             figures = (100 * np.array([par, *marks[column]], float) for column in ("value", "low", "high"))
             name = style if len(measures) > 1 else who
             lines.append(panel_of(name, "Goes on to win, %", _STAGES, *figures, par=100 * par))
-            rows.append((name, *(percent(value, 0) for value in marks["value"])))
+            rows.append((name, *(percent(value) for value in marks["value"])))
     title = "The leader's chance as the race goes on"
     picture = chart("leader", title, "many_runs.series", key="", panels={"": lines}, spans={"": (0, 100)}, note=note)
     text = "How often whoever leads at each stage goes on to win. A line that climbs early means an early decision."
@@ -50,7 +50,9 @@ def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: lis
 
 def _hits_game(result: Result) -> list[Watch]:
     example = result.drawing["hits_example"]
-    return watch(result, "hits", "a game in which one seat is hit early and often", example["game"], example["turn"])
+    return watch(
+        result, "hits", "a game in which one seat is hit early and often", example["game"], turn=example["turn"]
+    )
 
 
 def early_hits_section(result: Result) -> list[Section]:
@@ -106,6 +108,11 @@ def board_sections(result: Result) -> list[Section]:
     sections = [Section("The track", board_of(rules).note, charts=traffic, watch=typical)]
     for name, places in result.drawing.get("places", {}).items():
         (title, deed), example = _MAPS[name], places["example"]
-        game = watch(result, name, "it happen at the worst place", example["game"], example["turn"])
+        cell = int(max(places["counts"], key=places["counts"].get))
+        why = (
+            f"The dashed square is where a car most often {deed}. This game has the most of that, "
+            f"first in turn {example['turn']}, so it is no typical one."
+        )
+        game = watch(result, name, "the worst case of it", example["game"], turn=example["turn"], why=why, cell=cell)
         sections.append(Section(title, charts=map_of(name, title, deed, places["counts"]), watch=game))
     return sections

@@ -11,7 +11,7 @@ from reports.stories.shared import JOINT_RANGE, among, more_games
 from reports.stories.story import Section, watch
 from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
 from sim.common.limits import PACE
-from sim.common.words import counted, listed, number
+from sim.common.words import counted, listed, number, rounded
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
 from sim.stats.measures import by_importance
@@ -64,8 +64,10 @@ def _size(row: Any) -> float:
 
 def _at_most(row: Any) -> str:
     if row.name == "turns":
-        minutes = abs(row.difference) * PACE / 60
-        amount = f"about {counted(round(minutes), 'minute')}" if minutes >= 1 else "under a minute"
+        minutes = abs(
+            int(rounded(row.variant * PACE / 60, 0) - rounded(row.baseline * PACE / 60, 0))
+        )  # as they are shown
+        amount = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
     else:
         amount = f"about 1 game in {max(round(1 / _size(row)), 1):,}"
     return f"{movement(row.name, row.difference, row.label)} by {amount}"

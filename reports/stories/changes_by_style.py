@@ -25,6 +25,7 @@ from sim.common.words import MISSING, listed
 from sim.runs.result import Result
 from sim.stats.findings import DEPENDS
 from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED, games_to_settle
+from sim.stats.measures import is_headline
 
 _MARKS = {CHANGED: " *", UNRESOLVED: " ?", TOO_SMALL: "  "}
 _MOST_NAMED = 3
@@ -83,7 +84,10 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
     if (rows["difference"] == 0).all():
         return [f"{name} never made a difference in these games, for any style: every measure came out the same."]
     wording = partial(change_wording, result, "differences", "rules", f"with {name}")
-    sentences = told(in_order(findings), wording, lambda head: labels[head.name], _MOST_NAMED)
+    groups = in_order(findings)
+    # After the first, a headline measure that moves for some styles is worth more than a minor one.
+    groups[1:] = sorted(groups[1:], key=lambda each: not is_headline(each["name"].iloc[0]))
+    sentences = told(groups, wording, lambda head: labels[head.name], _MOST_NAMED)
     by_style = {style: table[table["rules"] == subject] for style, table in zip(by_name(result), tables, strict=True)}
     first_list = next(
         (place for place, each in enumerate(sentences) if each.startswith(tuple(OPENINGS.values()))), len(sentences)
@@ -101,17 +105,15 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
     sentences = sentences or [f"{name} makes no difference for {styles} that is both clear and large enough to matter."]
     if small:
         sentences.append(
-            f"Any change is too small to matter for every style (within {margin_text(result)}) in "
-            f"{some_of(small, _MOST_NAMED)}."
+            f"Any change in {some_of(small, _MOST_NAMED)} is too small to matter for every style: "
+            f"it is within {margin_text(result)}."
         )
     if open_:
         first = rows[(rows["name"] == open_[0]) & (rows["outcome"] == UNRESOLVED)]
         needed = (
             games_to_settle(row.games, (row.joint_high - row.joint_low) / 2, row.margin) for row in first.itertuples()
         )
-        sentences.append(
-            f"Unresolved for some styles, for want of games: {some_of([labels[each] for each in open_], _MOST_NAMED)}."
-        )
+        sentences.append(f"Unresolved for one style or more: {some_of([labels[each] for each in open_], _MOST_NAMED)}.")
         sentences += more_games(needed, "the first" if len(open_) > 1 else "it", every_style=True)
     return sentences
 
@@ -128,5 +130,5 @@ def styles_section(result: Result, subject: str, name: str) -> Section:
             cells[row.label][style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
     table = pd.DataFrame([{"Measure": label, **row} for label, row in cells.items()]).fillna(MISSING)
     return Section(
-        f"{name}: before → after (* changed, ? unresolved)", "An advantage is in points.", table, headed=True
+        f"{name}: before → after (* changed, ? unresolved)", "An advantage is a gap, in points.", table, headed=True
     )

@@ -10,7 +10,10 @@ TERMS = {
     "style": (r"styles?", "one way of playing, used by everyone at the table"),
     "seat": (r"seats?", "a place in the order of play; seat 1 goes first"),
     "equal share": (r"equal shares?", "what each player would win if all had the same chance"),
-    "gap": (r"gap|(seat|start) advantage", "how far the best or worst seat, or start, is from an equal share"),
+    "gap": (
+        r"gap|(seat|start) advantage",
+        "how far the best or worst seat, or start, is from an equal share; also called its advantage",
+    ),
     "points": (r"(\d|in|percentage) points?", "percentage points; from 25% to 27% is 2 points"),
     "range": (
         r"ranges?|\([−+]?[\d.,]+ to [−+]?[\d.,]+%?\)",

@@ -178,12 +178,14 @@ def tell(result: Result) -> Story:
         else "Every strategy sat in every seat equally often, on the same deals."
     )
     seats, typical = [f"seat {n}" for n in tables["seats"]["seat"]], _typical(result)
-    has_unfair_seats = any(symptom.measure == "seat_advantage" for symptom in alarms(result))
+    alarming = {symptom.measure for symptom in alarms(result)}
     sections = [
         _rates_section(result, "strategies", "Strategy", setup.names, seating, leads=True, watch=typical),
-        _rates_section(result, "seats", "Seat", seats, "", leads=not is_mixed or has_unfair_seats, watch=typical),
+        _rates_section(
+            result, "seats", "Seat", seats, "", leads=not is_mixed or "seat_advantage" in alarming, watch=typical
+        ),
         *_race_sections(result),
-        _starts_section(result),
+        replace(_starts_section(result), leads="start_advantage" in alarming),
         *targets_section(result),
     ][not is_mixed :]
     for breakdown in setup.game.breakdowns:

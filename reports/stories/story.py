@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -24,14 +25,16 @@ class Watch:
     run: Run | Path
     game: int | str = "typical"  # its number, or a pick
     turn: int = 0  # at which the page opens
+    why: str = ""  # what to look for
+    cell: int | None = None  # where to look
 
 
 def watch(
-    result: Result, name: str, text: str, game: int | str = "typical", turn: int = 0, run: str = ""
+    result: Result, name: str, text: str, game: int | str = "typical", run: str = "", **where: Any
 ) -> list[Watch]:
     """`run` is a subfolder. There is nothing to watch if the games were not kept."""
     source = result if isinstance(result, Run) and not run else result.folder and result.folder / run
-    return [Watch(name, text, source, game, turn)] if source else []
+    return [Watch(name, text, source, game, **where)] if source else []
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from reports.charts.chart import chart, panel_of
 from reports.stories.shared import rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import equal_share, with_range
-from sim.common.words import listed, percent
+from sim.common.words import command_line, listed, percent
 from sim.runs.result import Result
 from sim.stats.judging import UNRESOLVED
 
@@ -32,7 +32,7 @@ def _verdict(result: Result) -> list[str]:
         f"beside {equal_share(facts['par'])}.",
         outcome,
         *[f"The search ended at the edge of the values that it could try for {listed(edges)}."] * bool(edges),
-        *[advice.format(facts["saved"])] * bool(facts["saved"]),
+        *[advice.format(command_line([facts["saved"]]))] * bool(facts["saved"]),
         *unfinished_sentences(result),
     ]
 

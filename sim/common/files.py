@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and are never overwritten by surprise."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,3 +51,9 @@ def require_new_file(path: str | Path | None, *suffixes: str) -> None:
         raise InputError(f"The name {path} must end in {' or '.join(suffixes)}.")
     if Path(path).exists():
         raise InputError(f"{path} already exists and is never overwritten. Choose another name.")
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """As every system reads it. No relative path leads to another of Windows's drives."""
+    folder, path = folder.resolve(), path.resolve()
+    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()

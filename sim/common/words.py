@@ -2,8 +2,8 @@
 
 import math
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
@@ -41,5 +41,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def command_line(words: Iterable[object]) -> str:
-    """As it would be typed at this system's prompt."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
+    """As it would be typed at this system's prompt. cmd.exe and PowerShell agree only on double quotes."""
+    if os.name != "nt":
+        return shlex.join(map(str, words))
+    return " ".join(word if re.fullmatch(r"[\w.:=+/\\-]+", word) else f'"{word}"' for word in map(str, words))

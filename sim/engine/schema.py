@@ -16,7 +16,11 @@ from sim.engine.declaration import Declaration, declared_in
 from sim.engine.steward_state import Target
 
 Key = tuple[str, ...]
-_YES, _NO = {"true", "yes", "y", "x", "1", "on", "✓"}, {"false", "no", "n", "0", "off"}
+# After the English come the words that Excel writes in other languages.
+_YES = set(
+    "true yes y x 1 on ✓ wahr vrai verdadero vero verdadeiro waar prawda pravda sant sand sann tosi igaz истина".split()
+)
+_NO = set("false no n 0 off falsch faux falso onwaar fałsz nepravda falskt falsk usann epätosi hamis ложь".split())
 TARGETS = [target.name.lower().replace("_", "-") for target in Target]
 START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
 
@@ -70,13 +74,13 @@ FLAG = BeforeValidator(to_flag)
 
 
 def one_of(choices: Iterable[str]) -> BeforeValidator:
-    known = list(choices)
+    known = {choice.replace("-", ""): choice for choice in choices}
 
     def pick(value: Any) -> str:
         word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
-        if word not in known:
-            raise ValueError(f"cannot be {quoted(value)}. {suggest(word, known)}")
-        return word
+        if (bare := word.removeprefix("the-").replace("-", "")) not in known:
+            raise ValueError(f"cannot be {quoted(value)}. {suggest(word, known.values())}")
+        return known[bare]
 
     return BeforeValidator(pick)
 

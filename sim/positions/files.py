@@ -22,7 +22,7 @@ from sim.positions.stage import Moment, Stage
 from sim.positions.telling import Follower, items_of, words_for
 from sim.rules.differences import differences
 from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings
-from sim.rules.sheets import key_spelling
+from sim.rules.sheets import WORKBOOKS, key_spelling
 from sim.rules.text import parse_toml, read_text
 from sim.rules.writing import comment, extends_text, toml_value
 
@@ -48,9 +48,9 @@ def _spelt(table: dict[str, Any], path: Path) -> dict[str, Any]:
 
 def is_position_file(path: Path) -> bool:
     """As against a rules file."""
-    if not path.is_file():
+    if not path.is_file() or path.suffix.lower() in WORKBOOKS:
         return False
-    keys = _spelt(parse_toml(read_text(path), path), path)
+    keys = _spelt(parse_toml(read_text(path, warn=False), path), path)
     return isinstance(keys.get("rules"), str) or bool(keys.keys() & {*_CARS, "so_far"})
 
 

@@ -12,6 +12,7 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_NAME
 from sim.engine.game import Game
 from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, fault_in_words, first_fault, to_whole
+from sim.rules.decks import Deck
 from sim.rules.house_rules import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.maps import Grid
 from sim.rules.sheets import key_spelling
@@ -25,9 +26,9 @@ def card_model(game: Game) -> type[BaseModel]:
 
 def _keys_at(game: Game, parent: Key) -> list[str]:
     if not parent:
-        return ["game", "name", "extends", "deck", "rules", "cards", "track", "players", SECTION]
+        return ["game", "name", "extends", "deck", "sheet", "encoding", "rules", "cards", "track", "players", SECTION]
     if parent[0] == "track":
-        return [*Map.model_fields, "file"]
+        return [*Map.model_fields, "file", "sheet"]
     model: Any = card_model(game) if parent[0] == "cards" else game.schema.model_fields["house"].annotation
     return list(model.model_fields)
 
@@ -39,6 +40,7 @@ class Draft:
     data: dict[str, Any] = field(default_factory=lambda: {"rules": {}, "cards": {}, "track": {}, SECTION: {}})
     origins: dict[Key, str] = field(default_factory=dict)  # in the order of setting
     grid: Grid | None = None
+    deck: Deck | None = None  # the sheet that replaced the cards
     by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
 
     def merge(self, layer: dict[str, Any], origin: str) -> None:
@@ -49,12 +51,17 @@ class Draft:
     def merge_for(self, players: int, layer: dict[str, Any], origin: str) -> None:
         """For one number of players alone."""
         if players not in self.by_players:
-            self.by_players[players] = Draft(self.game, self.source, deepcopy(self.data), dict(self.origins), self.grid)
+            self.by_players[players] = Draft(
+                self.game, self.source, deepcopy(self.data), dict(self.origins), self.grid, self.deck
+            )
         self.by_players[players].merge(layer, origin)
 
-    def clear_deck(self) -> None:
+    def set_deck(self, deck: Deck) -> None:
         for draft in (self, *self.by_players.values()):
-            draft.data["cards"] = {}
+            draft.data["cards"], draft.deck = {}, deck
+        for name, card in deck.cards.items():
+            self.merge({"cards": {name: card}}, deck.place(deck.lines[name]))
+        self.merge({"cards": {}}, deck.source)
 
     def _merge(self, target: dict[str, Any], layer: dict[str, Any], parent: Key, origin: str) -> None:
         are_cards = parent == ("cards",)
@@ -127,6 +134,10 @@ class Draft:
         for name, card in deck.items():
             if not 0 < len(name) <= MAX_NAME:
                 raise RulesProblem(("cards", name), f"needs a name of 1 to {MAX_NAME} characters.")
+            if set(card) == {"count"} and self.deck and name in self.deck.cards:
+                needed = (key for key, each in card_model(self.game).model_fields.items() if each.is_required())
+                message = f"has only a count. A sheet replaces the whole deck, so it must give the {[*needed][-1]} too."
+                raise RulesProblem(("cards", name), f"{message} To change only counts, put them under [cards].")
             if set(card) == {"count"}:
                 whole_cards = (other for other, keys in deck.items() if len(keys) > 1)
                 raise RulesProblem(

@@ -12,10 +12,11 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named
+from sim.rules.decks import Deck, read_deck
 from sim.rules.draft import Draft, card_model
 from sim.rules.house_rules import SECTION
-from sim.rules.maps import grid_from_text
-from sim.rules.sheets import key_spelling, read_board, read_deck
+from sim.rules.maps import grid_from_text, read_board
+from sim.rules.sheets import WORKBOOKS, Source, key_spelling
 from sim.rules.text import parse_toml, read_text
 
 log = logging.getLogger("insidelane")
@@ -37,6 +38,13 @@ def _pop(layer: dict[str, Any], key: str, origin: str, kind: type = str) -> Any:
 
 def _beside(folder: Path, name: str) -> Path:
     return folder / name.strip().replace("\\", "/")
+
+
+def _pop_source(layer: dict[str, Any], key: str, origin: str, folder: Path, encoding: str | None) -> Source | None:
+    file, sheet = _pop(layer, key, origin), _pop(layer, "sheet", origin)
+    if file is None and sheet is not None:
+        raise InputError(f"{origin}: sheet names a sheet of the workbook in {key}, which is not given beside it.")
+    return None if file is None else Source(_beside(folder, file), sheet, encoding)
 
 
 def _map_line(text: str) -> int:
@@ -88,21 +96,19 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
     """Lay one file or setting over the draft, reading the deck and board files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
-    if (deck := _pop(layer, "deck", origin)) is not None:
-        draft.clear_deck()
-        for name, (place, card) in read_deck(_beside(folder, deck), list(card_model(draft.game).model_fields)).items():
-            draft.merge({"cards": {name: card}}, place)
-        draft.merge({"cards": {}}, str(_beside(folder, deck)))
+    encoding = _pop(layer, "encoding", origin)
+    if source := _pop_source(layer, "deck", origin, folder, encoding):
+        draft.set_deck(read_deck(source, list(card_model(draft.game).model_fields)))
     sections, house_rules = _pop_sections(layer, origin, folder), _pop_house_rules(layer, origin, folder)
     track = dict(_pop(layer, "track", origin, dict) or {})
-    drawn, file = _pop(track, "map", origin), _pop(track, "file", origin)
+    drawn, file = _pop(track, "map", origin), _pop_source(track, "file", f"{origin}: [track]", folder, encoding)
     if drawn is not None and file is not None:
         raise InputError(f"{origin}: [track] has both map and file. Keep one.")
     draft.merge({**layer, "track": track, SECTION: house_rules}, origin)
     if drawn is not None:
         draft.set_grid(grid_from_text(drawn, origin, draft.symbols, _map_line(text)))
     elif file is not None:
-        draft.set_grid(read_board(_beside(folder, file), draft.symbols))
+        draft.set_grid(read_board(file, draft.symbols))
     for players, section in sections.items():
         draft.merge_for(players, section, f"{origin}, for {players} players")
 
@@ -117,8 +123,16 @@ def locate(name: str, folder: Path) -> Path:
     return path
 
 
+def _text_of(path: Path) -> str:
+    if path in [game_named(key).built_in for key in GAME_KEYS if key == path.stem]:
+        return path.read_text("utf-8")  # Our own need no detection, whose import would slow every start.
+    if path.suffix.lower() in WORKBOOKS:
+        raise InputError(f'{path} is a workbook. Name it in a rules file, as in deck = "{path.name}", and give that.')
+    return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))
+
+
 def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
-    text = read_text(path)
+    text = _text_of(path)
     if path.resolve() in [child.resolve() for child in children]:
         raise InputError(f"extends goes in a circle: {' -> '.join(map(str, (*children, path)))}.")
     if len(children) > MAX_EXTENDS:
@@ -195,10 +209,15 @@ def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
 
 def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True) -> Rules:
     """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}."""
+    return load_with_deck(source, settings, warn)[0]
+
+
+def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -> tuple[Rules, Deck | None]:
+    """With the sheet that the deck was read from, if it was."""
     changes = parse_settings(settings)
     if isinstance(source, Rules):
         if not changes:
-            return source
+            return source, None
         draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
@@ -212,7 +231,7 @@ def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = Tru
     rules, warnings = draft.finish()
     for warning in warnings if warn else ():
         log.warning("%s", warning)
-    return rules
+    return rules, draft.deck
 
 
 @functools.cache

@@ -4,6 +4,8 @@ import logging
 from dataclasses import dataclass
 
 from sim.common.errors import InputError, quoted
+from sim.rules.sheets import SEPARATORS, Rows, Source, check_quotes, is_workbook, split, workbook_sheet
+from sim.rules.text import read_text
 
 log = logging.getLogger("insidelane")
 Cell = tuple[int, int, str]  # line, column, text
@@ -75,7 +77,7 @@ def grid_from_text(text: str, source: str, symbols: str, first_line: int = 1, ti
     return _grid(_without_title(rows, source, symbols) if titled else rows, source, symbols)
 
 
-def grid_from_sheet(sheet: list[tuple[int, list[str]]], source: str, symbols: str) -> Grid:
+def grid_from_sheet(sheet: Rows, source: str, symbols: str) -> Grid:
     """One symbol a cell. Columns with no symbol at all are margins, row numbers or notes."""
     filled = [[(line, column, text) for column, text in enumerate(cells, 1) if text] for line, cells in sheet]
     filled = _without_title([row for row in filled if row], source, symbols)
@@ -93,3 +95,23 @@ def grid_from_sheet(sheet: list[tuple[int, list[str]]], source: str, symbols: st
         if texts:
             rows.append([(row[0][0], column, texts.get(column, "")) for column in columns])
     return _grid(rows, source, symbols)
+
+
+def read_board(source: Source, symbols: str) -> Grid:
+    def is_a_board(rows: Rows) -> bool:
+        cells = [(0, 0, text) for _, texts in rows for text in texts if text]
+        return bool(cells) and _mostly_symbols(cells, symbols)
+
+    if is_workbook(source):
+        sheet = workbook_sheet(source, "board", is_a_board)
+        return grid_from_sheet(sheet.rows, sheet.source, symbols)
+    path, text = source.path, read_text(source.path, source.encoding)
+    separator = max(SEPARATORS, key=text.count)
+    if path.suffix.lower() not in (".csv", ".tsv") and separator == "\t":
+        separator = ""  # In a text file a tab is a blank like any other.
+    lines = [line for line in text.split("\n") if line.strip()]
+    if separator and 2 * sum(separator in line for line in lines) > len(lines):
+        rows = split(text, separator, path)
+        check_quotes(text, separator, rows, path)
+        return grid_from_sheet(rows, str(path), symbols)
+    return grid_from_text(text.replace('"', " "), str(path), symbols, titled=True)

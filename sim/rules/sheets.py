@@ -1,109 +1,129 @@
-"""Decks and boards from CSV files, as spreadsheets save them."""
+"""A CSV file or a workbook as rows of text."""
 
 import csv
+import datetime
 import io
-import logging
 import re
-from collections.abc import Sequence
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from sim.common.errors import InputError, nearest, quoted
-from sim.common.limits import MAX_CARD_KINDS
-from sim.rules.maps import Grid, grid_from_sheet, grid_from_text
-from sim.rules.text import read_text
+from sim.common.errors import InputError, quoted, suggest
+from sim.common.limits import MAX_CELLS, MAX_UNPACKED_BYTES
+from sim.common.words import listed
+from sim.rules.text import read_bytes
 
-log = logging.getLogger("insidelane")
-Sheet = list[tuple[int, list[str]]]  # (line, cells)
-_SEPARATORS = ",;\t"
+SEPARATORS = ",;\t"
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+Rows = list[tuple[int, list[str]]]  # each with its line
 
 
-def _split(text: str, separator: str, path: Path) -> Sheet:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    sheet, line = [], 1
-    try:
-        for cells in reader:
-            sheet.append((line, [cell.strip() for cell in cells]))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: not valid CSV ({error}).") from None
-    return sheet
+class Sheet(NamedTuple):
+    source: str  # for messages
+    rows: Rows
+
+
+class Source(NamedTuple):
+    """A sheet as a rules file names it."""
+
+    path: Path
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+class Date(str):
+    """A cell that a spreadsheet has made into a date or a time, as it does with 1-2."""
 
 
 def key_spelling(text: str) -> str:
     return re.sub(r"[\s-]+", "_", text.strip().lower())
 
 
-def read_board(path: Path, symbols: str) -> Grid:
-    text = read_text(path)
-    separator = max(_SEPARATORS, key=text.count)
-    if path.suffix.lower() not in (".csv", ".tsv") and separator == "\t":
-        separator = ""  # In a text file a tab is a blank like any other.
-    lines = [line for line in text.split("\n") if line.strip()]
-    if separator and 2 * sum(separator in line for line in lines) > len(lines):
-        return grid_from_sheet(_split(text, separator, path), str(path), symbols)
-    return grid_from_text(text.replace('"', " "), str(path), symbols, titled=True)
+def split(text: str, separator: str, path: Path) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append((line, [cell.strip() for cell in cells]))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: not valid CSV ({error}). Is a quote left open?") from None
+    return rows
 
 
-def _find_header(text: str, path: Path, keys: Sequence[str]) -> Sheet:
-    """The sheet from its header on: the first row that names the most known columns."""
-    known = {"card", *keys}
-    best: tuple[int, Sheet] = 1, []
-    for separator in _SEPARATORS:
-        sheet = _split(text, separator, path)
-        for index, (_, cells) in enumerate(sheet[:100]):
-            matches = len(known.intersection(map(key_spelling, cells)))
-            if matches > best[0]:
-                best = matches, sheet[index:]
-    if not best[1]:
-        raise InputError(f"{path}: no header row found. The columns are card, {', '.join(keys)}.")
-    return best[1]
+def check_quotes(text: str, separator: str, rows: Rows, path: Path) -> None:
+    """A quote that is left open swallows what follows. Blanks after a closed one do no harm."""
+    lines, widest = text.rstrip().split("\n"), max(len(cells) for _, cells in rows)
+    for (line, cells), end in zip(rows, [*(line for line, _ in rows[1:]), len(lines) + 1], strict=True):
+        if end > line + 1 or (end > len(lines) and len(cells) < widest):
+            typed = re.sub(r'" +', '"', "\n".join(lines[line - 1 : end - 1]))
+            try:
+                list(csv.reader(io.StringIO(typed), delimiter=separator, skipinitialspace=True, strict=True))
+            except csv.Error:
+                raise InputError(f'{path}, line {line}: a quote (") is opened and not closed.') from None
 
 
-def _read_header(cells: list[str], place: str, keys: Sequence[str]) -> dict[int, str]:
-    known, columns = ["card", *keys], dict[int, str]()
-    for column, cell in enumerate(cells):
-        key = key_spelling(cell)
-        if key in columns.values():
-            raise InputError(f"{place}: there are two columns called {quoted(cell)}.")
-        if key in known:
-            columns[column] = key
-        elif key and (match := nearest(key, known, cutoff=0.75)):
-            raise InputError(
-                f"{place}: the column {quoted(cell)} is nearly {match!r}. "
-                "Correct it or, if it is not meant as that, call it 'notes'."
-            )
-    for needed in ("card", "count"):
-        if needed not in columns.values():
-            raise InputError(f"{place}: the header has no {needed!r} column.")
-    return columns
+def is_workbook(source: Source) -> bool:
+    """Of a source that may be CSV or text."""
+    path, suffix = source.path, source.path.suffix.lower()
+    if suffix in (".numbers", ".gsheet"):
+        raise InputError(f"{path} cannot be read. Export or download it as an Excel workbook (.xlsx), or as CSV.")
+    found = suffix in WORKBOOKS or read_bytes(path).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    if source.sheet is not None and not found:
+        raise InputError(f"{path} is no workbook, so it has no sheet {quoted(source.sheet)}.")
+    return found
 
 
-def read_deck(path: Path, keys: Sequence[str]) -> dict[str, tuple[str, dict[str, str]]]:
-    """Card name -> (its place in the file, its filled cells by key)."""
-    (header_line, header), *rows = _find_header(read_text(path), path, keys)
-    columns = _read_header(header, f"{path}, line {header_line}", keys)
-    cards: dict[str, tuple[str, dict[str, str]]] = {}
-    lines: dict[str, int] = {}
-    notes: set[int] = set()
-    for line, cells in rows:
-        place = f"{path}, line {line}"
-        if any(cells[len(header) :]):
-            raise InputError(f"{place}: there are more cells than the header has columns.")
-        notes.update(column for column, cell in enumerate(cells) if cell and column not in columns)
-        card = {columns[column]: cell for column, cell in enumerate(cells) if cell and column in columns}
-        if not card:
-            continue
-        name = card.pop("card", "")
-        if not name:
-            raise InputError(f"{place}: the card has no name.")
-        if name.casefold() in lines:
-            raise InputError(f"{place}: the card {quoted(name)} is also on line {lines[name.casefold()]}.")
-        if "count" not in card:
-            raise InputError(f"{place}: the count of {quoted(name)} is empty. Write 0 to leave the card out.")
-        cards[name], lines[name.casefold()] = (place, card), line
-        if len(cards) > 4 * MAX_CARD_KINDS:  # Rows with a count of 0 do not count towards the limit.
-            raise InputError(f"{place}: too many kinds of card; the limit is {MAX_CARD_KINDS}.")
-    for column in sorted(notes):
-        if key_spelling(header[column]) not in ("note", "notes"):
-            log.warning("%s: column %d (%s) is read as notes.", path, column + 1, quoted(header[column]))
-    return cards
+def _text(cell: Any) -> str:
+    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
+        return Date(cell)
+    text = f"{cell:.12g}" if isinstance(cell, float) else str(cell)  # A formula may leave 3 as 2.9999999999999996.
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ").replace("\u200b", "")).strip()
+
+
+def _check_unpacked_size(raw: bytes, path: Path) -> None:
+    if raw.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+            if archive.testzip():  # The sizes that it states may be false.
+                raise zipfile.BadZipFile("it is damaged")
+
+
+def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
+    """The one that is named, or else all that are not hidden."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    path, raw = source.path, read_bytes(source.path)
+    try:
+        _check_unpacked_size(raw, path)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        if source.sheet is not None:
+            names = [name for name in book.sheet_names if _text(name).casefold() == source.sheet.strip().casefold()]
+            if not names:
+                raise InputError(
+                    f"{path} has no sheet {quoted(source.sheet)}. {suggest(source.sheet, book.sheet_names)}"
+                )
+        for name in names:
+            sheet, place = book.get_sheet_by_name(name), f"{path}, sheet {quoted(name)}"
+            if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
+                raise InputError(f"{place} spans more than {MAX_CELLS:,} cells. Delete what lies far from the rest.")
+            rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
+            yield name, Sheet(place, [(line, [*map(_text, cells)]) for line, cells in rows])
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
+
+
+def workbook_sheet(source: Source, what: str, holds_it: Callable[[Rows], bool]) -> Sheet:
+    """The sheet that is named, or the only one that looks like `what` is wanted."""
+    sheets = dict(_sheets(source))
+    likely = [name for name, sheet in sheets.items() if len(sheets) == 1 or holds_it(sheet.rows)]
+    if len(likely) != 1:
+        which = f"{listed(map(quoted, likely))} could each be" if likely else "none of its sheets looks like"
+        example = next(iter(likely or sheets), "Sheet1")
+        raise InputError(f'{source.path}: {which} the {what}. Say which beside the file\'s name: sheet = "{example}".')
+    return sheets[likely[0]]

@@ -1,56 +1,61 @@
 """The one place where a user's file becomes text."""
 
-import codecs
+import logging
 import re
 import tomllib
 import unicodedata
 from pathlib import Path
 from typing import Any
 
-from sim.common.errors import InputError
+from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_FILE_BYTES
 
-_WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+log = logging.getLogger("insidelane")
+# Left to guess among all encodings, chardet garbles short Western files.
+_UNICODE, _USUAL = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"], "cp1252"
+_BACKSLASH = (
+    r" A backslash has a meaning of its own in double quotes: write C:/Users/me, or 'C:\Users\me' in single quotes."
 )
 
 
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    if raw.count(0) > len(raw) // 4:  # UTF-16 with no mark: the zeros are the high bytes.
-        return raw.decode("utf-16-le" if raw[1::2].count(0) > raw[::2].count(0) else "utf-16-be")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
-
-
-def read_text(path: Path) -> str:
-    """The file's text with plain line ends, whichever way it was saved."""
+def read_bytes(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file.")
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
-    if path.suffix.lower() in _WORKBOOK_SUFFIXES or raw.startswith(_WORKBOOK_STARTS):
-        raise InputError(f"{path} is a workbook. Export the sheet as CSV and name that file.")
+        hint = _BACKSLASH * bool(re.search("[\b\t\n\f\r]", str(path)))
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.{hint}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of 1 MB.")
+    return raw
+
+
+def read_text(path: Path, encoding: str | None = None, *, warn: bool = True) -> str:
+    """The file's text with plain line ends. `encoding` is for a file that is not in Unicode."""
+    import chardet
+
+    raw, known = read_bytes(path), [*_UNICODE, encoding or _USUAL]
     try:
-        text = _decode(raw)
+        found = chardet.detect(
+            raw, max_bytes=MAX_FILE_BYTES, compat_names=False, include_encodings=known, no_match_encoding=known[-1]
+        )
+    except ValueError:
+        raise InputError(f'encoding cannot be {quoted(encoding)}. Give a name such as "windows-1251".') from None
+    try:
+        text = raw.decode(found["encoding"] or "utf-8")
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+        raise InputError(f"{path} is not a text file, or not in {encoding or 'a usual encoding'}. Save it as UTF-8.")
+    if warn and not encoding and found["encoding"] == _USUAL and (word := re.search(r"\w*[^\0-\x7f]+\w*", text)):
+        log.warning(
+            "%s is read as Windows-1252, which gives %s. If that is wrong, save it as UTF-8, or put a line such as "
+            'encoding = "windows-1251" at the top of the rules file.',
+            path,
+            quoted(word[0]),
+        )
     text = re.sub(r"\r+\n|\r", "\n", re.sub("[\ufeff\u200b]", "", text)).rstrip("\x1a")
     return unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
@@ -64,6 +69,8 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         hint = ""
         if re.search("[“”‘’]", line):
             hint = " Use straight quotes."
+        elif "\\" in line:
+            hint = _BACKSLASH
         elif "Invalid value" in str(error):
             hint = ' Put words in quotes, as in "push", and write true and false in small letters.'
         shown = f"\n    {line[:100]}" if line else ""

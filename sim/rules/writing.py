@@ -90,15 +90,27 @@ def extends_text(rules: Rules, heading: str) -> str:
     return "\n".join([*lines, ""])
 
 
+def _house_keys(rules: Rules) -> list[str]:
+    fields = type(rules.house).model_fields.items()
+    pairs = ((f"# {field.description}", f"{key} = {toml_value(getattr(rules.house, key))}") for key, field in fields)
+    return ["[rules]", *(line for pair in pairs for line in pair)]
+
+
+def workbook_text(rules: Rules, heading: str, file: str, deck_sheet: str, board_sheet: str) -> str:
+    """A complete rules file whose deck and board are in a workbook beside it."""
+    head = {"game": rules.game, "name": rules.name, "deck": file, "sheet": deck_sheet}
+    lines = [comment(heading), "", *(f"{key} = {toml_value(value)}" for key, value in head.items()), ""]
+    lines += [*_house_keys(rules), *_house_rules(built_in_rules(rules.game), rules), *_sections_by_players(rules)]
+    return "\n".join([*lines, "", "[track]", f"file = {toml_value(file)}", f"sheet = {toml_value(board_sheet)}", ""])
+
+
 def rules_text(rules: Rules, heading: str = "") -> str:
     """A complete rules file, with a comment on every key."""
     by_players, rules = _sections_by_players(rules), rules.by_players.get(None, rules)
     game, data = game_named(rules.game), rules.as_dict()
     lines = [comment(heading), ""] if heading else []
     lines += ["# Which game's rules apply.", f"game = {toml_value(rules.game)}"]
-    lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", "[rules]"]
-    for key, field in type(rules.house).model_fields.items():
-        lines += [f"# {field.description}", f"{key} = {toml_value(getattr(rules.house, key))}"]
+    lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", *_house_keys(rules)]
     lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]

@@ -4,6 +4,7 @@ import functools
 import logging
 import pickle
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from sim.version import __version__
 
 log, _dask_log = logging.getLogger("insidelane"), logging.getLogger("distributed.client")
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 5, 15, 2
+_SAME = "Install the same versions of insidelane, Python and Dask on every machine."
 
 
 def version() -> str:
@@ -52,7 +54,7 @@ def _errand(expected: str) -> Callable[..., bytes | str]:
 
 
 def _wrong_version(worker: str, found: str) -> InputError:
-    return InputError(f"{worker} has {found}, but this is {version()}. Install the same version on every worker.")
+    return InputError(f"{worker} has {found}, but this is {version()}. {_SAME}")
 
 
 @dataclass(eq=False)
@@ -85,24 +87,42 @@ class Cluster:
             raise InputError(
                 "--scheduler needs the dask extra. In insidelane's folder, run: pip install '.[dask]'"
             ) from None
+        another_dask = InputError(
+            f"The cluster at {address} has another version of Dask than this machine's {distributed.__version__}. {_SAME}"
+        )
         try:
-            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
+                self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
+        except TypeError:  # An older scheduler does not know the arguments that it is sent.
+            raise another_dask from None
         self._address, self._errand, self._slots, self._counted = address, _errand(version()), 1, 0.0
         self._packed: tuple[Backlog, bytes] | None = None
         _dask_log.addFilter(self._is_connected)  # Dask logs tracebacks about a lost scheduler, which we explain.
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            self._check_pythons()
             for worker, found in self._client.run(self._errand).items():
                 if found != version():
                     raise _wrong_version(f"The worker {worker}", found)
         except TimeoutError:
             self.close()
             raise InputError(f"The scheduler has no workers. Start one with `dask worker {address}`.") from None
+        except TypeError:
+            self.close()
+            raise another_dask from None
         except BaseException:
             self.close()
             raise
+
+    def _check_pythons(self) -> None:
+        """Before any code is sent, as another Python's bytecode crashes a worker."""
+        versions = self._client.get_versions()
+        hosts = {f"The worker {name}": each for name, each in versions["workers"].items()}
+        for name, each in (hosts | {"The scheduler": versions["scheduler"]}).items():
+            if not (python := each["host"]["python"]).startswith(f"{PYTHON}."):
+                raise _wrong_version(name, f"Python {'.'.join(python.split('.')[:2])}")
 
     def _is_connected(self, _: object = None) -> bool:
         return bool(self._client.status == "running")

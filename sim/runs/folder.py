@@ -21,6 +21,8 @@ from sim.version import __version__
 log = logging.getLogger("insidelane")
 FORMAT = 1
 _LOCK, _SCORES = ".lock", "search.jsonl"
+# Ours, and what Finder and Explorer leave in any folder that they have shown.
+_LEFTOVERS = {_LOCK, ".run.json.partial", ".DS_Store", "._.DS_Store", ".localized", "Thumbs.db", "desktop.ini"}
 # A part's name holds its games and its checksum: there is no index that could fall out of step.
 _PART = re.compile(r"part-(\d{12})-(\d{12})-([0-9a-f]{8})\.parquet")
 
@@ -50,8 +52,7 @@ class RunFolder:
 
     @property
     def is_empty(self) -> bool:
-        leftovers = {_LOCK, ".run.json.partial"}
-        return not self.path.exists() or all(entry.name in leftovers for entry in self.path.iterdir())
+        return not self.path.exists() or all(entry.name in _LEFTOVERS for entry in self.path.iterdir())
 
     @contextmanager
     def taken(self, is_new: bool) -> Iterator[None]:
@@ -82,7 +83,7 @@ class RunFolder:
     def scores(self) -> dict[str, Any]:
         """Those of a search, whose games are not kept."""
         path, scores = self.path / _SCORES, {}
-        for line in path.read_text().splitlines() if path.exists() else ():
+        for line in path.read_text("utf-8").splitlines() if path.exists() else ():
             try:
                 scores.update(json.loads(line))
             except ValueError:

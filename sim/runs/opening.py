@@ -7,8 +7,10 @@ from typing import Any
 
 from sim.common.errors import InputError
 from sim.common.files import read_json
+from sim.common.words import command_line, listed
 from sim.matches.match import Match, Setup
 from sim.matches.naming import StrategySource, catalogue, found
+from sim.rules.differences import differences
 from sim.runs.by_hand import KIND
 from sim.runs.folder import RunFolder
 from sim.runs.result import RESULTS, Result, Run, inner_results, plain, tables_from
@@ -20,6 +22,8 @@ from sim.stats.summary import summarise
 
 log = logging.getLogger("insidelane")
 
+_MOST_LISTED = 40
+
 
 def stored_setup(folder: RunFolder) -> Setup:
     path = folder.path / "run.json"
@@ -29,13 +33,25 @@ def stored_setup(folder: RunFolder) -> Setup:
         raise InputError(f"{path} is damaged.") from None
 
 
+def _listing(folder: RunFolder) -> str:
+    """The runs within a study, whose names alone say nothing."""
+    base, paths = stored_setup(folder).rules, sorted(each.parent for each in folder.path.glob("trials/*/run.json"))
+    lines = []
+    for path in paths:
+        setup = stored_setup(RunFolder(path))
+        rules = "; ".join(differences(base, setup.rules)) or "the rules as given"
+        lines.append((rules != "the rules as given", rules[:70], listed(setup.names), command_line([path])))
+    shown = "".join(f"\n  {path}   {who}, under {rules}" for _, rules, who, path in sorted(lines)[:_MOST_LISTED])
+    return f"{folder.path / 'trials'}. Give one of them:{shown}" + "\n  and more" * (len(lines) > _MOST_LISTED)
+
+
 def open_trial(path: str | Path) -> Trial:
     """A `simulate` run's rows, not yet counted."""
     folder = RunFolder(Path(path))
     if (kind := folder.description()["kind"]) in ("advise", "review", KIND):
         raise InputError(f"{path} comes from {kind}, which keeps no rows of games.")
     if kind != "simulate":
-        raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {folder.path / 'trials'}.")
+        raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {_listing(folder)}")
     return Trial(stored_setup(folder), folder)
 
 

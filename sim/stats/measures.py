@@ -15,7 +15,7 @@ from sim.stats.totals import Totals
 
 _HEADLINES = (
     *("seat_advantage", "seat_edge", "turns", "finished", "skill"),
-    *("start_advantage", "start_edge", "lead_changes", "runaway_50"),
+    *("start_advantage", "start_edge", "runaway_50", "lead_changes", "comeback_50"),
 )
 # Each of these rests on par, and has a twin in equal shares for when numbers of players meet.
 IN_EQUAL_SHARES = {"seat_advantage": "seat_edge", "start_advantage": "start_edge", "win_rate": "edge"}
@@ -107,6 +107,10 @@ def units_of(setup: Setup) -> dict[str, str]:
     no_games = Totals(sums=defaultdict(lambda: np.zeros((0, len(setup.names)))))
     own = measures_of(setup, no_games) | strategy_measures(setup, no_games)
     return {name: named.unit for name, named in own.items()} | ({"skill": "number"} if setup.players > 1 else {})
+
+
+def is_headline(name: str) -> bool:
+    return name in _HEADLINES
 
 
 def by_importance(rows: pd.DataFrame) -> pd.DataFrame:

@@ -26,7 +26,7 @@ from sim.stats.summary import rate_columns, summarise
 from sim.studies.tools import symptoms
 from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
-from sim.studies.tools.changes import variants_by_name
+from sim.studies.tools.changes import cards_added, variants_by_name
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study
@@ -181,4 +181,5 @@ def checkup(
         }
         result = study.result(facts, tables)
         result.drawing["runs"] = {match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches}
+        result.drawing["cards_added"] = cards_added(base, named)
         return study.finish(result)

@@ -16,7 +16,7 @@ from sim.runs.result import Result
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
-from sim.studies.tools.changes import paired_differences, runs_to_watch, seats_table, variants_by_name
+from sim.studies.tools.changes import cards_added, paired_differences, runs_to_watch, seats_table, variants_by_name
 from sim.studies.tools.lineups import Lineups, lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
@@ -160,6 +160,6 @@ def compare(
                 own["robust"] = _on_other_boards(study, boards, lineups, list(named), changed, games)
             results.append(study.result(own_facts, own, Match(base, style.lineup, study.seed).setup))
         for result, drawing in zip(results, drawings, strict=True):
-            result.drawing = drawing
+            result.drawing = drawing | {"cards_added": cards_added(base, named)}
         findings = (findings_of_changes(each.tables["differences"], "rules") for each in results)
         return study.finish(gathered(played, results, findings))

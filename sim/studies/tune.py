@@ -1,7 +1,6 @@
 """Search a strategy's parameters by CMA-ES, and confirm the find on fresh seeds."""
 
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Unpack
@@ -12,6 +11,7 @@ from cmaes import CMA
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
+from sim.common.files import path_from
 from sim.common.words import percent
 from sim.engine.schema import Rules
 from sim.matches.match import Match
@@ -85,7 +85,7 @@ def search(
 
 def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
     """A file for `-s`, to be kept in `folder`."""
-    source = strategy.source if is_built_in(strategy.source) else os.path.relpath(strategy.source, folder.resolve())
+    source = strategy.source if is_built_in(strategy.source) else path_from(folder, Path(strategy.source))
     head = {"format": SAVED_FORMAT, "game": strategy.game, "strategy": source}
     lines = [comment(note), *(f"{key} = {toml_value(value)}" for key, value in head.items()), "", "[parameters]"]
     return "\n".join([*lines, *(f"{toml_key(name)} = {value!r}" for name, value in strategy.values.items()), ""])

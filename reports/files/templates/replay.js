@@ -103,7 +103,7 @@ function show(index) {
   showCars(step);
   showOptions(step);
   byId("slider").value = current;
-  byId("turn").textContent = `${step.turn ? `Turn ${step.turn} of ${steps[last].turn}` : "Set-up"}, step ${current}`;
+  byId("turn").textContent = `${step.turn ? `Turn ${step.turn} of ${steps[last].turn}` : "Set-up"}, move ${current}`;
   byId("shown").textContent = step.shown;
   byId("words").textContent = step.text;
   byId("card").textContent = Object.hasOwn(cards, step.shown) ? `(${cards[step.shown]}.)` : "";
@@ -128,9 +128,12 @@ function jump(index) {
   show(index);
 }
 
+// A report hides its replay when the reader goes back.
+const isInSight = () => document.body.getClientRects().length && innerWidth;
+
 function play() {
   clearInterval(timer);
-  timer = setInterval(() => show(current + 1), 800 / byId("speed").value);
+  timer = setInterval(() => (isInSight() ? show(current + 1) : pause()), 800 / byId("speed").value);
   byId("play").textContent = "Pause";
 }
 

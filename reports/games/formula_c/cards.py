@@ -27,6 +27,6 @@ _EFFECTS = {
 }
 
 
-def in_words(card: Any) -> str:
+def in_words(card: Any, house: Any) -> str:
     effects = [words.format(getattr(card, key)) for key, words in _EFFECTS.items() if key in card.effects]
     return f"{_KINDS[card.kind]}: {', '.join(effects) or 'a house rule says what it does'}"

@@ -77,6 +77,14 @@ def runs_to_watch(baseline: Measured, variants: Mapping[str, Measured]) -> dict[
     return {"run_before": baseline.run, "runs_after": {name: each.run for name, each in variants.items()}}
 
 
+def cards_added(baseline: Rules, variants: Mapping[str, Rules]) -> dict[str, Any]:
+    """For a result's `drawing`."""
+    return {
+        name: {card: keys for card, keys in rules.as_dict()["cards"].items() if card not in baseline.cards}
+        for name, rules in variants.items()
+    }
+
+
 def variants_by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
     pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
     named: dict[str, Rules] = {}

@@ -1,13 +1,12 @@
 """From symptoms to a list of problems, worst first, each with the command to run next."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
-from sim.common.words import listed
+from sim.common.words import command_line, listed
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.naming import catalogue
@@ -74,7 +73,7 @@ def next_command(worst: Symptom, rules: Rules, source: str) -> str:
             for name in ("idle_card", "deciding_card")
         },
     }.get(worst.measure, simulate)
-    return shlex.join(
+    return command_line(
         ["insidelane", *words, *["--set", f"rules.players={worst.players}"] * (worst.players != rules.players)]
     )
 

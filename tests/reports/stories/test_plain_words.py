@@ -37,7 +37,7 @@ def test_what_matters_at_the_table():
     def rows(turns, leader):
         table = [("turns", "number", 40, turns), ("runaway_50", "rate", 0.5, leader)]
         return pd.DataFrame(table, columns=["name", "unit", "baseline", "difference"]).assign(
-            label="", outcome="changed"
+            label="", outcome="changed", variant=lambda rows: rows["baseline"] + rows["difference"]
         )
 
     assert at_the_table({"greedy": rows(6, -0.02), "expert": rows(1, 0.02)}) == [

@@ -90,7 +90,7 @@ def test_a_board_in_a_text_file(typed):
         ({"deck": DECK.replace("12", "11")}, "^cards.csv: rules.powerups is 3 for each of 4 players"),
         ({"board": BOARD.replace("S,S", ".,S")}, "^board.csv: rules.players is 4, but the map has only 2"),
         ({"deck": "just words"}, "no header row"),
-        ({"deck": "PK\x03\x04"}, "Export the sheet as CSV"),
+        ({"deck": "PK\x03\x04"}, "cannot be read as a workbook"),
         ({"board": BOARD.replace("#,#,#", "#,,#")}, "board.csv, line 2, column 3: an empty cell"),
         ({"board": BOARD.replace("#,#,#", "#,q,#")}, "board.csv, line 2, column 3: unknown map symbol 'q'"),
         ({"board": BOARD + "S,S,<,.,.\n"}, "board.csv, line 5, column 3: the arrows are mixed"),

@@ -24,7 +24,8 @@ def free_address():
 
 
 class LocalCluster:
-    def __init__(self, folder):
+    def __init__(self, folder, python=sys.executable):
+        self.python = python
         self.folder, self.address, self.processes = folder, free_address(), []
         self._start("scheduler", "--port", self.address.rpartition(":")[2], "--no-jupyter")
 
@@ -32,7 +33,7 @@ class LocalCluster:
         """In a folder of its own: nothing that the run needs is on a shared path."""
         script = f"{prelude}\nfrom dask.__main__ import main\nmain()"
         options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-c", script, *arguments, *options]
+        command = [self.python, "-c", script, *arguments, *options]
         self.processes.append(
             subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         )
@@ -144,3 +145,22 @@ def test_a_learned_player_travels_to_the_workers(local):
         sim.simulate("fast111", [player, "greedy"], games=400, seed=1, scheduler=at) for at in (local.address, None)
     )
     assert there.games.equals(here.games)
+
+
+@pytest.mark.parametrize("python", os.environ.get("OTHER_PYTHONS", "").split(os.pathsep))
+def test_a_cluster_of_other_versions_is_refused_and_its_workers_live(python, tmp_path):
+    """`make test-platforms` gives real ones. Otherwise the worker only says that it has another Python."""
+    pretence = "import distributed.versions as v; v.get_system_info = lambda: {'python': '3.9.0.final.0'}"
+    other = LocalCluster(tmp_path, python or sys.executable)
+    try:
+        ready = f"from distributed import Client; Client({other.address!r}, timeout=60).wait_for_workers(1, timeout=60)"
+        other._start("worker", other.address, "--nthreads", "1", "--no-nanny", prelude=pretence * (not python))
+        subprocess.run([other.python, "-c", ready], check=True)
+        message = run(f"simulate fast111 -n 10 --scheduler {other.address}", code=2).stderr
+        assert "same versions" in message and "Traceback" not in message
+        subprocess.run([other.python, "-c", ready], check=True)
+        assert [process.poll() for process in other.processes] == [None, None]
+    finally:
+        for process in other.processes:
+            process.kill()
+            process.wait()

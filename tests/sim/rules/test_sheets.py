@@ -1,0 +1,157 @@
+"""Decks as designers keep them, in CSV files and workbooks."""
+
+import datetime
+import zipfile
+from pathlib import Path
+
+import pytest
+from xlsxwriter import Workbook
+
+from sim import InputError, load_rules
+from sim.games.registry import GAME_KEYS
+from tests.support.command import refusal, run, run_json
+
+WORKBOOKS = Path(__file__).parents[2] / "data" / "workbooks"
+CLEAN = "card,count,kind,dv,spin\nGear,12,powerup,1,\nOil,3,whammy,,true\nPlugs,2,pits,-1,\n"
+CARDS = {
+    "Gear": {"count": 12, "kind": "powerup", "dv": 1},
+    "Oil": {"count": 3, "kind": "whammy", "spin": True},
+    "Plugs": {"count": 2, "kind": "pits", "dv": -1},
+}
+ROWS = [line.split(",") for line in CLEAN.splitlines()]
+BOARD = [list(line) for line in ("P....", ".###.", "SS>..", "SS>..")]
+
+
+def rules_naming(*lines):
+    Path("my.toml").write_text("\n".join(['extends = "formula-c"', *lines]), "utf-8")
+    return "my.toml"
+
+
+def cards_in(sheet, *lines, encoding="utf-8"):
+    Path("cards.csv").write_bytes(sheet.encode(encoding))
+    return load_rules(rules_naming('deck = "cards.csv"', *lines)).as_dict()["cards"]
+
+
+def save_workbook(**sheets):
+    with Workbook("box.xlsx", {"default_date_format": "d-mmm"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for line, cells in enumerate(rows):
+                sheet.write_row(line, 0, cells)
+
+
+KEPT_AS = {
+    **{name: CLEAN.replace("card,", f"{name},") for name in ("Name", "Title", "Card Name")},
+    **{name: CLEAN.replace("count", name) for name in ("Qty", "Qty.", "Quantity", "Copies", "Num", "#")},
+    "Type": CLEAN.replace("kind", "Type").replace("powerup", "Power-up").replace("pits", "THE PITS"),
+    "ours beside another": CLEAN.replace("spin\n", "spin,Name,Qty\n").replace("1,\n", "1,,Top gear,99\n"),
+    "a row a card": "card,kind,dv,spin\n" + "Gear,powerup,1,\n" * 12 + "Oil,whammy,,x\n" * 3 + "Plugs,pits,-1,\n" * 2,
+    "a row a card, counted": CLEAN.replace("Oil,3,whammy,,true\n", "Oil,1,whammy,,true\n" * 3),
+    "a total": CLEAN + "TOTAL,17,,,\n",
+    "a total with no name": CLEAN + ",17,,,\n",
+    "subtotals": CLEAN.replace("Oil", "Subtotal,12\nOil") + "Subtotal,5\nTotal:,17\n",
+    "comments": CLEAN.replace("Oil", "# nasty, and so, I think, rare, or it should be, surely\n// too\nOil"),
+    "headings": CLEAN.replace("Oil", "Harmful cards,,,,\ncard,count,kind,dv,spin\nOil"),
+    **{f"dash {dash}": CLEAN.replace(",,", f",{dash},") + f"Spare,{dash},powerup,1,\n" for dash in "-–—−"},
+    "times": CLEAN.replace("12", "x12").replace(",3,", ",3x,").replace(",2,", ",× 2,"),
+    **{
+        yes: CLEAN.replace("true", yes).replace("1,\n", f"1,{no}\n")
+        for yes, no in [("WAHR", "FALSCH"), ("VRAI", "FAUX")]
+    },
+    "a note of two lines": CLEAN.replace("spin\n", "spin,notes\n").replace("true", 'true,"worn,\nand torn" '),
+    "a last note left open": CLEAN.replace("spin\n", "spin,notes\n").replace("-1,", '-1,,"worn'),
+}
+
+
+@pytest.mark.parametrize("form", KEPT_AS)
+def test_a_deck_reads_the_same_however_it_is_kept(form):
+    assert cards_in(KEPT_AS[form]) == CARDS
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        (CLEAN.replace("spin\n", "spin,notes\n").replace("1,\n", '1,,"Floor it\n'), r"line 2: a quote .* not closed"),
+        (CLEAN.replace("spin\n", "spin,notes\n").replace("true", 'true,"Slip'), r"line 3: a quote .* not closed"),
+        (CLEAN.replace("Plugs", '"Plugs'), r"line 4: a quote .* not closed"),
+        (CLEAN + "Total,18\n", "line 5: the total is 18, but the cards above add up to 17"),
+        (CLEAN.replace("count", "#").replace("spin", "Qty"), "'#' and 'Qty' could both be 'count'"),
+        ("#,Name,kind,dv\n1,a,powerup,1\n2,b,powerup,1\n3,c,powerup,1\n", "'#' may only number the rows"),
+        (CLEAN.replace("count", "Anzahl"), "no column for the counts"),
+        ("card,kind,dv\nGear,powerup,1\nGear,powerup,2\n", "line 3: .* also on line 2, and the two differ"),
+        ("card,count\nupshift,20\n", r"line 2: .*replaces the whole deck.* the kind too.*under \[cards\]"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(sheet, message):
+    with pytest.raises(InputError, match=message):
+        cards_in(sheet)
+
+
+def test_a_name_that_looks_like_something_else_is_still_a_card_if_it_has_an_effect(caplog):
+    assert list(cards_in(CLEAN.replace("Gear", "Total").replace("Oil", "#1 fan"))) == ["Total", "#1 fan", "Plugs"]
+    assert "line 3: '#1 fan' is played as a card" in caplog.text
+
+
+def test_type_is_only_a_note_in_a_game_whose_cards_have_no_kind():
+    Path("cards.csv").write_text("card,count,effect,spaces,type\nGo,9,ahead,2,movement\n")
+    assert load_rules("fast111", {"deck": "cards.csv"}).cards["Go"].effect == "ahead"
+
+
+def test_check_shows_how_it_read_and_counts_its_warnings():
+    cards_in("My box\nName,Qty,Type,dv,Artist\nFast\nGear,12,powerup,1,Jo\nTotal,12\n")
+    data, printed = run_json("check my.toml --no-report"), " ".join(run("check my.toml --no-report").stdout.split())
+    assert [each["read_as"] for each in data["deck_sheet"]["columns"]] == ["card", "count", "kind", "dv", "notes"]
+    assert [each["line"] for each in data["deck_sheet"]["passed_over"]] == [1, 3, 5]
+    assert "with 1 warning" in printed and "Qty count" in printed and "3 Fast a heading" in printed
+
+
+def test_a_file_that_is_not_unicode_is_warned_of_until_its_encoding_is_named(caplog):
+    russian = CLEAN.replace("Oil", "Занос")
+    assert "Занос" not in cards_in(russian, encoding="cp1251") and "is read as Windows-1252" in caplog.text
+    caplog.clear()
+    for saved_as in ("cp1251", "utf-8", "utf-16"):
+        assert "Занос" in cards_in(russian, 'encoding = "windows-1251"', encoding=saved_as)
+    Path("own.toml").write_text('extends = "fast111"\nencoding = "cp1251"\nname = "Гонка"', "cp1251")
+    assert load_rules("own.toml").name == "Гонка" and not caplog.text
+    assert "encoding cannot be 'klingon'" in refusal(f"check {rules_naming('encoding = ' + repr('klingon'))}")
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
+def test_one_workbook_holds_deck_and_board_and_its_formulas_give_their_values(ending):
+    book = (WORKBOOKS / f"box.{ending}").as_posix()
+    rules = load_rules(rules_naming(f"deck = '{book}'", "[track]", f"file = '{book}'"))
+    assert rules.as_dict()["cards"] == CARDS and rules.track.lines == ["".join(line) for line in BOARD]
+
+
+def test_where_two_sheets_could_be_the_deck_the_rules_file_says_which():
+    save_workbook(Old=ROWS[:2], New=ROWS, Board=BOARD)
+    assert "'Old' and 'New' could each be the deck" in refusal(f"check {rules_naming('deck = ' + repr('box.xlsx'))}")
+    assert load_rules(rules_naming("deck = 'box.xlsx'", "sheet = 'new'")).as_dict()["cards"] == CARDS
+    assert "Did you mean 'New'" in refusal("check " + rules_naming("deck = 'box.xlsx'", "sheet = 'Newt'"))
+    assert "Name it in a rules file" in refusal("check box.xlsx")
+
+
+def test_a_cell_that_became_a_date_is_refused_by_name_unless_it_is_a_note():
+    day, rules = datetime.date(2024, 1, 2), rules_naming("deck = 'box.xlsx'")
+    save_workbook(Cards=[[*ROWS[0], "notes"], *([*row, day] for row in ROWS[1:])])
+    assert load_rules(rules).as_dict()["cards"] == CARDS
+    save_workbook(Cards=[*ROWS, [day, 2, "powerup", 1]])
+    assert "sheet 'Cards', cell A5: the card has become the date or time 2024-01-02" in refusal(f"check {rules}")
+
+
+def test_a_workbook_that_is_damaged_or_unpacks_to_too_much():
+    rules = rules_naming("deck = 'box.xlsx'")
+    save_workbook(Cards=ROWS)
+    with zipfile.ZipFile("box.xlsx", "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/media/art.bmp", bytes(11_000_000))
+    assert "unpacks to more than the limit" in refusal(f"check {rules}")
+    Path("box.xlsx").write_bytes(Path("box.xlsx").read_bytes()[:3000])
+    assert "cannot be read as a workbook" in refusal(f"check {rules}")
+
+
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_new_rules_writes_a_workbook_that_gives_the_built_in_rules(game):
+    run(f"new rules {game} box/my.xlsx")
+    assert load_rules("box/my.toml") == load_rules(game)
+    Path("box/my.xlsx").unlink()
+    assert "my.toml already exists" in refusal(f"new rules {game} box/my.xlsx")
