@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -126,6 +127,7 @@ class _Reader:
                     f"{self.deck.source}, cell {_cell_name(column, line)}: the {key} has become the date or time "
                     f"{cell}. Give the cell the format Text or Number, and type it again."
                 )
+            cell = cell if key == "card" else unicodedata.normalize("NFKC", cell)  # as a Japanese keyboard's digits
             if key == "count":
                 card[key] = "0" if _DASHES.fullmatch(cell) else re.sub(r"(?i)^[x×] ?(?=\d)|(?<=\d) ?[x×]$", "", cell)
             elif key == "card" or not _DASHES.fullmatch(cell):
@@ -133,9 +135,9 @@ class _Reader:
         return card
 
     def _is_total(self, line: int, card: dict[str, str]) -> bool:
-        """One that is called so must add up. One with no name is a total only if it does."""
+        """One that is called so must add up. One with no name is a total only if it does. It may sum other columns."""
         total, sums = _count_in(card.get("count", "")), (sum(self._sums), self._sums[-1])
-        if total is None or set(card) - {"card", "count"}:
+        if total is None or any(re.search(r"[^\W\d]", card[key]) for key in set(card) - {"card", "count"}):
             return False
         if _TOTAL.fullmatch(card.get("card", "")) and total not in sums:
             raise InputError(f"{self.deck.place(line)}: the total is {total}, but the cards above add up to {sums[0]}.")

@@ -88,7 +88,7 @@ class Cluster:
                 "--scheduler needs the dask extra. In insidelane's folder, run: pip install '.[dask]'"
             ) from None
         another_dask = InputError(
-            f"The cluster at {address} has another version of Dask than this machine's {distributed.__version__}. {_SAME}"
+            f"The cluster at {address} has another Dask than this machine's {distributed.__version__}. {_SAME}"
         )
         try:
             with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):

@@ -48,6 +48,8 @@ KEPT_AS = {
     "a row a card": "card,kind,dv,spin\n" + "Gear,powerup,1,\n" * 12 + "Oil,whammy,,x\n" * 3 + "Plugs,pits,-1,\n" * 2,
     "a row a card, counted": CLEAN.replace("Oil,3,whammy,,true\n", "Oil,1,whammy,,true\n" * 3),
     "a total": CLEAN + "TOTAL,17,,,\n",
+    "a total of every column": CLEAN + "Total,17,,0,\n",
+    "wide digits": CLEAN.replace("12", "\uff11\uff12"),
     "a total with no name": CLEAN + ",17,,,\n",
     "subtotals": CLEAN.replace("Oil", "Subtotal,12\nOil") + "Subtotal,5\nTotal:,17\n",
     "comments": CLEAN.replace("Oil", "# nasty, and so, I think, rare, or it should be, surely\n// too\nOil"),
