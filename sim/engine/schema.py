@@ -20,7 +20,7 @@ Key = tuple[str, ...]
 _YES = set(
     "true yes y x 1 on ✓ wahr vrai verdadero vero verdadeiro waar prawda pravda sant sand sann tosi igaz истина".split()
 )
-_NO = set("false no n 0 off falsch faux falso onwaar fałsz nepravda falskt falsk usann epätosi hamis ложь".split())
+_NO = set("false no n 0 off ✗ falsch faux falso onwaar fałsz nepravda falskt falsk usann epätosi hamis ложь".split())
 TARGETS = [target.name.lower().replace("_", "-") for target in Target]
 START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
 

@@ -30,10 +30,11 @@ _OTHER_NAMES = {
     **dict.fromkeys(["qty", "quantity", "copies", "num", "#"], "count"),
     "type": "kind",
 }
-_TOTAL = re.compile(r"(sub|sub-|grand )?(totals?|sum|summe|gesamt|totale|totaal)( cards)?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(sub|sub-|grand )?(totals?|sum|summe|gesamt|totale|totaal|deck size)( cards)?:?", re.IGNORECASE)
 _DASHES = re.compile("[-\u2010-\u2015\u2212\uff0d]+")
 _NUMBER = re.compile(r"(\d{1,9})([.,]00?)?")
 _HEADER_WITHIN = 100  # rows
+_MOST_DISTINCT = 5  # kinds of card that may well all have different counts
 
 
 @dataclass
@@ -161,11 +162,13 @@ class _Reader:
         if not name:
             raise InputError(f"{place}: the card has no name.")
         if "count" not in card:
-            raise InputError(f"{place}: the count of {quoted(name)} is empty. Write 0 to leave the card out.")
+            raise InputError(f"{place}: the count of {quoted(name)} is empty. Fill it in; 0 leaves the card out.")
         if name.startswith(("#", "//")) and _count_in(card["count"]):
             log.warning(
                 "%s: %s is played as a card. To leave it out, give it a count of 0 or delete it.", place, quoted(name)
             )
+        if _count_in(card["count"]) == 0:
+            deck.passed_over.append((line, name, "a card with no copies"))
         self._sums[-1] += _count_in(card["count"]) or 0
         typed, name = name, self._names.setdefault(name.casefold(), name)
         if name not in deck.cards:

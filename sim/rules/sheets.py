@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import logging
 import re
 import unicodedata
 import zipfile
@@ -16,8 +17,16 @@ from sim.common.limits import MAX_CELLS, MAX_UNPACKED_BYTES
 from sim.common.words import listed
 from sim.rules.text import read_bytes
 
+log = logging.getLogger("insidelane")
 SEPARATORS = ",;\t"
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+# Calamine gives such a formula as an empty cell. Programs that write workbooks leave no value, or 0.
+_CELL = rb'<c r="([A-Z]{1,3}[0-9]{1,7})"'
+_NO_VALUE = re.compile(
+    _CELL
+    + rb'(?:[^>]{0,200} t="e"|(?![^>]{0,200}t="str")[^>]{0,200}><f>[^<]*</f>(?:</c>|<v ?/>|<v></v>))|value-type="error"'
+)
+_MAY_BE_STALE = re.compile(_CELL + rb"[^>]{0,200}><f>[^<]*</f><v>0</v>")
 Rows = list[tuple[int, list[str]]]  # each with its line
 
 
@@ -84,13 +93,32 @@ def _text(cell: Any) -> str:
     return unicodedata.normalize("NFC", text.replace("\xa0", " ").replace("\u200b", "")).strip()
 
 
-def _check_unpacked_size(raw: bytes, path: Path) -> None:
+def _check_archive(raw: bytes, path: Path) -> None:
     if raw.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
             if archive.testzip():  # The sizes that it states may be false.
                 raise zipfile.BadZipFile("it is damaged")
+            xml = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+        if lost := _NO_VALUE.search(xml) or (b'fullCalcOnLoad="1"' in xml and _MAY_BE_STALE.search(xml)):
+            cell = f" in cell {lost[1].decode()} of some sheet" if lost[1] else ""
+            log.warning(
+                "%s has a formula%s that shows an error or has not been worked out, so it reads as empty or 0. "
+                "Open the workbook, mend it if need be, and save it.",
+                path,
+                cell,
+            )
+
+
+def _rows_of(sheet: Any) -> Rows:
+    cells = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        value = "".join(cell for row in cells[top : top + 1] for cell in row[left : left + 1])
+        if left == right or len(value) == 1:  # Words merged along a row are a heading.
+            for row in cells[top : bottom + 1]:
+                row[left : right + 1] = [cells[top][left] if value else cell for cell in row[left : right + 1]]
+    return list(enumerate(cells, 1))
 
 
 def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
@@ -99,7 +127,7 @@ def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
 
     path, raw = source.path, read_bytes(source.path)
     try:
-        _check_unpacked_size(raw, path)
+        _check_archive(raw, path)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         if source.sheet is not None:
@@ -112,8 +140,7 @@ def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
             sheet, place = book.get_sheet_by_name(name), f"{path}, sheet {quoted(name)}"
             if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
                 raise InputError(f"{place} spans more than {MAX_CELLS:,} cells. Delete what lies far from the rest.")
-            rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
-            yield name, Sheet(place, [(line, [*map(_text, cells)]) for line, cells in rows])
+            yield name, Sheet(place, _rows_of(sheet))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
 

@@ -102,6 +102,8 @@ def check(rules: Fast111Rules) -> list[str]:
 
 def remarks(rules: Fast111Rules) -> list[str]:
     track_map = map_of(rules)
+    if 2 * min(track_map.first_row[start] for start in track_map.starts) >= track_map.rows > 4:
+        return ["Half of the map or more lies behind the start. Is it upside down? Cars drive up the page."]
     has_back_1 = any(card.effect == "back" and card.spaces == 1 for card in rules.cards.values())
     if has_back_1 and any(track_map.first_row[start] == 0 for start in track_map.starts):
         return ["The map has no row behind the start, so Back 1 cannot be played on a car that stands there."]

@@ -78,7 +78,7 @@ def test_a_deck_reads_the_same_however_it_is_kept(form):
         (CLEAN.replace("Plugs", '"Plugs'), r"line 4: a quote .* not closed"),
         (CLEAN + "Total,18\n", "line 5: the total is 18, but the cards above add up to 17"),
         (CLEAN.replace("count", "#").replace("spin", "Qty"), "'#' and 'Qty' could both be 'count'"),
-        ("#,Name,kind,dv\n1,a,powerup,1\n2,b,powerup,1\n3,c,powerup,1\n", "'#' may only number the rows"),
+        ("#,Name,kind,dv\n1,a,powerup,1\n2,b,powerup,1\n3,c,powerup,1\n", "'#' may only number the cards"),
         (CLEAN.replace("count", "Anzahl"), "no column for the counts"),
         ("card,kind,dv\nGear,powerup,1\nGear,powerup,2\n", "line 3: .* also on line 2, and the two differ"),
         ("card,count\nupshift,20\n", r"line 2: .*replaces the whole deck.* the kind too.*under \[cards\]"),
@@ -157,3 +157,38 @@ def test_new_rules_writes_a_workbook_that_gives_the_built_in_rules(game):
     assert load_rules("box/my.toml") == load_rules(game)
     Path("box/my.xlsx").unlink()
     assert "my.toml already exists" in refusal(f"new rules {game} box/my.xlsx")
+
+
+@pytest.mark.parametrize("saved", ["#N/A", 0])
+def test_a_formula_with_no_true_value_is_warned_of(saved, caplog):
+    with Workbook("box.xlsx") as book:
+        sheet = book.add_worksheet()
+        for line, cells in enumerate(ROWS):
+            sheet.write_row(line, 0, cells)
+        sheet.write_formula("D3", "=VLOOKUP(A3,X1:Y9,2,0)", None, saved)
+    load_rules(rules_naming("deck = 'box.xlsx'"))
+    assert "has a formula in cell D3" in caplog.text
+    caplog.clear()
+    load_rules("formula-c", {"deck": str(WORKBOOKS / "box.xlsx")})
+    assert not caplog.text
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    with Workbook("box.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ROWS[0])
+        sheet.merge_range("A2:E2", "Fast cards")
+        sheet.write_row(2, 0, ["Gear", 12, "powerup"])
+        sheet.write_row(3, 0, ["Turbo", 2, "one-shot"])
+        sheet.merge_range("D3:D4", 1)
+    assert [card.dv for card in load_rules("formula-c", {"deck": "box.xlsx"}).cards.values()] == [1, 1]
+
+
+def test_numbers_before_the_names_that_are_all_different_may_be_no_counts(caplog):
+    cards_in("#,Name,kind,dv\n1,a,powerup,1\n12,b,powerup,1\n5,c,powerup,1\n")
+    assert "'#' may only number the cards" in caplog.text
+
+
+def test_a_board_that_is_upside_down_is_remarked_on():
+    Path("board.txt").write_text("....\nSSSS\n" + "....\n" * 7)
+    assert "upside down" in run("check fast111 --set track.file=board.txt --no-report").stderr
