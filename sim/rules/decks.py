@@ -202,14 +202,14 @@ def _check_counts(deck: Deck, place: str) -> None:
         raise InputError(
             f"{place}: there is no column for the counts, and no card has two rows. Call it 'count', 'qty' or 'copies'."
         )
-    if (
-        _spelt(heading or "") in ("#", "num")
-        and len(counts) > 2
-        and counts == [str(row + 1) for row in range(len(counts))]
-    ):
-        raise InputError(
-            f"{place}: the column {heading!r} may only number the rows. If it counts the copies, call it 'count'."
-        )
+    if _spelt(heading or "") not in ("#", "num") or not 2 < len(set(counts)) == len(counts):
+        return
+    doubt = f"{place}: the column {heading!r} may only number the cards. If it counts the copies, call it 'count'."
+    if set(counts) == {str(row + 1) for row in range(len(counts))}:
+        raise InputError(doubt)
+    keys = [key for _, key in deck.columns]
+    if keys.index("count") < keys.index("card") or len(counts) > _MOST_DISTINCT:
+        log.warning("%s", doubt)
 
 
 def read_deck(source: Source, card_keys: Sequence[str]) -> Deck:
