@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.timing import Rows, one_core, side_by_side
+from benchmarks.timing import Ratio, Rows, one_core, run_command, side_by_side
 
 RELEASE, _ROOT = "b4e806d", Path(__file__).parents[1]
 _ROUNDS = 61
@@ -54,16 +54,65 @@ def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
         yield rate
 
 
+def _against(ours: tuple[str, ...], theirs: tuple[str, ...], folder: Path) -> Ratio:
+    with _rate(_ROOT, *ours) as our_rate, _rate(folder, *theirs) as their_rate:
+        return side_by_side(our_rate, their_rate, _ROUNDS)
+
+
 def release() -> Rows:
     cases = [
         ("fast111", "random", "15000"),
         ("fast111", "greedy", "10000"),
-        ("fast111", "expert", "1000"),
         ("formula-c", "random", "2000", "rules.max_turns=150"),
         ("formula-c", "greedy", "1200"),
-        ("formula-c", "expert", "200"),
     ]
     with unpacked() as folder, one_core():
         for case in cases:
-            with _rate(_ROOT, *case) as ours, _rate(folder, *case) as theirs:
-                yield f"{case[0]}: {case[1]} against release 0.1.0", side_by_side(ours, theirs, _ROUNDS), "decisions/s"
+            yield f"{case[0]}: {case[1]} against release 0.1.0", _against(case, case, folder), "decisions/s"
+
+
+def skilled() -> Rows:
+    with unpacked() as folder, one_core():
+        for game, games, champions in (("fast111", "1000", "400"), ("formula-c", "300", "40")):
+            for name, own in (("expert", games), ("champion", champions)):
+                ratio = _against((game, name, own), (game, "expert", games), folder)
+                yield f"{game}: {name} against release 0.1.0's expert", ratio, "decisions/s"
+
+
+def _seconds_of(line: str, folder: Path) -> Callable[[], float]:
+    return lambda: run_command(line, folder, PYTHONPATH=str(folder))[0]
+
+
+def studies() -> Rows:
+    """Whole default commands, reports included. The release plays greedy alone, and as many games of it."""
+    with unpacked() as folder:
+        for game, key in (("fast111", "rules.trailer_bonus"), ("formula-c", "rules.trailer_dv")):
+            head_starts = " ".join(f"--vary rules.head_start.{seat}=0:3:1" for seat in (2, 3, 4))
+            lines = {"simulate": "", "compare": f"--change {key}=2", "sweep": f"--vary {key}=0:3:1", "cards": ""}
+            lines |= {"balance": f"--target seat_advantage=0 {head_starts}", "tournament": "", "tune": "-s expert"}
+            for name, rest in lines.items():
+                line = f"{name} {game} {rest} --seed 1"
+                for side in (_ROOT, folder):  # compiles
+                    _seconds_of(f"{line} -n 40 --no-report" + " --generations 1" * (name == "tune"), side)()
+                ratio = side_by_side(
+                    _seconds_of(line, _ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1
+                )
+                yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
+
+
+def report() -> Rows:
+    """The time that a report adds to a command."""
+    with unpacked() as folder:
+        for game in ("fast111", "formula-c"):
+
+            def added(
+                side: Path, line: str = f"simulate {game} -s expert -s greedy -n 4k --seed 1"
+            ) -> Callable[[], float]:
+                _seconds_of(line, side)()  # compiles
+                return lambda: _seconds_of(line, side)() - _seconds_of(f"{line} --no-report", side)()
+
+            yield (
+                f"{game}: time of a simulate report against release 0.1.0",
+                side_by_side(added(_ROOT), added(folder), 7),
+                "s",
+            )

@@ -19,12 +19,13 @@ from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
+from sim.studies.tools.training import trained
 from strategies.templates import template
 
 # Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
 SETTINGS = {"fast111": [], "formula-c": ["rules.max_turns=150"]}
 GAMES = {"fast111": 40_000, "formula-c": 5_000}  # a fraction of a second each
-ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE, THREADS_SCALE = 21, 3, 60, 30
+ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE, THREADS_SCALE = 21, 9, 30, 30
 
 
 def _rules(game: str) -> sim.Rules:
@@ -42,9 +43,9 @@ def _c_rate(game: str, scale: int = 1) -> Callable[[], float]:
     return lambda: play_in_c(_rules(game), GAMES[game] * scale, 1)["games_per_second"]
 
 
-def _random_games(game: str, games: int, options: str) -> float:
+def _random_seconds(game: str, games: int) -> float:
     settings = "".join(f" --set {setting}" for setting in SETTINGS[game])
-    return games / run_command(f"simulate {game} -s random -n {games} --no-report{settings} {options}")[0]
+    return run_command(f"simulate {game} -s random -n {games} --no-report --threads 1{settings}")[0]
 
 
 def kernels() -> Rows:
@@ -73,15 +74,27 @@ def plug_in() -> Rows:
 
 
 def command() -> Rows:
+    """Start-up is taken out by timing a run of ten games too."""
     for game in SETTINGS:
-        _random_games(game, 10, "")  # compiles
+        _random_seconds(game, 10)  # compiles
 
         def whole(game: str = game) -> float:
-            return _random_games(game, GAMES[game] * COMMAND_SCALE, "--threads 1")
+            games = GAMES[game] * COMMAND_SCALE
+            return games / (_random_seconds(game, games) - _random_seconds(game, 10))
 
         with one_core():
-            ratio = side_by_side(whole, _c_rate(game, COMMAND_SCALE // 4), COMMAND_ROUNDS)
+            ratio = side_by_side(whole, _c_rate(game, COMMAND_SCALE // 2), COMMAND_ROUNDS)
         yield f"{game}: whole simulate command against C", ratio, "games/s"
+
+
+def training() -> Rows:
+    def rate(game: str, games: int, threads: int) -> Callable[[], float]:
+        return lambda: games / seconds(lambda: trained(sim.load_rules(game), games, 1, threads, None, lambda *_: None))
+
+    for game, games in (("fast111", 12_000), ("formula-c", 3000)):
+        rate(game, 10, 2)()  # compiles
+        ratio = side_by_side(rate(game, games, 2), rate(game, games, 1), 5)
+        yield f"{game}: training on two threads against one", ratio, "games/s"
 
 
 def threads() -> Rows:
@@ -146,20 +159,30 @@ def memory() -> Rows:
         yield f"fast111: {what} at 20M games against 2M, report included", Ratio(*[a / b] * 3, a, b), unit
 
 
-SECTIONS = {
-    f.__name__: f for f in (kernels, command, greedy, threads, plug_in, open_spiel, warm_start, cold_start, memory)
-} | {
-    f.__name__: f
-    for f in (
-        positions.steps,
-        positions.rollouts,
-        positions.advise,
-        positions.events,
-        release.release,
-        house_rules.house_rules,
-        house_rules.editing,
-    )
-}
+def _peak_of_events(games: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        run_command(f"simulate fast111 -s greedy -n {games} --no-report --out {folder}/run")
+        return run_command(f"replay {folder}/run --events {folder}/events.parquet")[1]
+
+
+def long_memory() -> Rows:
+    """Ten times the default games. Training so many takes most of an hour, so `make bench` leaves this out."""
+    peaks = {
+        "checkup": (lambda games: run_command(f"checkup fast111 -n {games}")[1], "1M", "100k"),
+        "events": (_peak_of_events, "2M", "200k"),
+        "train": (lambda games: run_command(f"train fast111 -n {games}")[1], "20M", "2M"),
+    }
+    for name, (peak, *sizes) in peaks.items():
+        large, usual = map(peak, sizes)
+        yield f"fast111: peak memory of {name} at ten times the games", Ratio(*[large / usual] * 3, large, usual), "MB"
+
+
+USUAL = (
+    *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory),
+    *(positions.steps, positions.rollouts, positions.advise, positions.events),
+    *(release.release, release.skilled, release.studies, release.report, house_rules.house_rules, house_rules.editing),
+)
+SECTIONS = {section.__name__: section for section in (*USUAL, long_memory)}
 
 
 def main(names: list[str]) -> None:
@@ -169,7 +192,7 @@ def main(names: list[str]) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     logging.getLogger("insidelane").setLevel(logging.ERROR)  # The games cut at 150 turns are no news.
     print("| measure | ratio | range over rounds | ours | the other |\n| --- | --- | --- | --- | --- |")
-    for name in names or SECTIONS:
+    for name in names or [section.__name__ for section in USUAL]:
         for what, ratio, unit in SECTIONS[name]():
             sides = (f"{side:,.{0 if side > 100 else 1}f} {unit}" for side in (ratio.ours, ratio.theirs))
             spread = f"{ratio.lowest:.2f} to {ratio.highest:.2f}" if ratio.lowest < ratio.highest else ""

@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-CLI = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
-
 
 class Ratio(NamedTuple):
     median: float
@@ -49,12 +47,12 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def run_command(line: str, **environment: str) -> tuple[float, float]:
+def run_command(line: str, source: Path = Path(__file__).parents[1], **environment: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of an insidelane command, run in an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
         process = subprocess.Popen(
-            [*CLI, *line.split()],
+            [sys.executable, str(source / "cli.py"), *line.split()],
             cwd=folder,
             env=os.environ | environment,
             stdout=subprocess.DEVNULL,

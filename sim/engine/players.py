@@ -3,15 +3,16 @@
 import functools
 from typing import Any
 
-from sim.common.limits import MAX_PARAMETERS
-from sim.engine.streams import Stream
-from sim.jit.bits import call_strategy
+from sim.common.limits import MAX_PARAMETERS, MAX_PLAYERS
+from sim.engine.streams import Stream, word_after
+from sim.jit.bits import call_strategy, shift_down
 from sim.jit.kernels import kernel
 from sim.jit.records import DOUBLE, INT, LONG, Array, address_of, buffer, field, record, record_at
 
 MAX_DECISIONS = 12
 MEMORY_CELLS = 16
 MAX_PARTS = 6
+MOST_LISTED = 62  # options that a shortlist has bits for
 
 
 @functools.cache
@@ -29,6 +30,16 @@ def params_record(names: tuple[str, ...]) -> Any:
 
 
 @record
+class Notes:
+    """A shortlist's working, good for one decision."""
+
+    scores: Array = field(DOUBLE, MOST_LISTED)
+    kinds: Array = field(LONG, MOST_LISTED)
+    standings: Array = field(DOUBLE, MOST_LISTED)
+    by_seat: Array = field(DOUBLE, MAX_PLAYERS)
+
+
+@record
 class Player:
     code: Array = field(LONG, MAX_DECISIONS)  # decision -> address of compiled code
     stream: Stream = field(Stream)
@@ -43,6 +54,7 @@ class Player:
     callback: int = field(LONG)  # for a strategy in plain Python
     answer: int = field(LONG)  # which that gives
     mind: int = field(LONG)  # the address of a learned player's
+    notes: Notes = field(Notes)
 
 
 _PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]
@@ -57,6 +69,12 @@ def part_of(player: Player, index: int) -> Player:
 @kernel
 def player_with(params: Any) -> Player:
     return record_at(Player, address_of(params) - _PARAMS_AT)
+
+
+@kernel
+def lot_of(stream: Stream, option: int) -> int:
+    """Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass."""
+    return shift_down(word_after(stream, option), 1)
 
 
 @kernel

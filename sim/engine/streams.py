@@ -44,6 +44,19 @@ def next_word(stream: Stream) -> int:
 
 
 @kernel
+def word_after(stream: Stream, skipped: int) -> int:
+    """What `next_word` would give after so many others. The stream stays as it is."""
+    state = stream.state + skipped * _WYRAND[0]
+    return high_product(state, state ^ _WYRAND[1]) ^ (state * (state ^ _WYRAND[1]))
+
+
+@kernel
+def skip_words(stream: Stream, count: int) -> None:
+    stream.ready = word_after(stream, count)
+    stream.state += count * _WYRAND[0]
+
+
+@kernel
 def open_stream(stream: Stream, luck: int, purpose: int) -> None:
     stream.state = scramble(luck + purpose * _GOLDEN)
     next_word(stream)

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from sim.common.errors import ToolchainError
-from sim.engine.players import Player, params_record, part_of
+from sim.engine.players import Player, lot_of, params_record, part_of
 from sim.engine.steward.cells import steward_of, worth_of
-from sim.engine.streams import below, next_word
+from sim.engine.streams import below, next_word, skip_words
 from sim.games.registry import game_named
-from sim.jit.bits import call_strategy, either, rarely, shift_down
+from sim.jit.bits import call_strategy, count_bits, either, lowest_bit, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint, is_ours
 from sim.jit.kernels import kernel
@@ -56,30 +56,44 @@ def _picker(race_type: Any, params_type: Any, draw: Callable[..., None], pick: C
     return choose
 
 
+@kernel
+def _every_option(race: Any, params: Any) -> int:
+    return 0
+
+
 def _scorer(
     race_type: Any,
     params_type: Any,
     draw: Callable[..., None],
     score: Callable[..., Any],
     option_at: Callable[..., Any],
+    shortlist: Callable[..., int] | None,
 ) -> Choose:
+    has_shortlist, listing = shortlist is not None, shortlist or _every_option
+
     def choose(race_address: int, player_address: int, count: int) -> int:
         race, player = view_at(race_type, race_address), record_at(Player, player_address)
         record_at(race_type, race_address).option_count = count
         draw(player)
         params = view_at(params_type, address_of(player.params))
         best, best_score, best_lot, has_worths = 0, -math.inf, -1, race.has_worths
+        listed = 0 if has_worths else listing(race, params)
+        if has_shortlist and count_bits(listed) == 1:
+            skip_words(player.stream, count)
+            return lowest_bit(listed)
         for index in range(count):
+            if has_shortlist and listed and not listed >> index & 1:
+                continue
             points = float(score(race, option_at(race, index), params))
             if rarely(has_worths):
                 points += worth_of(race, index)
             if rarely(math.isnan(points)):
                 raise ValueError("it scored an option as NaN (not a number)")
-            # Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass.
-            lot = shift_down(next_word(player.stream), 1)
+            lot = lot_of(player.stream, index)
             better = (points > best_score) | ((points == best_score) & (lot > best_lot))
             best, best_lot = either(better, index, best), either(better, lot, best_lot)
             best_score = max(best_score, points)
+        skip_words(player.stream, count)
         return best
 
     return choose
@@ -140,14 +154,16 @@ def compile_answering(game: str) -> Compiled:
     return compiled(answer, "the answers to house rules", is_strategy=True)
 
 
-def _compile(game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str) -> Compiled:
+def _compile(
+    game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str, shortlist: Any
+) -> Compiled:
     race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
     draw = draw_chance
     if Fingerprint(function, users_only=True).draws_at_random:
         draw = _draw_chance_and_seed
         log.warning("%s draws random numbers of its own. They follow the seed, but params.chance is much faster.", name)
     shared = race_type, params_type, draw, function
-    entry = _picker(*shared) if picks else _scorer(*shared, option_at)
+    entry = _picker(*shared) if picks else _scorer(*shared, option_at, shortlist)
     return compiled(entry, f"the strategy {name}", is_strategy=True)
 
 
@@ -159,7 +175,7 @@ def compile_strategy(strategy: Strategy) -> Compiled:
     make = _compile_once if is_built_in(strategy.source) else _compile
     names = () if strategy.is_combination else tuple(strategy.parameters)  # One piece of code serves all of those.
     try:
-        return make(strategy.game, strategy.function, strategy.picks, names, strategy.name)
+        return make(strategy.game, strategy.function, strategy.picks, names, strategy.name, strategy.shortlist)
     except ToolchainError:
         raise
     except Exception as error:  # Numba reports a user's mistakes under many types.

@@ -74,6 +74,8 @@ class Strategy:
     is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
     weights: tuple[Weights, ...] = ()  # of a learned player, by number of players; a match keeps the one that it uses
     needs_its_board: bool = False  # whether they mean nothing on another
+    # To save time, a built-in one may say which options could score highest: a bit for each, or 0 for any.
+    shortlist: Callable[..., int] | None = None
 
     @property
     def is_combination(self) -> bool:

@@ -1,91 +1,19 @@
 """A weighted-feature strategy for Fast 111's. docs/strategies.md gives the command that found the weights."""
 
-import math
+from dataclasses import replace
 from typing import Any
 
-from sim.common.parameter import Parameter
-from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
-from sim.jit.kernels import checked
+from sim.games.fast111.state import Option, Race
 from strategies.define import define
-from strategies.fast111.outlook import (
-    HARMFUL,
-    LEADER,
-    MEAN_AHEAD,
-    blue_gain,
-    count_cards,
-    finish_chance,
-    skid_off_chance,
-)
-from strategies.fast111.senses import WIN, is_drawing, lanes_inward, preview, ways_ahead
+from strategies.fast111.shortlist import shortlist
+from strategies.fast111.weighing import WEIGHTS, expert_score
 
 
-@checked
-def _standing(race: Race, after: Preview, car: int, odds: Any, params: Any) -> float:
-    """How well a car is placed, in steps."""
-    space, own = after.space[car], car == race.me
-    steps_left = race.track.to_go[space]
-    if after.off[car]:
-        return -steps_left - (params.own_off if own else params.rival_off)
-    standing = params.blue * blue_gain(race, odds, space) - steps_left
-    standing += (params.own_finish if own else params.rival_finish) * finish_chance(odds, steps_left)
-    standing -= (params.own_skid if own else params.rival_skid) * skid_off_chance(race, odds, space)
-    if own:
-        standing -= params.hemmed_in * (1 - odds[HARMFUL]) / 3 ** ways_ahead(race, after, car)
-    return standing
-
-
-@checked
-def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, params: Any) -> float:
-    """What the card still to come is worth, given the side that it must be used on."""
-    if for_own_car:
-        steps_left = race.track.to_go[after.space[race.me]]
-        worth = params.own_second + params.card_size * (odds[MEAN_AHEAD] - 2 * odds[HARMFUL] - 1.7)
-        return worth + params.second_wins * finish_chance(odds, steps_left) * (not after.off[race.me])
-    furthest = 0
-    for car in range(race.players):
-        if car != race.me:
-            furthest = max(furthest, WIN if after.off[car] else race.track.to_go[after.space[car]])
-    return -params.second_wins * finish_chance(odds, furthest)  # Every opponent would go over the line.
-
-
-@define(
-    "fast111",
-    rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),
-    spread=Parameter(6.37, 0.5, 20, "steps behind the best opponent at which another matters a third as much"),
-    own_off=Parameter(4.22, 0, 10, "cost of being off the track"),
-    rival_off=Parameter(6.19, 0, 10, "the same for an opponent"),
-    own_skid=Parameter(6.36, -10, 30, "cost of standing where a skid throws it off, times the odds of one"),
-    rival_skid=Parameter(4.02, -10, 30, "the same for an opponent"),
-    own_finish=Parameter(2.34, -10, 20, "worth of the chance that one card takes it over the line"),
-    rival_finish=Parameter(7.99, -10, 20, "the same for an opponent"),
-    hemmed_in=Parameter(0.876, -5, 10, "cost of being blocked, or nearly"),
-    blue=Parameter(0.256, -3, 5, "weight of what To Blue would gain"),
-    leading=Parameter(2.35, -10, 30, "worth of leading, times the odds of a Leader card"),
-    lane=Parameter(0.299, -1, 1, "worth of a lane towards the inside"),
-    own_second=Parameter(2.36, -3, 8, "worth of keeping the second card for its own car"),
-    card_size=Parameter(1.41, -2, 5, "how that grows when the cards left are good"),
-    second_wins=Parameter(4.57, 0, 40, "worth of the chance that the second card decides the game"),
-    rescue=Parameter(-2.61, -5, 10, "worth of a rescue, which spares it a card for an opponent"),
-)
-def expert(race: Race, option: Option, params: Any) -> float:
+def _expert(race: Race, option: Option, params: Any) -> float:
     """Weighs ground gained on the strongest opponents, the odds of the cards left, and what the second card
     is likely to force. Never hands over a win if there is a choice.
     """
-    if option.space == FINISH:
-        return WIN if option.car == race.me else -WIN
-    odds, after = count_cards(race, params), preview(race, option)
-    threat, front_row = 0.0, 0
-    own = _standing(race, after, race.me, odds, params)
-    for car in range(race.players):
-        if car != race.me:
-            threat += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
-            front_row = max(front_row, row_of(after.space[car]) * (not after.off[car]))
-    # A soft maximum: the best-placed opponent counts most, and one far behind hardly at all.
-    score = own - params.rivals * (own + params.spread * math.log(threat))
-    leads = row_of(after.space[race.me]) >= front_row and not after.off[race.me]
-    score += params.leading * odds[LEADER] * leads + params.lane * lanes_inward(race, option)
-    if race.decision == Decision.DRAW_OR_RESCUE:
-        return score + params.rescue * (not is_drawing(race, option)) * (not race.first_play)
-    if race.decision == Decision.USE_CARD and race.first_play:
-        score += _second_card(race, after, option.car != race.me, odds, params)
-    return score
+    return expert_score(race, option, params)
+
+
+expert = replace(define("fast111", name="expert", **WEIGHTS)(_expert), shortlist=shortlist)

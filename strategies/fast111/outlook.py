@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sim.games.fast111.state import BARRIER, Effect, Race, lane_of, row_of
-from sim.jit.kernels import checked
+from sim.games.fast111.state import Effect, Race
+from sim.jit.kernels import kernel
 from sim.jit.records import clear
 
 # Cells of the seat's memory. REACHES + n is the chance that the next card goes n spaces ahead or more.
@@ -11,7 +11,7 @@ _STAMP, MEAN_AHEAD, HARMFUL, SKID, SKID_SPACES, LEADER, BLUE, _REACHES = range(8
 _FURTHEST = 8
 
 
-@checked
+@kernel
 def count_cards(race: Race, params: Any) -> Any:
     """The odds of the next card, worked out once a decision and kept in the seat's memory."""
     odds = params.memory
@@ -42,25 +42,25 @@ def count_cards(race: Race, params: Any) -> Any:
     return odds
 
 
-@checked
+@kernel
 def finish_chance(odds: Any, steps_left: int) -> float:
     """The chance that the next card is enough to cross the line."""
-    return odds[_REACHES + max(steps_left, 1)] if steps_left <= _FURTHEST else 0.0
+    return odds[_REACHES + min(max(steps_left, 1), _FURTHEST)] * (steps_left <= _FURTHEST)
 
 
-@checked
+@kernel
+def skids_off(race: Race, space: int, lanes: int) -> bool:
+    """Whether a skid of so many lanes would throw a car on this space off the track."""
+    return lanes > race.track.room_to_skid[space]
+
+
+@kernel
 def skid_off_chance(race: Race, odds: Any, space: int) -> float:
-    """The chance that the next card is a skid that would throw a car on this space off the track."""
-    spaces, lane = int(odds[SKID_SPACES]), lane_of(space)
-    falls = spaces > lane
-    for passed in range(max(lane - spaces, 0), lane):
-        falls |= race.track.space_at[row_of(space)][passed] == BARRIER
-    return odds[SKID] * falls
+    """The chance that the next card is such a skid."""
+    return odds[SKID] * skids_off(race, space, int(odds[SKID_SPACES]))
 
 
-@checked
+@kernel
 def blue_gain(race: Race, odds: Any, space: int) -> float:
     """The steps that a car on this space can expect from the next card being To Blue."""
-    if race.track.blue_count[row_of(space)] == 0:
-        return 0.0
-    return odds[BLUE] * (race.track.to_go[space] - race.track.to_go[race.track.next_blue[row_of(space)][0]])
+    return odds[BLUE] * race.track.blue_gain[space]

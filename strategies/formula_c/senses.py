@@ -3,7 +3,7 @@
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.counters import leads_opponents
 from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
-from sim.games.formula_c.state import Decision, Option, Race, Window
+from sim.games.formula_c.state import Decision, Kind, Option, Race, Window
 from sim.jit.kernels import checked, kernel
 from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from, wants_pit_stop
 from strategies.formula_c.driving.pace import lap_turns_with, laps_left
@@ -22,11 +22,16 @@ def _require(race: Race, decision: int) -> None:
 
 
 @checked
-def turns_after_steer(race: Race, option: Option) -> float:
-    """STEER: the turns still needed after this one, with the rest of the move planned round the carts."""
+def check_steer(race: Race, option: Option) -> None:
     _require(race, Decision.STEER)
     if race.track.poses[option.pose].stride == 0:
         raise IndexError("that pose is not on the road")
+
+
+@checked
+def turns_after_steer(race: Race, option: Option) -> float:
+    """STEER: the turns still needed after this one, with the rest of the move planned round the carts."""
+    check_steer(race, option)
     aim = aim_of_move(race)
     return turns_minding_carts(race, aim, option.pose, turns_at_best(race, aim, option.pose))
 
@@ -85,6 +90,8 @@ def lanes_inward(race: Race, option: Option) -> int:
 def slowdown(race: Race, option: Option) -> float:
     """The turns a lap that a harmful card adds for its target, by destroying a POWERUP or by its modifiers."""
     victim, card = race.carts[option.target], race.rules.cards[option.card]
+    if card.kind == Kind.WHAMMY and not card.destroy:
+        return 0.0
     destroyed = option.powerup if card.destroy and victim.powerups.count[option.powerup] else NOBODY
     return lap_turns_with(race, victim, option.card, destroyed) - lap_turns_with(race, victim, NOBODY, NOBODY)
 

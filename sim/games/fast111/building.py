@@ -71,10 +71,15 @@ def _track(track_map: TrackMap, exact_finish: bool) -> Track:
     for space, steps in track_map.to_go.items():
         track.to_go[space], track.is_start[space] = steps, space in track_map.starts
         track.is_blue[space] = space in track_map.blue
+    for space in track_map.first_row:
+        to_the_left = [BARRIER, *track_map.space_at[row_of(space)][: lane_of(space)]]
+        track.room_to_skid[space] = to_the_left[::-1].index(BARRIER)
     blue: list[int] = []
     for row in reversed(range(track_map.rows)):
         track.blue_count[row] = len(blue)
         fill(track.next_blue[row], blue)
+        for space in (space for space in track_map.space_at[row] if blue and row_of(space) == row):
+            track.blue_gain[space] = track_map.to_go[space] - track_map.to_go[blue[0]]
         blue = [space for space in track_map.blue if row_of(space) == row] or blue
     track.height = height = min(64 // track_map.lanes, 32)
     for bit in range(track_map.lanes * height):

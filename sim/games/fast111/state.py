@@ -92,6 +92,8 @@ class Track:
     to_go: Array = field(SHORT, SPACES)  # steps to cross the line on an empty track
     is_start: Array = field(FLAG, SPACES)
     is_blue: Array = field(FLAG, SPACES)
+    room_to_skid: Array = field(BYTE, SPACES)  # the lanes to the left before a barrier or the edge
+    blue_gain: Array = field(SHORT, SPACES)  # the steps that To Blue would gain from there
     inside: Array = field(SHORT, MAX_ROWS + 1)  # the side of the next bend: 1 right, -1 left, 0 no bend
     blue_count: Array = field(BYTE, MAX_ROWS)
     next_blue: Array = field(WORD, MAX_ROWS, MAX_LANES)

@@ -86,7 +86,7 @@ def games_a_round(recipe: Recipe) -> int:
     return recipe.games * len(recipe.tables)
 
 
-def _trained(
+def trained(
     rules: Rules, games: int, seed: int, threads: int, saved: Path | None, advance: Callable[[int, int], None]
 ) -> Weights:
     """It goes on from the file `saved`, and keeps that up to date. `advance` hears of the games done, and in all."""
@@ -142,4 +142,4 @@ def train_in(study: Study, rules: Rules, games: int, number: int = 1) -> Strateg
     name = hashlib.sha256(json.dumps([rules.as_played(), games, number]).encode()).hexdigest()[:12]
     saved, seed = study.path and study.path / f"training-{name}.npz", study.fresh_seed(f"training {number}")
     advance = functools.partial(study.report, f"Learning {rules.name}")
-    return catalogue().learned(rules.game, _trained(rules, games, seed, study.threads, saved, advance))
+    return catalogue().learned(rules.game, trained(rules, games, seed, study.threads, saved, advance))
