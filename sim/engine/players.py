@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.common.limits import MAX_PARAMETERS, MAX_PLAYERS
 from sim.engine.streams import Stream, word_after
-from sim.jit.bits import call_strategy, shift_down
+from sim.jit.bits import call_strategy, either, lowest_bit, shift_down
 from sim.jit.kernels import kernel
 from sim.jit.records import DOUBLE, INT, LONG, Array, address_of, buffer, field, record, record_at
 
@@ -75,6 +75,17 @@ def player_with(params: Any) -> Player:
 def lot_of(stream: Stream, option: int) -> int:
     """Each option draws a lot, and the highest lot settles a tie: fair, and needs no second pass."""
     return shift_down(word_after(stream, option), 1)
+
+
+@kernel
+def luckiest(stream: Stream, options: int) -> int:
+    """The one with the highest lot, given a bit for each."""
+    best, highest = 0, -1
+    while options:
+        lot = lot_of(stream, lowest_bit(options))
+        best, highest = either(lot > highest, lowest_bit(options), best), max(lot, highest)
+        options &= options - 1
+    return best
 
 
 @kernel

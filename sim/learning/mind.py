@@ -9,10 +9,10 @@ from typing import Any
 from sim.common.limits import MAX_CARD_KINDS, MAX_HOUSE_RULES, MAX_PLAYERS
 from sim.engine.steward_state import MAX_NAMES
 from sim.jit.kernels import kernel
-from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, Array, address_of, buffer, field, record
+from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, Array, address_of, buffer, field, record
 from sim.jit.vectors import ROW_BYTES, WIDTH, dot_of_positives
 
-MOST_FEATURES, MOST_OPTIONS = 8192, 256
+MOST_FEATURES, MOST_OPTIONS, MOST_CELLS = 8192, 256, 4096
 TABLES = 8  # kinds of opponents in training, each with a row that only the critic reads
 OUTPUTS = MAX_PLAYERS + 2  # rows after the features: the critic's for each seat and for nobody, and the actor's
 UNKNOWN = -1  # the slot of a card, rule or counter that the player was not trained with
@@ -54,6 +54,7 @@ class Mind:
     count: int = field(INT)
     next_row: int = field(INT)
     is_measuring: bool = field(FLAG)  # whether only to find how many rows the features take
+    marks: Array = field(BYTE, MOST_CELLS)  # of a board, for a game's own use; all 0 between options
     zeros: Array = field(FLOAT, WIDTH)
     position: Array = field(FLOAT, WIDTH)
     units: Array = field(FLOAT, WIDTH)
@@ -92,16 +93,18 @@ def between(mind: Mind, value: float, low: float, high: float, steps: int) -> No
 @kernel
 def card_in(mind: Mind, card: int, group: int, groups: int) -> None:
     """A card, or none, in one of several roles."""
-    if card >= 0 and mind.card_slot[card] != UNKNOWN:
-        show(mind, min(group, groups - 1) * mind.kinds + mind.card_slot[card])
+    slot = mind.card_slot[max(card, 0)]
+    show(mind, min(group, groups - 1) * mind.kinds + slot)
+    mind.count -= (card < 0) | (slot == UNKNOWN)
     end_group(mind, groups * mind.kinds)
 
 
 @kernel
 def copies(mind: Mind, card: int, count: int, most: int) -> None:
     """A feature for each copy of a card, in a group of `most` * kinds rows."""
-    for copy in range(min(count, most) * (mind.card_slot[card] != UNKNOWN)):
-        show(mind, mind.card_slot[card] * most + copy)
+    for copy in range(most):  # Past the end if need be: a loop of the true length is mispredicted.
+        mind.features[mind.count + copy] = mind.next_row + mind.card_slot[card] * most + copy
+    mind.count += min(count, most) * (mind.card_slot[card] != UNKNOWN)
 
 
 @kernel

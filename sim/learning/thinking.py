@@ -8,7 +8,7 @@ from sim.engine.players import part_score, player_with
 from sim.engine.referee import NOBODY
 from sim.engine.steward.cells import referee_of, steward_of, worth_of
 from sim.engine.steward_state import QUESTION
-from sim.jit.bits import rarely
+from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at
 from sim.jit.vectors import dot_of_positives, sum_rows
@@ -73,14 +73,16 @@ def thinker(
     describe_position: Callable[[Any, Mind, Any], None],
     describe_option: Callable[[Any, Mind, Any, int], None],
     outcome_of: Callable[[Any, int], float] | None = None,
+    teach_all: Callable[[Any, Mind, Any], bool] | None = None,
 ) -> Callable[[Any, Any], int]:
     """A game's picking function, from its features. An option's index is NOBODY for the position as it is.
 
     With `outcome_of`, an option's features tell where it leads, and the critic judges by them. That function gives
     the player's chance where an option ends the game, and else -1. The actor then only answers house rules.
+    `teach_all` fills in the teacher's scores for all the options at once, and says whether it could.
     """
     judges_ahead = outcome_of is not None
-    outcome = outcome_of or _no_outcome
+    outcome, teach = outcome_of or _no_outcome, teach_all or _teach_none
 
     @subroutine
     def see_position(race: Any, mind: Mind, params: Any) -> int:
@@ -98,7 +100,7 @@ def thinker(
 
     @kernel
     def best_ahead(race: Any, mind: Mind, params: Any, first_row: int) -> int:
-        best, best_chance = 0, -math.inf
+        best, best_chance, is_taught = 0, -math.inf, mind.diary == 0 and teach(race, mind, params)
         for index in range(race.option_count):
             chance = (outcome(race, index) - 0.5) * _CERTAIN
             if outcome(race, index) < 0:
@@ -106,10 +108,11 @@ def thinker(
                 _sum_into(mind, mind.units, mind.position, mind.critic)
                 find_chances(mind, race.players)
                 chance = mind.chances[0]
-                if mind.diary == 0:
+                if is_taught:
+                    chance += _TRUST * mind.taught[index]
+                elif mind.diary == 0:
                     chance += _TRUST * part_score(params, 0, race, race.options[index])
-            if chance > best_chance:
-                best, best_chance = index, chance
+            best, best_chance = either(chance > best_chance, index, best), max(chance, best_chance)
         return best
 
     @kernel
@@ -178,3 +181,8 @@ def thinker(
 @kernel
 def _no_outcome(race: Any, index: int) -> float:
     return -1.0
+
+
+@kernel
+def _teach_none(race: Any, mind: Mind, params: Any) -> bool:
+    return False

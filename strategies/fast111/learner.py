@@ -5,6 +5,7 @@ Saved players rest on the order and sizes of these features; see sim/learning/we
 
 from typing import Any
 
+from sim.engine.players import params_record, part_of, player_with
 from sim.engine.referee import FAR, NOBODY
 from sim.engine.steward_state import QUESTION
 from sim.games.fast111.state import (
@@ -20,15 +21,20 @@ from sim.games.fast111.state import (
     row_of,
     unpack,
 )
+from sim.jit.bits import either
 from sim.jit.kernels import kernel
+from sim.jit.records import address_of, view_at
 from sim.learning.mind import UNKNOWN, Mind, card_in, end_group, one_of, show
 from sim.learning.rule_features import describe_symbols
 from sim.learning.thinking import thinker
 from strategies.fast111.outlook import count_cards, finish_chance
 from strategies.fast111.senses import preview
+from strategies.fast111.shortlist import weigh_all
+from strategies.fast111.weighing import WEIGHTS
 
 DECISIONS, NEEDS_ITS_BOARD = tuple(Decision), True
 _SHARES = 8
+_TEACHERS = params_record(tuple(WEIGHTS))
 
 
 @kernel
@@ -46,14 +52,17 @@ def _describe_position(race: Race, mind: Mind, params: Any) -> None:
 
 
 @kernel
-def _ways_ahead(race: Race, after: Any, space: int) -> int:
+def _mark_cars(race: Race, mind: Mind, after: Any, mark: int) -> None:
+    for car in range(race.players):
+        mind.marks[either(after.off[car], NOWHERE, after.space[car])] = mark
+
+
+@kernel
+def _ways_ahead(race: Race, mind: Mind, space: int) -> int:
     ways = 0
     for side in range(3):
         ahead = race.track.going[FORWARDS].step[space][side]
-        is_open = ahead != BARRIER
-        for car in range(race.players):
-            is_open &= (after.space[car] != ahead) | after.off[car]
-        ways += is_open
+        ways += (ahead != BARRIER) & (mind.marks[ahead] == 0)
     return ways
 
 
@@ -73,27 +82,28 @@ def _describe_option(race: Race, mind: Mind, params: Any, index: int) -> None:
     side = 4 if race.decision == Decision.MOVE_LEADER and side == 0 else side
     one_of(mind, 2 * side + race.first_play, 10)
     is_ruled = race.effect == Effect.RULE and race.decision == Decision.USE_CARD
-    card_in(
-        mind, race.card if is_ruled else NOBODY, (option.car - race.me) % race.players, race.players * (mind.rules > 0)
-    )
+    places_on = option.car - race.me + race.players * (option.car < race.me)
+    card_in(mind, race.card if is_ruled else NOBODY, places_on, race.players * (mind.rules > 0))
     describe_symbols(race, mind, option.space)
-    own = track.to_go[after.space[race.me]]
+    own, per_step = track.to_go[after.space[race.me]], 1 / (track.route + 1)
+    _mark_cars(race, mind, after, 1)
     for later in range(race.players):
         car = race.me + later - race.players * (race.me + later >= race.players)
         space, is_off = after.space[car], after.off[car]
         steps = track.to_go[space]
         one_of(mind, row_of(space) * track.lanes + lane_of(space), track.rows * track.lanes)
-        one_of(mind, 32 * steps // (track.route + 1) if steps > 16 else 32 + steps, 49)
+        one_of(mind, either(steps > 16, int((32 * steps + 0.5) * per_step), 32 + steps), 49)
         one_of(mind, steps - nearest, 24)
         one_of(mind, steps - own + 12, 25)
-        one_of(mind, 4 if is_off else _ways_ahead(race, after, space), 5)
-        one_of(mind, row_of(space) >= front_row and not is_off, 2)
+        one_of(mind, either(is_off, 4, _ways_ahead(race, mind, space)), 5)
+        one_of(mind, (row_of(space) >= front_row) & (not is_off), 2)
         one_of(mind, int(12 * finish_chance(params.memory, steps)), 12)
+    _mark_cars(race, mind, after, 0)
     for car in range(race.players):  # Opponents share these, so what is learned of one holds for all.
         if car != race.me:
             show(mind, min(max((track.to_go[after.space[car]] - own + 15) // 2, 0), 15) + 16 * after.off[car])
     end_group(mind, 32)
-    one_of(mind, 8 * nearest // (track.route + 1), 8)
+    one_of(mind, int((8 * nearest + 0.5) * per_step), 8)
 
 
 @kernel
@@ -102,4 +112,15 @@ def _outcome_of(race: Race, index: int) -> float:
     return 1.0 * (car == race.me) if space == FINISH else -1.0
 
 
-think = thinker(_describe_position, _describe_option, _outcome_of)
+@kernel
+def _teach_all(race: Race, mind: Mind, params: Any) -> bool:
+    teacher = part_of(player_with(params), 0)
+    teacher.params.chance = params.chance
+    if not weigh_all(race, view_at(_TEACHERS, address_of(teacher.params)), teacher.notes):
+        return False
+    for index in range(race.option_count):
+        mind.taught[index] = teacher.notes.scores[index]
+    return True
+
+
+think = thinker(_describe_position, _describe_option, _outcome_of, _teach_all)

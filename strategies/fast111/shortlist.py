@@ -186,17 +186,17 @@ def shortlist(race: Race, params: Any) -> int:
     notes = player.notes
     if not weigh_all(race, params, notes):
         return 0
-    best, near, margin = notes.scores[0], 0, _margin(params)
+    best, near = notes.scores[0], 0
     for index in range(1, race.option_count):
         best = max(best, notes.scores[index])
     for index in range(race.option_count):
-        near |= (notes.scores[index] >= best - margin) << index
+        near |= (notes.scores[index] >= best - _margin(params)) << index
     first, others = lowest_bit(near), near & near - 1
-    luckiest, highest = first, lot_of(player.stream, first)
+    chosen, highest = first, lot_of(player.stream, first)
     while others:
         index = lowest_bit(others)
         if notes.kinds[index] != notes.kinds[first]:
             return near
         lot, others = lot_of(player.stream, index), others & others - 1
-        luckiest, highest = either(lot > highest, index, luckiest), max(lot, highest)
-    return 1 << luckiest
+        chosen, highest = either(lot > highest, index, chosen), max(lot, highest)
+    return 1 << chosen

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from sim.engine.players import Player, lot_of, player_with
+from sim.engine.players import Player, lot_of, luckiest, player_with
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import can_steer, cart_in_reach, chances_ahead
 from sim.games.formula_c.planner.guide import BARRED
@@ -21,8 +21,6 @@ from strategies.formula_c.driving.routes import (
 )
 from strategies.formula_c.senses import hit_chance
 
-_ROUNDING = 1e-3  # turns, by which the guide's figure for a last steer may be out
-
 
 @kernel
 def _best_hit(race: Race, pose: int) -> float:
@@ -31,8 +29,7 @@ def _best_hit(race: Race, pose: int) -> float:
     if chances_ahead(race, race.track.poses[pose]) & 1:
         for quarter_turns in range(4):
             target = cart_in_reach(race, pose, quarter_turns)
-            if target != NOBODY:
-                best = max(best, hit_chance(race, target, 0))
+            best = max(best, hit_chance(race, max(target, 0), 0) * (target != NOBODY))
     return best
 
 
@@ -92,41 +89,57 @@ def _is_cart_near(race: Race, at: Pose) -> bool:
 
 
 @kernel
-def _fewest_hunting(race: Race, aim: Aim, pose: int, prize: float) -> float:
-    """What `turns_hunting` cannot be below, with one DV left."""
+def _fewest_hunting(race: Race, aim: Aim, pose: int, most_gain: float) -> tuple[float, bool]:
+    """What `turns_hunting` cannot be below with one DV left, and whether it is just that."""
     stage = stage_after_steer(race, aim.stage, race.carts[race.me].pose, pose)
     onward, end, _ = drive_from(race, stage, pose, aim.squares)
     here, there = race.track.poses[pose], race.track.poses[end]
-    stopping = turns_from(race, aim, stage, pose) - prize * (chances_ahead(race, here) & 1)
-    driving = turns_by_guide(race, aim, onward, end, 0) - prize * _is_cart_near(race, there) - _ROUNDING
-    return -math.inf if rarely(there.side != 0) else min(stopping, driving)
+    can_stop, is_near = chances_ahead(race, here) & 1, _is_cart_near(race, there)
+    stopping, driving = turns_from(race, aim, stage, pose), turns_by_guide(race, aim, onward, end, 0)
+    if rarely((there.side != 0) | (driving <= 0)):
+        return -math.inf, False
+    return min(stopping - most_gain * can_stop, driving - most_gain * is_near), (can_stop | is_near) == 0
+
+
+@kernel
+def _first_figures(race: Race, aim: Aim, fewest: Any, prize: float) -> int:
+    """Give each option a figure that it cannot beat. Returns a bit for each whose figure is its value."""
+    if not _is_hunting(race) or rarely(aim.jostling):
+        for index in range(race.option_count):
+            fewest[index] = turns_at_best(race, aim, race.options[index])
+        return either(aim.in_traffic & (race.dvs_left > 0), 0, -1)
+    if race.dvs_left == 0:
+        for index in range(race.option_count):
+            pose = race.options[index]
+            turns = turns_at_best(race, aim, pose)
+            fewest[index] = turns - prize * _best_hit(race, pose) * ((pose != race.carts[race.me].pose) & (turns > 0))
+        return -1
+    known, best_odds = 0, 0.0
+    for seat in range(race.players):
+        best_odds = max(best_odds, hit_chance(race, seat, 0) * (seat != race.me))
+    for index in range(race.option_count):
+        fewest[index], is_known = _fewest_hunting(race, aim, race.options[index], prize * best_odds)
+        known |= is_known << index
+    return known
 
 
 @subroutine
 def _search(race: Race, aim: Aim, player: Player, prize: float) -> int:
-    """Give each option a figure that it cannot beat, and plan in full only those that could still be the best."""
-    fewest, planned = player.notes.scores, 0
-    is_bounded = _is_hunting(race) and race.dvs_left == 1 and not aim.jostling
-    for index in range(race.option_count):
-        pose, player.notes.kinds[index] = race.options[index], lot_of(player.stream, index)
-        if is_bounded:
-            fewest[index] = _fewest_hunting(race, aim, pose, prize)
-            continue
-        fewest[index] = turns_at_best(race, aim, pose)
-        if _is_hunting(race) and fewest[index] > 0:
-            fewest[index] -= prize * _best_hit(race, pose) * (pose != race.carts[race.me].pose)
-    if race.dvs_left == 0 or aim.jostling:
-        planned = -1
+    """Plan in full only the options that could still be the best."""
+    fewest = player.notes.scores
+    planned = _first_figures(race, aim, fewest, prize)
     while True:
-        best = 0
+        least, level = fewest[0], 0
         for index in range(1, race.option_count):
-            wins_tie = (fewest[index] == fewest[best]) & (player.notes.kinds[index] > player.notes.kinds[best])
-            best = either((fewest[index] < fewest[best]) | wins_tie, index, best)
+            least = min(least, fewest[index])
+        for index in range(race.option_count):
+            level |= (fewest[index] == least) << index
+        best = luckiest(player.stream, level)
         if planned >> best & 1:
             return best
         pose = race.options[best]
         turns = turns_hunting(race, pose, turns_at_best(race, aim, pose), prize)
-        if turns == fewest[best]:
+        if turns == least:
             return best
         fewest[best], planned = turns, planned | 1 << best
 

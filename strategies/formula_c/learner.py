@@ -10,7 +10,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.steward_state import QUESTION
 from sim.games.formula_c.moves import cart_in_reach
 from sim.games.formula_c.state import Cards, Decision, Option, Race, Window, unpack
-from sim.jit.bits import lowest_bit
+from sim.jit.bits import either, lowest_bit
 from sim.jit.kernels import kernel
 from sim.learning.mind import Mind, between, card_in, copies, end_group, one_of
 from sim.learning.thinking import thinker
@@ -61,7 +61,7 @@ def _describe_position(race: Race, mind: Mind, params: Any) -> None:
     for quarter_turns in range(4):
         in_reach |= 1 << cart_in_reach(race, cart.pose, quarter_turns) + 1
     for later in range(race.players):
-        seat = (race.me + later) % race.players
+        seat = race.me + later - race.players * (race.me + later >= race.players)
         other, turns = race.carts[seat], _turns_left(race, seat)
         between(mind, race.steps_left[seat] / race.track.route, 0, 1, 16)
         between(mind, math.sqrt(max(turns, 0.0)), 0, 6, 24)
@@ -97,11 +97,10 @@ def _describe_option(race: Race, mind: Mind, params: Any, index: int) -> None:
     one_of(mind, 2 * _phase(race) + option.acts, 2 * _PHASES)
     card_in(mind, option.card, _phase(race), _PHASES)
     card_in(mind, option.powerup, target != NOBODY, 2)
-    card_in(mind, option.card if target != NOBODY else NOBODY, _rank(race, max(target, 0)), race.players)
+    card_in(mind, either(target != NOBODY, option.card, NOBODY), _rank(race, max(target, 0)), race.players)
     between(mind, 2.5 if taught > AT_ONCE / 2 else taught, -2, 5, 28)
-    if target == NOBODY:
-        target = race.me
-    one_of(mind, (target - race.me) % race.players, race.players)
+    target = either(target == NOBODY, race.me, target)
+    one_of(mind, target - race.me + race.players * (target < race.me), race.players)
     one_of(mind, (target != race.me) * (1 + _rank(race, target)), race.players + 1)
     one_of(mind, (target != race.me) * (1 + race.carts[target].owes), 8)
     between(mind, _turns_left(race, target) - _turns_left(race, race.me), -10, 10, 20)

@@ -13,6 +13,8 @@ from strategies.formula_c.worth import FRESH_CARD, boost_now, card_worth, poweru
 AT_ONCE = 1000  # outranks every other play in a card window
 _NOTHING = 1e-4  # turns; less is rounding
 _WORTH_A_CARD = 0.1
+# By the attacker's edge, from -5, which cannot hit, to 6, which cannot miss.
+_HIT_CHANCES = tuple(sum(min(max(face + edge - 1, 0), 6) for face in range(1, 7)) / 36 for edge in range(-5, 7))
 
 
 @kernel
@@ -55,10 +57,7 @@ def squares_a_turn(race: Race) -> float:
 def hit_chance(race: Race, target: int, bonus: int) -> float:
     """The chance that an attack on `target` hits, with `bonus` added to the attacker's die."""
     edge = race.carts[race.me].mods.attack + bonus + race.rules.attacker_wins_ties - race.carts[target].mods.defense
-    hits = 0
-    for face in range(1, 7):
-        hits += min(max(face + edge - 1, 0), 6)
-    return hits / 36
+    return _HIT_CHANCES[min(max(edge + 5, 0), 11)]
 
 
 @checked
