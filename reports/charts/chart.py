@@ -19,13 +19,14 @@ class Chart:
     guide: str = ""  # how to read it
 
     def draw(self) -> "Figure":
-        from reports.charts.style import add_note, styled
+        from reports.charts.style import add_fonts, add_note, styled
 
         module, _, function = self.painter.rpartition(".")
         paint: Callable[..., Figure] = getattr(import_module(f"reports.charts.{module}"), function)
         with styled():
             figure = paint(title=self.title, **self.arguments)
             add_note(figure, f"{self.guide} {self.note}".strip())
+            add_fonts(figure)
         return figure
 
 

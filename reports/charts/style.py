@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 from rich.cells import cell_len
 
 from reports.games.palette import GRID, INK, MUTED
@@ -19,7 +21,7 @@ from reports.words import printable
 
 WIDTH = 5.2  # inches
 SMALL = 9.5  # points: the least that a phone can show at this width
-_DPI = 170
+_DPI = 150
 _SETTINGS: Any = {
     "text.parse_math": False,  # Names are the user's, and a $ in one is a dollar sign.
     "text.usetex": False,
@@ -57,7 +59,7 @@ def _fonts() -> list[str]:
 
 @contextmanager
 def styled(**settings: Any) -> Iterator[None]:
-    with mpl.rc_context(_SETTINGS | {"font.family": _fonts()} | settings), warnings.catch_warnings():
+    with mpl.rc_context(_SETTINGS | settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
@@ -89,18 +91,29 @@ def add_note(figure: Figure, text: str) -> None:
     figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole))
 
 
+def add_fonts(figure: Figure) -> None:
+    """Only to the labels that need them, as each font is searched for every label."""
+    for label in figure.findobj(Text):
+        if re.search("[^\0-\u052f\u2000-\u22ff]", label.get_text()):
+            label.set_fontfamily(_fonts())
+
+
 def png(figure: Figure) -> bytes:
     content = BytesIO()
     with styled():
-        figure.savefig(content, format="png", dpi=_DPI, pil_kwargs={"compress_level": 2})
+        figure.savefig(content, format="png", dpi=_DPI, pil_kwargs={"compress_level": 1})
     return content.getvalue()
 
 
 def png_and_svg(figure: Figure, name: str) -> tuple[bytes, str]:
     """The second is an element for a page, on which no other has this `name`."""
-    picture, drawing = png(figure), StringIO()
+    drawing = StringIO()
     with styled(**{"svg.hashsalt": name}):
-        figure.set_layout_engine(None)  # It is laid out already.
+        if engine := figure.get_layout_engine():  # Once, and not afresh for each form.
+            figure.set_dpi(_DPI)
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        picture = png(figure)
         figure.savefig(
             drawing, format="svg", transparent=True, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )

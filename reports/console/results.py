@@ -1,5 +1,6 @@
 """What a command prints and writes of its result."""
 
+import gc
 import json
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,7 @@ def present(result: Result, as_json: bool, report: bool) -> None:
     assert result.folder is not None, "commands always write a folder"
     if not as_json:
         print_result(result)  # First, so that the answer does not wait for the charts.
+    gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
         written = write_report(result) if report else write_summary(result, result.folder)
     if as_json:

@@ -1,5 +1,6 @@
 """A replay as a page, a GIF or JSON Lines."""
 
+import functools
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -42,16 +43,20 @@ def _page_data(replay: Replay, board: Board) -> dict[str, Any]:
         """A long game says the same things many times over."""
         return texts.setdefault(text, len(texts))
 
+    @functools.cache
+    def standing(values: tuple[Any, ...]) -> list[int]:
+        return [
+            once(shown(value or ("0" if key in _STANDING[:2] else ""))) for key, value in zip(keys, values, strict=True)
+        ]
+
+    def values_of(car: dict[str, Any]) -> tuple[Any, ...]:
+        return tuple(tuple(value) if isinstance(value := car.get(key), list) else value for key in keys)
+
     steps = []
     for step, ways in zip(replay.steps, routes(replay, board), strict=True):
         places = board.places_of(step.cars)
         cars = [
-            [
-                places.get(seat),
-                car["heading"],
-                car["steps_left"],
-                [once(shown(car.get(key) or ("0" if key in _STANDING[:2] else ""))) for key in keys],
-            ]
+            [places.get(seat), car["heading"], car["steps_left"], standing(values_of(car))]
             for seat, car in enumerate(step.cars)
         ]
         steps.append(

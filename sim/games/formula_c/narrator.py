@@ -1,11 +1,12 @@
 """Formula C Minus in words: one line for a turn's cards and roll, and one for each DV."""
 
+from functools import cached_property
 from typing import Any
 
 from sim.common.words import counted, listed
 from sim.engine import narrator
 from sim.games.formula_c.events import steps_after_steer, steps_now
-from sim.games.formula_c.map import map_of
+from sim.games.formula_c.map import TrackMap, map_of
 from sim.games.formula_c.state import HEADINGS, Decision, Event, Option, heading_of, square_of
 
 _DOING_NOTHING = {
@@ -32,8 +33,12 @@ class Narrator(narrator.Narrator):
     _pose_told: int | None = None  # where the moving cart was last said to be
     _lap_clause: int | None = None  # of a lap that was completed in the course of a drive
 
+    @cached_property
+    def _map(self) -> TrackMap:
+        return map_of(self.rules)
+
     def space_in_words(self, space: int) -> str:
-        line, column = map_of(self.rules).drawn_at(space)
+        line, column = self._map.drawn_at(space)
         return f"line {line + 1}, column {column + 1}"
 
     def _place(self, pose: int) -> str:

@@ -17,7 +17,7 @@ from sim.engine.steward.keeping import CardNames
 from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.events import steps_now
-from sim.games.formula_c.map import map_of
+from sim.games.formula_c.map import TrackMap, map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, pick_up_hand, put_in_play
 from sim.games.formula_c.powers import MOST_BONUS, Bonus, give_bonus
@@ -33,6 +33,7 @@ from sim.games.formula_c.state import (
     heading_of,
     square_of,
 )
+from sim.jit.bits import WORD, lowest_bit
 from sim.jit.records import fill
 
 _STARTER = """\
@@ -114,8 +115,12 @@ class Pieces(pieces.Pieces):
     hand_decisions = frozenset({Decision.DISCARD, Decision.PLACE, Decision.PLAY_CARD, Decision.CANCEL, Decision.TRIM})
     move_decisions = frozenset({Decision.STEER, Decision.ATTACK, Decision.BRAKE})
 
+    @cached_property
+    def _map(self) -> TrackMap:
+        return map_of(self.rules)
+
     def _place_of(self, pose: int) -> dict[str, Any]:
-        line, column = map_of(self.rules).drawn_at(square_of(pose))
+        line, column = self._map.drawn_at(square_of(pose))
         return {"line": line + 1, "column": column + 1, "facing": HEADINGS[heading_of(pose)]}
 
     def _usually_behind(self, square: int, laps: int) -> int:
@@ -257,7 +262,11 @@ class Pieces(pieces.Pieces):
         return unknown
 
     def _names(self, cards: Cards) -> list[str]:
-        return [name for name, count in self.counted_by_name(cards.count).items() for _ in range(count)]
+        names, kinds = [], cards.kinds & WORD
+        while kinds:
+            names += [self.cards[kind := lowest_bit(kinds)]] * cards.count[kind]
+            kinds &= kinds - 1
+        return names
 
     def _cart(self, seat: int) -> dict[str, Any]:
         cart = self.race.carts[seat]
