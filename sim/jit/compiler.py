@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ class Compiled:
 
 
 _loaded: dict[str, Compiled] = {}
+before_compiling = ContextVar[Callable[[], object]]("before_compiling", default=lambda: None)
 
 
 def _toolchain_error(title: str, error: Exception) -> ToolchainError:
@@ -55,6 +57,21 @@ def _build(entry: Any, fingerprint: Fingerprint, key: str, title: str, is_strate
     return result
 
 
+def _key(fingerprint: Fingerprint, is_strategy: bool) -> str:
+    from sim.jit.backend import toolchain
+
+    described = f"{fingerprint.code} {fingerprint.constants} {is_strategy} {toolchain.description()}"
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
+
+
+def awaits_the_cache(entry: Any) -> bool:
+    """Whether an entry point that is no strategy has yet to be compiled, and could then be stored."""
+    from sim.jit.backend import cache
+
+    key = _key(Fingerprint(entry), False)
+    return key not in _loaded and cache.folder() is not None and cache.load(key) is None
+
+
 def compiled(entry: Any, title: str, is_strategy: bool = False) -> Compiled:
     """Machine code for a function from integers to an integer."""
     try:
@@ -64,12 +81,12 @@ def compiled(entry: Any, title: str, is_strategy: bool = False) -> Compiled:
 
     with toolchain.LOCK:
         fingerprint = Fingerprint(entry)
-        described = f"{fingerprint.code} {fingerprint.constants} {is_strategy} {toolchain.description()}"
-        key = hashlib.sha256(described.encode()).hexdigest()[:32]
+        key = _key(fingerprint, is_strategy)
         if key not in _loaded:
             result = cache.load(key)
             if result is None:
                 log.info("Compiling %s (first use only)...", title)
+                before_compiling.get()()
                 try:
                     result = _build(entry, fingerprint, key, title, is_strategy)
                 except ImportError as error:

@@ -1,7 +1,6 @@
 """Play a match's games on the compiled engine."""
 
 import ctypes
-import functools
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,26 +18,18 @@ from sim.engine.schema import Rules
 from sim.engine.steward_state import QUESTION
 from sim.games.registry import game_named
 from sim.jit.bits import WATCHER
-from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
 from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
+from sim.matches.engines import engine_meanwhile, engine_of
 from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.seating import seatings
 from sim.matches.stewarding import appoint_steward, compile_house_rules, rule_at_fault
 from sim.matches.strategy import Strategy
 from sim.matches.strategy_errors import explain_failure
-from sim.rules.loading import built_in_rules
 
 log = logging.getLogger("insidelane")
 Watcher = Callable[[int, int, int, int], None]
-
-
-@functools.cache
-def engine_of(game: str, with_steward: bool = False) -> Compiled:
-    if with_steward:
-        return compiled(game_named(game).stewarded_engine, f"{built_in_rules(game).name} for house rules")
-    return compiled(game_named(game).engine, built_in_rules(game).name)
 
 
 def state_for(rules: Rules, for_planners: bool) -> Any:
@@ -238,7 +229,9 @@ class Simulator:
 
 def compile_all(matches: Iterable[Match]) -> None:
     """So that a strategy that cannot be compiled is refused before any game is played."""
-    for match in matches:
-        compile_house_rules(match.setup.rules)
-        for strategy in match.lineup:
-            _with_parts(strategy)
+    first, *_ = matches = list(matches)
+    with engine_meanwhile(first.setup.rules):
+        for match in matches:
+            compile_house_rules(match.setup.rules)
+            for strategy in match.lineup:
+                _with_parts(strategy)

@@ -19,8 +19,9 @@ from sim.games.registry import game_named
 from sim.jit.bits import call_strategy
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import Layout, address_of, fill, int_at
+from sim.matches.engines import engine_of
 from sim.matches.match import Setup
-from sim.matches.simulator import Simulator, Watcher, cells_of, engine_of, listening, state_for
+from sim.matches.simulator import Simulator, Watcher, cells_of, listening, state_for
 from sim.matches.stewarding import rule_at_fault
 
 EVERYONE = (1 << MAX_PLAYERS) - 1

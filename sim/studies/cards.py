@@ -18,7 +18,7 @@ from sim.studies.tools.changes import paired_differences
 from sim.studies.tools.lineups import lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
 
 log = logging.getLogger("insidelane")
 
@@ -72,7 +72,7 @@ def cards(
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
     with Study("cards", options) as study:
         base = load_rules(rules)
-        played = styles_of(study, base, strategies, styles)
+        played = sparing(styles_of(study, base, strategies, styles), base)
         by_style, main = lineups_of(base, played, greedy, expert), Match(base, played[0].lineup, study.seed)
         without, needed = {}, []
         for card in base.cards:

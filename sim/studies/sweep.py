@@ -26,7 +26,7 @@ from sim.stats.summary import rate_columns
 from sim.studies.tools.changes import seat_rates
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
 from sim.studies.tools.varying import Varied, at_edge, parse_varied, same_games
 
 log = logging.getLogger("insidelane")
@@ -167,7 +167,7 @@ def sweep(
         if len(varied) > 2 or prod(map(len, varied.values())) > MOST_POINTS:
             raise InputError(f"A sweep varies one or two keys, over {MOST_POINTS} points at most.")
         of_strategy = any(key.startswith(_STRATEGY) for key in varied)
-        played = styles_of(study, rules, strategies, styles, by_default=not of_strategy)
+        played = sparing(styles_of(study, rules, strategies, styles, by_default=not of_strategy), rules)
         base, sweeps = (
             Match(rules, played[0].lineup, study.seed),
             [_Sweep(study, rules, style, varied) for style in played],

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.common.errors import InputError
+from sim.common.limits import MAX_GAMES
 from sim.engine.schema import Rules
+from sim.games.registry import game_named
 from sim.matches.match import enter
 from sim.matches.naming import StrategySource, catalogue, found
 from sim.matches.strategy import Strategy
@@ -16,7 +18,7 @@ from sim.studies.tools.study import R, Reach, Study, widest_reach
 
 Strategies = StrategySource | Sequence[StrategySource]
 _ENOUGH = 0.01  # the reach of a seat's range, for a style that the user did not ask for
-MOST_STYLES = 12
+MOST_STYLES, _POINTS_A_STUDY = 12, 12
 
 
 def games_for_a_finding(players: int) -> int:
@@ -31,9 +33,10 @@ class Style:
     alpha: float = ALPHA  # its share of the risk of a false alarm
     is_extra: bool = False  # one that nobody asked for gets no more games than its findings need
     depth: int = 1  # how many times the usual that is
+    most: int = MAX_GAMES
 
     def games(self, games: int, players: int) -> int:
-        return min(games, self.depth * games_for_a_finding(players)) if self.is_extra else games
+        return min(games, self.depth * games_for_a_finding(players), self.most) if self.is_extra else games
 
     @property
     def reach(self) -> Reach | None:
@@ -59,6 +62,11 @@ def styles_of(
         Style(entry.strategy.label, [*given, entry.strategy], ALPHA / len(entries), is_extra=index > 0 and not chosen)
         for index, entry in enumerate(entries)
     ]
+
+
+def sparing(styles: Sequence[Style], rules: Rules) -> list[Style]:
+    """For a study of many points, where the extra styles of a slow game would take most of the time."""
+    return [replace(style, most=game_named(rules.game).usual_games // _POINTS_A_STUDY) for style in styles]
 
 
 def setting_of(styles: Sequence[Style]) -> dict[str, Any]:

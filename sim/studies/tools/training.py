@@ -34,7 +34,7 @@ log = logging.getLogger("insidelane")
 _ENTRIES, _WORDS = 1 << 16, 1 << 23  # of a diary. Decisions beyond that, in games that drag on, are not learned from.
 _MOMENTUM, _MEMORY, _DAMPING = 0.9, 0.999, 0.01  # Adam's β1, β2 and ε
 _FIRST_WEIGHTS, _CURIOSITY = 0.03, (0.002, 0.0004)
-_SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY = 5, 3
+_SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY, _ROWS_A_SHARE = 5, 3, 1024
 
 
 @functools.cache
@@ -82,6 +82,19 @@ class _Table:
         _learning().call(address_of(self._state.minds[0]), address_of(lesson))
 
 
+def _take_step(
+    kept: np.ndarray, tables: list[_Table], steps: np.ndarray, round_: int, share: tuple[slice, slice]
+) -> None:
+    """Adam, on some rows of the weights. Each number's step is its own, so threads may share the rows out."""
+    numbers, drift, spread = (each[share] for each in kept)
+    slopes = tables[0].slopes[share]
+    for table in tables[1:]:
+        slopes += table.slopes[share]
+    drift += np.float32(1 - _MOMENTUM) * (slopes - drift)
+    spread += np.float32(max(1 - _MEMORY, 1 / (round_ + 1))) * (slopes * slopes - spread)
+    numbers -= steps[share[0]] * drift / (np.sqrt(spread) + np.float32(_DAMPING))
+
+
 def games_a_round(recipe: Recipe) -> int:
     return recipe.games * len(recipe.tables)
 
@@ -93,7 +106,8 @@ def trained(
     recipe = catalogue().recipe(rules.game)
     size, shape = games_a_round(recipe), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0
-    numbers, drift, spread = kept = aligned((3, *shape))
+    kept = aligned((3, *shape))
+    numbers = kept[0]
     numbers[:] = np.random.default_rng(fresh_seed(seed, "weights")).normal(0, _FIRST_WEIGHTS, shape)
     numbers[1, -OUTPUTS:] = 0  # It begins by playing as its teacher does.
     if saved and saved.exists():
@@ -105,6 +119,7 @@ def trained(
     weights, steps = Weights(rules, numbers), np.array(recipe.steps).reshape(2, 1, 1)
     tables, save_at = [_Table(number, weights, recipe, seed) for number in range(len(recipe.tables))], 0.0
     nets = slice(1 if recipe.is_open and not rules.in_force else 2)  # With no questions, the actor has no part.
+    shares = [(nets, slice(first, first + _ROWS_A_SHARE)) for first in range(0, shape[1], _ROWS_A_SHARE)]
     _learning()  # Compiles here, where Ctrl-C can reach it.
     with ThreadPoolExecutor(threads) as pool:
         for round_ in range(done, rounds):
@@ -112,14 +127,8 @@ def trained(
             left = 1 - round_ / rounds
             curiosity = left * _CURIOSITY[0] + (1 - left) * _CURIOSITY[1]
             list(pool.map(_Table.play, tables, [round_] * len(tables), [curiosity] * len(tables)))
-            slopes = tables[0].slopes[nets]
-            for table in tables[1:]:
-                slopes += table.slopes[nets]
-            drift[nets] += np.float32(1 - _MOMENTUM) * (slopes - drift[nets])
-            spread[nets] += np.float32(max(1 - _MEMORY, 1 / (round_ + 1))) * (slopes * slopes - spread[nets])
-            numbers[nets] -= (
-                (left * steps[nets]).astype(np.float32) * drift[nets] / (np.sqrt(spread[nets]) + np.float32(_DAMPING))
-            )
+            step = functools.partial(_take_step, kept, tables, (left * steps).astype(np.float32), round_)
+            list(pool.map(step, shares))
             if saved and (time.monotonic() > save_at or round_ == rounds - 1):
                 np.savez(content := io.BytesIO(), kept=kept, done=round_ + 1)
                 write_file(saved, content.getvalue())

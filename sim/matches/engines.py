@@ -1,0 +1,50 @@
+"""A game's compiled engine. On a first run, a second process compiles it while this one compiles the strategies."""
+
+import functools
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from subprocess import DEVNULL
+
+from sim.common.cpus import usable_cpus
+from sim.engine.schema import Rules
+from sim.games.registry import game_named
+from sim.jit.compiler import Compiled, awaits_the_cache, before_compiling, compiled
+from sim.rules.loading import built_in_rules
+
+
+@functools.cache
+def engine_of(game: str, with_steward: bool = False) -> Compiled:
+    if with_steward:
+        return compiled(game_named(game).stewarded_engine, f"{built_in_rules(game).name} for house rules")
+    return compiled(game_named(game).engine, built_in_rules(game).name)
+
+
+@contextmanager
+def engine_meanwhile(rules: Rules) -> Iterator[None]:
+    """Numba compiles on one thread. The helper only fills the cache, so nothing is lost if it fails."""
+    game, helpers = game_named(rules.game), []
+
+    @functools.cache
+    def start() -> None:
+        if usable_cpus() > 1 and awaits_the_cache(game.stewarded_engine if rules.has_steward else game.engine):
+            script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_steward})"
+            line = [sys.executable, "-P", "-c", script]
+            found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+            with suppress(OSError):
+                helpers.append(subprocess.Popen(line, env=found_in, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
+
+    token = before_compiling.set(start)
+    try:
+        yield
+    except BaseException:
+        for helper in helpers:
+            helper.kill()
+        raise
+    finally:
+        before_compiling.reset(token)
+        for helper in helpers:
+            helper.wait()
