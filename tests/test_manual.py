@@ -26,11 +26,11 @@ SMALL = {"--games": "60", "--generations": "1", "--trial-games": "20"}
 def test_the_first_study_prints_what_it_shows():
     text = PAGES["first-study.md"]
     Path("head-start.toml").write_text(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1])
-    sessions = re.findall(r"```console\n\$ insidelane (.*?)\n(.*?)```", text, re.DOTALL)
-    for line, shown in sessions:
+    transcripts = re.findall(r"```console\n\$ insidelane (.*?)\n(.*?)```", text, re.DOTALL)
+    for line, shown in transcripts:
         printed = " ".join(run(line).stdout.replace("\\", "/").split())
         assert [part for part in shown.split("...") if " ".join(part.split()) not in printed] == []
-    assert len(sessions) == 3
+    assert len(transcripts) == 3
 
 
 @pytest.mark.parametrize("page", sorted(name for name, lines in COMMANDS.items() if lines))

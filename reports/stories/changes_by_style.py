@@ -86,7 +86,9 @@ def styled_change_sentences(result: Result, subject: str, name: str) -> list[str
     wording = partial(change_wording, result, "differences", "rules", f"with {name}")
     groups = in_order(findings)
     # After the first, a headline measure that moves for some styles is worth more than a minor one.
-    groups[1:] = sorted(groups[1:], key=lambda each: not is_headline(each["name"].iloc[0]))
+    groups[1:] = sorted(
+        groups[1:], key=lambda each: (not is_headline(name := each["name"].iloc[0]), name == "lead_changes")
+    )
     sentences = told(groups, wording, lambda head: labels[head.name], _MOST_NAMED)
     by_style = {style: table[table["rules"] == subject] for style, table in zip(by_name(result), tables, strict=True)}
     first_list = next(

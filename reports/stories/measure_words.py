@@ -52,8 +52,13 @@ LENGTHS = ("turns", "turns_median", "turns_p90")
 
 
 def words_for(name: str, label: str = "") -> Words:
-    if name.startswith(("win_rate:", "edge:")):
-        return _rate_of(name.partition(":")[2])
+    kind, _, who = name.partition(":")
+    if kind == "edge":  # Across numbers of players, it may rise while the win rate falls.
+        return Words(
+            f"the wins of {who} in equal shares", f"{who} wins more equal shares", f"{who} wins fewer equal shares"
+        )
+    if kind == "win_rate":
+        return _rate_of(who)
     noun = lower_first(label)
     return _WORDS.get(name) or Words(noun, f"{noun} rises", f"{noun} falls")
 

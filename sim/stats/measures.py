@@ -15,7 +15,7 @@ from sim.stats.totals import Totals
 
 _HEADLINES = (
     *("seat_advantage", "seat_edge", "turns", "finished", "skill"),
-    *("start_advantage", "start_edge", "runaway_50", "lead_changes", "comeback_50"),
+    *("start_advantage", "start_edge", "lead_changes", "runaway_50", "comeback_50"),
 )
 # Each of these rests on par, and has a twin in equal shares for when numbers of players meet.
 IN_EQUAL_SHARES = {"seat_advantage": "seat_edge", "start_advantage": "start_edge", "win_rate": "edge"}

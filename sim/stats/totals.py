@@ -102,7 +102,12 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
     by_winner = count(batch * (players + 1) + winner, players + 1)
     sums["seat wins"] = by_winner[:, 1:]
     sums["seat held"], sums["seat unfinished"] = (np.outer(n, np.ones(players)) for n in (games, by_winner[:, 0]))
-    add_grouping("strategy", seat_columns("strategy"), len(setup.names))
+    if len(setup.names) > 1:
+        add_grouping("strategy", seat_columns("strategy"), len(setup.names))
+    else:
+        sums |= {
+            f"strategy {what}": sums[f"seat {what}"].sum(axis=1)[:, None] for what in ("wins", "held", "unfinished")
+        }
     for breakdown in (STARTS, *setup.game.breakdowns):
         values = breakdown.values(setup.rules)
         add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))

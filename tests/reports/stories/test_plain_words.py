@@ -67,7 +67,7 @@ def test_a_page_never_says_par_and_each_chart_stands_alone(line):
     assert page.index("<dt>expert:</dt>") < page.index("The settings of expert")
     for figure in reports.figures(sim.open_run("r")).values():
         note = " ".join(figure.texts[1].get_text().split())
-        assert re.search(r"Played by .+: .*\d games\. F.+ \(reconstructed\)", note)
+        assert re.search(r"Played by .+: .*\d games( under each set of rules)?\. F.+ \(reconstructed\)", note)
 
 
 def test_terms_are_found_in_order_and_are_all_in_the_manual():

@@ -43,7 +43,7 @@ def test_a_comparison_across_player_counts_does_not_call_the_change_of_par_a_gai
         rows["edge:greedy"]["difference"] == pytest.approx(0)
         and "an equal share goes from 25.0% to 50.0%" in data["verdict"]
     )
-    assert "win rate of" not in data["verdict"]
+    assert not re.search("win rate of (blocker|greedy)|(weight=0|greedy) wins (more|less) often", data["verdict"])
 
 
 def test_a_parameter_that_does_nothing_moves_nothing_and_is_not_listed_as_assumed():

@@ -64,7 +64,7 @@ def test_it_learns_a_rules_question_against_the_rules_own_advice(game):
         result
     ) and "takes up a house rule's offer" in reports.verdict(result)
     page = reports.write_report(result).read_text("utf-8")
-    assert "replays/habit-1.html" in page and "claims the cup" in Path("t/replays/habit-1.html").read_text("utf-8")
+    assert 'href="#watch-habit-1"' in page and "claims the cup" in Path("t/replays/habit-1.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)

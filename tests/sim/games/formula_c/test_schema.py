@@ -31,7 +31,7 @@ def card(**keys):
         (card(kind="powerup", reroll=True), "can never use"),
         (card(kind="one-shot", defense=2), "can never use"),
         (card(kind="one-shot", cancel=True, dv=1), "cannot share"),
-        (card(kind="oneshot", dv=1), "Did you mean 'one-shot'"),
+        (card(kind="one-shoot", dv=1), "Did you mean 'one-shot'"),
     ],
 )
 def test_refusals(settings, message):
