@@ -9,13 +9,16 @@ BIN := .venv/bin
 # Every test runs on the machine code that users get. These run again with every index of our own code checked.
 KERNEL_TESTS := tests/sim/jit/test_bounds.py tests/sim/engine tests/sim/games tests/strategies/built_in
 
-.PHONY: demo test test-platforms lint bench
+.PHONY: demo test test-all test-platforms lint bench
 
 demo: .venv/installed
 	$(BIN)/insidelane checkup fast111 --seed 1
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+test-all: test
+	$(BIN)/pytest -n auto -m slow
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist loadfile $(KERNEL_TESTS)
 
 test-platforms: .venv/installed-dev

@@ -144,6 +144,7 @@ def test_names_stay_text(page, name, tmp_path):
         "balance odd.toml --vary rules.head_start.4=0,1 --target seat_advantage=0",
     ],
 )
+@pytest.mark.slow
 def test_every_study_writes_a_report_that_can_be_rebuilt_with_no_label_cut_off(line):
     write_oddly_named(NAMES[1] + " and a name that is far longer than any sensible one would be")
     run(f"{line} -n 200 --seed 1 --out r")

@@ -96,6 +96,7 @@ def simulate_with(fault, strategy="my.py"):
     return subprocess.run([sys.executable, "-c", script, *line], env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_when_the_tuned_pipelines_fail_numbas_own_play_the_same_games():
     done = simulate_with(
         broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module")

@@ -85,6 +85,7 @@ def test_the_order_in_which_options_are_listed_changes_no_rate():
     assert list(rates[0]) == pytest.approx([0.32, 0.265, 0.225, 0.19], abs=0.011)
 
 
+@pytest.mark.slow
 def test_intervals_cover_known_values_about_95_times_in_100():
     """Two names for `random` make blocks of identical games, which a per-game interval would get wrong.
 

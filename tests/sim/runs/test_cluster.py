@@ -60,6 +60,7 @@ def local(tmp_path_factory):
         process.wait()
 
 
+@pytest.mark.slow
 def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(local):
     Path("helper.py").write_text("def doubled(x):\n    return 2 * x\n")
     Path("strategies.py").write_text(

@@ -17,6 +17,7 @@ def test_taking_out_fast_cards_lengthens_the_game_and_harmful_ones_shortens_it()
     assert len(turns) == 13 and turns["move-6"]["low"] > 0 > turns["skid-2"]["high"] and "dealt" not in data
 
 
+@pytest.mark.slow
 def test_an_opening_card_is_valued_by_dealing_it_and_a_needed_card_is_left_in():
     others = [name for name in sim.load_rules("formula-c").cards if name not in ("upshift", "stall", "second-wind")]
     Path("my.toml").write_text(

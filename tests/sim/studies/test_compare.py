@@ -32,6 +32,7 @@ def test_rules_compared_with_themselves_differ_by_exactly_zero(game):
     }
 
 
+@pytest.mark.slow
 def test_a_change_of_games_but_not_of_odds_is_seldom_called_a_difference():
     data = sim.load_rules("fast111").as_dict()
     reordered = rules_from_dict({**data, "cards": dict(reversed(data["cards"].items()))}, "reordered")
@@ -82,6 +83,7 @@ def test_there_must_be_a_variant_of_the_same_game():
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.slow
 def test_other_boards_are_valid_saved_alike_and_follow_from_the_seed(game):
     lines = (f"simulate {game} -s expert -s random -n 60 --robust 4 --seed 1 --out {out}" for out in "ab")
     data, _ = map(run_json, lines)

@@ -23,6 +23,7 @@ SEEDS = 100
 
 
 @pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.slow
 def test_where_nothing_differs_about_1_verdict_in_20_at_most_says_otherwise(study):
     assert false_alarms(study, SEEDS) <= binom.ppf(0.99, SEEDS, 0.05)
 

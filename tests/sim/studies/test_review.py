@@ -12,6 +12,7 @@ from tests.support.command import refusal, run, run_json
 SPRINT = sim.load_rules("fast111", {"rules.players": 2, "track.map": "....\n" * 14 + "SS.."}, warn=False)
 
 
+@pytest.mark.slow
 def test_luck_comes_to_nothing_chances_come_true_and_random_errs_more_than_greedy():
     played = sim.simulate(SPRINT, ["random", "greedy"], games=240, seed=1)
     reviews = [sim.review(played, game, games=30, seed=game, threads=1) for game in range(240)]

@@ -103,6 +103,7 @@ def test_strategies_can_be_named_without_importing_their_package():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "['blocker', 'random']\n"
 
 
+@pytest.mark.slow
 def test_balance_recommends_nothing_where_the_gap_is_one_styles_own():
     line = (
         "balance formula-c --style greedy --style saboteur --vary rules.extra_cards.4=0,10 --vary "
@@ -113,6 +114,7 @@ def test_balance_recommends_nothing_where_the_gap_is_one_styles_own():
     assert sim.load_rules(data["saved"]).house.extra_cards == {"4": 10}
 
 
+@pytest.mark.slow
 def test_balance_finds_rules_for_each_number_of_players_and_keeps_the_number():
     line = "balance fast111 --vary rules.players=2,4 --vary rules.head_start.2=0,1 --vary rules.head_start.4=0,2"
     data = run_json(f"{line} --style greedy --style casual --target seat_advantage=0 -n 20k --seed 1 --out r")
