@@ -48,6 +48,10 @@ def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: lis
     return Section("Is it decided early?", text, table, [picture], in_terminal=False, watch=games)
 
 
+def typical_game(result: Result) -> list[Watch]:
+    return watch(result, "typical", "a typical game") * (result.facts["unfinished"] < result.facts["games"])
+
+
 def _hits_game(result: Result) -> list[Watch]:
     example = result.drawing["hits_example"]
     return watch(
@@ -104,8 +108,7 @@ def board_sections(result: Result) -> list[Section]:
         result.drawing.get("traffic") or {},
         True,
     )
-    typical = watch(result, "typical", "a typical game") * (result.facts["unfinished"] < result.facts["games"])
-    sections = [Section("The track", board_of(rules).note, charts=traffic, watch=typical)]
+    sections = [Section("The track", board_of(rules).note, charts=traffic, watch=typical_game(result))]
     for name, places in result.drawing.get("places", {}).items():
         (title, deed), example = _MAPS[name], places["example"]
         cell = int(max(places["counts"], key=places["counts"].get))

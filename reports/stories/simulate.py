@@ -10,11 +10,11 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.agreement import Wording, by_name, in_order, seat_line, seats_shown, told
-from reports.stories.causes import board_sections, early_hits_section, leaders_section, targets_section
+from reports.stories.causes import board_sections, early_hits_section, leaders_section, targets_section, typical_game
 from reports.stories.next_steps import alarms
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.shared import among, measures_shown, more_games, rates_shown, unfinished_sentences
-from reports.stories.story import Section, Story, Watch, watch
+from reports.stories.story import Section, Story, watch
 from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
@@ -126,12 +126,8 @@ def _starts_section(result: Result) -> Section:
     )
     shown = rates_shown(table, start.capitalize(), labels)
     return Section(
-        f"Does the {start} matter?", f"The {start}s are dealt at random.", shown, [picture], watch=_typical(result)
+        f"Does the {start} matter?", f"The {start}s are dealt at random.", shown, [picture], watch=typical_game(result)
     )
-
-
-def _typical(result: Result) -> list[Watch]:
-    return watch(result, "typical", "a typical game") * (result.facts["unfinished"] < result.facts["games"])
 
 
 def _is_worst_seat_hit_most(result: Result) -> bool:
@@ -177,7 +173,7 @@ def tell(result: Result) -> Story:
         if setup.fixed_seats
         else "Every strategy sat in every seat equally often, on the same deals."
     )
-    seats, typical = [f"seat {n}" for n in tables["seats"]["seat"]], _typical(result)
+    seats, typical = [f"seat {n}" for n in tables["seats"]["seat"]], typical_game(result)
     alarming = {symptom.measure for symptom in alarms(result)}
     sections = [
         _rates_section(result, "strategies", "Strategy", setup.names, seating, leads=True, watch=typical),
@@ -296,7 +292,7 @@ def _styles_section(result: Result) -> Section:
         table,
         [picture] * (result.setup.players > 1),
         leads=True,
-        watch=_typical(result),
+        watch=typical_game(result),
     )
 
 
