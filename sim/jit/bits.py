@@ -47,6 +47,10 @@ def either(condition: bool, if_true: int, if_false: int) -> int:
     return if_true if condition else if_false
 
 
+def prefetch(address: int) -> None:
+    """A hint that this memory will soon be read. Any address is safe."""
+
+
 def call_watcher(address: int, event: int, a: int, b: int, c: int) -> None:
     WATCHER(address)(event, a, b, c)
 

@@ -41,10 +41,12 @@ def _fill_pose(pose: Pose, track_map: TrackMap, square: int, heading: int) -> No
 def _by_use(track_map: TrackMap) -> list[int]:
     """The poses on road in the guide's order, which keeps those that a move reads in few lines of the cache."""
 
-    def place(pose: int) -> tuple[bool, int]:
-        steps = track_map.to_cross.get(square_of(pose), _OFF_CIRCUIT)
-        faces_back = track_map.to_cross.get(square_of(pose) + track_map.forward[heading_of(pose)], 0) > steps
-        return faces_back, steps
+    def place(pose: int) -> tuple[int, int]:
+        square, step = square_of(pose), track_map.forward[heading_of(pose)]
+        steps = track_map.to_cross.get(square, _OFF_CIRCUIT)
+        came_onward = track_map.to_cross.get(square - step, 0) > steps
+        faces_back = track_map.to_cross.get(square + step, 0) > steps
+        return 0 if came_onward else 1 + faces_back, steps
 
     return sorted((4 * square + heading for square in track_map.road for heading in range(4)), key=place)
 

@@ -83,6 +83,19 @@ def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
     return types.int64(types.boolean, types.int64, types.int64), build
 
 
+@intrinsic_for(bits.prefetch)
+def _prefetch(address: Any) -> Any:
+    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        number, pointer = cgutils.int32_t, builder.inttoptr(args[0], cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [pointer.type, *[number] * 3])
+        to_read, into_nearest, as_data = number(0), number(3), number(1)
+        hint = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(hint, [pointer, to_read, into_nearest, as_data])
+        return context.get_dummy_value()
+
+    return types.none(types.int64), build
+
+
 @intrinsic_for(bits.name_code)
 def _name_code(name: Any) -> Any:
     if isinstance(name, types.StringLiteral):

@@ -7,9 +7,9 @@ from sim.engine.referee import NOBODY
 from sim.engine.streams import scramble
 from sim.games.formula_c.planner.guide import BARRED, LAYERS, STAGE_OF_PITS, TOP_STAGE, advice_row, with_laps
 from sim.games.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, Aim, Cart, Level, Race
-from sim.jit.bits import either
+from sim.jit.bits import either, prefetch
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import clear
+from sim.jit.records import address_of, clear
 from strategies.formula_c.driving.pace import lap_turns_with, lap_turns_without_pits
 
 _LEAST_STOP = 1.5  # turns that even a well-placed pit stop costs
@@ -77,10 +77,22 @@ def aim_roll(race: Race, aim: Aim, squares: int, twice: bool) -> None:
     aim.last_advice = advice_row(race.guide, level, twice, squares, 0)
 
 
+@kernel
+def _fetch_advice(race: Race, aim: Aim, pose: int) -> None:
+    """Each DV's advice is in another row, and to wait for each in turn is most of the cost of a move."""
+    a_dv = (aim.squares + 1) * race.guide.slots // (4 * race.track.lap_length)  # Roughly: slots run round the lap.
+    for dvs in range(race.dvs_left + 1):
+        cell = advice_index(race, aim, aim.stage, pose, race.dvs_left - dvs) - dvs * a_dv
+        for nearby in (cell - 16, cell + 16):
+            prefetch(address_of(race.guide.best_steers) + 2 * nearby)
+            prefetch(address_of(race.guide.outlook) + 2 * nearby)
+
+
 @subroutine
 def _aim_move(race: Race) -> None:
     aim, cart = take_aim(race), race.carts[race.me]
     aim_roll(race, aim, race.squares, cart.mods.steer_twice > 0)
+    _fetch_advice(race, aim, cart.pose)
     # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
     stuck = cart.moves_stuck - _PATIENCE - (aim.lap_turns if aim.stage >= BARRED else 0)
     aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
