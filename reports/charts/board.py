@@ -36,7 +36,7 @@ def paint(axes: Axes, board: Board, inches: float) -> None:
     for x, y, text in board.captions:
         axes.text(x, y, text, color=MUTED, **middle)
     axes.plot(*zip(*board.finish, strict=True), color=GREEN, linewidth=3, solid_capstyle="butt")
-    axes.set(xlim=(0, board.width), ylim=(board.height, 0), aspect="equal")
+    axes.set(xlim=(0, board.width), ylim=(board.height, 0), aspect="equal", xticks=[], yticks=[])
     axes.axis("off")
 
 

@@ -6,14 +6,18 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO, StringIO
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
+from PIL import Image
 from rich.cells import cell_len
 
 from reports.games.palette import GRID, INK, MUTED
@@ -98,23 +102,29 @@ def add_fonts(figure: Figure) -> None:
             label.set_fontfamily(_fonts())
 
 
-def png(figure: Figure) -> bytes:
-    content = BytesIO()
+def _pixels(figure: Figure) -> Image.Image:
+    """Laying out and drawing on one canvas measures each label once."""
+    figure.set_dpi(_DPI)
     with styled():
-        figure.savefig(content, format="png", dpi=_DPI, pil_kwargs={"compress_level": 1})
+        (canvas := FigureCanvasAgg(figure)).draw()
+    figure.set_layout_engine(None)
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _as_png(pixels: Image.Image) -> bytes:
+    pixels.save(content := BytesIO(), "png", compress_level=1, dpi=(_DPI, _DPI))
     return content.getvalue()
+
+
+def png(figure: Figure) -> bytes:
+    return _as_png(_pixels(figure))
 
 
 def png_and_svg(figure: Figure, name: str) -> tuple[bytes, str]:
     """The second is an element for a page, on which no other has this `name`."""
-    drawing = StringIO()
-    with styled(**{"svg.hashsalt": name}):
-        if engine := figure.get_layout_engine():  # Once, and not afresh for each form.
-            figure.set_dpi(_DPI)
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        picture = png(figure)
-        figure.savefig(
-            drawing, format="svg", transparent=True, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        )
-    return picture, "<svg" + drawing.getvalue().partition("<svg")[2]
+    drawing, nothing = StringIO(), dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    with ThreadPoolExecutor(1) as pool:
+        picture = pool.submit(_as_png, _pixels(figure))  # Compressing needs no interpreter, so it can go on beside.
+        with styled(**{"svg.hashsalt": name}):
+            figure.savefig(drawing, format="svg", transparent=True, metadata=nothing)
+    return picture.result(), "<svg" + drawing.getvalue().partition("<svg")[2]
