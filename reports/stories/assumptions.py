@@ -1,6 +1,6 @@
 """What a result rests on: the rules, the players and the number of games."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from reports.games.registry import cards_in_words
 from reports.words import lower_first
@@ -62,14 +62,15 @@ def signature(result: Result, games: str = "", who: str = "") -> str:
     return f"{played}. {rules_named(result.setup.rules)}{_players_text(result)}."
 
 
-def explained(rules: Rules, changes: Iterable[str]) -> list[str]:
-    """Lines such as "rules.laps: 3 → 2", each with what its key means."""
+def explained(rules: Rules, changes: Iterable[str], meanings: Mapping[str, str] | None = None) -> list[str]:
+    """Lines such as "rules.laps: 3 → 2", each with what its key means, by `meanings` or else by the rules."""
     lines = []
     for line in changes:
         section, _, key = line.partition(":")[0].partition(".")
         field = type(rules.house).model_fields.get(key) if section == "rules" else None
         rule = rules.house_rules.get(key) if section == "house_rules" else None
         about = field.description if field else rule.declared.about if rule else ""
+        about = (meanings or {}).get(line.partition(":")[0], about)
         lines.append(f"{line} ({about.removesuffix('.')})." if about else f"{line}.")
     return lines
 
@@ -86,10 +87,7 @@ def rules_tried(result: Result) -> dict[str, list[str]]:
         own = abouts | {
             f"cards.{name}": f"{new[name]['count']} of them. {words}" for name, words in cards_in_words(added).items()
         }
-        tried[variant["name"]] = [
-            f"{line} ({own[key].removesuffix('.')})." if (key := line.partition(":")[0]) in own else full
-            for line, full in zip(variant["changes"], explained(rules, variant["changes"]), strict=True)
-        ]
+        tried[variant["name"]] = explained(rules, variant["changes"], own)
     return tried
 
 

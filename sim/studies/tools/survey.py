@@ -33,10 +33,10 @@ def surveyed(
     for piece in logged(simulator, range(games), wanted, surveying=True):
         piece.events["game"] += piece.games.start
         columns.append(piece.columns)
-        events.append(piece.events.copy())
+        events.append(piece.events.tobytes())  # NumPy would copy its records a field at a time.
         traffic += piece.traffic
     joined = {name: np.concatenate([each[name] for each in columns]) for name in columns[0]}
-    return joined, np.concatenate(events), traffic
+    return joined, np.frombuffer(b"".join(events), piece.events.dtype), traffic
 
 
 def survey(simulator: Simulator, totals: Totals) -> Survey:
