@@ -73,7 +73,7 @@ def release() -> Rows:
 
 def skilled() -> Rows:
     with unpacked() as folder, one_core():
-        for game, games, champions in (("fast111", "1000", "400"), ("formula-c", "300", "40")):
+        for game, games, champions in (("fast111", "1000", "400"), ("formula-c", "300", "80")):
             for name, own in (("expert", games), ("champion", champions)):
                 ratio = _against((game, name, own), (game, "expert", games), folder)
                 yield f"{game}: {name} against release 0.1.0's expert", ratio, "decisions/s"

@@ -44,20 +44,17 @@ def _page_data(replay: Replay, board: Board) -> dict[str, Any]:
         return texts.setdefault(text, len(texts))
 
     @functools.cache
-    def standing(values: tuple[Any, ...]) -> list[int]:
-        return [
-            once(shown(value or ("0" if key in _STANDING[:2] else ""))) for key, value in zip(keys, values, strict=True)
-        ]
+    def cell(key: str, value: Any) -> int:
+        return once(shown(value or ("0" if key in _STANDING[:2] else "")))
 
-    def values_of(car: dict[str, Any]) -> tuple[Any, ...]:
-        return tuple(tuple(value) if isinstance(value := car.get(key), list) else value for key in keys)
+    def standing(car: dict[str, Any]) -> list[int]:
+        return [cell(key, tuple(value) if type(value := car.get(key)) is list else value) for key in keys]
 
     steps = []
     for step, ways in zip(replay.steps, routes(replay, board), strict=True):
         places = board.places_of(step.cars)
         cars = [
-            [places.get(seat), car["heading"], car["steps_left"], standing(values_of(car))]
-            for seat, car in enumerate(step.cars)
+            [places.get(seat), car["heading"], car["steps_left"], standing(car)] for seat, car in enumerate(step.cars)
         ]
         steps.append(
             {"turn": step.turn, "text": step.text, "shown": step.shown, "symbols": step.symbols, "cars": cars}

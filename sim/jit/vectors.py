@@ -1,38 +1,44 @@
-"""Rows of 64 single-precision numbers, by address. backend/vectors.py has the compiled versions.
+"""Rows of 64 numbers, by address. backend/vectors.py has the compiled versions.
 
-Every sum has a fixed order and nothing is fused, so all processors give the same bits.
+Weights and their sums are 16-bit whole numbers, in which `ONE` stands for 1. So twice as many fit the cache and an
+instruction, and all processors give the same bits. Slopes need single precision, in which nothing is fused.
 """
 
 import ctypes
 
 import numpy as np
 
-WIDTH = 64
-ROW_BYTES = 4 * WIDTH
+WIDTH, ONE, LARGEST = 64, 2048, 2**15 - 1
+ROW_BYTES, SLOPE_BYTES = 2 * WIDTH, 4 * WIDTH
 
 
 def _row(address: int) -> np.ndarray:
+    return np.ctypeslib.as_array((ctypes.c_int16 * WIDTH).from_address(address))
+
+
+def _slope(address: int) -> np.ndarray:
     return np.ctypeslib.as_array((ctypes.c_float * WIDTH).from_address(address))
 
 
 def sum_rows(total: int, start: int, table: int, indexes: int, count: int) -> None:
-    """The row `start` plus those of a table whose numbers are the `count` 32-bit integers at `indexes`."""
-    row = _row(start).copy()
+    """The row `start` plus those of a table whose numbers are the `count` 32-bit integers at `indexes`.
+
+    A sum stops at the ends of its range, where wrapping round would turn its sign.
+    """
+    row = _row(start).astype(int)
     for index in (ctypes.c_int32 * count).from_address(indexes):
-        row += _row(table + index * ROW_BYTES)
+        row = np.clip(row + _row(table + index * ROW_BYTES), -LARGEST - 1, LARGEST)
     _row(total)[:] = row
 
 
-def add_row(total: int, row: int) -> None:
-    _row(total)[:] += _row(row)
+def dot_of_positives(row: int, weights: int) -> int:
+    """In 32 bits, with `ONE` squared for 1."""
+    return int(np.sum(np.maximum(_row(row), 0).astype(np.int32) * _row(weights), dtype=np.int32))
 
 
-def add_where_positive(total: int, row: int, factor: float, gate: int) -> None:
-    _row(total)[:] += np.where(_row(gate) > 0, np.float32(factor) * _row(row), 0)
+def add_slope(total: int, slope: int) -> None:
+    _slope(total)[:] += _slope(slope)
 
 
-def dot_of_positives(row: int, weights: int) -> float:
-    products = np.maximum(_row(row), 0) * _row(weights)
-    while len(products) > 1:
-        products = np.add(*np.split(products, 2))
-    return float(products[0])
+def add_where_positive(slope: int, row: int, factor: float, gate: int) -> None:
+    _slope(slope)[:] += np.where(_row(gate) > 0, np.float32(factor) * _row(row), 0)

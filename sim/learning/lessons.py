@@ -9,26 +9,29 @@ import math
 from sim.common.limits import MAX_PLAYERS
 from sim.jit.kernels import kernel
 from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, Array, address_of, buffer, clear, field, record, record_at
-from sim.jit.vectors import ROW_BYTES, WIDTH, add_row, add_where_positive, dot_of_positives, sum_rows
+from sim.jit.vectors import ONE, SLOPE_BYTES, WIDTH, add_slope, add_where_positive, sum_rows
 from sim.learning.mind import (
+    APPEAL,
     CHOSEN,
     ENTRY,
     GAME,
     HEAD_START,
     OPTIONS,
-    OUTPUTS,
     SEAT,
     TAUGHT,
     Diary,
     Mind,
-    find_chances,
+    output_of,
     output_row,
+    power_of_e,
     to_shares,
 )
 
 
 @record
 class Lesson:
+    slope: Array = field(FLOAT, WIDTH)
+    position_slope: Array = field(FLOAT, WIDTH)
     players: int = field(INT)
     winners: Array = buffer(INT)  # by game, from 1
     critic_slopes: int = field(LONG)  # addresses, of tables like the weights
@@ -37,9 +40,8 @@ class Lesson:
     curiosity: float = field(DOUBLE)  # the weight of the actor's entropy
     # Whether all seats see the same, so that one's estimate can correct another's.
     is_open: bool = field(FLAG)
+    chances: Array = field(DOUBLE, MAX_PLAYERS + 1)  # from the deciding seat on, and last nobody's
     expected: Array = field(DOUBLE, MAX_PLAYERS, MAX_PLAYERS + 1)  # by the seat that expects, and the winner
-    slope: Array = field(FLOAT, WIDTH)
-    position_slope: Array = field(FLOAT, WIDTH)
 
 
 @kernel
@@ -52,14 +54,14 @@ def _sum_list(diary: Diary, at: int, total: Array, start: Array, table: int) -> 
 @kernel
 def _spread(diary: Diary, at: int, slope: Array, slopes: int) -> None:
     for index in range(at + 1, at + 1 + diary.words[at]):
-        add_row(slopes + diary.words[index] * ROW_BYTES, address_of(slope))
+        add_slope(slopes + diary.words[index] * SLOPE_BYTES, address_of(slope))
 
 
 @kernel
 def _through_output(mind: Mind, lesson: Lesson, table: int, slopes: int, output: int, error: float) -> None:
     units = address_of(mind.units)
-    add_where_positive(output_row(mind, slopes, output), units, error, units)
-    add_where_positive(address_of(lesson.slope), output_row(mind, table, output), error, units)
+    add_where_positive(slopes + (mind.rows + output) * SLOPE_BYTES, units, error / ONE, units)
+    add_where_positive(address_of(lesson.slope), output_row(mind, table, output), error / ONE, units)
 
 
 @kernel
@@ -68,14 +70,21 @@ def _teach_critic(mind: Mind, diary: Diary, lesson: Lesson, first: int) -> tuple
     seat, players = diary.words[first + SEAT], lesson.players
     second = _sum_list(diary, first + ENTRY, mind.position, mind.zeros, mind.critic)
     options_at = _sum_list(diary, second, mind.units, mind.position, mind.critic)
-    find_chances(mind, players)
+    for later in range(players + 1):
+        lesson.chances[later] = output_of(mind, mind.critic, later)
+    to_shares(lesson.chances, players + 1)
     expected = lesson.expected[seat * (not lesson.is_open)]
-    surprise = expected[seat] - mind.chances[0]
+    surprise = expected[seat] - lesson.chances[0]
     clear(lesson.slope)
+    if lesson.is_open:
+        chance = 1 / (1 + power_of_e(min(-output_of(mind, mind.critic, APPEAL), 40.0)))
+        _through_output(mind, lesson, mind.critic, lesson.critic_slopes, APPEAL, chance - expected[seat])
     for later in range(players + 1):
         winner = (seat + later) % players if later < players else players
-        _through_output(mind, lesson, mind.critic, lesson.critic_slopes, later, mind.chances[later] - expected[winner])
-        expected[winner] += (1 - lesson.patience) * (mind.chances[later] - expected[winner])
+        _through_output(
+            mind, lesson, mind.critic, lesson.critic_slopes, later, lesson.chances[later] - expected[winner]
+        )
+        expected[winner] += (1 - lesson.patience) * (lesson.chances[later] - expected[winner])
     _spread(diary, first + ENTRY, lesson.slope, lesson.critic_slopes)
     _spread(diary, second, lesson.slope, lesson.critic_slopes)
     return surprise, options_at
@@ -87,8 +96,7 @@ def _teach_actor(mind: Mind, diary: Diary, lesson: Lesson, first: int, options_a
     _sum_list(diary, first + ENTRY, mind.position, mind.zeros, mind.actor)
     for index in range(count):
         at = _sum_list(diary, at, mind.units, mind.position, mind.actor)
-        appeal = dot_of_positives(address_of(mind.units), output_row(mind, mind.actor, OUTPUTS - 1))
-        mind.appeal[index] = appeal + HEAD_START * (index == diary.words[first + TAUGHT])
+        mind.appeal[index] = output_of(mind, mind.actor, APPEAL) + HEAD_START * (index == diary.words[first + TAUGHT])
     to_shares(mind.appeal, count)
     for index in range(count):
         entropy -= mind.appeal[index] * math.log(mind.appeal[index])
@@ -99,9 +107,9 @@ def _teach_actor(mind: Mind, diary: Diary, lesson: Lesson, first: int, options_a
         error = surprise * (share - (index == diary.words[first + CHOSEN]))
         error += lesson.curiosity * share * (math.log(share) + entropy)
         clear(lesson.slope)
-        _through_output(mind, lesson, mind.actor, lesson.actor_slopes, OUTPUTS - 1, error)
+        _through_output(mind, lesson, mind.actor, lesson.actor_slopes, APPEAL, error)
         _spread(diary, at, lesson.slope, lesson.actor_slopes)
-        add_row(address_of(lesson.position_slope), address_of(lesson.slope))
+        add_slope(address_of(lesson.position_slope), address_of(lesson.slope))
         at = after
     _spread(diary, first + ENTRY, lesson.position_slope, lesson.actor_slopes)
 

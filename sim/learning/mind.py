@@ -1,20 +1,22 @@
 """A learned player's working data, and how features are written into it.
 
 A feature is a row of the weights. The critic reads some features and gives each seat's chance, and the actor gives
-an option's appeal. Each is one layer of 64 units.
+an option's appeal. Each is one layer of 64 units, in whole numbers; see sim/jit/vectors.py.
 """
 
 from typing import Any
 
 from sim.common.limits import MAX_CARD_KINDS, MAX_HOUSE_RULES, MAX_PLAYERS
 from sim.engine.steward_state import MAX_NAMES
+from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
-from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, Array, address_of, buffer, field, record
-from sim.jit.vectors import ROW_BYTES, WIDTH, dot_of_positives
+from sim.jit.records import DOUBLE, FLAG, INT, LONG, SHORT, WORD, Array, address_of, buffer, field, record
+from sim.jit.vectors import ONE, ROW_BYTES, WIDTH, dot_of_positives, sum_rows
 
-MOST_FEATURES, MOST_OPTIONS, MOST_CELLS = 8192, 256, 4096
+MOST_FEATURES, MOST_OPTIONS, SPARE_BYTES = 8192, 256, 24_000
 TABLES = 8  # kinds of opponents in training, each with a row that only the critic reads
-OUTPUTS = MAX_PLAYERS + 2  # rows after the features: the critic's for each seat and for nobody, and the actor's
+# The rows after the features: each seat's chance, nobody's, and the appeal.
+APPEAL, OUTPUTS = MAX_PLAYERS + 1, MAX_PLAYERS + 2
 UNKNOWN = -1  # the slot of a card, rule or counter that the player was not trained with
 HEAD_START = 3.0  # of the option that the teacher would take, in the actor's eyes
 
@@ -37,6 +39,10 @@ GAME, SEAT, OPTIONS, CHOSEN, TAUGHT, ENTRY = range(6)
 
 @record
 class Mind:
+    zeros: Array = field(SHORT, WIDTH)  # Rows come first, so that `aligned_record` aligns them.
+    position: Array = field(SHORT, WIDTH)
+    shared: Array = field(SHORT, WIDTH)  # by some of the options
+    units: Array = field(SHORT, WIDTH)
     critic: int = field(LONG)  # the addresses of the two tables of weights, of `rows` + OUTPUTS rows each
     actor: int = field(LONG)
     rows: int = field(INT)
@@ -50,17 +56,14 @@ class Mind:
     rule_slot: Array = field(INT, MAX_HOUSE_RULES)
     name_slot: Array = field(INT, MAX_NAMES)
 
-    features: Array = field(INT, MOST_FEATURES)
-    count: int = field(INT)
     next_row: int = field(INT)
     is_measuring: bool = field(FLAG)  # whether only to find how many rows the features take
-    marks: Array = field(BYTE, MOST_CELLS)  # of a board, for a game's own use; all 0 between options
-    zeros: Array = field(FLOAT, WIDTH)
-    position: Array = field(FLOAT, WIDTH)
-    units: Array = field(FLOAT, WIDTH)
-    chances: Array = field(DOUBLE, MAX_PLAYERS + 1)  # from the deciding seat on, and last nobody's
+    spare: Array = field(LONG, SPARE_BYTES // 8)  # for a game's own use
     appeal: Array = field(DOUBLE, MOST_OPTIONS)
     taught: Array = field(DOUBLE, MOST_OPTIONS)  # the teacher's scores
+    # Unsigned and last, so that the compiler sees that writing a feature changes no other field.
+    count: int = field(WORD)
+    features: Array = field(INT, MOST_FEATURES)
 
 
 @kernel
@@ -83,11 +86,17 @@ def one_of(mind: Mind, value: int, values: int) -> None:
 
 
 @kernel
+def on_scale(mind: Mind, step: int, steps: int) -> None:
+    """As `one_of`, and again in fours, so that what is learned of one value carries over to its neighbours."""
+    step = min(max(step, 0), steps - 1)
+    show(mind, step)
+    show(mind, steps + (step + 2 >> 2))
+    end_group(mind, steps + steps // 4 + 1)
+
+
+@kernel
 def between(mind: Mind, value: float, low: float, high: float, steps: int) -> None:
-    """A number on two scales, so that what is learned of one value carries over to its neighbours."""
-    place = (min(max(value, low), high) - low) / (high - low)
-    one_of(mind, int(place * steps), steps)
-    one_of(mind, int(place * steps / 4 + 0.5), steps // 4 + 1)
+    on_scale(mind, int((min(max(value, low), high) - low) * (steps / (high - low))), steps)
 
 
 @kernel
@@ -108,7 +117,7 @@ def copies(mind: Mind, card: int, count: int, most: int) -> None:
 
 
 @kernel
-def _exp(power: float) -> float:
+def power_of_e(power: float) -> float:
     """Near enough, and unlike the system's it is the same everywhere."""
     value = 1 + max(power, -40.0) / 1024
     for _ in range(10):
@@ -123,7 +132,7 @@ def to_shares(numbers: Any, count: int) -> None:
     for index in range(1, count):
         top = max(top, numbers[index])
     for index in range(count):
-        numbers[index] = _exp(numbers[index] - top)
+        numbers[index] = power_of_e(numbers[index] - top)
         total += numbers[index]
     for index in range(count):
         numbers[index] /= total
@@ -135,8 +144,14 @@ def output_row(mind: Mind, table: int, output: int) -> int:
 
 
 @kernel
-def find_chances(mind: Mind, players: int) -> None:
-    """From the critic's `units`."""
-    for seat in range(players + 1):
-        mind.chances[seat] = dot_of_positives(address_of(mind.units), output_row(mind, mind.critic, seat))
-    to_shares(mind.chances, players + 1)
+def sum_into(mind: Mind, total: Any, start: Any, table: int) -> None:
+    """The features shown so far, added to `start`."""
+    if rarely(mind.next_row > mind.rows):
+        raise ValueError("it has too few weights for its own rules, so its file is damaged")
+    sum_rows(address_of(total), address_of(start), table, address_of(mind.features), mind.count)
+
+
+@kernel
+def output_of(mind: Mind, table: int, output: int) -> float:
+    """From `units`. The critic's APPEAL is the log of the odds that the deciding seat wins."""
+    return dot_of_positives(address_of(mind.units), output_row(mind, table, output)) * (1 / ONE**2)

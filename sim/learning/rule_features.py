@@ -23,8 +23,6 @@ def _describe_kept(race: Any, mind: Mind, place: int) -> None:
 def describe_house(race: Any, mind: Mind) -> None:
     """The counters, and the kept cards that the seat may see."""
     steward = steward_of(race)
-    if mind.rules == 0:
-        return
     one_of(mind, steward.notes.round, _NUMBERS)
     for later in range(race.players + 1):
         seat = (race.me + later) % race.players if later < race.players else TABLE

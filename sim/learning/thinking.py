@@ -1,6 +1,5 @@
 """How a learned player takes a decision, and in training notes it down."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,36 +7,22 @@ from sim.engine.players import part_score, player_with
 from sim.engine.referee import NOBODY
 from sim.engine.steward.cells import referee_of, steward_of, worth_of
 from sim.engine.steward_state import QUESTION
-from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at
-from sim.jit.vectors import dot_of_positives, sum_rows
 from sim.learning.mind import (
+    APPEAL,
     ENTRY,
     HEAD_START,
     MOST_FEATURES,
     MOST_OPTIONS,
-    OUTPUTS,
     TABLES,
     Diary,
     Mind,
-    find_chances,
-    output_row,
+    output_of,
+    sum_into,
     to_shares,
 )
-from sim.learning.rule_features import describe_answer, describe_house
-
-_CERTAIN = 1e9
-# The critic's estimates waver by about as much as near options differ. In play, a little of the teacher's score
-# steadies them: each of its steps counts for this much chance.
-_TRUST = 0.005
-
-
-@kernel
-def _sum_into(mind: Mind, total: Any, start: Any, table: int) -> None:
-    if rarely(mind.next_row > mind.rows):
-        raise ValueError("it has too few weights for its own rules, so its file is damaged")
-    sum_rows(address_of(total), address_of(start), table, address_of(mind.features), mind.count)
+from sim.learning.rule_features import describe_house
 
 
 @kernel
@@ -72,48 +57,28 @@ def _end_entry(mind: Mind, first: int, fields: tuple[int, int, int, int, int]) -
 def thinker(
     describe_position: Callable[[Any, Mind, Any], None],
     describe_option: Callable[[Any, Mind, Any, int], None],
-    outcome_of: Callable[[Any, int], float] | None = None,
-    teach_all: Callable[[Any, Mind, Any], bool] | None = None,
+    best_ahead: Callable[[Any, Mind, Any, int], int] | None = None,
 ) -> Callable[[Any, Any], int]:
     """A game's picking function, from its features. An option's index is NOBODY for the position as it is.
 
-    With `outcome_of`, an option's features tell where it leads, and the critic judges by them. That function gives
-    the player's chance where an option ends the game, and else -1. The actor then only answers house rules.
-    `teach_all` fills in the teacher's scores for all the options at once, and says whether it could.
+    With `best_ahead`, an option's features tell where it leads, and that function picks the one that the critic likes
+    best, given where their rows begin. The actor then only answers house rules.
     """
-    judges_ahead = outcome_of is not None
-    outcome, teach = outcome_of or _no_outcome, teach_all or _teach_none
+    judges_ahead, judge = best_ahead is not None, best_ahead or _first_option
 
     @subroutine
     def see_position(race: Any, mind: Mind, params: Any) -> int:
         """Return where the options' rows begin."""
         mind.count, mind.next_row = 0, TABLES
         describe_position(race, mind, params)
-        describe_house(race, mind)
+        if mind.rules:
+            describe_house(race, mind)
         return mind.next_row
 
     @subroutine
     def see_option(race: Any, mind: Mind, params: Any, first_row: int, index: int) -> None:
         mind.count, mind.next_row = 0, first_row
         describe_option(race, mind, params, index)
-        describe_answer(race, mind, index)
-
-    @kernel
-    def best_ahead(race: Any, mind: Mind, params: Any, first_row: int) -> int:
-        best, best_chance, is_taught = 0, -math.inf, mind.diary == 0 and teach(race, mind, params)
-        for index in range(race.option_count):
-            chance = (outcome(race, index) - 0.5) * _CERTAIN
-            if outcome(race, index) < 0:
-                see_option(race, mind, params, first_row, index)
-                _sum_into(mind, mind.units, mind.position, mind.critic)
-                find_chances(mind, race.players)
-                chance = mind.chances[0]
-                if is_taught:
-                    chance += _TRUST * mind.taught[index]
-                elif mind.diary == 0:
-                    chance += _TRUST * part_score(params, 0, race, race.options[index])
-            best, best_chance = either(chance > best_chance, index, best), max(chance, best_chance)
-        return best
 
     @kernel
     def ask_teacher(race: Any, mind: Mind, params: Any, count: int) -> int:
@@ -135,9 +100,8 @@ def thinker(
         for index in range(count):
             see_option(race, mind, params, first_row, index)
             _write_features(mind, is_noting)
-            _sum_into(mind, mind.units, mind.position, mind.actor)
-            appeal = dot_of_positives(address_of(mind.units), output_row(mind, mind.actor, OUTPUTS - 1))
-            mind.appeal[index] = appeal + HEAD_START * (index == taught)
+            sum_into(mind, mind.units, mind.position, mind.actor)
+            mind.appeal[index] = output_of(mind, mind.actor, APPEAL) + HEAD_START * (index == taught)
             best = index if mind.appeal[index] > mind.appeal[best] else best
         if mind.diary:
             to_shares(mind.appeal, count)
@@ -159,10 +123,9 @@ def thinker(
         options = 0 if judges_ahead and race.decision != QUESTION else min(race.option_count, MOST_OPTIONS)
         entry = _begin_entry(mind, options)
         _write_features(mind, entry != NOBODY)
-        _sum_into(mind, mind.position, mind.zeros, mind.actor if options else mind.critic)
+        sum_into(mind, mind.position, mind.zeros, mind.actor if options else mind.critic)
         if options == 0:
-            chosen = best_ahead(race, mind, params, first_row)
-            entry = entry if outcome(race, chosen) < 0 else NOBODY
+            chosen = judge(race, mind, params, first_row)
         if entry != NOBODY:
             see_option(race, mind, params, first_row, NOBODY if options else chosen)
             mind.features[mind.count] = record_at(Diary, mind.diary).table
@@ -179,10 +142,5 @@ def thinker(
 
 
 @kernel
-def _no_outcome(race: Any, index: int) -> float:
-    return -1.0
-
-
-@kernel
-def _teach_none(race: Any, mind: Mind, params: Any) -> bool:
-    return False
+def _first_option(race: Any, mind: Mind, params: Any, first_row: int) -> int:
+    return 0

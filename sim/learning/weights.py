@@ -3,30 +3,41 @@
 import hashlib
 import io
 import json
+import math
 import zipfile
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.jit.records import fill
-from sim.jit.vectors import WIDTH
+from sim.jit.vectors import LARGEST, ONE, WIDTH
 from sim.learning.mind import OUTPUTS, UNKNOWN, Mind
 from sim.rules.loading import rules_from_dict
 
-FEATURES = 1  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
+FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
 PLAYERS_FOLDER = "players"  # in a run's, for the weights that it used, each named by its fingerprint
 _LARGEST = 200_000_000  # bytes
 
 
-def aligned(shape: tuple[int, ...]) -> np.ndarray:
+def aligned(shape: tuple[int, ...], kind: type = np.float32) -> np.ndarray:
     """Zeros whose rows do not straddle lines of the cache."""
-    spare = np.zeros(int(np.prod(shape)) + 16, np.float32)
-    return spare[-spare.ctypes.data % 64 // 4 :][: int(np.prod(shape))].reshape(shape)
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    spare = np.zeros(size + 64, np.uint8)
+    return spare[-spare.ctypes.data % 64 :][:size].view(kind).reshape(shape)
+
+
+def aligned_record(cls: Any) -> Any:
+    return cls.from_buffer(aligned((cls.layout.size,), np.uint8))
+
+
+def as_whole(numbers: np.ndarray) -> np.ndarray:
+    return np.rint(numbers * ONE).clip(-LARGEST, LARGEST)
 
 
 def _names(rules: Rules) -> dict[str, list[str]]:
@@ -37,13 +48,13 @@ def _names(rules: Rules) -> dict[str, list[str]]:
 @dataclass(frozen=True, eq=False)
 class Weights:
     rules: Rules  # that they were learned under
-    numbers: np.ndarray  # [critic or actor, row, unit]
+    numbers: np.ndarray  # [critic or actor, row, unit], aligned, as whole numbers; see sim/jit/vectors.py
 
     @cached_property
     def content(self) -> bytes:
-        """A NumPy archive of half-precision numbers, with the same bytes each time."""
+        """A NumPy archive with the same bytes each time."""
         archive, array = io.BytesIO(), io.BytesIO()
-        np.save(array, self.numbers.astype("<f2"))
+        np.save(array, self.numbers.astype("<i2"))
         with zipfile.ZipFile(archive, "w") as file:
             about = json.dumps({"features": FEATURES, "rules": self.rules.as_dict()})
             for name, data in (("numbers.npy", array.getvalue()), ("about.json", about.encode())):
@@ -53,16 +64,10 @@ class Weights:
     @cached_property
     def fingerprint(self) -> str:
         names = json.dumps(_names(self.rules)).encode()
-        return hashlib.sha256(names + self.numbers.astype("<f2").tobytes()).hexdigest()[:24]
-
-    def rounded(self) -> "Weights":
-        """As they will be once saved."""
-        numbers = aligned(self.numbers.shape)
-        numbers[:] = self.numbers.astype("<f2")
-        return Weights(self.rules, numbers)
+        return hashlib.sha256(names + self.numbers.astype("<i2").tobytes()).hexdigest()[:24]
 
     def mind_for(self, rules: Rules) -> Mind:
-        mind, known = Mind(), _names(self.rules)
+        mind, known = aligned_record(Mind), _names(self.rules)
         mind.critic, mind.actor = (table.ctypes.data for table in self.numbers)
         mind.rows = self.numbers.shape[1] - OUTPUTS
         mind.kinds, mind.rules, mind.names = map(len, known.values())
@@ -77,11 +82,13 @@ def read_weights(path: Path) -> Weights:
             if sum(each.file_size for each in file.infolist()) > _LARGEST:
                 raise ValueError
             about, numbers = json.loads(file.read("about.json")), np.load(io.BytesIO(file.read("numbers.npy")))
-        if about["features"] > FEATURES:
-            raise InputError(f"{path} holds a player from a newer insidelane.")
-        if numbers.ndim != 3 or numbers.shape[::2] != (2, WIDTH) or not np.isfinite(numbers).all():
+        if about["features"] != FEATURES:
+            raise InputError(f"{path} holds a player from another version of insidelane. Train it again with this one.")
+        if numbers.ndim != 3 or numbers.shape[::2] != (2, WIDTH) or numbers.dtype != "<i2":
             raise ValueError
-        return Weights(rules_from_dict(about["rules"], str(path)), numbers).rounded()
+        weights = Weights(rules_from_dict(about["rules"], str(path)), aligned(numbers.shape, np.int16))
+        weights.numbers[:] = numbers
+        return weights
     except FileNotFoundError:
         raise InputError(f"{path} is missing. It holds what the player has learned.") from None
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):

@@ -28,6 +28,7 @@ class Recipe(NamedTuple):
     games: int  # at each table, between two changes of the weights
     usual_games: int  # about five minutes' worth on two cores
     steps: tuple[float, float]  # of the critic and the actor, at first
+    damping: float  # Adam's ε. A larger one gives smaller steps to features that are seldom seen.
     patience: float  # λ
     is_open: bool  # whether every seat sees the same
 

@@ -38,4 +38,4 @@ HABITS = [
         | {f"weight={w}": f"give up as many as {w} steps to leave an opponent blocked" for w in (2, 4)},
     ),
 ]
-RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.001, 0.003), 0.7, is_open=True)
+RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.003, 0.003), 0.3, 0.7, is_open=True)

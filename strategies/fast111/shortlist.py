@@ -149,7 +149,7 @@ def _weigh_rival(
 
 
 @subroutine
-def weigh_all(race: Race, params: Any, notes: Notes) -> bool:
+def _weigh_all(race: Race, params: Any, notes: Notes) -> bool:
     """Fill in `notes.scores`, and `notes.kinds`, which are equal only for options of the very same score."""
     if rarely(race.option_count > MOST_LISTED):
         return False
@@ -184,7 +184,7 @@ def weigh_all(race: Race, params: Any, notes: Notes) -> bool:
 def shortlist(race: Race, params: Any) -> int:
     player = player_with(params)
     notes = player.notes
-    if not weigh_all(race, params, notes):
+    if not _weigh_all(race, params, notes):
         return 0
     best, near = notes.scores[0], 0
     for index in range(1, race.option_count):

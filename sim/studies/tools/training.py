@@ -23,7 +23,7 @@ from sim.jit.records import address_of
 from sim.jit.vectors import WIDTH
 from sim.learning.lessons import Lesson, learn
 from sim.learning.mind import OUTPUTS, Diary
-from sim.learning.weights import Weights, aligned
+from sim.learning.weights import Weights, aligned, aligned_record, as_whole
 from sim.matches.match import Match
 from sim.matches.naming import Recipe, catalogue, found
 from sim.matches.simulator import Simulator
@@ -32,7 +32,7 @@ from sim.studies.tools.study import Study
 
 log = logging.getLogger("insidelane")
 _ENTRIES, _WORDS = 1 << 16, 1 << 23  # of a diary. Decisions beyond that, in games that drag on, are not learned from.
-_MOMENTUM, _MEMORY, _DAMPING = 0.9, 0.999, 0.01  # Adam's β1, β2 and ε
+_MOMENTUM, _MEMORY = 0.9, 0.999  # Adam's β1 and β2
 _FIRST_WEIGHTS, _CURIOSITY = 0.03, (0.002, 0.0004)
 _SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY, _ROWS_A_SHARE = 5, 3, 1024
 
@@ -50,7 +50,7 @@ def _simulator(weights: Weights, opponents: tuple[str, ...], seed: int) -> Simul
 
 def feature_rows(rules: Rules) -> int:
     """Found by letting the player look at some positions."""
-    simulator = _simulator(Weights(rules, aligned((2, OUTPUTS, WIDTH))), ("greedy",), 0)
+    simulator = _simulator(Weights(rules, aligned((2, OUTPUTS, WIDTH), np.int16)), ("greedy",), 0)
     state = simulator.new_state()
     state.minds[0].is_measuring, state.race.rules.max_turns = True, min(rules.house.max_turns, 50)
     simulator.play(0, 50, state)
@@ -64,7 +64,7 @@ class _Table:
 
     def __init__(self, number: int, weights: Weights, recipe: Recipe, seed: int) -> None:
         self._simulator = _simulator(weights, recipe.tables[number], fresh_seed(seed, f"table {number}"))
-        self._state, self._diary, self._lesson = self._simulator.new_state(), Diary(), Lesson()
+        self._state, self._diary, self._lesson = self._simulator.new_state(), Diary(), aligned_record(Lesson)
         self._games, self.slopes = recipe.games, aligned(weights.numbers.shape)
         self._diary.entries, self._diary.words = np.zeros(_ENTRIES, np.int32), np.zeros(_WORDS, np.int32)
         self._diary.table = recipe.tables.index(recipe.tables[number])
@@ -83,7 +83,7 @@ class _Table:
 
 
 def _take_step(
-    kept: np.ndarray, tables: list[_Table], steps: np.ndarray, round_: int, share: tuple[slice, slice]
+    weights: Weights, kept: np.ndarray, tables: list[_Table], steps: np.ndarray, round_: int, share: tuple[slice, slice]
 ) -> None:
     """Adam, on some rows of the weights. Each number's step is its own, so threads may share the rows out."""
     numbers, drift, spread = (each[share] for each in kept)
@@ -92,7 +92,8 @@ def _take_step(
         slopes += table.slopes[share]
     drift += np.float32(1 - _MOMENTUM) * (slopes - drift)
     spread += np.float32(max(1 - _MEMORY, 1 / (round_ + 1))) * (slopes * slopes - spread)
-    numbers -= steps[share[0]] * drift / (np.sqrt(spread) + np.float32(_DAMPING))
+    numbers -= steps[share[0]] * drift / (np.sqrt(spread) + np.float32(catalogue().recipe(weights.rules.game).damping))
+    weights.numbers[share] = as_whole(numbers)
 
 
 def games_a_round(recipe: Recipe) -> int:
@@ -116,7 +117,8 @@ def trained(
                 kept[:], done = stored["kept"], int(stored["done"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             log.warning("%s is damaged, so that training begins again.", saved)
-    weights, steps = Weights(rules, numbers), np.array(recipe.steps).reshape(2, 1, 1)
+    weights, steps = Weights(rules, aligned(shape, np.int16)), np.array(recipe.steps).reshape(2, 1, 1)
+    weights.numbers[:] = as_whole(numbers)
     tables, save_at = [_Table(number, weights, recipe, seed) for number in range(len(recipe.tables))], 0.0
     nets = slice(1 if recipe.is_open and not rules.in_force else 2)  # With no questions, the actor has no part.
     shares = [(nets, slice(first, first + _ROWS_A_SHARE)) for first in range(0, shape[1], _ROWS_A_SHARE)]
@@ -127,14 +129,14 @@ def trained(
             left = 1 - round_ / rounds
             curiosity = left * _CURIOSITY[0] + (1 - left) * _CURIOSITY[1]
             list(pool.map(_Table.play, tables, [round_] * len(tables), [curiosity] * len(tables)))
-            step = functools.partial(_take_step, kept, tables, (left * steps).astype(np.float32), round_)
+            step = functools.partial(_take_step, weights, kept, tables, (left * steps).astype(np.float32), round_)
             list(pool.map(step, shares))
             if saved and (time.monotonic() > save_at or round_ == rounds - 1):
                 np.savez(content := io.BytesIO(), kept=kept, done=round_ + 1)
                 write_file(saved, content.getvalue())
                 save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES
     advance(rounds * size, rounds * size)
-    return Weights(rules, numbers).rounded()
+    return Weights(rules, weights.numbers)  # A new one, as the old has its first fingerprint.
 
 
 def games_to_learn(rules: Rules, learn: bool | int | str) -> int:

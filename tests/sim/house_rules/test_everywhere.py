@@ -117,11 +117,13 @@ def test_a_rule_that_never_comes_into_play_is_warned_of():
     assert "never came into play in a sample of 100 games" in done.stdout and "The map has no O." in done.stdout
 
 
+OIL, PEEL = ("fast111", "oil-slicks", "oil", "-1.5"), ("formula-c", "banana", "peel", "-0.6")
+
+
 @pytest.mark.parametrize(
-    ("game", "name", "symbol", "worth"),
-    [("fast111", "oil-slicks", "oil", "-1.5"), ("formula-c", "banana", "peel", "-0.6")],
+    ("game", "name", "symbol", "worth", "player"),
+    [*((*hazard, player) for hazard in (OIL, PEEL) for player in ("greedy", "casual", "expert")), (*OIL, "champion")],
 )
-@pytest.mark.parametrize("player", ["greedy", "casual", "expert"])
 def test_players_who_are_told_of_a_hazard_meet_it_less(game, name, symbol, worth, player):
     Path("untold.py").write_text(shipped(game)[name].replace(f'"{symbol}": {worth}', f'"{symbol}": 0'))
     own_hits = []

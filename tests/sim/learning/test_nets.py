@@ -5,7 +5,7 @@ import pytest
 
 from sim.jit.compiler import compiled
 from sim.jit.records import address_of
-from sim.jit.vectors import WIDTH, add_where_positive, dot_of_positives, sum_rows
+from sim.jit.vectors import ONE, ROW_BYTES, WIDTH, add_where_positive, dot_of_positives, sum_rows
 from sim.learning.lessons import Lesson, learn
 from sim.learning.mind import HEAD_START, OUTPUTS, Diary, Mind
 from sim.learning.weights import aligned
@@ -13,23 +13,27 @@ from sim.learning.weights import aligned
 ROWS, PLAYERS = 12, 3
 
 
-def mixed(table, indexes, out):
-    sum_rows(out, table, table, indexes, 5)
-    add_where_positive(out + 256, table, dot_of_positives(out, table + 256), out)
-    return 0
+def mixed(table, indexes, total, slope):
+    sum_rows(total, table, table, indexes, 5)
+    add_where_positive(slope, table, 0.3, total)
+    return dot_of_positives(total, table + ROW_BYTES)
 
 
-def test_vector_instructions_give_the_very_bits_of_plain_single_precision():
-    table, indexes = (
-        np.random.default_rng(1).normal(size=(9, WIDTH)).astype(np.float32),
-        np.array([8, 1, 1, 4, 2], np.int32),
-    )
-    by_machine, by_numpy = np.ones((2, 2, WIDTH), np.float32)
-    compiled(mixed, "a test").call(table.ctypes.data, indexes.ctypes.data, by_machine.ctypes.data)
-    mixed(table.ctypes.data, indexes.ctypes.data, by_numpy.ctypes.data)
-    assert by_machine.tobytes() == by_numpy.tobytes() and by_numpy[0] == pytest.approx(
-        table[0] + table[indexes].sum(0), abs=1e-5
-    )
+@pytest.mark.parametrize("size", [1000, 20_000])
+def test_vector_instructions_give_the_very_bits_of_numpy(size):
+    """The larger numbers run into the ends of the range."""
+    table = np.random.default_rng(1).integers(-size, size, (9, WIDTH), np.int16)
+    indexes, totals, slopes = np.array([8, 1, 1, 4, 2], np.int32), np.ones((2, WIDTH), "i2"), np.ones((2, WIDTH), "f4")
+    dots = [
+        call(table.ctypes.data, indexes.ctypes.data, total.ctypes.data, slope.ctypes.data)
+        for call, total, slope in zip((compiled(mixed, "a test").call, mixed), totals, slopes, strict=True)
+    ]
+    assert dots[0] == dots[1] and (totals[0] == totals[1]).all() and slopes[0].tobytes() == slopes[1].tobytes()
+    exact = table[[0, *indexes]].sum(0, int)
+    if size == 1000:
+        assert (totals[0] == exact).all() and dots[0] == np.maximum(exact, 0) @ table[1]
+    else:
+        assert totals.max() == 2**15 - 1 < exact.max()
 
 
 def outputs(table, features):
@@ -40,21 +44,23 @@ def log_shares(numbers):
     return numbers - np.log(np.exp(numbers).sum())
 
 
-def test_the_slopes_are_those_of_the_losses():
+@pytest.mark.parametrize("is_open", [False, True])
+def test_the_slopes_are_those_of_the_losses(is_open):
     """Seat 1 of three takes the second of two options, against its teacher's first, and seat 2 wins."""
-    numbers, slopes = aligned((2, 2, ROWS + OUTPUTS, WIDTH))
-    numbers[:] = np.random.default_rng(2).normal(0, 0.2, numbers.shape)
+    slopes = aligned((2, ROWS + OUTPUTS, WIDTH))
+    whole = np.random.default_rng(2).normal(0, 0.2 * ONE, slopes.shape).astype(np.int16)
+    numbers = whole / ONE
     position, own, options = [0, 3, 4], [5], [[6, 7], [8]]
     mind, diary, lesson = Mind(), Diary(), Lesson()
     words = [0, 1, 2, 1, 0] + [word for each in (position, own, *options) for word in (len(each), *each)]
     diary.words, diary.entries, diary.entry_count = np.array(words), np.zeros(1), 1
     mind.critic, mind.actor, mind.rows, mind.diary = (
-        numbers[0].ctypes.data,
-        numbers[1].ctypes.data,
+        whole[0].ctypes.data,
+        whole[1].ctypes.data,
         ROWS,
         address_of(diary),
     )
-    lesson.players, lesson.winners, lesson.curiosity = PLAYERS, np.array([3]), 0.1
+    lesson.players, lesson.winners, lesson.curiosity, lesson.is_open = PLAYERS, np.array([3]), 0.1, is_open
     lesson.critic_slopes, lesson.actor_slopes = (table.ctypes.data for table in slopes)
     compiled(learn, "learning").call(address_of(mind), address_of(lesson))
     surprise = 0 - np.exp(log_shares(outputs(numbers[0], position + own)[: PLAYERS + 1]))[0]
@@ -64,8 +70,9 @@ def test_the_slopes_are_those_of_the_losses():
         actor = log_shares(
             np.array([outputs(both[1], position + each)[-1] for each in options]) + np.array([HEAD_START, 0])
         )
-        return -critic[1] - surprise * actor[1] + 0.1 * (np.exp(actor) * actor).sum()
+        loses = -np.log1p(np.exp(outputs(both[0], position + own)[-1]))
+        return -critic[1] - is_open * loses - surprise * actor[1] + 0.1 * (np.exp(actor) * actor).sum()
 
     for seed in range(5):
-        way, exact = 1e-6 * np.random.default_rng(seed).normal(size=numbers.shape), numbers.astype(float)
-        assert (slopes * way).sum() == pytest.approx((loss(exact + way) - loss(exact - way)) / 2, rel=0.03)
+        way = 1e-6 * np.random.default_rng(seed).normal(size=numbers.shape)
+        assert (slopes * way).sum() == pytest.approx((loss(numbers + way) - loss(numbers - way)) / 2, rel=0.03)

@@ -9,6 +9,7 @@ import sim
 import strategies
 from sim.games.registry import GAME_KEYS
 from sim.house_rules.catalogue import shipped
+from sim.learning import weights
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.position import situation_of
@@ -74,12 +75,16 @@ def test_it_trains_under_all_shipped_rules_at_once(game):
 
 
 def test_a_player_that_has_learned_nothing_is_called_no_better():
-    assert reports.verdict(sim.train("fast111", styles="expert", games=2000, seed=1)).startswith(
-        "The learned player is no better than expert"
-    )
+    """In Formula C Minus it begins as `expert` itself, and in Fast 111's with only its rule of thumb."""
+
+    def verdict(rules, games):
+        return reports.verdict(sim.train(rules, styles="expert", games=games, seed=1))
+
+    assert verdict(short("formula-c"), 300).startswith("The learned player is no better than expert")
+    assert verdict("fast111", 2000).startswith("The learned player is worse than expert")
 
 
-def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules():
+def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules(monkeypatch):
     data = run_json("train fast111 --set rules.players=2 -n 1k --style greedy --seed 1 --save p.toml --out t")
     assert run_json("report t") == data
     two = "fast111 --set rules.players=2 -s p.toml -s greedy -n 100 --seed 1 --no-report"
@@ -93,6 +98,10 @@ def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules():
     assert json.loads(Path("r/run.json").read_text())["strategies"][0]["weights"] == data["fingerprint"]
     Path("p.npz").write_bytes(Path("p.npz").read_bytes()[:-200])
     assert "p.npz is damaged" in refusal(f"simulate {two}")
+    monkeypatch.setattr(weights, "FEATURES", weights.FEATURES + 1)
+    shutil.copy(next(Path("r/players").iterdir()), "p.npz")
+    assert "another version of insidelane. Train it again" in refusal(f"simulate {two}")
+    monkeypatch.setattr(weights, "FEATURES", weights.FEATURES - 1)
     shutil.copy(next((Path(strategies.__file__).parent / "champions").glob("fast111-2*")), "p.npz")
     assert "other weights" in refusal(f"simulate {two}")
     assert "wins on turn" in run("replay r").stdout
@@ -129,7 +138,8 @@ def test_champion_sees_nothing_hidden(game):
     def thought(position):
         stage.go_on(situation_of(position).moment)
         stage.strategy_choice()
-        return bytes(stage.state.minds[position.seat].position)
+        mind = stage.state.minds[position.seat]
+        return bytes(mind.position) + bytes(mind.units)
 
     positions = [
         each
