@@ -91,9 +91,9 @@ def training() -> Rows:
     def rate(game: str, games: int, threads: int) -> Callable[[], float]:
         return lambda: games / seconds(lambda: trained(sim.load_rules(game), games, 1, threads, None, lambda *_: None))
 
-    for game, games in (("fast111", 12_000), ("formula-c", 3000)):
+    for game, games in (("fast111", 30_000), ("formula-c", 4000)):
         rate(game, 10, 2)()  # compiles
-        ratio = side_by_side(rate(game, games, 2), rate(game, games, 1), 5)
+        ratio = side_by_side(rate(game, games, 2), rate(game, games, 1), 9)
         yield f"{game}: training on two threads against one", ratio, "games/s"
 
 

@@ -19,8 +19,9 @@ from sim.common.files import write_file
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
 from sim.jit.compiler import Compiled, compiled
-from sim.jit.records import address_of
+from sim.jit.records import address_of, fill
 from sim.jit.vectors import WIDTH
+from sim.learning.adam import MEMORY, Adam, take_step
 from sim.learning.lessons import Lesson, learn
 from sim.learning.mind import OUTPUTS, Diary
 from sim.learning.weights import Weights, aligned, aligned_record, as_whole
@@ -32,14 +33,13 @@ from sim.studies.tools.study import Study
 
 log = logging.getLogger("insidelane")
 _ENTRIES, _WORDS = 1 << 16, 1 << 23  # of a diary. Decisions beyond that, in games that drag on, are not learned from.
-_MOMENTUM, _MEMORY = 0.9, 0.999  # Adam's β1 and β2
 _FIRST_WEIGHTS, _CURIOSITY = 0.03, (0.002, 0.0004)
-_SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY, _ROWS_A_SHARE = 5, 3, 1024
+_SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY = 5, 3
 
 
 @functools.cache
 def _learning() -> Compiled:
-    return compiled(learn, "learning")
+    return compiled(learn, "lessons")
 
 
 def _simulator(weights: Weights, opponents: tuple[str, ...], seed: int) -> Simulator:
@@ -62,38 +62,32 @@ def feature_rows(rules: Rules) -> int:
 class _Table:
     """Its share of the games is fixed, and so is the order in which slopes are summed, whatever the threads."""
 
-    def __init__(self, number: int, weights: Weights, recipe: Recipe, seed: int) -> None:
+    def __init__(self, number: int, weights: Weights, slopes: np.ndarray, recipe: Recipe, seed: int) -> None:
         self._simulator = _simulator(weights, recipe.tables[number], fresh_seed(seed, f"table {number}"))
         self._state, self._diary, self._lesson = self._simulator.new_state(), Diary(), aligned_record(Lesson)
-        self._games, self.slopes = recipe.games, aligned(weights.numbers.shape)
+        self._games, self._slopes = recipe.games, slopes
         self._diary.entries, self._diary.words = np.zeros(_ENTRIES, np.int32), np.zeros(_WORDS, np.int32)
         self._diary.table = recipe.tables.index(recipe.tables[number])
         for mind in self._state.minds.values():
             mind.diary = address_of(self._diary)
         lesson = self._lesson
         lesson.players, lesson.patience, lesson.is_open = weights.rules.players, recipe.patience, recipe.is_open
-        lesson.critic_slopes, lesson.actor_slopes = (table.ctypes.data for table in self.slopes)
+        lesson.critic_slopes, lesson.actor_slopes = (net.ctypes.data for net in slopes)
 
-    def play(self, round_: int, curiosity: float) -> None:
+    def play(self, round_: int, curiosity: float, nets: int) -> None:
         first, lesson = round_ * self._games, self._lesson
         lesson.winners = self._simulator.play(first, first + self._games, self._state)["winner"]
         lesson.curiosity = curiosity
-        self.slopes.fill(0)
+        self._slopes[:nets].fill(0)
         _learning().call(address_of(self._state.minds[0]), address_of(lesson))
 
 
-def _take_step(
-    weights: Weights, kept: np.ndarray, tables: list[_Table], steps: np.ndarray, round_: int, share: tuple[slice, slice]
-) -> None:
-    """Adam, on some rows of the weights. Each number's step is its own, so threads may share the rows out."""
-    numbers, drift, spread = (each[share] for each in kept)
-    slopes = tables[0].slopes[share]
-    for table in tables[1:]:
-        slopes += table.slopes[share]
-    drift += np.float32(1 - _MOMENTUM) * (slopes - drift)
-    spread += np.float32(max(1 - _MEMORY, 1 / (round_ + 1))) * (slopes * slopes - spread)
-    numbers -= steps[share[0]] * drift / (np.sqrt(spread) + np.float32(catalogue().recipe(weights.rules.game).damping))
-    weights.numbers[share] = as_whole(numbers)
+def _adam_for(kept: np.ndarray, slopes: np.ndarray, weights: Weights, recipe: Recipe) -> Adam:
+    adam = Adam()
+    adam.numbers, adam.drift, adam.spread = kept
+    adam.whole, adam.slopes, adam.damping = weights.numbers, slopes, recipe.damping
+    adam.tables, _, adam.rows, _ = slopes.shape
+    return adam
 
 
 def games_a_round(recipe: Recipe) -> int:
@@ -117,20 +111,25 @@ def trained(
                 kept[:], done = stored["kept"], int(stored["done"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             log.warning("%s is damaged, so that training begins again.", saved)
-    weights, steps = Weights(rules, aligned(shape, np.int16)), np.array(recipe.steps).reshape(2, 1, 1)
+    weights, slopes = Weights(rules, aligned(shape, np.int16)), aligned((len(recipe.tables), *shape))
     weights.numbers[:] = as_whole(numbers)
-    tables, save_at = [_Table(number, weights, recipe, seed) for number in range(len(recipe.tables))], 0.0
-    nets = slice(1 if recipe.is_open and not rules.in_force else 2)  # With no questions, the actor has no part.
-    shares = [(nets, slice(first, first + _ROWS_A_SHARE)) for first in range(0, shape[1], _ROWS_A_SHARE)]
+    tables, save_at = [_Table(number, weights, each, recipe, seed) for number, each in enumerate(slopes)], 0.0
+    nets = 1 if recipe.is_open and not rules.in_force else 2  # With no questions, the actor has no part.
+    adam, shares = (
+        _adam_for(kept, slopes, weights, recipe),
+        [nets * shape[1] * n // threads for n in range(threads + 1)],
+    )
     _learning()  # Compiles here, where Ctrl-C can reach it.
+    step = functools.partial(compiled(take_step, "learning").call, address_of(adam))
     with ThreadPoolExecutor(threads) as pool:
         for round_ in range(done, rounds):
             advance(round_ * size, rounds * size)
             left = 1 - round_ / rounds
             curiosity = left * _CURIOSITY[0] + (1 - left) * _CURIOSITY[1]
-            list(pool.map(_Table.play, tables, [round_] * len(tables), [curiosity] * len(tables)))
-            step = functools.partial(_take_step, weights, kept, tables, (left * steps).astype(np.float32), round_)
-            list(pool.map(step, shares))
+            list(pool.map(functools.partial(_Table.play, round_=round_, curiosity=curiosity, nets=nets), tables))
+            fill(adam.steps, left * np.array(recipe.steps))
+            adam.forgetting = max(1 - MEMORY, 1 / (round_ + 1))
+            list(pool.map(step, shares[:-1], shares[1:]))
             if saved and (time.monotonic() > save_at or round_ == rounds - 1):
                 np.savez(content := io.BytesIO(), kept=kept, done=round_ + 1)
                 write_file(saved, content.getvalue())
