@@ -17,7 +17,8 @@ from sim.runs.parts import Part, play_part
 log = logging.getLogger("insidelane")
 # A part is sized to take about this long, which is the most that an interruption loses.
 _PART_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
-_FIRST_PART_GAMES, _LARGEST_PART_GAMES = 2048, 131_072
+# With a power of two games, a part's columns would all compete for the same lines of the cache.
+_FIRST_PART_GAMES, _LARGEST_PART_GAMES = 2048, 130_000
 _SILENT_SECONDS = 90  # longer than a worker takes to compile
 
 
