@@ -25,7 +25,7 @@ from strategies.templates import template
 # Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
 SETTINGS = {"fast111": [], "formula-c": ["rules.max_turns=150"]}
 GAMES = {"fast111": 40_000, "formula-c": 5_000}  # a fraction of a second each
-ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE, THREADS_SCALE = 21, 9, 30, 30
+ROUNDS, COMMAND_ROUNDS, COMMAND_SCALE, THREADS_SCALE = 21, 15, 30, 30
 
 
 def _rules(game: str) -> sim.Rules:
