@@ -59,7 +59,7 @@ def editing() -> Rows:
             line = f"simulate {game} -s greedy -n 1000 --no-report --set house_rules.mine={path}"
             for edit in ("", '    say(race, "is edited")\n'):
                 path.write_text(starter(game) + edit)
-                times.append(run_command(line, INSIDELANE_CACHE=folder)[0])
+                times.append(run_command(line, INSIDELANE_CACHE=folder))
         yield (
             f"{game}: a run after editing a rule against the first",
             Ratio(*[times[1] / times[0]] * 3, times[1], times[0]),

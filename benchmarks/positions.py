@@ -92,7 +92,7 @@ def advise() -> Rows:
         with tempfile.TemporaryDirectory() as folder:
             line = f"advise {sim.new_game(game, 1).save(Path(folder, 'first.toml'))}"
             run_command(line)  # compiles
-            ratio = side_by_side(lambda line=line: run_command(line)[0], lambda: 5, 5)
+            ratio = side_by_side(lambda line=line: run_command(line), lambda: 5, 5)
         yield f"{game}: a default advise at the first decision, report included, against five seconds", ratio, "s"
 
 

@@ -80,7 +80,7 @@ def skilled() -> Rows:
 
 
 def _seconds_of(line: str, folder: Path) -> Callable[[], float]:
-    return lambda: run_command(line, folder, PYTHONPATH=str(folder))[0]
+    return lambda: run_command(line, folder, PYTHONPATH=str(folder))
 
 
 def studies() -> Rows:

@@ -14,7 +14,7 @@ import sim
 import strategies
 from benchmarks import house_rules, positions, release
 from benchmarks.baseline import play_in_c
-from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
+from benchmarks.timing import Ratio, Rows, one_core, peak_megabytes, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -45,7 +45,7 @@ def _c_rate(game: str, scale: int = 1) -> Callable[[], float]:
 
 def _random_seconds(game: str, games: int) -> float:
     settings = "".join(f" --set {setting}" for setting in SETTINGS[game])
-    return run_command(f"simulate {game} -s random -n {games} --no-report --threads 1{settings}")[0]
+    return run_command(f"simulate {game} -s random -n {games} --no-report --threads 1{settings}")
 
 
 def kernels() -> Rows:
@@ -140,7 +140,7 @@ def warm_start() -> Rows:
     for game in SETTINGS:
 
         def small_run(game: str = game) -> float:
-            return run_command(f"simulate {game} -s greedy -n 1000 --no-report")[0]
+            return run_command(f"simulate {game} -s greedy -n 1000 --no-report")
 
         small_run(), imports()  # Both fill their caches.
         yield (f"{game}: 1,000 games against importing numba and pandas", side_by_side(small_run, imports, 5), "s")
@@ -149,28 +149,28 @@ def warm_start() -> Rows:
 def cold_start() -> Rows:
     for game in SETTINGS:
         with tempfile.TemporaryDirectory() as cache:
-            first = run_command(f"simulate {game} -s greedy -n 1000 --no-report", INSIDELANE_CACHE=cache)[0]
+            first = run_command(f"simulate {game} -s greedy -n 1000 --no-report", INSIDELANE_CACHE=cache)
         yield f"{game}: a first run against a minute", Ratio(*[first / 60] * 3, first, 60), "s"
 
 
 def memory() -> Rows:
-    large, small = (run_command(f"simulate fast111 -s random -n {games}") for games in ("20M", "2M"))
-    for what, unit, a, b in (("time", "s", large[0], small[0]), ("peak memory", "MB", large[1], small[1])):
-        yield f"fast111: {what} at 20M games against 2M, report included", Ratio(*[a / b] * 3, a, b), unit
+    run_command("simulate fast111 -s random -n 10")  # compiles
+    large, usual = (peak_megabytes(f"simulate fast111 -s random -n {games}") for games in ("20M", "2M"))
+    yield "fast111: peak memory of simulate at ten times the games", Ratio(*[large / usual] * 3, large, usual), "MB"
 
 
 def _peak_of_events(games: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         run_command(f"simulate fast111 -s greedy -n {games} --no-report --out {folder}/run")
-        return run_command(f"replay {folder}/run --events {folder}/events.parquet")[1]
+        return peak_megabytes(f"replay {folder}/run --events {folder}/events.parquet")
 
 
 def long_memory() -> Rows:
-    """Ten times the default games. Training so many takes most of an hour, so `make bench` leaves this out."""
+    """Ten times the default games. Training so many takes twenty minutes or more, so `make bench` leaves this out."""
     peaks = {
-        "checkup": (lambda games: run_command(f"checkup fast111 -n {games}")[1], "1M", "100k"),
+        "checkup": (lambda games: peak_megabytes(f"checkup fast111 -n {games}"), "1M", "100k"),
         "events": (_peak_of_events, "2M", "200k"),
-        "train": (lambda games: run_command(f"train fast111 -n {games}")[1], "20M", "2M"),
+        "train": (lambda games: peak_megabytes(f"train fast111 -n {games}"), "20M", "2M"),
     }
     for name, (peak, *sizes) in peaks.items():
         large, usual = map(peak, sizes)

@@ -11,6 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+_ROOT = Path(__file__).parents[1]
+_PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 class Ratio(NamedTuple):
     median: float
@@ -47,18 +54,19 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def run_command(line: str, source: Path = Path(__file__).parents[1], **environment: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of an insidelane command, run in an empty folder."""
+def _output_of(line: str, source: Path, starter: tuple[str, ...], environment: dict[str, str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, str(source / "cli.py"), *line.split()],
-            cwd=folder,
-            env=os.environ | environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"insidelane {line} failed")
-        return time.perf_counter() - began, usage.ru_maxrss / 1024
+        command = [*starter, sys.executable, str(source / "cli.py"), *line.split()]
+        return subprocess.run(
+            command, cwd=folder, env=os.environ | environment, capture_output=True, text=True, check=True
+        ).stdout
+
+
+def run_command(line: str, source: Path = _ROOT, **environment: str) -> float:
+    """The seconds of an insidelane command, run in an empty folder."""
+    return seconds(lambda: _output_of(line, source, (), environment))
+
+
+def peak_megabytes(line: str) -> float:
+    """A small process starts the command, as a child's peak is never below the size of its parent."""
+    return int(_output_of(line, _ROOT, (sys.executable, "-c", _PEAK_OF_CHILD), {}).split()[-1]) / 1024
