@@ -34,9 +34,11 @@ def take_step(address: int, first_row: int, end_row: int) -> int:
         for table in range(1, adam.tables):
             add_slope(total, total + table * 2 * adam.rows * SLOPE_BYTES)
         for at in range(row * WIDTH, (row + 1) * WIDTH):
-            slope = np.float32(slopes[at])
-            drift[at] += np.float32(1 - MOMENTUM) * (slope - drift[at])
-            spread[at] += forgetting * (slope * slope - spread[at])
-            numbers[at] -= step * drift[at] / (np.sqrt(np.float32(spread[at])) + damping)
-            whole[at] = int(min(max(np.rint(np.float32(numbers[at] * ONE)), -LARGEST), LARGEST))
+            # A record's numbers are read in double precision.
+            slope, mean, square = np.float32(slopes[at]), np.float32(drift[at]), np.float32(spread[at])
+            mean += np.float32(1 - MOMENTUM) * (slope - mean)
+            square += forgetting * (slope * slope - square)
+            number = np.float32(numbers[at]) - step * mean / (np.sqrt(square) + damping)
+            numbers[at], drift[at], spread[at] = number, mean, square
+            whole[at] = int(min(max(np.rint(number * ONE), -LARGEST), LARGEST))
     return 0

@@ -26,7 +26,7 @@ class Recipe(NamedTuple):
 
     tables: tuple[tuple[str, ...], ...]  # its opponents at each, of whom the last fills the rest; none for itself
     games: int  # at each table, between two changes of the weights
-    usual_games: int  # about five minutes' worth on two cores
+    usual_games: int  # a few minutes' worth on two cores
     steps: tuple[float, float]  # of the critic and the actor, at first
     damping: float  # Adam's ε. A larger one gives smaller steps to features that are seldom seen.
     patience: float  # λ

@@ -67,7 +67,7 @@ def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) ->
 def train(
     rules: RulesSource, *, styles: Strategies = (), save: str | Path | None = None, **options: Unpack[Options]
 ) -> Result:
-    """`games` train the player, about five minutes' worth by default. The result's `player` is the strategy."""
+    """`games` train the player, a few minutes' worth by default. The result's `player` is the strategy."""
     with Study("train", options) as study:
         if options.get("scheduler") or options.get("precision") is not None:
             raise InputError(

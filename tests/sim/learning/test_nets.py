@@ -6,6 +6,7 @@ import pytest
 from sim.jit.compiler import compiled
 from sim.jit.records import address_of
 from sim.jit.vectors import ONE, ROW_BYTES, WIDTH, add_where_positive, dot_of_positives, sum_rows
+from sim.learning.adam import Adam, take_step
 from sim.learning.lessons import Lesson, learn
 from sim.learning.mind import HEAD_START, OUTPUTS, Diary, Mind
 from sim.learning.weights import aligned
@@ -76,3 +77,20 @@ def test_the_slopes_are_those_of_the_losses(is_open):
     for seed in range(5):
         way = 1e-6 * np.random.default_rng(seed).normal(size=numbers.shape)
         assert (slopes * way).sum() == pytest.approx((loss(numbers + way) - loss(numbers - way)) / 2, rel=0.03)
+
+
+def test_a_step_gives_the_very_bits_of_adam_in_single_precision():
+    """One bit's difference grows in training, until the manual's commands no longer make the champions."""
+    random, single = np.random.default_rng(1), np.float32
+    kept, slopes = (random.normal(0, 10, (count, 2, ROWS, WIDTH)).astype(single) for count in (3, 4))
+    kept[2] **= 2
+    slope, steps = slopes[0] + slopes[1] + slopes[2] + slopes[3], single([0.3, 0.7]).reshape(2, 1, 1)
+    drift = kept[1] + single(0.1) * (slope - kept[1])
+    spread = kept[2] + single(0.01) * (slope * slope - kept[2])
+    numbers = kept[0] - steps * drift / (np.sqrt(spread) + single(0.2))
+    adam, whole = Adam(tables=4, rows=ROWS, steps=(0.3, 0.7), forgetting=0.01, damping=0.2), np.zeros(slope.shape, "i2")
+    adam.numbers, adam.drift, adam.spread, adam.slopes, adam.whole = *kept, slopes, whole
+    for share in ((0, 5), (5, 2 * ROWS)):
+        compiled(take_step, "a test").call(address_of(adam), *share)
+    assert np.array_equal(kept, [numbers, drift, spread])
+    assert np.array_equal(whole, np.rint(numbers * ONE).clip(-32767, 32767)) and whole.max() == 32767
