@@ -168,7 +168,15 @@ def tune(
 
 @app.command()
 @study
-def train(rules: Any, options: Any, styles: Styles = None, save: Save = None) -> Any:
+def train(
+    rules: Any,
+    options: Any,
+    styles: Annotated[
+        list[str] | None,
+        Option("--style", metavar="STRATEGY", help="Measure it among these, and expert. Default: the usual styles."),
+    ] = None,
+    save: Save = None,
+) -> Any:
     """Let a player teach itself, and see if it finds a hole.
 
     -n games train it, and cannot be raised later. It takes no --precision or --scheduler.

@@ -62,6 +62,12 @@ def _unfinished_by_point(result: Result) -> list[str]:
     ] * bool(shares)
 
 
+def even_share(result: Result) -> float:
+    """Of one line-up's wins. Games that nobody won lower it, once they are enough to show."""
+    games, unfinished = result.facts["games"], result.facts["unfinished"]
+    return result.facts["par"] * (1 - unfinished / games * (games / 100 < unfinished < games))
+
+
 def unfinished_sentences(result: Result) -> list[str]:
     games, unfinished = result.facts["games"], result.facts["unfinished"]
     if not unfinished:
@@ -73,9 +79,8 @@ def unfinished_sentences(result: Result) -> list[str]:
     ]
     if result.kind == "sweep":
         return sentences + _unfinished_by_point(result)
-    if result.kind == "simulate" and games / 100 < unfinished < games:  # Other studies pool unlike trials.
-        even = percent((1 - unfinished / games) / result.setup.players)
-        sentences.append(f"That lowers every win rate: an equal share of the wins is {even}.")
+    if result.kind == "simulate" and even_share(result) < result.facts["par"]:  # Other studies pool unlike trials.
+        sentences.append(f"That lowers every win rate: an equal share of the wins is {percent(even_share(result))}.")
     return sentences
 
 

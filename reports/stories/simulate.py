@@ -13,7 +13,7 @@ from reports.stories.agreement import Wording, by_name, in_order, seat_line, sea
 from reports.stories.causes import board_sections, early_hits_section, leaders_section, targets_section, typical_game
 from reports.stories.next_steps import alarms
 from reports.stories.robust import robust_sections, robust_sentences, styled_robust_sentences
-from reports.stories.shared import among, measures_shown, more_games, rates_shown, unfinished_sentences
+from reports.stories.shared import among, even_share, measures_shown, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story, watch
 from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
@@ -28,7 +28,7 @@ def _strategy_sentences(result: Result) -> list[str]:
     if len(table) == 1:
         return []
     best = next(table.sort_values("win_rate", ascending=False, kind="stable").itertuples())
-    rate = f"{with_range(best.win_rate, best.low, best.high)} of its games, against {equal_share(result.facts['par'])}"
+    rate = f"{with_range(best.win_rate, best.low, best.high)} of its games, against {equal_share(even_share(result))}"
     leads = pairs[pairs["better"] == best.name]
     if not leads["separated"].all():
         level = leads[~leads["separated"]]
@@ -58,23 +58,26 @@ def spread_of(result: Result, grouping: str) -> str:
     )
 
 
-def _advantage_sentences(result: Result) -> tuple[dict[str, str], list[str]]:
-    """By measure; and what would settle those that are unresolved."""
+def _advantage_sentences(result: Result) -> dict[str, list[str]]:
+    """By measure. What would settle those that are unresolved follows the last of them."""
     measures, margin = result.tables["measures"].set_index("name"), result.facts["margin"]
-    sentences, needed, share = {}, [], equal_share(result.facts["par"])
+    sentences, needed, share = {}, {}, equal_share(even_share(result))
     for grouping, noun in (("seat", "seats"), ("start", f"{result.setup.game.start_word}s")):
         if (name := f"{grouping}_advantage") not in measures.index or result.setup.players == 1:
             continue
         gap, spread = measures.loc[name], spread_of(result, grouping)
-        sentences[name] = {
+        by_verdict = {
             "fair": f"The {noun} are fair {among(result)}: each is within {points(margin)} of {share}.",
             "unfair": f"The {noun} are unfair {among(result)}: {spread}, against {share}.",
             UNRESOLVED: f"Whether the {noun} are fair to within {points(margin)} {among(result)} is "
             f"unresolved: {spread}.",
-        }[gap["verdict"]]
+        }
+        sentences[name] = [by_verdict[gap["verdict"]]]
         if gap["verdict"] == UNRESOLVED:
-            needed.append(games_to_settle(result.facts["games"], gap["joint_high"] - gap["value"], margin / 100))
-    return sentences, more_games(needed, "that")
+            needed[name] = games_to_settle(result.facts["games"], gap["joint_high"] - gap["value"], margin / 100)
+    if needed:
+        sentences[sorted(needed, key=_alarm_order(result))[-1]] += more_games([*needed.values()], "that")
+    return sentences
 
 
 def _length_sentence(result: Result) -> str:
@@ -102,9 +105,8 @@ def _alarm_order(result: Result) -> Callable[[str], int]:
 def _verdict(result: Result) -> list[str]:
     if result.facts["unfinished"] == result.facts["games"]:
         return []
-    advantages, to_settle = _advantage_sentences(result)
-    sentences = {name: [each] for name, each in (advantages | _runaway_sentences(result)).items()}
-    sentences |= {"settle": to_settle, "turns": [_length_sentence(result)], "robust": robust_sentences(result)}
+    sentences = _advantage_sentences(result) | {name: [each] for name, each in _runaway_sentences(result).items()}
+    sentences |= {"turns": [_length_sentence(result)], "robust": robust_sentences(result)}
     sentences["finished"] = unfinished_sentences(result)
     in_order = sorted(sentences, key=_alarm_order(result))
     return [*_strategy_sentences(result), *(sentence for name in in_order for sentence in sentences[name])]
@@ -112,7 +114,7 @@ def _verdict(result: Result) -> list[str]:
 
 def _rates_section(result: Result, key: str, heading: str, labels: list[str], text: str, **how: Any) -> Section:
     table, title = result.tables[key], f"Win rate by {lower_first(heading)}"
-    picture = chart(key, title, "one_run.win_rates", table=table, labels=labels, par=result.facts["par"])
+    picture = chart(key, title, "one_run.win_rates", table=table, labels=labels, par=even_share(result))
     question = f"Does the {lower_first(heading)} matter?" if key != "strategies" else "Who wins?"
     return Section(question, text, rates_shown(table, heading, labels), [picture], **how)
 
@@ -120,7 +122,7 @@ def _rates_section(result: Result, key: str, heading: str, labels: list[str], te
 def _starts_section(result: Result) -> Section:
     start, table = result.setup.game.start_word, result.tables["starts"]
     labels, rates = [f"start {n}" for n in table["start"]], table["win_rate"].tolist()
-    guide = f"Compare each with {equal_share(result.facts['par'])}."
+    guide = f"Compare each with {equal_share(even_share(result))}."
     picture = chart(
         "starts", f"Win rate from each {start}", "board.draw_starts", rules=result.setup.rules, rates=rates, guide=guide
     )
@@ -190,8 +192,11 @@ def tell(result: Result) -> Story:
     if setup.players == 1:  # A time trial has a length, and no rivals to win against.
         sections = []
     if result.facts["unfinished"] < result.facts["games"]:
-        counts = result.drawing["lengths"]
-        lengths = chart("length", "Game length", "one_run.lengths", counts=counts, players=setup.players, pace=PACE)
+        counts, title = (
+            result.drawing["lengths"],
+            "Game length" + ", of finished games" * (result.facts["unfinished"] > 0),
+        )
+        lengths = chart("length", title, "one_run.lengths", counts=counts, players=setup.players, pace=PACE)
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], watch=typical))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))
     about = "The range of an advantage allows for the number of things judged. Turns are all players' together."
@@ -208,12 +213,18 @@ def _measure(result: Result, name: str) -> Any:
     return result.tables["measures"].set_index("name").loc[name]
 
 
+def _share_for_all(result: Result) -> str:
+    """With no figure where games that stall give the styles different ones."""
+    shares = {even_share(each) for each in result.styles}
+    return equal_share(shares.pop()) if len(shares) == 1 else "an equal share"
+
+
 def _wording(result: Result, head: Any) -> Wording:
     styles, name, start = by_name(result), head.name, result.setup.game.start_word
     if name.startswith("win_rate:"):
         who = name.partition(":")[2]
         return Wording(
-            f"Whether {who} beats {equal_share(result.facts['par'])}",
+            f"Whether {who} beats {_share_for_all(result)}",
             lambda sign: f"the win rate of {who} is {'above' if sign > 0 else 'below'} an equal share",
             lambda style: percent(styles[style].tables["strategies"].set_index("name")["win_rate"][who]),
         )
@@ -245,7 +256,7 @@ def _wording(result: Result, head: Any) -> Wording:
 def _quiet_sentences(result: Result) -> list[str]:
     """What no style shows."""
     findings, sentences, needed = result.tables["findings"], [], []
-    share = equal_share(result.facts["par"])
+    share = _share_for_all(result)
     for name, rows in findings[findings["holds_for"] == NONE].dropna().groupby("name", sort=False):
         noun = {"seat_advantage": "seats", "start_advantage": f"{result.setup.game.start_word}s"}.get(name)
         if name.startswith("win_rate:"):
@@ -283,7 +294,7 @@ def _styles_section(result: Result) -> Section:
     table["Rounds"] = [number(each / result.setup.players) for each in turns]
     table["Minutes"] = [number(each * PACE / 60, 0) for each in turns]
     table["Games"] = [f"{each.facts['games']:,}" for each in styles.values()]
-    lines = [seat_line(name, each.tables["seats"], each.facts["par"]) for name, each in styles.items()]
+    lines = [seat_line(name, each.tables["seats"], even_share(each)) for name, each in styles.items()]
     title = "Win rate by seat, for each style"
     picture = chart("styles", title, "many_runs.series", key="Seat", panels={"": lines})
     return Section(

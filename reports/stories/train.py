@@ -19,9 +19,18 @@ _HEADS = {
 }
 
 
+def _own_table_sentences(result: Result) -> list[str]:
+    rates, table = listed(map(percent, result.tables["seats"]["win_rate"])), result.facts["own_table"]
+    stalled = table["unfinished"] / table["games"]
+    return [
+        f"When every seat plays as it does, they win {rates}, from seat 1 on.",
+        *[f"The other {percent(stalled)} of those games stall, and reach max_turns with no winner."]
+        * (stalled >= 0.001),
+    ]
+
+
 def _verdict(result: Result) -> list[str]:
-    facts, against, seats = result.facts, result.tables["against"], result.tables["seats"]
-    first, *others = against.itertuples()
+    facts, (first, *others) = result.facts, result.tables["against"].itertuples()
     sentences = [
         f"{_HEADS[facts['outcome']]}. After {counted(facts['trained_games'], 'game')} of training, it wins "
         f"{with_range(first.win_rate, first.low, first.high)} alone among experts on fresh seeds, "
@@ -36,11 +45,10 @@ def _verdict(result: Result) -> list[str]:
     sentences.append(
         "Counted by the game, among experts, it differs most in that it:"
         if len(deeds)
-        else "No large difference from expert's play shows in what it does."
+        else "Counted by the game, it does nothing far more or less often than expert. Its habits may still differ."
     )
     sentences += [f"- {text}" for text in deeds]
-    rates = listed(percent(rate) for rate in seats["win_rate"])
-    sentences.append(f"When every seat plays as it does, they win {rates}, from seat 1 on.")
+    sentences += _own_table_sentences(result)
     sentences += ["More games (-n) may help."] * (facts["outcome"] != "gain")
     sentences += [f"Play it with: -s {command_line([facts['saved']])}"] if facts["saved"] else []
     return sentences + unfinished_sentences(result)[:1]
@@ -94,7 +102,7 @@ def tell(result: Result) -> Story:
             Section("Its habits", "Beside expert's, at one table.", shares.rename_axis("Habit").reset_index()),
             Section(
                 "Its own table",
-                "The learned player in every seat.",
+                " ".join(["The learned player in every seat.", *_own_table_sentences(result)[1:]]),
                 rates_shown(seats, "Seat", names),
                 in_terminal=False,
             ),

@@ -51,7 +51,7 @@ def open_trial(path: str | Path) -> Trial:
     if (kind := folder.description()["kind"]) in ("advise", "review", KIND):
         raise InputError(f"{path} comes from {kind}, which keeps no rows of games.")
     if kind != "simulate":
-        raise InputError(f"{path} holds a {kind}. Its games are in the run folders under {_listing(folder)}")
+        raise InputError(f"{path} holds a {kind} study. Its games are in the run folders under {_listing(folder)}")
     return Trial(stored_setup(folder), folder)
 
 

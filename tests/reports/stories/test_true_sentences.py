@@ -64,6 +64,31 @@ def test_unfinished_games_are_not_pooled_over_a_sweeps_points():
     assert "an equal share of the wins is 0.0% with rules.max_turns=5." in verdict and "12.5%" not in verdict
 
 
+def test_games_that_stall_lower_the_equal_share_wherever_it_is_named():
+    data = run_json("simulate fast111 -s greedy --set rules.max_turns=34 -n 8k --seed 1 --out r")
+    even = percent((1 - data["unfinished"] / data["games"]) / 4)
+    assert 0.1 < data["unfinished"] / data["games"] < 0.9 and f"against an equal share ({even})" in data["verdict"]
+    assert f"Compare each with an equal share ({even})" in page() and "an equal share (25%)" not in page()
+
+
+def test_games_that_stall_do_not_put_a_copy_of_the_field_below_an_equal_share():
+    Path("salted.py").write_text(SALTED)
+    styles = "--style salted.py:salt=0.3 --style salted.py:salt=0.6"
+    data = run_json(f"simulate fast111 -s salted.py {styles} --set rules.max_turns=34 -n 4k --seed 1 --no-report")
+    assert "games stall" in data["verdict"].lower() and "cannot tell salted from an equal share" in data["verdict"]
+
+
+def test_a_learned_players_own_table_accounts_for_the_games_that_stall():
+    data = run_json("train fast111 --set rules.max_turns=40 --style greedy -n 2k --seed 1 --no-report")
+    stalled = 1 - sum(seat["win_rate"] for seat in data["seats"])
+    assert f"The other {percent(stalled)} of those games stall" in data["verdict"]
+
+
+def test_the_way_to_settle_a_question_follows_that_question():
+    verdict = run_json("simulate fast111 -s greedy --margin 6.8 -n 4k --seed 1 --no-report")["verdict"]
+    assert re.search(r"seats are fair .* is unresolved: [^:]*%\.\sTo settle that.*\sThe start spaces are fair", verdict)
+
+
 def test_no_range_is_without_width():
     data = run_json("tournament fast111 -s greedy -s random -n 500 --seed 1 --no-report")
     assert -0.25 == data["best_deviation"]["low"] < data["best_deviation"]["high"] < 0
