@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.timing import Ratio, Rows, one_core, run_command, side_by_side
+from benchmarks.timing import ROOT, Ratio, Rows, one_core, run_command, side_by_side
 
-RELEASE, _ROOT = "b4e806d", Path(__file__).parents[1]
+RELEASE = "b4e806d"
 _ROUNDS = 61
 _IMPORTS = "from sim.matches.match import Match; from sim.matches.simulator import Simulator"
 _OLD_IMPORTS = "from sim.job import Job as Match; from sim.arena import Arena as Simulator"
@@ -32,7 +32,7 @@ for _ in sys.stdin:
 
 @contextmanager
 def unpacked() -> Iterator[Path]:
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=_ROOT, capture_output=True, check=True).stdout
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder:
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
         yield Path(folder)
@@ -40,7 +40,7 @@ def unpacked() -> Iterator[Path]:
 
 @contextmanager
 def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
-    script = _PLAYER.format(imports=_IMPORTS if folder == _ROOT else _OLD_IMPORTS)
+    script = _PLAYER.format(imports=_IMPORTS if folder == ROOT else _OLD_IMPORTS)
     environment, pipe = os.environ | {"PYTHONPATH": str(folder)}, subprocess.PIPE
     with subprocess.Popen(
         [sys.executable, "-c", script, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True
@@ -55,7 +55,7 @@ def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
 
 
 def _against(ours: tuple[str, ...], theirs: tuple[str, ...], folder: Path) -> Ratio:
-    with _rate(_ROOT, *ours) as our_rate, _rate(folder, *theirs) as their_rate:
+    with _rate(ROOT, *ours) as our_rate, _rate(folder, *theirs) as their_rate:
         return side_by_side(our_rate, their_rate, _ROUNDS)
 
 
@@ -92,11 +92,9 @@ def studies() -> Rows:
             lines |= {"balance": f"--target seat_advantage=0 {head_starts}", "tournament": "", "tune": "-s expert"}
             for name, rest in lines.items():
                 line = f"{name} {game} {rest} --seed 1"
-                for side in (_ROOT, folder):  # compiles
+                for side in (ROOT, folder):  # compiles
                     _seconds_of(f"{line} -n 40 --no-report" + " --generations 1" * (name == "tune"), side)()
-                ratio = side_by_side(
-                    _seconds_of(line, _ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1
-                )
+                ratio = side_by_side(_seconds_of(line, ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1)
                 yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
 
 
@@ -113,6 +111,6 @@ def report() -> Rows:
 
             yield (
                 f"{game}: time of a simulate report against release 0.1.0",
-                side_by_side(added(_ROOT), added(folder), 7),
+                side_by_side(added(ROOT), added(folder), 7),
                 "s",
             )

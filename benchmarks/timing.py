@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-_ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[1]
 _PEAK_OF_CHILD = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
@@ -62,11 +62,11 @@ def _output_of(line: str, source: Path, starter: tuple[str, ...], environment: d
         ).stdout
 
 
-def run_command(line: str, source: Path = _ROOT, **environment: str) -> float:
+def run_command(line: str, source: Path = ROOT, **environment: str) -> float:
     """The seconds of an insidelane command, run in an empty folder."""
     return seconds(lambda: _output_of(line, source, (), environment))
 
 
 def peak_megabytes(line: str) -> float:
     """A small process starts the command, as a child's peak is never below the size of its parent."""
-    return int(_output_of(line, _ROOT, (sys.executable, "-c", _PEAK_OF_CHILD), {}).split()[-1]) / 1024
+    return int(_output_of(line, ROOT, (sys.executable, "-c", _PEAK_OF_CHILD), {}).split()[-1]) / 1024

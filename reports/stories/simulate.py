@@ -58,7 +58,7 @@ def spread_of(result: Result, grouping: str) -> str:
     )
 
 
-def _advantage_sentences(result: Result) -> dict[str, list[str]]:
+def _advantage_sentences(result: Result, order: Callable[[str], int]) -> dict[str, list[str]]:
     """By measure. What would settle those that are unresolved follows the last of them."""
     measures, margin = result.tables["measures"].set_index("name"), result.facts["margin"]
     sentences, needed, share = {}, {}, equal_share(even_share(result))
@@ -76,7 +76,7 @@ def _advantage_sentences(result: Result) -> dict[str, list[str]]:
         if gap["verdict"] == UNRESOLVED:
             needed[name] = games_to_settle(result.facts["games"], gap["joint_high"] - gap["value"], margin / 100)
     if needed:
-        sentences[sorted(needed, key=_alarm_order(result))[-1]] += more_games([*needed.values()], "that")
+        sentences[sorted(needed, key=order)[-1]] += more_games([*needed.values()], "that")
     return sentences
 
 
@@ -105,10 +105,12 @@ def _alarm_order(result: Result) -> Callable[[str], int]:
 def _verdict(result: Result) -> list[str]:
     if result.facts["unfinished"] == result.facts["games"]:
         return []
-    sentences = _advantage_sentences(result) | {name: [each] for name, each in _runaway_sentences(result).items()}
+    order = _alarm_order(result)
+    sentences = _advantage_sentences(result, order)
+    sentences |= {name: [each] for name, each in _runaway_sentences(result).items()}
     sentences |= {"turns": [_length_sentence(result)], "robust": robust_sentences(result)}
     sentences["finished"] = unfinished_sentences(result)
-    in_order = sorted(sentences, key=_alarm_order(result))
+    in_order = sorted(sentences, key=order)
     return [*_strategy_sentences(result), *(sentence for name in in_order for sentence in sentences[name])]
 
 
@@ -192,10 +194,8 @@ def tell(result: Result) -> Story:
     if setup.players == 1:  # A time trial has a length, and no rivals to win against.
         sections = []
     if result.facts["unfinished"] < result.facts["games"]:
-        counts, title = (
-            result.drawing["lengths"],
-            "Game length" + ", of finished games" * (result.facts["unfinished"] > 0),
-        )
+        counts = result.drawing["lengths"]
+        title = "Game length, of finished games" if result.facts["unfinished"] else "Game length"
         lengths = chart("length", title, "one_run.lengths", counts=counts, players=setup.players, pace=PACE)
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], watch=typical))
     measures = measures_shown(pd.concat([tables["measures"], tables["counts"]]))

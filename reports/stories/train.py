@@ -19,18 +19,15 @@ _HEADS = {
 }
 
 
-def _own_table_sentences(result: Result) -> list[str]:
-    rates, table = listed(map(percent, result.tables["seats"]["win_rate"])), result.facts["own_table"]
-    stalled = table["unfinished"] / table["games"]
-    return [
-        f"When every seat plays as it does, they win {rates}, from seat 1 on.",
-        *[f"The other {percent(stalled)} of those games stall, and reach max_turns with no winner."]
-        * (stalled >= 0.001),
-    ]
+def _stall_sentences(own_table: dict[str, int]) -> list[str]:
+    if (stalled := own_table["unfinished"] / own_table["games"]) < 0.001:
+        return []
+    return [f"The other {percent(stalled)} of those games stall, and reach max_turns with no winner."]
 
 
 def _verdict(result: Result) -> list[str]:
-    facts, (first, *others) = result.facts, result.tables["against"].itertuples()
+    facts, against, seats = result.facts, result.tables["against"], result.tables["seats"]
+    first, *others = against.itertuples()
     sentences = [
         f"{_HEADS[facts['outcome']]}. After {counted(facts['trained_games'], 'game')} of training, it wins "
         f"{with_range(first.win_rate, first.low, first.high)} alone among experts on fresh seeds, "
@@ -48,7 +45,9 @@ def _verdict(result: Result) -> list[str]:
         else "Counted by the game, it does nothing far more or less often than expert. Its habits may still differ."
     )
     sentences += [f"- {text}" for text in deeds]
-    sentences += _own_table_sentences(result)
+    rates = listed(percent(rate) for rate in seats["win_rate"])
+    sentences.append(f"When every seat plays as it does, they win {rates}, from seat 1 on.")
+    sentences += _stall_sentences(facts["own_table"])
     sentences += ["More games (-n) may help."] * (facts["outcome"] != "gain")
     sentences += [f"Play it with: -s {command_line([facts['saved']])}"] if facts["saved"] else []
     return sentences + unfinished_sentences(result)[:1]
@@ -102,7 +101,7 @@ def tell(result: Result) -> Story:
             Section("Its habits", "Beside expert's, at one table.", shares.rename_axis("Habit").reset_index()),
             Section(
                 "Its own table",
-                " ".join(["The learned player in every seat.", *_own_table_sentences(result)[1:]]),
+                " ".join(["The learned player in every seat.", *_stall_sentences(result.facts["own_table"])]),
                 rates_shown(seats, "Seat", names),
                 in_terminal=False,
             ),

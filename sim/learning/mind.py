@@ -86,6 +86,17 @@ def one_of(mind: Mind, value: int, values: int) -> None:
 
 
 @kernel
+def seat_after(race: Any, later: int) -> int:
+    """Features count the seats from the deciding one. A remainder would cost a division."""
+    return race.me + later - race.players * (race.me + later >= race.players)
+
+
+@kernel
+def places_on(race: Any, seat: int) -> int:
+    return seat - race.me + race.players * (seat < race.me)
+
+
+@kernel
 def on_scale(mind: Mind, step: int, steps: int) -> None:
     """As `one_of`, and again in fours, so that what is learned of one value carries over to its neighbours."""
     step = min(max(step, 0), steps - 1)

@@ -6,7 +6,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.steward.cells import is_marked, kept_at, steward_of
 from sim.engine.steward_state import HAND, IN_PLAY, QUESTION, TABLE
 from sim.jit.kernels import kernel, subroutine
-from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, show
+from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, seat_after, show
 
 _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 
@@ -25,7 +25,7 @@ def describe_house(race: Any, mind: Mind) -> None:
     steward = steward_of(race)
     one_of(mind, steward.notes.round, _NUMBERS)
     for later in range(race.players + 1):
-        seat = (race.me + later) % race.players if later < race.players else TABLE
+        seat = seat_after(race, later) if later < race.players else TABLE
         for name in range(steward.counters):
             number = min(max(steward.cells[steward.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
             if mind.name_slot[name] != UNKNOWN:

@@ -36,8 +36,8 @@ def findings_of_games(
 ) -> list[Finding]:
     """Of one line-up. Its first `named` strategies were chosen by the user, who wants to know how they fare."""
     found = []
+    even = par * tables["measures"].set_index("name")["value"]["finished"]  # Nobody wins the other games.
     for row in tables["strategies"][:named].itertuples():
-        even = par * tables["measures"].set_index("name")["value"]["finished"]  # Nobody wins the other games.
         shows = int(row.joint_low > even) - int(row.joint_high < even)
         found.append(Finding("", f"win_rate:{row.name}", row.win_rate, row.joint_low, row.joint_high, shows))
     for row in tables["measures"].itertuples():

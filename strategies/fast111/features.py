@@ -26,7 +26,7 @@ from sim.games.fast111.state import (
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import DOUBLE, FLAG, INT, WORD, Array, address_of, field, record, record_at
-from sim.learning.mind import Mind, card_in, end_group, one_of, show
+from sim.learning.mind import Mind, card_in, end_group, one_of, places_on, seat_after, show
 from sim.learning.rule_features import describe_answer, describe_symbols
 from strategies.fast111.outlook import (
     BLUE,
@@ -171,7 +171,7 @@ def see_cars(race: Race, mind: Mind, index: int) -> None:
             cars.in_way_of[step[space][side]] = 0
     leader, second, ways = 0, 0, 0
     for later in range(race.players):
-        car = race.me + later - race.players * (race.me + later >= race.players)
+        car = seat_after(race, later)
         space, is_off = after.space[car], after.off[car]
         cars.spaces[later], cars.steps[later], cars.is_off[later] = space, race.track.to_go[space], is_off
         rows, first = cars.rows[later], _car_row(race, later)
@@ -192,7 +192,7 @@ def see_cars(race: Race, mind: Mind, index: int) -> None:
 def describe_others(race: Race, mind: Mind, params: Any, index: int) -> None:
     """All but the option's own car, after `see_cars`."""
     cars, option = cars_in(mind), _option_of(race, index)
-    mover = option.car - race.me + race.players * (option.car < race.me)
+    mover = places_on(race, option.car)
     _describe_play(race, mind, params.memory, option, mover)
     describe_answer(race, mind, index)
     cars.symbols_row = mind.next_row

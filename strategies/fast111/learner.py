@@ -8,7 +8,7 @@ from sim.engine.steward.cells import worth_of
 from sim.games.fast111.state import FINISH, Decision, Race, unpack
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel
-from sim.learning.mind import APPEAL, Mind, output_of, sum_into
+from sim.learning.mind import APPEAL, Mind, output_of, seat_after, sum_into
 from sim.learning.thinking import thinker
 from strategies.fast111.features import (
     Cars,
@@ -32,7 +32,7 @@ _THREAT = tuple(7**lead / 6**lead for lead in range(2 * _WIDEST + 1))  # by an o
 def _weigh_steps(race: Race, cars: Cars) -> None:
     own, total = race.steps_left[race.me], 0.0
     for later in range(1, race.players):
-        car = race.me + later - race.players * (race.me + later >= race.players)
+        car = seat_after(race, later)
         lead = own - race.steps_left[car] - _OFF_STEPS * (race.off_cars >> car & 1)
         cars.a_step[later] = _THREAT[min(max(lead, -_WIDEST), _WIDEST) + _WIDEST]
         total += cars.a_step[later]

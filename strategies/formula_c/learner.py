@@ -14,7 +14,7 @@ from sim.games.formula_c.state import Cards, Decision, Option, Race, Window, unp
 from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel
 from sim.jit.records import INT, Array, address_of, field, record, record_at
-from sim.learning.mind import Mind, between, card_in, copies, end_group, on_scale, one_of
+from sim.learning.mind import Mind, between, card_in, copies, end_group, on_scale, one_of, places_on, seat_after
 from sim.learning.rule_features import describe_answer
 from sim.learning.thinking import thinker
 from strategies.formula_c.driving.aims import cell_of, level_of, racing_stage
@@ -79,7 +79,7 @@ def _describe_position(race: Race, mind: Mind, params: Any) -> None:
             rank += race.steps_left[rival] < race.steps_left[seat]
         standings.quarters[seat], standings.rank[seat] = int(4 * max(_turns_left(race, seat), 0.0)), rank
     for later in range(race.players):
-        seat = race.me + later - race.players * (race.me + later >= race.players)
+        seat = seat_after(race, later)
         other = race.carts[seat]
         on_scale(mind, _BY_ROOT[min(standings.quarters[seat], len(_BY_ROOT) - 1)], 24)
         one_of(mind, other.owes, 12)
@@ -110,7 +110,7 @@ def _describe_position(race: Race, mind: Mind, params: Any) -> None:
 def _describe_target(race: Race, mind: Mind, option: Option, target: int) -> None:
     rank = _standings_in(mind).rank[target]
     card_in(mind, option.card, rank, race.players)
-    one_of(mind, target - race.me + race.players * (target < race.me), race.players)
+    one_of(mind, places_on(race, target), race.players)
     one_of(mind, rank, race.players)
     one_of(mind, race.carts[target].owes, 7)
     _describe_gap(race, mind, target)

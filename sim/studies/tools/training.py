@@ -115,10 +115,8 @@ def trained(
     weights.numbers[:] = as_whole(numbers)
     tables, save_at = [_Table(number, weights, each, recipe, seed) for number, each in enumerate(slopes)], 0.0
     nets = 1 if recipe.is_open and not rules.in_force else 2  # With no questions, the actor has no part.
-    adam, shares = (
-        _adam_for(kept, slopes, weights, recipe),
-        [nets * shape[1] * n // threads for n in range(threads + 1)],
-    )
+    adam = _adam_for(kept, slopes, weights, recipe)
+    shares = [nets * shape[1] * n // threads for n in range(threads + 1)]
     _learning()  # Compiles here, where Ctrl-C can reach it.
     step = functools.partial(compiled(take_step, "learning").call, address_of(adam))
     with ThreadPoolExecutor(threads) as pool:
