@@ -213,10 +213,14 @@ def _measure(result: Result, name: str) -> Any:
     return result.tables["measures"].set_index("name").loc[name]
 
 
-def _share_for_all(result: Result) -> str:
-    """With no figure where games that stall give the styles different ones."""
+def _common_share(result: Result) -> float | None:
+    """None where games that stall give the styles different ones."""
     shares = {even_share(each) for each in result.styles}
-    return equal_share(shares.pop()) if len(shares) == 1 else "an equal share"
+    return shares.pop() if len(shares) == 1 else None
+
+
+def _share_for_all(result: Result) -> str:
+    return equal_share(share) if (share := _common_share(result)) else "an equal share"
 
 
 def _wording(result: Result, head: Any) -> Wording:
@@ -294,7 +298,7 @@ def _styles_section(result: Result) -> Section:
     table["Rounds"] = [number(each / result.setup.players) for each in turns]
     table["Minutes"] = [number(each * PACE / 60, 0) for each in turns]
     table["Games"] = [f"{each.facts['games']:,}" for each in styles.values()]
-    lines = [seat_line(name, each.tables["seats"], even_share(each)) for name, each in styles.items()]
+    lines = [seat_line(name, each.tables["seats"], _common_share(result)) for name, each in styles.items()]
     title = "Win rate by seat, for each style"
     picture = chart("styles", title, "many_runs.series", key="Seat", panels={"": lines})
     return Section(

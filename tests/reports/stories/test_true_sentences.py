@@ -78,6 +78,13 @@ def test_games_that_stall_do_not_put_a_copy_of_the_field_below_an_equal_share():
     assert "games stall" in data["verdict"].lower() and "cannot tell salted from an equal share" in data["verdict"]
 
 
+@pytest.mark.parametrize(("most_turns", "is_drawn"), [(2000, True), (36, False)])
+def test_the_styles_chart_draws_an_equal_share_only_if_all_have_the_same(most_turns, is_drawn):
+    result = sim.simulate(sim.load_rules("fast111", {"rules.max_turns": most_turns}, warn=False), games=400, seed=1)
+    (legend,) = reports.figures(result)["styles"].legends
+    assert ("an equal share" in [text.get_text() for text in legend.texts]) == is_drawn
+
+
 def test_a_learned_players_own_table_accounts_for_the_games_that_stall():
     data = run_json("train fast111 --set rules.max_turns=40 --style greedy -n 2k --seed 1 --no-report")
     stalled = 1 - sum(seat["win_rate"] for seat in data["seats"])
