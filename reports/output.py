@@ -63,12 +63,15 @@ def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
     return {name: page for name, page in pages.items() if page}
 
 
-def write_report(result: Result, folder: str | Path | None = None) -> Path:
-    """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
+def write_story(result: Result, story: Story, folder: Path) -> Path:
     from reports.files.page import write_page
 
+    summary = write_summary(result, folder).read_bytes()
+    return write_page(result, story, folder, _replay_pages(result, story, folder), summary)
+
+
+def write_report(result: Result, folder: str | Path | None = None) -> Path:
+    """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
     if (given := folder or result.folder) is None:
         raise InputError("This result has no folder. Give write_report one.")
-    where, story = Path(given), story_of(result)
-    summary = write_summary(result, where).read_bytes()
-    return write_page(result, story, where, _replay_pages(result, story, where), summary)
+    return write_story(result, story_of(result), Path(given))

@@ -101,13 +101,15 @@ class _Recorder:
         self._steps_of_events: list[int] = []
         self._trails: defaultdict[int, Trails] = defaultdict(dict)
         self._cells: list[int] = []
+        self._seats = range(setup.players)
 
     def _follow_cars(self, event: int) -> None:
         if self._cells or event == DEALT:
-            cells = [*map(self.narrator.cell, range(self._setup.players))]
-            for seat, (before, now) in enumerate(zip(self._cells or cells, cells, strict=True)):
-                if before != now:
-                    self._trails[len(self.narrator.steps)].setdefault(seat, [before]).append(now)
+            cells = [*map(self.narrator.cell, self._seats)]
+            if self._cells and cells != self._cells:
+                for seat, (before, now) in enumerate(zip(self._cells, cells, strict=True)):
+                    if before != now:
+                        self._trails[len(self.narrator.steps)].setdefault(seat, [before]).append(now)
             self._cells = cells
 
     def hear(self, event: int, a: int, b: int, c: int) -> None:
@@ -127,10 +129,10 @@ class _Recorder:
 
     def _fill_in(self, steps: Sequence[Step]) -> None:
         for step in steps:
-            cars, hands = self._pieces.view(None, None)[self._pieces.cars], self._pieces.hands()
+            hands = self._pieces.hands()
             step.house = self._pieces.keeping.view(None) if self._setup.rules.in_force else None
             for seat, car in enumerate(step.cars):
-                car |= cars[seat] | {"steps_left": car["steps_left"]} | ({"hand": hands[seat]} if hands else {})
+                car |= self._pieces.car(seat) | ({"hand": hands[seat]} if hands else {})
 
     def replay(self, row: dict[str, Any], is_over: bool = True) -> Replay:
         steps, known = self.narrator.steps, len(self.narrator.steps)

@@ -29,6 +29,7 @@ _DPI = 150
 _SETTINGS: Any = {
     "text.parse_math": False,  # Names are the user's, and a $ in one is a dollar sign.
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # It takes a tenth of a chart's time, and helps only much smaller letters.
     "svg.fonttype": "none",  # The reader's browser draws the text, in any script.
     "font.size": 10,
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
@@ -108,11 +109,11 @@ def _pixels(figure: Figure) -> Image.Image:
     with styled():
         (canvas := FigureCanvasAgg(figure)).draw()
     figure.set_layout_engine(None)
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    return Image.fromarray(np.asarray(canvas.buffer_rgba()))
 
 
 def _as_png(pixels: Image.Image) -> bytes:
-    pixels.save(content := BytesIO(), "png", compress_level=1, dpi=(_DPI, _DPI))
+    pixels.convert("RGB").save(content := BytesIO(), "png", compress_level=1, dpi=(_DPI, _DPI))
     return content.getvalue()
 
 

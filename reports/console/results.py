@@ -10,10 +10,11 @@ from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
 from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
-from reports.output import verdict, write_report
+from reports.output import verdict, write_story
 from reports.replaying import replay
 from reports.stories.assumptions import own_changes, subtitle
 from reports.stories.glossary import terms_in
+from reports.stories.story import Story
 from reports.stories.telling import story_of
 from reports.words import lower_first, printable, upper_first
 from sim.common.errors import InputError
@@ -27,8 +28,8 @@ from sim.runs.result import INNER, Result
 _PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 
 
-def print_result(result: Result) -> None:
-    out, story = console(), story_of(result)
+def print_result(result: Result, story: Story) -> None:
+    out = console()
     say(out, f"{story.title}: {subtitle(result)}\n", "bold")
     for section in story.sections:
         if section.in_terminal and section.table is not None:
@@ -54,11 +55,12 @@ def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
 def present(result: Result, as_json: bool, report: bool) -> None:
     """What a command does with its result."""
     assert result.folder is not None, "commands always write a folder"
+    story = story_of(result)
     if not as_json:
-        print_result(result)  # First, so that the answer does not wait for the charts.
+        print_result(result, story)  # First, so that the answer does not wait for the charts.
     gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
-        written = write_report(result) if report else write_summary(result, result.folder)
+        written = write_story(result, story, result.folder) if report else write_summary(result, result.folder)
     if as_json:
         print(json.dumps(_with_verdicts(result, result.as_json()), indent=1))
     else:

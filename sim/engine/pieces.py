@@ -69,6 +69,10 @@ class Pieces:
         """The keys of a file, from a state as a turn begins."""
         raise NotImplementedError
 
+    def car(self, seat: int) -> dict[str, Any]:
+        """What every seat sees of a car."""
+        raise NotImplementedError
+
     def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
         """What a seat sees of its own game's things."""
         raise NotImplementedError

@@ -132,7 +132,7 @@ class Pieces(pieces.Pieces):
         deal_afresh(state, EVERY_SEAT, luck)
         return {seat for seat, size in hidden.items() if size}
 
-    def _car(self, seat: int) -> dict[str, Any]:
+    def car(self, seat: int) -> dict[str, Any]:
         return {**_place_of(self.race.space[seat]), "off": is_off(self.race, seat)}
 
     def at_turn_start(self) -> dict[str, Any]:
@@ -142,7 +142,7 @@ class Pieces(pieces.Pieces):
             "turn": self.race.turn + 1,
             "discards": self.counted_by_name(self.race.discards),
             "cars": [
-                {key: value for key, value in {**self._car(seat), "extra_cards": cards}.items() if value}
+                {key: value for key, value in {**self.car(seat), "extra_cards": cards}.items() if value}
                 for seat, cards in enumerate(extra)
             ],
         }
@@ -151,7 +151,7 @@ class Pieces(pieces.Pieces):
         race, is_by_rule = self.race, self.state.referee.steward.notes.depth > 0
         has_card = decision in (Decision.USE_CARD, Decision.MOVE_LEADER) and not is_by_rule
         return {
-            "cars": [{**self._car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],
+            "cars": [{**self.car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],
             "card": self.cards[race.card] if has_card else None,
             "first_play": race.first_play and not is_by_rule,
             "discards": self.counted_by_name(race.discards),

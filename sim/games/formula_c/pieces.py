@@ -279,6 +279,12 @@ class Pieces(pieces.Pieces):
             "owes": cart.owes,
         }
 
+    def _hand(self, seat: int) -> Cards:
+        return self.race.hand if seat == self.race.me else self.state.hands[seat]
+
+    def car(self, seat: int) -> dict[str, Any]:
+        return {**self._cart(seat), "hand_size": self._hand(seat).size}
+
     def at_turn_start(self) -> dict[str, Any]:
         race, carts = self.race, []
         for seat in range(race.players):
@@ -301,16 +307,12 @@ class Pieces(pieces.Pieces):
 
     def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
         race = self.race
-        hands = [race.hand if each == race.me else self.state.hands[each] for each in range(race.players)]
         in_window = decision in (Decision.PLAY_CARD, Decision.CANCEL)
         is_moving = decision in self.move_decisions
         has_rolled = is_moving or (in_window and race.window != Window.BEFORE_ROLL)
         return {
-            "carts": [
-                {**self._cart(each), "hand_size": hand.size, "steps_left": steps_now(race, each)}
-                for each, hand in enumerate(hands)
-            ],
-            "hand": None if seat is None else self._names(hands[seat]),
+            "carts": [{**self.car(each), "steps_left": steps_now(race, each)} for each in range(race.players)],
+            "hand": None if seat is None else self._names(self._hand(seat)),
             "window": _in_words(Window(race.window)) if in_window else None,
             "threat": self.cards[race.threat] if decision == Decision.CANCEL else None,
             "target": None if race.target == NOBODY or not in_window else race.target,
@@ -355,8 +357,7 @@ class Pieces(pieces.Pieces):
         }
 
     def hands(self) -> list[list[str]]:
-        race = self.race
-        return [self._names(race.hand if seat == race.me else self.state.hands[seat]) for seat in range(race.players)]
+        return [self._names(self._hand(seat)) for seat in range(self.rules.players)]
 
     @cached_property
     def _actions(self) -> dict[tuple[int, int, int], int]:
