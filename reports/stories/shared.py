@@ -79,9 +79,12 @@ def unfinished_sentences(result: Result) -> list[str]:
     ]
     if result.kind == "sweep":
         return sentences + _unfinished_by_point(result)
-    if result.kind == "simulate" and even_share(result) < result.facts["par"]:  # Other studies pool unlike trials.
-        sentences.append(f"That lowers every win rate: an equal share of the wins is {percent(even_share(result))}.")
-    return sentences
+    if result.kind not in ("simulate", "tournament", "tune", "train") or even_share(result) == result.facts["par"]:
+        return sentences
+    if result.kind == "simulate":
+        return [*sentences, f"That lowers every win rate: an equal share of the wins is {percent(even_share(result))}."]
+    # These pool unlike tables, which have no one figure.
+    return [*sentences, f"Where games stall, an equal share of the wins is less than {percent(result.facts['par'])}."]
 
 
 def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list[str]:

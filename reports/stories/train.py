@@ -50,7 +50,7 @@ def _verdict(result: Result) -> list[str]:
     sentences += _stall_sentences(facts["own_table"])
     sentences += ["More games (-n) may help."] * (facts["outcome"] != "gain")
     sentences += [f"Play it with: -s {command_line([facts['saved']])}"] if facts["saved"] else []
-    return sentences + unfinished_sentences(result)[:1]
+    return sentences + unfinished_sentences(result)
 
 
 def tell(result: Result) -> Story:

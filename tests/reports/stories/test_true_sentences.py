@@ -64,6 +64,20 @@ def test_unfinished_games_are_not_pooled_over_a_sweeps_points():
     assert "an equal share of the wins is 0.0% with rules.max_turns=5." in verdict and "12.5%" not in verdict
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tournament fast111 -s greedy -s expert",
+        "tune fast111 -s expert --generations 1",
+        "train fast111 --style greedy",
+    ],
+)
+@pytest.mark.parametrize("turns", [40, 2000])
+def test_a_study_of_unlike_tables_says_when_stalls_lower_the_equal_share(line, turns):
+    verdict = run_json(f"{line} --set rules.max_turns={turns} -n 1k --seed 1 --no-report")["verdict"]
+    assert ("an equal share of the wins is less than 25.0%." in verdict) == (turns == 40)
+
+
 def test_games_that_stall_lower_the_equal_share_wherever_it_is_named():
     data = run_json("simulate fast111 -s greedy --set rules.max_turns=34 -n 8k --seed 1 --out r")
     even = percent((1 - data["unfinished"] / data["games"]) / 4)
