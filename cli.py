@@ -396,8 +396,8 @@ def main() -> None:
         is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
         stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
         setattr(sys, name, stream)
-    # Imports and compiling make many objects and little garbage: looking for it took a fifth of a short run.
-    gc.set_threshold(100_000)
+    # Imports, compiling and drawing make many objects and little garbage: looking for it took a fifth of a short run.
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     app(prog_name="insidelane")
 

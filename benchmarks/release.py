@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -98,19 +99,22 @@ def studies() -> Rows:
                 yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
 
 
+def _after_the_games(line: str, side: Path) -> float:
+    """The seconds from when a command stores its results until it ends."""
+    with tempfile.TemporaryDirectory() as folder:
+        _seconds_of(f"{line} --out {folder}/run", side)()
+        return time.time() - Path(folder, "run", "results.json").stat().st_mtime
+
+
 def report() -> Rows:
-    """The time that a report adds to a command."""
+    """The time that a report adds to a command. The games are left out, as their time varies by more than that."""
     with unpacked() as folder:
         for game in ("fast111", "formula-c"):
 
-            def added(
-                side: Path, line: str = f"simulate {game} -s expert -s greedy -n 4k --seed 1"
-            ) -> Callable[[], float]:
-                _seconds_of(line, side)()  # compiles
-                return lambda: _seconds_of(line, side)() - _seconds_of(f"{line} --no-report", side)()
+            def added(side: Path, game: str = game) -> Callable[[], float]:
+                line = f"simulate {game} -s expert -s greedy -n 4k --seed 1"
+                _after_the_games(line, side)  # compiles
+                return lambda: _after_the_games(line, side) - _after_the_games(f"{line} --no-report", side)
 
-            yield (
-                f"{game}: time of a simulate report against release 0.1.0",
-                side_by_side(added(ROOT), added(folder), 7),
-                "s",
-            )
+            ratio = side_by_side(added(ROOT), added(folder), 15)
+            yield f"{game}: time of a simulate report against release 0.1.0", ratio, "s"

@@ -20,6 +20,7 @@ from sim.common.words import percent
 from sim.engine.schema import Rules
 
 _TALLEST, _CELL_INCHES = 30.0, (0.14, 0.36)
+_WIDEST_DOT = 0.85  # of a cell
 _OUTLINE = [Path.MOVETO, *[Path.LINETO] * 3, Path.CLOSEPOLY]
 
 
@@ -58,9 +59,11 @@ def _dots(axes: Axes, board: Board, inches: float, counts: Mapping[str, float]) 
     """Their areas are in proportion, and the largest leaves its cell's corners to be seen. Returns their key."""
     most, style = max(counts.values()), dict[str, Any](color=RED, alpha=0.75)
     shown = {cell: count for cell, count in counts.items() if count > most / 100}
-    area = (0.85 * 72 * inches) ** 2 / most
-    spots = np.array([board.spots[int(cell)] for cell in shown])
-    axes.scatter(spots[:, 0], spots[:, 1], area * np.array(list(shown.values())), linewidths=0, zorder=3, **style)
+    area = (_WIDEST_DOT * 72 * inches) ** 2 / most
+    dots = (
+        Path.circle(board.spots[int(cell)], _WIDEST_DOT / 2 * (count / most) ** 0.5) for cell, count in shown.items()
+    )
+    axes.add_artist(PathPatch(Path.make_compound_path(*dots), linewidth=0, zorder=3, in_layout=False, **style))
     steps = (float(f"{most / part:.2g}") for part in (1, 3, 10))
     return {
         f"{step:,g}": Line2D([], [], marker="o", markersize=(area * step) ** 0.5, mew=0, linestyle="none", **style)
