@@ -12,9 +12,9 @@ from types import FunctionType
 
 import sim
 import strategies
-from benchmarks import house_rules, positions, release
+from benchmarks import house_rules, memory, positions, release
 from benchmarks.baseline import play_in_c
-from benchmarks.timing import Ratio, Rows, one_core, peak_megabytes, run_command, seconds, side_by_side
+from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -153,36 +153,12 @@ def cold_start() -> Rows:
         yield f"{game}: a first run against a minute", Ratio(*[first / 60] * 3, first, 60), "s"
 
 
-def memory() -> Rows:
-    run_command("simulate fast111 -s random -n 10")  # compiles
-    large, usual = (peak_megabytes(f"simulate fast111 -s random -n {games}") for games in ("20M", "2M"))
-    yield "fast111: peak memory of simulate at ten times the games", Ratio(*[large / usual] * 3, large, usual), "MB"
-
-
-def _peak_of_events(games: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        run_command(f"simulate fast111 -s greedy -n {games} --no-report --out {folder}/run")
-        return peak_megabytes(f"replay {folder}/run --events {folder}/events.parquet")
-
-
-def long_memory() -> Rows:
-    """Ten times the default games. Training so many takes twenty minutes or more, so `make bench` leaves this out."""
-    peaks = {
-        "checkup": (lambda games: peak_megabytes(f"checkup fast111 -n {games}"), "1M", "100k"),
-        "events": (_peak_of_events, "2M", "200k"),
-        "train": (lambda games: peak_megabytes(f"train fast111 -n {games}"), "20M", "2M"),
-    }
-    for name, (peak, *sizes) in peaks.items():
-        large, usual = map(peak, sizes)
-        yield f"fast111: peak memory of {name} at ten times the games", Ratio(*[large / usual] * 3, large, usual), "MB"
-
-
 USUAL = (
-    *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory),
+    *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory.memory),
     *(positions.steps, positions.rollouts, positions.advise, positions.events),
     *(release.release, release.skilled, release.studies, release.report, house_rules.house_rules, house_rules.editing),
 )
-SECTIONS = {section.__name__: section for section in (*USUAL, long_memory)}
+SECTIONS = {section.__name__: section for section in (*USUAL, memory.long_memory)}
 
 
 def main(names: list[str]) -> None:
