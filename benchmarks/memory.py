@@ -2,8 +2,9 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 
-from benchmarks.timing import Ratio, Rows, peak_megabytes, run_command
+from benchmarks.timing import Rows, peak_megabytes, run_command, side_by_side
 
 Peak = Callable[[str, int], float]  # from the game and the number of games to MB
 
@@ -29,8 +30,8 @@ def _train(game: str, games: int) -> float:
 def _growth(name: str, peak: Peak, fast111: int, formula_c: int) -> Rows:
     for game, games in (("fast111", fast111), ("formula-c", formula_c)):
         peak(game, games // 100)  # compiles, which takes memory of its own
-        large, usual = peak(game, 10 * games), peak(game, games)
-        yield f"{game}: peak memory of {name} at ten times the games", Ratio(*[large / usual] * 3, large, usual), "MB"
+        ratio = side_by_side(partial(peak, game, 10 * games), partial(peak, game, games), 1)
+        yield f"{game}: peak memory of {name} at ten times the games", ratio, "MB"
 
 
 def memory() -> Rows:
