@@ -17,6 +17,7 @@ from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint
 from sim.matches.fitting import fitted
 from sim.matches.fixed_luck import fixed_luck
+from sim.matches.revision import LATEST, revision_in_use, revision_of
 from sim.matches.seating import seatings
 from sim.matches.strategy import Entrant, Strategy
 from sim.rules.loading import rules_from_dict
@@ -34,6 +35,7 @@ class Setup:
     fixed_seats: bool = False
     behaviour: int = 1  # of the engine that played; see Game
     python: str = PYTHON  # whose bytecode the entrants' fingerprints are of
+    revision: int = LATEST  # of the players' play
 
     @property
     def game(self) -> Game:
@@ -68,6 +70,7 @@ class Setup:
             "fixed_seats": self.fixed_seats,
             "behaviour": self.behaviour,
             "python": self.python,
+            "revision": self.revision,
         }
 
     @cached_property
@@ -90,7 +93,7 @@ class Setup:
     @staticmethod
     def from_dict(data: dict[str, Any], origin: str) -> "Setup":
         entrants = tuple(Entrant(**entrant) for entrant in data["strategies"])
-        played_by = data.get("behaviour", 1), data.get("python", PYTHON)
+        played_by = data.get("behaviour", 1), data.get("python", PYTHON), revision_of(data)
         return Setup(rules_from_dict(data["rules"], origin), entrants, data["seed"], data["fixed_seats"], *played_by)
 
 
@@ -144,13 +147,23 @@ def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
     return entries
 
 
-def setup_of(rules: Rules, entries: Sequence[Entry], seed: int, fixed_seats: bool = False) -> Setup:
-    return Setup(rules, tuple(entry.entrant for entry in entries), seed, fixed_seats, game_named(rules.game).behaviour)
+def setup_of(
+    rules: Rules, entries: Sequence[Entry], seed: int, fixed_seats: bool = False, revision: int | None = None
+) -> Setup:
+    entrants, behaviour = tuple(entry.entrant for entry in entries), game_named(rules.game).behaviour
+    return Setup(rules, entrants, seed, fixed_seats, behaviour, revision=revision or revision_in_use())
 
 
 class Match:
-    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int, fixed_seats: bool = False) -> None:
-        """The last strategy fills the seats left."""
+    def __init__(
+        self,
+        rules: Rules,
+        strategies: Sequence[Strategy],
+        seed: int,
+        fixed_seats: bool = False,
+        revision: int | None = None,
+    ) -> None:
+        """The last strategy fills the seats left. To play a stored run's games again, give its `revision`."""
         if not 1 <= len(strategies) <= rules.players:
             raise InputError(
                 f"{len(strategies)} strategies were given for {rules.players} seats. "
@@ -159,7 +172,7 @@ class Match:
         given = enter(rules, strategies)
         self.entries = (*given, *given[-1:] * (rules.players - len(given)))
         self.lineup = tuple(entry.strategy for entry in self.entries)
-        self.setup = setup_of(rules, self.entries, seed, fixed_seats)
+        self.setup = setup_of(rules, self.entries, seed, fixed_seats, revision)
 
     def with_seed(self, seed: int) -> "Match":
-        return Match(self.setup.rules, self.lineup, seed, self.setup.fixed_seats)
+        return Match(self.setup.rules, self.lineup, seed, self.setup.fixed_seats, self.setup.revision)

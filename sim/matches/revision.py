@@ -1,0 +1,31 @@
+"""The revision of the players' play. A run stores no moves, so its games need the revision that first played them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+# In revision 1 a learned player took the first of equal options, and so favoured some seats.
+TIES_BY_ORDER, TIES_BY_LOT = 1, 2
+LATEST = TIES_BY_LOT
+
+_in_use = ContextVar("revision", default=LATEST)
+
+
+def revision_of(stored: Mapping[str, Any]) -> int:
+    """Of a run.json."""
+    return stored.get("revision", TIES_BY_ORDER)
+
+
+def revision_in_use() -> int:
+    return _in_use.get()
+
+
+@contextmanager
+def revision_as_begun(stored: Mapping[str, Any] | None) -> Iterator[None]:
+    """For every match that a study makes, so that one that is resumed never mixes two ways of playing."""
+    token = _in_use.set(LATEST if stored is None else revision_of(stored))
+    try:
+        yield
+    finally:
+        _in_use.reset(token)
