@@ -106,4 +106,4 @@ def match_of(run: Run | str | Path, strategies: Sequence[StrategySource] = ()) -
     lineup = (
         found(setup.rules.game, strategies) or (run.lineup if isinstance(run, Run) else ()) or catalogue().of_run(trial)
     )
-    return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats)
+    return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats, setup.revision)

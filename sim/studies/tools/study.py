@@ -18,6 +18,7 @@ from sim.common.limits import MAX_GAMES
 from sim.engine.streams import fresh_seed
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match, Setup
+from sim.matches.revision import revision_as_begun
 from sim.matches.simulator import Simulator
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.runs.result import RESULTS, Result, plain
@@ -95,6 +96,7 @@ class Study:
 
     def __enter__(self) -> Self:
         self._exits.enter_context(cpu_limit(self._options.get("threads")))
+        self._exits.enter_context(revision_as_begun(self._stored))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
