@@ -35,6 +35,7 @@ from reports.console.commands import (
     Seed,
     Settings,
     Styles,
+    Trust,
     Variants,
     Vary,
     file_option,
@@ -44,6 +45,8 @@ from reports.console.commands import (
     with_folder,
 )
 from reports.console.help import Questions
+from reports.console.supervisor import Supervisor
+from sim.common.sharing import shared_word
 
 app = typer.Typer(
     cls=Questions,
@@ -58,7 +61,8 @@ app = typer.Typer(
 def _variants(rules: Any, files: list[str] | None, change: list[str] | None, settings: Any) -> list[Any]:
     variants = [sim.load_rules(file, settings or ()) for file in files or ()]
     if change:
-        variants.append(sim.load_rules(sim.load_rules(rules, change), {"name": ", ".join(change)[:200]}, warn=False))
+        name = ", ".join(map(shared_word, change))[:200]
+        variants.append(sim.load_rules(sim.load_rules(rules, change), {"name": name}, warn=False))
     return variants
 
 
@@ -263,10 +267,11 @@ def play(
     settings: Settings = None,
     out: Out = None,
     resume: Resume = False,
+    trust: Trust = False,
 ) -> None:
     """Play a game yourself, in the terminal."""
     playing = partial(console.play, source, settings or (), seat or [1], lineup or ())
-    with_folder(playing, seed=seed, out=out, resume=resume)
+    with_folder(playing, trust, seed=seed, out=out, resume=resume)
 
 
 @app.command()
@@ -304,21 +309,20 @@ def replay(
         Path | None, Option(metavar="FOLDER", help="For --review. Default: a new folder under runs/.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines in place of the narration.")] = False,
+    trust: Trust = False,
 ) -> None:
     """Watch one game of a run, move by move."""
     files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
     if review or judge or out or threads or seed is not None:
         is_alone = review and not (events or scores or any(files.values()))
         reviewing = partial(console.present_review, run, game, pick, judge, is_alone, as_json)
-        with_folder(reviewing, games=games, seed=seed, out=out, threads=threads)
+        with_folder(reviewing, trust, games=games, seed=seed, out=out, threads=threads)
     elif events or games:
-        supervised(console.present_events)(
-            run=run, path=events, games=games, game=game, alone=not (pick or as_json or any(files.values()))
-        )
+        is_alone = not (pick or as_json or any(files.values()))
+        Supervisor(trust=trust).run(partial(console.present_events, run, events, games, game, is_alone))
     else:
-        supervised(
-            partial(console.present_replay, run, game, pick, files, as_json, scores, {"turn": turn, "step": step})
-        )()
+        at = {"turn": turn, "step": step}
+        Supervisor(trust=trust).run(partial(console.present_replay, run, game, pick, files, as_json, scores, at))
 
 
 @app.command()
@@ -331,6 +335,7 @@ def check(
     ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Skip the picture.")] = False,
     as_json: Json = False,
+    trust: Trust = False,
 ) -> None:
     """Show what was understood of a rules file or a position."""
     console.present_check(source, settings or (), out, not no_report, as_json)

@@ -1,6 +1,7 @@
 """A result as sentences, tables, figures and files."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,10 @@ from reports.stories.story import Story, Watch
 from reports.stories.telling import story_of
 from sim.common.errors import InputError, ReplayMismatch
 from sim.common.files import write_file
-from sim.house_rules.catalogue import shipped
+from sim.common.sharing import shared_word, with_words
+from sim.common.trust import UntrustedCode, forbidding_code
 from sim.runs.opening import open_trial
-from sim.runs.result import Result
+from sim.runs.result import Result, plain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,37 +39,50 @@ def figures(result: Result) -> dict[str, "Figure"]:
 
 
 def _replay_page(result: Result, watch: Watch, path: Path) -> str | None:
-    """A run that was opened from its folder keeps its pages, and runs no house rule of its own."""
+    """A run that was opened from its folder keeps its pages, and runs none of a user's code to make more."""
     from reports.files.replay_forms import replay_page
     from reports.replaying import picked
 
-    if result.is_opened and path.exists():
-        return path.read_text("utf-8")
-    setup = (open_trial(watch.run) if isinstance(watch.run, Path) else watch.run).setup
-    has_code = any(rule.source != shipped(setup.rules.game).get(name) for name, rule in setup.rules.in_force.items())
-    is_from_python = isinstance(watch.run, Path) and not all(entrant.source for entrant in setup.entrants)
-    if is_from_python or (result.is_opened and has_code):
-        return None
+    if result.is_opened and result.folder and (kept := result.folder / "replays" / path.name).exists():
+        write_file(path, page := kept.read_text("utf-8"))
+        return page
+    if isinstance(watch.run, Path) and not all(each.source for each in open_trial(watch.run).setup.entrants):
+        return None  # A strategy from a notebook has no file.
     game, pick = (None, watch.game) if isinstance(watch.game, str) else (watch.game, None)
-    write_file(path, page := replay_page(picked(watch.run, game, pick), watch))
+    with forbidding_code(result.is_opened):
+        write_file(path, page := replay_page(picked(watch.run, game, pick), watch))
     return page
 
 
 def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
-    pages = {}
+    pages, left_out = {}, 0
     for name, watch in {each.name: each for section in story.sections for each in section.watch}.items():
         try:
             pages[name] = _replay_page(result, watch, folder / "replays" / f"{name}.html")
+        except UntrustedCode:
+            left_out += 1
         except (InputError, ReplayMismatch) as error:
             log.warning("The report has no replay of %s: %s", watch.text, error)
+    if left_out:
+        log.warning(
+            "%s left out of the report: making one would run a user's own Python. `insidelane replay` shows a game.",
+            "1 replay is" if left_out == 1 else f"{left_out} replays are",
+        )
     return {name: page for name, page in pages.items() if page}
+
+
+def _for_sharing(result: Result, story: Story) -> Story:
+    shared = result.for_sharing()
+    if plain([shared.facts, shared.tables.get("problems")]) != plain([result.facts, result.tables.get("problems")]):
+        story = replace(story, verdict=story_of(shared).verdict)
+    return replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in story.next_steps])
 
 
 def write_story(result: Result, story: Story, folder: Path) -> Path:
     from reports.files.page import write_page
 
-    summary = write_summary(result, folder).read_bytes()
-    return write_page(result, story, folder, _replay_pages(result, story, folder), summary)
+    summary = write_summary(result.for_sharing(), folder).read_bytes()
+    return write_page(result, _for_sharing(result, story), folder, _replay_pages(result, story, folder), summary)
 
 
 def write_report(result: Result, folder: str | Path | None = None) -> Path:

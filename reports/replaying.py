@@ -12,6 +12,7 @@ import numpy as np
 from sim.common.display import display
 from sim.common.errors import InputError
 from sim.common.limits import MAX_CARDS
+from sim.common.trust import trusting
 from sim.common.words import number
 from sim.engine.events import EventLog, EventRow
 from sim.engine.narrator import Step
@@ -184,16 +185,19 @@ def replay(
     strategies: Sequence[Strategy] = (),
     *,
     scores: bool = False,
+    trust: bool = False,
 ) -> Replay:
     """One game of a run or its folder, by number or by `pick` (typical by default).
 
     `strategies`, one a seat, are needed only for a folder whose strategies were not loaded from files.
     With `scores`, each decision has the score that its strategy gave each option.
+    `trust` agrees to run the Python that the folder holds or names.
     """
     if game is not None and pick is not None:
         raise InputError("Give the game's number or a pick, not both.")
-    if isinstance(run, str | Path) and RunFolder(Path(run)).description()["kind"] == KIND:
-        if game or scores:
-            raise InputError(f"{run} holds one game, number 0. It was played by hand, so it has no scores.")
-        return _by_hand(RunFolder(Path(run)))
-    return picked(run, game, pick, strategies, in_full=True, scores=scores)
+    with trusting(trust):
+        if isinstance(run, str | Path) and RunFolder(Path(run)).description()["kind"] == KIND:
+            if game or scores:
+                raise InputError(f"{run} holds one game, number 0. It was played by hand, so it has no scores.")
+            return _by_hand(RunFolder(Path(run)))
+        return picked(run, game, pick, strategies, in_full=True, scores=scores)

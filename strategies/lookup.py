@@ -1,6 +1,5 @@
 """Find a strategy from its text: name, name:key=value, habit+habit, file.py or a saved file.toml."""
 
-import logging
 import os
 import re
 from collections.abc import Iterable
@@ -9,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
+from sim.common.trust import trusting
 from sim.games.registry import game_named, module_of
 from sim.learning.weights import PLAYERS_FOLDER, read_weights
 from sim.matches.naming import Habit, Recipe, StrategySource
+from sim.matches.plugin_files import plugin_file
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
@@ -20,9 +21,7 @@ from strategies.learned import CHAMPION, champion
 from strategies.learned import learned as learned
 from strategies.plugins import load_plugin
 
-log = logging.getLogger("insidelane")
 _PLUS = re.compile(r"\+(?=\s*[A-Za-z])")  # between two habits, and not as in 1e+3
-_FOLDERS_UP = 4  # from project/runs/study/trials/trial
 
 
 def _parse_values(text: str, whole: str) -> dict[str, float]:
@@ -116,7 +115,7 @@ def _find_combination(game: str, text: str) -> Strategy:
 
 def _find_code(game: str, name: str, folder: Path) -> Strategy:
     if name.lower().endswith(".py"):
-        return load_plugin(game, folder / name)
+        return load_plugin(game, folder / os.path.expanduser(name))
     if "+" in name:
         return _combination(game, [_find_code(game, part.strip(), folder) for part in name.split("+")])
     known, spelling = built_in(game), name.lower().replace("_", "-")
@@ -129,8 +128,11 @@ def _find_code(game: str, name: str, folder: Path) -> Strategy:
     return known[spelling]
 
 
-def find(game: str, text: StrategySource) -> Strategy:
-    """The strategy that `-s` would take this text for. A function is a strategy in plain Python."""
+def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
+    """The strategy that `-s` would take this text for. A function is a strategy in plain Python.
+
+    `trust` agrees to run the .py file that a saved strategy names.
+    """
     if isinstance(text, Strategy):
         return text
     if callable(text):
@@ -140,7 +142,9 @@ def find(game: str, text: StrategySource) -> Strategy:
     if not file and _PLUS.search(str(text)):
         return _find_combination(game, str(text))
     name, settings = (file[1], file[2] or "") if file else str(text).strip().partition(":")[::2]
-    found = _load_saved(game, Path(name)) if name.lower().endswith(".toml") else _find_code(game, name.strip(), Path())
+    is_saved, name = name.lower().endswith(".toml"), os.path.expanduser(name.strip())
+    with trusting(trust if is_saved else True):  # The user has named it, and with it the files that it imports.
+        found = _load_saved(game, Path(name)) if is_saved else _find_code(game, name, Path())
     return found.using(**_parse_values(settings, str(text)))
 
 
@@ -154,21 +158,8 @@ def yardsticks(game: str) -> dict[str, Strategy]:
     return {name: find(game, name) for name in ("greedy", "expert")}
 
 
-def _after_a_move(source: str, run_folder: Path | None) -> str:
-    """A plug-in's file or, if it is gone, the file that lies beside the run under the same end of its path."""
-    if is_built_in(source) or run_folder is None or Path(source).exists():
-        return source
-    parts, run_folder = Path(source.replace("\\", "/")).parts[1:], run_folder.resolve()
-    for folder in (run_folder, *run_folder.parents[:_FOLDERS_UP]):
-        for moved in (folder.joinpath(*parts[depth:]) for depth in range(len(parts))):
-            if moved.is_file():
-                log.info("%s is gone, so %s is used.", source, moved)
-                return str(moved)
-    return source
-
-
-def of_run(run: Any) -> list[Strategy]:
-    """The strategies of a stored run, one a seat, as their files are now."""
+def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
+    """The strategies of a stored run, one a seat, as their files are now. `trust` agrees to run those."""
     found: dict[str, Strategy] = {}
     game, folder = run.setup.rules.game, getattr(run.folder, "path", run.folder)  # of a trial, or of a result
     for entrant in run.setup.entrants:
@@ -181,7 +172,9 @@ def of_run(run: Any) -> list[Strategy]:
             if entrant.weights:
                 strategy = _kept_with(folder, game, entrant.weights)
             else:
-                strategy = _find_code(game, _after_a_move(entrant.source, folder), Path()).using(**entrant.values)
+                source = entrant.source if is_built_in(entrant.source) else str(plugin_file(entrant, folder))
+                with trusting(trust):
+                    strategy = _find_code(game, source, Path()).using(**entrant.values)
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]
 

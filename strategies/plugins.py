@@ -4,17 +4,33 @@ import hashlib
 import linecache
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import invalidate_caches
+from importlib.abc import MetaPathFinder
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
 from sim.common.errors import InputError, StrategyError
+from sim.common.trust import UntrustedCode, require_trust
 from sim.matches.fixed_luck import fixed_luck
 from sim.matches.strategy import Strategy
 from sim.rules.text import read_text
+
+
+class _NeighbourCheck(MetaPathFinder):
+    """A trusted text could be sent along with another file in place of one that it imports."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> None:
+        spec = PathFinder.find_spec(name, [str(self._folder)] if path is None else path)
+        top = self._folder / name.partition(".")[0]
+        if spec and spec.has_location and (path is None or Path(str(spec.origin)).is_relative_to(top)):
+            require_trust(str(spec.origin), Path(str(spec.origin)).read_text("utf-8", "backslashreplace"))
 
 
 @contextmanager
@@ -22,6 +38,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
     """Let the file import its neighbours, and forget them afterwards so that the next load sees any edit."""
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.path.insert(0, str(folder))
+    sys.meta_path.insert(0, check := _NeighbourCheck(folder))
     sys.dont_write_bytecode = True  # Bytecode goes stale when a file is edited twice in one second.
     invalidate_caches()
     try:
@@ -29,6 +46,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
     finally:
         sys.dont_write_bytecode = wrote_bytecode
         sys.path.remove(str(folder))
+        sys.meta_path.remove(check)
         for name in set(sys.modules) - before:
             top = name.partition(".")[0]
             neighbour = (folder / f"{top}.py").exists() or (folder / top).is_dir()
@@ -45,7 +63,9 @@ def _explain(error: BaseException, path: Path) -> StrategyError:
 
 
 def load_plugin(game: str, path: Path) -> Strategy:
-    source, path = read_text(path), path.resolve()
+    source = read_text(path)
+    require_trust(str(path), source)
+    path = path.resolve()
     # The file may be called sim.py or strategies.py, so its own name is never used.
     module = ModuleType(f"insidelane_plugin_{hashlib.sha256(f'{path}{source}'.encode()).hexdigest()[:16]}")
     module.__file__ = str(path)
@@ -54,6 +74,8 @@ def load_plugin(game: str, path: Path) -> Strategy:
         sys.modules[module.__name__] = module  # dataclasses look for it there
         try:
             exec(compile(source, str(path), "exec"), vars(module))
+        except UntrustedCode:
+            raise
         except (Exception, SystemExit) as error:
             raise _explain(error, path) from error
         finally:

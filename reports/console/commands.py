@@ -25,6 +25,7 @@ Seed = Annotated[int | None, Option(help="The same seed gives the same games. Dr
 Out = Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")]
 Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, or extend it.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Trust = Annotated[bool, Option("--trust", help="Run the Python that a data file or a run holds, without asking.")]
 
 
 def strategy_option(help_text: str) -> Any:
@@ -77,6 +78,7 @@ def _shared_options(
     no_report: Annotated[bool, Option("--no-report", help="Skip the page and its charts.")] = False,
     as_json: Json = False,
     quiet: Annotated[bool, Option("--quiet", help="No progress; warnings and results still show.")] = False,
+    trust: Trust = False,
 ) -> None:
     """Its signature declares what every command that plays takes."""
 
@@ -86,9 +88,9 @@ def _options_of(given: dict[str, Any], supervisor: Supervisor) -> Any:
     return {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
 
 
-def with_folder(work: Callable[[Any], None], **given: Any) -> None:
+def with_folder(work: Callable[[Any], None], trust: bool, **given: Any) -> None:
     """Run a command that keeps a run's folder but is no study."""
-    supervisor = Supervisor()
+    supervisor = Supervisor(trust=trust)
     supervisor.run(lambda: work(_options_of(given, supervisor)))
 
 
@@ -103,7 +105,7 @@ def study(command: Callable[..., Any]) -> Callable[..., None]:
     source = source.replace(annotation=PositionArgument) if "position" in takes else source
 
     def run(source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any) -> None:
-        supervisor = Supervisor(quiet)
+        supervisor = Supervisor(quiet, given.pop("trust"))
         arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
         arguments |= {"settings": settings} if "settings" in takes else {}
         options = _options_of(given, supervisor)
@@ -129,6 +131,6 @@ def supervised(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        Supervisor().run(lambda: command(**arguments))
+        Supervisor(trust=arguments.get("trust", False)).run(lambda: command(**arguments))
 
     return run

@@ -7,14 +7,14 @@ from reports.console.terminal import console, say
 from sim.common.errors import setting
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS
-from sim.house_rules.catalogue import shipped
+from sim.house_rules.catalogue import shipped, shipped_as
 from sim.rules.loading import load_rules
 
 
 def described(rules: Rules) -> list[dict[str, Any]]:
     return [
         {"name": name, "on": rule.on, "about": rule.declared.about, "cards": list(rule.declared.cards)}
-        | {"symbols": rule.declared.symbols}
+        | {"symbols": rule.declared.symbols, "shipped": shipped_as(rules.game, rule.source) == name}
         | {
             "parameters": {
                 key: {"value": value, "about": rule.declared.parameters[key].about}
@@ -27,7 +27,8 @@ def described(rules: Rules) -> list[dict[str, Any]]:
 
 def say_house_rules(out: Any, rules: list[dict[str, Any]]) -> None:
     for rule in rules:
-        say(out, f"  {rule['name']}{' (off)' * (not rule['on'])}", "bold")
+        remarks = ("" if rule["shipped"] else " (not a shipped rule)") + ("" if rule["on"] else " (off)")
+        say(out, f"  {rule['name']}{remarks}", "bold")
         say(out, f"      {rule['about'] or 'No description.'}")
         for key, parameter in rule["parameters"].items():
             say(

@@ -22,6 +22,7 @@ from sim.common.files import require_new_file
 from sim.common.limits import PACE
 from sim.common.words import counted
 from sim.rules.differences import provenance
+from sim.runs.commands import keep_rules
 from sim.runs.events import events
 from sim.runs.result import INNER, Result
 
@@ -55,12 +56,15 @@ def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
 def present(result: Result, as_json: bool, report: bool) -> None:
     """What a command does with its result."""
     assert result.folder is not None, "commands always write a folder"
+    keep_rules(result.setup.rules, result.folder)  # A trial has no such file, nor a run of version 0.1.0.
     story = story_of(result)
     if not as_json:
         print_result(result, story)  # First, so that the answer does not wait for the charts.
     gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
-        written = write_story(result, story, result.folder) if report else write_summary(result, result.folder)
+        written = (
+            write_story(result, story, result.folder) if report else write_summary(result.for_sharing(), result.folder)
+        )
     if as_json:
         print(json.dumps(_with_verdicts(result, result.as_json()), indent=1))
     else:

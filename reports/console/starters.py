@@ -38,12 +38,11 @@ def write_starter(what: str, game: str, path: Path) -> str:
         write_file(path, pieces_class(key).starter)
         return f"Wrote {path}. Edit it, then: insidelane advise {typed}"
     if what == "house-rule":
-        key = load_rules(game).game
-        write_file(path, starter(key))
+        write_file(path, starter(load_rules(game).game))
         change = command_line([f"house_rules.{rule_spelling(path.stem).replace('.', '-')}={path}"])
-        return f"Wrote {path}. Edit it, then: insidelane compare {key} --change {change}"
+        return f"Wrote {path}. Edit it, then: insidelane compare {command_line([game])} --change {change}"
     if what == "rules":
         write_file(path, rules_text(load_rules(game), _HEADING))
         return f"Wrote {path}. Edit it, then: insidelane check {typed}"
     write_file(path, template(load_rules(game).game, path))
-    return f"Wrote {path}. Play it: insidelane simulate {game} -s {typed} -s greedy"
+    return f"Wrote {path}. Play it: insidelane simulate {command_line([game])} -s {typed} -s greedy"

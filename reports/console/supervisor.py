@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from reports.words import printable
 from sim.common.errors import InputError, InsidelaneError
+from sim.common.trust import asking
 from sim.common.words import command_line
 from sim.studies.tools.options import Progress
 
@@ -39,9 +40,9 @@ def plug_ins_aside() -> AbstractContextManager[Any]:
 
 
 class Supervisor(logging.Handler):
-    def __init__(self, quiet: bool = False) -> None:
+    def __init__(self, quiet: bool = False, trust: bool = False) -> None:
         super().__init__(logging.WARNING if quiet else logging.INFO)
-        self._quiet, self._said = quiet, set[str]()
+        self._quiet, self._trust, self._said = quiet, trust, set[str]()
         self._folder: Path | None = None
         self._bar: Any = None
         self._last_line = time.monotonic()
@@ -80,6 +81,17 @@ class Supervisor(logging.Handler):
         bar, self._bar = self._bar, None
         if bar:
             bar.stop()
+
+    def _may_run(self, what: str, text: str) -> bool:
+        if self._trust:
+            return True
+        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+            return False
+        self._hide_bar()
+        lines = "".join(f"    {line}\n" for line in text.expandtabs(4).split("\n"))
+        _note(f"This would run {what}, which is Python that you have not run before:\n\n{lines}")
+        print("It could do anything on this computer. Run it? [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _how_to_go_on(self) -> str:
         if self._folder is None:
@@ -120,7 +132,8 @@ class Supervisor(logging.Handler):
 
         def work() -> None:
             try:
-                command()
+                with asking(self._may_run):
+                    command()
                 sys.stdout.flush()
             except BaseException as failure:
                 failures.append(failure)

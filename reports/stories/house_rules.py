@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.common.words import counted, listed, number, percent
 from sim.games.registry import pieces_class
+from sim.house_rules.catalogue import shipped
 from sim.runs.result import Result
 from sim.studies.tools.rule_use import BLIND, SEEN, TOLD
 
@@ -28,6 +29,9 @@ def _how_often(rule: dict[str, Any]) -> str:
 def house_rule_sentences(result: Result) -> list[str]:
     rules = result.facts.get("house_rules", [])
     sentences, used = [*map(_how_often, rules)], [rule for rule in rules if rule["share_of_games"]]
+    names_shipped = shipped(result.setup.rules.game)
+    own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]
+    sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in own]
     for known, sentence in _KNOWN.items():
         if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))

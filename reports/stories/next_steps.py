@@ -1,8 +1,9 @@
 """What is most alarming in a run's games, and what to try after any study."""
 
+from sim.common.errors import setting
 from sim.common.limits import PACE
-from sim.common.words import command_line
-from sim.rules.loading import built_in_rules
+from sim.matches.strategy import Entrant
+from sim.runs.commands import Word, changes_anything, player_words, rules_word, style_words, suggestion
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED
 from sim.studies.tools.problems import next_command
@@ -36,27 +37,17 @@ def alarms(result: Result) -> list[Symptom]:
     return sorted(found, key=lambda symptom: -symptom.weight)
 
 
-def _source(result: Result) -> str:
-    rules = result.setup.rules
-    return rules.game if rules == built_in_rules(rules.game) else "RULES"
-
-
-def _after_simulate(result: Result) -> list[Step]:
-    found = alarms(result)
-    worst = {symptom.measure: symptom for symptom in reversed(found)}
-    names = [name for name in dict.fromkeys(each.measure for each in found) if name != "start_advantage"]
-    steps = [
-        (
-            "Watch a game that stalls",
-            command_line(["insidelane", "replay", result.folder or "RUN", "--pick", "unfinished"]),
-        )
-        if name == "finished"
-        else (PURPOSES[name], next_command(worst[name], result.setup.rules, _source(result)))
-        for name in names[:2]
-    ]
-    return steps or [
-        ("Look for problems with other styles and numbers of players", f"insidelane checkup {_source(result)}")
-    ]
+def _after_simulate(result: Result, source: Word) -> list[Step]:
+    found, steps = alarms(result), []
+    for name in [name for name in dict.fromkeys(each.measure for each in found) if name != "start_advantage"][:2]:
+        if name == "finished":
+            folder = max(result.styles or [result], key=lambda each: each.facts["unfinished"]).folder
+            command = suggestion("replay", str(folder) if folder else None, "--pick", "unfinished")
+            steps.append(("Watch a game that stalls", command))
+        else:
+            worst = next(each for each in found if each.measure == name)
+            steps.append((PURPOSES[name], next_command(worst, result.setup.rules, source, player_words(result))))
+    return steps or [("Look for problems with other styles and numbers of players", suggestion("checkup", source))]
 
 
 def _after_compare(result: Result) -> list[Step]:
@@ -67,37 +58,60 @@ def _after_compare(result: Result) -> list[Step]:
     return [("See whether this holds on other boards: add `--robust 6` to the same command", ""), _AT_THE_TABLE]
 
 
-def _after_balance(result: Result) -> list[Step]:
+def _after_balance(result: Result, source: Word) -> list[Step]:
     if result.facts.get("recommended") is False or not result.facts["saved"]:
         return [("Search other keys, or wider ranges, with `--vary`", "")]
-    command = command_line(["insidelane", "checkup", _source(result), result.facts["saved"]])
+    styles = [each.setup.entrants[-1] for each in result.styles or [result]]
+    players = style_words(result.setup.rules.game, styles, result.folder)
+    command = suggestion("checkup", source, result.facts["saved"], *players)
     return [("See whether they bring new problems", command), _AT_THE_TABLE]
 
 
-def _after(result: Result) -> list[Step]:
-    source = _source(result)
-    match result.kind:
-        case "simulate":
-            return _after_simulate(result)
-        case "compare":
-            return _after_compare(result)
-        case "balance":
-            return _after_balance(result)
-        case "checkup" if result.tables["problems"].empty and "learning" not in result.tables:
-            return [("Let a player that teaches itself look for a hole", f"insidelane checkup {source} --learn")]
-        case "cards":
-            return [("Try a card at other counts", f"insidelane sweep {source} --vary cards.NAME.count=0:6:2")]
-        case "tournament":
-            return [("See whether any way of playing does better still", f"insidelane train {source}")]
-        case "sweep" if not any(key.startswith("strategy.") for key in result.facts["keys"]):
-            return [
-                ("See all that one value does", f"insidelane compare {source} --change {result.facts['keys'][0]}=VALUE")
-            ]
+def _after_checkup(result: Result, source: Word) -> list[Step]:
+    """Each problem that it found has a command of its own."""
+    if not result.tables["problems"].empty or "learning" in result.tables:
+        return []
+    styles = style_words(result.setup.rules.game, [Entrant(**each) for each in result.facts["entrants"]], result.folder)
+    return [("Let a player that teaches itself look for a hole", suggestion("checkup", source, *styles, "--learn"))]
+
+
+def _after_cards(result: Result, source: Word) -> list[Step]:
+    """The card that clearly changes the most measures."""
+    removed = result.tables["removed"]
+    if removed.empty:
+        return []
+    card = (removed["outcome"] == CHANGED).groupby(removed["card"], sort=False).sum().idxmax()
+    count = result.setup.rules.cards[card].count
+    counts = ",".join(map(str, sorted({0, count // 2, count, count + (count + 1) // 2})))
+    command = suggestion("sweep", source, *player_words(result), "--vary", f"cards.{card}.count={counts}")
+    return [(f"Try {card} at other counts", command)]
+
+
+def _after_sweep(result: Result, source: Word) -> list[Step]:
+    """The last point whose rules are not those that were given."""
+    for point in reversed(result.facts["points"]):
+        changes = [f"{key}={setting(value)}" for key, value in point["values"].items()]
+        if changes_anything(result.setup.rules, changes):
+            options = [word for change in changes for word in ("--change", change)]
+            return [("See all that one value does", suggestion("compare", source, *player_words(result), *options))]
     return []
 
 
 def next_steps(result: Result) -> list[Step]:
-    return [
-        (words + ", with your own rules for RULES" * (" RULES" in command), command)
-        for words, command in _after(result)
-    ]
+    source = rules_word(result.setup.rules, result.folder)
+    match result.kind:
+        case "simulate":
+            return _after_simulate(result, source)
+        case "compare":
+            return _after_compare(result)
+        case "balance":
+            return _after_balance(result, source)
+        case "checkup":
+            return _after_checkup(result, source)
+        case "cards":
+            return _after_cards(result, source)
+        case "tournament":
+            return [("See whether any way of playing does better still", suggestion("train", source))]
+        case "sweep" if not any(key.startswith("strategy.") for key in result.facts["keys"]):
+            return _after_sweep(result, source)
+    return []

@@ -54,6 +54,8 @@ def require_new_file(path: str | Path | None, *suffixes: str) -> None:
 
 
 def path_from(folder: Path, path: Path) -> str:
-    """As every system reads it. No relative path leads to another of Windows's drives."""
-    folder, path = folder.resolve(), path.resolve()
+    """As every system reads it, and without the name of the user's home. No relative path leads to another drive."""
+    folder, path, home = folder.resolve(), path.resolve(), Path(os.path.expanduser("~")).resolve()
+    if path.is_relative_to(home) and not folder.is_relative_to(home):
+        return f"~/{path.relative_to(home).as_posix()}"
     return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()

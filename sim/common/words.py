@@ -43,5 +43,6 @@ def counted(count: int, noun: str) -> str:
 def command_line(words: Iterable[object]) -> str:
     """As it would be typed at this system's prompt. cmd.exe and PowerShell agree only on double quotes."""
     if os.name != "nt":
-        return shlex.join(map(str, words))
+        # A shell expands ~ only outside quotes.
+        return " ".join(f"~/{shlex.quote(w[2:])}" if w.startswith("~/") else shlex.quote(w) for w in map(str, words))
     return " ".join(word if re.fullmatch(r"[\w.:=+/\\-]+", word) else f'"{word}"' for word in map(str, words))

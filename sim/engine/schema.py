@@ -126,7 +126,7 @@ class HouseRule(Section):
     """A rule that is code. It holds its source, so that it travels with the rules to runs and workers."""
 
     source: str
-    file: str = ""  # empty for one that ships with insidelane
+    file: str = ""  # its name, if it was read from one
     on: bool = True
     values: dict[str, Any]
 
@@ -154,6 +154,7 @@ class Rules(Section):
     set_aside: dict[str, dict[str, Any]] = Field({}, exclude=True)
     # From a file with sections such as [players.3.rules]: the rules for each of those counts, and under None the rest.
     _by_players: dict[int | None, "Rules"] = PrivateAttr(default_factory=dict)
+    _file: str = PrivateAttr("")
 
     @property
     def players(self) -> int:
@@ -166,6 +167,11 @@ class Rules(Section):
     @property
     def by_players(self) -> dict[int | None, "Rules"]:
         return self._by_players
+
+    @property
+    def file(self) -> str:
+        """What the user named, if these are its rules with no setting changed."""
+        return self._file
 
     @property
     def in_force(self) -> dict[str, HouseRule]:

@@ -11,6 +11,7 @@ import numpy as np
 from sim.common.display import display
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.parameter import Parameter
+from sim.common.sharing import short_path
 from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint, code_digest
 from sim.learning.weights import Weights
@@ -130,9 +131,10 @@ class Strategy:
         """`prepared` is what `prepare` made of the rules."""
         if self.weights:
             return Entrant(self.label, LEARNED, {}, "", self.about, self.opening_card, "", self.weights[0].fingerprint)
+        source = short_path(self.source) if self.source and not is_built_in(self.source) else self.source
         if self.is_python:  # What it reaches may be any object of any library, so only its own code is known.
             code = code_digest(self.function)
-            return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card)
+            return Entrant(self.label, source, self.values, code, self.about, self.opening_card)
         known = game_named(self.game).decisions
         # To take every decision is the same choice, however many a later version has.
         taken = known.first_members if self.decisions >= set(known) else self.decisions  # type: ignore[attr-defined]
@@ -140,7 +142,7 @@ class Strategy:
         code = Fingerprint(root, users_only=True).code
         numbers = Fingerprint(self.function, users_only=True).constants.encode() + np.asarray(prepared, float).tobytes()
         digest = hashlib.sha256(numbers).hexdigest()[:24] if numbers else ""
-        return Entrant(self.label, self.source, self.values, code, self.about, self.opening_card, digest)
+        return Entrant(self.label, source, self.values, code, self.about, self.opening_card, digest)
 
 
 def key_in_combination(habit: Strategy, parameter: str) -> str:

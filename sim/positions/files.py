@@ -21,7 +21,7 @@ from sim.games.registry import GAME_KEYS, pieces_class, pieces_of
 from sim.positions.stage import Moment, Stage
 from sim.positions.telling import Follower, items_of, words_for
 from sim.rules.differences import differences
-from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings
+from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings, read_rules
 from sim.rules.sheets import WORKBOOKS, key_spelling
 from sim.rules.text import parse_toml, read_text
 from sim.rules.writing import comment, extends_text, toml_value
@@ -103,7 +103,8 @@ def _rules_of(keys: dict[str, Any], path: Path, settings: Settings) -> Rules:
     if not isinstance(source := keys.pop("rules", None), str):
         raise RulesProblem(("rules",), 'must name the game or a rules file, as in rules = "fast111".')
     try:
-        rules = load_rules(locate(source, path.parent), settings, warn=False)
+        # The command names the settings, but only the position names the rules file.
+        rules = load_rules(read_rules(locate(source, path.parent), warn=False).rules, settings, warn=False)
     except InputError as error:
         raise RulesProblem(("rules",), f"cannot be used: {error}") from None
     name = pieces_class(rules.game).cars

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from sim.engine.schema import Rules
+from sim.house_rules.catalogue import imitates_shipped
 from sim.rules.loading import built_in_rules
 
 
@@ -19,7 +20,8 @@ def _of_house_rules(before: Rules, after: Rules) -> list[str]:
     for name, rule in new.items():
         if name not in old:
             values = ", ".join(f"{key} = {_shown(value)}" for key, value in rule.values.items())
-            lines.append(f"house_rules.{name}: on" + f" ({values})" * bool(values))
+            own = ", but not the shipped rule of that name" if imitates_shipped(after.game, name, rule.source) else ""
+            lines.append(f"house_rules.{name}: on{own}" + (f" ({values})" if values else ""))
         elif old[name].declared.digest != rule.declared.digest:
             lines.append(f"house_rules.{name}: edited")
         else:

@@ -2,16 +2,19 @@
 
 import functools
 import logging
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
+from sim.common.trust import is_trusted, trust_text
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named
+from sim.house_rules.catalogue import imitates_shipped
 from sim.rules.decks import Deck, read_deck
 from sim.rules.draft import Draft, card_model
 from sim.rules.house_rules import SECTION
@@ -37,7 +40,7 @@ def _pop(layer: dict[str, Any], key: str, origin: str, kind: type = str) -> Any:
 
 
 def _beside(folder: Path, name: str) -> Path:
-    return folder / name.strip().replace("\\", "/")
+    return folder / os.path.expanduser(name.strip().replace("\\", "/"))
 
 
 def _pop_source(layer: dict[str, Any], key: str, origin: str, folder: Path, encoding: str | None) -> Source | None:
@@ -53,8 +56,11 @@ def _map_line(text: str) -> int:
     return text.count("\n", 0, opening.end()) + 1 if opening else 1
 
 
-def _pop_house_rules(layer: dict[str, Any], origin: str, folder: Path) -> dict[str, Any]:
-    """Each as a table with the source of its file, though it may be given as just true, false or a file's name."""
+def _pop_house_rules(layer: dict[str, Any], origin: str, folder: Path, named: list[str]) -> dict[str, Any]:
+    """Each as a table with the source of its file, though it may be given as just true, false or a file's name.
+
+    The texts that come from .py files are added to `named`.
+    """
     sections = {}
     for name, given in (_pop(layer, SECTION, origin, dict) or {}).items():
         is_file = isinstance(given, str) and given.strip().lower().endswith(".py")
@@ -62,14 +68,17 @@ def _pop_house_rules(layer: dict[str, Any], origin: str, folder: Path) -> dict[s
         file, source = (_pop(keys, key, f"{origin}: {SECTION}.{name[:MAX_NAME]}") for key in ("file", "source"))
         if file and source is None:
             try:
-                file, source = str(_beside(folder, file).resolve()), read_text(_beside(folder, file))
+                source = read_text(_beside(folder, file))
             except InputError as error:
                 raise InputError(f"{origin}: {SECTION}.{name[:MAX_NAME]}: {error}") from None
-        sections[name] = keys if source is None else keys | {"file": file or "", "source": source}
+            if file.strip().lower().endswith(".py"):
+                named.append(source)
+        file = _beside(folder, file).name if file else ""  # Rules are stored and shared, so they keep no folder.
+        sections[name] = keys if source is None else keys | {"file": file, "source": source}
     return sections
 
 
-def _pop_sections(layer: dict[str, Any], origin: str, folder: Path) -> dict[int, dict[str, Any]]:
+def _pop_sections(layer: dict[str, Any], origin: str, folder: Path, named: list[str]) -> dict[int, dict[str, Any]]:
     """The keys that hold for one number of players alone."""
     if any(key_spelling(name) == "players" and not isinstance(value, dict) for name, value in layer.items()):
         raise InputError(f"{origin}: players is not a known key. Did you mean 'rules.players'?")
@@ -84,7 +93,7 @@ def _pop_sections(layer: dict[str, Any], origin: str, folder: Path) -> dict[int,
         if int(typed) in sections:
             raise InputError(f"{place} is given twice.")
         sections[int(typed)] = section = {key: _pop(rest, key, place, dict) or {} for key in ("rules", "cards")}
-        section[SECTION] = _pop_house_rules(rest, place, folder)
+        section[SECTION] = _pop_house_rules(rest, place, folder, named)
         if rest:
             raise InputError(f"{place} may hold only rules, cards and house_rules, not {quoted(next(iter(rest)))}.")
         if "players" in map(key_spelling, section["rules"]):
@@ -92,14 +101,15 @@ def _pop_sections(layer: dict[str, Any], origin: str, folder: Path) -> dict[int,
     return sections
 
 
-def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text: str = "") -> None:
-    """Lay one file or setting over the draft, reading the deck and board files that it names."""
+def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, named: list[str], text: str = "") -> None:
+    """Lay one file or setting over the draft, reading the deck, board and house rule files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
     encoding = _pop(layer, "encoding", origin)
     if source := _pop_source(layer, "deck", origin, folder, encoding):
         draft.set_deck(read_deck(source, list(card_model(draft.game).model_fields)))
-    sections, house_rules = _pop_sections(layer, origin, folder), _pop_house_rules(layer, origin, folder)
+    sections = _pop_sections(layer, origin, folder, named)
+    house_rules = _pop_house_rules(layer, origin, folder, named)
     track = dict(_pop(layer, "track", origin, dict) or {})
     drawn, file = _pop(track, "map", origin), _pop_source(track, "file", f"{origin}: [track]", folder, encoding)
     if drawn is not None and file is not None:
@@ -131,7 +141,7 @@ def _text_of(path: Path) -> str:
     return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))
 
 
-def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
+def _read(path: Path, named: list[str], children: tuple[Path, ...] = ()) -> Draft:
     text = _text_of(path)
     if path.resolve() in [child.resolve() for child in children]:
         raise InputError(f"extends goes in a circle: {' -> '.join(map(str, (*children, path)))}.")
@@ -145,7 +155,7 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
             parent_path = locate(parent, path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
-        draft = _read(parent_path, (*children, path))
+        draft = _read(parent_path, named, (*children, path))
     else:
         key = _pop(layer, "game", str(path))
         if key is None:
@@ -156,7 +166,7 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
     built_in = path == draft.game.built_in
     draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)
     draft.data.update(game=draft.game.key, name=path.stem[:MAX_NAME])
-    _apply(draft, layer, draft.source, path.parent, text)
+    _apply(draft, layer, draft.source, path.parent, named, text)
     return draft
 
 
@@ -194,7 +204,7 @@ def _nested(key: str, value: Any) -> dict[str, Any]:
 def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
     draft = Draft(game_named(data["game"]), origin)
     draft.data["game"] = draft.game.key
-    _apply(draft, dict(data), origin, Path())
+    _apply(draft, dict(data), origin, Path(), [])
     return draft
 
 
@@ -207,31 +217,57 @@ def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
     return check_rules(data, origin)[0]
 
 
-def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True) -> Rules:
-    """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}."""
-    return load_with_deck(source, settings, warn)[0]
+class Loaded(NamedTuple):
+    rules: Rules
+    deck: Deck | None  # the sheet that the deck was read from, if it was
+    named: list[str]  # the texts of the .py files that the rules file or the settings name
 
 
-def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -> tuple[Rules, Deck | None]:
-    """With the sheet that the deck was read from, if it was."""
-    changes = parse_settings(settings)
+def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) -> Loaded:
+    """For rules that the user has not named, such as a position's: it trusts none of their Python."""
+    changes, named = parse_settings(settings), list[str]()
     if isinstance(source, Rules):
         if not changes:
-            return source, None
+            return Loaded(source, None, named)
         draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
     else:
-        draft = _read(source if isinstance(source, Path) else locate(source, Path()))
+        draft = _read(source if isinstance(source, Path) else locate(source, Path()), named)
     for key, value in changes.items():
         if key_spelling(key) == "extends":
             raise InputError("extends can be given only in a rules file.")
-        _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path())
+        _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path(), named)
     rules, warnings = draft.finish()
+    if not changes:
+        rules._file = str(source)
     for warning in warnings if warn else ():
         log.warning("%s", warning)
-    return rules, draft.deck
+    for name, rule in rules.in_force.items() if warn else ():
+        if imitates_shipped(rules.game, name, rule.source):
+            log.warning("The house rule %s is not the shipped rule of that name: it has a text of its own.", name)
+    return Loaded(rules, draft.deck, named)
+
+
+def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -> tuple[Rules, Deck | None]:
+    """Of rules that the user has named, and with them their .py files."""
+    rules, deck, named = read_rules(source, settings, warn)
+    for text in named:
+        trust_text(text)
+    return rules, deck
+
+
+def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True, trust: bool = False) -> Rules:
+    """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}.
+
+    `trust` agrees to run the Python that the file itself holds. Loading runs nothing.
+    """
+    rules = load_with_deck(source, settings, warn)[0]
+    for version in (rules, *rules.by_players.values()) if is_trusted(trust) else ():
+        for rule in version.house_rules.values():
+            trust_text(rule.source)
+    return rules
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.common.errors import InputError, InsidelaneError, StrategyError
+from sim.common.trust import trusting
 from sim.matches.match import PYTHON
 from sim.matches.simulator import Simulator
 from sim.runs.parts import Part, play_part
@@ -35,7 +36,8 @@ def _simulator(match: bytes) -> Simulator:
 def play_remotely(match: bytes, first: int, end: int, keep_rows: bool) -> bytes:
     """Our own errors come back as values, so that Dask neither logs nor retries them."""
     try:
-        return pickle.dumps(play_part(_simulator(match), first, end, keep_rows))
+        with trusting(True):  # The sender has agreed to it, and Dask runs whatever it is sent.
+            return pickle.dumps(play_part(_simulator(match), first, end, keep_rows))
     except InsidelaneError as error:
         return pickle.dumps(error)
 

@@ -9,8 +9,10 @@ import pandas as pd
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError, quoted, suggest
+from sim.common.trust import trusting
 from sim.engine.events import UNSET, Happened
 from sim.games.registry import pieces_of
+from sim.house_rules.catalogue import require_trusted_rules
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
 from sim.matches.naming import StrategySource
@@ -107,6 +109,7 @@ def events(
     only: str | Iterable[str] = (),
     pieces: bool = False,
     strategies: Sequence[StrategySource] = (),
+    trust: bool = False,
 ) -> Any:
     """A DataFrame of what happened in a run, or its folder. docs/python.md lists the columns.
 
@@ -114,8 +117,11 @@ def events(
     only: the kinds of event to keep, such as "played".
     pieces: give an iterator of DataFrames, each of whole games, so that memory stays flat.
     strategies: one a seat, needed only for a folder whose strategies were not loaded from files.
+    trust: agree to run the Python that the folder holds or names.
     """
-    trial, match = match_of(run, strategies)
+    with trusting(trust):
+        trial, match = match_of(run, strategies)
+        require_trusted_rules(trial.setup.rules)
     names = [only] if isinstance(only, str) else list(only)
     for name in names:
         if name not in EVENTS:

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError
-from sim.common.files import read_json
 from sim.common.words import command_line, listed
 from sim.matches.match import Match, Setup
 from sim.matches.naming import StrategySource, catalogue, found
 from sim.rules.differences import differences
 from sim.runs.by_hand import KIND
 from sim.runs.folder import RunFolder
-from sim.runs.result import RESULTS, Result, Run, inner_results, plain, tables_from
+from sim.runs.result import RESULTS, Result, Run, inner_results, plain, read_stored, tables_from
 from sim.runs.trial import Trial
 from sim.runs.upgrading import upgrade
 from sim.stats.estimates import ALPHA
@@ -76,7 +75,7 @@ def open_run(path: str | Path) -> Result:
     """The result that a folder holds. A `simulate` run is counted afresh from its rows, even if it was cut short."""
     folder = RunFolder(Path(path))
     description, results = folder.description(), folder.path / RESULTS
-    stored = read_json(results) if results.exists() else {"facts": {}, "tables": {}, "drawing": {}}
+    stored = read_stored(folder.path)
     kind = description["kind"]
     if kind == "simulate":
         result: Result = _recounted(folder, description, stored)

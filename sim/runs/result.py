@@ -2,7 +2,9 @@
 
 import json
 import math
-from dataclasses import dataclass, field
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,18 @@ import numpy as np
 import pandas as pd
 
 from sim.common.display import display
+from sim.common.errors import InputError
+from sim.common.files import read_json
+from sim.common.sharing import shared_word, with_words
 from sim.common.words import counted
 from sim.matches.match import Setup
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
+from sim.version import __version__
 
 RESULTS = "results.json"
+FORMAT = 1  # of that file, which had no number at first
+THIS_RUN = "<run>"  # in that file, for the folder that it lies in
 INNER = ("styles", "by_players")
 
 
@@ -31,6 +39,19 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         return plain(value.item())
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def with_paths(value: Any, change: Callable[[str], str], key: str = "") -> Any:
+    """Facts or tables with a change made to each path in them: the `saved` file, and the words of each `command`."""
+    if isinstance(value, pd.DataFrame) and "command" in value:
+        return value.assign(command=with_paths(list(value["command"]), change, "command"))
+    if isinstance(value, dict):
+        return {name: with_paths(item, change, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [with_paths(item, change, key) for item in value]
+    if isinstance(value, str) and key in ("saved", "command"):
+        return change(value) if key == "saved" else with_words(value, change)
+    return value
 
 
 @dataclass(repr=False)
@@ -74,13 +95,40 @@ class Result:
         return {"facts": self.facts, "tables": tables, "drawing": self.drawing, **inner}
 
     def stored(self) -> str:
-        return json.dumps(plain(self._storable()), ensure_ascii=False)
+        def as_stored(word: str) -> str:
+            if self.folder and word.startswith(f"{self.folder}{os.sep}"):
+                return f"{THIS_RUN}/{Path(word).relative_to(self.folder).as_posix()}"
+            return shared_word(word)
+
+        return json.dumps({"format": FORMAT, **with_paths(plain(self._storable()), as_stored)}, ensure_ascii=False)
+
+    def for_sharing(self) -> "Result":
+        """With no path that gives away the user's name."""
+        inner: dict[str, Any] = {name: [each.for_sharing() for each in getattr(self, name)] for name in INNER}
+        return replace(
+            self, facts=with_paths(self.facts, shared_word), tables=with_paths(self.tables, shared_word), **inner
+        )
 
     def place_in(self, folder: Path | None) -> None:
         """A style whose games are a run of their own, under trials/, has that folder."""
         self.folder = folder and folder / self.drawing.get("subfolder", "")
         for each in (*self.styles, *self.by_players):
             each.place_in(folder)
+
+
+def read_stored(folder: Path) -> dict[str, Any]:
+    """A folder's results, which are empty until its study has ended."""
+    path = folder / RESULTS
+    stored = read_json(path) if path.exists() else {"facts": {}, "tables": {}, "drawing": {}}
+    if isinstance(version := stored.get("format"), int) and version > FORMAT:
+        raise InputError(f"{path} has format {version}, from a newer insidelane than this {__version__}.")
+    if not all(isinstance(stored.get(key), dict) for key in ("facts", "tables", "drawing")):
+        raise InputError(f"{path} is damaged. Delete it, and repeat the run's command with --resume.")
+
+    def as_opened(word: str) -> str:
+        return str(folder / word.removeprefix(f"{THIS_RUN}/")) if word.startswith(THIS_RUN) else word
+
+    return with_paths(stored, as_opened)
 
 
 def tables_from(stored: dict[str, Any]) -> dict[str, pd.DataFrame]:

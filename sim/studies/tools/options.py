@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
     scheduler: str | None  # the address of a dask.distributed scheduler
     out: str | Path | None  # a folder to write; without one, nothing is written
     resume: bool
+    trust: bool  # agree to run Python that a data file or a run folder holds or names
     progress: Callable[[Progress], None] | None
     command: str | None  # recorded in run.json
 

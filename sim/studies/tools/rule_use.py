@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.engine.schema import HouseRule
 from sim.engine.steward_state import LOOKING, When
+from sim.house_rules.catalogue import shipped_as
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.studies.tools.survey import surveyed
@@ -55,7 +56,7 @@ def rule_use(matches: Mapping[Match, int]) -> list[dict[str, Any]]:
         rows.append(
             {"name": name, "about": rule.declared.about, "games": len(turns), "share_of_games": np.mean(turns > 0)}
             | {"turns_a_game": turns.mean(), "players": what_players_know(rule)}
-            | {"has_symbols": bool(rule.declared.symbols)}
+            | {"has_symbols": bool(rule.declared.symbols), "shipped": shipped_as(rules.game, rule.source) == name}
             | {"missing_symbols": [symbol for symbol in rule.declared.symbols if symbol not in rules.track.map]}
         )
     return rows

@@ -15,11 +15,14 @@ from sim.common.display import display, in_a_notebook
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
+from sim.common.sharing import shared_word, with_words
+from sim.common.trust import trusting
 from sim.engine.streams import fresh_seed
-from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match, Setup
+from sim.matches.plugin_files import remember_file
 from sim.matches.revision import revision_as_begun
 from sim.matches.simulator import Simulator
+from sim.runs.commands import keep_player, keep_rules
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.runs.result import RESULTS, Result, plain
 from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
@@ -96,6 +99,7 @@ class Study:
 
     def __enter__(self) -> Self:
         self._exits.enter_context(cpu_limit(self._options.get("threads")))
+        self._exits.enter_context(trusting(self._options.get("trust")))
         self._exits.enter_context(revision_as_begun(self._stored))
         return self
 
@@ -118,7 +122,8 @@ class Study:
             )
         if self.folder:
             self._exits.enter_context(self.folder.taken(is_new=not self._stored))
-            self._description = {**(self._stored or {}), **description, "command": self._options.get("command")}
+            command = (typed := self._options.get("command")) and with_words(typed, shared_word)
+            self._description = {**(self._stored or {}), **description, "command": command}
             if self._options.get("precision") is not None:
                 self._description["precision"] = self._options["precision"]
             self.folder.describe(self._description)
@@ -141,9 +146,10 @@ class Study:
 
     def note_match(self, match: Match, games: int = MAX_GAMES) -> None:
         """Of one that is reported: its house rules are counted at the end, and its learned players are kept."""
-        for weights in (each for strategy in match.lineup for each in strategy.weights):
-            if self.folder and not (path := self.folder.path / PLAYERS_FOLDER / f"{weights.fingerprint}.npz").exists():
-                write_file(path, weights.content)
+        for entry in match.entries:
+            remember_file(entry.entrant, entry.strategy.source)
+            if self.folder and entry.strategy.weights:
+                keep_player(entry.strategy, self.folder.path)
         if match.setup.rules.in_force:
             self._with_rules[match.setup.identity] = match, games
 
@@ -332,5 +338,6 @@ class Study:
             if not rule["share_of_games"]:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])
         result.place_in(self.path)
+        keep_rules(result.setup.rules, self.path)
         self.save(RESULTS, result.stored())
         return result
