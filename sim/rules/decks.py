@@ -2,38 +2,23 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from sim.common.errors import InputError, nearest, quoted
+from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_CARD_KINDS
 from sim.common.words import listed
-from sim.rules.sheets import (
-    SEPARATORS,
-    Date,
-    Rows,
-    Sheet,
-    Source,
-    check_quotes,
-    is_workbook,
-    key_spelling,
-    split,
-    workbook_sheet,
-)
+from sim.rules.deck_header import OTHER_NAMES, header_in, read_header, spelt
+from sim.rules.deck_rows import Row, deck_rows
+from sim.rules.sheets import SEPARATORS, Position, Sheet, Source, check_quotes, split
 from sim.rules.text import read_text
+from sim.rules.workbooks.reading import is_workbook, workbook_sheet
 
 log = logging.getLogger("insidelane")
-# Each counts only where the sheet lacks our own name, and the game has the key.
-_OTHER_NAMES = {
-    **dict.fromkeys(["name", "title", "card_name"], "card"),
-    **dict.fromkeys(["qty", "quantity", "copies", "num", "#"], "count"),
-    "type": "kind",
-}
 _TOTAL = re.compile(r"(sub|sub-|grand )?(totals?|sum|summe|gesamt|totale|totaal|deck size)( cards)?:?", re.IGNORECASE)
-_DASHES = re.compile("[-\u2010-\u2015\u2212\uff0d]+")
 _NUMBER = re.compile(r"(\d{1,9})([.,]00?)?")
-_HEADER_WITHIN = 100  # rows
+_COMMENT_SIGNS = ("#", "//")
 _MOST_DISTINCT = 5  # kinds of card that may well all have different counts
 
 
@@ -51,57 +36,15 @@ class Deck:
         return f"{self.source}, line {line}"
 
 
-def _spelt(heading: str) -> str:
-    return key_spelling(heading).removesuffix(".")
-
-
-def _header_in(rows: Rows, keys: Sequence[str]) -> tuple[tuple[bool, int], int]:
-    """How good a header the best row is, and its index. It must name two columns that we know."""
-
-    def merit(cells: list[str]) -> tuple[bool, int]:
-        words = set(map(_spelt, cells))
-        return {"card", "count"} <= words, len({_OTHER_NAMES.get(word, word) for word in words}.intersection(keys))
-
-    merits = [(False, 1), *(merit(cells) for _, cells in rows[:_HEADER_WITHIN])]
-    return max(merits), merits.index(max(merits)) - 1
-
-
 def _sheet_of(source: Source, keys: Sequence[str]) -> Sheet:
     if is_workbook(source):
-        return workbook_sheet(source, "deck", lambda rows: _header_in(rows, keys)[1] >= 0)
-    text = read_text(source.path, source.encoding)
+        return workbook_sheet(source, "deck", lambda rows: header_in(rows, keys)[1] >= 0)
+    text = read_text(source.path, encoding=source.encoding)
     readings = {separator: split(text, separator, source.path) for separator in SEPARATORS}
-    separator = max(readings, key=lambda each: _header_in(readings[each], keys)[0])
+    separator = max(readings, key=lambda each: header_in(readings[each], keys)[0])
     if readings[separator]:
         check_quotes(text, separator, readings[separator], source.path)
     return Sheet(str(source.path), readings[separator])
-
-
-def _read_header(cells: list[str], place: str, keys: Sequence[str]) -> dict[int, str]:
-    columns, words = dict[int, str](), [*map(_spelt, cells)]
-    for column, (cell, word) in enumerate(zip(cells, words, strict=True)):
-        key = _OTHER_NAMES[word] if word in _OTHER_NAMES and _OTHER_NAMES[word] not in words else word
-        if twin := next((cells[other] for other in columns if columns[other] == key), None):
-            if _spelt(twin) == word:
-                raise InputError(f"{place}: there are two columns called {quoted(cell)}.")
-            raise InputError(
-                f"{place}: the columns {quoted(twin)} and {quoted(cell)} could both be {key!r}. Call one that."
-            )
-        if key in keys:
-            columns[column] = key
-        elif word and (match := nearest(word, keys, cutoff=0.75)):
-            raise InputError(
-                f"{place}: the column {quoted(cell)} is nearly {match!r}. "
-                "Correct it or, if it is not meant as that, call it 'notes'."
-            )
-    if "card" not in columns.values():
-        raise InputError(f"{place}: the header has no column for the cards' names. Call it 'card' or 'name'.")
-    return columns
-
-
-def _cell_name(column: int, line: int) -> str:
-    letters = chr(ord("A") + column // 26 - 1) * (column >= 26) + chr(ord("A") + column % 26)
-    return f"{letters}{line}"
 
 
 def _count_in(text: str) -> int | None:
@@ -110,30 +53,40 @@ def _count_in(text: str) -> int | None:
 
 
 class _Reader:
-    def __init__(self, deck: Deck, header: list[str], columns: dict[int, str]) -> None:
-        self.deck, self.header, self.columns = deck, header, columns
+    def __init__(self, deck: Deck, sheet: Sheet, start: int, columns: dict[int, str]) -> None:
+        """`start` is the index of the header."""
+        self.deck, self.sheet, self.columns = deck, sheet, columns
+        self.header, self.rows = sheet.rows[start][1], deck_rows(sheet, sheet.rows[start + 1 :], columns)
         self.has_counts = "count" in columns.values()
         self.notes: set[int] = set()
+        self._cells = dict(sheet.rows)
+        self._to_leave_out = (
+            f"To leave the card out, {'give it a count of 0' if self.has_counts else 'delete its row'}."
+        )
+        self._begins_with_a_heading = False
         self._names: dict[str, str] = {}  # by their small letters
         self._singles: set[str] = set()  # the cards whose every row is one copy
         self._sums = [0]  # of the counts in each section so far
 
-    def _keys(self, line: int, cells: list[str]) -> dict[str, str]:
-        card = {}
-        for column, cell in enumerate(cells):
-            if (key := self.columns.get(column)) is None or not cell:
-                continue
-            if isinstance(cell, Date):
-                raise InputError(
-                    f"{self.deck.source}, cell {_cell_name(column, line)}: the {key} has become the date or time "
-                    f"{cell}. Give the cell the format Text or Number, and type it again."
-                )
-            cell = cell if key == "card" else unicodedata.normalize("NFKC", cell)  # as a Japanese keyboard's digits
-            if key == "count":
-                card[key] = "0" if _DASHES.fullmatch(cell) else re.sub(r"(?i)^[x×] ?(?=\d)|(?<=\d) ?[x×]$", "", cell)
-            elif key == "card" or not _DASHES.fullmatch(cell):
-                card[key] = cell
-        return card
+    def _text_at(self, position: Position) -> str:
+        line, column = position
+        return self._cells[line][column] if column < len(self._cells[line]) else ""
+
+    def _is_merged_across_keys(self, position: Position) -> bool:
+        last = self.sheet.marks.merged.get(position, position)[1]
+        return any(position[1] < column <= last for column in self.columns)
+
+    def _is_the_header(self, row: Row) -> bool:
+        given = [column for column in self.columns if self._text_at((row.line, column))]
+        return len(given) > 1 and all(spelt(row.cells[column]) == spelt(self.header[column]) for column in given)
+
+    def _is_a_comment(self, row: Row) -> bool:
+        first = row.filled[0]
+        if not first.startswith(_COMMENT_SIGNS):
+            return False
+        if self.has_counts:
+            return _count_in(row.values.get("count", "")) is None
+        return len(row.values) < 2 or first[1:2] in " #/"
 
     def _is_total(self, line: int, card: dict[str, str]) -> bool:
         """One that is called so must add up. One with no name is a total only if it does. It may sum other columns."""
@@ -144,18 +97,64 @@ class _Reader:
             raise InputError(f"{self.deck.place(line)}: the total is {total}, but the cards above add up to {sums[0]}.")
         return total in sums and bool(_TOTAL.fullmatch(card.get("card", "total")))
 
-    def _what_else(self, line: int, cells: list[str], card: dict[str, str]) -> str:
+    def _is_a_heading(self, row: Row, following: Row | None) -> bool:
+        """Of a row with one word or phrase. Where nothing sets it apart, it may be a card that is half typed."""
+        if not row.values or self._is_merged_across_keys((row.line, row.first_column)):
+            return True
+        if not re.search(r"[^\W_]", row.filled[0]):  # a rule of dashes or stars
+            return True
+        if "card" not in row.values and row.first_column != min(self.columns):
+            return False
+        is_above_a_header = following is not None and self._is_the_header(following)
+        return row.follows_a_gap or self._begins_with_a_heading or not self.deck.cards or is_above_a_header
+
+    def _what_else(self, row: Row, following: Row | None) -> str | None:
         """What a row is, if it is no card."""
-        first, *rest = filter(None, cells)
-        if first.startswith(("#", "//")) and (not self.has_counts or _count_in(card.get("count", "")) is None):
-            return "a comment" * (self.has_counts or len(card) < 2 or first[1:2] in " #/")
-        if [*map(_spelt, cells)] == [*map(_spelt, self.header)]:
+        if self._is_a_comment(row):
+            return "a comment"
+        if self._is_the_header(row):
             return "the header again"
-        if self._is_total(line, card):
+        if self._is_total(row.line, row.values):
             return "a total, which adds up"
-        if not rest and ("card" in card or _count_in(first) is None):
-            return "a heading"
-        return "notes" * (not card)
+        is_one_phrase = len(row.filled) == 1 and len(row.values) < 2
+        if is_one_phrase and ("card" in row.values or _count_in(row.filled[0]) is None):
+            if self._is_a_heading(row, following):
+                self._begins_with_a_heading |= not self.deck.cards
+                return "a heading"
+            raise self.sheet.refusal(
+                (row.line, row.first_column),
+                f"{quoted(row.filled[0])} stands alone in its row. "
+                "If it is a card, fill in the rest. If it is a heading, put an empty row above it.",
+            )
+        return None if row.values else "notes"
+
+    def _check_not_commented_out(self, row: Row) -> None:
+        first, column = row.filled[0], row.first_column
+        if not first.startswith(_COMMENT_SIGNS):
+            return
+        # "#1 fan" is a name, unless others in its column begin with a bare number.
+        if re.match(r"#\d", first) and not any(self._text_at((each.line, column))[:1].isdigit() for each in self.rows):
+            if self.columns.get(column) == "card":
+                log.warning(
+                    "%s: %s is played as a card. %s", self.deck.place(row.line), quoted(first), self._to_leave_out
+                )
+            return
+        raise self.sheet.refusal(
+            (row.line, column),
+            f"{quoted(first)} looks commented out. {self._to_leave_out} To keep it, take the sign off.",
+        )
+
+    def _check_in_play(self, row: Row) -> None:
+        """Refuse a card that may be meant to be left out, or whose cells can be read in two ways."""
+        self._check_not_commented_out(row)
+        for position in row.positions:
+            # The lower lines of a merged cell only repeat it.
+            if (text := self._text_at(position)) and self.sheet.marks.merged.get(position, position)[0] == position[0]:
+                self.sheet.check_shown(position, quoted(text), self._to_leave_out)
+                if self._is_merged_across_keys(position) and re.fullmatch(r"[-+]?\d+", text):
+                    raise self.sheet.refusal(
+                        position, f"{text} is merged across columns. Unmerge it, and type it in each that it is for."
+                    )
 
     def _add(self, line: int, name: str, card: dict[str, str]) -> None:
         deck, place = self.deck, self.deck.place(line)
@@ -163,10 +162,6 @@ class _Reader:
             raise InputError(f"{place}: the card has no name.")
         if "count" not in card:
             raise InputError(f"{place}: the count of {quoted(name)} is empty. Fill it in; 0 leaves the card out.")
-        if name.startswith(("#", "//")) and _count_in(card["count"]):
-            log.warning(
-                "%s: %s is played as a card. To leave it out, give it a count of 0 or delete it.", place, quoted(name)
-            )
         if _count_in(card["count"]) == 0:
             deck.passed_over.append((line, name, "a card with no copies"))
         self._sums[-1] += _count_in(card["count"]) or 0
@@ -182,16 +177,25 @@ class _Reader:
         if len(deck.cards) > 4 * MAX_CARD_KINDS:  # Rows with a count of 0 do not count towards the limit.
             raise InputError(f"{place}: too many kinds of card; the limit is {MAX_CARD_KINDS}.")
 
-    def read(self, line: int, cells: list[str]) -> None:
-        card = self._keys(line, cells)
-        if what := self._what_else(line, cells, card):
-            self.deck.passed_over.append((line, ", ".join(filter(None, cells)), what))
-            self._sums += [0] * (what.startswith(("a heading", "a total")) and self._sums[-1] > 0)
+    def _read_row(self, row: Row, following: Row | None) -> None:
+        card = row.values
+        for position in row.positions:
+            self.sheet.check_formula(position, self._text_at(position))
+        if what := self._what_else(row, following):
+            self.deck.passed_over.append((row.line, ", ".join(row.filled), what))
+            if what.startswith(("a heading", "a total")) and self._sums[-1] > 0:
+                self._sums.append(0)
             return
-        if any(cells[len(self.header) :]):
-            raise InputError(f"{self.deck.place(line)}: there are more cells than the header has columns.")
-        self.notes.update(column for column, cell in enumerate(cells) if cell and column not in self.columns)
-        self._add(line, card.pop("card", ""), card if self.has_counts else {"count": "1", **card})
+        if any(row.cells[len(self.header) :]):
+            raise InputError(f"{self.deck.place(row.line)}: there are more cells than the header has columns.")
+        if _count_in(card.get("count", "")) != 0:
+            self._check_in_play(row)
+        self.notes.update(column for column, cell in enumerate(row.cells) if cell and column not in self.columns)
+        self._add(row.line, card.pop("card", ""), card if self.has_counts else {"count": "1", **card})
+
+    def read(self) -> None:
+        for row, following in zip_longest(self.rows, self.rows[1:]):
+            self._read_row(row, following)
 
 
 def _check_counts(deck: Deck, place: str) -> None:
@@ -202,7 +206,7 @@ def _check_counts(deck: Deck, place: str) -> None:
         raise InputError(
             f"{place}: there is no column for the counts, and no card has two rows. Call it 'count', 'qty' or 'copies'."
         )
-    if _spelt(heading or "") not in ("#", "num") or not 2 < len(set(counts)) == len(counts):
+    if spelt(heading or "") not in ("#", "num") or not 2 < len(set(counts)) == len(counts):
         return
     doubt = f"{place}: the column {heading!r} may only number the cards. If it counts the copies, call it 'count'."
     if set(counts) == {str(row + 1) for row in range(len(counts))}:
@@ -215,22 +219,27 @@ def _check_counts(deck: Deck, place: str) -> None:
 def read_deck(source: Source, card_keys: Sequence[str]) -> Deck:
     keys = ["card", *card_keys]
     sheet = _sheet_of(source, keys)
-    if (start := _header_in(sheet.rows, keys)[1]) < 0:
+    if (start := header_in(sheet.rows, keys)[1]) < 0:
         raise InputError(f"{sheet.source}: no header row found. The columns are {listed(keys)}.")
     deck, (header_line, header) = Deck(sheet.source), sheet.rows[start]
-    columns = _read_header(header, deck.place(header_line), keys)
+    columns = read_header(header, deck.place(header_line), keys)
+    for column, cell in enumerate(header):
+        sheet.check_formula((header_line, column), cell)
+        if column in columns and (header_line, column) in sheet.marks.struck:
+            raise sheet.refusal(
+                (header_line, column),
+                f"{quoted(cell)} is struck through. To leave the column out, delete it. To keep it, take the line off.",
+            )
     deck.columns = [(cell, columns.get(column, "notes")) for column, cell in enumerate(header) if cell]
     deck.passed_over = [
         (line, ", ".join(filter(None, cells)), "a title") for line, cells in sheet.rows[:start] if any(cells)
     ]
-    reader = _Reader(deck, header, columns)
-    for line, cells in sheet.rows[start + 1 :]:
-        if any(cells):
-            reader.read(line, cells)
+    reader = _Reader(deck, sheet, start, columns)
+    reader.read()
     _check_counts(deck, deck.place(header_line))
     for column in sorted(reader.notes):
-        word = _spelt(header[column])
-        beside = f", as {_OTHER_NAMES[word]!r} has a column of its own" if _OTHER_NAMES.get(word) in keys else ""
+        word = spelt(header[column])
+        beside = f", as {OTHER_NAMES[word]!r} has a column of its own" if OTHER_NAMES.get(word) in keys else ""
         if word not in ("note", "notes"):
             log.warning(
                 "%s: column %d (%s) is read as notes%s.", deck.source, column + 1, quoted(header[column]), beside

@@ -4,8 +4,9 @@ import logging
 from dataclasses import dataclass
 
 from sim.common.errors import InputError, quoted
-from sim.rules.sheets import SEPARATORS, Rows, Source, check_quotes, is_workbook, split, workbook_sheet
+from sim.rules.sheets import SEPARATORS, Rows, Sheet, Source, check_quotes, split
 from sim.rules.text import read_text
+from sim.rules.workbooks.reading import is_workbook, workbook_sheet
 
 log = logging.getLogger("insidelane")
 Cell = tuple[int, int, str]  # line, column, text
@@ -77,9 +78,25 @@ def grid_from_text(text: str, source: str, symbols: str, first_line: int = 1, ti
     return _grid(_without_title(rows, source, symbols) if titled else rows, source, symbols)
 
 
-def grid_from_sheet(sheet: Rows, source: str, symbols: str) -> Grid:
+def _filled_cells(sheet: Sheet, line: int, texts: list[str], symbols: str) -> list[Cell]:
+    """A merged symbol fills every cell that it covers."""
+    cells = []
+    for first, text in enumerate(texts):
+        sheet.check_formula((line, first), text)  # Wherever it stands, as it may be meant to give a symbol.
+        if _symbol(text, symbols):
+            sheet.check_shown((line, first), "this part of the board", "To leave it out, delete it.")
+            for column in range(first, sheet.marks.merged.get((line, first), (line, first))[1] + 1):
+                if column in sheet.marks.hidden_columns:
+                    raise sheet.refusal((line, column), "this column of the board is hidden. Show it, or delete it.")
+                cells.append((line, column + 1, text))
+        elif text:
+            cells.append((line, first + 1, text))
+    return cells
+
+
+def grid_from_sheet(sheet: Sheet, symbols: str) -> Grid:
     """One symbol a cell. Columns with no symbol at all are margins, row numbers or notes."""
-    filled = [[(line, column, text) for column, text in enumerate(cells, 1) if text] for line, cells in sheet]
+    source, filled = sheet.source, [_filled_cells(sheet, line, texts, symbols) for line, texts in sheet.rows]
     filled = _without_title([row for row in filled if row], source, symbols)
     used = {column for row in filled for _, column, text in row if _symbol(text, symbols)}
     seen = {column for row in filled for _, column, _ in row}
@@ -103,9 +120,8 @@ def read_board(source: Source, symbols: str) -> Grid:
         return bool(cells) and _mostly_symbols(cells, symbols)
 
     if is_workbook(source):
-        sheet = workbook_sheet(source, "board", is_a_board)
-        return grid_from_sheet(sheet.rows, sheet.source, symbols)
-    path, text = source.path, read_text(source.path, source.encoding)
+        return grid_from_sheet(workbook_sheet(source, "board", is_a_board), symbols)
+    path, text = source.path, read_text(source.path, encoding=source.encoding)
     separator = max(SEPARATORS, key=text.count)
     if path.suffix.lower() not in (".csv", ".tsv") and separator == "\t":
         separator = ""  # In a text file a tab is a blank like any other.
@@ -113,5 +129,5 @@ def read_board(source: Source, symbols: str) -> Grid:
     if separator and 2 * sum(separator in line for line in lines) > len(lines):
         rows = split(text, separator, path)
         check_quotes(text, separator, rows, path)
-        return grid_from_sheet(rows, str(path), symbols)
+        return grid_from_sheet(Sheet(str(path), rows), symbols)
     return grid_from_text(text.replace('"', " "), str(path), symbols, titled=True)

@@ -11,45 +11,53 @@ from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_FILE_BYTES
 
 log = logging.getLogger("insidelane")
-# Left to guess among all encodings, chardet garbles short Western files.
+# Given any further choice, even Windows-1251 alone, chardet garbles short Western files.
 _UNICODE, _USUAL = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"], "cp1252"
 _BACKSLASH = (
     r" A backslash has a meaning of its own in double quotes: write C:/Users/me, or 'C:\Users\me' in single quotes."
 )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file.")
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        hint = _BACKSLASH * bool(re.search("[\b\t\n\f\r]", str(path)))
+        hint = _BACKSLASH if re.search("[\b\t\n\f\r]", str(path)) else ""
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.{hint}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of 1 MB.")
+    if len(raw) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB.")
     return raw
 
 
-def read_text(path: Path, encoding: str | None = None, *, warn: bool = True) -> str:
-    """The file's text with plain line ends. `encoding` is for a file that is not in Unicode."""
+def _not_text(path: Path, encoding: str | None) -> InputError:
+    if encoding:
+        return InputError(f"{path} is not text in {encoding}. Correct `encoding`, or take it out if this is UTF-8.")
+    return InputError(f"{path} is not a text file, or not in a usual encoding. Save it as UTF-8.")
+
+
+def read_text(path: Path, usual: str | None = None, *, encoding: str | None = None, warn: bool = True) -> str:
+    """The file's text with plain line ends. It is in `encoding` if that is given, and else in Unicode or `usual`."""
     import chardet
 
-    raw, known = read_bytes(path), [*_UNICODE, encoding or _USUAL]
+    raw, named, known = read_bytes(path), encoding or usual, [*_UNICODE, usual or _USUAL]
     try:
-        found = chardet.detect(
-            raw, max_bytes=MAX_FILE_BYTES, compat_names=False, include_encodings=known, no_match_encoding=known[-1]
+        read_as = (
+            encoding
+            or chardet.detect(
+                raw, max_bytes=MAX_FILE_BYTES, compat_names=False, include_encodings=known, no_match_encoding=known[-1]
+            )["encoding"]
         )
-    except ValueError:
-        raise InputError(f'encoding cannot be {quoted(encoding)}. Give a name such as "windows-1251".') from None
-    try:
-        text = raw.decode(found["encoding"] or "utf-8")
+        text = raw.decode(read_as or "utf-8")
     except UnicodeError:
-        text = "\0"
+        raise _not_text(path, named) from None
+    except (LookupError, ValueError):
+        raise InputError(f'encoding cannot be {quoted(named)}. Give a name such as "windows-1251".') from None
     if "\0" in text:
-        raise InputError(f"{path} is not a text file, or not in {encoding or 'a usual encoding'}. Save it as UTF-8.")
-    if warn and not encoding and found["encoding"] == _USUAL and (word := re.search(r"\w*[^\0-\x7f]+\w*", text)):
+        raise _not_text(path, named)
+    if warn and not named and read_as == _USUAL and (word := re.search(r"\w*[^\0-\x7f]+\w*", text)):
         log.warning(
             "%s is read as Windows-1252, which gives %s. If that is wrong, save it as UTF-8, or put a line such as "
             'encoding = "windows-1251" at the top of the rules file.',

@@ -15,7 +15,12 @@ ROOT = Path(__file__).parents[2]
 HOME = ROOT / ".platforms"
 UV = [sys.executable, "-m", "uv", "--quiet"]
 TOOLS = ["pytest", "hypothesis"]
-CHECKS = ["tests/release/test_rows.py", "tests/sim/rules/test_sheets.py", "tests/test_machines.py"]
+CHECKS = [
+    "tests/release/test_rows.py",
+    "tests/sim/rules/test_sheets.py",
+    "tests/sim/rules/test_workbooks.py",
+    "tests/test_machines.py",
+]
 CLUSTERS = ["tests/sim/runs/test_cluster.py::test_a_cluster_of_other_versions_is_refused_and_its_workers_live"]
 
 
@@ -85,7 +90,7 @@ def windows():
 
 def passes(name):
     python, settings = PLATFORMS[name]()
-    checks = [*CHECKS, *CLUSTERS * ("OTHER_PYTHONS" in settings)]
+    checks = CHECKS + CLUSTERS if "OTHER_PYTHONS" in settings else CHECKS
     line = [*python, "-m", "pytest", "-q", "--tb=short", "--import-mode=importlib", "-p", "no:cacheprovider", *checks]
     # Through pipes, which Wine's Python needs when there is no console.
     done = subprocess.run(line, cwd=HOME / "checks", env=os.environ | settings, input=b"", capture_output=True)

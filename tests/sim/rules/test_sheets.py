@@ -1,7 +1,6 @@
 """Decks as designers keep them, in CSV files and workbooks."""
 
 import datetime
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -52,6 +51,11 @@ KEPT_AS = {
     "wide digits": CLEAN.replace("12", "\uff11\uff12"),
     "a total with no name": CLEAN + ",17,,,\n",
     "subtotals": CLEAN.replace("Oil", "Subtotal,12\nOil") + "Subtotal,5\nTotal:,17\n",
+    "scientific numbers": CLEAN.replace("12", "1.20E+01").replace(",3,", ",3E+00,").replace("-1", "-1e0"),
+    "a heading after an empty row": CLEAN.replace("Oil", ",,,,\nHarmful cards,,,,\nOil"),
+    "headings from the start": CLEAN.replace("Gear", "Good\nGear").replace("Oil", "Bad\nOil"),
+    "a rule of dashes": CLEAN.replace("Oil", "-----\nOil"),
+    "commented out, with no copies": CLEAN + "#Turbo,0,powerup,2,\n",
     "comments": CLEAN.replace("Oil", "# nasty, and so, I think, rare, or it should be, surely\n// too\nOil"),
     "headings": CLEAN.replace("Oil", "Harmful cards,,,,\ncard,count,kind,dv,spin\nOil"),
     **{f"dash {dash}": CLEAN.replace(",,", f",{dash},") + f"Spare,{dash},powerup,1,\n" for dash in "-–—−"},
@@ -76,6 +80,19 @@ def test_a_deck_reads_the_same_however_it_is_kept(form):
         (CLEAN.replace("spin\n", "spin,notes\n").replace("1,\n", '1,,"Floor it\n'), r"line 2: a quote .* not closed"),
         (CLEAN.replace("spin\n", "spin,notes\n").replace("true", 'true,"Slip'), r"line 3: a quote .* not closed"),
         (CLEAN.replace("Plugs", '"Plugs'), r"line 4: a quote .* not closed"),
+        (CLEAN.replace("Oil", "Flat,,,,\nOil"), "cell A3: 'Flat' stands alone .* fill in the rest.* empty row above"),
+        (CLEAN + "\nSpares\nNut,1,powerup,1\nFlat\n", "cell A8: 'Flat' stands alone"),
+        (CLEAN + ",,whammy\n", "cell C5: 'whammy' stands alone"),
+        ("card,kind,dv\nGear,powerup,1\nGear,powerup,1\nFlat\n", "cell A4: 'Flat' stands alone"),
+        (CLEAN.replace("Oil", "#Oil"), "cell A3: '#Oil' looks commented out.* count of 0"),
+        (CLEAN.replace("Oil", "// Oil"), "cell A3: '// Oil' looks commented out"),
+        (CLEAN.replace("Gear", "1 up").replace("Oil", "#2 down"), "cell A3: '#2 down' looks commented out"),
+        (",card,count,kind,dv\n,Gear,12,powerup,1\n#,Nut,2,powerup,1\n", "cell A3: '#' looks commented out"),
+        ("card,kind,dv\nGear,powerup,1\n#Gear,powerup,1\n", "cell A3: .* commented out.* delete its row"),
+        (CLEAN + "#REF!,#REF!,#REF!,,\n", "cell A5: the formula shows the error #REF!"),
+        (CLEAN.replace("Oil", "#NV"), "cell A3: the formula shows the error #NV"),
+        (CLEAN.replace("spin", "#REF!"), "cell E1: the formula shows the error #REF!"),
+        (CLEAN.replace("12", "1.25E+01"), "count must be a whole number"),
         (CLEAN + "Total,18\n", "line 5: the total is 18, but the cards above add up to 17"),
         (CLEAN.replace("count", "#").replace("spin", "Qty"), "'#' and 'Qty' could both be 'count'"),
         ("#,Name,kind,dv\n1,a,powerup,1\n2,b,powerup,1\n3,c,powerup,1\n", "'#' may only number the cards"),
@@ -111,11 +128,30 @@ def test_a_file_that_is_not_unicode_is_warned_of_until_its_encoding_is_named(cap
     russian = CLEAN.replace("Oil", "Занос")
     assert "Занос" not in cards_in(russian, encoding="cp1251") and "is read as Windows-1252" in caplog.text
     caplog.clear()
-    for saved_as in ("cp1251", "utf-8", "utf-16"):
-        assert "Занос" in cards_in(russian, 'encoding = "windows-1251"', encoding=saved_as)
+    assert "Занос" in cards_in(russian, 'encoding = "windows-1251"', encoding="cp1251")
     Path("own.toml").write_text('extends = "fast111"\nencoding = "cp1251"\nname = "Гонка"', "cp1251")
     assert load_rules("own.toml").name == "Гонка" and not caplog.text
     assert "encoding cannot be 'klingon'" in refusal(f"check {rules_naming('encoding = ' + repr('klingon'))}")
+
+
+def test_an_encoding_is_obeyed_even_where_the_bytes_would_pass_for_utf_8():
+    assert "十".encode("gbk").decode("utf-8") != "十"
+    assert list(cards_in(CLEAN.replace("Oil", "十"), 'encoding = "gbk"', encoding="gbk")) == ["Gear", "十", "Plugs"]
+    with pytest.raises(InputError, match=r"not text in windows-1251\. Correct `encoding`"):
+        cards_in(CLEAN, 'encoding = "windows-1251"', encoding="utf-16")
+
+
+def test_a_rules_file_in_utf_8_may_name_another_encoding_for_its_sheets():
+    lines = 'encoding = "windows-1251"', "[cards]", '"Занос" = { count = 7 }'
+    assert cards_in(CLEAN.replace("Oil", "Занос"), *lines, encoding="cp1251")["Занос"]["count"] == 7
+
+
+@pytest.mark.parametrize(
+    "names", [("Réservoir", "Año", "Ärger"), ("Avería", "½", "Crevé"), ("Ölspur", "Più", "Straße")]
+)
+def test_short_western_files_from_excel_read_right(names):
+    sheet = "card,count,kind,dv\n" + "".join(f"{name},12,powerup,1\n" for name in names)
+    assert tuple(cards_in(sheet, encoding="cp1252")) == names
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
@@ -141,36 +177,12 @@ def test_a_cell_that_became_a_date_is_refused_by_name_unless_it_is_a_note():
     assert "sheet 'Cards', cell A5: the card has become the date or time 2024-01-02" in refusal(f"check {rules}")
 
 
-def test_a_workbook_that_is_damaged_or_unpacks_to_too_much():
-    rules = rules_naming("deck = 'box.xlsx'")
-    save_workbook(Cards=ROWS)
-    with zipfile.ZipFile("box.xlsx", "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/media/art.bmp", bytes(11_000_000))
-    assert "unpacks to more than the limit" in refusal(f"check {rules}")
-    Path("box.xlsx").write_bytes(Path("box.xlsx").read_bytes()[:3000])
-    assert "cannot be read as a workbook" in refusal(f"check {rules}")
-
-
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_new_rules_writes_a_workbook_that_gives_the_built_in_rules(game):
     run(f"new rules {game} box/my.xlsx")
     assert load_rules("box/my.toml") == load_rules(game)
     Path("box/my.xlsx").unlink()
     assert "my.toml already exists" in refusal(f"new rules {game} box/my.xlsx")
-
-
-@pytest.mark.parametrize("saved", ["#N/A", 0])
-def test_a_formula_with_no_true_value_is_warned_of(saved, caplog):
-    with Workbook("box.xlsx") as book:
-        sheet = book.add_worksheet()
-        for line, cells in enumerate(ROWS):
-            sheet.write_row(line, 0, cells)
-        sheet.write_formula("D3", "=VLOOKUP(A3,X1:Y9,2,0)", None, saved)
-    load_rules(rules_naming("deck = 'box.xlsx'"))
-    assert "has a formula in cell D3" in caplog.text
-    caplog.clear()
-    load_rules("formula-c", {"deck": str(WORKBOOKS / "box.xlsx")})
-    assert not caplog.text
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows():

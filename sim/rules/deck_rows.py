@@ -1,0 +1,94 @@
+"""The rows under a deck's header, with their cells tidied and the lines of a merged card joined."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sim.common.errors import quoted
+from sim.rules.sheets import Date, Position, Rows, Sheet
+
+_DASHES = re.compile("[-\u2010-\u2015\u2212\uff0d]+")
+_SCIENTIFIC = re.compile(r"[-+]?[0-9]{1,9}([.,][0-9]{1,18})?E[-+]?[0-9]{1,2}", re.IGNORECASE)
+
+
+@dataclass
+class Row:
+    line: int
+    cells: list[str]
+    values: dict[str, str]  # the filled cells, by key
+    positions: list[Position]  # of every cell under a key, filled or not
+    follows_a_gap: bool
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def first_column(self) -> int:
+        return next((column for column, cell in enumerate(self.cells) if cell), 0)
+
+
+def _tidied(key: str, cell: str) -> str:
+    if key == "card":
+        return cell
+    cell = unicodedata.normalize("NFKC", cell)  # as a Japanese keyboard's digits
+    if _DASHES.fullmatch(cell):
+        return "0" if key == "count" else ""
+    if _SCIENTIFIC.fullmatch(cell) and (number := Decimal(cell.replace(",", "."))) == int(number):
+        return str(int(number))
+    return re.sub(r"(?i)^[x×] ?(?=\d)|(?<=\d) ?[x×]$", "", cell) if key == "count" else cell
+
+
+def _values(sheet: Sheet, line: int, cells: list[str], columns: dict[int, str]) -> dict[str, str]:
+    values = {}
+    for column, key in columns.items():
+        cell = cells[column] if column < len(cells) else ""
+        if isinstance(cell, Date):
+            raise sheet.refusal(
+                (line, column),
+                f"the {key} has become the date or time {cell}. "
+                "Give the cell the format Text or Number, and type it again.",
+            )
+        if value := _tidied(key, cell):
+            values[key] = value
+    return values
+
+
+def _top_line(sheet: Sheet, position: Position) -> int:
+    return sheet.marks.merged.get(position, position)[0]
+
+
+def _join(sheet: Sheet, row: Row, below: Row, columns: dict[int, str]) -> None:
+    """Add to a card a further line that its name is merged over."""
+    for column, key in columns.items():
+        if key not in below.values or _top_line(sheet, (below.line, column)) < below.line:
+            continue
+        # Where a line may stand for a copy, a value that is typed again may mean a second copy.
+        may_be_a_copy = key == "count" or "count" not in columns.values()
+        if key in row.values and (may_be_a_copy or row.values[key].casefold() != below.values[key].casefold()):
+            raise sheet.refusal(
+                (below.line, column),
+                f"{quoted(row.values['card'])} is merged over several rows, so it is one card, but its {key} is given "
+                "twice. Empty this cell, or unmerge the name and type it in each row.",
+            )
+        row.values[key] = below.values[key]
+    row.positions += below.positions
+
+
+def deck_rows(sheet: Sheet, lines: Rows, columns: dict[int, str]) -> list[Row]:
+    """Those that are not empty."""
+    names = next(column for column, key in columns.items() if key == "card")
+    rows, follows_a_gap = list[Row](), False
+    for line, cells in lines:
+        positions = [(line, column) for column in columns]
+        if not any(cells) and sheet.marks.unworked.isdisjoint(positions):
+            follows_a_gap = True
+            continue
+        row = Row(line, cells, _values(sheet, line, cells, columns), positions, follows_a_gap)
+        follows_a_gap = False
+        if rows and _top_line(sheet, (line, names)) == rows[-1].line:
+            _join(sheet, rows[-1], row, columns)
+        else:
+            rows.append(row)
+    return rows

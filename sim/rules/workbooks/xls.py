@@ -1,0 +1,39 @@
+"""Excel's old .xls files, through xlrd. It reports neither formulas nor what a filter lets through."""
+
+from io import StringIO
+
+import xlrd
+
+from sim.rules.workbooks.page import Page
+
+
+class Book:
+    def __init__(self, content: bytes) -> None:
+        self._book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, ragged_rows=True, logfile=StringIO()
+        )
+        self.is_shown = {sheet.name: sheet.visibility == 0 for sheet in self._book.sheets()}
+
+    def _value(self, cell: xlrd.sheet.Cell) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(cell.value, self._book.datemode)
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    def _is_struck(self, sheet: xlrd.sheet.Sheet, row: int, column: int) -> bool:
+        runs = sheet.rich_text_runlist_map.get((row, column), [])
+        fonts = {0: self._book.xf_list[sheet.cell_xf_index(row, column)].font_index, **dict(runs)}  # by first letter
+        return any(self._book.font_list[font].struck_out for font in fonts.values())
+
+    def fill(self, name: str, page: Page) -> None:
+        sheet = self._book.sheet_by_name(name)
+        for row in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(row)):
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    page.put_error((row + 1, column), xlrd.error_text_from_code.get(cell.value, "#N/A"))
+                elif cell.value != "":
+                    page.put((row + 1, column), self._value(cell), self._is_struck(sheet, row, column))
+        for top, below, left, beyond in sheet.merged_cells:
+            page.merge((top + 1, left), (below, beyond - 1))
+        page.marks.hidden_lines = {row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden}
+        page.marks.hidden_columns = {column for column, about in sheet.colinfo_map.items() if about.hidden}
+        page.marks.tells_of_filters = False
