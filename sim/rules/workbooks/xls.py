@@ -3,12 +3,27 @@
 from io import StringIO
 
 import xlrd
+from xlrd.compdoc import CompDoc, CompDocError
 
 from sim.rules.workbooks.page import Page
 
 
+def _check_sectors(content: bytes) -> None:
+    """Where the sectors of a small damaged file lead round in a circle, xlrd follows them until memory runs out."""
+    container = CompDoc(content, logfile=StringIO())
+    for entry in container.dirlist:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < container.min_size_std_stream:
+            sector, seen = entry.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise CompDocError("the sectors form a circle")
+                seen.add(sector)
+                sector = container.SSAT[sector]
+
+
 class Book:
     def __init__(self, content: bytes) -> None:
+        _check_sectors(content)
         self._book = xlrd.open_workbook(
             file_contents=content, formatting_info=True, ragged_rows=True, logfile=StringIO()
         )

@@ -194,3 +194,11 @@ def test_a_workbook_with_a_damaged_part_gets_a_sentence(ending, part):
         for name in source.namelist():
             damaged.writestr(name, source.read(name)[:-200] if name == part else source.read(name))
     assert "cannot be read as a workbook" in refusal(f"check formula-c --set deck=box.{ending}")
+
+
+def test_an_xls_file_whose_sectors_form_a_circle_gets_a_sentence():
+    content = bytearray((WORKBOOKS / "box.xls").read_bytes())
+    assert content[1704] == 43  # the sector that follows sector 42
+    content[1704] = 14
+    Path("box.xls").write_bytes(content)
+    assert "cannot be read as a workbook" in refusal("check formula-c --set deck=box.xls")
