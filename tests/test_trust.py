@@ -32,7 +32,7 @@ Path("ran").touch()
 def mine(race, option, params):
     return -float(option.space)
 """
-POSITION = 'rules = "{}"\nseat = 1\nso_far = ["draws move-1"]\ncars = [{{ row = 4, lane = 1 }}, {{ row = 6, lane = 1 }}]'
+POSITION = (
     'rules = "{}"\nseat = 1\nso_far = ["draws move-1"]\n[[cars]]\nrow = 4\nlane = 1\n[[cars]]\nrow = 6\nlane = 1\n'
 )
 SMALL = "-s greedy -n 40 --seed 1 --no-report"
