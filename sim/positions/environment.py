@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from sim.common.errors import InputError, quoted
 from sim.common.words import listed
+from sim.engine.pieces import Pieces
 from sim.engine.schema import Rules
 from sim.engine.steward.wording import Answer
 from sim.engine.steward_state import MAX_OFFERS
@@ -22,19 +23,23 @@ _LARGEST = 10**7
 class Environment(AECEnv):
     """The winner's reward is 1, and every other is 0. A game that reaches max_turns is truncated."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "insidelane_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "insidelane_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise InputError(f'The only render_mode is "ansi", not {quoted(render_mode)}.')
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f'The render_mode must be "ansi" or "human", not {quoted(render_mode)}.')
         self.rules, self.render_mode, self._next_seed = rules, render_mode, secrets.randbelow(10**9)
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self.position: Position = new_game(rules, 0)
         self._decisions = [each.name.lower().replace("_", " ") for each in game_named(rules.game).decisions]
         self._decisions += rules.in_force
         with staged(self.position) as shared:
-            self._pieces, self._own_actions = shared.pieces, shared.pieces.action_count()
+            self._own_actions = shared.pieces.action_count()
         asks = any(rule.declared.calls & {"choose", "agrees"} for rule in rules.in_force.values())
         # A house rule's answers are cards, cars, spaces or small numbers, and come last, from NOBODY on.
         self._action_count = self._own_actions + asks * (
@@ -51,6 +56,12 @@ class Environment(AECEnv):
             for agent in self.possible_agents
         }
 
+    @property
+    def _pieces(self) -> Pieces:
+        """Not an attribute: it points into compiled state, which cannot be copied or pickled."""
+        with staged(self.position) as shared:
+            return shared.pieces
+
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
 
@@ -58,13 +69,13 @@ class Environment(AECEnv):
         return self.action_spaces[agent]
 
     def _numbers(self, seat: int) -> list[float]:
-        view = self.position.view(seat)
+        view, pieces = self.position.view(seat), self._pieces
         return [
             seat,
             view["turn"],
             *(view["decision"] == each for each in self._decisions),
-            *self._pieces.observation(view),
-            *(self._pieces.keeping.observation(view, self._pieces.by_kind) if "house" in view else ()),
+            *pieces.observation(view),
+            *(pieces.keeping.observation(view, pieces.by_kind) if "house" in view else ()),
         ]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
@@ -72,23 +83,25 @@ class Environment(AECEnv):
         mask[self.actions] = seat == self.position.seat
         return {"observation": np.array(self._numbers(seat), np.float32), "action_mask": mask}
 
-    def _action_of(self, option: Any) -> int:
+    def _action_of(self, option: Any, pieces: Pieces) -> int:
         if not isinstance(option, Answer):
-            return self._pieces.action_of(option)
+            return pieces.action_of(option)
         if self._own_actions + option.number + 1 >= self._action_count:
             raise InputError(f"A house rule offers the answer {option.number}, which is too large for an action.")
         return self._own_actions + option.number + 1
 
     def _move_to(self, position: Position) -> None:
-        self.position = position
         with staged(position) as shared:
             options = [] if position.is_over else shared.narrator.options()
-            self.actions = [*map(self._action_of, options)]  # in the order of position.options
+            actions = [self._action_of(option, shared.pieces) for option in options]
+        self.position, self.actions = position, actions  # in the same order as its options
         self.agent_selection = self.possible_agents[position.seat or 0]
         self.rewards = {agent: float(seat == position.winner) for seat, agent in enumerate(self.agents)}
         self.terminations = dict.fromkeys(self.agents, position.winner is not None)
         self.truncations = dict.fromkeys(self.agents, position.is_over and position.winner is None)
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         """Without a seed, the game follows from the last seed that was given."""
@@ -113,10 +126,15 @@ class Environment(AECEnv):
             )
 
     def render(self) -> str | None:
+        """The position as text, which "human" prints and "ansi" returns."""
         if self.render_mode is None:
             return None
         options = (f"{action}: {option}" for action, option in zip(self.actions, self.position.options, strict=True))
-        return "\n".join([repr(self.position), *map(str, self.position.view()[self._pieces.cars]), *options])
+        text = "\n".join([repr(self.position), *map(str, self.position.view()[self._pieces.cars]), *options])
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
 
     def close(self) -> None:
         """It holds nothing that needs closing."""

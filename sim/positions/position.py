@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import os
 import secrets
 import threading
 from collections.abc import Iterator
@@ -30,6 +31,13 @@ class _Shared:
         self.stage, self.lock = Stage(rules), threading.Lock()
         self.narrator, self.pieces = narrator_of(rules, self.stage.state), pieces_of(rules, self.stage.state)
         self.standing_at: Moment | None = None
+
+    @contextmanager
+    def moving(self) -> Iterator[Stage]:
+        """The stage, to play on. If that raises or is interrupted, it is left standing at no position."""
+        with self.lock:
+            self.standing_at = None
+            yield self.stage
 
 
 _shared = functools.lru_cache(maxsize=16)(_Shared)
@@ -68,9 +76,8 @@ class Position:
         return self._described
 
     def _after(self, *choices: int) -> "Position":
-        shared = self._shared
-        with shared.lock:
-            return Position(shared, shared.stage.go_on(self._moment, *choices))
+        with self._shared.moving() as stage:
+            return Position(self._shared, stage.go_on(self._moment, *choices))
 
     def play(self, option: SupportsIndex) -> "Position":
         """The position after one of `options`, or its index. The same option always meets the same luck."""
@@ -95,7 +102,7 @@ class Position:
 
     def save(self, path: str | Path) -> Path:
         """As a position file, which holds every hand but not the order of the pile."""
-        return write_position(self.rules, self._moment, path)
+        return write_position(self.rules, self._moment, os.path.expanduser(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return position_at, (self.rules, self._moment)
@@ -120,6 +127,7 @@ def staged(position: Position) -> Iterator[_Shared]:
     shared = position._shared
     with shared.lock:
         if shared.standing_at is not position._moment:
+            shared.standing_at = None
             shared.stage.go_on(position._moment)
             shared.standing_at = position._moment
         yield shared
@@ -128,8 +136,8 @@ def staged(position: Position) -> Iterator[_Shared]:
 def position_at(rules: Rules, moment: Moment) -> Position:
     """Or at the first decision after it."""
     shared = _shared(rules)
-    with shared.lock:
-        return Position(shared, shared.stage.go_on(moment))
+    with shared.moving() as stage:
+        return Position(shared, stage.go_on(moment))
 
 
 def situation_of(position: Position) -> Situation:
@@ -142,8 +150,8 @@ def new_game(rules: RulesSource, seed: int | None = None) -> Position:
     if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}.")
     shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules))
-    with shared.lock:
-        return Position(shared, shared.stage.deal(int(seed)))
+    with shared.moving() as stage:
+        return Position(shared, stage.deal(int(seed)))
 
 
 def load_position(path: str | Path, seed: int = 0) -> Position:

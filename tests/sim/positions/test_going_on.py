@@ -150,3 +150,18 @@ def test_an_option_of_another_position_is_refused():
     with pytest.raises(sim.InputError, match="another position"):
         first.play(first.play(0).options[0])
     assert first.play(sim.new_game("fast111", 1).options[1]).view() == first.play(1).view()
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, sim.InputError])
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_a_position_is_the_same_after_play_has_failed(game, failure, monkeypatch):
+    def fail(*_):
+        raise failure("once the engine has moved")
+
+    other, position = sim.new_game(game, 2), sim.new_game(game, 1)
+    view = position.view()
+    for act in (lambda: position.play(1), lambda: sim.new_game(game, 3), other.view):
+        with monkeypatch.context() as patched, pytest.raises(failure):
+            patched.setattr(Stage, "_moment_reached", fail)
+            act()
+        assert position.view() == view

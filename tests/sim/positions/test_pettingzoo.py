@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 from collections import defaultdict
 
@@ -41,6 +43,31 @@ def test_each_option_has_a_number_of_its_own_which_always_means_the_same(game, s
     assert all(len(each) == 1 for each in meanings.values())
     assert list(env.rewards.values()) == [seat == position.winner for seat in range(rules.players)]
     assert set(env.truncations.values()) == {position.winner is None}
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("game", GAME_KEYS)
+def test_a_copy_plays_on_alike_and_apart(game, copied):
+    def seen_in_playing_on(env):
+        seen = []
+        for _ in range(10):
+            env.step(env.actions[-1])
+            seen.append(list(env.last()[0]["observation"]))
+        env.reset()
+        return [*seen, list(env.last()[0]["observation"])]
+
+    env = copied(sim.pettingzoo_env(game))
+    env.reset(1)
+    env.step(env.actions[0])
+    assert seen_in_playing_on(copied(env)) == seen_in_playing_on(env)
+
+
+def test_for_a_human_each_position_is_printed(capsys):
+    human, ansi = (sim.pettingzoo_env("fast111", mode) for mode in ("human", "ansi"))
+    for act in (lambda env: env.reset(1), lambda env: env.step(env.actions[0]), lambda env: env.render()):
+        assert act(human) is None
+        act(ansi)
+        assert capsys.readouterr().out == ansi.render() + "\n"
 
 
 def test_a_masked_action_is_refused():
