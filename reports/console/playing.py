@@ -1,5 +1,6 @@
 """People play a game at the terminal."""
 
+import sys
 from collections.abc import Sequence
 
 import sim
@@ -7,6 +8,7 @@ from reports.console.scenes import print_scene
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, say
 from reports.games.text_board import KEY
+from reports.stories.advise import remark_on
 from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
@@ -14,7 +16,7 @@ from sim.common.words import command_line
 from sim.games.registry import pieces_class, pieces_of
 from sim.matches.naming import found
 from sim.matches.simulator import compile_all
-from sim.positions.files import write_position
+from sim.positions.endings import LOSS, WIN
 from sim.positions.moves import Move, whole_move
 from sim.positions.position import position_at
 from sim.positions.scene import Scene, scene_of
@@ -32,9 +34,11 @@ class _Quit(Exception):
 
 
 def _ask(prompt: str) -> str:
+    if sys.stdin is None:  # It was closed before the program began.
+        raise _Quit
     try:
         return input(prompt).strip()
-    except EOFError:
+    except (EOFError, OSError):  # or it cannot be read, as under nohup
         raise _Quit from None
     except UnicodeError:
         return "?"
@@ -68,16 +72,16 @@ class _Table:
         with plug_ins_aside():
             advice = sim.advise(position_at(self.rules, situation.moment), seed=self.game.setup.seed)
         for row in advice.tables["options"][:_HINTS_SHOWN].itertuples():
-            remark = "best" if row.Index == 0 else "may be as good" if row.level_with_best else "worse"
-            say(
-                self.out,
-                f"{row.index + 1:>4}  {row.text}: wins {with_range(row.win_rate, row.low, row.high)}, {remark}",
-            )
+            rate = "" if row.certain in (WIN, LOSS) else f"wins {with_range(row.win_rate, row.low, row.high)}, "
+            say(self.out, f"{row.index + 1:>4}  {row.text}: {rate}{remark_on(row)}")
+        if advice.tables["options"]["certain"][0] == WIN and advice.facts["best_move"][1:]:
+            say(self.out, f"The whole move that wins: {'; '.join(advice.facts['best_move'])}.")
         say(self.out, "Those are the chances if expert plays on in every seat.", "dim")
 
     def _save(self, name: str) -> None:
         if name:
-            say(self.out, f"Wrote {write_position(self.rules, self.game.situation.moment, name.strip(chr(34)))}.")
+            path = position_at(self.rules, self.game.situation.moment).save(name.strip('"'))
+            say(self.out, f"Wrote {path}.")
         else:
             say(self.out, f"Every move is in {self.game.folder.path}. `save FILE.toml` writes this position too.")
 
@@ -124,7 +128,9 @@ class _Table:
         while True:
             try:
                 if self._obey(
-                    _ask(f"1 to {len(scene.deeds)}, {'m, ' * is_moving}hint, undo, save or quit: "), scene, move
+                    _ask(f"1 to {len(scene.deeds)}, {'m, ' if is_moving else ''}hint, undo, save or quit: "),
+                    scene,
+                    move,
                 ):
                     return
             except (InputError, WriteError) as error:

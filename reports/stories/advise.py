@@ -1,5 +1,7 @@
 """The advice on a position."""
 
+from typing import Any
+
 import pandas as pd
 
 from reports.charts.chart import chart
@@ -8,10 +10,32 @@ from reports.stories.story import Section, Story
 from reports.words import figure_and_range, points, some_of, with_range
 from sim.common.words import listed, percent
 from sim.engine.narrator import in_a_line
+from sim.positions.endings import LOSS, WIN
 from sim.runs.result import Result
 from sim.stats.judging import TOO_SMALL, games_to_settle
 
 _PICKED_APART = "The best was picked on other games, so that its rate is not flattered. A higher rate here may be luck."
+
+
+def options_of(result: Result) -> pd.DataFrame:
+    """Runs that 0.1 stored do not say what is certain."""
+    options = result.tables["options"]
+    return options if "certain" in options else options.assign(certain=None)
+
+
+def remark_on(row: Any) -> str:
+    """Of a row of `options_of`, from `itertuples`."""
+    if row.certain in (WIN, LOSS):
+        return f"best, a certain {row.certain}" if row.Index == 0 else f"a certain {row.certain}"
+    if row.Index == 0:
+        return "best"
+    if row.level_with_best:
+        return "may be as good"
+    return "worse" if row.joint_high < 0 else "not certain"
+
+
+def _numbered(options: pd.DataFrame) -> str:
+    return f"{'options' if len(options) > 1 else 'option'} {some_of(list(options.index + 1), 6)}"
 
 
 def _who(result: Result) -> str:
@@ -21,19 +45,26 @@ def _who(result: Result) -> str:
     return "if play goes on with " + listed(f"{label} in seat {seat}" for seat, label in enumerate(labels, 1))
 
 
+def _certain_losses(options: pd.DataFrame) -> list[str]:
+    losses = options[options["certain"] == LOSS]
+    return [] if losses.empty else [f"It is certain to lose in this turn with {_numbered(losses)}."]
+
+
 def _how_clear(result: Result) -> list[str]:
-    options, margin = result.tables["options"], result.facts["margin"]
-    others = options[1:]
+    options, margin = options_of(result), result.facts["margin"]
+    others = options[1:][options["certain"][1:] != LOSS]
+    if others.empty:
+        return []
     level = others[others["level_with_best"].astype(bool)]
     if level.empty:
         nearest = others.loc[others["difference"].idxmax()]
         gap = with_range(-nearest["difference"], -nearest["joint_high"], -nearest["joint_low"], "points")
         return [f"Every other option is clearly worse. The nearest, number {nearest.name + 1}, gives up {gap}."]
-    named = (
-        "the other options"
-        if len(level) == len(others) > 1
-        else f"option{'s' * (len(level) > 1)} {some_of(list(level.index + 1), 6)}"
-    )
+    named = "the other options" if len(level) == len(options) - 1 > 1 else _numbered(level)
+    rate, has_broken_ties = options["win_rate"][0], "certain" in result.tables["options"]
+    if has_broken_ties and rate in (0, 1) and (level["win_rate"] == rate).all():
+        outcome, preferred = ("all", "a sooner win") if rate else ("none", "a later loss")
+        return [f"It won {outcome} of these games, as with {named}. Among such equals, {preferred} comes first."]
     if (level["outcome"] == TOO_SMALL).all():
         return [f"It hardly matters whether it takes that or {named}: they are within {points(margin)}."]
     unsettled = level[level["outcome"] != TOO_SMALL].iloc[0]
@@ -42,12 +73,30 @@ def _how_clear(result: Result) -> list[str]:
     return [f"These games cannot tell it from {named}.", *more_games([needed], "that")]
 
 
+def _certain_win(result: Result) -> list[str]:
+    facts, options = result.facts, options_of(result)
+    best, others = options["text"][0], options[1:][options["certain"][1:] == WIN]
+    sentences = [f"Seat {facts['seat']} is certain to win in this turn if it {best}."]
+    if facts["best_move"] not in ([], [best]):
+        sentences.append(f"The whole move that wins: {'; '.join(facts['best_move'])}.")
+    if not others.empty:
+        sentences.append(f"It can also make sure of the win with {_numbered(others)}.")
+    return sentences + _certain_losses(options)
+
+
 def _verdict(result: Result) -> list[str]:
-    facts, options, seats = result.facts, result.tables["options"], result.tables["seats"]
+    facts, options, seats = result.facts, options_of(result), result.tables["seats"]
     chances = listed(f"seat {row.seat} {percent(row.win_rate)}" for row in seats.itertuples())
     if options.empty:
         return [f"No decision is pending that can be advised on. The chances, {_who(result)}: {chances}."]
     best = options.iloc[0]
+    if best["certain"] == WIN:
+        return _certain_win(result)
+    if best["certain"] == LOSS:
+        return [
+            f"Seat {facts['seat']} is certain to lose in this turn, whichever option it takes.",
+            f"The chances if it {best['text']}: {chances}.",
+        ]
     is_clear = not options["level_with_best"][1:].any()
     rate = with_range(best["win_rate"], best["low"], best["high"])
     opening = (
@@ -57,14 +106,15 @@ def _verdict(result: Result) -> list[str]:
     return [
         f"{opening} {best['text']}. It then wins {rate}, {_who(result)}.",
         *_how_clear(result),
-        *[_PICKED_APART] * bool((options["win_rate"] > best["win_rate"]).any()),
-        *[move] * (facts["best_move"] not in ([], [best["text"]])),
+        *_certain_losses(options),
+        *([_PICKED_APART] if (options["win_rate"] > best["win_rate"]).any() else []),
+        *([move] if facts["best_move"] not in ([], [best["text"]]) else []),
         f"The chances after that: {chances}.",
     ]
 
 
 def tell(result: Result) -> Story:
-    facts, options, seats, drawing = result.facts, result.tables["options"], result.tables["seats"], result.drawing
+    facts, options, seats, drawing = result.facts, options_of(result), result.tables["seats"], result.drawing
     rows = [
         (
             f"{place}. {row.text}",
@@ -74,18 +124,18 @@ def tell(result: Result) -> Story:
                 if place == 1
                 else figure_and_range(row.difference, row.joint_low, row.joint_high, "rate", change=True)
             ),
-            "best" if place == 1 else "may be as good" if row.level_with_best else "worse",
+            remark_on(row),
         )
         for place, row in enumerate(options.itertuples(), 1)
     ]
     shown = pd.DataFrame(rows, columns=[f"Seat {facts['seat']}", "Win rate", RANGE, "From the best", JOINT_RANGE, ""])
     title = f"Seat {facts['seat']}'s options, numbered from the best" if rows else "The position"
     board = chart("position", title, "position.draw_position", rules=result.setup.rules, best=1, **drawing)
-    so_far = f"This turn so far: {in_a_line(facts['so_far'])}. " * bool(facts["so_far"])
+    so_far = f"This turn so far: {in_a_line(facts['so_far'])}. " if facts["so_far"] else ""
     method = "Each option is played out with the same luck, and all that the seat cannot see is dealt afresh each time."
     labels = [f"{row.seat} ({row.strategy})" for row in seats.itertuples()]
     sections = [
-        Section(title, so_far + method * bool(rows), shown if rows else None, [board], leads=True),
+        Section(title, so_far + method if rows else so_far, shown if rows else None, [board], leads=True),
         Section("Each seat's chance", "", rates_shown(seats, "Seat", labels), in_terminal=not rows),
     ]
     return Story(f"{result.setup.rules.name}: advice", _verdict(result) + unfinished_sentences(result)[:1], sections)

@@ -1,5 +1,6 @@
 """A whole move: one option, and how a strategy would go on from it until luck or the next turn comes."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,15 +17,17 @@ class Move(NamedTuple):
     cells: list[int]  # that its car passes through
 
 
-def whole_move(stage: Stage, moment: Moment, first: int | None = None, with_cards: bool = True) -> Move:
-    """By default the strategy chooses `first` too. Other seats do nothing, so that no hand is given away."""
+def whole_move(stage: Stage, moment: Moment, given: Sequence[int] = (), with_cards: bool = True) -> Move:
+    """The strategy goes on from the `given` choices. Other seats do nothing, so that no hand is given away."""
     pieces, race, referee = pieces_of(stage.rules, stage.state), stage.race, stage.state.referee
     heard, _ = hear(stage, moment)
     mover, move = race.me, Move([], [], [narrator_of(stage.rules, stage.state).car(race.me)["cell"]])
     start_thinking(referee.by_lineup[referee.player_in[mover]], 0, mover)
-    choice = stage.strategy_choice() if first is None else first
     while True:
-        move.choices.extend([choice] * (race.me == mover))
+        choice = 0
+        if race.me == mover:
+            choice = given[len(move.choices)] if len(move.choices) < len(given) else stage.strategy_choice()
+            move.choices.append(choice)
         known = len(heard)
         heard, moment = hear(stage, moment, choice)
         certain = list(takewhile(lambda each: each.event not in (TURN_BEGINS, *pieces.luck_events), heard[known:]))
@@ -33,4 +36,3 @@ def whole_move(stage: Stage, moment: Moment, first: int | None = None, with_card
         goes_on = with_cards or race.decision in pieces.move_decisions
         if known + len(certain) < len(heard) or not stage.director.is_paused or not goes_on:
             return move
-        choice = stage.strategy_choice() if race.me == mover else 0

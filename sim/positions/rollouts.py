@@ -21,10 +21,14 @@ class Wins:
     """Of one option. Rollout r counts in batch r mod 4096 and has the same luck for every option, so they pair up."""
 
     by_batch: np.ndarray  # [batch, winner]; seats count from 1, and 0 is nobody
-    turns: int  # played in all
+    turns_by_winner: np.ndarray  # played in all
 
     def __add__(self, other: "Wins") -> "Wins":
-        return Wins(self.by_batch + other.by_batch, self.turns + other.turns)
+        return Wins(self.by_batch + other.by_batch, self.turns_by_winner + other.turns_by_winner)
+
+    @property
+    def turns(self) -> int:
+        return int(self.turns_by_winner.sum())
 
     @property
     def games(self) -> int:
@@ -61,11 +65,12 @@ class Rollouts:
         winners, turns = stage.roll_out(self._situation.moment, option, seed, games)
         cells = np.arange(games.start, games.stop) % _BATCHES * columns + winners
         by_batch = np.bincount(cells, minlength=_BATCHES * columns).reshape(_BATCHES, columns)
-        return Wins(by_batch, int(turns.sum()) - turns_before * len(games))
+        return Wins(by_batch, np.bincount(winners, turns - turns_before, columns))
 
     def play(self, options: Sequence[int | None], seed: int, games: range) -> list[Wins]:
         """None for an option leaves the decision, if there is one, to the strategy."""
-        nothing = Wins(np.zeros((_BATCHES, self._situation.rules.players + 1), np.int64), 0)
+        columns = self._situation.rules.players + 1
+        nothing = Wins(np.zeros((_BATCHES, columns), np.int64), np.zeros(columns))
         totals = dict.fromkeys(options, nothing)
         size = min(max(len(games) * len(options) // (8 * self._threads), _SMALLEST_PART), _LARGEST_PART)
         parts = ((option, games[first : first + size]) for first in range(0, len(games), size) for option in options)

@@ -2,8 +2,8 @@
 
 import logging
 import math
-from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any, Unpack
 
 import pandas as pd
@@ -14,6 +14,7 @@ from sim.games.registry import pieces_class
 from sim.matches.match import Match
 from sim.matches.naming import found
 from sim.matches.simulator import Simulator
+from sim.positions.endings import WIN, Ending, Endings, result_of
 from sim.positions.files import Situation, read_position
 from sim.positions.moves import Move, whole_move
 from sim.positions.position import Position, situation_of
@@ -25,7 +26,7 @@ from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import outcome_of
 from sim.studies.tools.options import Options
-from sim.studies.tools.rollout_rates import rate_of
+from sim.studies.tools.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
 
@@ -36,8 +37,12 @@ _FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
 
 
 class _Advice:
-    def __init__(self, study: Study, situation: Situation, simulator: Simulator, seat: int, options: list[Any]) -> None:
-        self.study, self.seat, self.options = study, seat, options
+    def __init__(
+        self, study: Study, situation: Situation, simulator: Simulator, seat: int, endings: dict[Any, Ending | None]
+    ) -> None:
+        self.study, self.seat, self.options, self.endings = study, seat, list(endings), endings
+        first_rank = min(map(certainty_rank, endings.values()))
+        self._candidates = [option for option in endings if certainty_rank(endings[option]) == first_rank]
         self.played, self._planned = list[Wins](), 0
         self._done = 0
         self._rollouts = Rollouts(situation, simulator, study.threads, self._advance)
@@ -52,22 +57,30 @@ class _Advice:
         return dict(zip(options, wins, strict=True))
 
     def _best_first(self, wins: dict[Any, Wins]) -> list[Any]:
-        return sorted(wins, key=lambda option: -rate_of(wins[option], self.seat).value)
+        options = list(wins)
+        if not any(chance_of(wins[option], self.endings[option], self.seat).value for option in options):
+            # The seat only chooses who else wins, and the order of the list would favour the lowest seat.
+            Random(self.study.fresh_seed("ties")).shuffle(options)
+        return sorted(options, key=lambda option: preference(wins[option], self.endings[option], self.seat))
 
     def in_full(self, games: int) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
         """The option picked; fresh rollouts of them all; and further ones, which here there are none of."""
-        picking = self._play(self.options, "pick", range(games)) if self.options[1:] else {}
-        return (self._best_first(picking) or self.options)[0], self._play(self.options, "measure", range(games)), {}
+        best = self._candidates[0]
+        if self._candidates[1:]:
+            best = self._best_first(self._play(self._candidates, "pick", range(games)))[0]
+        return best, self._play(self.options, "measure", range(games)), {}
 
     def thriftily(self) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
         """As `in_full`, with most rollouts for the options that stay in the running."""
-        wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self.options
+        wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self._candidates
         turns = sum(each.turns for each in wins.values()) / (_FIRST_LOOK * len(wins))
         budget, played = _TURNS / (turns + 1), _FIRST_LOOK
 
         def each_of(options: list[Any], share: float) -> int:
             return max(min(int(share * budget / len(options)), int(share * _MOST_ROLLOUTS)), _FEWEST)
 
+        if self.endings[running[0]]:  # No rollout can change what is certain.
+            running = self._best_first({option: wins[option] for option in running})[:1]
         for _ in range(_ROUNDS):
             if not running[1:]:
                 break
@@ -83,30 +96,35 @@ class _Advice:
 
 
 def _ranked(
-    best: Any, shared: dict[Any, Wins], further: dict[Any, Wins], seat: int, margin: float
+    best: Any,
+    shared: dict[Any, Wins],
+    further: dict[Any, Wins],
+    endings: dict[Any, Ending | None],
+    seat: int,
+    margin: float,
 ) -> list[dict[str, Any]]:
     """The pick stays first, whatever these games make of it, unless they show another to be clearly better."""
     whole = {option: wins + further[option] if option in further else wins for option, wins in shared.items()}
+    alpha = ALPHA / max(math.comb(len(whole), 2), 1)
 
-    def distance(option: Any, alpha: float) -> Estimate:
+    def distance(option: Any) -> Estimate:
         if option == best:
             return Estimate(0, 0, 0)
-        # Batches pair up even where one option has more rollouts in them than the other.
-        own, other = (replace(rate_of(whole[each], seat), blocks=shared[option].games) for each in (option, best))
-        value, low, high = own.minus(other, alpha)
-        return Estimate(value, max(low, -1), min(high, 1))
+        return lead_of((whole[option], whole[best]), (endings[option], endings[best]), seat, alpha)
 
-    alpha = ALPHA / max(math.comb(len(whole), 2), 1)
-    best = max(whole, key=lambda option: distance(option, alpha).low)
+    best = max(whole, key=lambda option: (distance(option).low, option == best))
     rows = []
-    for option, wins in whole.items():
-        rate, joint = rate_of(wins, seat).estimate(), distance(option, alpha)
+    for option in sorted(whole, key=lambda option: preference(whole[option], endings[option], seat)):
+        wins, ending = whole[option], endings[option]
+        rate, joint = chance_of(wins, ending, seat), distance(option)
+        is_level = joint.high >= 0 and certainty_rank(ending) == certainty_rank(endings[best])
         rows.append(
             {"index": option, "win_rate": rate.value, "low": rate.low, "high": rate.high, "rollouts": wins.games}
             | {"difference": joint.value, "joint_low": joint.low, "joint_high": joint.high}
-            | {"level_with_best": joint.high >= 0, "outcome": outcome_of(joint, margin / 100), "wins": wins}
+            | {"level_with_best": is_level, "outcome": outcome_of(joint, margin / 100)}
+            | {"certain": result_of(ending), "wins": wins}
         )
-    return sorted(rows, key=lambda row: (row["index"] != best, not row["level_with_best"], -row["win_rate"]))
+    return sorted(rows, key=lambda row: (row["index"] != best, not row["level_with_best"]))
 
 
 def _games_asked(options: Options) -> int | None:
@@ -136,16 +154,21 @@ def advise(
             raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
         study.open(simulator.setup, {"position": scene.identity})
         study.note_match(simulator.match)
-        advice = _Advice(study, situation, simulator, scene.seat, list(range(len(scene.deeds))) or [None])
+        endings: dict[Any, Ending | None] = (
+            dict(enumerate(Endings(rules).of(situation))) if scene.deeds else {None: None}
+        )
+        advice = _Advice(study, situation, simulator, scene.seat, endings)
         games = _games_asked(options)
-        rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), scene.seat, study.margin)
-        best = rows[0]["wins"]
-        seats = [rate_of(best, seat).estimate() for seat in range(rules.players)]
+        rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), endings, scene.seat, study.margin)
+        best, ending = rows[0]["wins"], endings[rows[0]["index"]]
+        seats = [chance_of(best, ending, seat) for seat in range(rules.players)]
         table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]
         table.insert(0, "text", [scene.deeds[index] for index in table["index"]])
-        has_move = scene.deeds and pieces_class(rules.game).move_decisions
-        move = whole_move(stage, situation.moment, rows[0]["index"]) if has_move else Move([], [], [])
-        told = [*table["text"][:1]] * (move.clauses[:1] != [*table["text"][:1]]) + move.clauses if has_move else []
+        choices = ending.choices if ending and ending.result == WIN else [rows[0]["index"]]
+        move, told = Move([], [], []), []
+        if scene.deeds and (pieces_class(rules.game).move_decisions or choices[1:]):
+            move, deed = whole_move(stage, situation.moment, choices), scene.deeds[choices[0]]
+            told = move.clauses if move.clauses[:1] == [deed] else [deed, *move.clauses]
         facts = {
             **{
                 "games": sum(each.games for each in advice.played),

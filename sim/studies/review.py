@@ -20,6 +20,7 @@ from sim.matches.match import Match, Setup
 from sim.matches.naming import StrategySource, found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
+from sim.positions.endings import Endings, result_of
 from sim.positions.rollouts import Rollouts, Wins
 from sim.positions.stage import Stage
 from sim.positions.walking import Taken, decisions_of
@@ -32,7 +33,7 @@ from sim.runs.replaying import check_row, watched_row
 from sim.runs.result import Result, Run, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.studies.tools.options import Options
-from sim.studies.tools.rollout_rates import rate_of
+from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
 
 BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
@@ -76,6 +77,8 @@ class _Review:
         self.study, self.judge, self.taken, self.seats = study, judge, taken, range(judge.setup.players)
         self.doubted = [index for index, each in enumerate(taken) if each.chosen != each.advised]
         self._last_turn, self.games, self.unfinished = last_turn, 0, 0
+        search = Endings(judge.setup.rules)
+        self._endings = [search.of(each.situation) for each in taken]
 
     def _play(
         self, simulator: Simulator, index: int, options: Sequence[int | None], purpose: str, games: int
@@ -114,33 +117,52 @@ class _Review:
             rows += [(self.taken[index].turn, seat + 1, *rate_of(wins, seat).estimate()) for seat in self.seats]
         return pd.DataFrame(rows, columns=["turn", "seat", "chance", "low", "high"])
 
+    def _advice(self, index: int, games: int) -> int:
+        """The judge's option, unless what is certain overrules it or shows the seat's own to be as good."""
+        taken, endings = self.taken[index], self._endings[index]
+        first_rank = min(map(certainty_rank, endings))
+        candidates = [option for option, ending in enumerate(endings) if certainty_rank(ending) == first_rank]
+        if taken.chosen in candidates and (endings[taken.chosen] or taken.advised not in candidates):
+            return taken.chosen
+        if taken.advised in candidates:
+            return taken.advised
+        wins = dict(zip(candidates, self._play(self.judge, index, candidates, "pick", games), strict=True))
+        return min(candidates, key=lambda option: preference(wins[option], endings[option], taken.seat))
+
+    def _certain_change(self, index: int, advised: int, games: int) -> Estimate:
+        """As in `changes`, for the deciding seat, where the result of either option is certain."""
+        taken, endings = self.taken[index], self._endings[index]
+        chosen, better = self._play(self.judge, index, (taken.chosen, advised), "certain", games)
+        return lead_of((chosen, better), (endings[taken.chosen], endings[advised]), taken.seat)
+
     def graded(self, changes: list[list[Estimate]], games: int) -> pd.DataFrame:
         """The likeliest errors are played out again on fresh luck, and only that can confirm one."""
-        own = {index: each[self.taken[index].seat] for index, each in zip(self.doubted, changes, strict=True)}
-        suspects = sorted((index for index in own if own[index].value < 0), key=lambda index: own[index].value)[
-            :_SUSPECTS
-        ]
+        advice = [self._advice(index, games) for index in range(len(self.taken))]
+        differing = [index for index, each in enumerate(self.taken) if each.chosen != advice[index]]
+        certain = [i for i in differing if self._endings[i][self.taken[i].chosen] or self._endings[i][advice[i]]]
+        own = {
+            index: each[self.taken[index].seat]
+            for index, each in zip(self.doubted, changes, strict=True)
+            if index in differing and index not in certain
+        }
+        losing = [index for index in own if own[index].value < 0]
+        suspects = sorted(losing, key=lambda index: own[index].value)[:_SUSPECTS]
         again = self.changes(suspects, "Confirming", _CONFIRMING * games, ALPHA / _SUSPECTS)
         own |= {index: each[self.taken[index].seat] for index, each in zip(suspects, again, strict=True)}
+        own |= {index: self._certain_change(index, advice[index], _CONFIRMING * games) for index in certain}
         rows = []
-        for index, each in enumerate(self.taken):
+        for index, (each, advised, endings) in enumerate(zip(self.taken, advice, self._endings, strict=True)):
             value, low, high = own.get(index, (0, 0, 0))
             grade = UNCLEAR if index in own else AS_THE_JUDGE
-            if index in suspects and high < 0:
+            if (index in suspects or index in certain) and high < 0:
                 grade = BLUNDER if -value >= _BLUNDER_LOSS else MISTAKE
             rows.append(
-                (
-                    each.turn,
-                    each.seat + 1,
-                    each.deeds[each.chosen],
-                    each.deeds[each.advised],
-                    0 - value,
-                    0 - high,
-                    0 - low,
-                    grade,
-                )
+                {"turn": each.turn, "seat": each.seat + 1}
+                | {"chosen": each.deeds[each.chosen], "advised": each.deeds[advised]}
+                | {"loss": 0 - value, "low": 0 - high, "high": 0 - low, "grade": grade}
+                | {"chosen_certain": result_of(endings[each.chosen]), "advised_certain": result_of(endings[advised])}
             )
-        return pd.DataFrame(rows, columns=["turn", "seat", "chosen", "advised", "loss", "low", "high", "grade"])
+        return pd.DataFrame(rows)
 
     def accounts(
         self, changes: list[list[Estimate]], winners: np.ndarray, winner: int, labels: list[str]

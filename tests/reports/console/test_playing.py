@@ -1,7 +1,9 @@
 """Playing by hand, through a real terminal."""
 
 import json
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pexpect
@@ -99,6 +101,27 @@ def test_two_people_pass_the_keyboard():
     screen = " ".join(shown(terminal, "").split())
     assert "Seat 2 holds" in screen and re.search(r"Seat 1 \(person\) starts [^.]* 3 cards in hand", screen)
     shown(terminal, "quit", pexpect.EOF)
+
+
+def test_the_hint_says_what_is_certain():
+    """On a track of one row, a card that moves a car takes it over the line."""
+    others = "".join(f"{name}.count = 0\n" for name in sim.load_rules("fast111").cards if name != "move-1")
+    Path("row.toml").write_text(f'extends = "fast111"\nrules.players = 2\ntrack.map = "SS"\n[cards]\n{others}')
+    told = run("play row.toml -s greedy --seat 1 --seed 1 --out game", typed="hint\nquit\n").stdout
+    assert "its own car over the line: best, a certain win" in told and "car 2 over the line: a certain loss" in told
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(Path("home").resolve()))
+    run("play fast111 -s greedy --seed 1 --out game", typed="save ~/x.toml\nquit\n")
+    assert Path("home/x.toml").exists() and not Path("~").exists()
+
+
+def test_a_closed_standard_input_ends_play_as_quit_does():
+    line = [*COMMAND, "play", "fast111", "-s", "greedy", "--out", "game"]
+    ended = subprocess.run(line, capture_output=True, text=True, preexec_fn=lambda: os.close(0), check=False)
+    assert ended.returncode == 0 and "--out game --resume" in ended.stdout and "Traceback" not in ended.stderr
 
 
 def test_refusals():

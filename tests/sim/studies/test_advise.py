@@ -1,4 +1,6 @@
 import functools
+import json
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -170,7 +172,71 @@ def test_the_whole_move_and_who_played():
         "drives 3 squares to line 14, column 10",
         "completes the last lap",
     ]
-    assert "greedy in seat 1 and casual in seat 2" in found["verdict"]
+    before_the_roll = sim.advise(write("formula-c", carts), ["greedy", "casual"], games=200, seed=1)
+    assert "greedy in seat 1 and casual in seat 2" in reports.verdict(before_the_roll)
+
+
+def test_a_win_on_the_spot_is_certain_and_first_though_the_other_options_win_every_rollout():
+    path = write("fast111", [{"row": 4, "lane": 1}, {"row": 55, "lane": 1}], seat=2, so_far=["draws move-1"])
+    found = run_json(f"advise {path} -s greedy -n 30 --seed 1 --out run")
+    best, *others = found["options"]
+    assert (best["text"], best["certain"], best["low"]) == ("moves its own car over the line", "win", 1)
+    assert [(each["win_rate"], each["certain"], each["level_with_best"]) for each in others] == [(1, None, False)] * 2
+    assert [(seat["low"], seat["high"]) for seat in found["seats"]] == [(0, 0), (1, 1)]
+    assert "is certain to win in this turn if it moves its own car over the line" in found["verdict"]
+    assert "best, a certain win" in run("report run").stdout and run_json("report run")["options"] == found["options"]
+
+
+AT_THE_LINE = [{"row": 55, "lane": lane} for lane in (1, 2, 3)]
+
+
+@pytest.mark.parametrize("games", [None, 30])
+def test_a_seat_that_never_wins_does_not_hand_the_game_over(games):
+    path = write("fast111", [*AT_THE_LINE, {"row": 4, "lane": 1}], seat=4, so_far=["draws move-1"])
+    result = sim.advise(path, "greedy", games=games, seed=1)
+    options = result.as_json()["options"]
+    assert [each["certain"] for each in options] == [None, None, "loss", "loss", "loss"]
+    assert "its own car" in options[0]["text"] and {each["win_rate"] for each in options} == {0}
+    assert "certain to lose in this turn with options 3, 4 and 5" in reports.verdict(result)
+
+
+def test_a_seat_that_must_hand_the_game_over_favours_no_rival():
+    so_far = ["draws move-1", "moves its own car to row 5, lane 1", "draws move-1"]
+    position = sim.load_position(write("fast111", [*AT_THE_LINE, {"row": 4, "lane": 1}], seat=4, so_far=so_far))
+    results = [sim.advise(position, "greedy", games=30, seed=seed, threads=1) for seed in range(60)]
+    winners = Counter(result.tables["seats"]["win_rate"].idxmax() for result in results)
+    assert sorted(winners) == [0, 1, 2] and min(winners.values()) >= 10
+    assert "certain to lose in this turn, whichever option" in reports.verdict(results[0])
+
+
+@pytest.mark.parametrize(("rows", "rate"), [((1, 15), 1), ((15, 1), 0)])
+def test_among_equals_a_sooner_win_and_a_later_loss_come_first(rows, rate):
+    """Only 1s are left, so the car in front wins, and sooner if it gets the 2. Car 1's options are listed first."""
+    cards = only("fast111", **{"move-1": {"count": 40}, "move-2": {"count": 1}})
+    rules = {"extends": "fast111", "cards": cards, "track": {"map": "..\n" * 19 + "SS"}, "rules": {"players": 2}}
+    path = write(rules, [{"row": row, "lane": 1} for row in rows], seat=2, so_far=["draws move-2"])
+    for seed in range(6):
+        options = sim.advise(path, "greedy", games=30, seed=seed).as_json()["options"]
+        assert {(each["win_rate"], each["certain"]) for each in options} == {(rate, None)}
+        assert ["its own car" in each["text"] for each in options] == [True, True, False, False]
+
+
+def test_a_win_that_takes_several_choices_is_certain_even_if_the_strategy_would_miss_it():
+    carts = [cart(14, 4, laps=2, powerups=["upshift"], hand_size=5), cart(15, 8, laps=2, hand_size=5)]
+    result = sim.advise(write("formula-c", carts, so_far=["rolls 3"]), "random", games=30, seed=1)
+    best = result.as_json()["options"][0]
+    assert (best["text"], best["certain"], best["win_rate"]) == ("keeps straight on", "win", 1)
+    assert result.facts["best_move"][-1] == "completes the last lap"
+
+
+def test_advice_that_was_stored_without_what_is_certain_is_still_reported():
+    path = write("fast111", [{"row": 4, "lane": 1}, {"row": 55, "lane": 1}], seat=2, so_far=["draws back-1"])
+    run(f"advise {path} -s greedy -n 30 --seed 1 --out run --no-report")
+    stored = json.loads(Path("run/results.json").read_text())
+    del stored["tables"]["options"]["certain"]
+    Path("run/results.json").write_text(json.dumps(stored))
+    told = run("report run").stdout
+    assert "may be as good" in told and "comes first" not in told
 
 
 def test_refusals():

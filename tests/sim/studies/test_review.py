@@ -45,7 +45,26 @@ def test_giving_away_the_game_is_a_blunder_with_the_better_option_named():
         for game in played.games.query("winner == 2 and moved_over_by == 1")["game"]
     )
     found = next(each for each in reviews if each.tables["decisions"].iloc[-1]["grade"] == "blunder")
-    assert "seat 1 moves car 2 over the line, where expert moves its own car" in reports.verdict(found)
+    assert "seat 1 moves car 2 over the line (a certain loss), where it" in reports.verdict(found)
+    assert found.tables["decisions"].iloc[-1]["advised"].startswith("moves its own car")
+
+
+@strategies.strategy("fast111", picks=True)
+def first_listed(race, params):
+    return 0
+
+
+def test_what_is_certain_is_graded_even_where_the_judge_errs_alike():
+    """Car 1 is listed first, so seat 2 moves it whenever it can: over the line, or in place of winning."""
+    played = sim.simulate(SPRINT, first_listed, games=30, seed=1)
+    reviews = [sim.review(played, game, judge=first_listed, games=20, seed=1, threads=1) for game in range(30)]
+    decisions = pd.concat(each.tables["decisions"] for each in reviews)
+    errors = decisions[decisions["grade"] != "as the judge"]
+    passed_up, handed_over = errors["advised_certain"] == "win", errors["chosen_certain"] == "loss"
+    assert passed_up.any() and (handed_over & ~passed_up).any() and (passed_up | handed_over).all()
+    assert set(errors["advised"][passed_up]) == {"moves its own car over the line"}
+    assert set(errors["chosen"][handed_over]) == {"moves car 1 over the line"}
+    assert any("where it is certain to win if it moves its own car" in reports.verdict(each) for each in reviews)
 
 
 def test_options_that_are_all_alike_are_seldom_called_errors():
