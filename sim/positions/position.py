@@ -14,6 +14,7 @@ from typing import Any, SupportsIndex
 from sim.common.display import display
 from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_SEED
+from sim.common.trust import trusting
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
@@ -144,17 +145,18 @@ def situation_of(position: Position) -> Situation:
     return Situation(position.rules, position._moment, NOBODY if position.seat is None else position.seat)
 
 
-def new_game(rules: RulesSource, seed: int | None = None) -> Position:
+def new_game(rules: RulesSource, seed: int | None = None, *, trust: bool = False) -> Position:
     """At its first decision. It has the deal and the luck of that seed's first game in `simulate`."""
     seed = secrets.randbelow(10**9) if seed is None else seed
     if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}.")
-    shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules))
+    shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules, trust=trust))
     with shared.moving() as stage:
         return Position(shared, stage.deal(int(seed)))
 
 
-def load_position(path: str | Path, seed: int = 0) -> Position:
+def load_position(path: str | Path, seed: int = 0, *, trust: bool = False) -> Position:
     """A position file, played on to a decision. `seed` deals the hands that it leaves unknown, and the luck to come."""
-    situation = read_position(path, seed=seed)
+    with trusting(trust):
+        situation = read_position(os.path.expanduser(path), seed=seed)
     return position_at(situation.rules, situation.moment)

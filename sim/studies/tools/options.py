@@ -17,7 +17,7 @@ class Progress(NamedTuple):
     title: str
     done: int  # games
     total: int
-    folder: Path | None
+    folder: Path | None  # that keeps what has been played, if any does
 
 
 class Options(TypedDict, total=False):

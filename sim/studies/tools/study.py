@@ -35,6 +35,7 @@ from sim.studies.tools.rule_use import rule_use
 
 log = logging.getLogger("insidelane")
 R = TypeVar("R", bound=Result)
+_KINDS_THAT_KEEP_NO_GAMES = {"advise", "review"}
 _PILOT_BLOCKS = 1000
 _MOST_GROWTH = 4  # The range of a rate near 0 or 1 shrinks faster than others, so one leap could be far too long.
 _PILOT_ALLOWANCE = 1.15  # The pilot's own spread is only an estimate.
@@ -196,7 +197,8 @@ class Study:
 
     def report(self, title: str, done: int, total: int) -> None:
         if self._listener:
-            self._listener(Progress(title, done, total, self.path))
+            folder = None if self.kind in _KINDS_THAT_KEEP_NO_GAMES else self.path
+            self._listener(Progress(title, done, total, folder))
 
     def _run(self, backlogs: Sequence[Backlog], title: str, total: int) -> None:
         assert self._workers is not None, "open() comes first"

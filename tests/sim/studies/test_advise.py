@@ -239,6 +239,17 @@ def test_advice_that_was_stored_without_what_is_certain_is_still_reported():
     assert "may be as good" in told and "comes first" not in told
 
 
+def test_only_a_study_that_keeps_its_games_names_a_folder_to_go_on_from():
+    def folders(study, *arguments, **more):
+        heard = []
+        study(*arguments, games=30, seed=1, out=study.__name__, progress=heard.append, **more)
+        return {progress.folder for progress in heard}
+
+    assert folders(sim.simulate, "fast111", "greedy") == {Path("simulate")}
+    assert folders(sim.advise, sim.new_game("fast111", 1), "greedy") == {None}
+    assert folders(sim.review, "simulate", judge="expert") == {None}
+
+
 def test_refusals():
     assert "new position fast111" in refusal("advise fast111")
     run("new position fast111 my.toml")
