@@ -62,6 +62,11 @@ def _parameter(name: str, node: ast.expr) -> Parameter:
             parameter = Parameter(_literal(node, name))
         if isinstance(parameter.default, str) or parameter.low <= parameter.default <= parameter.high:
             return parameter
+        raise FaultyRule(
+            node.lineno,
+            f"The parameter {name} has the default {parameter.default}, "
+            f"and its range is {parameter.low} to {parameter.high}. Put the default in range.",
+        )
     except TypeError:
         pass
     wanted = 'a number, True, False or a text, or Parameter(default, low, high, "what it is") with the default in range'

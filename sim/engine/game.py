@@ -67,6 +67,8 @@ class Game:
     stewarded_engine: Callable[[int, int], int]  # the same with the moments of house rules compiled in
     powers: Callable[[int, int, int], int]
     moments: frozenset[When]
+    moment_fields: Mapping[When, str]  # those of `now` that each moment fills in, with spaces between
+    option_fields: Mapping[str, str]  # the further ones of an OPTION, by the name of its decision
     spaces: Callable[[Any], dict[int, str]]  # where a car can stand, with the map's symbol there
     chance: Chance
     note_event: Callable[..., None]  # writes what a watcher is told into an EventLog

@@ -48,7 +48,17 @@ class When(IntEnum):
     PIT_STOP = 25
 
 
-IN_BOTH_GAMES = frozenset(when for when in When if when <= When.FINISH)
+# The fields of `now` that a moment fills in, where both games agree. Every moment has when, round and by_rule.
+SHARED_FIELDS = {
+    When.SET_UP: "",
+    When.ROUND_BEGINS: "",
+    When.ROUND_ENDS: "",
+    When.TURN_BEGINS: "car number",
+    When.TURN_ENDS: "car",
+    When.GAME_ENDS: "car",
+    When.CARD_DRAWN: "car card",
+    When.TARGET: "car card space",
+}
 # These come while options are being listed, so nothing may happen at them.
 LOOKING = 1 << When.TARGET | 1 << When.OPTION | 1 << When.STEPS
 
@@ -101,6 +111,15 @@ class Power(IntEnum):
     BONUS = 20
 
 
+class Refusal(IntEnum):
+    """Why a game was stopped, where the message needs numbers that compiled code cannot put into words."""
+
+    NONE = 0
+    OUT_OF_RANGE = 1
+    DIFFERENT_WINNERS = 2
+    EVERY_CAR_OUT = 3
+
+
 @record
 class Now:
     """A moment, as a rule hears of it. What does not apply is -1."""
@@ -150,6 +169,8 @@ class Notes:
     last_rule: int = field(INT)  # to have acted, and where
     last_line: int = field(INT)
     deeds: int = field(INT)
+    named_winner: int = field(INT)  # a bit for each rule that has named one at the present moment
+    naming_depth: int = field(INT)  # of that moment
     depth: int = field(INT)  # of moments within moments
     delivered: int = field(INT)
     pending: int = field(INT)
@@ -163,6 +184,21 @@ class Notes:
     luck: int = field(INT)  # the last roll or draw, which a position file may overrule
     arguments: Array = field(LONG, 3)
     result: int = field(LONG)
+
+
+@record
+class Evidence:
+    """What the message of a `Refusal` is made from."""
+
+    refusal: int = field(INT)
+    number: float = field(DOUBLE)
+    low: int = field(LONG)
+    high: int = field(LONG)
+    naming_rules: int = field(INT)  # a bit for each rule that named a winner
+    winners: Array = field(INT, MAX_HOUSE_RULES)  # by rule
+    winner_lines: Array = field(INT, MAX_HOUSE_RULES)
+    take_out_rule: int = field(INT)  # that took out the last car, from 1, and where
+    take_out_line: int = field(INT)
 
 
 @record
@@ -191,6 +227,14 @@ class Steward:
     first_cell: Array = field(INT, MAX_NAMES)
     symbol_worth: Array = field(DOUBLE, MAX_NAMES)
     has_worths: bool = field(FLAG)  # of symbols or cards
+
+    checks_endings: bool = field(FLAG)  # see endings.py
+    may_name_winner: int = field(INT)  # a bit for each rule that uses declare_winner
+    is_dry_run: bool = field(FLAG)
+    saved_notes: Array = buffer(Notes, scratch=True)  # one, during a dry run
+    saved_cells: Array = buffer(SHORT, scratch=True)
+    dry_run_error: Array = field(LONG, 1)  # room for the error that stops one, which is never read
+    evidence: Evidence = field(Evidence)
 
     blank: Now = field(Now)
     moments: Array = buffer(Now, scratch=True)  # by depth

@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.engine.referee import NOBODY, tell
 from sim.engine.steward.cells import referee_of, steward_of
-from sim.engine.steward.moments import count_deed
+from sim.engine.steward.moments import count_deed, note_range
 from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
 from sim.jit.kernels import kernel, subroutine
 
@@ -55,6 +55,7 @@ def the_car(race: Any, car: int) -> int:
     if car == NOBODY:
         raise IndexError("it gave NOBODY for a car. Test for that first: leader and last give it when cars are level")
     if not 0 <= car < race.players:
+        note_range(race, car, 0, race.players - 1)
         raise IndexError("it named a car or seat that is not in the game. They count from 0")
     return int(car)
 
@@ -63,6 +64,7 @@ def the_car(race: Any, car: int) -> int:
 def the_space(race: Any, space: int) -> int:
     steward = steward_of(race)
     if not (0 <= space < steward.spaces and steward.is_space[int(space)]):
+        note_range(race, space, 0, steward.spaces - 1)
         raise IndexError("it named a space that is not on the track")
     return int(space)
 
@@ -75,9 +77,13 @@ def the_place(race: Any, place: int) -> int:
 
 
 @kernel
-def within(number: int, low: int, high: int) -> int:
-    if not low <= number <= high or number != int(number):
-        raise ValueError("it gave a verb a number that is out of its range, or is not whole")
+def within(race: Any, number: int, low: int, high: int) -> int:
+    if not low <= number <= high:
+        note_range(race, number, low, high)
+        raise ValueError("it gave a verb a number that is out of its range")
+    if number != int(number):
+        note_range(race, number, low, high)
+        raise ValueError("it gave a verb a number that is not whole")
     return int(number)
 
 

@@ -141,7 +141,7 @@ def space_at(race: Race, row: int, lane: int) -> int:
 @kernel
 def space_ahead(race: Race, space: int, side: int) -> int:
     """One step on: to the left (-1), straight (0) or to the right (1). It may be FINISH, or NOBODY."""
-    ahead = race.track.going[FORWARDS].step[the_space(race, space)][within(side, -1, 1) + 1]
+    ahead = race.track.going[FORWARDS].step[the_space(race, space)][within(race, side, -1, 1) + 1]
     return NOBODY if ahead == BARRIER else ahead
 
 
@@ -149,20 +149,20 @@ def space_ahead(race: Race, space: int, side: int) -> int:
 def can_move(race: Race, car: int, steps: int) -> bool:
     """Whether it can take exactly so many steps, back if they are negative."""
     running(race)
-    return use_power(race, Power.CAN_MOVE, the_car(race, car), within(steps, -100, 100), 0) != 0
+    return use_power(race, Power.CAN_MOVE, the_car(race, car), within(race, steps, -100, 100), 0) != 0
 
 
 @kernel
 def card_gain(race: Race, card: int) -> float:
     """The steps that the best use of a card in this play gains, roughly as `greedy` counts them."""
     running(race)
-    return use_power(race, Power.CARD_GAIN, within(card, 0, race.rules.kinds - 1), 0, 0) / 100
+    return use_power(race, Power.CARD_GAIN, within(race, card, 0, race.rules.kinds - 1), 0, 0) / 100
 
 
 @kernel
 def skid(race: Race, car: int, lanes: int) -> None:
     """As by a Skid card."""
-    if not is_off(race, car) and within(lanes, 0, MOST_STEPS):
+    if not is_off(race, car) and within(race, lanes, 0, MOST_STEPS):
         on_car(race, Power.SKID, car, int(lanes), 0)
 
 
@@ -177,8 +177,8 @@ def use_as(race: Race, effect: int, spaces: int, target: int) -> None:
     """At CARD_DRAWN: the card counts as one with these keys."""
     if acts(race, False).when != When.CARD_DRAWN:
         raise ValueError("it used use_as at another moment than CARD_DRAWN")
-    kind, aim = within(int(effect), 0, int(Effect.RULE)), within(int(target), 0, int(Target.NEXT_AHEAD))
-    use_power(race, Power.USE_AS, kind, within(spaces, 0, MOST_STEPS), aim)
+    kind, aim = within(race, int(effect), 0, int(Effect.RULE)), within(race, int(target), 0, int(Target.NEXT_AHEAD))
+    use_power(race, Power.USE_AS, kind, within(race, spaces, 0, MOST_STEPS), aim)
 
 
 @kernel

@@ -151,7 +151,11 @@ def turn(race: Race, car: int, quarters: int) -> None:
 def bonus(race: Race, car: int, kind: int, more: int) -> None:
     """It lasts until it is taken back, and the players plan with it."""
     on_car(
-        race, Power.BONUS, car, within(int(kind), 0, int(Bonus.POWERUP_LIMIT)), within(more, -MOST_BONUS, MOST_BONUS)
+        race,
+        Power.BONUS,
+        car,
+        within(race, int(kind), 0, int(Bonus.POWERUP_LIMIT)),
+        within(race, more, -MOST_BONUS, MOST_BONUS),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from sim.engine.referee import NOBODY, tell
 from sim.engine.steward.cells import kept_at, referee_of, set_cell, steward_of
-from sim.engine.steward.moments import add_worth, count_deed, racing_cars, use_power
+from sim.engine.steward.moments import add_worth, count_deed, note_range, racing_cars, use_power
 from sim.engine.steward_state import (
     HAND,
     IN_PLAY,
@@ -37,6 +37,7 @@ from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel, subroutine
 
 F = TypeVar("F", bound=Callable[..., Any])
+_MOST_WORTH = 10**9
 
 
 def house_rule(game: str, *, on: Any, **declared: Any) -> Callable[[F], F]:
@@ -74,7 +75,7 @@ def change_to(race: Any, number: int) -> None:
     if not now._may_change:
         raise ValueError("it used change_to at a moment that has no number to change")
     if number != now.number:
-        now.number, is_silent = within(number, -100, 100), not now._has_spoken and not is_looking(now)
+        now.number, is_silent = within(race, number, -100, 100), not now._has_spoken and not is_looking(now)
         now._has_spoken |= is_silent
         _note_change(race)
         if is_silent:
@@ -82,10 +83,18 @@ def change_to(race: Any, number: int) -> None:
 
 
 @kernel
+def _check_worth(race: Any, worth: float) -> None:
+    if not abs(worth) <= _MOST_WORTH:
+        note_range(race, worth, -_MOST_WORTH, _MOST_WORTH)
+        raise ValueError("it gave a worth that is out of its range")
+
+
+@kernel
 def worth_to(race: Any, car: int, worth: float) -> None:
     """Tell the players what the option is worth to a car."""
-    if running(race).when != When.OPTION or not abs(worth) < 1e9:
-        raise ValueError("it used worth_to outside an option, or with no number")
+    if running(race).when != When.OPTION:
+        raise ValueError("it used worth_to outside an option")
+    _check_worth(race, worth)
     add_worth(race, running(race), the_car(race, car), float(worth))
 
 
@@ -107,7 +116,7 @@ def roll(race: Any, sides: int) -> int:
     """The rule's own die, from 1."""
     notes = steward_of(race).notes
     may_act(race)._has_spoken = True
-    notes.luck = 1 + below(notes.dice[notes.rule - 1], within(sides, 1, MAX_COUNT))
+    notes.luck = 1 + below(notes.dice[notes.rule - 1], within(race, sides, 1, MAX_COUNT))
     tell(referee_of(race), RuleEvent.ROLLED, notes.luck, int(sides), 0)
     return notes.luck
 
@@ -117,9 +126,10 @@ def offer(race: Any, answer: int, worth: float) -> None:
     """Add an answer to the next `choose`. NOBODY declines. The built-in players take the one of most worth."""
     steward = steward_of(race)
     may_act(race)
-    if steward.notes.offers == MAX_OFFERS or not abs(worth) < 1e9:
-        raise ValueError("it offered more than 256 answers, or one whose worth is no number")
-    steward.offered[steward.notes.offers] = within(answer, NOBODY, MAX_COUNT)
+    if steward.notes.offers == MAX_OFFERS:
+        raise ValueError("it offered more than 256 answers")
+    _check_worth(race, worth)
+    steward.offered[steward.notes.offers] = within(race, answer, NOBODY, MAX_COUNT)
     steward.offered_worths[steward.notes.offers] = worth
     steward.notes.offers += 1
 
@@ -174,7 +184,7 @@ def set_count(race: Any, name: Text, where: int, number: int) -> None:
         place = the_space(race, where)
     else:
         place = TABLE if where == TABLE else the_car(race, where)
-    set_cell(steward, index, place, within(number, -MAX_COUNT, MAX_COUNT))
+    set_cell(steward, index, place, within(race, number, -MAX_COUNT, MAX_COUNT))
 
 
 @subroutine
@@ -211,6 +221,7 @@ def cards_in(race: Any, place: int, card: int) -> int:
     """The copies of a card in a place."""
     running(race)
     if card >= race.rules.kinds:
+        note_range(race, card, 0, race.rules.kinds - 1)
         raise IndexError("it named a card that is not in the deck")
     steward, where = steward_of(race), the_place(race, place)
     if card >= 0 and steward.kept_places >> where & 1:
@@ -309,7 +320,7 @@ def on_car(race: Any, power: int, car: int, first: int, second: int) -> bool:
 @kernel
 def move(race: Any, car: int, steps: int) -> bool:
     """Ahead, or back if `steps` is negative. Return whether it moved."""
-    return on_car(race, Power.MOVE, car, within(steps, -100, 100), 0)
+    return on_car(race, Power.MOVE, car, within(race, steps, -100, 100), 0)
 
 
 @kernel
@@ -326,14 +337,16 @@ def swap(race: Any, car: int, other: int) -> bool:
 
 @kernel
 def lose_turns(race: Any, seat: int, turns: int) -> None:
-    on_car(race, Power.LOSE_TURNS, seat, within(turns, -100, 100), 0)
+    on_car(race, Power.LOSE_TURNS, seat, within(race, turns, -100, 100), 0)
 
 
 @subroutine
 def take_out(race: Any, car: int) -> None:
     """Out of the race for good. If one car is left as the turn ends, it wins."""
     if on_car(race, Power.TAKE_OUT, car, 0, 0):
-        steward_of(race).notes.moves[int(car)] += 1
+        steward = steward_of(race)
+        steward.notes.moves[int(car)] += 1
+        steward.evidence.take_out_rule, steward.evidence.take_out_line = steward.notes.rule, steward.notes.line
         tell(referee_of(race), RuleEvent.TAKEN_OUT, int(car), 0, 0)
 
 
@@ -341,7 +354,12 @@ def take_out(race: Any, car: int) -> None:
 def declare_winner(race: Any, car: int) -> None:
     """The game ends once this rule has."""
     acts(race, False)
-    use_power(race, Power.DECLARE_WINNER, the_car(race, car), 0, 0)
+    steward, winner = steward_of(race), the_car(race, car)
+    notes, rule = steward.notes, steward.notes.rule - 1
+    notes.named_winner, notes.naming_depth = notes.named_winner | 1 << rule, notes.depth
+    steward.evidence.winners[rule], steward.evidence.winner_lines[rule] = winner, notes.line
+    if not steward.is_dry_run:
+        use_power(race, Power.DECLARE_WINNER, winner, 0, 0)
 
 
 @kernel
@@ -357,7 +375,7 @@ def set_order(race: Any, seat: int, rank: int) -> None:
     """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
     acts(race, True)
     steward_of(race).notes.is_reordered = True
-    steward_of(race).notes.order[the_car(race, seat)] = within(rank, -MAX_COUNT, MAX_COUNT)
+    steward_of(race).notes.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)
 
 
 @kernel

@@ -12,11 +12,24 @@ from sim.common.errors import InputError, ToolchainError, suggest
 from sim.engine.declaration import FaultyRule, declared_in
 from sim.engine.schema import HouseRule, Rules
 from sim.engine.steward.cells import KEPT_PLACES, set_cell
-from sim.engine.steward_state import FIRST_DECISION, HAND, MAX_DEPTH, MAX_OFFERS, MAX_PENDING, TABLE, Now, Steward, When
+from sim.engine.steward_state import (
+    FIRST_DECISION,
+    HAND,
+    MAX_DEPTH,
+    MAX_OFFERS,
+    MAX_PENDING,
+    TABLE,
+    Evidence,
+    Notes,
+    Now,
+    Refusal,
+    Steward,
+    When,
+)
 from sim.games.registry import game_named
 from sim.house_rules.checks import at_line
 from sim.house_rules.rewriting import AT_LINE, rewritten
-from sim.jit.bits import name_code
+from sim.jit.bits import lowest_bit, name_code
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint
 from sim.jit.records import DOUBLE, LONG, address_of, field, fill, many, record, view_at
@@ -116,6 +129,8 @@ def appoint_steward(state: Any, rules: Rules) -> None:
     for index, (name, rule) in enumerate(rules.in_force.items()):
         declared, params = rule.declared, _params_record(rule.source).from_address(address_of(steward.params[index]))
         steward.rule_codes[index] = name_code(name)
+        if "declare_winner" in declared.calls:
+            steward.may_name_winner |= 1 << index
         for key, value in rule.values.items():
             setattr(params, key, name_code(value) if isinstance(value, str) else value)
         decisions = game.decisions.__members__ if When.OPTION.name in declared.moments else declared.decisions
@@ -125,6 +140,8 @@ def appoint_steward(state: Any, rules: Rules) -> None:
         ):
             steward.listeners[heard] |= 1 << index
     _lay_out_cells(steward, rules)
+    steward.checks_endings = not rules.is_stored
+    steward.saved_notes, steward.saved_cells = many(Notes, 1), np.array(steward.cells)
     for key in "other card other_card space origin heading number dv _moves".split():
         setattr(steward.blank, key, -1)
     steward.moments, steward.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
@@ -132,15 +149,43 @@ def appoint_steward(state: Any, rules: Rules) -> None:
     steward.worths = np.zeros(len(state.race.options), np.float32)
 
 
+def _place(rules: Rules, index: int, line: int) -> str:
+    name, rule = list(rules.in_force.items())[index]
+    return place_in_code(_file_of(name, rule), line)
+
+
+def _different_winners(evidence: Evidence, rules: Rules, second: int, where: str) -> str:
+    names, first = list(rules.in_force), lowest_bit(evidence.naming_rules)
+    choices = (
+        f"{names[index]} names seat {evidence.winners[index] + 1}. "
+        f"See {_place(rules, index, evidence.winner_lines[index])}\n"
+        for index in (first, second)
+    )
+    return (
+        f"The house rules {names[first]} and {names[second]} name different winners in {where}.\n{''.join(choices)}"
+        "Switch one off, or decide between the two in one rule."
+    )
+
+
 def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> InputError | None:
     """If a rule was running when the game failed. `where` is as in "game 3 of seed 1"."""
-    steward = state.referee.steward
+    steward, evidence = state.referee.steward, state.referee.steward.evidence
+    refusal, evidence.refusal = evidence.refusal, Refusal.NONE  # The state may be played in again.
     if not steward.notes.rule:
         return None
-    name, rule = list(rules.in_force.items())[steward.notes.rule - 1]
+    index = steward.notes.rule - 1
+    name, place = list(rules.in_force)[index], _place(rules, index, steward.notes.line)
+    if refusal == Refusal.DIFFERENT_WINNERS:
+        return InputError(_different_winners(evidence, rules, index, where))
+    if refusal == Refusal.EVERY_CAR_OUT:
+        return InputError(
+            f"The house rule {name} leaves every car out of the race in {where}, so nobody can win. See {place}\n"
+            "Spare the last car, or name a winner with declare_winner."
+        )
     cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
+    if refusal == Refusal.OUT_OF_RANGE:
+        cause += f". It gave {evidence.number:,.15g}, and the range is {evidence.low:,} to {evidence.high:,}"
     when = When(steward.moments[max(steward.notes.depth - 1, 0)].when).name
-    place = place_in_code(_file_of(name, rule), steward.notes.line)
     return InputError(
         f"The house rule {name} failed in {where}: {cause}. See {place}\n"
         f"It was turn {state.race.turn}, at the moment {when}."

@@ -42,6 +42,7 @@ class Draft:
     grid: Grid | None = None
     deck: Deck | None = None  # the sheet that replaced the cards
     by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
+    left_out: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the rules that these build on
 
     def merge(self, layer: dict[str, Any], origin: str) -> None:
         """Lay keys over those already there. Keys and card names match in any letter case."""
@@ -121,7 +122,7 @@ class Draft:
             cards = {name: card for name, card in draft.data["cards"].items() if len(card) > 1 or name not in whole}
             with draft._naming_the_file():
                 versions[players] = replace(
-                    draft, data=draft.data | {"cards": cards, "name": self.data.get("name")}
+                    draft, left_out=self.left_out, data=draft.data | {"cards": cards, "name": self.data.get("name")}
                 )._validate()
         chosen = versions[None].players if versions[None].players in versions else None
         rules = versions[chosen].model_copy()
@@ -162,7 +163,9 @@ class Draft:
         if stray := set(self.data["track"].get("map", "")) - {*self.symbols, " ", "\n"}:
             raise RulesProblem(("track", "map"), f"has the symbol {min(stray)!r}, which no house rule declares.")
         try:
-            resolved = {"cards": self._cards_in_play(deck), SECTION: house_rules, "set_aside": aside}
+            cards = self._cards_in_play(deck)
+            left_out = {name: card for name, card in (self.left_out | deck).items() if name not in cards}
+            resolved = {"cards": cards, SECTION: house_rules, "set_aside": aside, "left_out": left_out}
             return self.game.schema.model_validate(self.data | resolved)
         except ValidationError as invalid:
             error = first_fault(invalid)

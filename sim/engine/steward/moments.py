@@ -5,12 +5,14 @@ from typing import Any
 
 from sim.engine.referee import FAR, NOBODY, tell
 from sim.engine.steward.cells import referee_of, steward_of
+from sim.engine.steward.endings import check_winners
 from sim.engine.steward_state import (
     FIRST_DECISION,
     MAX_DEPTH,
     MAX_PENDING,
     Now,
     Power,
+    Refusal,
     RuleEvent,
     Steward,
     Target,
@@ -46,6 +48,13 @@ def use_power(race: Any, power: int, a: int, b: int, c: int) -> int:
 def _refuse_to_go_on(steward: Steward) -> None:
     steward.notes.rule, steward.notes.line = steward.notes.last_rule, steward.notes.last_line
     raise RuntimeError("it keeps setting off itself or another rule, so that the turn would never end")
+
+
+@kernel
+def note_range(race: Any, number: float, low: int, high: int) -> None:
+    """For the message of the error that is about to be raised."""
+    evidence = steward_of(race).evidence
+    evidence.refusal, evidence.number, evidence.low, evidence.high = Refusal.OUT_OF_RANGE, number, low, high
 
 
 @kernel
@@ -113,6 +122,8 @@ def _call_each(race: Any, now: Now, rules: int) -> None:
 @subroutine
 def _call_rules(race: Any, now: Now, rules: int) -> None:
     _call_each(race, now, rules)
+    if rarely(steward_of(race).notes.named_winner != 0):
+        check_winners(race, now, rules)
 
 
 @kernel

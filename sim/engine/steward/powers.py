@@ -5,8 +5,11 @@ from typing import Any
 
 from sim.engine.referee import ask, tell
 from sim.engine.steward_state import QUESTION, Power, RuleEvent
+from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
 from sim.jit.records import variant_at
+
+_ONLY_LOOK = 1 << Power.COUNT_CARDS | 1 << Power.CAN_MOVE | 1 << Power.CARD_GAIN
 
 
 @kernel
@@ -40,6 +43,8 @@ def powers_entry(
     def use_power(race_address: int, power: int, _: int) -> int:
         state = variant_at(state_type, race_address - race_at)
         notes = state.referee.steward.notes
+        if rarely(state.referee.steward.is_dry_run) and not _ONLY_LOOK >> power & 1:
+            raise RuntimeError("a dry run ends before it changes the game")
         a, b, c = notes.arguments[0], notes.arguments[1], notes.arguments[2]
         notes.result = ask_question(state, a) if power == Power.ASK else use(state, power, a, b, c)
         return 0

@@ -5,6 +5,7 @@ from typing import Any
 from sim.engine.referee import NOBODY, tell
 from sim.engine.standings import end_round
 from sim.engine.steward.cells import open_dice, referee_of, steward_of
+from sim.engine.steward.endings import check_cars_left
 from sim.engine.steward.moments import begin, happens, is_cancelled, is_heard, racing_cars, settle, use_power
 from sim.engine.steward_state import Power, RuleEvent, When
 from sim.jit.bits import count_bits, lowest_bit, rarely
@@ -111,5 +112,6 @@ def next_seat(race: Any) -> int:
 def close_game(race: Any) -> None:
     """A rule may have named a winner who is short of the line, or let cars drive on past it."""
     happens(race, When.GAME_ENDS, race.winner)
+    check_cars_left(race)
     for car in range(race.players):
         race.steps_left[car] = max(race.steps_left[car], 0) * (car != race.winner)

@@ -11,7 +11,7 @@ from sim.games.fast111.chance import CHANCE
 from sim.games.fast111.counters import COUNTERS
 from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
-from sim.games.fast111.moments import MOMENTS
+from sim.games.fast111.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.fast111.other_maps import other_map
 from sim.games.fast111.powers import POWERS
 from sim.games.fast111.schema import Fast111Rules, check, remarks
@@ -47,7 +47,9 @@ GAME = Game(
     engine=engine(State, deal, play_game),
     stewarded_engine=engine(State, deal, play_game, with_steward=True),
     powers=POWERS,
-    moments=MOMENTS,
+    moments=frozenset(MOMENT_FIELDS),
+    moment_fields=MOMENT_FIELDS,
+    option_fields=OPTION_FIELDS,
     spaces=lambda rules: map_of(rules).symbols,
     chance=CHANCE,
     note_event=note_event,

@@ -14,11 +14,21 @@ from sim.engine.steward.moments import (
     option_filter,
     racing_cars,
 )
-from sim.engine.steward_state import IN_BOTH_GAMES, Now, Target, When
+from sim.engine.steward_state import SHARED_FIELDS, Now, Target, When
 from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
 from sim.jit.kernels import kernel, variant_only
 
-MOMENTS = IN_BOTH_GAMES | {When.PLAY_BEGINS, When.STEPS, When.WENT_OFF}
+MOMENT_FIELDS = SHARED_FIELDS | {
+    When.OPTION: "car origin space number acts",
+    When.CARD_PLAYED: "car card origin space",
+    When.SPACE_ENTERED: "car origin space",
+    When.MOVE_ENDS: "car card origin space",
+    When.FINISH: "car origin",
+    When.PLAY_BEGINS: "car",
+    When.STEPS: "car card space number",
+    When.WENT_OFF: "car origin",
+}
+OPTION_FIELDS = {"USE_CARD": "card", "MOVE_LEADER": "card"}
 MOST_STEPS = 50
 
 

@@ -11,7 +11,7 @@ from sim.games.formula_c.chance import CHANCE
 from sim.games.formula_c.counters import COUNTERS
 from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
-from sim.games.formula_c.moments import MOMENTS
+from sim.games.formula_c.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.formula_c.other_maps import other_map
 from sim.games.formula_c.powers import POWERS
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
@@ -50,7 +50,9 @@ GAME = Game(
     engine=engine(State, deal, play_game),
     stewarded_engine=engine(State, deal, play_game, with_steward=True),
     powers=POWERS,
-    moments=MOMENTS,
+    moments=frozenset(MOMENT_FIELDS),
+    moment_fields=MOMENT_FIELDS,
+    option_fields=OPTION_FIELDS,
     spaces=lambda rules: map_of(rules).road,
     chance=CHANCE,
     note_event=note_event,

@@ -13,13 +13,30 @@ from sim.engine.steward.moments import (
     option_filter,
     racing_cars,
 )
-from sim.engine.steward_state import IN_BOTH_GAMES, Now, Target, When
+from sim.engine.steward_state import SHARED_FIELDS, Now, Target, When
 from sim.games.formula_c.moves import room_to_cart
 from sim.games.formula_c.state import DOUBLE_STEERS, Decision, Race, State, heading_of, square_of, unpack
 from sim.jit.bits import lowest_bit
 from sim.jit.kernels import kernel, subroutine, variant_only
 
-MOMENTS = IN_BOTH_GAMES | {when for when in When if when >= When.POWERUP_PLACED}
+MOMENT_FIELDS = SHARED_FIELDS | {
+    When.OPTION: "car card other_card number acts",
+    When.CARD_PLAYED: "car card other_card space",
+    When.SPACE_ENTERED: "car origin space heading number dv",
+    When.MOVE_ENDS: "car origin space heading",
+    When.FINISH: "car",
+    When.POWERUP_PLACED: "car card other_card",
+    When.ROLLED: "car space number",
+    When.MOVE_BEGINS: "car space number",
+    When.DV_BEGINS: "car origin space heading number dv",
+    When.CRASH: "car other origin space heading number dv",
+    When.DV_ENDS: "car origin space heading number dv",
+    When.LAP: "car number",
+    When.ATTACK_ROLLED: "car other space number",
+    When.ATTACK_SETTLED: "car other space number",
+    When.PIT_STOP: "car number",
+}
+OPTION_FIELDS = {"STEER": "origin space heading"}
 
 
 @kernel

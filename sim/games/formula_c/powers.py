@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from sim.engine.referee import NOBODY, tell
 from sim.engine.steward.cells import kept_at
+from sim.engine.steward.moments import note_range
 from sim.engine.steward.powers import powers_entry
 from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Power
 from sim.engine.streams import below
@@ -179,8 +180,16 @@ def give_bonus(cart: Cart, bonus: int, more: int) -> None:
     mods.steer_twice += more * (bonus == Bonus.STEER_TWICE)
     cart.hand_limit = max(cart.hand_limit + more * (bonus == Bonus.HAND_LIMIT), 0)
     cart.powerup_limit = max(cart.powerup_limit + more * (bonus == Bonus.POWERUP_LIMIT), 0)
-    if max(abs(mods.dv), abs(mods.roll), abs(mods.attack), abs(mods.defense), abs(mods.brake)) > MOST_BONUS:
-        raise ValueError("its bonuses to one cart add up to more than 50. A bonus lasts until it is taken back")
+
+
+@kernel
+def _check_bonuses(state: State, seat: int) -> None:
+    mods = state.race.carts[seat].mods
+    most = max(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
+    least = min(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
+    if most > MOST_BONUS or least < -MOST_BONUS:
+        note_range(state.race, most if most > MOST_BONUS else least, -MOST_BONUS, MOST_BONUS)
+        raise ValueError("its bonuses to one cart add up to too much, as each lasts until it is taken back")
 
 
 @subroutine
@@ -233,6 +242,7 @@ def _use(state: State, power: int, a: int, b: int, c: int) -> int:
         race.carts[a].owes = max(race.carts[a].owes + b, 0)
     elif power == Power.BONUS:
         give_bonus(race.carts[a], b, c)
+        _check_bonuses(state, a)
     elif power == Power.PIT_STOP:
         _take_seat(state, a)
         make_pit_stop(state)

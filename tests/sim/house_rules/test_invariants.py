@@ -112,9 +112,7 @@ def play_checked(rules, players, seed, games=3):
 
     for game in range(games):
         row = simulator.watch(game, state, watch)
-        assert (
-            row["winner"] or row["turns"] == rules.house.max_turns or state.race.out_cars.bit_count() == rules.players
-        )
+        assert row["winner"] or row["turns"] == rules.house.max_turns
         assert row["turns"] <= rules.house.max_turns
     simulator.play(0, 200)
 
@@ -148,7 +146,7 @@ elif deed == 2:
     swap(race, car, other)
 elif deed == 3 and ahead != NOBODY and ahead < 999 and car_on(race, ahead) == NOBODY:
     put_on(race, car, ahead)
-elif deed == 4 and roll(race, 6) == 1:
+elif deed == 4 and roll(race, 6) == 1 and car != other and not is_out(race, other):
     take_out(race, car)
 elif deed == 5:
     draw(race, places[roll(race, 5) - 1])
