@@ -152,6 +152,10 @@ class Rules(Section):
     house_rules: dict[str, HouseRule] = {}
     # Their cards that are out of the deck. When these rules are built on, those stay out or come back as they were.
     set_aside: dict[str, dict[str, Any]] = Field({}, exclude=True)
+    # The other cards that have a count of 0, here or in the rules that these build on. A house rule may name them.
+    left_out: dict[str, dict[str, Any]] = Field({}, exclude=True)
+    # Whether they come from a run or the like, whose games must replay even if a house rule has a slip.
+    is_stored: bool = Field(False, exclude=True)
     # From a file with sections such as [players.3.rules]: the rules for each of those counts, and under None the rest.
     _by_players: dict[int | None, "Rules"] = PrivateAttr(default_factory=dict)
     _file: str = PrivateAttr("")

@@ -20,6 +20,7 @@ from sim.rules.draft import Draft, card_model
 from sim.rules.house_rules import SECTION
 from sim.rules.maps import grid_from_text, read_board
 from sim.rules.sheets import WORKBOOKS, Source, key_spelling
+from sim.rules.slips import for_new_games, left_out_of, refuse_slips
 from sim.rules.text import parse_toml, read_text
 
 log = logging.getLogger("insidelane")
@@ -214,7 +215,8 @@ def check_rules(data: Mapping[str, Any], origin: str = "the rules") -> tuple[Rul
 
 
 def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
-    return check_rules(data, origin)[0]
+    """Stored rules. A slip in a house rule is not refused, so that what was played with it opens and replays."""
+    return check_rules(data, origin)[0].model_copy(update={"is_stored": True})
 
 
 class Loaded(NamedTuple):
@@ -228,11 +230,12 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
     changes, named = parse_settings(settings), list[str]()
     if isinstance(source, Rules):
         if not changes:
-            return Loaded(source, None, named)
+            return Loaded(for_new_games(source), None, named)
         draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
+        draft.left_out = left_out_of(source)
     else:
         draft = _read(source if isinstance(source, Path) else locate(source, Path()), named)
     for key, value in changes.items():
@@ -240,6 +243,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
             raise InputError("extends can be given only in a rules file.")
         _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path(), named)
     rules, warnings = draft.finish()
+    refuse_slips(rules)
     if not changes:
         rules._file = str(source)
     for warning in warnings if warn else ():
