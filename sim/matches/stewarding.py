@@ -27,6 +27,7 @@ from sim.engine.steward_state import (
     When,
 )
 from sim.games.registry import game_named
+from sim.house_rules.catalogue import require_trusted_rules
 from sim.house_rules.checks import at_line
 from sim.house_rules.rewriting import AT_LINE, rewritten
 from sim.jit.bits import lowest_bit, name_code
@@ -93,6 +94,7 @@ def _compile(name: str, source: str, file: str) -> Compiled:
 
 
 def compile_house_rules(rules: Rules) -> list[Compiled]:
+    require_trusted_rules(rules)
     return [_compile(name, rule.source, _file_of(name, rule)) for name, rule in rules.in_force.items()]
 
 

@@ -55,11 +55,17 @@ def _house_rules(before: Rules, after: Rules, prefix: str = "") -> list[str]:
     return lines
 
 
+def _left_out(rules: Rules) -> dict[str, Any]:
+    """Cards with a count of 0 are written if a house rule may name them, or the file would be refused."""
+    return rules.left_out if rules.house_rules else {}
+
+
 def _sections(before: Rules, after: Rules, prefix: str = "") -> list[str]:
     """The lines that turn one set of house rules and cards into another."""
     cards = {name: {"count": 0} for name in before.cards if name not in after.cards}
     cards |= {name: keys for name, card in after.cards.items() if (keys := _changed(before.cards.get(name), card))}
     cards |= {name: keys for name, keys in after.set_aside.items() if keys != before.set_aside.get(name)}
+    cards |= {name: keys for name, keys in _left_out(after).items() if name not in before.cards | _left_out(before)}
     lines = _house_rules(before, after, prefix)
     for section, keys in (("rules", _changed(before.house, after.house)), ("cards", cards)):
         if keys:
@@ -114,7 +120,8 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
-    lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in data["cards"].items())]
+    cards = data["cards"] | _left_out(rules)
+    lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in cards.items())]
     lines += [
         *_house_rules(built_in_rules(rules.game), rules),
         *by_players,

@@ -55,6 +55,7 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
                 data["track"]["map"] = drawn if one_board else rules.track.map
                 for name, card in rules.cards.items():
                     data["cards"][name]["count"] = max(card.count + shifts.get(name, 0), 1)
+                data["cards"] |= rules.left_out  # A house rule may name them.
                 others.append(check_rules(data))
         except InputError:
             continue

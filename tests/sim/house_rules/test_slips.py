@@ -14,6 +14,7 @@ from sim.matches.match import Match
 from sim.matches.naming import found
 from sim.matches.simulator import Simulator
 from sim.rules.loading import rules_from_dict
+from sim.rules.writing import extends_text, rules_text
 from tests.support.house_rules import source, written
 
 FLAT = "if now.card == card_named(race, 'flat'):\n    cancel(race)"
@@ -227,3 +228,11 @@ def test_bonuses_that_add_up_to_too_much_give_their_sum():
     rules = written("formula-c", "on=When.SET_UP", "for _ in range(2):\n    bonus(race, 0, Bonus.BRAKE, -40)")
     with pytest.raises(sim.InputError, match=r"It gave -(80|7\d), and the range is -50 to 50"):  # A POWERUP may add.
         sim.simulate(rules, "greedy", games=10, seed=1)
+
+
+@pytest.mark.parametrize("text_of", [extends_text, rules_text])
+def test_written_rules_keep_a_card_with_a_count_of_0_for_the_rule_that_names_it(text_of):
+    cards = {"flat": {"count": 0}, "boost": {"count": 0, "effect": "ahead", "spaces": 9}}
+    rules = written("fast111", "on=When.CARD_DRAWN", f"card_named(race, 'boost')\n{FLAT}", cards=cards)
+    Path("again.toml").write_text(text_of(rules, "Again."), "utf-8")
+    assert sim.load_rules("again.toml").cards == rules.cards
