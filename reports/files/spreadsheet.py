@@ -12,6 +12,10 @@ from sim.runs.result import Result
 
 _FIRST = ["table", "name", "value", "low", "high"]
 _VALUES = ("value", "win_rate", "difference", "share", "gain")
+# These also have a win rate or a share, but `low` and `high` are the range of the gain.
+_OF_GAINS = ("habits", "combinations", "equilibrium")
+# A report shows these in percentage points. Here they are fractions, as every rate is.
+_UNITS = {"unit": {"points": "fraction"}}
 _NAMES = ("name", "seat", "start")
 
 
@@ -25,9 +29,11 @@ def _uniform(name: str, table: pd.DataFrame) -> pd.DataFrame:
     table = table.drop(
         columns=[c for c in table if isinstance(cell := table[c].iloc[0], list) and cell and isinstance(cell[0], dict)]
     )
-    for common, columns in (("value", _VALUES), ("name", _NAMES)):
+    values = ("gain", *_VALUES) if name.rpartition("/")[2] in _OF_GAINS else _VALUES
+    for common, columns in (("value", values), ("name", _NAMES)):
         renamed[next((column for column in columns if column in table), common)] = common
-    return table.rename(columns=renamed).replace([math.inf, -math.inf], math.nan).astype(object).assign(table=name)
+    table = table.rename(columns=renamed).replace(_UNITS).replace([math.inf, -math.inf], math.nan)
+    return table.astype(object).assign(table=name)
 
 
 def _inner_tables(result: Result) -> Iterator[pd.DataFrame]:
