@@ -76,9 +76,18 @@ def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
     return textwrap.fill(line, letters, break_on_hyphens=False, max_lines=most_lines, placeholder="…")
 
 
+class NotebookFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        with styled():
+            self.savefig(content := BytesIO(), format="png", dpi=_DPI)
+        return content.getvalue()
+
+
 def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
     """`height` is that of all below the heading, for which `add_note` makes room."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = NotebookFigure(figsize=(width, height), layout="constrained")
     heading = wrapped(title, int(width * 9), 4)
     figure.suptitle(heading, x=0.01, y=1, ha="left", fontsize=12, fontweight="bold").set_in_layout(False)
     return figure

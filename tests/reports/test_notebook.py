@@ -1,8 +1,11 @@
+from base64 import b64decode
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from PIL import Image
 
 import reports
 import sim
@@ -38,3 +41,17 @@ def test_a_short_repr_and_a_display_in_which_names_stay_text(game):
     for shown in (rules, named, result, reports.replay(result), sim.new_game(rules, 1)):
         assert len(repr(shown)) < 200 and "<i>x" in repr(shown)
         assert "<i>" not in (page := shown._repr_html_()) and "&lt;i&gt;x" in page
+
+
+def test_a_figure_shows_in_a_fresh_notebook_and_once_after_pyplot():
+    cells = [
+        "import sim, reports\nrun = sim.simulate('fast111', 'greedy', games=200, seed=1, progress=None)",
+        "reports.figures(run)['seats']",
+        "import matplotlib.pyplot as plt\nplt.close(plt.figure())\nreports.figures(run)['seats']",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    NotebookClient(notebook, timeout=300).execute()
+    for cell in notebook.cells[1:]:
+        (shown,) = (output["data"] for output in cell.outputs if "data" in output)
+        darkest, lightest = Image.open(BytesIO(b64decode(shown["image/png"]))).convert("L").getextrema()
+        assert darkest < 100 and lightest == 255
