@@ -1,5 +1,7 @@
 """Hand an entry point, and all that it calls, to Numba."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
@@ -33,6 +35,18 @@ def _register(kernel: FunctionType) -> None:
     _registered.add(kernel)
 
 
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is set to debug other code. Ours calls by address, and so cannot run uncompiled."""
+    numba.config.reload_config()  # Or compiling would, and would take up a change made since Numba was imported.
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = disabled
+
+
+@_jit_enabled()
 def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tuned: bool) -> Any:
     """Numba's compile result. `tag` is unique to it, and `tuned` asks for the quicker pipelines."""
     built_in = {module.__name__ for module in (bits, records, vectors)}

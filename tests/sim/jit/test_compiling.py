@@ -48,6 +48,11 @@ def test_a_second_run_compiles_nothing_until_a_helper_in_another_file_is_edited(
     assert outcome(start()) == (12, True)
 
 
+def test_numbas_switch_for_debugging_other_code_does_not_stop_ours():
+    write_helper(1)
+    assert outcome(start(NUMBA_DISABLE_JIT="1")) == (11, True)
+
+
 def test_two_first_runs_at_once_and_then_a_damaged_cache():
     write_helper(1)
     assert [outcome(process)[0] for process in [start(), start()]] == [11, 11]
