@@ -1,5 +1,6 @@
 """Let a player teach itself some rules, measure it on fresh seeds, and find how it plays."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -27,6 +28,7 @@ from sim.studies.tools.styles import Strategies
 from sim.studies.tools.survey import survey
 from sim.studies.tools.training import train_in
 
+log = logging.getLogger("insidelane")
 _MEASURING_SHARE, _MOST_WATCHED = 4, 2000
 
 
@@ -40,14 +42,27 @@ def _saved_text(player: Strategy, weights_file: str) -> str:
     return "\n".join([comment(note), *lines, ""])
 
 
+def _save_outside(player: Strategy, path: Path) -> bool:
+    """Both files of --save or neither, as one is of no use without the other."""
+    weights_file = path.with_suffix(".npz")
+    files = {weights_file: player.weights[0].content, path: _saved_text(player, weights_file.name).encode()}
+    for file, content in files.items():
+        if file.exists() and not (file.is_file() and file.read_bytes() == content):
+            log.warning("%s holds something else and is never overwritten. The run's folder has the player.", file)
+            return False
+    for file, content in files.items():
+        if not file.exists():
+            write_file(file, content)
+    return True
+
+
 def _save(study: Study, player: Strategy, path: str | Path | None) -> str | None:
     (weights,) = player.weights
-    saved = study.save("player.toml", _saved_text(player, f"{PLAYERS_FOLDER}/{weights.fingerprint}.npz"))
-    if path and (outside := study.save_outside(path, _saved_text(player, Path(path).with_suffix(".npz").name))):
-        if not Path(path).with_suffix(".npz").exists():
-            write_file(Path(path).with_suffix(".npz"), weights.content)
-        return outside
-    return saved
+    weights_file = f"{PLAYERS_FOLDER}/{weights.fingerprint}.npz"
+    if study.path:  # A run that is resumed may hold a damaged copy.
+        write_file(study.path / weights_file, weights.content)
+    saved = study.save("player.toml", _saved_text(player, weights_file))
+    return str(path) if path and _save_outside(player, Path(path)) else saved
 
 
 def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) -> pd.DataFrame:
@@ -75,7 +90,7 @@ def train(
             )
         rules = load_rules(rules)
         study.check_save(save)
-        if save and not options.get("resume"):
+        if save and not (study.folder and study.folder.is_run):  # One that is resumed may have written it.
             require_new_file(Path(save).with_suffix(".npz"), ".npz")
         (expert,), recipe = found(rules.game, "expert"), catalogue().recipe(rules.game)
         fields = found(rules.game, styles or catalogue().usual_styles(rules.game))
