@@ -24,7 +24,7 @@ from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_o
 from sim.studies.tools.options import Options
 from sim.studies.tools.searching import Point, Search
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of
 from sim.studies.tools.targets import Targets, distance, further_off, nearer, parse_targets
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
@@ -176,16 +176,17 @@ def balance(
         study.check_save(save)
         base, varied = load_rules(rules), parse_varied(vary)
         played = [replace(style, depth=_DEPTH) for style in styles_of(study, base, strategies, styles)]
-        by_style = lineups_of(base, played, greedy, expert)
         counts = (
             varied[PLAYERS]
             if PLAYERS in varied and len(varied) > 1 and not study.was_begun_without("players")
             else None
         )
+        recorded = playable(base, [each for style in played for each in style.lineup], counts or ())
+        by_style = lineups_of(recorded, played, greedy, expert)
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts or ()]
         searches = [(each, _for_count(varied, each.players)) for each in at_counts] or [(base, varied)]
         solvers = [_Solver(study, each, by_style, keys, targets) for each, keys in searches]
-        main = Match(base, played[0].lineup, study.seed)
+        main = Match(recorded, played[0].lineup, study.seed)
         study.open(main.setup, {"vary": varied, "targets": solvers[0].targets, "players": counts, **setting_of(played)})
         games = study.size(main.setup.game.usual_games, [main])
         results = [solver.solve(games) for solver in solvers]

@@ -28,9 +28,9 @@ from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
 from sim.studies.tools.changes import cards_added, variants_by_name
 from sim.studies.tools.options import Options, require_range
-from sim.studies.tools.problems import fate_of, problems_table
+from sim.studies.tools.problems import counts_text, fate_of, problems_table
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, can_play, setting_of, styles_of
 from sim.studies.tools.symptoms import Symptom
 from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tools.varying import PLAYERS
@@ -51,16 +51,40 @@ def _at_every_count(rules: Rules) -> list[Rules]:
     return tables
 
 
+def _left_out(possible: Sequence[Rules], styles: Sequence[Style]) -> dict[str, list[int]]:
+    """By style, the numbers of players that it has not learned. One that can play none is left for Match to refuse."""
+    unlearned = {
+        style.name: [each.players for each in possible if not can_play(style.lineup, each.players)] for style in styles
+    }
+    return {name: counts for name, counts in unlearned.items() if 0 < len(counts) < len(possible)}
+
+
 class _Examination:
     """Of one set of rules."""
 
     def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float) -> None:
         self.study, self.rules, self.styles, self.pace = study, rules, styles, pace
-        self.at_counts = _at_every_count(rules)
-        self.matches = [Match(each, style.lineup, study.seed) for each in self.at_counts for style in styles]
+        possible = _at_every_count(rules)
+        self.left_out = _left_out(possible, styles)
+        self.at_counts = [each for each in possible if self._styles_at(each)]
+        self.matches = [
+            Match(each, style.lineup, study.seed) for each in self.at_counts for style in self._styles_at(each)
+        ]
         self.own = min(self.at_counts, key=lambda each: abs(each.players - rules.players))
         self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
+
+    def _styles_at(self, rules: Rules) -> list[Style]:
+        return [style for style in self.styles if rules.players not in self.left_out.get(style.name, ())]
+
+    def first_matches(self) -> list[Match]:
+        """One for each style."""
+        return [next(match for match in self.matches if match.setup.names == [style.name]) for style in self.styles]
+
+    def main_match(self) -> Match:
+        """The one that the run is recorded under."""
+        lineup = self._styles_at(self.own)[0].lineup
+        return Match(self.rules if can_play(lineup, self.rules.players) else self.own, lineup, self.study.seed)
 
     def _cards(self, games: int, alpha: float) -> None:
         """At the rules' own number of players, from the same games played again with a log."""
@@ -155,19 +179,22 @@ def checkup(
         named = variants_by_name(variants, base.game)
         played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
-        compile_all(first.matches[: len(played)])
+        for name, counts in first.left_out.items():
+            log.warning("%s has not learned to play among %s, so it is left out there.", name, counts_text(counts))
+        compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)
         settings = {"variants": described, "learn": training or None, **setting_of(played)}
-        study.open(Match(base, played[0].lineup, study.seed).setup, settings)
-        games = study.size(study.setup.game.usual_games // 2, first.matches[: len(played)])
+        study.open(first.main_match().setup, settings)
+        games = study.size(study.setup.game.usual_games // 2, pilots)
         alpha, listed = ALPHA / (1 + len(others)), []
         tables = first.run(games, alpha, _source(study, base, "rules.toml"), training)
         for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
             after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"), training)
             fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
             changes = {"changes": differences(base, variant.rules), "undoes": undone(base, variant.rules)}
-            listed.append({"name": name, **changes, "fates": fates, "unresolved": variant.unresolved(after), **after})
+            after_facts = {"fates": fates, "unresolved": variant.unresolved(after), "left_out": variant.left_out}
+            listed.append({"name": name, **changes, **after_facts, **after})
         facts: dict[str, Any] = {
             "style_names": [style.name for style in played],
             "pace": pace,
@@ -176,8 +203,9 @@ def checkup(
         }
         facts |= {
             "unresolved": first.unresolved(tables),
+            "left_out": first.left_out,
             "variants": listed,
-            "entrants": [match.setup.entrants[0].as_dict() for match in first.matches[: len(played)]],
+            "entrants": [match.setup.entrants[0].as_dict() for match in pilots],
         }
         result = study.result(facts, tables)
         result.drawing["runs"] = {match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches}

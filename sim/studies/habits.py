@@ -19,7 +19,7 @@ from sim.stats.findings import DEPENDS, Finding, findings_table
 from sim.stats.judging import gain_or_loss
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, playable, setting_of, styles_of
 from sim.studies.tools.varying import PLAYERS, parse_varied
 
 _MOST_COMBINED = 4
@@ -131,11 +131,14 @@ def habits(
             raise InputError("A habit is judged by its win rate, so it needs at least 2 players.")
         played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
         tried = catalogue().habits_to_try(base.game)
-        pilots = [
-            Match(at_counts[0], [*found(base.game, tried[0].name), *style.lineup], study.seed) for style in played
-        ]
+        # Made for every number of players, so that a style that cannot play one is refused before any game.
+        pilots, *_ = (
+            [Match(each, [*found(base.game, tried[0].name), *style.lineup], study.seed) for style in played]
+            for each in at_counts
+        )
         compile_all(pilots)
-        study.open(Match(base, played[0].lineup, study.seed).setup, {"players": counts, **setting_of(played)})
+        main = Match(playable(base, played[0].lineup, counts), played[0].lineup, study.seed)
+        study.open(main.setup, {"players": counts, **setting_of(played)})
         games = study.size(study.setup.game.usual_games // 4, pilots)
         fields = [_Field(study, each, style, games) for each in at_counts for style in played]
         rows, strengths, combinations = ([], [], [])

@@ -26,8 +26,8 @@ from sim.stats.summary import rate_columns
 from sim.studies.tools.changes import seat_rates
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
-from sim.studies.tools.varying import Varied, at_edge, parse_varied, same_games
+from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, playable, setting_of, sparing, styles_of
+from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
 
 log = logging.getLogger("insidelane")
 MOST_POINTS = 500
@@ -78,6 +78,7 @@ class _Sweep:
         self.study, self.rules, self.style, self.varied = study, rules, style, varied
         self.points = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
         self.matches = [_match_at(rules, style.lineup, point, study.seed) for point in self.points]
+        self.main = Match(playable(rules, style.lineup, varied.get(PLAYERS, ())), style.lineup, study.seed)
         self.has_field = any(len(match.setup.names) > 1 for match in self.matches)
         self.across_counts = len({match.setup.players for match in self.matches}) > 1
         self.alpha = style.alpha / (1 + self.has_field)  # The win rate has the other half.
@@ -130,7 +131,7 @@ class _Sweep:
         facts |= self._best(table) if self.has_field else {}
         rows = table.drop(columns=list(self.varied)).to_dict("records")
         facts["points"] = [{"values": point, **row} for point, row in zip(points, rows, strict=True)]
-        return study.result(facts, tables, Match(self.rules, style.lineup, study.seed).setup)
+        return study.result(facts, tables, self.main.setup)
 
     def findings(self, contrasts: Iterable[tuple[str, int, int]]) -> Iterator[Finding]:
         """The change in each measure between two points, which some style found to differ."""
@@ -168,10 +169,8 @@ def sweep(
             raise InputError(f"A sweep varies one or two keys, over {MOST_POINTS} points at most.")
         of_strategy = any(key.startswith(_STRATEGY) for key in varied)
         played = sparing(styles_of(study, rules, strategies, styles, by_default=not of_strategy), rules)
-        base, sweeps = (
-            Match(rules, played[0].lineup, study.seed),
-            [_Sweep(study, rules, style, varied) for style in played],
-        )
+        sweeps = [_Sweep(study, rules, style, varied) for style in played]
+        base = sweeps[0].main
         if of_strategy and not sweeps[0].has_field:
             log.warning(
                 "Every seat has the varied strategy, so it wins an equal share. Add a second -s for it to play against."

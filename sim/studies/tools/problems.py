@@ -42,11 +42,15 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
         f"{'every style' if len(names) == len(styles) > 1 else listed(names)} with {counts}"
         for counts, names in by_counts.items()
     ]
-    others = [style for style in styles if all(each.style != style for each in shown)]
+    counts = {each.players for each in shown}
+    tried = {each.style for each in group if each.players in counts}
+    others = [style for style in styles if style in tried and all(each.style != style for each in shown)]
     clear = [style for style in others if all(each.is_ruled_out for each in group if each.style == style)]
     unclear = [style for style in others if style not in clear]
     parts += [f"not for {listed(clear, 'or')}"] * bool(clear)
     parts += [f"these games cannot tell for {listed(unclear, 'or')}"] * bool(unclear)
+    if untried := [style for style in styles if style not in tried]:
+        parts.append(f"not measured there for {listed(untried, 'or')}")
     return f"Seen for {'; '.join(parts)}."
 
 

@@ -12,9 +12,11 @@ from sim.games.registry import game_named
 from sim.matches.match import enter
 from sim.matches.naming import StrategySource, catalogue, found
 from sim.matches.strategy import Strategy
+from sim.rules.loading import load_rules
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.findings import DEPENDS, Finding, findings_table
 from sim.studies.tools.study import R, Reach, Study, widest_reach
+from sim.studies.tools.varying import PLAYERS
 
 Strategies = StrategySource | Sequence[StrategySource]
 _ENOUGH = 0.01  # the reach of a seat's range, for a style that the user did not ask for
@@ -46,6 +48,25 @@ class Style:
         return f"{stage} ({self.name})" if self.name else stage
 
 
+def can_play(lineup: Iterable[Strategy], players: int) -> bool:
+    """A learned player has weights for some numbers of players only."""
+    return all(any(weights.rules.players == players for weights in each.weights) for each in lineup if each.weights)
+
+
+def playable(rules: Rules, lineup: Sequence[Strategy], counts: Sequence[int]) -> Rules:
+    """The rules that a study of these numbers of players is recorded under: as given, if the line-up can play those."""
+    if not counts or can_play(lineup, rules.players):
+        return rules
+    return load_rules(rules, {PLAYERS: counts[0]}, warn=False)
+
+
+def _told_apart(rules: Rules, strategies: Sequence[Strategy]) -> list[Strategy]:
+    """Under the labels that a match would give them, but with their weights for every number of players."""
+    # Whether a learned player can play is for each match to say, as the study may not use the rules' own number.
+    entries = enter(rules, [s if can_play([s], rules.players) else replace(s, weights=()) for s in strategies])
+    return [replace(entry.strategy, weights=each.weights) for entry, each in zip(entries, strategies, strict=True)]
+
+
 def styles_of(
     study: Study, rules: Rules, strategies: Strategies, styles: Strategies, by_default: bool = True
 ) -> list[Style]:
@@ -55,12 +76,12 @@ def styles_of(
         return [Style("", given or found(rules.game, "greedy"))]
     if len(given) >= rules.players:
         raise InputError(f"{len(given)} strategies leave none of the {rules.players} seats for a style. Give fewer.")
-    entries = enter(rules, chosen or found(rules.game, catalogue().usual_styles(rules.game)))
-    if not len(entries) == len({entry.entrant.label for entry in entries}) <= MOST_STYLES:
+    players = _told_apart(rules, chosen or found(rules.game, catalogue().usual_styles(rules.game)))
+    if not len(players) == len({player.label for player in players}) <= MOST_STYLES:
         raise InputError(f"Give each style once, and {MOST_STYLES} at most.")
     return [
-        Style(entry.strategy.label, [*given, entry.strategy], ALPHA / len(entries), is_extra=index > 0 and not chosen)
-        for index, entry in enumerate(entries)
+        Style(player.label, [*given, player], ALPHA / len(players), is_extra=index > 0 and not chosen)
+        for index, player in enumerate(players)
     ]
 
 
