@@ -16,10 +16,19 @@ from benchmarks.false_alarms import (
     salted,
     sampled_false_alarms,
 )
+from sim.stats import estimates
 from strategies import Parameter, strategy
 from strategies.fast111 import option_at
 
-SEEDS = 100
+SEEDS, FEW_SEEDS, MORE_RISK = 100, 12, 5
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_at_five_times_the_risk_about_1_verdict_in_4_at_most_is_a_false_alarm(study, monkeypatch):
+    """A few seeds cannot tell 5% from 20%. They can tell 25% from 70%, which the same fault then gives."""
+    critical = estimates.critical
+    monkeypatch.setattr(estimates, "critical", lambda alpha, batches: critical(MORE_RISK * alpha, batches))
+    assert false_alarms(study, FEW_SEEDS) <= binom.ppf(0.98, FEW_SEEDS, MORE_RISK * 0.05)
 
 
 @pytest.mark.parametrize("study", STUDIES)
