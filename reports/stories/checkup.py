@@ -72,6 +72,10 @@ def _problem_sentences(result: Result) -> list[str]:
         head = f"{counted(len(problems), 'problem')} found{', worst first' * (len(problems) > 1)}: {some_of(titles, 4)}"
     sentences = [f"{head}. It was played by {who}."]
     sentences += [
+        f"{name} has not learned to play among {counts_text(counts)}, so it was left out there."
+        for name, counts in result.facts.get("left_out", {}).items()
+    ]
+    sentences += [
         f"{place}. {row.text}\n   {PURPOSES[row.measure]}" + (f": `{row.command}`" if row.command else ".")
         for place, row in enumerate(problems.itertuples(), 1)
     ]

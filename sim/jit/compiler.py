@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from sim.common.cache import cache_folder
 from sim.common.errors import ToolchainError
 from sim.jit.fingerprint import Fingerprint, is_ours
 
@@ -69,7 +70,7 @@ def awaits_the_cache(entry: Any) -> bool:
     from sim.jit.backend import cache
 
     key = _key(Fingerprint(entry), False)
-    return key not in _loaded and cache.folder() is not None and cache.load(key) is None
+    return key not in _loaded and cache_folder() is not None and cache.load(key) is None
 
 
 def compiled(entry: Any, title: str, is_strategy: bool = False) -> Compiled:

@@ -14,6 +14,7 @@ from sim.common.errors import InputError, StrategyError, quoted
 from sim.engine.game import Game
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
+from sim.house_rules.catalogue import require_trusted_rules
 from sim.jit.fingerprint import Fingerprint
 from sim.matches.fitting import fitted
 from sim.matches.fixed_luck import fixed_luck
@@ -169,6 +170,7 @@ class Match:
                 f"{len(strategies)} strategies were given for {rules.players} seats. "
                 "Give at least one and at most one a seat, or change rules.players."
             )
+        require_trusted_rules(rules)  # Now, as a study makes its matches before it plays any.
         given = enter(rules, strategies)
         self.entries = (*given, *given[-1:] * (rules.players - len(given)))
         self.lineup = tuple(entry.strategy for entry in self.entries)

@@ -12,7 +12,6 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
 from sim.engine.events import UNSET, Happened
 from sim.games.registry import pieces_of
-from sim.house_rules.catalogue import require_trusted_rules
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
 from sim.matches.naming import StrategySource
@@ -121,7 +120,6 @@ def events(
     """
     with trusting(trust):
         trial, match = match_of(run, strategies)
-        require_trusted_rules(trial.setup.rules)
     names = [only] if isinstance(only, str) else list(only)
     for name in names:
         if name not in EVENTS:

@@ -17,8 +17,8 @@ from sim.matches.match import Match
 from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator, compile_all
 from sim.rules.differences import differences, undone
-from sim.rules.loading import RulesSource, built_in_rules, load_rules
-from sim.rules.writing import extends_text
+from sim.rules.loading import RulesSource, load_rules
+from sim.runs.commands import RULES_FILE, keep_rules, rules_word
 from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA
 from sim.stats.measures import skill
@@ -28,7 +28,7 @@ from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
 from sim.studies.tools.changes import cards_added, variants_by_name
 from sim.studies.tools.options import Options, require_range
-from sim.studies.tools.problems import counts_text, fate_of, problems_table
+from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, can_play, setting_of, styles_of
 from sim.studies.tools.symptoms import Symptom
@@ -116,7 +116,7 @@ class _Examination:
         rate = rate_columns(trial.totals.win_rates("strategy")[0])
         return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate}])
 
-    def run(self, games: int, alpha: float, source: str, training: int) -> dict[str, pd.DataFrame]:
+    def run(self, games: int, alpha: float, rules_file: str, training: int) -> dict[str, pd.DataFrame]:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
         study, cells, yardsticks = self.study, [], found(self.rules.game, ["expert", "greedy"])
         skills = [Match(each, yardsticks, study.seed) for each in self.at_counts]
@@ -143,20 +143,16 @@ class _Examination:
             skill_rows.append({"players": trial.setup.players, **value._asdict()})
         self._cards(self.matches[0].setup.blocks_for(games), alpha / 4)
         learned = {"learning": self._learning(training, games, alpha / 4)} if training else {}
-        problems = problems_table(self.symptoms, [style.name for style in self.styles], self.rules, source)
+        keep_rules(self.rules, study.path, rules_file)
+        styles = {match.setup.names[0]: match.setup.entrants[0] for match in self.first_matches()}
+        source = rules_word(self.rules, study.path, rules_file)
+        problems = problems_table(self.symptoms, styles, self.rules, source, study.path)
         return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows), **learned}
 
     def unresolved(self, tables: dict[str, pd.DataFrame]) -> list[str]:
         """The measures that are no problem so far, and are not ruled out either."""
         open_ = (each.measure for each in self.symptoms if not each.shows and not each.is_ruled_out and not each.card)
         return [name for name in dict.fromkeys(open_) if name not in set(tables["problems"]["measure"])]
-
-
-def _source(study: Study, rules: Rules, file: str) -> str:
-    """How a command can name these very rules."""
-    if rules == built_in_rules(rules.game) and not rules.by_players:
-        return rules.game
-    return study.save(file, extends_text(rules, "The rules of this checkup.")) or "RULES"
 
 
 def checkup(
@@ -179,8 +175,6 @@ def checkup(
         named = variants_by_name(variants, base.game)
         played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
-        for name, counts in first.left_out.items():
-            log.warning("%s has not learned to play among %s, so it is left out there.", name, counts_text(counts))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)
@@ -188,9 +182,9 @@ def checkup(
         study.open(first.main_match().setup, settings)
         games = study.size(study.setup.game.usual_games // 2, pilots)
         alpha, listed = ALPHA / (1 + len(others)), []
-        tables = first.run(games, alpha, _source(study, base, "rules.toml"), training)
+        tables = first.run(games, alpha, RULES_FILE, training)
         for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
-            after = variant.run(games, alpha, _source(study, variant.rules, f"variant-{number}.toml"), training)
+            after = variant.run(games, alpha, f"variant-{number}.toml", training)
             fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
             changes = {"changes": differences(base, variant.rules), "undoes": undone(base, variant.rules)}
             after_facts = {"fates": fates, "unresolved": variant.unresolved(after), "left_out": variant.left_out}

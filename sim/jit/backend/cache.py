@@ -3,35 +3,15 @@
 import hashlib
 import os
 import pickle
-import tempfile
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from numba.core.registry import cpu_target
-from platformdirs import user_cache_dir
+
+from sim.common.cache import cache_folder
 
 _CHECKSUM_BYTES = 32
 _FILES_KEPT = 400
-
-
-def folder() -> Path | None:
-    """The first cache folder that can be used, or None: then every run compiles."""
-    chosen = os.environ.get("INSIDELANE_CACHE")
-    user = os.getuid() if hasattr(os, "getuid") else None
-    with suppress(OSError, RuntimeError):
-        preferred = Path(chosen or user_cache_dir("insidelane"))
-        preferred.mkdir(parents=True, exist_ok=True)
-        if os.access(preferred, os.W_OK):
-            return preferred
-    with suppress(OSError):
-        spare = Path(tempfile.gettempdir()) / f"insidelane-cache-{user}"
-        spare.mkdir(mode=0o700, exist_ok=True)
-        status = spare.lstat()
-        # What is found here gets executed, so nobody else may be able to put it there.
-        if user is None or (status.st_uid == user and not status.st_mode & 0o022):
-            return spare
-    return None
 
 
 def _rebuild(payload: bytes) -> Any:
@@ -56,7 +36,7 @@ def _payload(result: Any) -> bytes:
 def load(key: str) -> Any:
     """The stored compile result, or None if it is missing, damaged or cannot be loaded."""
     with suppress(Exception):  # The cache is only a saving of time, whatever is wrong with it.
-        if where := folder():
+        if where := cache_folder():
             path = where / f"{key}.kernel"
             stored = path.read_bytes()
             os.utime(path)
@@ -67,7 +47,7 @@ def load(key: str) -> Any:
 
 def save(key: str, result: Any) -> None:
     with suppress(Exception):  # as in load
-        where = folder()
+        where = cache_folder()
         if where is None or result.library.has_dynamic_globals:
             return
         payload, partial = _payload(result), where / f".{key}.{os.getpid()}"

@@ -1,15 +1,17 @@
 """From symptoms to a list of problems, worst first, each with the command to run next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from sim.common.words import command_line, listed
+from sim.common.words import listed
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
-from sim.matches.naming import catalogue
+from sim.matches.strategy import Entrant
+from sim.runs.commands import Word, changes_anything, style_words, suggestion
 from sim.studies.tools.symptoms import Symptom
 
 PROBLEM_COLUMNS = ["text", "measure", "card", "styles", "players", "value", "severity", "title", "command"]
@@ -54,35 +56,34 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     return f"Seen for {'; '.join(parts)}."
 
 
-def next_command(worst: Symptom, rules: Rules, source: str) -> str:
-    """`source` is how a command names the rules."""
-    is_built_in_style = worst.style in catalogue().usual_styles(rules.game)
-    game, simulate = game_named(rules.game), ["simulate", source, *["--style", worst.style] * is_built_in_style]
-    head_start = [
-        "--target",
-        "seat_advantage=0",
-        *(word for seat in range(2, worst.players + 1) for word in ("--vary", f"rules.head_start.{seat}=0:3:1")),
-    ]
-    if worst.worst_seat == 1:
-        head_start = [*head_start[:3], "rules.head_start.1=0:6:1"]
-    words = {
-        "seat_advantage": ["balance", source, *head_start],
-        "runaway_50": ["compare", source, "--change", game.catch_up],
-        "turns": ["compare", source, "--change", game.shorter],
-        "lost_turns": ["cards", source],
-        "skill": ["habits", source],
-        "exploit": ["train", source],
-        **{
-            name: ["compare", source, "--change", f"cards.{worst.card}.count=0"]
-            for name in ("idle_card", "deciding_card")
-        },
-    }.get(worst.measure, simulate)
-    return command_line(
-        ["insidelane", *words, *["--set", f"rules.players={worst.players}"] * (worst.players != rules.players)]
-    )
+def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[Word]) -> str:
+    """`source` and `players` are how a command names the rules and the strategies."""
+    game, seats = game_named(rules.game), range(2, worst.players + 1)
+    starts = ["1=0:6:1"] if worst.worst_seat == 1 else [f"{seat}=0:3:1" for seat in seats]
+    varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
+    without_card = f"cards.{worst.card}.count=0"
+    changes = {
+        "runaway_50": game.catch_up,
+        "turns": game.shorter,
+        "idle_card": without_card,
+        "deciding_card": without_card,
+    }
+    if change := changes.get(worst.measure):
+        command, options = "compare" if changes_anything(rules, [change]) else None, ["--change", change]
+    elif worst.measure == "seat_advantage":
+        command, options = "balance", ["--target", "seat_advantage=0", *varied]
+    else:
+        command, options = (
+            {"lost_turns": "cards", "skill": "habits", "exploit": "train"}.get(worst.measure, "simulate"),
+            [],
+        )
+    count = ["--set", f"rules.players={worst.players}"] if worst.players != rules.players else []
+    return suggestion(command, source, *players, *options, *count)
 
 
-def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Rules, source: str) -> pd.DataFrame:
+def problems_table(
+    symptoms: Sequence[Symptom], styles: Mapping[str, Entrant], rules: Rules, source: Word, folder: Path | None
+) -> pd.DataFrame:
     groups, rows = defaultdict(list), []
     for symptom in symptoms:
         groups[symptom.measure, symptom.card].append(symptom)
@@ -100,13 +101,16 @@ def problems_table(symptoms: Sequence[Symptom], styles: Sequence[str], rules: Ru
         elif measure == "exploit":
             text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
-            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(group, styles)}"
+            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(group, list(styles))}"
         # What only some styles show is less the game's own fault.
         severity = max(each.weight for each in shown) * (1 + len(who) / len({each.style for each in group})) / 2
         players = sorted({symptom.players for symptom in shown})
-        rows.append(
-            (text, measure, card, who, players, worst.value, severity, title, next_command(worst, rules, source))
-        )
+        played = {each.style for each in symptoms if (each.players, each.measure) == (worst.players, "finished")}
+        asked = [name for name in styles if name in played]
+        if measure in ("start_advantage", "finished"):  # The pictures and replays of simulate are of its first style.
+            asked = [worst.style]
+        command = next_command(worst, rules, source, style_words(rules.game, [styles[name] for name in asked], folder))
+        rows.append((text, measure, card, who, players, worst.value, severity, title, command))
     return pd.DataFrame(rows, columns=PROBLEM_COLUMNS).sort_values(
         "severity", ascending=False, kind="stable", ignore_index=True
     )

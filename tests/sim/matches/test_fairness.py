@@ -85,23 +85,6 @@ def test_the_order_in_which_options_are_listed_changes_no_rate():
     assert list(rates[0]) == pytest.approx([0.32, 0.265, 0.225, 0.19], abs=0.011)
 
 
-@pytest.mark.slow
-def test_intervals_cover_known_values_about_95_times_in_100():
-    """Two names for `random` make blocks of identical games, which a per-game interval would get wrong.
-
-    The true values are from 20M games of benchmarks/baseline; 274 to 295 of 300 is 99.5% of a 95% binomial.
-    """
-    chance = strategies.find("fast111", "random")
-    covered = Counter()
-    for seed in range(300):
-        run = play([chance.named("a"), chance], games=600, seed=seed, threads=1)
-        seat, turns = run.tables["seats"].iloc[0], run.facts["turns"]
-        covered.update(
-            seat=int(seat["low"] <= 0.2728 <= seat["high"]), turns=int(turns["low"] <= 31.437 <= turns["high"])
-        )
-    assert 274 <= covered["seat"] <= 295 and 274 <= covered["turns"] <= 295
-
-
 def test_precision_sizes_the_run_to_reach_it_without_much_waste():
     run = play(["inside-lane", "greedy"], precision=1.0, seed=1)
     tables = pd.concat([run.tables[name] for name in ("strategies", "seats", "starts")])

@@ -7,6 +7,7 @@ import pytest
 import sim
 import strategies
 from sim.games.registry import GAME_KEYS
+from sim.matches.strategy import Entrant
 from sim.studies.tools.problems import problems_table
 from sim.studies.tools.symptoms import Symptom
 from tests.support.command import refusal, run, run_json
@@ -30,7 +31,7 @@ def test_a_checkup_plays_champion_with_the_weights_for_each_number_of_players(ga
 
 def test_a_checkup_leaves_a_number_out_only_for_the_style_that_has_not_learned_it():
     line = f"checkup formula-c --set rules.players=5 --style champion --style greedy {SMALL} --out r"
-    assert "champion has not learned to play among 5 and 6 players, so it is left out there." in run(line).stderr
+    assert "champion has not learned to play among 5 and 6 players, so it was left out there." in run(line).stdout
     data = run_json("report r")
     both = [(players, style) for players in (2, 3, 4) for style in ("champion", "greedy")]
     assert cells(data) == [*both, (5, "greedy"), (6, "greedy")]
@@ -42,7 +43,8 @@ def test_a_style_is_not_cleared_of_a_problem_where_it_did_not_play():
         Symptom("turns", "", "greedy", 6, True, False, 200, 0.5, "it is long"),
         Symptom("turns", "", "champion", 4, False, True, 50, 0, ""),
     ]
-    (text,) = problems_table(symptoms, ["greedy", "champion"], sim.load_rules("formula-c"), "formula-c")["text"]
+    styles = {name: Entrant(name, name, {}) for name in ("greedy", "champion")}
+    (text,) = problems_table(symptoms, styles, sim.load_rules("formula-c"), "formula-c", None)["text"]
     assert text.endswith("Seen for greedy with 6 players; not measured there for champion.")
 
 
