@@ -91,7 +91,7 @@ def setup_of(words):
 @pytest.mark.parametrize(
     ("line", "players"),
     [
-        ("simulate own.toml -s inside-lane:weight=0.5 -n 8k", ["inside-lane:weight=0.5"]),
+        ("simulate own.toml -s inside-lane:weight=0.7 -n 8k", ["inside-lane:weight=0.7"]),
         ("simulate own.toml --set cards.flat.count=1 -s my.py -s greedy -n 8k", ["my", "greedy"]),
         ("simulate own.toml -s blocker+attacker:rate=0.1 --style greedy -n 8k", ["blocker+attacker", "greedy"]),
         ("checkup own.toml --style inside-lane -n 4k", ["inside-lane"]),
