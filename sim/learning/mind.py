@@ -48,6 +48,10 @@ class Mind:
     rows: int = field(INT)
     diary: int = field(LONG)  # its address, in training
 
+    # So that it favours no seat. Both are unset for the games of revision 1; see sim/matches/revision.py.
+    draws_lots: bool = field(FLAG)  # between equal options
+    car_questions: Array = buffer(LONG)  # the codes of the house rules' texts whose answer is a car
+
     # What the features were laid out for, and where today's cards, rules, counters and symbols go in that.
     kinds: int = field(INT)
     rules: int = field(INT)

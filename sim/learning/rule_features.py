@@ -2,11 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
+from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
+from sim.engine.schema import Rules
 from sim.engine.steward.cells import is_marked, kept_at, steward_of
 from sim.engine.steward_state import HAND, IN_PLAY, QUESTION, TABLE
+from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
-from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, seat_after, show
+from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, places_on, seat_after, show
 
 _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 
@@ -46,6 +51,25 @@ def describe_symbols(race: Any, mind: Mind, space: int) -> None:
     end_group(mind, mind.names)
 
 
+def car_questions(rules: Rules) -> np.ndarray:
+    """Only a question's words, as in "stalls {car}", tell that its answers are cars."""
+    texts = (text for rule in rules.in_force.values() for text in rule.declared.texts)
+    return np.array([name_code(text) for text in texts if "{car}" in text or "{cart}" in text], np.int64)
+
+
+@kernel
+def _answer_row(race: Any, mind: Mind, answer: int) -> int:
+    """A car is counted from the deciding seat, or the player would learn to pick on a seat by its number.
+
+    Cars have the last rows, so that what a player has learned of a seat's number is not taken for such a count.
+    """
+    if 0 <= answer < race.players:
+        for question in range(len(mind.car_questions)):
+            if mind.car_questions[question] == steward_of(race).notes.words:
+                return _ANSWERS - MAX_PLAYERS + places_on(race, answer)
+    return min(answer + 2, _ANSWERS - 1)
+
+
 @kernel
 def describe_answer(race: Any, mind: Mind, index: int) -> None:
     """Of a rule's question. With NOBODY for `index`, only which rule asks."""
@@ -54,6 +78,6 @@ def describe_answer(race: Any, mind: Mind, index: int) -> None:
     steward, is_asked = steward_of(race), race.decision == QUESTION
     slot = mind.rule_slot[steward.notes.last_rule - 1] if is_asked else UNKNOWN
     if slot != UNKNOWN:
-        show(mind, slot * _ANSWERS + (0 if index == NOBODY else min(race.options[index] + 2, _ANSWERS - 1)))
+        show(mind, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(race, mind, race.options[index])))
     end_group(mind, mind.rules * _ANSWERS)
     between(mind, steward.worths[index] if is_asked and index != NOBODY else 0.0, -8, 8, 32)

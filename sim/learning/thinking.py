@@ -7,6 +7,7 @@ from sim.engine.players import part_score, player_with
 from sim.engine.referee import NOBODY
 from sim.engine.steward.cells import referee_of, steward_of, worth_of
 from sim.engine.steward_state import QUESTION
+from sim.engine.streams import scramble
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at
 from sim.learning.mind import (
@@ -23,6 +24,22 @@ from sim.learning.mind import (
     to_shares,
 )
 from sim.learning.rule_features import describe_house
+
+
+@kernel
+def wins_tie(mind: Mind, params: Any, index: int, other: int) -> bool:
+    """Whether an option is taken before an earlier one that is just as good. Options are listed by seat.
+
+    The lots follow from the decision's luck, which is new at each decision.
+    """
+    return mind.draws_lots and scramble(params.luck + index) > scramble(params.luck + other)
+
+
+@kernel
+def _better_of(mind: Mind, params: Any, scores: Any, index: int, best: int) -> int:
+    if scores[index] == scores[best]:
+        return index if wins_tie(mind, params, index, best) else best
+    return index if scores[index] > scores[best] else best
 
 
 @kernel
@@ -88,7 +105,7 @@ def thinker(
                 mind.taught[index] = steward_of(race).worths[index]
             else:
                 mind.taught[index] = part_score(params, 0, race, race.options[index]) + worth_of(race, index)
-            best = index if mind.taught[index] > mind.taught[best] else best
+            best = _better_of(mind, params, mind.taught, index, best)
         return best
 
     @kernel
@@ -102,7 +119,7 @@ def thinker(
             _write_features(mind, is_noting)
             sum_into(mind, mind.units, mind.position, mind.actor)
             mind.appeal[index] = output_of(mind, mind.actor, APPEAL) + HEAD_START * (index == taught)
-            best = index if mind.appeal[index] > mind.appeal[best] else best
+            best = _better_of(mind, params, mind.appeal, index, best)
         if mind.diary:
             to_shares(mind.appeal, count)
             best, left = 0, params.chance - mind.appeal[0]

@@ -1,11 +1,13 @@
 """Whether a learned player can play some rules."""
 
+import functools
 import logging
 from dataclasses import replace
 
 from sim.common.errors import InputError
 from sim.common.words import counted, listed
 from sim.engine.schema import Rules
+from sim.matches.revision import TIES_BY_LOT, revision_in_use
 from sim.matches.strategy import Strategy
 from sim.rules.differences import differences
 
@@ -21,8 +23,17 @@ def _warn(strategy: Strategy, changes: list[str]) -> None:
         log.warning(
             "%s learned under other rules (%s), so it may play these badly. `insidelane train` makes one for them.",
             strategy.label,
-            "; ".join(changes[:_MOST_NAMED]) + "; and more" * (len(changes) > _MOST_NAMED),
+            "; ".join(changes[:_MOST_NAMED]) + ("; and more" if len(changes) > _MOST_NAMED else ""),
         )
+
+
+@functools.cache  # so that it is said once
+def _warn_of_old_ties(label: str) -> None:
+    log.warning(
+        "This run was begun when %s took the first of equal options, which favours some seats, and it goes on that "
+        "way. To judge the seats, begin again with a new --out.",
+        label,
+    )
 
 
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
@@ -42,4 +53,6 @@ def fitted(strategy: Strategy, rules: Rules) -> Strategy:
         )
     strategy = replace(strategy, weights=(by_players[rules.players],))
     _warn(strategy, [line for line in differences(own, rules) if not line.startswith("rules.max_turns")])
+    if revision_in_use() < TIES_BY_LOT:
+        _warn_of_old_ties(strategy.label)
     return strategy

@@ -19,10 +19,12 @@ from sim.engine.steward_state import QUESTION
 from sim.games.registry import game_named
 from sim.jit.bits import WATCHER
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
+from sim.learning.rule_features import car_questions
 from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.engines import engine_meanwhile, engine_of
 from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
+from sim.matches.revision import TIES_BY_LOT
 from sim.matches.seating import seatings
 from sim.matches.stewarding import appoint_steward, compile_house_rules, rule_at_fault
 from sim.matches.strategy import Strategy
@@ -160,6 +162,8 @@ class Simulator:
             if strategy.weights
         }
         for place, mind in state.minds.items():
+            if self.setup.revision >= TIES_BY_LOT:
+                mind.draws_lots, mind.car_questions = True, car_questions(self.setup.rules)
             state.referee.by_lineup[place].mind = address_of(mind)
         state.callbacks = {
             place: Callback(strategy, self.setup.rules, state, state.referee.by_lineup[place])

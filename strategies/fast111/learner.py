@@ -9,7 +9,7 @@ from sim.games.fast111.state import FINISH, Decision, Race, unpack
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel
 from sim.learning.mind import APPEAL, Mind, output_of, seat_after, sum_into
-from sim.learning.thinking import thinker
+from sim.learning.thinking import thinker, wins_tie
 from strategies.fast111.features import (
     Cars,
     cars_in,
@@ -74,6 +74,8 @@ def _best_ahead(race: Race, mind: Mind, params: Any, first_row: int) -> int:
         appeal = output_of(mind, mind.critic, APPEAL) + by_thumb - cars.a_step[0] * worth_of(race, index)
         if rarely(space == FINISH):
             appeal = _CERTAIN if car == race.me else -_CERTAIN
+        if rarely(appeal == best_appeal) and wins_tie(mind, params, index, best):
+            best = index
         best, best_appeal = either(appeal > best_appeal, index, best), max(appeal, best_appeal)
     return best
 
