@@ -16,12 +16,12 @@ from reports.replaying import Replay
 from reports.stories.assumptions import subtitle
 from reports.stories.telling import story_of
 from sim.common.words import counted, listed
-from sim.engine.narrator import in_a_line
 from sim.engine.schema import Rules
+from sim.games.racing.narrator import in_a_line
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, situation_of
 from sim.positions.scene import scene_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules
 from sim.runs.result import Result
@@ -68,7 +68,7 @@ def _(strategy: Strategy) -> str:
 @html_of.register
 def _(position: Position) -> str:
     rules = position.rules
-    scene = scene_of(Stage(rules), situation_of(position))
+    scene = scene_of(Stepper(rules), situation_of(position))
     title = f"{rules.name}, turn {position.turn}"
     lines = [f"This turn so far: {in_a_line(scene.so_far)}."] * bool(scene.so_far)
     lines += [f"Seat {scene.seat + 1} holds {listed(hand)}."] if (hand := scene.view.get("hand")) else []

@@ -14,8 +14,8 @@ from sim.common.errors import InputError, ReplayMismatch
 from sim.common.files import write_file
 from sim.common.sharing import shared_word, with_words
 from sim.common.trust import UntrustedCode, forbidding_code
-from sim.runs.opening import open_trial
 from sim.runs.result import Result, plain
+from sim.studies.opening import open_trial
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

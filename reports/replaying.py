@@ -14,9 +14,9 @@ from sim.common.errors import InputError
 from sim.common.limits import MAX_CARDS
 from sim.common.trust import trusting
 from sim.common.words import number
-from sim.engine.events import EventLog, EventRow
-from sim.engine.narrator import Step
 from sim.engine.referee import CHOSE, DEALT
+from sim.games.racing.events import EventLog, EventRow
+from sim.games.racing.narrator import Step
 from sim.games.registry import narrator_of, pieces_of
 from sim.jit.records import rows_of
 from sim.matches.match import Match, Setup
@@ -24,14 +24,14 @@ from sim.matches.scores import scores_of
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, position_at
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.runs.by_hand import KIND, stored_choices
-from sim.runs.events import Decoder
 from sim.runs.folder import RunFolder
-from sim.runs.opening import match_of, stored_setup
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import as_stored, check_row, watched_row
 from sim.runs.result import Run, plain
+from sim.studies.events import Decoder
+from sim.studies.opening import match_of, stored_setup
 
 Trails = dict[int, list[int]]  # by seat, the cells that a car went through
 
@@ -77,11 +77,11 @@ class Replay:
         if wanted not in range(last + 1):
             raise InputError(f"This game's {name}s go up to {last}, so there is no {name} {wanted}.")
         before = self.steps[:step] if turn is None else [each for each in self.steps if each.turn < turn]
-        stage = Stage(self.setup.rules)
-        stage.seat(self.setup, self.seats)
+        stepper = Stepper(self.setup.rules)
+        stepper.seat(self.setup, self.seats)
         choices = [asked["chosen"] for each in before for asked in each.decisions]
-        moment = stage.deal(self.setup.seed, self.row["game"] // self.setup.block_size, choices)
-        return position_at(self.setup.rules, moment)
+        snapshot = stepper.deal(self.setup.seed, self.row["game"] // self.setup.block_size, choices)
+        return position_at(self.setup.rules, snapshot)
 
     def __repr__(self) -> str:
         return f"<Replay of {self.title}, in {len(self.steps)} steps. {self.steps[-1].text}>"
@@ -119,7 +119,7 @@ class _Recorder:
         self._follow_cars(event)
         self.narrator.hear(event, a, b, c)
         if event == CHOSE and self._scored:
-            strategy = self._scored[state.referee.player_in[state.race.me]]
+            strategy = self._scored[state.referee.player_in[state.view.me]]
             self.narrator.last_decision["scores"] = scores_of(strategy, state)
         if self._in_full:
             self._setup.game.note_event(state, self._log, event, a, b, c)
@@ -158,13 +158,13 @@ def record(match: Match, game: int, in_full: bool = False, scores: bool = False)
 
 def _by_hand(folder: RunFolder) -> Replay:
     setup = stored_setup(folder)
-    stage = Stage(setup.rules)
-    stage.seat(setup, setup.labels)
-    recorder = _Recorder(setup, stage.state, in_full=True)
-    with stage.watched_by(recorder.hear):
-        stage.deal(setup.seed, 0, [choice.option for choice in stored_choices(folder)])
-    row = as_stored(setup, 0, stage.row() | {"turns": stage.race.turn})
-    return recorder.replay(row, is_over=not stage.director.is_paused)
+    stepper = Stepper(setup.rules)
+    stepper.seat(setup, setup.labels)
+    recorder = _Recorder(setup, stepper.state, in_full=True)
+    with stepper.watched_by(recorder.hear):
+        stepper.deal(setup.seed, 0, [choice.option for choice in stored_choices(folder)])
+    row = as_stored(setup, 0, stepper.row() | {"turns": stepper.view.turn})
+    return recorder.replay(row, is_over=not stepper.control.is_paused)
 
 
 def picked(

@@ -14,10 +14,10 @@ _HOMES = {
     "Rules": "engine.schema",
     "Run": "runs.result",
     "Strategy": "matches.strategy",
-    "events": "runs.events",
-    "pettingzoo_env": "positions.learning",
+    "events": "studies.events",
+    "pettingzoo_env": "positions.pettingzoo",
     "load_rules": "rules.loading",
-    "open_run": "runs.opening",
+    "open_run": "studies.opening",
     **{name: f"studies.{name}" for name in _STUDIES},
 }
 __all__ = list(_HOMES)

@@ -9,9 +9,9 @@ from sim.jit.kernels import kernel
 
 
 @kernel
-def random(race: Any, params: Any) -> int:
+def random(view: Any, params: Any) -> int:
     """Takes each option of every decision with equal chance."""
-    return high_product(params.luck, race.option_count)
+    return high_product(params.luck, view.option_count)
 
 
 @kernel

@@ -8,7 +8,7 @@ import sim
 import strategies
 from sim.games.registry import GAME_KEYS, pieces_class
 from sim.house_rules import fast111, formula_c
-from sim.runs.events import EVENTS
+from sim.studies.events import EVENTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -25,7 +25,7 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation, is_position_file, read_position
 from sim.positions.scene import scene_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.rules.decks import Deck
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules, load_rules, load_with_deck
@@ -76,7 +76,7 @@ def _draw(rules: Rules, out: Path | None, picture: Chart) -> Path:
 
 
 def _present_position(situation: Situation, folder: Path | None, picture: bool, as_json: bool) -> None:
-    rules, scene = situation.rules, scene_of(Stage(situation.rules), situation)
+    rules, scene = situation.rules, scene_of(Stepper(situation.rules), situation)
     board = chart(
         "board",
         rules.name,

@@ -20,7 +20,7 @@ from sim.positions.endings import LOSS, WIN
 from sim.positions.moves import Move, whole_move
 from sim.positions.position import position_at
 from sim.positions.scene import Scene, scene_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.rules.differences import provenance
 from sim.runs.by_hand import KIND, GameByHand, match_with_people
 from sim.studies.tools.options import Options
@@ -47,14 +47,14 @@ def _ask(prompt: str) -> str:
 class _Table:
     def __init__(self, game: GameByHand) -> None:
         self.game, self.rules, self.out = game, game.setup.rules, console()
-        self.stage, self.pieces = Stage(self.rules, game.simulator), pieces_class(self.rules.game)
+        self.stepper, self.pieces = Stepper(self.rules, game.simulator), pieces_class(self.rules.game)
         self._steps_seen = dict.fromkeys(game.people, 0)
         self._at_keyboard: int | None = None
 
     def _catch_up(self) -> None:
         """Where hands are hidden, each person hears the game for themselves."""
         seat, steps = self.game.situation.viewer, self.game.steps
-        has_secrets = pieces_of(self.rules, self.stage.state).has_secrets and len(self.game.people) > 1
+        has_secrets = pieces_of(self.rules, self.stepper.state).has_secrets and len(self.game.people) > 1
         if has_secrets and seat != self._at_keyboard and not self.game.is_over:
             self.out.clear()
             if _ask(f"Seat {seat + 1} is next. When only they can see the screen, press Enter: ").lower() in (
@@ -70,7 +70,7 @@ class _Table:
     def _hint(self) -> None:
         situation = self.game.situation
         with plug_ins_aside():
-            advice = sim.advise(position_at(self.rules, situation.moment), seed=self.game.setup.seed)
+            advice = sim.advise(position_at(self.rules, situation.snapshot), seed=self.game.setup.seed)
         for row in advice.tables["options"][:_HINTS_SHOWN].itertuples():
             rate = "" if row.certain in (WIN, LOSS) else f"wins {with_range(row.win_rate, row.low, row.high)}, "
             say(self.out, f"{row.index + 1:>4}  {row.text}: {rate}{remark_on(row)}")
@@ -80,7 +80,7 @@ class _Table:
 
     def _save(self, name: str) -> None:
         if name:
-            path = position_at(self.rules, self.game.situation.moment).save(name.strip('"'))
+            path = position_at(self.rules, self.game.situation.snapshot).save(name.strip('"'))
             say(self.out, f"Wrote {path}.")
         else:
             say(self.out, f"Every move is in {self.game.folder.path}. `save FILE.toml` writes this position too.")
@@ -118,9 +118,9 @@ class _Table:
 
     def _decide(self) -> None:
         situation = self.game.situation
-        scene = scene_of(self.stage, situation)
-        is_moving = self.stage.race.decision in self.pieces.move_decisions
-        move = whole_move(self.stage, situation.moment, with_cards=False) if is_moving else None
+        scene = scene_of(self.stepper, situation)
+        is_moving = self.stepper.view.decision in self.pieces.move_decisions
+        move = whole_move(self.stepper, situation.snapshot, with_cards=False) if is_moving else None
         say(self.out)
         print_scene(self.out, self.rules, scene)
         if move:

@@ -22,9 +22,9 @@ from sim.common.files import require_new_file
 from sim.common.limits import PACE
 from sim.common.words import counted
 from sim.rules.differences import provenance
-from sim.runs.commands import keep_rules
-from sim.runs.events import events
 from sim.runs.result import INNER, Result
+from sim.studies.events import events
+from sim.studies.tools.commands import keep_rules
 
 _PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 

@@ -6,8 +6,8 @@ from reports.console.terminal import print_table, say
 from reports.games.standings import cards_text, heading_for, house_text, shown
 from reports.games.text_board import text_board
 from sim.common.words import counted
-from sim.engine.narrator import in_a_line
 from sim.engine.schema import Rules
+from sim.games.racing.narrator import in_a_line
 from sim.games.registry import pieces_class
 from sim.positions.scene import Scene
 

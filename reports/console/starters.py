@@ -6,7 +6,7 @@ from sim.common.files import require_new_file, write_file
 from sim.common.words import command_line
 from sim.games.registry import game_named, pieces_class
 from sim.house_rules.catalogue import starter
-from sim.rules.house_rules import rule_spelling
+from sim.house_rules.loading import rule_spelling
 from sim.rules.loading import load_rules
 from sim.rules.writing import rules_text, workbook_text
 from strategies.templates import template

@@ -18,7 +18,7 @@ from reports.games.registry import board_of
 from reports.games.shapes import NOSES, Board, Point
 from reports.replaying import Replay
 from reports.words import printable
-from sim.engine.narrator import Step
+from sim.games.racing.narrator import Step
 from sim.rules.differences import is_reconstructed_board
 
 log = logging.getLogger("insidelane")

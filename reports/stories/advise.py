@@ -9,7 +9,7 @@ from reports.stories.shared import JOINT_RANGE, RANGE, more_games, rates_shown, 
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, points, some_of, with_range
 from sim.common.words import listed, percent
-from sim.engine.narrator import in_a_line
+from sim.games.racing.narrator import in_a_line
 from sim.positions.endings import LOSS, WIN
 from sim.runs.result import Result
 from sim.stats.judging import TOO_SMALL, games_to_settle

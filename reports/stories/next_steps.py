@@ -3,9 +3,9 @@
 from sim.common.errors import setting
 from sim.common.limits import PACE
 from sim.matches.strategy import Entrant
-from sim.runs.commands import Word, changes_anything, player_words, rules_word, style_words, suggestion
 from sim.runs.result import Result
 from sim.stats.judging import CHANGED
+from sim.studies.tools.commands import Word, changes_anything, player_words, rules_word, style_words, suggestion
 from sim.studies.tools.problems import next_command
 from sim.studies.tools.symptoms import Symptom, of_games
 

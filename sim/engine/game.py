@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.director import Chance
 from sim.engine.schema import Rules
-from sim.engine.steward_state import When
+from sim.engine.stepping import Chance
+from sim.house_rules.hooks.state import When
 
 Columns = Mapping[str, np.ndarray]
 
@@ -64,8 +64,8 @@ class Game:
     row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
     build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
     engine: Callable[[int, int], int]
-    stewarded_engine: Callable[[int, int], int]  # the same with the moments of house rules compiled in
-    powers: Callable[[int, int, int], int]
+    engine_with_hooks: Callable[[int, int], int]  # the same with the moments of house rules compiled in
+    verb_handler: Callable[[int, int, int], int]
     moments: frozenset[When]
     moment_fields: Mapping[When, str]  # those of `now` that each moment fills in, with spaces between
     option_fields: Mapping[str, str]  # the further ones of an OPTION, by the name of its decision

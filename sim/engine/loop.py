@@ -67,10 +67,10 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
 
 
 def engine(
-    state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None], with_steward: bool = False
+    state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None], with_hooks: bool = False
 ) -> Callable[[int, int], int]:
     """A game's entry point, which plays the scheduled games in one state."""
-    state_at = variant_at if with_steward else record_at
+    state_at = variant_at if with_hooks else record_at
 
     def play_games(state_address: int, schedule_address: int) -> int:
         state, schedule = state_at(state_type, state_address), record_at(Schedule, schedule_address)

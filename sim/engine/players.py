@@ -30,7 +30,7 @@ def params_record(names: tuple[str, ...]) -> Any:
 
 
 @record
-class Notes:
+class ShortlistNotes:
     """A shortlist's working, good for one decision."""
 
     scores: Array = field(DOUBLE, MOST_LISTED)
@@ -54,7 +54,7 @@ class Player:
     callback: int = field(LONG)  # for a strategy in plain Python
     answer: int = field(LONG)  # which that gives
     mind: int = field(LONG)  # the address of a learned player's
-    notes: Notes = field(Notes)
+    notes: ShortlistNotes = field(ShortlistNotes)
 
 
 _PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]
@@ -89,16 +89,16 @@ def luckiest(stream: Stream, options: int) -> int:
 
 
 @kernel
-def scores_now(params: Any, index: int, race: Any) -> bool:
+def scores_now(params: Any, index: int, view: Any) -> bool:
     """Whether the strategy has such a part, and that part has scores for this decision."""
     player = player_with(params)
-    return index < player.part_count and part_of(player, index).scorers[race.decision] != 0
+    return index < player.part_count and part_of(player, index).scorers[view.decision] != 0
 
 
 @kernel
-def part_score(params: Any, index: int, race: Any, packed_option: int) -> float:
+def part_score(params: Any, index: int, view: Any, packed_option: int) -> float:
     """It is called by its address, so it is not compiled again, and keeps its own parameters and memory."""
     part = part_of(player_with(params), index)
     part.params.chance, part.params.luck = params.chance, params.luck
-    call_strategy(part.scorers[race.decision], address_of(race), address_of(part), packed_option)
+    call_strategy(part.scorers[view.decision], address_of(view), address_of(part), packed_option)
     return part.score

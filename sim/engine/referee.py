@@ -3,8 +3,8 @@
 from sim.common.limits import MAX_PLAYERS, MAX_STARTS
 from sim.engine.outcome import Counters, Outcome, Standings
 from sim.engine.players import Player
-from sim.engine.steward_state import Steward
 from sim.engine.streams import STARTS, Stream, open_stream, swap_in
+from sim.house_rules.hooks.state import Hooks
 from sim.jit.bits import call_strategy, call_watcher, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, field, record, record_at
@@ -24,7 +24,7 @@ class Referee:
     outcome: Outcome = field(Outcome)
     standings: Standings = field(Standings)
     watcher: int = field(LONG)  # a function to tell of each event, or 0
-    log: int = field(LONG)  # the record of a compiled watcher, an EventLog or a Director; 0 if it is in Python
+    log: int = field(LONG)  # the record of a compiled watcher, an EventLog or a StepControl; 0 if it is in Python
     surveying: bool = field(FLAG)  # whether to count for the survey
     counters: Counters = field(Counters)
     traffic: Array = buffer(LONG, scratch=True)
@@ -33,7 +33,7 @@ class Referee:
     given_starts: Array = buffer(BYTE)  # by seat, from 1 or 0 for any; empty if none is given
     parts: Array = buffer(Player, scratch=True)  # of all the players
     by_lineup: Array = field(Player, MAX_PLAYERS)
-    steward: Steward = field(Steward)
+    hooks: Hooks = field(Hooks)
 
 
 @subroutine
@@ -58,16 +58,16 @@ def tell(referee: Referee, event: int, a: int, b: int, c: int) -> None:
 
 
 @kernel
-def ask(referee: Referee, race: Array, decision: int, count: int) -> int:
-    """The option that the seat `race.me` takes among the first `count` of `race.options`."""
+def ask(referee: Referee, view: Array, decision: int, count: int) -> int:
+    """The option that the seat `view.me` takes among the first `count` of `view.options`."""
     if count == 1:
-        return race.options[0]
-    race.decision = decision
+        return view.options[0]
+    view.decision = decision
     referee.outcome.decisions += 1
-    player = record_at(Player, referee.player_at[race.me])
-    index = call_strategy(player.code[decision], address_of(race), address_of(player), count)
+    player = record_at(Player, referee.player_at[view.me])
+    index = call_strategy(player.code[decision], address_of(view), address_of(player), count)
     tell(referee, CHOSE, index, 0, 0)
-    return race.options[index]
+    return view.options[index]
 
 
 @kernel

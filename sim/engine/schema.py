@@ -12,8 +12,8 @@ from sim.common.display import display
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
 from sim.common.words import counted
-from sim.engine.declaration import Declaration, declared_in
-from sim.engine.steward_state import Target
+from sim.house_rules.declaration import Declaration, declared_in
+from sim.house_rules.hooks.state import Target
 
 Key = tuple[str, ...]
 # After the English come the words that Excel writes in other languages.
@@ -182,7 +182,7 @@ class Rules(Section):
         return {name: rule for name, rule in self.house_rules.items() if rule.on}
 
     @property
-    def has_steward(self) -> bool:
+    def has_hooks(self) -> bool:
         """Whether it takes the engine for house rules."""
         return bool(self.in_force) or any(card.target != "any" for card in self.cards.values())
 

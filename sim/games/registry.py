@@ -7,9 +7,9 @@ from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
-from sim.engine.narrator import Narrator
-from sim.engine.pieces import Pieces
 from sim.engine.schema import Rules
+from sim.games.racing.narrator import Narrator
+from sim.games.racing.pieces import Pieces
 
 GAME_KEYS = ("fast111", "formula-c")
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from sim.engine.referee import NOBODY, tell
-from sim.engine.steward.cells import referee_of, steward_of
-from sim.engine.steward.moments import count_deed, note_range
-from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
+from sim.house_rules.hooks.cells import hooks_of, referee_of
+from sim.house_rules.hooks.moments import count_deed, note_range
+from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
 from sim.jit.kernels import kernel, subroutine
 
 Text = Any  # Written as a text in a rule, and compiled as its code.
@@ -13,16 +13,16 @@ Text = Any  # Written as a text in a rule, and compiled as its code.
 
 @kernel
 def at_line(race: Any, line: int) -> None:
-    steward_of(race).notes.line = line
+    hooks_of(race).notes.line = line
 
 
 @kernel
 def running(race: Any) -> Now:
     """The moment that the running rule is hearing."""
-    steward = steward_of(race)
-    if steward.notes.rule == 0:
+    hooks = hooks_of(race)
+    if hooks.notes.rule == 0:
         raise ValueError("it used a verb that only a house rule may use")
-    return steward.moments[steward.notes.depth - 1]
+    return hooks.moments[hooks.notes.depth - 1]
 
 
 @kernel
@@ -62,9 +62,9 @@ def the_car(race: Any, car: int) -> int:
 
 @kernel
 def the_space(race: Any, space: int) -> int:
-    steward = steward_of(race)
-    if not (0 <= space < steward.spaces and steward.is_space[int(space)]):
-        note_range(race, space, 0, steward.spaces - 1)
+    hooks = hooks_of(race)
+    if not (0 <= space < hooks.spaces and hooks.is_space[int(space)]):
+        note_range(race, space, 0, hooks.spaces - 1)
         raise IndexError("it named a space that is not on the track")
     return int(space)
 

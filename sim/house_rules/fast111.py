@@ -2,12 +2,12 @@
 
 from sim.common.parameter import Parameter
 from sim.engine.referee import NOBODY
-from sim.engine.steward.moments import use_power
-from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, Target, When
 from sim.games.fast111 import moves
 from sim.games.fast111.moments import MOST_STEPS, aimed_at
 from sim.games.fast111.state import BARRIER, FINISH, FORWARDS, Decision, Effect, Race, lane_of, row_of
 from sim.house_rules.checks import acts, running, the_car, the_space, within
+from sim.house_rules.hooks.moments import call_verb
+from sim.house_rules.hooks.state import DISCARDS, PILE, TABLE, Now, Target, Verb, When
 from sim.house_rules.verbs import (
     agrees,
     cancel,
@@ -149,27 +149,27 @@ def space_ahead(race: Race, space: int, side: int) -> int:
 def can_move(race: Race, car: int, steps: int) -> bool:
     """Whether it can take exactly so many steps, back if they are negative."""
     running(race)
-    return use_power(race, Power.CAN_MOVE, the_car(race, car), within(race, steps, -100, 100), 0) != 0
+    return call_verb(race, Verb.CAN_MOVE, the_car(race, car), within(race, steps, -100, 100), 0) != 0
 
 
 @kernel
 def card_gain(race: Race, card: int) -> float:
     """The steps that the best use of a card in this play gains, roughly as `greedy` counts them."""
     running(race)
-    return use_power(race, Power.CARD_GAIN, within(race, card, 0, race.rules.kinds - 1), 0, 0) / 100
+    return call_verb(race, Verb.CARD_GAIN, within(race, card, 0, race.rules.kinds - 1), 0, 0) / 100
 
 
 @kernel
 def skid(race: Race, car: int, lanes: int) -> None:
     """As by a Skid card."""
     if not is_off(race, car) and within(race, lanes, 0, MOST_STEPS):
-        on_car(race, Power.SKID, car, int(lanes), 0)
+        on_car(race, Verb.SKID, car, int(lanes), 0)
 
 
 @kernel
 def send_off(race: Race, car: int) -> None:
     if not is_off(race, car):
-        on_car(race, Power.SEND_OFF, car, 0, 0)
+        on_car(race, Verb.SEND_OFF, car, 0, 0)
 
 
 @kernel
@@ -178,7 +178,7 @@ def use_as(race: Race, effect: int, spaces: int, target: int) -> None:
     if acts(race, False).when != When.CARD_DRAWN:
         raise ValueError("it used use_as at another moment than CARD_DRAWN")
     kind, aim = within(race, int(effect), 0, int(Effect.RULE)), within(race, int(target), 0, int(Target.NEXT_AHEAD))
-    use_power(race, Power.USE_AS, kind, within(race, spaces, 0, MOST_STEPS), aim)
+    call_verb(race, Verb.USE_AS, kind, within(race, spaces, 0, MOST_STEPS), aim)
 
 
 @kernel
@@ -189,5 +189,5 @@ def play_from(race: Race, place: int, card: int) -> None:
         raise ValueError(
             "it used play_from at a moment other than PLAY_BEGINS or CARD_DRAWN, or for a card that is not there"
         )
-    use_power(race, Power.PLAY_FROM, int(place), int(card), 0)
+    call_verb(race, Verb.PLAY_FROM, int(place), int(card), 0)
     now.card, now._is_settled = card, now.when == When.PLAY_BEGINS

@@ -2,14 +2,14 @@
 
 from sim.common.parameter import Parameter
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import steward_of
-from sim.engine.steward.moments import use_power
-from sim.engine.steward_state import DISCARDS, PILE, TABLE, Now, Power, When
 from sim.games.formula_c.moments import aimed_at
-from sim.games.formula_c.powers import MOST_BONUS, Bonus
 from sim.games.formula_c.state import Decision, Kind, Race, Window, heading_of, square_of
 from sim.games.formula_c.turns import squares_of
+from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus
 from sim.house_rules.checks import acts, may_act, the_car, the_space, within
+from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.moments import call_verb
+from sim.house_rules.hooks.state import DISCARDS, PILE, TABLE, Now, Verb, When
 from sim.house_rules.verbs import (
     agrees,
     cancel,
@@ -127,7 +127,7 @@ def car_on(race: Race, space: int) -> int:
 def space_ahead(race: Race, space: int, heading: int) -> int:
     """The next square that way, or NOBODY for a wall."""
     ahead = the_space(race, space) + race.track.forward[heading_of(int(heading))]
-    return ahead if steward_of(race).is_space[ahead] else NOBODY
+    return ahead if hooks_of(race).is_space[ahead] else NOBODY
 
 
 @kernel
@@ -144,7 +144,7 @@ def squares_for(race: Race, roll: int) -> int:
 @kernel
 def turn(race: Race, car: int, quarters: int) -> None:
     """On the spot, to the right. 2 spins it round."""
-    on_car(race, Power.TURN, car, int(quarters) & 3, 0)
+    on_car(race, Verb.TURN, car, int(quarters) & 3, 0)
 
 
 @kernel
@@ -152,7 +152,7 @@ def bonus(race: Race, car: int, kind: int, more: int) -> None:
     """It lasts until it is taken back, and the players plan with it."""
     on_car(
         race,
-        Power.BONUS,
+        Verb.BONUS,
         car,
         within(race, int(kind), 0, int(Bonus.POWERUP_LIMIT)),
         within(race, more, -MOST_BONUS, MOST_BONUS),
@@ -162,7 +162,7 @@ def bonus(race: Race, car: int, kind: int, more: int) -> None:
 @kernel
 def pit_stop(race: Race, car: int) -> None:
     """Wherever it stands."""
-    on_car(race, Power.PIT_STOP, car, 0, 0)
+    on_car(race, Verb.PIT_STOP, car, 0, 0)
 
 
 @kernel
@@ -173,4 +173,4 @@ def offer_cards(race: Race) -> None:
         raise ValueError("it used offer_cards at another moment than DV_BEGINS or DV_ENDS")
     if race.hand.kinds & race.rules.playable[Window.BETWEEN_DVS]:
         acts(race, True)
-        use_power(race, Power.OFFER_CARDS, 0, 0, 0)
+        call_verb(race, Verb.OFFER_CARDS, 0, 0, 0)

@@ -7,7 +7,7 @@ and each text becomes its code.
 import ast
 from typing import Any
 
-from sim.engine.declaration import FaultyRule, declared_in, without_docstrings
+from sim.house_rules.declaration import FaultyRule, declared_in, without_docstrings
 from sim.jit.bits import name_code
 
 AT_LINE = "_insidelane_at_line"

@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from sim.common.errors import quoted, suggest
-from sim.engine.declaration import Declaration, declared_in
-from sim.engine.steward_state import When
 from sim.games.registry import game_named
+from sim.house_rules.declaration import Declaration, declared_in
+from sim.house_rules.hooks.state import When
 from sim.house_rules.tracing import Call, Trace, traced
 from sim.house_rules.values import Text
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sim.engine.referee import NOBODY
-from sim.engine.steward_state import When
+from sim.house_rules.hooks.state import When
 from sim.house_rules.values import (
     ANYTHING,
     BY_MOMENT,

@@ -4,22 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from sim.engine.referee import NOBODY, tell
-from sim.engine.steward.cells import kept_at, referee_of, set_cell, steward_of
-from sim.engine.steward.moments import add_worth, count_deed, note_range, racing_cars, use_power
-from sim.engine.steward_state import (
-    HAND,
-    IN_PLAY,
-    MAX_COUNT,
-    MAX_OFFERS,
-    NO_SUCH_CARD,
-    PILE,
-    TABLE,
-    Power,
-    RuleEvent,
-    Steward,
-    Target,
-    When,
-)
 from sim.engine.streams import below
 from sim.house_rules.checks import (
     Text,
@@ -32,6 +16,22 @@ from sim.house_rules.checks import (
     the_place,
     the_space,
     within,
+)
+from sim.house_rules.hooks.cells import hooks_of, kept_at, referee_of, set_cell
+from sim.house_rules.hooks.moments import add_worth, call_verb, count_deed, note_range, racing_cars
+from sim.house_rules.hooks.state import (
+    HAND,
+    IN_PLAY,
+    MAX_COUNT,
+    MAX_OFFERS,
+    NO_SUCH_CARD,
+    PILE,
+    TABLE,
+    Hooks,
+    RuleEvent,
+    Target,
+    Verb,
+    When,
 )
 from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel, subroutine
@@ -101,7 +101,7 @@ def worth_to(race: Any, car: int, worth: float) -> None:
 @subroutine
 def _say(race: Any, words: Text, first: int, second: int, third: int) -> None:
     may_act(race)._has_spoken = True
-    steward_of(race).notes.words = words
+    hooks_of(race).notes.words = words
     tell(referee_of(race), RuleEvent.SAID, first, second, third)
 
 
@@ -114,7 +114,7 @@ def say(race: Any, words: Text, first: int = 0, second: int = 0, third: int = 0)
 @subroutine
 def roll(race: Any, sides: int) -> int:
     """The rule's own die, from 1."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     may_act(race)._has_spoken = True
     notes.luck = 1 + below(notes.dice[notes.rule - 1], within(race, sides, 1, MAX_COUNT))
     tell(referee_of(race), RuleEvent.ROLLED, notes.luck, int(sides), 0)
@@ -124,25 +124,25 @@ def roll(race: Any, sides: int) -> int:
 @kernel
 def offer(race: Any, answer: int, worth: float) -> None:
     """Add an answer to the next `choose`. NOBODY declines. The built-in players take the one of most worth."""
-    steward = steward_of(race)
+    hooks = hooks_of(race)
     may_act(race)
-    if steward.notes.offers == MAX_OFFERS:
+    if hooks.notes.offers == MAX_OFFERS:
         raise ValueError("it offered more than 256 answers")
     _check_worth(race, worth)
-    steward.offered[steward.notes.offers] = within(race, answer, NOBODY, MAX_COUNT)
-    steward.offered_worths[steward.notes.offers] = worth
-    steward.notes.offers += 1
+    hooks.offered[hooks.notes.offers] = within(race, answer, NOBODY, MAX_COUNT)
+    hooks.offered_worths[hooks.notes.offers] = worth
+    hooks.notes.offers += 1
 
 
 @subroutine
 def choose(race: Any, seat: int, words: Text) -> int:
     """The answer that a seat takes, or NOBODY if none was offered. `words` are as in "takes {card}"."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     may_act(race)
     if notes.offers == 0:
         return NOBODY
     running(race)._has_spoken, notes.words = True, words
-    answer = use_power(race, Power.ASK, the_car(race, seat), 0, 0)
+    answer = call_verb(race, Verb.ASK, the_car(race, seat), 0, 0)
     if answer != NOBODY:
         acts(race, True)
     return answer
@@ -157,9 +157,9 @@ def agrees(race: Any, seat: int, words: Text, worth: float) -> bool:
 
 
 @kernel
-def _named(steward: Steward, name: Text) -> int:
-    for index in range(steward.names):
-        if steward.name_codes[index] == name:
+def _named(hooks: Hooks, name: Text) -> int:
+    for index in range(hooks.names):
+        if hooks.name_codes[index] == name:
             return index
     raise ValueError("it named a counter or symbol that no rule in force declares")
 
@@ -167,30 +167,30 @@ def _named(steward: Steward, name: Text) -> int:
 @kernel
 def count(race: Any, name: Text, where: int) -> int:
     """A counter's number for a seat or the TABLE, or how many of a symbol are on a space."""
-    steward = steward_of(race)
-    index = _named(steward, name)
-    if index >= steward.counters:
-        return steward.cells[steward.first_cell[index] + int(where)] if 0 <= where < steward.spaces else 0
-    return steward.cells[steward.first_cell[index] + (TABLE if where == TABLE else the_car(race, where))]
+    hooks = hooks_of(race)
+    index = _named(hooks, name)
+    if index >= hooks.counters:
+        return hooks.cells[hooks.first_cell[index] + int(where)] if 0 <= where < hooks.spaces else 0
+    return hooks.cells[hooks.first_cell[index] + (TABLE if where == TABLE else the_car(race, where))]
 
 
 @subroutine
 def set_count(race: Any, name: Text, where: int, number: int) -> None:
-    steward = steward_of(race)
-    index = _named(steward, name)
+    hooks = hooks_of(race)
+    index = _named(hooks, name)
     running(race)
-    if index >= steward.counters:
+    if index >= hooks.counters:
         acts(race, False)
         place = the_space(race, where)
     else:
         place = TABLE if where == TABLE else the_car(race, where)
-    set_cell(steward, index, place, within(race, number, -MAX_COUNT, MAX_COUNT))
+    set_cell(hooks, index, place, within(race, number, -MAX_COUNT, MAX_COUNT))
 
 
 @subroutine
 def find_symbol(race: Any, name: Text, after: int) -> int:
     """The first space with the symbol whose number is above `after`, or NOBODY."""
-    for space in range(max(int(after) + 1, 0), steward_of(race).spaces):
+    for space in range(max(int(after) + 1, 0), hooks_of(race).spaces):
         if count(race, name, space):
             return space
     return NOBODY
@@ -223,10 +223,10 @@ def cards_in(race: Any, place: int, card: int) -> int:
     if card >= race.rules.kinds:
         note_range(race, card, 0, race.rules.kinds - 1)
         raise IndexError("it named a card that is not in the deck")
-    steward, where = steward_of(race), the_place(race, place)
-    if card >= 0 and steward.kept_places >> where & 1:
-        return steward.cells[kept_at(steward, where, int(card))]
-    return use_power(race, Power.COUNT_CARDS, where, int(card), 0) if card >= 0 else 0
+    hooks, where = hooks_of(race), the_place(race, place)
+    if card >= 0 and hooks.kept_places >> where & 1:
+        return hooks.cells[kept_at(hooks, where, int(card))]
+    return call_verb(race, Verb.COUNT_CARDS, where, int(card), 0) if card >= 0 else 0
 
 
 @subroutine
@@ -245,7 +245,7 @@ def move_card(race: Any, card: int, source: int, goal: int) -> bool:
     if cards_in(race, source, card) == 0:
         return False
     now = acts(race, False)
-    use_power(race, Power.MOVE_CARD, int(card), int(source), the_place(race, goal))
+    call_verb(race, Verb.MOVE_CARD, int(card), int(source), the_place(race, goal))
     if not now._has_spoken:
         tell(referee_of(race), RuleEvent.CARD_MOVED, int(card), int(source), int(goal))
     return True
@@ -254,12 +254,12 @@ def move_card(race: Any, card: int, source: int, goal: int) -> bool:
 @subroutine
 def draw(race: Any, place: int) -> int:
     """Draw a card to a place and return it, or NOBODY if even the discards have none."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     acts(race, True)
-    notes.luck = use_power(race, Power.TOP_CARD, 0, 0, 0)
+    notes.luck = call_verb(race, Verb.TOP_CARD, 0, 0, 0)
     if notes.luck != NOBODY:
         tell(referee_of(race), RuleEvent.DREW, notes.luck, the_place(race, place), 0)
-        use_power(race, Power.MOVE_CARD, notes.luck, PILE, int(place))
+        call_verb(race, Verb.MOVE_CARD, notes.luck, PILE, int(place))
     return notes.luck
 
 
@@ -308,45 +308,45 @@ def is_out(race: Any, car: int) -> bool:
 
 
 @subroutine
-def on_car(race: Any, power: int, car: int, first: int, second: int) -> bool:
-    """A power that changes a car. It does nothing to one that is out, or once the game is won."""
+def on_car(race: Any, verb: int, car: int, first: int, second: int) -> bool:
+    """A verb that changes a car. It does nothing to one that is out, or once the game is won."""
     may_act(race)
     if not is_racing(race, car):
         return False
     acts(race, False)
-    return use_power(race, power, int(car), first, second) != 0
+    return call_verb(race, verb, int(car), first, second) != 0
 
 
 @kernel
 def move(race: Any, car: int, steps: int) -> bool:
     """Ahead, or back if `steps` is negative. Return whether it moved."""
-    return on_car(race, Power.MOVE, car, within(race, steps, -100, 100), 0)
+    return on_car(race, Verb.MOVE, car, within(race, steps, -100, 100), 0)
 
 
 @kernel
 def put_on(race: Any, car: int, space: int) -> None:
     """Lift a car to an empty space."""
-    on_car(race, Power.PUT_ON, car, the_space(race, space), 0)
+    on_car(race, Verb.PUT_ON, car, the_space(race, space), 0)
 
 
 @kernel
 def swap(race: Any, car: int, other: int) -> bool:
     """Return whether the two could change places."""
-    return is_racing(race, other) and car != other and on_car(race, Power.SWAP, car, int(other), 0)
+    return is_racing(race, other) and car != other and on_car(race, Verb.SWAP, car, int(other), 0)
 
 
 @kernel
 def lose_turns(race: Any, seat: int, turns: int) -> None:
-    on_car(race, Power.LOSE_TURNS, seat, within(race, turns, -100, 100), 0)
+    on_car(race, Verb.LOSE_TURNS, seat, within(race, turns, -100, 100), 0)
 
 
 @subroutine
 def take_out(race: Any, car: int) -> None:
     """Out of the race for good. If one car is left as the turn ends, it wins."""
-    if on_car(race, Power.TAKE_OUT, car, 0, 0):
-        steward = steward_of(race)
-        steward.notes.moves[int(car)] += 1
-        steward.evidence.take_out_rule, steward.evidence.take_out_line = steward.notes.rule, steward.notes.line
+    if on_car(race, Verb.TAKE_OUT, car, 0, 0):
+        hooks = hooks_of(race)
+        hooks.notes.moves[int(car)] += 1
+        hooks.evidence.take_out_rule, hooks.evidence.take_out_line = hooks.notes.rule, hooks.notes.line
         tell(referee_of(race), RuleEvent.TAKEN_OUT, int(car), 0, 0)
 
 
@@ -354,32 +354,32 @@ def take_out(race: Any, car: int) -> None:
 def declare_winner(race: Any, car: int) -> None:
     """The game ends once this rule has."""
     acts(race, False)
-    steward, winner = steward_of(race), the_car(race, car)
-    notes, rule = steward.notes, steward.notes.rule - 1
+    hooks, winner = hooks_of(race), the_car(race, car)
+    notes, rule = hooks.notes, hooks.notes.rule - 1
     notes.named_winner, notes.naming_depth = notes.named_winner | 1 << rule, notes.depth
-    steward.evidence.winners[rule], steward.evidence.winner_lines[rule] = winner, notes.line
-    if not steward.is_dry_run:
-        use_power(race, Power.DECLARE_WINNER, winner, 0, 0)
+    hooks.evidence.winners[rule], hooks.evidence.winner_lines[rule] = winner, notes.line
+    if not hooks.is_dry_run:
+        call_verb(race, Verb.DECLARE_WINNER, winner, 0, 0)
 
 
 @kernel
 def extra_turn(race: Any, seat: int) -> None:
     """It comes straight after this turn."""
     acts(race, False)
-    steward_of(race).notes.is_reordered = True
-    steward_of(race).notes.extra_turns[the_car(race, seat)] += 1
+    hooks_of(race).notes.is_reordered = True
+    hooks_of(race).notes.extra_turns[the_car(race, seat)] += 1
 
 
 @kernel
 def set_order(race: Any, seat: int, rank: int) -> None:
     """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
     acts(race, True)
-    steward_of(race).notes.is_reordered = True
-    steward_of(race).notes.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)
+    hooks_of(race).notes.is_reordered = True
+    hooks_of(race).notes.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)
 
 
 @kernel
 def stop(race: Any) -> None:
     """No further play in this turn of Fast 111's, and no further driving in Formula C Minus."""
     acts(race, False)
-    steward_of(race).notes.is_stopped = True
+    hooks_of(race).notes.is_stopped = True

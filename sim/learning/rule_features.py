@@ -7,8 +7,8 @@ import numpy as np
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
-from sim.engine.steward.cells import is_marked, kept_at, steward_of
-from sim.engine.steward_state import HAND, IN_PLAY, QUESTION, TABLE
+from sim.house_rules.hooks.cells import hooks_of, is_marked, kept_at
+from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE
 from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
 from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, places_on, seat_after, show
@@ -18,35 +18,35 @@ _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 
 @kernel
 def _describe_kept(race: Any, mind: Mind, place: int) -> None:
-    steward = steward_of(race)
-    for card in range(steward.kinds * (steward.kept_places >> place & 1)):
-        copies(mind, card, steward.cells[kept_at(steward, place, card)], _COPIES)
+    hooks = hooks_of(race)
+    for card in range(hooks.kinds * (hooks.kept_places >> place & 1)):
+        copies(mind, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
     end_group(mind, _COPIES * mind.kinds)
 
 
 @subroutine
 def describe_house(race: Any, mind: Mind) -> None:
     """The counters, and the kept cards that the seat may see."""
-    steward = steward_of(race)
-    one_of(mind, steward.notes.round, _NUMBERS)
+    hooks = hooks_of(race)
+    one_of(mind, hooks.notes.round, _NUMBERS)
     for later in range(race.players + 1):
         seat = seat_after(race, later) if later < race.players else TABLE
-        for name in range(steward.counters):
-            number = min(max(steward.cells[steward.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
+        for name in range(hooks.counters):
+            number = min(max(hooks.cells[hooks.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
             if mind.name_slot[name] != UNKNOWN:
                 show(mind, mind.name_slot[name] * _NUMBERS + number)
         end_group(mind, mind.names * _NUMBERS)
         _describe_kept(race, mind, TABLE if seat == TABLE else IN_PLAY + seat)
-        one_of(mind, (race.out_cars >> seat & 1) + 2 * (seat != TABLE and steward.notes.lost_turns[seat] > 0), 4)
+        one_of(mind, (race.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.notes.lost_turns[seat] > 0), 4)
     _describe_kept(race, mind, HAND + race.me)
 
 
 @kernel
 def describe_symbols(race: Any, mind: Mind, space: int) -> None:
-    steward = steward_of(race)
-    if mind.names and is_marked(steward, space):
-        for name in range(steward.counters, steward.names):
-            if mind.name_slot[name] != UNKNOWN and steward.cells[steward.first_cell[name] + space]:
+    hooks = hooks_of(race)
+    if mind.names and is_marked(hooks, space):
+        for name in range(hooks.counters, hooks.names):
+            if mind.name_slot[name] != UNKNOWN and hooks.cells[hooks.first_cell[name] + space]:
                 show(mind, mind.name_slot[name])
     end_group(mind, mind.names)
 
@@ -65,7 +65,7 @@ def _answer_row(race: Any, mind: Mind, answer: int) -> int:
     """
     if 0 <= answer < race.players:
         for question in range(len(mind.car_questions)):
-            if mind.car_questions[question] == steward_of(race).notes.words:
+            if mind.car_questions[question] == hooks_of(race).notes.words:
                 return _ANSWERS - MAX_PLAYERS + places_on(race, answer)
     return min(answer + 2, _ANSWERS - 1)
 
@@ -75,9 +75,9 @@ def describe_answer(race: Any, mind: Mind, index: int) -> None:
     """Of a rule's question. With NOBODY for `index`, only which rule asks."""
     if mind.rules == 0:
         return
-    steward, is_asked = steward_of(race), race.decision == QUESTION
-    slot = mind.rule_slot[steward.notes.last_rule - 1] if is_asked else UNKNOWN
+    hooks, is_asked = hooks_of(race), race.decision == QUESTION
+    slot = mind.rule_slot[hooks.notes.last_rule - 1] if is_asked else UNKNOWN
     if slot != UNKNOWN:
         show(mind, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(race, mind, race.options[index])))
     end_group(mind, mind.rules * _ANSWERS)
-    between(mind, steward.worths[index] if is_asked and index != NOBODY else 0.0, -8, 8, 32)
+    between(mind, hooks.worths[index] if is_asked and index != NOBODY else 0.0, -8, 8, 32)

@@ -5,9 +5,9 @@ from typing import Any
 
 from sim.engine.players import part_score, player_with
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import referee_of, steward_of, worth_of
-from sim.engine.steward_state import QUESTION
 from sim.engine.streams import scramble
+from sim.house_rules.hooks.cells import hooks_of, referee_of, worth_of
+from sim.house_rules.hooks.state import QUESTION
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at
 from sim.learning.mind import (
@@ -84,38 +84,38 @@ def thinker(
     judges_ahead, judge = best_ahead is not None, best_ahead or _first_option
 
     @subroutine
-    def see_position(race: Any, mind: Mind, params: Any) -> int:
+    def see_position(view: Any, mind: Mind, params: Any) -> int:
         """Return where the options' rows begin."""
         mind.count, mind.next_row = 0, TABLES
-        describe_position(race, mind, params)
+        describe_position(view, mind, params)
         if mind.rules:
-            describe_house(race, mind)
+            describe_house(view, mind)
         return mind.next_row
 
     @subroutine
-    def see_option(race: Any, mind: Mind, params: Any, first_row: int, index: int) -> None:
+    def see_option(view: Any, mind: Mind, params: Any, first_row: int, index: int) -> None:
         mind.count, mind.next_row = 0, first_row
-        describe_option(race, mind, params, index)
+        describe_option(view, mind, params, index)
 
     @kernel
-    def ask_teacher(race: Any, mind: Mind, params: Any, count: int) -> int:
+    def ask_teacher(view: Any, mind: Mind, params: Any, count: int) -> int:
         best = 0
         for index in range(count):
-            if race.decision == QUESTION:
-                mind.taught[index] = steward_of(race).worths[index]
+            if view.decision == QUESTION:
+                mind.taught[index] = hooks_of(view).worths[index]
             else:
-                mind.taught[index] = part_score(params, 0, race, race.options[index]) + worth_of(race, index)
+                mind.taught[index] = part_score(params, 0, view, view.options[index]) + worth_of(view, index)
             best = _better_of(mind, params, mind.taught, index, best)
         return best
 
     @kernel
     def most_appealing(
-        race: Any, mind: Mind, params: Any, first_row: int, count: int, taught: int, is_noting: bool
+        view: Any, mind: Mind, params: Any, first_row: int, count: int, taught: int, is_noting: bool
     ) -> int:
         """In training it draws by appeal, so that it tries things."""
         best = 0
         for index in range(count):
-            see_option(race, mind, params, first_row, index)
+            see_option(view, mind, params, first_row, index)
             _write_features(mind, is_noting)
             sum_into(mind, mind.units, mind.position, mind.actor)
             mind.appeal[index] = output_of(mind, mind.actor, APPEAL) + HEAD_START * (index == taught)
@@ -129,35 +129,35 @@ def thinker(
         return best
 
     @kernel
-    def think(race: Any, params: Any) -> int:
+    def think(view: Any, params: Any) -> int:
         """Has taught itself by playing, and takes the option that it has learned wins most."""
         mind = record_at(Mind, player_with(params).mind)
-        first_row, chosen, taught = see_position(race, mind, params), 0, 0
+        first_row, chosen, taught = see_position(view, mind, params), 0, 0
         if mind.is_measuring:
-            see_option(race, mind, params, first_row, NOBODY)
+            see_option(view, mind, params, first_row, NOBODY)
             mind.rows = mind.next_row
             return 0
-        options = 0 if judges_ahead and race.decision != QUESTION else min(race.option_count, MOST_OPTIONS)
+        options = 0 if judges_ahead and view.decision != QUESTION else min(view.option_count, MOST_OPTIONS)
         entry = _begin_entry(mind, options)
         _write_features(mind, entry != NOBODY)
         sum_into(mind, mind.position, mind.zeros, mind.actor if options else mind.critic)
         if options == 0:
-            chosen = judge(race, mind, params, first_row)
+            chosen = judge(view, mind, params, first_row)
         if entry != NOBODY:
-            see_option(race, mind, params, first_row, NOBODY if options else chosen)
+            see_option(view, mind, params, first_row, NOBODY if options else chosen)
             mind.features[mind.count] = record_at(Diary, mind.diary).table
             mind.count += not judges_ahead
             _write_features(mind, True)
         if options > 0:
-            taught = ask_teacher(race, mind, params, options)
-            chosen = most_appealing(race, mind, params, first_row, options, taught, entry != NOBODY)
+            taught = ask_teacher(view, mind, params, options)
+            chosen = most_appealing(view, mind, params, first_row, options, taught, entry != NOBODY)
         if entry != NOBODY:
-            _end_entry(mind, entry, (referee_of(race).row, race.me, options, chosen, taught))
+            _end_entry(mind, entry, (referee_of(view).row, view.me, options, chosen, taught))
         return chosen
 
     return think
 
 
 @kernel
-def _first_option(race: Any, mind: Mind, params: Any, first_row: int) -> int:
+def _first_option(view: Any, mind: Mind, params: Any, first_row: int) -> int:
     return 0

@@ -11,9 +11,9 @@ import numpy as np
 
 from sim.common.errors import ToolchainError
 from sim.engine.players import Player, lot_of, params_record, part_of
-from sim.engine.steward.cells import steward_of, worth_of
 from sim.engine.streams import below, next_word, skip_words
 from sim.games.registry import game_named
+from sim.house_rules.hooks.cells import hooks_of, worth_of
 from sim.jit.bits import call_strategy, count_bits, either, lowest_bit, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint, is_ours
@@ -41,14 +41,14 @@ def _draw_chance_and_seed(player: Player) -> None:
     np.random.seed(shift_down(player.params.luck, 32))
 
 
-def _picker(race_type: Any, params_type: Any, draw: Callable[..., None], pick: Callable[..., Any]) -> Choose:
+def _picker(view_type: Any, params_type: Any, draw: Callable[..., None], pick: Callable[..., Any]) -> Choose:
     is_checked = not is_ours(pick.__module__)
 
-    def choose(race_address: int, player_address: int, count: int) -> int:
+    def choose(view_address: int, player_address: int, count: int) -> int:
         player = record_at(Player, player_address)
-        record_at(race_type, race_address).option_count = count
+        record_at(view_type, view_address).option_count = count
         draw(player)
-        index = pick(view_at(race_type, race_address), view_at(params_type, address_of(player.params)))
+        index = pick(view_at(view_type, view_address), view_at(params_type, address_of(player.params)))
         if is_checked and rarely((index != int(index)) | (index < 0) | (index >= count)):
             raise ValueError("it picked an option that is not on offer")
         return int(index)
@@ -57,12 +57,12 @@ def _picker(race_type: Any, params_type: Any, draw: Callable[..., None], pick: C
 
 
 @kernel
-def _every_option(race: Any, params: Any) -> int:
+def _every_option(view: Any, params: Any) -> int:
     return 0
 
 
 def _scorer(
-    race_type: Any,
+    view_type: Any,
     params_type: Any,
     draw: Callable[..., None],
     score: Callable[..., Any],
@@ -71,22 +71,22 @@ def _scorer(
 ) -> Choose:
     has_shortlist, listing = shortlist is not None, shortlist or _every_option
 
-    def choose(race_address: int, player_address: int, count: int) -> int:
-        race, player = view_at(race_type, race_address), record_at(Player, player_address)
-        record_at(race_type, race_address).option_count = count
+    def choose(view_address: int, player_address: int, count: int) -> int:
+        view, player = view_at(view_type, view_address), record_at(Player, player_address)
+        record_at(view_type, view_address).option_count = count
         draw(player)
         params = view_at(params_type, address_of(player.params))
-        best, best_score, best_lot, has_worths = 0, -math.inf, -1, race.has_worths
-        listed = 0 if has_worths else listing(race, params)
+        best, best_score, best_lot, has_worths = 0, -math.inf, -1, view.has_worths
+        listed = 0 if has_worths else listing(view, params)
         if has_shortlist and count_bits(listed) == 1:
             skip_words(player.stream, count)
             return lowest_bit(listed)
         for index in range(count):
             if has_shortlist and listed and not listed >> index & 1:
                 continue
-            points = float(score(race, option_at(race, index), params))
+            points = float(score(view, option_at(view, index), params))
             if rarely(has_worths):
-                points += worth_of(race, index)
+                points += worth_of(view, index)
             if rarely(math.isnan(points)):
                 raise ValueError("it scored an option as NaN (not a number)")
             lot = lot_of(player.stream, index)
@@ -99,11 +99,11 @@ def _scorer(
     return choose
 
 
-def _part_scorer(race_type: Any, params_type: Any, score: Callable[..., Any], unpack: Callable[..., Any]) -> Choose:
-    def score_one(race_address: int, part_address: int, packed_option: int) -> int:
+def _part_scorer(view_type: Any, params_type: Any, score: Callable[..., Any], unpack: Callable[..., Any]) -> Choose:
+    def score_one(view_address: int, part_address: int, packed_option: int) -> int:
         part = record_at(Player, part_address)
         params = view_at(params_type, address_of(part.params))
-        part.score = score(view_at(race_type, race_address), unpack(packed_option), params)
+        part.score = score(view_at(view_type, view_address), unpack(packed_option), params)
         return 0
 
     return score_one
@@ -111,7 +111,7 @@ def _part_scorer(race_type: Any, params_type: Any, score: Callable[..., Any], un
 
 @functools.cache
 def _compile_scorer(game: str, function: Callable[..., Any], names: tuple[str, ...], name: str) -> Compiled:
-    entry = _part_scorer(game_named(game).race, params_record(names), function, game_named(game).unpack)
+    entry = _part_scorer(game_named(game).view, params_record(names), function, game_named(game).unpack)
     return compiled(entry, f"the scores of {name}", is_strategy=True)
 
 
@@ -123,14 +123,14 @@ def compile_scorer(built_in: Strategy) -> Compiled:
 @functools.cache
 def compile_stand_in(game: str) -> Compiled:
     """Code for the decisions that a strategy leaves to its base, which has parameters of its own."""
-    race_type = game_named(game).race
+    view_type = game_named(game).view
 
-    def leave_to_base(race_address: int, player_address: int, count: int) -> int:
+    def leave_to_base(view_address: int, player_address: int, count: int) -> int:
         player = record_at(Player, player_address)
         base = part_of(player, 0)
         copy(base.stream, player.stream)
-        code = base.code[view_at(race_type, race_address).decision]
-        index = call_strategy(code, race_address, address_of(base), count)
+        code = base.code[view_at(view_type, view_address).decision]
+        index = call_strategy(code, view_address, address_of(base), count)
         copy(player.stream, base.stream)
         return index
 
@@ -140,11 +140,11 @@ def compile_stand_in(game: str) -> Compiled:
 @functools.cache
 def compile_answering(game: str) -> Compiled:
     """Code that answers a house rule's question with what the rule says is worth most."""
-    race_type = game_named(game).race
+    view_type = game_named(game).view
 
-    def answer(race_address: int, player_address: int, count: int) -> int:
-        worths, stream = steward_of(view_at(race_type, race_address)).worths, record_at(Player, player_address).stream
-        record_at(race_type, race_address).option_count, best, ties = count, 0, 1
+    def answer(view_address: int, player_address: int, count: int) -> int:
+        worths, stream = hooks_of(view_at(view_type, view_address)).worths, record_at(Player, player_address).stream
+        record_at(view_type, view_address).option_count, best, ties = count, 0, 1
         for index in range(1, count):
             ties = 1 if worths[index] > worths[best] else ties + (worths[index] == worths[best])
             if worths[index] >= worths[best] and (ties == 1 or below(stream, ties) == 0):
@@ -157,12 +157,12 @@ def compile_answering(game: str) -> Compiled:
 def _compile(
     game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str, shortlist: Any
 ) -> Compiled:
-    race_type, option_at, params_type = game_named(game).race, game_named(game).option_at, params_record(names)
+    view_type, option_at, params_type = game_named(game).view, game_named(game).option_at, params_record(names)
     draw = draw_chance
     if Fingerprint(function, users_only=True).draws_at_random:
         draw = _draw_chance_and_seed
         log.warning("%s draws random numbers of its own. They follow the seed, but params.chance is much faster.", name)
-    shared = race_type, params_type, draw, function
+    shared = view_type, params_type, draw, function
     entry = _picker(*shared) if picks else _scorer(*shared, option_at, shortlist)
     return compiled(entry, f"the strategy {name}", is_strategy=True)
 

@@ -17,9 +17,9 @@ from sim.rules.loading import built_in_rules
 
 
 @functools.cache
-def engine_of(game: str, with_steward: bool = False) -> Compiled:
-    if with_steward:
-        return compiled(game_named(game).stewarded_engine, f"{built_in_rules(game).name} for house rules")
+def engine_of(game: str, with_hooks: bool = False) -> Compiled:
+    if with_hooks:
+        return compiled(game_named(game).engine_with_hooks, f"{built_in_rules(game).name} for house rules")
     return compiled(game_named(game).engine, built_in_rules(game).name)
 
 
@@ -30,8 +30,8 @@ def engine_meanwhile(rules: Rules) -> Iterator[None]:
 
     @functools.cache
     def start() -> None:
-        if usable_cpus() > 1 and awaits_the_cache(game.stewarded_engine if rules.has_steward else game.engine):
-            script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_steward})"
+        if usable_cpus() > 1 and awaits_the_cache(game.engine_with_hooks if rules.has_hooks else game.engine):
+            script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_hooks})"
             line = [sys.executable, "-P", "-c", script]
             found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
             with suppress(OSError):

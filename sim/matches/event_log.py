@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.events import EventLog, EventRow, Happened, listener
+from sim.games.racing.events import EventLog, EventRow, Happened, listener
 from sim.games.registry import game_named
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import address_of, rows_of

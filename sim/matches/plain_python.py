@@ -25,7 +25,7 @@ _FAILED = -1
 _ONE_AT_A_TIME = threading.RLock()  # A model need not be safe for threads, and `random` is shared by all of them.
 
 
-def _ask_python(race_address: int, player_address: int, count: int) -> int:
+def _ask_python(view_address: int, player_address: int, count: int) -> int:
     player = record_at(Player, player_address)
     draw_chance(player)
     call_watcher(player.callback, count, 0, 0, 0)
@@ -55,13 +55,13 @@ class Callback:
         player.callback = ctypes.cast(self._pointer, ctypes.c_void_p).value or 0
 
     def _choose(self, count: int) -> int:
-        race = self._state.race
-        race.option_count = count
+        view = self._state.view
+        view.option_count = count
         texts = described(self._narrator, self._pieces)
         options = [Option(index, lambda: texts) for index in range(count)]
-        view = view_of(self._narrator, self._pieces, race.me)
+        seen = view_of(self._narrator, self._pieces, view.me)
         with _ONE_AT_A_TIME, fixed_luck(self._player.params.luck & 0xFFFFFFFF) if self._uses_random else nullcontext():
-            chosen = self._function(view, options, *self._params)
+            chosen = self._function(seen, options, *self._params)
         if isinstance(chosen, bool) or not hasattr(chosen, "__index__") or not 0 <= operator.index(chosen) < count:
             raise ValueError(f"it returned {quoted(chosen)}, and must return an option or its index, 0 to {count - 1}")
         return operator.index(chosen)

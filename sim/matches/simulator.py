@@ -15,8 +15,9 @@ from sim.engine.outcome import ROW_FIELDS, columns_in
 from sim.engine.players import MAX_PARTS, Player, params_record
 from sim.engine.referee import NOBODY, Referee
 from sim.engine.schema import Rules
-from sim.engine.steward_state import QUESTION
 from sim.games.registry import game_named
+from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_at_fault
+from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
 from sim.learning.rule_features import car_questions
@@ -26,7 +27,6 @@ from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.revision import TIES_BY_LOT
 from sim.matches.seating import seatings
-from sim.matches.stewarding import appoint_steward, compile_house_rules, rule_at_fault
 from sim.matches.strategy import Strategy
 from sim.matches.strategy_errors import explain_failure
 
@@ -42,8 +42,8 @@ def state_for(rules: Rules, for_planners: bool) -> Any:
     state.referee.players = rules.players
     if rules.house.start:
         state.referee.given_starts = np.array(rules.by_seat("start"))
-    if rules.has_steward:
-        appoint_steward(state, rules)
+    if rules.has_hooks:
+        install_hooks(state, rules)
     return state
 
 
@@ -135,9 +135,9 @@ class Simulator:
         for label, strategy in by_label.items() if self.setup.rules.in_force else ():
             self._players[label][0].code[QUESTION] = _answering(strategy)
         compile_house_rules(self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
-        self._engine = engine_of(self.game.key, self.setup.rules.has_steward)
+        self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
-        self.new_state()  # Builds the board's records once, before threads race to.
+        self.new_state()  # Builds the board's records once, before threads view to.
 
     def _seat(self, referee: Referee, place: int, entry: Entry) -> None:
         strategy, player = entry.strategy, referee.by_lineup[place]
@@ -181,8 +181,8 @@ class Simulator:
                 for counter in range(len(self.game.counters)):
                     row = address_of(getattr(state.referee.counters, side)[counter])
                     cells |= {f"{side}_{counter}_{seat + 1}": row + 4 * seat for seat in range(players)}
-            acted = address_of(state.referee.steward.notes.turns_acted)
-            cells |= {f"acted_{rule}": acted + 4 * rule for rule in range(state.referee.steward.rule_count)}
+            acted = address_of(state.hooks.notes.turns_acted)
+            cells |= {f"acted_{rule}": acted + 4 * rule for rule in range(state.hooks.rule_count)}
         if play_on:  # The state may be a copy, whose addresses are still those of the original.
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
@@ -210,7 +210,7 @@ class Simulator:
     def blame(self, state: Any, error: Exception, game: int) -> InputError:
         if fault := rule_at_fault(state, self.setup.rules, error, f"game {game} of seed {self.setup.seed}"):
             return fault
-        race, place = CountedView(state.race), state.referee.player_in[state.race.me]
+        view, place = CountedView(state.view), state.referee.player_in[state.view.me]
         strategy = self.match.lineup[place]
         params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
 
@@ -218,16 +218,16 @@ class Simulator:
             if strategy.is_python:
                 raise error
             if strategy.picks:
-                return strategy.function(race, params)
-            return [strategy.function(race, self.game.option_at(race, i), params) for i in range(race.option_count)]
+                return strategy.function(view, params)
+            return [strategy.function(view, self.game.option_at(view, i), params) for i in range(view.option_count)]
 
         if strategy.is_python:
             failure = state.callbacks[place].failure
             if not isinstance(failure, Exception):  # such as Ctrl-C
                 raise failure or error
             error = failure
-        decision = "of a house rule" if race.decision == QUESTION else self.game.decisions(race.decision).name
-        moment = f"It was turn {race.turn}, at the decision {decision}, with {race.option_count} options."
+        decision = "of a house rule" if view.decision == QUESTION else self.game.decisions(view.decision).name
+        moment = f"It was turn {view.turn}, at the decision {decision}, with {view.option_count} options."
         return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)
 
 

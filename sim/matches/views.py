@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sim.engine.narrator import Narrator
-from sim.engine.pieces import Pieces
+from sim.games.racing.narrator import Narrator
+from sim.games.racing.pieces import Pieces
 
 Described = Sequence[tuple[str, dict[str, Any]]]
 

@@ -7,7 +7,7 @@ from sim.engine.schema import Rules
 from sim.games.registry import narrator_of, pieces_of
 from sim.matches.views import view_of
 from sim.positions.files import Situation
-from sim.positions.stage import Moment, Stage
+from sim.positions.stepper import Snapshot, Stepper
 
 WIN, LOSS = "win", "loss"
 _MOST_STEPS = 5000  # for one decision. What lies beyond is not called certain.
@@ -29,7 +29,7 @@ def result_of(ending: Ending | None) -> str | None:
 class _Paused(NamedTuple):
     """At a further decision of the same seat."""
 
-    moment: Moment
+    snapshot: Snapshot
     events: int  # since its turn began
     options: list[int | None]  # None for one whose effect rests on a hidden card
     key: str  # the same however the seat came there
@@ -39,8 +39,8 @@ class Endings:
     """Searches a seat's own choices for the rest of its turn. For one thread at a time."""
 
     def __init__(self, rules: Rules) -> None:
-        self._stage = stage = Stage(rules)
-        self._narrator, self._pieces = narrator_of(rules, stage.state), pieces_of(rules, stage.state)
+        self._stepper = stepper = Stepper(rules)
+        self._narrator, self._pieces = narrator_of(rules, stepper.state), pieces_of(rules, stepper.state)
         self._stops = {TURN_BEGINS, *self._pieces.luck_events}
         self._rules_see_cards = any(rule.declared.calls & _VERBS_THAT_SEE_CARDS for rule in rules.in_force.values())
         self._events: list[int] = []
@@ -49,46 +49,48 @@ class Endings:
 
     def of(self, situation: Situation) -> list[Ending | None]:
         """By option, with None where nothing is certain. A decision must be pending."""
-        stage = self._stage
-        with stage.watched_by(lambda event, *_: self._events.append(event)):
+        stepper = self._stepper
+        with stepper.watched_by(lambda event, *_: self._events.append(event)):
             self._events.clear()
-            stage.go_on(situation.moment)
-            self._seat, self._steps_left = stage.race.me, _MOST_STEPS
+            stepper.go_on(situation.snapshot)
+            self._seat, self._steps_left = stepper.view.me, _MOST_STEPS
             self._knows_own_hand = self._seat not in situation.unknown_hands
             hands = enumerate(self._pieces.hands() or ())
             has_hidden_cards = any(hand for seat, hand in hands if seat != situation.viewer)
             if has_hidden_cards and self._rules_see_cards:
-                return [None] * stage.race.option_count
-            start = self._paused(situation.moment)
+                return [None] * stepper.view.option_count
+            start = self._paused(situation.snapshot)
             steps = [self._step(start, option) for option in start.options]
             return [self._ending(option, step) for option, step in enumerate(steps)]
 
-    def _paused(self, moment: Moment) -> _Paused:
-        race, pieces, offered = self._stage.race, self._pieces, self._narrator.options()
+    def _paused(self, snapshot: Snapshot) -> _Paused:
+        view, pieces, offered = self._stepper.view, self._pieces, self._narrator.options()
         options: list[int | None] = list(range(len(offered)))
-        if race.decision in pieces.hand_decisions:
+        if view.decision in pieces.hand_decisions:
             for index, option in enumerate(offered):
                 may_be_cancelled = pieces.option_data(option).get("target") is not None
                 if may_be_cancelled or (not self._knows_own_hand and index != pieces.idle_option(offered)):
                     options[index] = None
-        return _Paused(moment, len(self._events), options, repr((view_of(self._narrator, pieces, self._seat), offered)))
+        return _Paused(
+            snapshot, len(self._events), options, repr((view_of(self._narrator, pieces, self._seat), offered))
+        )
 
     def _step(self, paused: _Paused, option: int | None) -> Ending | _Paused | None:
         if option is None:
             return None
-        stage, race = self._stage, self._stage.race
+        stepper, view = self._stepper, self._stepper.view
         self._steps_left -= 1
         self._events.clear()
-        stage.go_on(paused.moment, option)
+        stepper.go_on(paused.snapshot, option)
         if not self._stops.isdisjoint(self._events[paused.events :]):
             return None
-        if stage.director.is_paused:
-            moment = paused.moment._replace(choices=(*paused.moment.choices, option))
-            return self._paused(moment) if race.me == self._seat else None
-        if race.winner == self._seat:
+        if stepper.control.is_paused:
+            snapshot = paused.snapshot._replace(choices=(*paused.snapshot.choices, option))
+            return self._paused(snapshot) if view.me == self._seat else None
+        if view.winner == self._seat:
             return Ending(WIN, frozenset({self._seat}))
         # A hand that is not known may hold a way out.
-        return Ending(LOSS, frozenset({race.winner})) if race.winner != NOBODY and self._knows_own_hand else None
+        return Ending(LOSS, frozenset({view.winner})) if view.winner != NOBODY and self._knows_own_hand else None
 
     def _ending(self, option: int, step: Ending | _Paused | None) -> Ending | None:
         ending = self._best_from(step) if isinstance(step, _Paused) else step

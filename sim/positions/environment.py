@@ -9,13 +9,13 @@ from pettingzoo import AECEnv
 
 from sim.common.errors import InputError, quoted
 from sim.common.words import listed
-from sim.engine.pieces import Pieces
 from sim.engine.schema import Rules
-from sim.engine.steward.wording import Answer
-from sim.engine.steward_state import MAX_OFFERS
 from sim.engine.streams import fresh_seed
+from sim.games.racing.pieces import Pieces
 from sim.games.registry import game_named
-from sim.positions.position import Position, new_game, staged
+from sim.house_rules.hooks.state import MAX_OFFERS
+from sim.house_rules.wording import Answer
+from sim.positions.position import Position, new_game, stepped_to
 
 _LARGEST = 10**7
 
@@ -38,7 +38,7 @@ class Environment(AECEnv):
         self.position: Position = new_game(rules, 0)
         self._decisions = [each.name.lower().replace("_", " ") for each in game_named(rules.game).decisions]
         self._decisions += rules.in_force
-        with staged(self.position) as shared:
+        with stepped_to(self.position) as shared:
             self._own_actions = shared.pieces.action_count()
         asks = any(rule.declared.calls & {"choose", "agrees"} for rule in rules.in_force.values())
         # A house rule's answers are cards, cars, spaces or small numbers, and come last, from NOBODY on.
@@ -59,7 +59,7 @@ class Environment(AECEnv):
     @property
     def _pieces(self) -> Pieces:
         """Not an attribute: it points into compiled state, which cannot be copied or pickled."""
-        with staged(self.position) as shared:
+        with stepped_to(self.position) as shared:
             return shared.pieces
 
     def observation_space(self, agent: str) -> spaces.Space:
@@ -91,7 +91,7 @@ class Environment(AECEnv):
         return self._own_actions + option.number + 1
 
     def _move_to(self, position: Position) -> None:
-        with staged(position) as shared:
+        with stepped_to(position) as shared:
             options = [] if position.is_over else shared.narrator.options()
             actions = [self._action_of(option, shared.pieces) for option in options]
         self.position, self.actions = position, actions  # in the same order as its options

@@ -10,16 +10,16 @@ from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_NAME
 from sim.common.words import counted
-from sim.engine.director import AT_THE_DECISION
-from sim.engine.pieces import FORMAT, plain_words
+from sim.engine.progress import start_standings
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, fault_in_words, first_fault
-from sim.engine.standings import start_standings
-from sim.engine.steward.keeping import House
+from sim.engine.stepping import AT_THE_DECISION
 from sim.engine.streams import fresh_seed
+from sim.games.racing.pieces import FORMAT, plain_words
 from sim.games.registry import GAME_KEYS, pieces_class, pieces_of
-from sim.positions.stage import Moment, Stage
-from sim.positions.telling import Follower, items_of, words_for
+from sim.house_rules.keeping import HouseSection
+from sim.positions.so_far import Follower, items_of, words_for
+from sim.positions.stepper import Snapshot, Stepper
 from sim.rules.differences import differences
 from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings, read_rules
 from sim.rules.sheets import WORKBOOKS, key_spelling
@@ -30,10 +30,10 @@ _CARS = ("cars", "carts")
 
 
 class Situation(NamedTuple):
-    """A moment, and what is known at it."""
+    """A snapshot, and what is known at it."""
 
     rules: Rules
-    moment: Moment
+    snapshot: Snapshot
     viewer: int  # the seat whose hand is known and that is to be advised, or NOBODY
     luck_at: int = AT_THE_DECISION  # or, if a draw or roll comes before any decision, the number of events up to it
     unknown_hands: frozenset[int] = frozenset()
@@ -125,25 +125,25 @@ def _rules_of(keys: dict[str, Any], path: Path, settings: Settings) -> Rules:
 
 
 def _situation(rules: Rules, keys: dict[str, Any], seed: int) -> Situation:
-    stage = Stage(rules)
-    pieces, race = pieces_of(rules, stage.state), stage.race
+    stepper = Stepper(rules)
+    pieces, view = pieces_of(rules, stepper.state), stepper.view
     given = _validated(pieces.schema, keys)
     if given.seat > rules.players:
         raise RulesProblem(("seat",), f"is {given.seat}, and the seats are 1 to {rules.players}.")
     if given.turn > rules.house.max_turns:
         raise RulesProblem(("turn",), f"is beyond max_turns, {rules.house.max_turns}.")
-    race.me, race.turn, race.winner = given.seat - 1, given.turn - 1, NOBODY
-    start_standings(stage.state.referee.standings, race.track.route)
-    if given.house and not rules.has_steward:
+    view.me, view.turn, view.winner = given.seat - 1, given.turn - 1, NOBODY
+    start_standings(stepper.state.standings, view.track.route)
+    if given.house and not rules.has_hooks:
         raise RulesProblem(("house",), "is for house rules, and none is in force.")
-    if rules.has_steward:
+    if rules.has_hooks:
         take = partial(pieces.take_from, pieces.whole_deck())
-        pieces.keeping.arrange(given.house or House(), fresh_seed(seed, "position"), take)
-    items = items_of(given.so_far, race.me)
+        pieces.keeping.arrange(given.house or HouseSection(), fresh_seed(seed, "position"), take)
+    items = items_of(given.so_far, view.me)
     unknown = pieces.arrange(given, items, fresh_seed(seed, "position"))
-    moment, luck_at = Follower(stage, stage.copy_state(), items, unknown).follow()
-    seat = race.me if luck_at == AT_THE_DECISION else given.seat - 1
-    return Situation(rules, moment, NOBODY if seat in unknown else seat, luck_at, frozenset(unknown))
+    snapshot, luck_at = Follower(stepper, stepper.copy_state(), items, unknown).follow()
+    seat = view.me if luck_at == AT_THE_DECISION else given.seat - 1
+    return Situation(rules, snapshot, NOBODY if seat in unknown else seat, luck_at, frozenset(unknown))
 
 
 def read_position(path: str | Path, settings: Settings = (), seed: int = 0) -> Situation:
@@ -159,18 +159,18 @@ def read_position(path: str | Path, settings: Settings = (), seed: int = 0) -> S
         raise _refusal(problem, path, text) from None
 
 
-def position_text(rules: Rules, moment: Moment, source: str, heading: str = "") -> str:
+def position_text(rules: Rules, snapshot: Snapshot, source: str, heading: str = "") -> str:
     """`source` is the value of `rules`."""
-    if min(moment.choices, default=0) < 0:
+    if min(snapshot.choices, default=0) < 0:
         raise InputError("A position that was dealt afresh can be saved only from its next turn on.")
-    stage = Stage(rules)
-    pieces, so_far = pieces_of(rules, stage.state), words_for(stage, moment)
-    stage.rewind(moment)
+    stepper = Stepper(rules)
+    pieces, so_far = pieces_of(rules, stepper.state), words_for(stepper, snapshot)
+    stepper.rewind(snapshot)
     keys = {"format": FORMAT, "rules": source, **pieces.at_turn_start()}
     cars = keys.pop(pieces.cars)
     lines = [comment(heading)] * bool(heading) + [f"{key} = {toml_value(value)}" for key, value in keys.items()]
     lines += ["so_far = [", *(f"    {toml_value(words)}," for words in so_far), "]"] * bool(so_far)
-    if rules.has_steward:
+    if rules.has_hooks:
         lines += [
             "",
             "[house]",
@@ -181,7 +181,7 @@ def position_text(rules: Rules, moment: Moment, source: str, heading: str = "") 
     return "\n".join([*lines, ""])
 
 
-def write_position(rules: Rules, moment: Moment, path: str | Path, heading: str = "") -> Path:
+def write_position(rules: Rules, snapshot: Snapshot, path: str | Path, heading: str = "") -> Path:
     """Rules other than the built-in ones go into a file beside it."""
     path, source = Path(path), rules.game
     require_new_file(path, ".toml")
@@ -189,7 +189,7 @@ def write_position(rules: Rules, moment: Moment, path: str | Path, heading: str 
     if not is_built_in:
         source = f"{path.stem}-rules.toml"
         require_new_file(path.with_name(source), ".toml")
-    text = position_text(rules, moment, source, heading)
+    text = position_text(rules, snapshot, source, heading)
     if not is_built_in:
         write_file(path.with_name(source), extends_text(rules, f"The rules of the position {path.name}."))
     write_file(path, text)

@@ -21,24 +21,24 @@ from sim.engine.streams import fresh_seed
 from sim.games.registry import GAME_KEYS, narrator_of, pieces_of
 from sim.matches.views import Described, Option, described, view_of
 from sim.positions.files import Situation, read_position, write_position
-from sim.positions.stage import Moment, Stage
+from sim.positions.stepper import Snapshot, Stepper
 from sim.rules.loading import RulesSource, built_in_rules, load_rules
 
 
 class _Shared:
-    """The stage of all the positions under one set of rules."""
+    """The stepper of all the positions under one set of rules."""
 
     def __init__(self, rules: Rules) -> None:
-        self.stage, self.lock = Stage(rules), threading.Lock()
-        self.narrator, self.pieces = narrator_of(rules, self.stage.state), pieces_of(rules, self.stage.state)
-        self.standing_at: Moment | None = None
+        self.stepper, self.lock = Stepper(rules), threading.Lock()
+        self.narrator, self.pieces = narrator_of(rules, self.stepper.state), pieces_of(rules, self.stepper.state)
+        self.standing_at: Snapshot | None = None
 
     @contextmanager
-    def moving(self) -> Iterator[Stage]:
-        """The stage, to play on. If that raises or is interrupted, it is left standing at no position."""
+    def moving(self) -> Iterator[Stepper]:
+        """The stepper, to play on. If that raises or is interrupted, it is left standing at no position."""
         with self.lock:
             self.standing_at = None
-            yield self.stage
+            yield self.stepper
 
 
 _shared = functools.lru_cache(maxsize=16)(_Shared)
@@ -47,22 +47,22 @@ _shared = functools.lru_cache(maxsize=16)(_Shared)
 class Position:
     """A game at a decision, or at its end. It never changes: `play` gives the next one. Seats count from 0."""
 
-    __slots__ = ("_count", "_described", "_moment", "_shared", "is_over", "seat", "turn", "winner")
+    __slots__ = ("_count", "_described", "_shared", "_snapshot", "is_over", "seat", "turn", "winner")
 
-    def __init__(self, shared: _Shared, moment: Moment) -> None:
-        """Of a stage that has just stopped at the moment. Use `new_game` or `load_position`."""
-        race, shared.standing_at = shared.stage.race, moment
-        self._shared, self._moment = shared, moment
+    def __init__(self, shared: _Shared, snapshot: Snapshot) -> None:
+        """Of a stepper that has just stopped at the snapshot. Use `new_game` or `load_position`."""
+        view, shared.standing_at = shared.stepper.view, snapshot
+        self._shared, self._snapshot = shared, snapshot
         self._described: Described | None = None
-        self.is_over: bool = not shared.stage.director.is_paused
-        self.seat: int | None = None if self.is_over else race.me
-        self.turn: int = race.turn
-        self.winner: int | None = race.winner if self.is_over and race.winner != NOBODY else None
-        self._count: int = 0 if self.is_over else race.option_count
+        self.is_over: bool = not shared.stepper.control.is_paused
+        self.seat: int | None = None if self.is_over else view.me
+        self.turn: int = view.turn
+        self.winner: int | None = view.winner if self.is_over and view.winner != NOBODY else None
+        self._count: int = 0 if self.is_over else view.option_count
 
     @property
     def rules(self) -> Rules:
-        return self._shared.stage.rules
+        return self._shared.stepper.rules
 
     @property
     def options(self) -> list[Option]:
@@ -72,13 +72,13 @@ class Position:
 
     def _describe(self) -> Described:
         if self._described is None:
-            with staged(self) as shared:
+            with stepped_to(self) as shared:
                 self._described = described(shared.narrator, shared.pieces)
         return self._described
 
     def _after(self, *choices: int) -> "Position":
-        with self._shared.moving() as stage:
-            return Position(self._shared, stage.go_on(self._moment, *choices))
+        with self._shared.moving() as stepper:
+            return Position(self._shared, stepper.go_on(self._snapshot, *choices))
 
     def play(self, option: SupportsIndex) -> "Position":
         """The position after one of `options`, or its index. The same option always meets the same luck."""
@@ -98,15 +98,15 @@ class Position:
         """All that a seat may see, and no more; by default, the deciding seat."""
         if seat is not None and seat not in range(self.rules.players):
             raise InputError(f"The seats are 0 to {self.rules.players - 1}, not {quoted(seat)}.")
-        with staged(self) as shared:
+        with stepped_to(self) as shared:
             return view_of(shared.narrator, shared.pieces, self.seat if seat is None else seat, not self.is_over)
 
     def save(self, path: str | Path) -> Path:
         """As a position file, which holds every hand but not the order of the pile."""
-        return write_position(self.rules, self._moment, os.path.expanduser(path))
+        return write_position(self.rules, self._snapshot, os.path.expanduser(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return position_at, (self.rules, self._moment)
+        return position_at, (self.rules, self._snapshot)
 
     def __deepcopy__(self, memo: object) -> "Position":
         return self
@@ -123,26 +123,26 @@ class Position:
 
 
 @contextmanager
-def staged(position: Position) -> Iterator[_Shared]:
-    """The shared stage, standing at the position."""
+def stepped_to(position: Position) -> Iterator[_Shared]:
+    """The shared stepper, standing at the position."""
     shared = position._shared
     with shared.lock:
-        if shared.standing_at is not position._moment:
+        if shared.standing_at is not position._snapshot:
             shared.standing_at = None
-            shared.stage.go_on(position._moment)
-            shared.standing_at = position._moment
+            shared.stepper.go_on(position._snapshot)
+            shared.standing_at = position._snapshot
         yield shared
 
 
-def position_at(rules: Rules, moment: Moment) -> Position:
+def position_at(rules: Rules, snapshot: Snapshot) -> Position:
     """Or at the first decision after it."""
     shared = _shared(rules)
-    with shared.moving() as stage:
-        return Position(shared, stage.go_on(moment))
+    with shared.moving() as stepper:
+        return Position(shared, stepper.go_on(snapshot))
 
 
 def situation_of(position: Position) -> Situation:
-    return Situation(position.rules, position._moment, NOBODY if position.seat is None else position.seat)
+    return Situation(position.rules, position._snapshot, NOBODY if position.seat is None else position.seat)
 
 
 def new_game(rules: RulesSource, seed: int | None = None, *, trust: bool = False) -> Position:
@@ -151,12 +151,12 @@ def new_game(rules: RulesSource, seed: int | None = None, *, trust: bool = False
     if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}.")
     shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules, trust=trust))
-    with shared.moving() as stage:
-        return Position(shared, stage.deal(int(seed)))
+    with shared.moving() as stepper:
+        return Position(shared, stepper.deal(int(seed)))
 
 
 def load_position(path: str | Path, seed: int = 0, *, trust: bool = False) -> Position:
     """A position file, played on to a decision. `seed` deals the hands that it leaves unknown, and the luck to come."""
     with trusting(trust):
         situation = read_position(os.path.expanduser(path), seed=seed)
-    return position_at(situation.rules, situation.moment)
+    return position_at(situation.rules, situation.snapshot)

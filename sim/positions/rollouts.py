@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 
 _BATCHES = 4096
 _SMALLEST_PART, _LARGEST_PART = 16, 2048
@@ -47,22 +47,22 @@ class Rollouts:
         self._situation, self._simulator, self._threads, self._advance = situation, simulator, threads, advance
         self._own = threading.local()
 
-    def _stage(self) -> Stage:
-        if not hasattr(self._own, "stage"):
-            self._own.stage = stage = Stage(self._situation.rules, self._simulator)
-            director = stage.director
-            director.hand_over_at, director.viewer, director.pausing_seats = (
+    def _stepper(self) -> Stepper:
+        if not hasattr(self._own, "stepper"):
+            self._own.stepper = stepper = Stepper(self._situation.rules, self._simulator)
+            control = stepper.control
+            control.hand_over_at, control.viewer, control.pausing_seats = (
                 self._situation.luck_at,
                 self._situation.viewer,
                 0,
             )
-        return self._own.stage
+        return self._own.stepper
 
     def _part(self, option: int | None, seed: int, games: range) -> Wins:
-        stage, columns = self._stage(), self._situation.rules.players + 1
-        stage.rewind(self._situation.moment)
-        turns_before = stage.race.turn
-        winners, turns = stage.roll_out(self._situation.moment, option, seed, games)
+        stepper, columns = self._stepper(), self._situation.rules.players + 1
+        stepper.rewind(self._situation.snapshot)
+        turns_before = stepper.view.turn
+        winners, turns = stepper.roll_out(self._situation.snapshot, option, seed, games)
         cells = np.arange(games.start, games.stop) % _BATCHES * columns + winners
         by_batch = np.bincount(cells, minlength=_BATCHES * columns).reshape(_BATCHES, columns)
         return Wins(by_batch, np.bincount(winners, turns - turns_before, columns))

@@ -8,7 +8,7 @@ from sim.engine.referee import NOBODY
 from sim.games.registry import narrator_of, pieces_of
 from sim.matches.views import view_of
 from sim.positions.files import Situation
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 
 
 class Scene(NamedTuple):
@@ -34,16 +34,16 @@ class Scene(NamedTuple):
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
 
-def scene_of(stage: Stage, situation: Situation) -> Scene:
-    """Luck that has yet to come is not shown, though the stage plays on past it."""
-    race, viewer, rules = stage.race, situation.viewer, situation.rules
-    narrator, pieces = narrator_of(rules, stage.state, viewer=viewer), pieces_of(rules, stage.state)
+def scene_of(stepper: Stepper, situation: Situation) -> Scene:
+    """Luck that has yet to come is not shown, though the stepper plays on past it."""
+    view, viewer, rules = stepper.view, situation.viewer, situation.rules
+    narrator, pieces = narrator_of(rules, stepper.state, viewer=viewer), pieces_of(rules, stepper.state)
     scenes: list[Scene] = []
 
     def note_scene(is_asked: bool) -> None:
         options = narrator.options() if is_asked else []
-        view = view_of(narrator, pieces, None if viewer == NOBODY else viewer, is_asked)
-        seat = race.me if race.winner == NOBODY else race.winner
+        seen = view_of(narrator, pieces, None if viewer == NOBODY else viewer, is_asked)
+        seat = view.me if view.winner == NOBODY else view.winner
         deeds, cells = [*map(narrator.deed, options)], [narrator.option(option)[1] for option in options]
         facings = [pieces.option_data(option).get("facing") for option in options]
         scenes.append(
@@ -51,24 +51,24 @@ def scene_of(stage: Stage, situation: Situation) -> Scene:
                 seat,
                 list(narrator.clauses),
                 narrator.cars(),
-                view,
-                view["decision"],
+                seen,
+                seen["decision"],
                 deeds,
                 cells,
                 facings,
                 narrator.keeping.symbols(),
-                None if race.winner == NOBODY else seat,
+                None if view.winner == NOBODY else seat,
             )
         )
 
     def listen(event: int, a: int, b: int, c: int) -> None:
         if event >= 0:
             narrator.on_event(event, a, b, c)
-        if stage.director.events_heard + 1 == situation.luck_at:
+        if stepper.control.events_heard + 1 == situation.luck_at:
             note_scene(False)
 
-    with stage.watched_by(listen):
-        stage.go_on(situation.moment)
+    with stepper.watched_by(listen):
+        stepper.go_on(situation.snapshot)
     if not scenes:
-        note_scene(stage.director.is_paused)
+        note_scene(stepper.control.is_paused)
     return scenes[0]

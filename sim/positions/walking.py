@@ -8,7 +8,7 @@ from sim.games.registry import narrator_of
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 
 
 class Taken(NamedTuple):
@@ -27,13 +27,13 @@ def decisions_of(
     setup: Setup, labels: Sequence[str], block: int, choices: Sequence[int], judge: Simulator
 ) -> Iterator[Taken]:
     """`labels` say who sat where in a game of the block."""
-    stage, judging = Stage(setup.rules), Stage(setup.rules, judge)
-    stage.seat(setup, labels)
-    narrator, moment = narrator_of(setup.rules, stage.state), stage.deal(setup.seed, block)
+    stepper, judging = Stepper(setup.rules), Stepper(setup.rules, judge)
+    stepper.seat(setup, labels)
+    narrator, snapshot = narrator_of(setup.rules, stepper.state), stepper.deal(setup.seed, block)
     for number, chosen in enumerate(choices):
-        seat = stage.race.me
-        judging.go_on(moment)
+        seat = stepper.view.me
+        judging.go_on(snapshot)
         start_thinking(judging.state.referee.by_lineup[seat], number, seat)
         deeds = [narrator.deed(option) for option in narrator.options()]
-        yield Taken(Situation(setup.rules, moment, seat), stage.race.turn, chosen, judging.strategy_choice(), deeds)
-        moment = stage.go_on(moment, chosen)
+        yield Taken(Situation(setup.rules, snapshot, seat), stepper.view.turn, chosen, judging.strategy_choice(), deeds)
+        snapshot = stepper.go_on(snapshot, chosen)

@@ -12,8 +12,8 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_NAME
 from sim.engine.game import Game
 from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, fault_in_words, first_fault, to_whole
+from sim.house_rules.loading import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.decks import Deck
-from sim.rules.house_rules import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.maps import Grid
 from sim.rules.sheets import key_spelling
 

@@ -15,9 +15,9 @@ from sim.common.trust import is_trusted, trust_text
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named
 from sim.house_rules.catalogue import imitates_shipped
+from sim.house_rules.loading import SECTION
 from sim.rules.decks import Deck, read_deck
 from sim.rules.draft import Draft, card_model
-from sim.rules.house_rules import SECTION
 from sim.rules.maps import grid_from_text, read_board
 from sim.rules.sheets import WORKBOOKS, Source, key_spelling
 from sim.rules.slips import for_new_games, left_out_of, refuse_slips

@@ -3,10 +3,10 @@
 from typing import Any
 
 from sim.common.errors import InputError
-from sim.engine.declaration import declared_in
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped
+from sim.house_rules.declaration import declared_in
 from sim.house_rules.slips import first_slip
 from sim.rules.text import parse_toml
 

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from sim.common.errors import InputError, ReplayMismatch
 from sim.common.files import read_json, write_file
 from sim.common.words import counted
-from sim.engine.narrator import Narrator, Step
 from sim.engine.referee import CHOSE
 from sim.engine.schema import Rules
+from sim.games.racing.narrator import Narrator, Step
 from sim.games.registry import narrator_of
 from sim.matches.match import Match
 from sim.matches.naming import found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.files import Situation
-from sim.positions.stage import Moment, Stage
+from sim.positions.stepper import Snapshot, Stepper
 from sim.runs.folder import RunFolder
 
 PERSON, KIND, _MOVES = "person", "play", "moves.json"
@@ -59,41 +59,41 @@ class GameByHand:
     def __init__(self, match: Match, folder: RunFolder) -> None:
         self.setup, self.folder, self.simulator = match.setup, folder, Simulator(match)
         self.people = [seat for seat, label in enumerate(self.setup.labels) if label == PERSON]
-        self._stage = Stage(self.setup.rules, self.simulator)
-        self._stage.director.scripted_seats = self._stage.director.pausing_seats = sum(
+        self._stepper = Stepper(self.setup.rules, self.simulator)
+        self._stepper.control.scripted_seats = self._stepper.control.pausing_seats = sum(
             1 << seat for seat in self.people
         )
         stored = stored_choices(folder)
         self._answers = [[choice.option] for choice in stored if choice.seat - 1 in self.people]
         self._play(stored)
 
-    def _narrate(self, viewer: int) -> tuple[Narrator, list[Choice], Moment]:
-        stage, choices = self._stage, []
-        narrator = narrator_of(stage.rules, stage.state, self.setup.names, viewer)
+    def _narrate(self, viewer: int) -> tuple[Narrator, list[Choice], Snapshot]:
+        stepper, choices = self._stepper, []
+        narrator = narrator_of(stepper.rules, stepper.state, self.setup.names, viewer)
 
         def listen(event: int, a: int, b: int, c: int) -> None:
             if event == CHOSE:
                 option = narrator.options()[a]
-                choices.append(Choice(stage.race.me + 1, a, narrator.deed(option)))
+                choices.append(Choice(stepper.view.me + 1, a, narrator.deed(option)))
             else:
                 narrator.hear(event, a, b, c)
 
-        with stage.watched_by(listen):
-            moment = stage.deal(self.setup.seed, 0, [option for answer in self._answers for option in answer])
-        return narrator, choices, moment
+        with stepper.watched_by(listen):
+            snapshot = stepper.deal(self.setup.seed, 0, [option for answer in self._answers for option in answer])
+        return narrator, choices, snapshot
 
     def _play(self, stored: Sequence[Choice] = ()) -> None:
-        race, viewer = self._stage.race, self.people[0]
-        narrator, choices, moment = self._narrate(viewer)
-        self.is_over = not self._stage.director.is_paused
-        if not self.is_over and race.me != viewer:
-            narrator, choices, moment = self._narrate(viewer := race.me)
+        view, viewer = self._stepper.view, self.people[0]
+        narrator, choices, snapshot = self._narrate(viewer)
+        self.is_over = not self._stepper.control.is_paused
+        if not self.is_over and view.me != viewer:
+            narrator, choices, snapshot = self._narrate(viewer := view.me)
         if [each[:2] for each in choices[: len(stored)]] != [each[:2] for each in stored]:
             raise ReplayMismatch(f"The moves in {self.folder.path} no longer come out the same, so it cannot go on.")
         if self.is_over:
-            narrator.finish(race.winner + 1, self.setup.labels[race.winner])
+            narrator.finish(view.winner + 1, self.setup.labels[view.winner])
         self.steps: list[Step] = narrator.steps
-        self.situation = Situation(self.setup.rules, moment, viewer)
+        self.situation = Situation(self.setup.rules, snapshot, viewer)
         moves = ",\n".join(json.dumps(choice._asdict(), ensure_ascii=False) for choice in choices)
         write_file(self.folder.path / _MOVES, f'{{"moves": [\n{moves}\n]}}\n')
 

@@ -20,7 +20,7 @@ from sim.positions.moves import Move, whole_move
 from sim.positions.position import Position, situation_of
 from sim.positions.rollouts import Rollouts, Wins
 from sim.positions.scene import scene_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.rules.loading import Settings
 from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
@@ -148,8 +148,8 @@ def advise(
         situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
         rules = situation.rules
         simulator = Simulator(Match(rules, found(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
-        stage = Stage(rules, simulator)
-        scene = scene_of(stage, situation)
+        stepper = Stepper(rules, simulator)
+        scene = scene_of(stepper, situation)
         if scene.winner is not None:
             raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
         study.open(simulator.setup, {"position": scene.identity})
@@ -167,7 +167,7 @@ def advise(
         choices = ending.choices if ending and ending.result == WIN else [rows[0]["index"]]
         move, told = Move([], [], []), []
         if scene.deeds and (pieces_class(rules.game).move_decisions or choices[1:]):
-            move, deed = whole_move(stage, situation.moment, choices), scene.deeds[choices[0]]
+            move, deed = whole_move(stepper, situation.snapshot, choices), scene.deeds[choices[0]]
             told = move.clauses if move.clauses[:1] == [deed] else [deed, *move.clauses]
         facts = {
             **{

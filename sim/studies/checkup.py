@@ -18,7 +18,6 @@ from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator, compile_all
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.commands import RULES_FILE, keep_rules, rules_word
 from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA
 from sim.stats.measures import skill
@@ -27,6 +26,7 @@ from sim.studies.tools import symptoms
 from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
 from sim.studies.tools.changes import cards_added, variants_by_name
+from sim.studies.tools.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study

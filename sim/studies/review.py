@@ -22,16 +22,16 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.endings import Endings, result_of
 from sim.positions.rollouts import Rollouts, Wins
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.positions.walking import Taken, decisions_of
 from sim.rules.differences import differences
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
-from sim.runs.opening import match_of, stored_setup
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.runs.result import Result, Run, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
+from sim.studies.opening import match_of, stored_setup
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
@@ -225,10 +225,10 @@ def review(
             raise InputError(
                 f"This game has {len(played.choices):,} decisions, and a review takes 1 to {_MOST_DECISIONS:,}."
             )
-        end = Stage(rules)
+        end = Stepper(rules)
         end.seat(setup, played.labels)
         end.deal(setup.seed, block, played.choices)
-        if end.director.is_paused or end.race.winner == NOBODY:
+        if end.control.is_paused or end.race.winner == NOBODY:
             raise InputError(
                 "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
             )

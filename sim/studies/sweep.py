@@ -18,7 +18,6 @@ from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
-from sim.runs.upgrading import SPAN_COLUMNS
 from sim.stats.findings import Finding
 from sim.stats.judging import CHANGED, FEWEST_BLOCKS, outcome_of
 from sim.stats.measures import Measures, Named, is_comparable, measures_of, measures_table
@@ -28,6 +27,7 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, playable, setting_of, sparing, styles_of
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
+from sim.studies.upgrading import SPAN_COLUMNS
 
 log = logging.getLogger("insidelane")
 MOST_POINTS = 500

@@ -4,7 +4,7 @@ from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, 
 from sim.jit.fingerprint import keep_public_names
 from strategies.deck import card_index
 from strategies.fast111.building_on import base_score
-from strategies.fast111.senses import (
+from strategies.fast111.helpers import (
     greedy_score,
     is_drawing,
     is_leading_opponent,

@@ -6,7 +6,7 @@ from typing import Any
 from sim.games.fast111.state import Option, Race
 from strategies import chance
 from strategies.define import define
-from strategies.fast111.senses import greedy_score
+from strategies.fast111.helpers import greedy_score
 
 random = replace(define("fast111", picks=True)(chance.random), plans=False)
 

@@ -5,7 +5,7 @@ from typing import Any
 from sim.engine.players import MAX_PARTS, part_score, scores_now
 from sim.games.fast111.state import Option, Race, pack
 from sim.jit.kernels import checked
-from strategies.fast111.senses import greedy_score
+from strategies.fast111.helpers import greedy_score
 
 
 @checked

@@ -6,7 +6,7 @@ from sim.games.fast111.counters import is_harmful, leading_opponents
 from sim.games.fast111.state import FINISH, NOWHERE, Decision, Option, Race, pack
 from strategies.chance import MISJUDGE, slip
 from strategies.define import define
-from strategies.fast111.senses import WIN, gain_of, is_off, preview
+from strategies.fast111.helpers import WIN, gain_of, is_off, preview
 
 _LEADER, _OTHERS = 0.75, 0.15  # what an opponent's step counts against one of its own
 _SLIP = 1.5  # steps, either way

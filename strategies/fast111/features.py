@@ -8,7 +8,6 @@ from typing import Any
 
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
-from sim.engine.steward_state import QUESTION
 from sim.games.fast111.state import (
     BARRIER,
     FINISH,
@@ -23,11 +22,13 @@ from sim.games.fast111.state import (
     row_of,
     unpack,
 )
+from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import DOUBLE, FLAG, INT, WORD, Array, address_of, field, record, record_at
 from sim.learning.mind import Mind, card_in, end_group, one_of, places_on, seat_after, show
 from sim.learning.rule_features import describe_answer, describe_symbols
+from strategies.fast111.helpers import preview
 from strategies.fast111.outlook import (
     BLUE,
     HARMFUL,
@@ -39,7 +40,6 @@ from strategies.fast111.outlook import (
     finish_chance,
     skids_off,
 )
-from strategies.fast111.senses import preview
 
 _NEAR, _CHANCES, _FAR, _OFF, _GAP = 9, 8, 40, 24, 16
 # The rows of one car: by its steps left, its luck with the next card, its lead on the own car, and its space.

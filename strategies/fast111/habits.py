@@ -7,7 +7,7 @@ from sim.games.fast111.state import Decision, Effect, Option, Race, row_of
 from sim.jit.kernels import checked
 from strategies.define import define
 from strategies.fast111.basic import greedy
-from strategies.fast111.senses import (
+from strategies.fast111.helpers import (
     greedy_score,
     is_drawing,
     is_leading_opponent,

@@ -6,11 +6,12 @@ These are the sums of weighing.py in another order and with rough logarithms, so
 import math
 from typing import Any, NamedTuple
 
-from sim.engine.players import MOST_LISTED, Notes, lot_of, player_with
+from sim.engine.players import MOST_LISTED, ShortlistNotes, lot_of, player_with
 from sim.games.fast111.state import FINISH, FORWARDS, Decision, Race, lane_of, row_of, unpack
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.rough import ERROR, rough_exp, rough_log
+from strategies.fast111.helpers import WIN
 from strategies.fast111.outlook import (
     BLUE,
     HARMFUL,
@@ -22,7 +23,6 @@ from strategies.fast111.outlook import (
     finish_chance,
     skids_off,
 )
-from strategies.fast111.senses import WIN
 from strategies.fast111.weighing import expert_score
 
 _FURTHEST = 90.0  # in spreads. weighing.py cuts off a distance of 200 between two cars, which this does not.
@@ -77,7 +77,7 @@ def _ways_ahead(race: Race, space: int, left: int, entered: int) -> int:
 
 
 @kernel
-def _rivals_but(race: Race, notes: Notes, mover: int) -> tuple[float, int, int]:
+def _rivals_but(race: Race, notes: ShortlistNotes, mover: int) -> tuple[float, int, int]:
     """Of the opponents that stay put: their threat, their front row, and the most steps that one has left."""
     threat, front_row, furthest = 0.0, 0, 0
     for car in range(race.players):
@@ -99,7 +99,7 @@ def _is_plain_move(race: Race, index: int, car: int) -> bool:
 
 @kernel
 def _weigh_own(
-    race: Race, params: Any, notes: Notes, index: int, own: _Terms, start: float, second: float, rescue: float
+    race: Race, params: Any, notes: ShortlistNotes, index: int, own: _Terms, start: float, second: float, rescue: float
 ) -> tuple[int, float]:
     """The run of own moves from `index`. Returns where it ends, and the furthest that a standing is from `start`."""
     odds, home, widest = params.memory, race.space[race.me], 0.0
@@ -122,7 +122,7 @@ def _weigh_own(
 
 @kernel
 def _weigh_rival(
-    race: Race, params: Any, notes: Notes, first: int, rival: _Terms, start: float, fixed: float
+    race: Race, params: Any, notes: ShortlistNotes, first: int, rival: _Terms, start: float, fixed: float
 ) -> tuple[int, float]:
     """The same for an opponent's car. A move that cannot beat the most harmful one gets a figure that is too high."""
     car, home, is_on = unpack(race.options[first]).car, race.space[race.me], 1 - (race.off_cars >> race.me & 1)
@@ -149,7 +149,7 @@ def _weigh_rival(
 
 
 @subroutine
-def _weigh_all(race: Race, params: Any, notes: Notes) -> bool:
+def _weigh_all(race: Race, params: Any, notes: ShortlistNotes) -> bool:
     """Fill in `notes.scores`, and `notes.kinds`, which are equal only for options of the very same score."""
     if rarely(race.option_count > MOST_LISTED):
         return False

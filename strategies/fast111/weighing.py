@@ -6,6 +6,7 @@ from typing import Any
 from sim.common.parameter import Parameter
 from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
 from sim.jit.kernels import kernel, subroutine
+from strategies.fast111.helpers import WIN, is_drawing, lanes_inward, preview, ways_ahead
 from strategies.fast111.outlook import (
     HARMFUL,
     LEADER,
@@ -15,7 +16,6 @@ from strategies.fast111.outlook import (
     finish_chance,
     skid_off_chance,
 )
-from strategies.fast111.senses import WIN, is_drawing, lanes_inward, preview, ways_ahead
 
 WEIGHTS: dict[str, Any] = dict(  # noqa: C408
     rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),

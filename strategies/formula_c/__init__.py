@@ -5,7 +5,7 @@ from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option
 from sim.jit.fingerprint import keep_public_names
 from strategies.deck import card_index
 from strategies.formula_c.building_on import base_score
-from strategies.formula_c.senses import (
+from strategies.formula_c.helpers import (
     greedy_score,
     hit_chance,
     is_harmful,

@@ -8,7 +8,7 @@ from sim.jit.kernels import kernel
 from strategies import chance
 from strategies.define import define
 from strategies.formula_c.driving.steering import quickest_steer
-from strategies.formula_c.senses import score_of_acting
+from strategies.formula_c.helpers import score_of_acting
 
 random = replace(define("formula-c", picks=True)(chance.random), plans=False)
 

@@ -5,7 +5,7 @@ from typing import Any
 from sim.engine.players import MAX_PARTS, part_score, scores_now
 from sim.games.formula_c.state import ACT, Decision, Option, Race, pack
 from sim.jit.kernels import checked
-from strategies.formula_c.senses import greedy_score
+from strategies.formula_c.helpers import greedy_score
 
 
 @checked

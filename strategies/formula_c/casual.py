@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from sim.engine.steward.cells import worth_of
 from sim.games.formula_c.state import Decision, Option, Race, option_at
+from sim.house_rules.hooks.cells import worth_of
 from sim.jit.kernels import kernel
 from strategies.chance import MISJUDGE, slip
 from strategies.define import define
 from strategies.formula_c.driving.steering import quickest_steer
-from strategies.formula_c.senses import (
+from strategies.formula_c.helpers import (
     AT_ONCE,
     is_harmful,
     lead_over_me,

@@ -10,8 +10,7 @@ from strategies.define import define
 from strategies.formula_c.driving.aims import aim_of_move
 from strategies.formula_c.driving.pace import laps_left
 from strategies.formula_c.driving.routes import turns_at_best
-from strategies.formula_c.hunting import can_steer_and_still_attack, shortlist, turns_hunting
-from strategies.formula_c.senses import (
+from strategies.formula_c.helpers import (
     AT_ONCE,
     check_steer,
     hit_chance,
@@ -21,6 +20,7 @@ from strategies.formula_c.senses import (
     turns_cost,
     turns_given_up,
 )
+from strategies.formula_c.hunting import can_steer_and_still_attack, shortlist, turns_hunting
 
 _WEIGHTS: dict[str, Any] = dict(  # noqa: C408
     prize=Parameter(0.781, 0, 3, "turns that a hit is worth, against the movement given up"),

@@ -7,7 +7,7 @@ from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Option, Race
 from strategies.define import define
 from strategies.formula_c.basic import greedy
-from strategies.formula_c.senses import (
+from strategies.formula_c.helpers import (
     AT_ONCE,
     greedy_score,
     hit_chance,

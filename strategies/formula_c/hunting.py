@@ -19,7 +19,7 @@ from strategies.formula_c.driving.routes import (
     turns_before_drive,
     turns_minding_carts,
 )
-from strategies.formula_c.senses import hit_chance
+from strategies.formula_c.helpers import hit_chance
 
 
 @kernel

@@ -8,9 +8,9 @@ from typing import Any
 
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
-from sim.engine.steward_state import QUESTION
 from sim.games.formula_c.moves import cart_in_reach
 from sim.games.formula_c.state import Cards, Decision, Option, Race, Window, unpack
+from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel
 from sim.jit.records import INT, Array, address_of, field, record, record_at
@@ -18,7 +18,7 @@ from sim.learning.mind import Mind, between, card_in, copies, end_group, on_scal
 from sim.learning.rule_features import describe_answer
 from sim.learning.thinking import thinker
 from strategies.formula_c.driving.aims import cell_of, level_of, racing_stage
-from strategies.formula_c.senses import AT_ONCE, hit_chance, is_harmful, turns_cost, turns_given_up
+from strategies.formula_c.helpers import AT_ONCE, hit_chance, is_harmful, turns_cost, turns_given_up
 
 DECISIONS = tuple(each for each in Decision if each not in (Decision.STEER, Decision.BRAKE))
 NEEDS_ITS_BOARD = False

@@ -62,7 +62,7 @@ def test_what_a_strategy_may_read(game):
             yield parent + field.name
             yield from () if isinstance(field.item, str) else paths(field.item, f"{parent}{field.name}.")
 
-    race = sim.simulate(game, strategies.lineup(game), games=1).setup.game.race
+    race = sim.simulate(game, strategies.lineup(game), games=1).setup.game.view
     assert set(PUBLIC["race"][game]) - set(paths(race.layout)) == set()
 
 

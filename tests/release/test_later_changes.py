@@ -16,7 +16,7 @@ from tests.support.release import games_kept, lost_from, unpack
 ROOT = Path(__file__).parents[2]
 CHANGES = {
     "a new rules key": [
-        (f"sim/games/{game}/schema.py", "class House(Section):\n", "class House(Section):\n    later: int = 3\n")
+        (f"sim/games/{game}/schema.py", "class Settings(Section):\n", "class Settings(Section):\n    later: int = 3\n")
         for game in ("fast111", "formula_c")
     ],
     "a new field of Entrant": [("sim/matches/strategy.py", "leaves out\n", "leaves out\n    later: int = 3\n")],
@@ -28,7 +28,7 @@ CHANGES = {
         ("sim/games/formula_c/state.py", "    TRIM = 8\n", "    TRIM = 8\n    LATER = 9\n"),
     ],
     "a renamed helper": [
-        (f"strategies/{game}/senses.py", "def greedy_score(", "def renamed(") for game in ("fast111", "formula_c")
+        (f"strategies/{game}/helpers.py", "def greedy_score(", "def renamed(") for game in ("fast111", "formula_c")
     ],
     "a new outcome field": [
         ("sim/engine/outcome.py", "    winner: int", "    later: Array = field(INT, 3)\n    winner: int"),

@@ -94,7 +94,7 @@ def test_a_cards_index_is_found_by_its_name(game, helpers):
 def test_the_odds_of_the_next_card_are_its_share_of_the_cards_unseen(game, helpers):
     simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game), 1))
     state, checked = simulator.new_state(), []
-    race = state.race
+    race = state.view
 
     def hear(event, *_):
         if event == CHOSE and race.cards_left:

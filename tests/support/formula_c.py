@@ -9,12 +9,12 @@ import re
 from collections import defaultdict
 
 import sim
-from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, put_in_play
 from sim.games.formula_c.schema import FormulaCRules
 from sim.games.formula_c.state import Decision, Event, Window
+from sim.house_rules.hooks.state import RuleEvent
 from tests.support.house_rules import for_scene
 from tests.support.puppet import Puppet
 
@@ -109,7 +109,7 @@ class Scene(Puppet):
         if event == Event.ROLLED and self._rolls:
             self.race.roll = self._rolls.pop(0)
         if event == RuleEvent.ROLLED and self._rolls:
-            self.state.referee.steward.notes.luck = self._rolls.pop(0)
+            self.state.hooks.notes.luck = self._rolls.pop(0)
         if event == Event.TURN:
             self.seats.append(self.race.me + 1)
         if 0 <= event < min(RuleEvent):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import sim
 from sim.games.registry import game_named
-from sim.rules.house_rules import house_rules_of, with_their_cards
+from sim.house_rules.loading import house_rules_of, with_their_cards
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "house-rules"
 

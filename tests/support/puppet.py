@@ -2,9 +2,9 @@
 
 import ctypes
 
-from sim.engine.standings import start_standings
-from sim.engine.steward_state import QUESTION
+from sim.engine.progress import start_standings
 from sim.games.registry import narrator_of
+from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER, call_watcher
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -25,9 +25,9 @@ class Puppet:
         address = ctypes.cast(self._callback, ctypes.c_void_p).value
         self.simulator = Simulator(Match(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
         self.state = self.simulator.new_state()
-        self.race = self.state.race
+        self.race = self.state.view
         self.race.winner = -1
-        start_standings(self.state.referee.standings, self.simulator.game.route(rules))
+        start_standings(self.state.standings, self.simulator.game.route(rules))
         self.failure = None
         for player in self.state.referee.by_lineup:
             player.code[QUESTION] = player.code[0]

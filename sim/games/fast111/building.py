@@ -5,7 +5,6 @@ import functools
 import numpy as np
 
 from sim.common.limits import MAX_PLAYERS
-from sim.engine.steward_state import Target
 from sim.games.fast111.map import TrackMap, map_of
 from sim.games.fast111.schema import Fast111Rules
 from sim.games.fast111.state import (
@@ -19,35 +18,36 @@ from sim.games.fast111.state import (
     OUT_OF_SIGHT,
     SPACES,
     ClearRun,
+    CompiledRules,
+    Direction,
     Effect,
-    House,
     State,
     Track,
-    View,
     lane_of,
     row_of,
 )
+from sim.house_rules.hooks.state import Target
 from sim.jit.bits import name_code, signed
 from sim.jit.records import fill, rows_of
 
 
-def _fill_steps(view: View, track_map: TrackMap, way: int, height: int) -> None:
+def _fill_steps(direction: Direction, track_map: TrackMap, way: int, height: int) -> None:
     steps, far_row = np.full((SPACES, 3), BARRIER), np.zeros(SPACES, int)
     for space in track_map.first_row:
         steps[space], far_row[space] = track_map.steps(way, space), track_map.far_row(way, space)
-    fill(view.step, steps)
-    fill(view.far_cell, far_row * MAX_LANES + lane_of(np.arange(SPACES)))  # type: ignore[arg-type]
+    fill(direction.step, steps)
+    fill(direction.far_cell, far_row * MAX_LANES + lane_of(np.arange(SPACES)))  # type: ignore[arg-type]
     furthest, fits = far_row.copy(), np.zeros(SPACES, int)  # the last row that so many steps can touch
     for count in range(1, height):
         furthest[FINISH], furthest[BARRIER] = track_map.rows + count - 1, 0
         furthest = np.maximum(furthest[steps].max(axis=1), far_row + 1)
         fits[(furthest - far_row < height) & (fits == count - 1)] = count
-    fill(view.fits, fits)
+    fill(direction.fits, fits)
 
 
-def _fill_windows(view: View, track_map: TrackMap, way: int, height: int, exact_finish: bool) -> None:
+def _fill_windows(direction: Direction, track_map: TrackMap, way: int, height: int, exact_finish: bool) -> None:
     for first in range(track_map.rows):
-        window, ends, inner, finish = view.window[first], 0, 0, 0
+        window, ends, inner, finish = direction.window[first], 0, 0, 0
         for bit in range(track_map.lanes * height):
             lane, row = bit // height, first + bit % height
             space = window.space[bit] = track_map.seen_at(way, row, lane)
@@ -90,8 +90,8 @@ def _track(track_map: TrackMap, exact_finish: bool) -> Track:
     return track
 
 
-def _house(rules: Fast111Rules) -> House:
-    house, given = House(), rules.house
+def _house(rules: Fast111Rules) -> CompiledRules:
+    house, given = CompiledRules(), rules.house
     for key in ("players", "max_turns", "exact_finish", "rejoin_ends_turn", "opponent_play", "trailer_bonus"):
         setattr(house, key, getattr(given, key))
     house.skid_pushes = given.skid == "push"
@@ -111,7 +111,7 @@ def _house(rules: Fast111Rules) -> House:
 
 
 def build_state(state: State, rules: Fast111Rules, for_planners: bool) -> None:
-    race = state.race
+    race = state.view
     race.track, race.rules = _track(map_of(rules), rules.house.exact_finish), _house(rules)
     race.players = race.preview.players = rules.players
     race.occupant[BARRIER] = 1

@@ -1,8 +1,6 @@
 """What each card does. Every `use_` function returns the car that it was used on, or NOBODY."""
 
 from sim.engine.referee import NOBODY, ask, tell
-from sim.engine.steward.moments import begin, has_rules, is_cancelled, is_heard, settle
-from sim.engine.steward_state import When
 from sim.engine.streams import swap_in
 from sim.games.fast111.moments import (
     has_arrived,
@@ -27,6 +25,8 @@ from sim.games.fast111.state import (
     row_of,
     unpack,
 )
+from sim.house_rules.hooks.moments import begin, has_rules, is_cancelled, is_heard, settle
+from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, variant_only
 from sim.jit.records import clear
@@ -35,7 +35,7 @@ from sim.jit.records import clear
 @kernel
 def settle_top_card(state: State) -> None:
     """The pile is shuffled a card at a time, one ahead of the draw, so cards never reached cost nothing."""
-    left = state.race.cards_left
+    left = state.view.cards_left
     swap_in(state.deck_stream, state.pile, max(left - 1, 0), 0, left)
 
 
@@ -47,14 +47,14 @@ def turn_up(race: Race, card: int) -> None:
 
 @kernel
 def reshuffle(state: State) -> None:
-    state.race.cards_left = state.race.rules.deck_size - state.race.cards_kept
-    clear(state.race.discards)
+    state.view.cards_left = state.view.rules.deck_size - state.view.cards_kept
+    clear(state.view.discards)
     settle_top_card(state)
 
 
 @kernel
 def draw_card(state: State) -> None:
-    race = state.race
+    race = state.view
     if rarely(race.cards_left == 0):
         reshuffle(state)
     race.cards_left -= 1
@@ -65,17 +65,17 @@ def draw_card(state: State) -> None:
 
 @kernel
 def choose(state: State, decision: int, count: int) -> int:
-    return ask(state.referee, state.race, decision, count - struck_out(state, decision, count))
+    return ask(state.referee, state.view, decision, count - struck_out(state, decision, count))
 
 
 @kernel
 def move_car(state: State, car: int, space: int) -> None:
-    race, before = state.race, state.race.space[car]
+    race, before = state.view, state.view.space[car]
     if rarely(space == FINISH):
         if is_turned_back(race, car):
             return
         race.winner, state.extras.moved_over_by = car, race.me + 1
-        race.steps_left[car] = state.referee.standings.nearest = 0
+        race.steps_left[car] = state.standings.nearest = 0
     else:
         race.occupant[before] = 0
         place(state, car, space)
@@ -87,7 +87,7 @@ def move_car(state: State, car: int, space: int) -> None:
 def send_off(state: State, car: int) -> None:
     lift(state, car)
     state.extras.times_off[car] += 1
-    has_gone_off(state.race, car)
+    has_gone_off(state.view, car)
     tell(state.referee, Event.WENT_OFF, car, 0, 0)
 
 
@@ -102,7 +102,7 @@ def is_trailing(race: Race, car: int) -> bool:
 
 @kernel
 def use_ahead_or_back(state: State, cars: int) -> int:
-    race, count = state.race, 0
+    race, count = state.view, 0
     bonus = either(race.effect == Effect.AHEAD, race.rules.trailer_bonus, 0)
     spares_start = (race.effect == Effect.BACK) & (race.spaces >= 2)
     while cars:
@@ -125,7 +125,7 @@ def use_ahead_or_back(state: State, cars: int) -> int:
 
 @kernel
 def skid(state: State, chosen: int, distance: int) -> None:
-    race = state.race
+    race = state.view
     spaces = race.track.space_at[row_of(race.space[chosen])]
     lanes, slides = plan_skid(race, chosen, distance)
     while lanes:  # From the left, so that each space is empty by the time a car slides into it.
@@ -144,7 +144,7 @@ def skid(state: State, chosen: int, distance: int) -> None:
 
 @kernel
 def use_skid_or_off(state: State, cars: int) -> int:
-    race, count = state.race, 0
+    race, count = state.view, 0
     for car in range(race.players):
         race.options[count] = pack(car, NOWHERE)
         count += cars >> car & 1
@@ -162,7 +162,7 @@ def use_skid_or_off(state: State, cars: int) -> int:
 
 @kernel
 def use_blue(state: State, cars: int) -> int:
-    race, count = state.race, 0
+    race, count = state.view, 0
     while cars:
         car = lowest_bit(cars)
         cars &= cars - 1
@@ -196,7 +196,7 @@ def leading_cars(race: Race) -> int:
 @kernel
 def use_leader(state: State) -> int:
     """Counts as used on an opponent only if opponents alone moved."""
-    race, leaders = state.race, leading_cars(state.race)
+    race, leaders = state.view, leading_cars(state.view)
     if has_rules(race):
         leaders = open_to_card(race, leaders)
     earlier = leaders & ((1 << race.me) - 1)
@@ -221,12 +221,12 @@ def use_leader(state: State) -> int:
 @kernel
 def use_card(state: State, cars: int) -> int:
     """Use the drawn card on one of `cars`, if that is possible."""
-    effect = state.race.effect
-    if has_rules(state.race) and effect != Effect.LEADER:
-        cars = open_to_card(state.race, cars)
+    effect = state.view.effect
+    if has_rules(state.view) and effect != Effect.LEADER:
+        cars = open_to_card(state.view, cars)
     if effect <= Effect.BACK:
         return use_ahead_or_back(state, cars)
-    if effect <= Effect.OFF or (has_rules(state.race) and effect == Effect.RULE):
+    if effect <= Effect.OFF or (has_rules(state.view) and effect == Effect.RULE):
         return use_skid_or_off(state, cars)
     if effect == Effect.BLUE:
         return use_blue(state, cars)
@@ -236,7 +236,7 @@ def use_card(state: State, cars: int) -> int:
 @variant_only
 def gets_card(state: State) -> bool:
     """Draw, unless a house rule gives this play its card or takes it away."""
-    race, notes = state.race, state.referee.steward.notes
+    race, notes = state.view, state.hooks.notes
     notes.has_card = False
     if is_heard(race, When.PLAY_BEGINS) and (is_cancelled(race, begin(race, When.PLAY_BEGINS, race.me)) | settle(race)):
         return False

@@ -1,11 +1,11 @@
 """The draw pile, for positions: a draw that a file names, and a pile that nobody has seen."""
 
-from sim.engine.director import Chance
-from sim.engine.steward.cells import kept_at
-from sim.engine.steward_state import HAND, IN_PLAY, PLACES, TABLE, Steward
+from sim.engine.stepping import Chance
 from sim.engine.streams import DECK, open_stream, swap_in
 from sim.games.fast111.cards import settle_top_card, turn_up
 from sim.games.fast111.state import Event, State
+from sim.house_rules.hooks.cells import kept_at
+from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, Hooks
 from sim.jit.kernels import kernel
 
 EVERY_SEAT = -2  # as a viewer, who sees all hands
@@ -19,7 +19,7 @@ def is_scripted(event: int) -> bool:
 @kernel
 def overrule(state: State, event: int, number: int, wanted: int) -> int:
     """Swap the card just drawn for the wanted one, if the pile has it."""
-    race = state.race
+    race = state.view
     for index in range(race.cards_left):
         if state.pile[index] == wanted:
             state.pile[index], state.pile[race.cards_left] = race.card, wanted
@@ -31,35 +31,35 @@ def overrule(state: State, event: int, number: int, wanted: int) -> int:
 
 
 @kernel
-def _kept(steward: Steward, card: int, viewer: int) -> int:
+def _kept(hooks: Hooks, card: int, viewer: int) -> int:
     """The copies that house rules keep where a seat can see them."""
     copies = 0
-    for place in range(TABLE, PLACES * (steward.kinds > 0)):
+    for place in range(TABLE, PLACES * (hooks.kinds > 0)):
         is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
-        copies += steward.cells[kept_at(steward, place, card)] * (not is_hidden)
+        copies += hooks.cells[kept_at(hooks, place, card)] * (not is_hidden)
     return copies
 
 
 @kernel
 def _deal_hand(state: State, seat: int, unseen: int) -> int:
     """As many cards as it had, from the first `unseen` of the pile. Return how many are left."""
-    steward, size = state.referee.steward, 0
-    for card in range(steward.kinds):
-        size += steward.cells[kept_at(steward, HAND + seat, card)]
-        steward.cells[kept_at(steward, HAND + seat, card)] = 0
+    hooks, size = state.hooks, 0
+    for card in range(hooks.kinds):
+        size += hooks.cells[kept_at(hooks, HAND + seat, card)]
+        hooks.cells[kept_at(hooks, HAND + seat, card)] = 0
     for left in range(unseen, unseen - size, -1):
         swap_in(state.deck_stream, state.pile, left - 1, 0, left)
-        steward.cells[kept_at(steward, HAND + seat, state.pile[left - 1])] += 1
+        hooks.cells[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
     return unseen - size
 
 
 @kernel
 def deal_afresh(state: State, viewer: int, luck: int) -> None:
     """The pile is rebuilt from the cards that can be seen, so nothing of its order is left."""
-    race, end = state.race, 0
+    race, end = state.view, 0
     open_stream(state.deck_stream, luck, DECK)
     for card in range(race.rules.kinds):
-        for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state.referee.steward, card, viewer)):
+        for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state.hooks, card, viewer)):
             state.pile[end], end = card, end + 1
     for seat in range(race.players):
         if viewer not in (seat, EVERY_SEAT):

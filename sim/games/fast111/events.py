@@ -1,16 +1,16 @@
 """Fast 111's in the terms of the event log. Places are spaces."""
 
-from sim.engine.events import UNSET, EventLog, Happened, note, note_end, note_rule_event, or_unset
 from sim.engine.referee import GAME_ENDED
-from sim.engine.steward_state import RuleEvent
 from sim.games.fast111.moves import is_blocked, is_off
 from sim.games.fast111.state import FINISH, Event, State
+from sim.games.racing.events import UNSET, EventLog, Happened, note, note_end, note_rule_event, or_unset
+from sim.house_rules.hooks.state import RuleEvent
 from sim.jit.kernels import kernel
 
 
 @kernel
 def _note_car(state: State, log: EventLog, happened: int, car: int, origin: int) -> None:
-    race = state.race
+    race = state.view
     row = note(log, race, happened, car if happened == Happened.HEAD_START else race.me)
     row.target, row.origin, row.steps_left = car, origin, race.steps_left[car]
     if happened != Happened.WENT_OFF:
@@ -21,7 +21,7 @@ def _note_car(state: State, log: EventLog, happened: int, car: int, origin: int)
 
 @kernel
 def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) -> None:
-    race = state.race
+    race = state.view
     if event == Event.TURN:
         if not is_off(race, race.me) and is_blocked(race, race.me):
             note(log, race, Happened.BLOCKED, race.me).origin = race.space[race.me]

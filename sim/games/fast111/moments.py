@@ -1,8 +1,9 @@
 """The moments of Fast 111's at which house rules are heard. Each kernel gives 0 where they change nothing."""
 
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import is_marked, space_worth, steward_of
-from sim.engine.steward.moments import (
+from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
+from sim.house_rules.hooks.cells import hooks_of, is_marked, space_worth
+from sim.house_rules.hooks.moments import (
     add_worth,
     aiming,
     begin,
@@ -14,8 +15,7 @@ from sim.engine.steward.moments import (
     option_filter,
     racing_cars,
 )
-from sim.engine.steward_state import SHARED_FIELDS, Now, Target, When
-from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
+from sim.house_rules.hooks.state import SHARED_FIELDS, Now, Target, When
 from sim.jit.kernels import kernel, variant_only
 
 MOMENT_FIELDS = SHARED_FIELDS | {
@@ -42,13 +42,13 @@ aimed_at = aiming(_row)
 
 @kernel
 def _describe(state: State, now: Now, option: int) -> None:
-    race, steward = state.race, state.referee.steward
+    race, hooks = state.view, state.hooks
     now.acts = race.decision != Decision.DRAW_OR_RESCUE or option != DRAW
     if not now.acts:  # It comes first, so the moment is still blank.
         return
     now.car, space = unpack(option)
     now.origin, now.space = race.space[now.car], NOBODY if space == NOWHERE else space
-    add_worth(race, now, now.car, space_worth(steward, space))
+    add_worth(race, now, now.car, space_worth(hooks, space))
     if race.decision >= Decision.USE_CARD and not now.by_rule:
         now.card = race.card
         add_worth(race, now, now.car, race.rules.cards[race.card].worth)
@@ -56,9 +56,9 @@ def _describe(state: State, now: Now, option: int) -> None:
 
 @kernel
 def _has_worth(state: State, count: int) -> bool:
-    race, marks = state.race, 0
+    race, marks = state.view, 0
     for index in range(count):
-        marks |= is_marked(state.referee.steward, unpack(race.options[index]).space)
+        marks |= is_marked(state.hooks, unpack(race.options[index]).space)
     return marks != 0 or race.rules.cards[race.card].worth != 0
 
 
@@ -93,7 +93,7 @@ def is_foiled(race: Race, car: int, space: int) -> bool:
     """As the card is about to take effect: whether a rule cancels it, or has moved some car first."""
     if not is_heard(race, When.CARD_PLAYED):
         return False
-    now, notes = begin(race, When.CARD_PLAYED, car), steward_of(race).notes
+    now, notes = begin(race, When.CARD_PLAYED, car), hooks_of(race).notes
     now.card, now.origin, now.space = race.card, race.space[car], NOBODY if space == NOWHERE else space
     moves, occupant = notes.moves[car], race.occupant[space]
     return (
@@ -114,9 +114,9 @@ def is_turned_back(race: Race, car: int) -> bool:
 
 @variant_only
 def has_arrived(race: Race, car: int, origin: int, by_a_move: bool) -> None:
-    steward = steward_of(race)
-    steward.notes.moves[car] += 1
-    if is_marked(steward, race.space[car]):
+    hooks = hooks_of(race)
+    hooks.notes.moves[car] += 1
+    if is_marked(hooks, race.space[car]):
         note_arrival(race, later(race, When.SPACE_ENTERED, car), origin, race.space[car])
     if by_a_move and is_heard(race, When.MOVE_ENDS):
         now = later(race, When.MOVE_ENDS, car)
@@ -126,6 +126,6 @@ def has_arrived(race: Race, car: int, origin: int, by_a_move: bool) -> None:
 
 @variant_only
 def has_gone_off(race: Race, car: int) -> None:
-    steward_of(race).notes.moves[car] += 1
+    hooks_of(race).notes.moves[car] += 1
     now = later(race, When.WENT_OFF, car)
     note_arrival(race, now, race.space[car], NOBODY)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sim.engine import narrator
 from sim.games.fast111.state import FINISH, NOWHERE, Decision, Effect, Event, Option, lane_of, row_of
+from sim.games.racing import narrator
 
 
 def place_in_words(space: int) -> str:

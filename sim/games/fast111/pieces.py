@@ -9,10 +9,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from sim.common.words import listed
-from sim.engine import pieces
-from sim.engine.pieces import plain_words
 from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
-from sim.engine.steward_state import HAND
 from sim.games.fast111.chance import EVERY_SEAT, deal_afresh
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moves import is_off, lift, place
@@ -29,6 +26,9 @@ from sim.games.fast111.state import (
     lane_of,
     row_of,
 )
+from sim.games.racing import pieces
+from sim.games.racing.pieces import plain_words
+from sim.house_rules.hooks.state import HAND
 from sim.jit.records import fill
 
 _STARTER = """\
@@ -148,7 +148,7 @@ class Pieces(pieces.Pieces):
         }
 
     def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
-        race, is_by_rule = self.race, self.state.referee.steward.notes.depth > 0
+        race, is_by_rule = self.race, self.state.hooks.notes.depth > 0
         has_card = decision in (Decision.USE_CARD, Decision.MOVE_LEADER) and not is_by_rule
         return {
             "cars": [{**self.car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],

@@ -24,7 +24,7 @@ from sim.games.fast111.state import Effect
 MAX_SPACES = 50
 
 
-class House(Section):
+class Settings(Section):
     players: Annotated[int, whole(2, MAX_PLAYERS)] = about(4, "2 to 8, and no more than the map has starts.")
     max_turns: Annotated[int, whole(1, 1_000_000)] = about(
         2000, "After this many turns, all players' together, a game counts as unfinished."
@@ -68,7 +68,7 @@ class Fast111Rules(Rules):
 
     house_card: ClassVar = {"effect": "rule"}
 
-    house: House = Field(alias="rules")
+    house: Settings = Field(alias="rules")
     cards: dict[str, Card]
 
 

@@ -72,7 +72,7 @@ class Window:
 
 
 @record
-class View:
+class Direction:
     """The track as seen going one way."""
 
     step: Array = field(WORD, SPACES, 3)  # the spaces one step on: left, straight, right
@@ -97,7 +97,7 @@ class Track:
     inside: Array = field(SHORT, MAX_ROWS + 1)  # the side of the next bend: 1 right, -1 left, 0 no bend
     blue_count: Array = field(BYTE, MAX_ROWS)
     next_blue: Array = field(WORD, MAX_ROWS, MAX_LANES)
-    going: Array = field(View, 2)  # forwards, backwards
+    going: Array = field(Direction, 2)  # forwards, backwards
     height: int = field(INT)  # rows in a window
     window_bit: Array = field(LONG, 3 * CELLS + 1)  # [CELLS + cell - the window's first cell]; 0 outside it
 
@@ -112,7 +112,7 @@ class Card:
 
 
 @record
-class House:
+class CompiledRules:
     players: int = field(INT)
     max_turns: int = field(INT)
     exact_finish: bool = field(FLAG)
@@ -145,7 +145,7 @@ class Race:
     """All that a strategy may see. Cars and seats count from 0."""
 
     track: Track = link(Track)
-    rules: House = link(House)
+    rules: CompiledRules = link(CompiledRules)
     players: int = field(INT)
     me: int = field(INT)
     turn: int = field(INT)

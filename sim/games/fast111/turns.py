@@ -1,16 +1,16 @@
 """The deal, a play, a turn and a game."""
 
+from sim.engine.progress import check_marks, end_game, end_round, start_standings
 from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, deal_starts, tell
-from sim.engine.standings import check_marks, end_game, end_round, start_standings
-from sim.engine.steward.moments import happens, has_rules, settle
-from sim.engine.steward.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
-from sim.engine.steward_state import When
 from sim.engine.streams import DECK, open_stream
 from sim.games.fast111.cards import choose, draw_card, gets_card, settle_top_card, use_card
 from sim.games.fast111.counters import after_play, after_turn, before_play
 from sim.games.fast111.moments import has_arrived
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
 from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
+from sim.house_rules.hooks.moments import happens, has_rules, settle
+from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import clear
@@ -34,7 +34,7 @@ def return_to_track(state: State, decision: int, count: int) -> int:
         return NOBODY
     car, space = unpack(option)
     place(state, car, space)
-    has_arrived(state.race, car, NOBODY, False)
+    has_arrived(state.view, car, NOBODY, False)
     tell(state.referee, Event.REJOINED, car, 0, 0)
     return car
 
@@ -42,7 +42,7 @@ def return_to_track(state: State, decision: int, count: int) -> int:
 @kernel
 def make_play(state: State, open_cars: int) -> int:
     """Make one play, and return the car whose side it counts for, or NOBODY."""
-    race = state.race
+    race = state.view
     if has_rules(race):
         open_cars &= ~race.out_cars
     race.open_cars, stranded = open_cars, open_cars & race.off_cars
@@ -83,14 +83,14 @@ def cars_left_after(race: Race, played: int) -> int:
 @kernel
 def take_turn(state: State, open_cars: int, plays: int) -> None:
     """Up to two plays: one for the player's own car and one for an opponent's, in either order."""
-    race, referee = state.race, state.referee
+    race, referee = state.view, state.referee
     race.first_play = plays == 2
     tell(referee, Event.TURN, 0, 0, 0)
     while plays > 0 and race.winner == NOBODY:
         if rarely(referee.surveying):
             before_play(state)
         played = make_play(state, open_cars)
-        is_cut_short = settle(race) or (has_rules(race) and referee.steward.notes.is_stopped)
+        is_cut_short = settle(race) or (has_rules(race) and state.hooks.notes.is_stopped)
         check_marks(referee, race.steps_left)
         if rarely(referee.surveying):
             after_play(state, played)
@@ -101,7 +101,7 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
 @subroutine
 def _take_head_start(state: State, car: int) -> None:
     """Step along the shortest route, straight on where that is as short, stopping short of the line."""
-    race, before = state.race, state.race.space[car]
+    race, before = state.view, state.view.space[car]
     for _ in range(race.rules.head_start[car]):
         best, fewest = race.space[car], FAR
         for side in (1, 0, 2):
@@ -116,7 +116,7 @@ def _take_head_start(state: State, car: int) -> None:
 
 @kernel
 def deal(state: State, luck: int) -> None:
-    race, referee = state.race, state.referee
+    race, referee = state.view, state.referee
     clear(state.extras)
     clear_notes(race, luck)
     start_standings(referee.standings, race.track.route)
@@ -153,7 +153,7 @@ def _next_opening_seat(state: State) -> int:
 
 @kernel
 def play_game(state: State) -> None:
-    race, rules, referee = state.race, state.race.rules, state.referee
+    race, rules, referee = state.view, state.view.rules, state.referee
     seat = race.me
     while race.turn < rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
         race.me = seat
@@ -167,7 +167,7 @@ def play_game(state: State) -> None:
             open_cars, plays = own_side(race), 1
         else:
             race.turn += 1
-            is_lost = sits_out(race, referee.steward.notes.is_extra_turn)
+            is_lost = sits_out(race, state.hooks.notes.is_extra_turn)
             one_play = (rules.rejoin_ends_turn & is_off(race, seat)) | (not rules.opponent_play)
             open_cars, plays = first_play_cars(race), (2 - one_play) * (not is_lost)
         take_turn(state, open_cars, plays)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from sim.engine.steward_state import Target
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.planner.planning import guide_of
 from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
-from sim.games.formula_c.state import NO_CAP, WALL, Guide, House, Kind, State, Window
+from sim.games.formula_c.state import NO_CAP, WALL, CompiledRules, Guide, Kind, State, Window
 from sim.games.formula_c.track import track_of
+from sim.house_rules.hooks.state import Target
 from sim.jit.bits import name_code, signed
 from sim.jit.records import fill
 
@@ -35,7 +35,7 @@ def _windows(card: Card) -> set[Window]:
     return {Window.BEFORE_DICE, Window.AFTER_MOVE, Window.BETWEEN_DVS}
 
 
-def _fill_cards(house: House, cards: list[Card]) -> None:
+def _fill_cards(house: CompiledRules, cards: list[Card]) -> None:
     def kinds(wanted: Callable[[Card], object]) -> int:
         return signed(sum(1 << kind for kind, card in enumerate(cards) if wanted(card)))
 
@@ -61,7 +61,7 @@ def _fill_cards(house: House, cards: list[Card]) -> None:
 
 
 def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
-    house, given = House(), rules.house
+    house, given = CompiledRules(), rules.house
     for key in _COPIED_RULES.split():
         setattr(house, key, getattr(given, key))
     house.max_attack_turns = given.max_attack_turns if isinstance(given.max_attack_turns, int) else -1
@@ -72,7 +72,7 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
         guess = 0 if card.effects else -_UNKNOWN_WORTH if _is_harmful(card) else _UNKNOWN_WORTH
         slot.worth = rules.brought("worth").get(name, guess)
     fill(house.name_codes, [*map(name_code, rules.cards)])
-    race = state.race
+    race = state.view
     race.track, race.rules = track_of(map_of(rules), given.laps), house
     race.guide = guide_of(rules) if for_planners else Guide()
     race.players, race.cart_on[WALL] = rules.players, 1

@@ -1,8 +1,6 @@
 """Discarding, placing and playing cards."""
 
 from sim.engine.referee import NOBODY, ask, tell
-from sim.engine.steward.moments import has_rules, settle
-from sim.engine.steward_state import When
 from sim.engine.streams import below
 from sim.games.formula_c.counters import note_harmful_card
 from sim.games.formula_c.moments import change_in, is_foiled, is_spared, note_for_rules, spared_cards, struck_out
@@ -17,25 +15,27 @@ from sim.games.formula_c.piles import (
     take_out_of_play,
 )
 from sim.games.formula_c.state import PASS, Cards, Decision, Event, Kind, Option, Race, State, pack, unpack
+from sim.house_rules.hooks.moments import has_rules, settle
+from sim.house_rules.hooks.state import When
 from sim.jit.bits import lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
 
 
 @kernel
 def choose(state: State, decision: int, count: int) -> Option:
-    return unpack(ask(state.referee, state.race, decision, count - struck_out(state, decision, count)))
+    return unpack(ask(state.referee, state.view, decision, count - struck_out(state, decision, count)))
 
 
 @kernel
 def choose_card_or_none(state: State, decision: int, kinds: int) -> Option:
-    state.race.options[0] = PASS
-    return choose(state, decision, list_cards(state.race, 1, kinds))
+    state.view.options[0] = PASS
+    return choose(state, decision, list_cards(state.view, 1, kinds))
 
 
 @kernel
 def discard(state: State, card: int) -> None:
-    take(state.race.hand, card)
-    add(state.race.discards, card)
+    take(state.view.hand, card)
+    add(state.view.discards, card)
     tell(state.referee, Event.DISCARDED, card, 0, 0)
 
 
@@ -48,7 +48,7 @@ def discard_from_play(race: Race, seat: int, cards: Cards, card: int) -> None:
 @kernel
 def place_powerup(state: State) -> bool:
     """Offer to place one, and return whether one was placed."""
-    race, cart = state.race, state.race.carts[state.race.me]
+    race, cart = state.view, state.view.carts[state.view.me]
     held, count = race.hand.kinds & race.rules.powerup_cards, 1
     if held == 0:
         return False
@@ -73,7 +73,7 @@ def place_powerup(state: State) -> bool:
 
 @kernel
 def roll_die(state: State) -> None:
-    race = state.race
+    race = state.view
     race.roll = 1 + below(state.movement_dice[race.me], race.rules.die)
     tell(state.referee, Event.ROLLED, 0, 0, 0)
     if has_rules(race):
@@ -82,7 +82,7 @@ def roll_die(state: State) -> None:
 
 @subroutine
 def _is_cancelled(state: State, target: int, card: int) -> bool:
-    race, player = state.race, state.race.me
+    race, player = state.view, state.view.me
     put_down_hand(state)
     pick_up_hand(state, target)
     race.threat = card
@@ -99,7 +99,7 @@ def _is_cancelled(state: State, target: int, card: int) -> bool:
 
 @subroutine
 def play_harmful_card(state: State, option: Option) -> None:
-    race = state.race
+    race = state.view
     card, victim = race.rules.cards[option.card], race.carts[option.target]
     if rarely(state.referee.surveying):
         note_harmful_card(state, option.target)
@@ -120,7 +120,7 @@ def play_harmful_card(state: State, option: Option) -> None:
 
 @subroutine
 def play_one_shot(state: State, card: int) -> None:
-    race = state.race
+    race = state.view
     add(race.discards, card)
     if is_foiled(race, card, race.me, NOBODY):
         return
@@ -152,7 +152,7 @@ def _list_plays(race: Race, held: int) -> int:
 
 @kernel
 def card_window(state: State, window: int) -> None:
-    race = state.race
+    race = state.view
     race.window = window
     while not settle(race) and race.hand.kinds & race.rules.playable[window]:
         option = choose(state, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
@@ -174,7 +174,7 @@ def end_one_shots(race: Race) -> None:
 
 @subroutine
 def make_pit_stop(state: State) -> None:
-    race, pits = state.race, state.race.carts[state.race.me].pits
+    race, pits = state.view, state.view.carts[state.view.me].pits
     state.extras.pit_stops[race.me] += 1
     race.carts[race.me].best_steps, race.carts[race.me].moves_stuck = race.steps_left[race.me], 0
     while pits.kinds:

@@ -36,13 +36,13 @@ def last_lap_begun(race: Race) -> bool:
 
 @subroutine
 def note_harmful_card(state: State, target: int) -> None:
-    count_chance(state.referee, AT_LEADER, state.race.me, leads_opponents(state.race, target))
-    count_chance(state.referee, ON_LAST_LAP, state.race.me, last_lap_begun(state.race))
+    count_chance(state.referee, AT_LEADER, state.view.me, leads_opponents(state.view, target))
+    count_chance(state.referee, ON_LAST_LAP, state.view.me, last_lap_begun(state.view))
 
 
 @subroutine
 def note_drive(state: State, start: int, driven: int) -> None:
-    poses = state.race.track.poses
+    poses = state.view.track.poses
     for square in range(1, driven + 1):
         state.referee.traffic[square_of(start + square * poses[start].stride)] += 1
-    count_chance(state.referee, INSIDE, state.race.me, poses[start + driven * poses[start].stride].lanes_out == 0)
+    count_chance(state.referee, INSIDE, state.view.me, poses[start + driven * poses[start].stride].lanes_out == 0)

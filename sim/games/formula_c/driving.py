@@ -6,8 +6,6 @@ Each step returns whether the move goes on, which it does not after a win or an 
 from typing import NamedTuple
 
 from sim.engine.referee import NOBODY, count_chance, tell
-from sim.engine.steward.moments import has_rules
-from sim.engine.steward_state import When
 from sim.games.formula_c.cards import choose, discard, place_powerup
 from sim.games.formula_c.counters import ATTACKING, note_drive
 from sim.games.formula_c.moments import note_for_rules, waits_for_rules
@@ -22,19 +20,21 @@ from sim.games.formula_c.moves import (
 )
 from sim.games.formula_c.piles import draw_up_to, list_cards
 from sim.games.formula_c.state import ACT, DOUBLE_STEERS, PASS, SINGLE_STEERS, Cart, Decision, Event, Pose, State, pack
+from sim.house_rules.hooks.moments import has_rules
+from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely, shift_down
 from sim.jit.kernels import kernel, subroutine
 
 
 @kernel
 def says_yes(state: State, decision: int) -> bool:
-    state.race.options[0], state.race.options[1] = PASS, ACT
+    state.view.options[0], state.view.options[1] = PASS, ACT
     return choose(state, decision, 2).acts
 
 
 @subroutine
 def cross_line(state: State, cart: Cart, crossing: int) -> bool:
-    race = state.race
+    race = state.view
     cart.crossings += crossing
     race.aim.known = False
     if cart.crossings <= cart.laps:
@@ -57,7 +57,7 @@ def cross_line(state: State, cart: Cart, crossing: int) -> bool:
 
 @subroutine
 def declines_attack(state: State, cart: Cart) -> bool:
-    race, count = state.race, 1
+    race, count = state.view, 1
     race.options[0] = PASS
     for quarter_turns in range(4):
         seat = cart_in_reach(race, cart.pose, quarter_turns)
@@ -71,12 +71,12 @@ def declines_attack(state: State, cart: Cart) -> bool:
 
 @kernel
 def has_chance(state: State, cart: Cart) -> bool:
-    return state.race.may_attack & (chances_ahead(state.race, state.race.track.poses[cart.pose]) & 1 != 0)
+    return state.view.may_attack & (chances_ahead(state.view, state.view.track.poses[cart.pose]) & 1 != 0)
 
 
 @kernel
 def steer(state: State, cart: Cart) -> bool:
-    race, before = state.race, cart.pose
+    race, before = state.view, cart.pose
     cart.pose = choose(state, Decision.STEER, list_steers(race, before, race.steers_due, is_barred(cart))).pose
     race.steers_due = 0
     tell(state.referee, Event.STEERED, before, 0, 0)
@@ -96,9 +96,9 @@ def _drive_by_squares(
     state: State, cart: Cart, at: Pose, squares: int, driven: int, end: int
 ) -> tuple[int, bool, bool]:
     """The rest of a drive begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
-    race = state.race
+    race = state.view
     chances = either(race.may_attack, chances_ahead(race, at), 0)
-    until = min(end, state.referee.steward.notes.squares_to_symbol) if has_rules(race) else end
+    until = min(end, state.hooks.notes.squares_to_symbol) if has_rules(race) else end
     while driven < until:
         cart.pose, driven = cart.pose + at.stride, driven + 1
         race.squares_left = squares - driven
@@ -122,10 +122,10 @@ class Drive(NamedTuple):
 @kernel
 def drive(state: State, cart: Cart, squares: int) -> Drive:
     """The squares of a DV, or those up to a house rule's symbol. The cart jumps over any where nothing can happen."""
-    race, start, at = state.race, cart.pose, state.race.track.poses[cart.pose]
+    race, start, at = state.view, cart.pose, state.view.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
     end = min(squares, to_wall, room_to_cart(race, at))
-    most = state.referee.steward.notes.squares_to_symbol
+    most = state.hooks.notes.squares_to_symbol
     until = min(end, most) if has_rules(race) else end
     before_a_chance = lowest_bit(either(race.may_attack, chances_ahead(race, at) >> 1, 0))
     before_braking = either(cart.mods.brake > 0, max(squares - cart.mods.brake - 1, 0), end)
@@ -150,13 +150,13 @@ def _steer_first(state: State, cart: Cart) -> bool:
 
 @kernel
 def sets_off(state: State, cart: Cart) -> bool:
-    state.race.squares_left, state.race.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
+    state.view.squares_left, state.view.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
     return not has_chance(state, cart) or declines_attack(state, cart)
 
 
 @kernel
 def move(state: State, cart: Cart) -> None:
-    race = state.race
+    race = state.view
     if not sets_off(state, cart) or (race.steers_due and not _steer_first(state, cart)):
         return
     while drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0:

@@ -1,10 +1,10 @@
 """Formula C Minus in the terms of the event log. Places are poses."""
 
-from sim.engine.events import UNSET, EventLog, EventRow, Happened, note, note_end, note_rule_event, or_unset
 from sim.engine.referee import DEALT, GAME_ENDED, NOBODY
-from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.moves import cart_in_reach, crossing_by_steer, steps_to_win
 from sim.games.formula_c.state import Event, Race, State
+from sim.games.racing.events import UNSET, EventLog, EventRow, Happened, note, note_end, note_rule_event, or_unset
+from sim.house_rules.hooks.state import RuleEvent
 from sim.jit.kernels import kernel, subroutine
 
 
@@ -17,7 +17,7 @@ def _note_card(log: EventLog, race: Race, happened: int, seat: int, card: int) -
 
 @subroutine
 def _note_deal(state: State, log: EventLog) -> None:
-    race = state.race
+    race = state.view
     for seat in range(race.players):
         for card in range(race.rules.kinds):
             for _ in range(state.hands[seat].count[card]):
@@ -56,7 +56,7 @@ def _note_drive(log: EventLog, race: Race, happened: int, seat: int, squares: in
 
 @kernel
 def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) -> None:
-    race, me = state.race, state.race.me
+    race, me = state.view, state.view.me
     if event == Event.DROVE:
         _note_drive(log, race, Happened.MOVED, me, a)
         if b:

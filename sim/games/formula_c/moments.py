@@ -1,8 +1,10 @@
 """The moments of Formula C Minus at which house rules are heard. Each kernel gives 0 where they change nothing."""
 
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import has_symbols, is_marked, space_worth, steward_of
-from sim.engine.steward.moments import (
+from sim.games.formula_c.moves import room_to_cart
+from sim.games.formula_c.state import DOUBLE_STEERS, Decision, Race, State, heading_of, square_of, unpack
+from sim.house_rules.hooks.cells import has_symbols, hooks_of, is_marked, space_worth
+from sim.house_rules.hooks.moments import (
     aiming,
     begin,
     changed,
@@ -13,9 +15,7 @@ from sim.engine.steward.moments import (
     option_filter,
     racing_cars,
 )
-from sim.engine.steward_state import SHARED_FIELDS, Now, Target, When
-from sim.games.formula_c.moves import room_to_cart
-from sim.games.formula_c.state import DOUBLE_STEERS, Decision, Race, State, heading_of, square_of, unpack
+from sim.house_rules.hooks.state import SHARED_FIELDS, Now, Target, When
 from sim.jit.bits import lowest_bit
 from sim.jit.kernels import kernel, subroutine, variant_only
 
@@ -50,11 +50,11 @@ aimed_at = aiming(_progress)
 @kernel
 def _worth_of_steer(state: State, pose: int) -> float:
     """Of the symbols on the square that it slides to, and on the way of the next DV."""
-    race, steward, at = state.race, state.referee.steward, state.race.track.poses[pose]
+    race, hooks, at = state.view, state.hooks, state.view.track.poses[pose]
     first = int(square_of(pose) == square_of(race.carts[race.me].pose))
     worth, squares = 0.0, min(race.squares, at.room, room_to_cart(race, at)) * (race.dvs_left > 0)
     for driven in range(first, squares + 1):
-        worth += space_worth(steward, square_of(pose + driven * at.stride))
+        worth += space_worth(hooks, square_of(pose + driven * at.stride))
     return worth
 
 
@@ -62,17 +62,17 @@ def _worth_of_steer(state: State, pose: int) -> float:
 def _describe(state: State, now: Now, packed: int) -> None:
     option = unpack(packed)
     now.acts, now.card, now.other_card = option.acts, option.card, option.powerup
-    now.car = state.race.me if option.target == NOBODY else option.target
-    if state.race.decision == Decision.STEER:
-        now.origin = square_of(state.race.carts[now.car].pose)
+    now.car = state.view.me if option.target == NOBODY else option.target
+    if state.view.decision == Decision.STEER:
+        now.origin = square_of(state.view.carts[now.car].pose)
         now.space, now.heading = square_of(option.pose), heading_of(option.pose)
-        if state.referee.steward.has_worths:
+        if state.hooks.has_worths:
             now._worth = _worth_of_steer(state, option.pose)
 
 
 @kernel
 def _has_worth(state: State, count: int) -> bool:
-    return state.race.decision == Decision.STEER and has_symbols(state.referee.steward)
+    return state.view.decision == Decision.STEER and has_symbols(state.hooks)
 
 
 _struck_out = option_filter(_describe, _has_worth)
@@ -93,7 +93,7 @@ def _close_steers(race: Race, count: int) -> None:
 def struck_out(state: State, decision: int, count: int) -> int:
     struck = _struck_out(state, decision, count)
     if struck and decision == Decision.STEER:
-        _close_steers(state.race, count - struck)
+        _close_steers(state.view, count - struck)
     return struck
 
 
@@ -132,7 +132,7 @@ def is_foiled(race: Race, card: int, seat: int, powerup: int) -> bool:
 @variant_only
 def note_for_rules(race: Race, when: int, card: int, other_card: int) -> None:
     """Of the deciding seat, for the rules to hear when the game is at rest."""
-    if is_heard(race, when) and steward_of(race).notes.is_set_up:
+    if is_heard(race, when) and hooks_of(race).notes.is_set_up:
         now = later(race, when, race.me)
         now.card, now.other_card, now.number = card, other_card, race.carts[race.me].laps
 
@@ -166,9 +166,9 @@ def forfeits_turn(race: Race, hit: bool) -> bool:
 @kernel
 def has_landed(race: Race, seat: int, before: int) -> None:
     """By a slide, or at the hands of a rule."""
-    steward, square = steward_of(race), square_of(race.carts[seat].pose)
-    steward.notes.moves[seat] += square != square_of(before)
-    if square != square_of(before) and is_marked(steward, square):
+    hooks, square = hooks_of(race), square_of(race.carts[seat].pose)
+    hooks.notes.moves[seat] += square != square_of(before)
+    if square != square_of(before) and is_marked(hooks, square):
         now = later(race, When.SPACE_ENTERED, seat)
         now.number, now._may_change = 0, True
         note_arrival(race, now, square_of(before), square)

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from sim.common.words import counted, listed
-from sim.engine import narrator
 from sim.games.formula_c.events import steps_after_steer, steps_now
 from sim.games.formula_c.map import TrackMap, map_of
 from sim.games.formula_c.state import HEADINGS, Decision, Event, Option, heading_of, square_of
+from sim.games.racing import narrator
 
 _DOING_NOTHING = {
     Decision.STAY: "drive",

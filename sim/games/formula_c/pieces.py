@@ -9,18 +9,13 @@ from typing import Annotated, Any, ClassVar
 
 from sim.common.limits import MAX_CARDS
 from sim.common.words import counted, listed
-from sim.engine import pieces
-from sim.engine.pieces import plain_words
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem, Section, one_of, whole
-from sim.engine.steward.keeping import CardNames
-from sim.engine.steward_state import RuleEvent
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.events import steps_now
 from sim.games.formula_c.map import TrackMap, map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, pick_up_hand, put_in_play
-from sim.games.formula_c.powers import MOST_BONUS, Bonus, give_bonus
 from sim.games.formula_c.state import (
     DOUBLE_STEERS,
     HEADINGS,
@@ -33,6 +28,11 @@ from sim.games.formula_c.state import (
     heading_of,
     square_of,
 )
+from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus, give_bonus
+from sim.games.racing import pieces
+from sim.games.racing.pieces import plain_words
+from sim.house_rules.hooks.state import RuleEvent
+from sim.house_rules.keeping import CardNames
 from sim.jit.bits import WORD, lowest_bit
 from sim.jit.records import fill
 
@@ -248,7 +248,7 @@ class Pieces(pieces.Pieces):
     def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         race, deck = self.race, self.whole_deck()
         race.extra_turns, race.attack_turns = given.extra_turns, given.attack_turns
-        self.state.is_extra_turn = "takes an extra turn" in so_far[:1] or self.state.referee.steward.notes.is_extra_turn
+        self.state.is_extra_turn = "takes an extra turn" in so_far[:1] or self.state.hooks.notes.is_extra_turn
         if 0 <= race.rules.max_attack_turns < given.attack_turns:
             raise RulesProblem(("attack_turns",), f"is more than max_attack_turns, {race.rules.max_attack_turns}.")
         for card in self.take_from(deck, given.discards, ("discards",)):

@@ -42,7 +42,7 @@ def _limit(value: Any) -> int | str:
         raise ValueError(str(error).replace("must be", 'must be "none" or')) from None
 
 
-class House(Section):
+class Settings(Section):
     players: Annotated[int, whole(1, MAX_PLAYERS)] = about(4, "1 to 8, and no more than the map has starts.")
     max_turns: Annotated[int, whole(1, 1_000_000)] = about(
         5000, "After this many turns, all players' together, a game counts as unfinished."
@@ -100,7 +100,7 @@ class FormulaCRules(Rules):
         "max_attack_turns trailer_dv head_start extra_cards".split()
     )
 
-    house: House = Field(alias="rules")
+    house: Settings = Field(alias="rules")
     cards: dict[str, Card]
 
     def most_from_powerups(self, modifier: str) -> int:

@@ -181,7 +181,7 @@ class Card:
 
 
 @record
-class House:
+class CompiledRules:
     players: int = field(INT)
     max_turns: int = field(INT)
     laps: int = field(INT)
@@ -265,7 +265,7 @@ class Race:
 
     track: Track = link(Track)
     guide: Guide = link(Guide)
-    rules: House = link(House)
+    rules: CompiledRules = link(CompiledRules)
     players: int = field(INT)
     me: int = field(INT)
     turn: int = field(INT)

@@ -1,10 +1,7 @@
 """The deal, a turn and a game."""
 
+from sim.engine.progress import check_marks, end_game, end_round, start_standings
 from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, deal_starts, tell
-from sim.engine.standings import check_marks, end_game, end_round, start_standings
-from sim.engine.steward.moments import happens, has_rules, settle
-from sim.engine.steward.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
-from sim.engine.steward_state import When
 from sim.engine.streams import below
 from sim.games.formula_c.cards import (
     card_window,
@@ -19,6 +16,7 @@ from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.counters import PITTING
 from sim.games.formula_c.driving import move, says_yes
 from sim.games.formula_c.moments import change_in, forfeits_turn
+from sim.games.formula_c.move_with_hooks import ends_move, hooked_move
 from sim.games.formula_c.moves import room_to_wall, steps_to_win, toggle_cart
 from sim.games.formula_c.piles import (
     add,
@@ -31,7 +29,9 @@ from sim.games.formula_c.piles import (
     take_from_pile,
 )
 from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
-from sim.games.formula_c.stewarded_move import ends_move, stewarded_move
+from sim.house_rules.hooks.moments import happens, has_rules, settle
+from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import clear
@@ -60,7 +60,7 @@ def squares_of(race: Race, cart: Cart, roll: int) -> int:
 
 @kernel
 def resolve_attack(state: State, cart: Cart) -> None:
-    race = state.race
+    race = state.view
     tell(state.referee, Event.DECLARED, race.target, 0, 0)
     card_window(state, Window.BEFORE_DICE)
     if settle(race):
@@ -79,17 +79,17 @@ def resolve_attack(state: State, cart: Cart) -> None:
 
 @kernel
 def stays_in_pits(state: State, cart: Cart) -> bool:
-    if not rarely(state.race.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
+    if not rarely(state.view.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
         return False
     stays = says_yes(state, Decision.STAY)
     if state.referee.surveying:
-        count_chance(state.referee, PITTING, state.race.me, stays)
+        count_chance(state.referee, PITTING, state.view.me, stays)
     return stays
 
 
 @kernel
 def roll_and_move(state: State, cart: Cart) -> None:
-    race, standings = state.race, state.referee.standings
+    race, standings = state.view, state.standings
     roll_die(state)
     card_window(state, Window.AFTER_ROLL)
     race.dvs_left, race.squares = dvs_of(race, cart, 0), squares_of(race, cart, race.roll)
@@ -103,7 +103,7 @@ def roll_and_move(state: State, cart: Cart) -> None:
     origin = cart.pose
     toggle_cart(race, race.me)
     if has_rules(race):
-        stewarded_move(state, cart)
+        hooked_move(state, cart)
     else:
         move(state, cart)
     toggle_cart(race, race.me)
@@ -117,7 +117,7 @@ def roll_and_move(state: State, cart: Cart) -> None:
 
 @kernel
 def take_turn(state: State) -> None:
-    race, cart = state.race, state.race.carts[state.race.me]
+    race, cart = state.view, state.view.carts[state.view.me]
     race.target = NOBODY
     if sits_out(race, state.is_extra_turn):
         return
@@ -150,17 +150,17 @@ def take_turn(state: State) -> None:
 
 @variant_only
 def _ends_turn(state: State) -> None:
-    race = state.race
+    race = state.view
     settle(race)
     end_one_shots(race)
     happens(race, When.TURN_ENDS, race.me)
     race.extra_turns *= not settle(race)
-    state.referee.steward.notes.is_extra_turn = race.extra_turns > 0
+    state.hooks.notes.is_extra_turn = race.extra_turns > 0
 
 
 @kernel
 def play_game(state: State) -> None:
-    race, referee = state.race, state.referee
+    race, referee = state.view, state.referee
     seat = race.me
     while race.turn < race.rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
         race.me = seat
@@ -185,7 +185,7 @@ def play_game(state: State) -> None:
         seat, race.attack_turns = seat + 1, 0
         if has_rules(race):
             seat = next_seat(race)
-            state.is_extra_turn = referee.steward.notes.is_extra_turn
+            state.is_extra_turn = state.hooks.notes.is_extra_turn
         elif seat == race.players:
             seat = 0
             if race.winner == NOBODY:
@@ -198,7 +198,7 @@ def play_game(state: State) -> None:
 @subroutine
 def _take_head_start(state: State, seat: int) -> None:
     """Hop to the furthest empty square in range straight ahead, short of completing a lap."""
-    race, cart = state.race, state.race.carts[seat]
+    race, cart = state.view, state.view.carts[seat]
     at = race.track.poses[cart.pose]
     squares = min(race.rules.head_start[seat], room_to_wall(at, cart.crossings == cart.laps))
     toggle_cart(race, seat)
@@ -214,7 +214,7 @@ def _take_head_start(state: State, seat: int) -> None:
 @subroutine
 def _fix_opening_card(state: State, seat: int, card: int) -> int:
     """Deal one chosen card first, keeping the POWERUPs last in the pile. Return 1 if it was no POWERUP."""
-    race, index = state.race, 0
+    race, index = state.view, 0
     while state.pile[index] != card:
         index += 1
     for later in range(index, race.cards_left - 1):
@@ -230,15 +230,15 @@ def _fix_opening_card(state: State, seat: int, card: int) -> int:
 
 @kernel
 def count_upshifts(state: State, seat: int) -> None:
-    rules, upshifts = state.race.rules, 0
+    rules, upshifts = state.view.rules, 0
     for card in range(rules.kinds):
-        upshifts += state.race.carts[seat].powerups.count[card] * (rules.cards[card].mods.dv > 0)
+        upshifts += state.view.carts[seat].powerups.count[card] * (rules.cards[card].mods.dv > 0)
     state.extras.opening_upshifts[seat] = min(upshifts, rules.powerups)
 
 
 @kernel
 def _deal_cards(state: State) -> None:
-    race, rules, referee = state.race, state.race.rules, state.referee
+    race, rules, referee = state.view, state.view.rules, state.referee
     for index in range(rules.deck_size):
         state.pile[index] = rules.deck[index]
     race.cards_left, first_powerup = rules.deck_size, rules.first_powerup
@@ -260,7 +260,7 @@ def _deal_cards(state: State) -> None:
 
 @subroutine
 def deal(state: State, luck: int) -> None:
-    race, track, referee = state.race, state.race.track, state.referee
+    race, track, referee = state.view, state.view.track, state.referee
     clear(state.extras)
     clear_notes(race, luck)
     start_standings(referee.standings, track.route)

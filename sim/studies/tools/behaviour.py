@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.common.words import number
-from sim.engine.events import UNSET, Happened
+from sim.games.racing.events import UNSET, Happened
 from sim.matches.event_log import logged
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.events import Happened
+from sim.games.racing.events import Happened
 from sim.matches.event_log import logged
 from sim.matches.simulator import Simulator
 from sim.stats.estimates import Ratio

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.engine.events import Happened
+from sim.games.racing.events import Happened
 from sim.matches.match import Setup
 from sim.stats.estimates import Ratio
 

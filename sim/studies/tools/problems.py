@@ -11,7 +11,7 @@ from sim.common.words import listed
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
-from sim.runs.commands import Word, changes_anything, style_words, suggestion
+from sim.studies.tools.commands import Word, changes_anything, style_words, suggestion
 from sim.studies.tools.symptoms import Symptom
 
 PROBLEM_COLUMNS = ["text", "measure", "card", "styles", "players", "value", "severity", "title", "command"]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from sim.engine.schema import HouseRule
-from sim.engine.steward_state import LOOKING, When
 from sim.house_rules.catalogue import shipped_as
+from sim.house_rules.hooks.state import LOOKING, When
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.studies.tools.survey import surveyed

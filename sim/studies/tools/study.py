@@ -22,13 +22,13 @@ from sim.matches.match import Match, Setup
 from sim.matches.plugin_files import remember_file
 from sim.matches.revision import revision_as_begun
 from sim.matches.simulator import Simulator
-from sim.runs.commands import keep_player, keep_rules
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.runs.result import RESULTS, Result, plain
 from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.judging import DEFAULT_MARGIN
+from sim.studies.tools.commands import keep_player, keep_rules
 from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options
 from sim.studies.tools.resuming import check_same_run, check_same_strategies
 from sim.studies.tools.rule_use import rule_use

@@ -52,7 +52,7 @@ def feature_rows(rules: Rules) -> int:
     """Found by letting the player look at some positions."""
     simulator = _simulator(Weights(rules, aligned((2, OUTPUTS, WIDTH), np.int16)), ("greedy",), 0)
     state = simulator.new_state()
-    state.minds[0].is_measuring, state.race.rules.max_turns = True, min(rules.house.max_turns, 50)
+    state.minds[0].is_measuring, state.view.rules.max_turns = True, min(rules.house.max_turns, 50)
     simulator.play(0, 50, state)
     if not state.minds[0].rows:
         raise InputError("Under these rules a player has no choice to make, so there is nothing to learn.")

@@ -21,7 +21,7 @@ def test_lead_changes_marks_deficit_and_trips_off(game):
 
     def hear(event, car, *_):
         if event == Event.PLAYED:
-            plays.append((state.race.turn, state.race.steps_left[:4]))
+            plays.append((state.view.turn, state.view.steps_left[:4]))
         elif event == Event.WENT_OFF:
             trips[car] += 1
 

@@ -56,7 +56,7 @@ def test_rules_are_heard_in_the_order_of_the_file():
 def test_a_rules_cards_and_symbols_come_and_go_with_it():
     on = sim.load_rules(EXAMPLES / "formula-c" / "banana.toml", ["cards.banana.count=7"])
     off = sim.load_rules(on, ["house_rules.banana=false"])
-    assert list(off.cards) == list(sim.load_rules("formula-c").cards) and not off.has_steward
+    assert list(off.cards) == list(sim.load_rules("formula-c").cards) and not off.has_hooks
     assert sim.load_rules(off, ["house_rules.banana=true"]) == on and on.cards["banana"].count == 7
     assert "banana" not in sim.load_rules(sim.load_rules(on, ["cards.banana.count=0"]), ["rules.laps=1"]).cards
     dry = sim.load_rules(EXAMPLES / "fast111" / "oil-slicks.toml", ["house_rules.oil-slicks=false"])

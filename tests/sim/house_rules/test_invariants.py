@@ -62,7 +62,7 @@ def test_a_rule_that_hears_everything_and_only_rolls_its_own_die_changes_no_row(
 
 
 def check_fast111(rules, state, kept):
-    race = state.race
+    race = state.view
     pile = Counter(state.pile[: race.cards_left])
     assert Counter(state.pile[race.cards_left : race.rules.deck_size - race.cards_kept]) == +Counter(
         dict(enumerate(race.discards))
@@ -76,7 +76,7 @@ def check_fast111(rules, state, kept):
 
 
 def check_formula_c(rules, state, kept):
-    race, carts = state.race, state.race.carts[: state.race.players]
+    race, carts = state.view, state.view.carts[: state.view.players]
     piles = [
         race.discards,
         *state.hands[: race.players],

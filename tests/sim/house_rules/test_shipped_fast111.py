@@ -2,8 +2,8 @@
 
 import pytest
 
-from sim.engine.steward_state import HAND, IN_PLAY
 from sim.games.registry import narrator_of
+from sim.house_rules.hooks.state import HAND, IN_PLAY
 from tests.support.fast111 import Scene, one_play
 
 

@@ -7,9 +7,9 @@ import pytest
 
 import reports
 import sim
-from sim.engine.steward_state import When
 from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped, starter
+from sim.house_rules.hooks.state import When
 from sim.matches.match import Match
 from sim.matches.naming import found
 from sim.matches.simulator import Simulator
@@ -138,7 +138,7 @@ def test_the_fields_that_are_listed_for_a_moment_are_those_that_the_game_fills_i
         state = simulator.new_state()
         for number in range(60):
             simulator.play(number, number + 1, state)
-            seen |= state.referee.steward.cells[state.referee.steward.first_cell[0] + 8]
+            seen |= state.hooks.cells[state.hooks.first_cell[0] + 8]
         expected = {*listed.split(), *" ".join(described.option_fields.values() if when == When.OPTION else ()).split()}
         if game == "formula-c" and when in (When.CARD_DRAWN, When.POWERUP_PLACED):
             expected.add("number")  # It holds the cart's laps, which have nothing to do with the moment.

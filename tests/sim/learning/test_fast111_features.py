@@ -8,26 +8,26 @@ from sim.engine.referee import NOBODY
 from sim.games.fast111.state import FINISH, row_of, unpack
 from sim.learning.mind import Mind
 from sim.positions.position import situation_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from strategies.fast111 import features
-from strategies.fast111.senses import preview, ways_ahead
+from strategies.fast111.helpers import preview, ways_ahead
 from tests.support.positions import random_game
 
 
 def options_met(players):
     two_rows = sim.load_rules("fast111").as_dict()["track"]["map"].replace("S S S S\n. . . .", "S S S S\nS S S S")
     rules = sim.load_rules("fast111", {"rules.players": players, "track.map": two_rows})
-    stage, mind, params = Stage(rules), Mind(), params_record(())()
+    stepper, mind, params = Stepper(rules), Mind(), params_record(())()
     for seed in range(3):
         for position in random_game(rules, seed)[:-1]:
-            stage.go_on(situation_of(position).moment)
-            stage.race.option_count, params.chance = len(position.options), params.chance + 1
+            stepper.go_on(situation_of(position).snapshot)
+            stepper.view.option_count, params.chance = len(position.options), params.chance + 1
             mind.count = 0
-            features.describe_position(stage.race, mind, params)
+            features.describe_position(stepper.view, mind, params)
             for index in range(len(position.options)):
-                if unpack(stage.race.options[index]).space != FINISH:
+                if unpack(stepper.view.options[index]).space != FINISH:
                     mind.count = mind.next_row = 0
-                    yield stage.race, mind, params, index
+                    yield stepper.view, mind, params, index
 
 
 @pytest.mark.parametrize("players", [2, 4, 6])

@@ -13,7 +13,7 @@ from sim.learning import weights
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.position import situation_of
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from sim.studies.tools import training
 from tests.support.command import refusal, run, run_json
 from tests.support.house_rules import together, written
@@ -133,12 +133,12 @@ def test_champion_sees_nothing_hidden(game):
     """Two deals of the hidden cards would look different if the pile or another hand showed in its features."""
 
     rules = sim.load_rules(game)
-    stage = Stage(rules, Simulator(Match(rules, [strategies.find(game, "champion")], 1)))
+    stepper = Stepper(rules, Simulator(Match(rules, [strategies.find(game, "champion")], 1)))
 
     def thought(position):
-        stage.go_on(situation_of(position).moment)
-        stage.strategy_choice()
-        mind = stage.state.minds[position.seat]
+        stepper.go_on(situation_of(position).snapshot)
+        stepper.strategy_choice()
+        mind = stepper.state.minds[position.seat]
         return bytes(mind.position) + bytes(mind.units)
 
     positions = [

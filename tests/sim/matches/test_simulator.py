@@ -27,13 +27,13 @@ def test_a_strategy_sees_nothing_of_the_game_before(game):
     simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, ["attacker", "greedy"]), 1))
 
     def seen(number, state):
-        fields = state.race.layout.fields
+        fields = state.view.layout.fields
         names = [field.name for field in fields if isinstance(field.item, str) and not field.shape]
         views = []
 
         def hear(event, *_):
             if event == CHOSE:
-                views.append({name: getattr(state.race, name) for name in names})
+                views.append({name: getattr(state.view, name) for name in names})
 
         simulator.watch(number, state, hear)
         return views

@@ -15,7 +15,7 @@ from sim.engine.referee import CHOSE
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
-from sim.positions.stage import Stage
+from sim.positions.stepper import Stepper
 from tests.support.generated import generated_rules
 from tests.support.positions import cart, random_game, texts, write
 
@@ -38,7 +38,7 @@ def unbroken(simulator, game):
 def test_stopping_at_every_decision_gives_the_row_of_the_unbroken_game(game, seed):
     rules = rules_for(game, seed)
     row, choices = unbroken(Simulator(Match(rules, strategies.lineup(game, "greedy"), seed)), 3)
-    stages = [Stage(rules), Stage(rules)]  # Each step is taken up by a state that did not play the last.
+    stages = [Stepper(rules), Stepper(rules)]  # Each step is taken up by a state that did not play the last.
     moments = [stages[0].deal(seed, 3)]
     for count, choice in enumerate(choices, 1):
         moments.append(stages[count % 2].go_on(moments[-1], choice))
@@ -52,15 +52,15 @@ def test_stopping_at_every_decision_gives_the_row_of_the_unbroken_game(game, see
 def test_strategies_go_on_from_any_decision_as_they_would_have(game, name):
     simulator = Simulator(Match(rules_for(game, 0), strategies.lineup(game, name), 5))
     row, choices = unbroken(simulator, 0)
-    stage = Stage(simulator.setup.rules, simulator)
-    stage.director.pausing_seats = 0
+    stepper = Stepper(simulator.setup.rules, simulator)
+    stepper.control.pausing_seats = 0
     for stop in range(1, len(choices) + 1, 3):
-        stage.director.pause_at = stop
-        moment = stage.deal(5)
-        assert stage.director.is_paused and stage.state.referee.outcome.decisions == stop
-        stage.director.pause_at = 0
-        stage.go_on(moment)
-        assert stage.row() == row
+        stepper.control.pause_at = stop
+        snapshot = stepper.deal(5)
+        assert stepper.control.is_paused and stepper.state.referee.outcome.decisions == stop
+        stepper.control.pause_at = 0
+        stepper.go_on(snapshot)
+        assert stepper.row() == row
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -162,6 +162,6 @@ def test_a_position_is_the_same_after_play_has_failed(game, failure, monkeypatch
     view = position.view()
     for act in (lambda: position.play(1), lambda: sim.new_game(game, 3), other.view):
         with monkeypatch.context() as patched, pytest.raises(failure):
-            patched.setattr(Stage, "_moment_reached", fail)
+            patched.setattr(Stepper, "_snapshot_reached", fail)
             act()
         assert position.view() == view

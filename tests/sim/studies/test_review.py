@@ -20,7 +20,7 @@ def test_luck_comes_to_nothing_chances_come_true_and_random_errs_more_than_greed
     luck, errors = (seats[name].agg(["mean", "sem"]) for name in ("luck", "errors"))
     assert (luck["mean"].abs() < 3 * luck["sem"]).all()
     assert errors["mean"]["random"] > errors["mean"]["greedy"] + 3 * np.hypot(*errors["sem"])
-    # One moment from each game, so that they are independent.
+    # One snapshot from each game, so that they are independent.
     picked = [
         (each.tables["chances"].iloc[game % len(each.tables["chances"])], each.tables["seats"])
         for game, each in enumerate(reviews)

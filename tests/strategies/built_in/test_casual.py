@@ -11,7 +11,7 @@ from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies import fast111
-from strategies.formula_c.senses import turns_cost
+from strategies.formula_c.helpers import turns_cost
 from strategies.lookup import usual_entrants
 
 
@@ -19,7 +19,7 @@ def watch(game, name, games, hear):
     simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, [name]), 1))
     state = simulator.new_state()
     for number in range(games):
-        simulator.watch(number, state, partial(hear, state.race))
+        simulator.watch(number, state, partial(hear, state.view))
 
 
 def gifts_to_the_leader(name):

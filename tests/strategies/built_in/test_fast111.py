@@ -105,7 +105,7 @@ def test_a_preview_shows_what_the_option_then_does(seed):
     rules = generated_rules("fast111", seed)
     simulator = Simulator(Match(rules, strategies.lineup("fast111", ["random"]), seed))
     state, cars, foreseen, checked = simulator.new_state(), range(rules.players), [], []
-    race = state.race
+    race = state.view
 
     def hear(event, index, *_):
         # A Leader card may go on to move other cars, each of which is an option of its own.

@@ -71,8 +71,8 @@ def first_events(settings, until_turn):
     state, turns = simulator.new_state(), []
 
     def hear(event, *_):
-        if event == Event.TURN and state.race.turn <= until_turn:
-            turns.append((state.race.turn, state.race.me + 1, state.race.steps_left[:2]))
+        if event == Event.TURN and state.view.turn <= until_turn:
+            turns.append((state.view.turn, state.view.me + 1, state.view.steps_left[:2]))
 
     simulator.watch(0, state, hear)
     return turns

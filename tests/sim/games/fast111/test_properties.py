@@ -19,7 +19,7 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
     )
     simulator = Simulator(Match(rules, strategies.lineup("fast111", ["greedy", "random"]), seed))
     state, spaces = simulator.new_state(), map_of(rules).first_row
-    race, deck = state.race, {kind: card.count for kind, card in enumerate(rules.cards.values())}
+    race, deck = state.view, {kind: card.count for kind, card in enumerate(rules.cards.values())}
 
     def check(event, *_):
         if event in (Event.PLAYED, DEALT):

@@ -23,7 +23,7 @@ def test_no_shared_square_no_card_lost_and_every_game_is_accounted_for(seed):
     rules = sim.load_rules(generated_rules("formula-c", seed), {"rules.head_start.1": seed % 3}, warn=False)
     simulator = Simulator(Match(rules, strategies.lineup("formula-c", ["greedy", "random"][: rules.players]), seed))
     state, road, cards = simulator.new_state(), map_of(rules).road, list(rules.cards.values())
-    race = state.race
+    race = state.view
 
     def check(event, *_):
         if event != Event.TURN_ENDED:
@@ -51,9 +51,9 @@ def test_a_strategy_is_shown_its_own_hand_when_it_may_cancel():
     state, mover, cancels = simulator.new_state(), [0], []
 
     def check(event, *_):
-        mover[0] = state.race.me if event == Event.TURN else mover[0]
-        if event == CHOSE and state.race.me != mover[0]:
-            cancels.append(counted(state.race.hand) == counted(state.hands[state.race.me]))
+        mover[0] = state.view.me if event == Event.TURN else mover[0]
+        if event == CHOSE and state.view.me != mover[0]:
+            cancels.append(counted(state.view.hand) == counted(state.hands[state.view.me]))
 
     simulator.watch(0, state, check)
     assert cancels and all(cancels)

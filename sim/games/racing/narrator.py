@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 from sim.engine.game import Game
 from sim.engine.referee import CHOSE, DEALT
 from sim.engine.schema import Rules
-from sim.engine.steward.keeping import Keeping
-from sim.engine.steward.wording import Answer, Wording
-from sim.engine.steward_state import QUESTION, RuleEvent
+from sim.house_rules.hooks.state import QUESTION, RuleEvent
+from sim.house_rules.keeping import Keeping
+from sim.house_rules.wording import Answer, Wording
 
 _NAMES_A_SEAT = re.compile(r"(?:seat|cart?) (\d)")
 _HAS_A_SUBJECT = re.compile(r"(?:seat|cart?) \d|(?:its?|the|a) |\S+ goes from ")
@@ -54,7 +54,7 @@ class Narrator:
         self, rules: Rules, game: Game, state: Any, names: Sequence[str] = (), viewer: int | None = None
     ) -> None:
         """`names` are the strategies'. Given a `viewer`, it names no card that is hidden from that seat."""
-        self.rules, self.game, self.state, self.race = rules, game, state, state.race
+        self.rules, self.game, self.state, self.race = rules, game, state, state.view
         self.cards, self._names, self._viewer = list(rules.cards), names, viewer
         self.steps: list[Step] = []
         self.clauses: list[str] = []  # all that has been said
@@ -62,7 +62,7 @@ class Narrator:
         self._said: list[str] = []
         self._decisions: list[dict[str, Any]] = []
         self._opens_with_rule = False
-        self.keeping, self._notes = Keeping(rules, state, game, self.space_in_words), state.referee.steward.notes
+        self.keeping, self._notes = Keeping(rules, state, game, self.space_in_words), state.hooks.notes
         self._wording = Wording(rules, state, self.car_word, self.space_in_words)
 
     def hides(self, seat: int) -> bool:

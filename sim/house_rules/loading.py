@@ -6,11 +6,11 @@ from typing import Any
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_HOUSE_RULES, MAX_NAME
 from sim.common.parameter import Parameter
-from sim.engine.declaration import OWN_KEYS, Declaration, FaultyRule, declared_in
 from sim.engine.game import Game
 from sim.engine.schema import HouseRule, Key, RulesProblem, to_flag, to_whole
-from sim.engine.steward_state import MAX_NAMES
 from sim.house_rules.catalogue import shipped
+from sim.house_rules.declaration import OWN_KEYS, Declaration, FaultyRule, declared_in
+from sim.house_rules.hooks.state import MAX_NAMES
 from sim.rules.sheets import key_spelling
 
 SECTION = "house_rules"

@@ -13,10 +13,10 @@ from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.fast111.other_maps import other_map
-from sim.games.fast111.powers import POWERS
 from sim.games.fast111.schema import Fast111Rules, check, remarks
 from sim.games.fast111.state import CELLS, Decision, Race, State, option_at, unpack
 from sim.games.fast111.turns import deal, play_game
+from sim.games.fast111.verb_handlers import VERB_HANDLER
 
 
 def _gifted(columns: Columns, players: int) -> tuple[np.ndarray, np.ndarray]:
@@ -45,8 +45,8 @@ GAME = Game(
     row_extras=("moved_over_by", "times_off"),
     build_state=build_state,
     engine=engine(State, deal, play_game),
-    stewarded_engine=engine(State, deal, play_game, with_steward=True),
-    powers=POWERS,
+    engine_with_hooks=engine(State, deal, play_game, with_hooks=True),
+    verb_handler=VERB_HANDLER,
     moments=frozenset(MOMENT_FIELDS),
     moment_fields=MOMENT_FIELDS,
     option_fields=OPTION_FIELDS,

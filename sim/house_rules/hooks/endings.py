@@ -6,8 +6,8 @@ Stored games are not checked, so that they replay as they were played. The check
 from typing import Any
 
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import referee_of, steward_of
-from sim.engine.steward_state import Now, Refusal, When
+from sim.house_rules.hooks.cells import hooks_of, referee_of
+from sim.house_rules.hooks.state import Now, Refusal, When
 from sim.jit.bits import call_watcher, lowest_bit
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy, copy_bytes
@@ -17,44 +17,44 @@ from sim.jit.records import address_of, copy, copy_bytes
 def _dry_run(race: Any, now: Now, rule: int) -> bool:
     """Whether a rule would have named a winner, had an earlier one not ended the game.
 
-    It runs until it would change the game or ask a question, and what it did to the steward is then undone.
+    It runs until it would change the game or ask a question, and what it did to the hooks is then undone.
     """
-    steward, referee = steward_of(race), referee_of(race)
-    notes, cell_bytes = steward.notes, 2 * len(steward.cells)
-    winner, watcher, its_now = race.winner, referee.watcher, steward.moments[notes.depth + 1]
-    copy(steward.saved_notes[0], notes)
-    copy_bytes(address_of(steward.saved_cells), address_of(steward.cells), cell_bytes)
+    hooks, referee = hooks_of(race), referee_of(race)
+    notes, cell_bytes = hooks.notes, 2 * len(hooks.cells)
+    winner, watcher, its_now = race.winner, referee.watcher, hooks.moments[notes.depth + 1]
+    copy(hooks.saved_notes[0], notes)
+    copy_bytes(address_of(hooks.saved_cells), address_of(hooks.cells), cell_bytes)
     copy(its_now, now)
     notes.rule, notes.depth = rule + 1, notes.depth + 2
-    race.winner, referee.watcher, steward.is_dry_run = NOBODY, 0, True
+    race.winner, referee.watcher, hooks.is_dry_run = NOBODY, 0, True
     # Unlike call_strategy, this call does not pass on the error with which the rule is stopped.
-    failure, params = address_of(steward.dry_run_error), address_of(steward.params[rule])
-    call_watcher(steward.code[rule], failure, address_of(race), address_of(its_now), params)
+    failure, params = address_of(hooks.dry_run_error), address_of(hooks.params[rule])
+    call_watcher(hooks.code[rule], failure, address_of(race), address_of(its_now), params)
     names_one = notes.named_winner >> rule & 1 != 0
-    race.winner, referee.watcher, steward.is_dry_run = winner, watcher, False
-    steward.evidence.refusal = Refusal.NONE
-    copy(notes, steward.saved_notes[0])
-    copy_bytes(address_of(steward.cells), address_of(steward.saved_cells), cell_bytes)
+    race.winner, referee.watcher, hooks.is_dry_run = winner, watcher, False
+    hooks.evidence.refusal = Refusal.NONE
+    copy(notes, hooks.saved_notes[0])
+    copy_bytes(address_of(hooks.cells), address_of(hooks.saved_cells), cell_bytes)
     return names_one
 
 
 @subroutine
 def check_winners(race: Any, now: Now, listeners: int) -> None:
     """After a moment at which a rule has named a winner."""
-    steward = steward_of(race)
-    notes, evidence, naming = steward.notes, steward.evidence, steward.notes.named_winner
+    hooks = hooks_of(race)
+    notes, evidence, naming = hooks.notes, hooks.evidence, hooks.notes.named_winner
     if notes.naming_depth != notes.depth + 1:  # This moment came up within that one.
         return
     notes.named_winner, first = 0, lowest_bit(naming)
-    if not steward.checks_endings:
+    if not hooks.checks_endings:
         return
     is_cut_short = now.when != When.GAME_ENDS and not (now._is_cancelled or now._is_settled)
     has_moved_on = now._moves != NOBODY and now._moves != notes.moves[now.car]
-    if is_cut_short and not has_moved_on and notes.depth + 2 < len(steward.moments):
-        for rule in range(first + 1, steward.rule_count):
-            if (listeners & steward.may_name_winner) >> rule & 1 and _dry_run(race, now, rule):
+    if is_cut_short and not has_moved_on and notes.depth + 2 < len(hooks.moments):
+        for rule in range(first + 1, hooks.rule_count):
+            if (listeners & hooks.may_name_winner) >> rule & 1 and _dry_run(race, now, rule):
                 naming |= 1 << rule
-    for rule in range(steward.rule_count):
+    for rule in range(hooks.rule_count):
         if naming >> rule & 1 and evidence.winners[rule] != evidence.winners[first]:
             notes.rule, evidence.refusal, evidence.naming_rules = rule + 1, Refusal.DIFFERENT_WINNERS, naming
             raise ValueError("it named another winner than an earlier rule")
@@ -63,8 +63,8 @@ def check_winners(race: Any, now: Now, listeners: int) -> None:
 @kernel
 def check_cars_left(race: Any) -> None:
     """As the game closes, since a rule may yet name a winner among cars that are out."""
-    steward = steward_of(race)
-    if race.winner == NOBODY and race.out_cars == (1 << race.players) - 1 and steward.checks_endings:
-        steward.notes.rule, steward.notes.line = steward.evidence.take_out_rule, steward.evidence.take_out_line
-        steward.evidence.refusal = Refusal.EVERY_CAR_OUT
+    hooks = hooks_of(race)
+    if race.winner == NOBODY and race.out_cars == (1 << race.players) - 1 and hooks.checks_endings:
+        hooks.notes.rule, hooks.notes.line = hooks.evidence.take_out_rule, hooks.evidence.take_out_line
+        hooks.evidence.refusal = Refusal.EVERY_CAR_OUT
         raise ValueError("it took every car out of the race")

@@ -1,14 +1,14 @@
 """What the verbs of house rules do in Fast 111's. The verbs have checked that cars, cards and spaces exist."""
 
 from sim.engine.referee import FAR, NOBODY, tell
-from sim.engine.steward.cells import kept_at, space_worth
-from sim.engine.steward.moments import racing_cars
-from sim.engine.steward.powers import ask_outside_rule, powers_entry
-from sim.engine.steward_state import DISCARDS, PILE, Power, Target
 from sim.games.fast111.cards import move_car, reshuffle, send_off, settle_top_card, skid, turn_up
 from sim.games.fast111.moments import aimed_at, has_arrived, struck_out
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place
 from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision, Effect, Event, State, row_of, unpack
+from sim.house_rules.hooks.cells import kept_at, space_worth
+from sim.house_rules.hooks.handlers import ask_outside_rule, handler_entry
+from sim.house_rules.hooks.moments import racing_cars
+from sim.house_rules.hooks.state import DISCARDS, PILE, Target, Verb
 from sim.jit.kernels import kernel, subroutine
 
 _UNLISTED = 7 * CELLS  # a part of race.options that no decision reaches
@@ -17,17 +17,17 @@ _OFF_TRACK, _SKID, _WIN = -3, -1, 1000  # as `card_gain` counts them, in steps
 
 @kernel
 def _take_seat(state: State, seat: int) -> None:
-    state.race.me = seat
+    state.view.me = seat
 
 
 @subroutine
 def _count_cards(state: State, where: int, card: int) -> int:
-    race, steward, count = state.race, state.referee.steward, 0
+    race, hooks, count = state.view, state.hooks, 0
     if where == PILE:
         for index in range(race.cards_left):
             count += state.pile[index] == card
         return count
-    return race.discards[card] if where == DISCARDS else steward.cells[kept_at(steward, where, card)]
+    return race.discards[card] if where == DISCARDS else hooks.cells[kept_at(hooks, where, card)]
 
 
 @kernel
@@ -38,7 +38,7 @@ def _swap_in_pile(state: State, one: int, other: int) -> None:
 @subroutine
 def _move_card(state: State, card: int, source: int, goal: int) -> None:
     """`pile` holds the draw pile and then the discards, and every card passes through its end."""
-    race, steward = state.race, state.referee.steward
+    race, hooks = state.view, state.hooks
     end = race.rules.deck_size - race.cards_kept
     if source == PILE or source == DISCARDS:
         index = race.cards_left - 1 if source == PILE else end - 1
@@ -52,12 +52,12 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
         end -= 1
         _swap_in_pile(state, index, end)
     else:
-        steward.cells[kept_at(steward, source, card)] -= 1
+        hooks.cells[kept_at(hooks, source, card)] -= 1
     if goal == PILE or goal == DISCARDS:
         state.pile[end], end = card, end + 1
         race.discards[card] += goal == DISCARDS
     else:
-        steward.cells[kept_at(steward, goal, card)] += 1
+        hooks.cells[kept_at(hooks, goal, card)] += 1
     if goal == PILE:
         _swap_in_pile(state, race.cards_left, end - 1)
         race.cards_left += 1
@@ -68,14 +68,14 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
 
 @kernel
 def _top_card(state: State) -> int:
-    if state.race.cards_left == 0:
+    if state.view.cards_left == 0:
         reshuffle(state)
-    return state.pile[state.race.cards_left - 1] if state.race.cards_left else NOBODY
+    return state.pile[state.view.cards_left - 1] if state.view.cards_left else NOBODY
 
 
 @subroutine
 def _list_moves(state: State, listed: int, car: int, steps: int) -> int:
-    if steps == 0 or is_off(state.race, car):
+    if steps == 0 or is_off(state.view, car):
         return listed
     return list_ends(state, listed, car, FORWARDS if steps > 0 else BACKWARDS, abs(steps))
 
@@ -83,7 +83,7 @@ def _list_moves(state: State, listed: int, car: int, steps: int) -> int:
 @subroutine
 def _move(state: State, car: int, steps: int) -> bool:
     """Its owner picks the route."""
-    race, player, count = state.race, state.race.me, _list_moves(state, 0, car, steps)
+    race, player, count = state.view, state.view.me, _list_moves(state, 0, car, steps)
     if count == 0:
         return False
     race.me = car
@@ -97,13 +97,13 @@ def _move(state: State, car: int, steps: int) -> bool:
 @subroutine
 def _set_down(state: State, car: int, origin: int, space: int) -> None:
     place(state, car, space)
-    has_arrived(state.race, car, origin, False)
+    has_arrived(state.view, car, origin, False)
     tell(state.referee, Event.MOVED, car, origin, 0)
 
 
 @kernel
 def _put_on(state: State, car: int, space: int) -> None:
-    race = state.race
+    race = state.view
     if race.occupant[space] != 0 and race.occupant[space] != car + 1:
         raise ValueError("it put a car on a space that is taken. Look first, with car_on")
     if not is_off(race, car):
@@ -113,7 +113,7 @@ def _put_on(state: State, car: int, space: int) -> None:
 
 @kernel
 def _swap(state: State, car: int, other: int) -> bool:
-    race, here, there = state.race, state.race.space[car], state.race.space[other]
+    race, here, there = state.view, state.view.space[car], state.view.space[other]
     if is_off(race, car) or is_off(race, other):
         return False
     lift(state, car)
@@ -126,7 +126,7 @@ def _swap(state: State, car: int, other: int) -> bool:
 @subroutine
 def _gain_for(state: State, card: int, car: int) -> tuple[float, float]:
     """The most and the least that a card can gain a car, or the most below the least if it cannot be used."""
-    race, kind, most, least = state.race, state.race.rules.cards[card], float(-FAR), float(FAR)
+    race, kind, most, least = state.view, state.view.rules.cards[card], float(-FAR), float(FAR)
     space, row = race.space[car], row_of(race.space[car])
     if kind.effect == Effect.SKID or kind.effect == Effect.OFF or kind.effect == Effect.RULE:
         gain = kind.worth + _SKID * (kind.effect == Effect.SKID) + _OFF_TRACK * (kind.effect == Effect.OFF)
@@ -138,7 +138,7 @@ def _gain_for(state: State, card: int, car: int) -> tuple[float, float]:
         race.options[count], count = race.track.next_blue[row][0], count + 1
     for index in range(_UNLISTED, count):
         end = unpack(race.options[index]).space
-        gain = race.track.to_go[space] - race.track.to_go[end] + space_worth(state.referee.steward, end)
+        gain = race.track.to_go[space] - race.track.to_go[end] + space_worth(state.hooks, end)
         most, least = max(most, gain + _WIN * (end == FINISH)), min(least, gain + _WIN * (end == FINISH))
     return most, least
 
@@ -146,7 +146,7 @@ def _gain_for(state: State, card: int, car: int) -> tuple[float, float]:
 @subroutine
 def _card_gain(state: State, card: int) -> int:
     """In hundredths of a step, by its best use in this play."""
-    race, kind, best = state.race, state.race.rules.cards[card], float(-FAR)
+    race, kind, best = state.view, state.view.rules.cards[card], float(-FAR)
     cars = race.open_cars & ~race.off_cars
     if kind.target or kind.effect == Effect.LEADER:
         cars = aimed_at(
@@ -162,56 +162,56 @@ def _card_gain(state: State, card: int) -> int:
 
 @kernel
 def _after_set_up(state: State) -> None:
-    race = state.race
+    race = state.view
     for car in range(race.players):
         for start in range(race.track.start_count):
-            if race.space[car] == race.track.starts[start] and state.referee.steward.notes.moves[car]:
+            if race.space[car] == race.track.starts[start] and state.hooks.notes.moves[car]:
                 state.referee.outcome.start[car] = start + 1
 
 
 @kernel
-def _use(state: State, power: int, a: int, b: int, c: int) -> int:
-    race, notes = state.race, state.referee.steward.notes
-    if power == Power.CAN_MOVE:
+def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
+    race, notes = state.view, state.hooks.notes
+    if verb == Verb.CAN_MOVE:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
-    if power == Power.COUNT_CARDS:
+    if verb == Verb.COUNT_CARDS:
         return _count_cards(state, a, b)
-    if power == Power.TOP_CARD:
+    if verb == Verb.TOP_CARD:
         return _top_card(state)
-    if power == Power.CARD_GAIN:
+    if verb == Verb.CARD_GAIN:
         return _card_gain(state, a)
-    if power == Power.MOVE:
+    if verb == Verb.MOVE:
         return int(_move(state, a, b))
-    if power == Power.SWAP:
+    if verb == Verb.SWAP:
         return int(_swap(state, a, b))
-    if power == Power.MOVE_CARD:
+    if verb == Verb.MOVE_CARD:
         _move_card(state, a, b, c)
-    elif power == Power.PUT_ON:
+    elif verb == Verb.PUT_ON:
         _put_on(state, a, b)
-    elif power == Power.SKID:
+    elif verb == Verb.SKID:
         skid(state, a, b)
-    elif power == Power.SEND_OFF:
+    elif verb == Verb.SEND_OFF:
         send_off(state, a)
-    elif power == Power.TAKE_OUT:
+    elif verb == Verb.TAKE_OUT:
         if not is_off(race, a):
             lift(state, a)
         race.out_cars |= 1 << a
-    elif power == Power.DECLARE_WINNER:
+    elif verb == Verb.DECLARE_WINNER:
         race.winner = a
         state.extras.moved_over_by = a + 1
-    elif power == Power.LOSE_TURNS:
+    elif verb == Verb.LOSE_TURNS:
         notes.lost_turns[a] = max(notes.lost_turns[a] + b, 0)
-    elif power == Power.USE_AS:
+    elif verb == Verb.USE_AS:
         race.effect, race.spaces, race.target = a, b, c
-    elif power == Power.PLAY_FROM:
+    elif verb == Verb.PLAY_FROM:
         _move_card(state, b, a, DISCARDS)
         race.discards[b] -= 1
         turn_up(race, b)
         notes.has_card, race.target = True, race.rules.cards[b].target
         tell(state.referee, Event.TOOK, 0, 0, 0)
-    elif power == Power.AFTER_SET_UP:
+    elif verb == Verb.AFTER_SET_UP:
         _after_set_up(state)
     return 1
 
 
-POWERS = powers_entry(State, _take_seat, _use)
+VERB_HANDLER = handler_entry(State, _take_seat, _use)

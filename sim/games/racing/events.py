@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import Any
 
 from sim.engine.referee import NOBODY, untold
-from sim.engine.steward.cells import steward_of
-from sim.engine.steward_state import HAND, RuleEvent
+from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.state import HAND, RuleEvent
 from sim.jit.bits import either
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import FLAG, INT, LONG, SHORT, Array, buffer, field, record, record_at
@@ -85,7 +85,7 @@ def note(log: EventLog, race: Any, happened: int, seat: int) -> EventRow:
     row.game, row.turn, row.seat, row.event = log.games, race.turn, seat, happened
     row.card = row.other_card = row.target = row.roll = row.attack_die = row.defense_die = UNSET
     row.squares = row.origin = row.destination = row.answer = UNSET
-    row.rule = steward_of(race).notes.rule - 1
+    row.rule = hooks_of(race).notes.rule - 1
     row.steps_left = race.steps_left[seat]
     return row
 

@@ -10,16 +10,16 @@ import pandas as pd
 from sim.common.counts import parse_count
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
-from sim.engine.events import UNSET, Happened
+from sim.games.racing.events import UNSET, Happened
 from sim.games.registry import pieces_of
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
 from sim.matches.naming import StrategySource
 from sim.matches.simulator import Simulator
-from sim.runs.opening import match_of
 from sim.runs.replaying import check_row
 from sim.runs.result import Run
 from sim.runs.trial import Trial
+from sim.studies.opening import match_of
 
 EVENTS = [each.name.lower() for each in Happened]
 _MOST_AT_ONCE = 100_000  # games

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from sim.engine.progress import end_round
 from sim.engine.referee import NOBODY, tell
-from sim.engine.standings import end_round
-from sim.engine.steward.cells import open_dice, referee_of, steward_of
-from sim.engine.steward.endings import check_cars_left
-from sim.engine.steward.moments import begin, happens, is_cancelled, is_heard, racing_cars, settle, use_power
-from sim.engine.steward_state import Power, RuleEvent, When
+from sim.house_rules.hooks.cells import hooks_of, open_dice, referee_of
+from sim.house_rules.hooks.endings import check_cars_left
+from sim.house_rules.hooks.moments import begin, call_verb, happens, is_cancelled, is_heard, racing_cars, settle
+from sim.house_rules.hooks.state import RuleEvent, Verb, When
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import address_of, clear, copy_bytes
@@ -15,31 +15,31 @@ from sim.jit.records import address_of, clear, copy_bytes
 
 @variant_only
 def clear_notes(race: Any, luck: int) -> None:
-    steward = steward_of(race)
-    clear(steward.notes)
-    copy_bytes(address_of(steward.cells), address_of(steward.fresh_cells), 2 * len(steward.cells))
-    open_dice(steward, luck)
+    hooks = hooks_of(race)
+    clear(hooks.notes)
+    copy_bytes(address_of(hooks.cells), address_of(hooks.fresh_cells), 2 * len(hooks.cells))
+    open_dice(hooks, luck)
     race.out_cars = 0
 
 
 @variant_only
 def sets_up(race: Any) -> bool:
     """The set-up takes the place of a first turn, so that a position can be taken at its questions."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     notes.deeds, notes.is_stopped = 0, False
     if notes.is_set_up:
         return False
     notes.is_set_up = True
     if is_heard(race, When.SET_UP):
         happens(race, When.SET_UP, NOBODY)
-        use_power(race, Power.AFTER_SET_UP, 0, 0, 0)
+        call_verb(race, Verb.AFTER_SET_UP, 0, 0, 0)
     return True
 
 
 @variant_only
 def sits_out(race: Any, is_extra: bool) -> bool:
     """As a turn begins: whether a rule takes it away."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     is_lost = notes.lost_turns[race.me] > 0
     notes.lost_turns[race.me] -= is_lost
     if not is_lost and is_heard(race, When.TURN_BEGINS):
@@ -53,7 +53,7 @@ def sits_out(race: Any, is_extra: bool) -> bool:
 
 @kernel
 def _next_round(race: Any) -> None:
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     if notes.round > 0:
         end_round(referee_of(race), race.steps_left)
         happens(race, When.ROUND_ENDS, NOBODY)
@@ -72,12 +72,12 @@ def _first_of(seats: int, order: Any) -> int:
 
 @subroutine
 def _next_seat(race: Any) -> int:
-    notes, owed = steward_of(race).notes, 0
+    notes, owed = hooks_of(race).notes, 0
     for seat in range(race.players):
         owed |= (notes.extra_turns[seat] > 0) << seat
     racing = racing_cars(race)
     if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
-        use_power(race, Power.DECLARE_WINNER, lowest_bit(racing), 0, 0)
+        call_verb(race, Verb.DECLARE_WINNER, lowest_bit(racing), 0, 0)
     if race.winner != NOBODY or racing == 0:
         return NOBODY
     notes.is_extra_turn = owed & racing != 0
@@ -89,7 +89,7 @@ def _next_seat(race: Any) -> int:
 
 @kernel
 def _is_owed_a_turn(race: Any) -> bool:
-    notes, owed = steward_of(race).notes, False
+    notes, owed = hooks_of(race).notes, False
     for seat in range(race.players * notes.is_reordered):
         owed |= notes.extra_turns[seat] > 0 and not race.out_cars >> seat & 1
     return owed
@@ -98,7 +98,7 @@ def _is_owed_a_turn(race: Any) -> bool:
 @variant_only
 def next_seat(race: Any) -> int:
     """Or NOBODY, once the game is over."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _is_owed_a_turn(race):
         _next_round(race)
     if rarely(notes.is_reordered | (race.out_cars != 0) | (race.winner != NOBODY)):

@@ -1,20 +1,20 @@
 """A move under house rules. It has the steps of driving.py, and pauses between them for the rules to be heard."""
 
 from sim.engine.referee import NOBODY
-from sim.engine.steward.cells import is_marked
-from sim.engine.steward.moments import begin, consult, is_heard, settle
-from sim.engine.steward_state import When
 from sim.games.formula_c.driving import drive, sets_off, steer
 from sim.games.formula_c.moments import has_landed
 from sim.games.formula_c.moves import cart_in_reach, steps_to_win, toggle_cart
 from sim.games.formula_c.state import Cart, Race, State, heading_of, square_of
+from sim.house_rules.hooks.cells import is_marked
+from sim.house_rules.hooks.moments import begin, consult, is_heard, settle
+from sim.house_rules.hooks.state import When
 from sim.jit.kernels import kernel, subroutine, variant_only
 
 
 @subroutine
 def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
     """With the cart set down on the board meanwhile. Return what the rules make of the number."""
-    race, cart, notes = state.race, state.race.carts[state.race.me], state.referee.steward.notes
+    race, cart, notes = state.view, state.view.carts[state.view.me], state.hooks.notes
     steps_before, race.steps_left[race.me] = race.steps_left[race.me], steps_to_win(race, cart)
     pose = cart.pose
     toggle_cart(race, race.me)
@@ -37,12 +37,12 @@ def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
 
 @kernel
 def _heard(state: State, when: int, dv: int, number: int, origin: int) -> int:
-    return _pause(state, when, dv, number, origin) if is_heard(state.race, when) else number
+    return _pause(state, when, dv, number, origin) if is_heard(state.view, when) else number
 
 
 @kernel
 def _goes_on(state: State) -> bool:
-    race, notes = state.race, state.referee.steward.notes
+    race, notes = state.view, state.hooks.notes
     if notes.delivered < notes.pending:
         _pause(state, NOBODY, 0, 0, 0)
     return not (notes.is_stopped or race.winner != NOBODY or race.target != NOBODY or race.out_cars >> race.me & 1)
@@ -51,24 +51,24 @@ def _goes_on(state: State) -> bool:
 @kernel
 def _squares_to_symbol(state: State, cart: Cart, squares: int) -> int:
     """Or more than `squares`, if there is none on the way."""
-    at = state.race.track.poses[cart.pose]
-    if is_heard(state.race, When.SPACE_ENTERED):
+    at = state.view.track.poses[cart.pose]
+    if is_heard(state.view, When.SPACE_ENTERED):
         for driven in range(1, min(squares, at.room) + 1):
-            if is_marked(state.referee.steward, square_of(cart.pose + driven * at.stride)):
+            if is_marked(state.hooks, square_of(cart.pose + driven * at.stride)):
                 return driven
     return squares + 1
 
 
 @kernel
 def _drives(state: State, cart: Cart, dv: int) -> bool:
-    race, start, total = state.race, cart.pose, 0
+    race, start, total = state.view, cart.pose, 0
     squares = _heard(state, When.DV_BEGINS, dv, race.squares, start)
     if not _goes_on(state):
         return False
     race.dvs_left -= 1
     while True:
         before, most = cart.pose, _squares_to_symbol(state, cart, squares)
-        state.referee.steward.notes.squares_to_symbol = most
+        state.hooks.notes.squares_to_symbol = most
         driven, lost, is_cut_short, goes_on = drive(state, cart, squares)
         total, squares = total + driven, 0 if lost or (is_cut_short and goes_on) else squares - driven
         if driven == most:
@@ -85,13 +85,13 @@ def _drives(state: State, cart: Cart, dv: int) -> bool:
 def _steers(state: State, cart: Cart) -> bool:
     before = cart.pose
     steer(state, cart)
-    has_landed(state.race, state.race.me, before)
+    has_landed(state.view, state.view.me, before)
     return _goes_on(state)
 
 
 @variant_only
-def stewarded_move(state: State, cart: Cart) -> None:
-    race, dv = state.race, 0
+def hooked_move(state: State, cart: Cart) -> None:
+    race, dv = state.view, 0
     if race.dvs_left <= 0 or not _goes_on(state) or not sets_off(state, cart):
         return
     is_driving = race.steers_due == 0

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.engine.referee import FAR, NOBODY, tell
-from sim.engine.steward.cells import referee_of, steward_of
-from sim.engine.steward.endings import check_winners
-from sim.engine.steward_state import (
+from sim.house_rules.hooks.cells import hooks_of, referee_of
+from sim.house_rules.hooks.endings import check_winners
+from sim.house_rules.hooks.state import (
     FIRST_DECISION,
     MAX_DEPTH,
     MAX_PENDING,
+    Hooks,
     Now,
-    Power,
     Refusal,
     RuleEvent,
-    Steward,
     Target,
+    Verb,
     When,
 )
 from sim.jit.bits import call_strategy, either, lowest_bit, rarely
@@ -32,65 +32,65 @@ def has_rules(race: Any) -> bool:
 
 @kernel
 def is_heard(race: Any, when: int) -> bool:
-    return steward_of(race).listeners[when] != 0
+    return hooks_of(race).listeners[when] != 0
 
 
 @kernel
-def use_power(race: Any, power: int, a: int, b: int, c: int) -> int:
+def call_verb(race: Any, verb: int, a: int, b: int, c: int) -> int:
     """By address, so that a rule compiles without the game's own code."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     notes.arguments[0], notes.arguments[1], notes.arguments[2] = a, b, c
-    call_strategy(steward_of(race).powers, address_of(race), int(power), 0)
+    call_strategy(hooks_of(race).verb_handler, address_of(race), int(verb), 0)
     return notes.result
 
 
 @subroutine
-def _refuse_to_go_on(steward: Steward) -> None:
-    steward.notes.rule, steward.notes.line = steward.notes.last_rule, steward.notes.last_line
+def _refuse_to_go_on(hooks: Hooks) -> None:
+    hooks.notes.rule, hooks.notes.line = hooks.notes.last_rule, hooks.notes.last_line
     raise RuntimeError("it keeps setting off itself or another rule, so that the turn would never end")
 
 
 @kernel
 def note_range(race: Any, number: float, low: int, high: int) -> None:
     """For the message of the error that is about to be raised."""
-    evidence = steward_of(race).evidence
+    evidence = hooks_of(race).evidence
     evidence.refusal, evidence.number, evidence.low, evidence.high = Refusal.OUT_OF_RANGE, number, low, high
 
 
 @kernel
 def count_deed(race: Any) -> None:
     """The running rule has come into play."""
-    steward = steward_of(race)
-    notes, rule = steward.notes, steward.notes.rule - 1
+    hooks = hooks_of(race)
+    notes, rule = hooks.notes, hooks.notes.rule - 1
     notes.last_rule, notes.last_line, notes.deeds = notes.rule, notes.line, notes.deeds + 1
     notes.turns_acted[rule] += notes.last_turn_acted[rule] != race.turn + 1
     notes.last_turn_acted[rule] = race.turn + 1
     if rarely(notes.deeds > _MOST_DEEDS):
-        _refuse_to_go_on(steward)
+        _refuse_to_go_on(hooks)
 
 
 @kernel
-def _fill(steward: Steward, now: Now, when: int, car: int) -> Now:
-    copy(now, steward.blank)
-    now.when, now.car, now.round, now.by_rule = when, car, steward.notes.round, steward.notes.depth > 0
+def _fill(hooks: Hooks, now: Now, when: int, car: int) -> Now:
+    copy(now, hooks.blank)
+    now.when, now.car, now.round, now.by_rule = when, car, hooks.notes.round, hooks.notes.depth > 0
     return now
 
 
 @kernel
 def begin(race: Any, when: int, car: int) -> Now:
     """A moment, for the caller to add to and then `consult` on."""
-    steward = steward_of(race)
-    return _fill(steward, steward.moments[steward.notes.depth], when, car)
+    hooks = hooks_of(race)
+    return _fill(hooks, hooks.moments[hooks.notes.depth], when, car)
 
 
 @kernel
 def later(race: Any, when: int, car: int) -> Now:
     """A moment that the rules hear of at the next `settle`, when it is safe for them to change things."""
-    steward = steward_of(race)
-    notes = steward.notes
+    hooks = hooks_of(race)
+    notes = hooks.notes
     if rarely(notes.pending - notes.delivered == MAX_PENDING - 1):
-        _refuse_to_go_on(steward)
-    now = _fill(steward, steward.later[notes.pending & (MAX_PENDING - 1)], when, car)
+        _refuse_to_go_on(hooks)
+    now = _fill(hooks, hooks.later[notes.pending & (MAX_PENDING - 1)], when, car)
     notes.pending += is_heard(race, when)
     return now
 
@@ -98,15 +98,15 @@ def later(race: Any, when: int, car: int) -> Now:
 @kernel
 def note_arrival(race: Any, now: Now, origin: int, space: int) -> None:
     """Rules that have yet to hear of it do not, once the car has moved on."""
-    now.origin, now.space, now._moves = origin, space, steward_of(race).notes.moves[now.car]
+    now.origin, now.space, now._moves = origin, space, hooks_of(race).notes.moves[now.car]
 
 
 @kernel
 def _call_each(race: Any, now: Now, rules: int) -> None:
-    steward = steward_of(race)
-    notes = steward.notes
+    hooks = hooks_of(race)
+    notes = hooks.notes
     if rarely(notes.depth == MAX_DEPTH - 1):
-        _refuse_to_go_on(steward)
+        _refuse_to_go_on(hooks)
     outer_rule, outer_line = notes.rule, notes.line
     notes.offers *= notes.depth > 0
     notes.depth += 1
@@ -115,21 +115,21 @@ def _call_each(race: Any, now: Now, rules: int) -> None:
             break
         rule, rules = lowest_bit(rules), rules & (rules - 1)
         notes.rule, now._has_acted, now._has_spoken = rule + 1, False, False
-        call_strategy(steward.code[rule], address_of(race), address_of(now), address_of(steward.params[rule]))
+        call_strategy(hooks.code[rule], address_of(race), address_of(now), address_of(hooks.params[rule]))
     notes.rule, notes.line, notes.depth = outer_rule, outer_line, notes.depth - 1
 
 
 @subroutine
 def _call_rules(race: Any, now: Now, rules: int) -> None:
     _call_each(race, now, rules)
-    if rarely(steward_of(race).notes.named_winner != 0):
+    if rarely(hooks_of(race).notes.named_winner != 0):
         check_winners(race, now, rules)
 
 
 @kernel
 def consult(race: Any, now: Now) -> None:
     if is_heard(race, now.when):
-        _call_rules(race, now, steward_of(race).listeners[now.when])
+        _call_rules(race, now, hooks_of(race).listeners[now.when])
 
 
 @kernel
@@ -149,20 +149,20 @@ def changed(race: Any, now: Now, number: int) -> int:
 
 @subroutine
 def _deliver(race: Any) -> None:
-    steward = steward_of(race)
-    notes, now = steward.notes, steward.moments[0]
+    hooks = hooks_of(race)
+    notes, now = hooks.notes, hooks.moments[0]
     while notes.delivered < notes.pending:
-        copy(now, steward.later[notes.delivered & (MAX_PENDING - 1)])
+        copy(now, hooks.later[notes.delivered & (MAX_PENDING - 1)])
         notes.delivered += 1
         consult(race, now)
         if now.when == When.FINISH and not now._is_cancelled and race.winner == NOBODY:
-            use_power(race, Power.DECLARE_WINNER, now.car, 0, 0)
+            call_verb(race, Verb.DECLARE_WINNER, now.car, 0, 0)
 
 
 @variant_only
 def settle(race: Any) -> bool:
     """Tell the rules of what has happened. Return whether that ends the turn. Within a rule, it waits for its end."""
-    notes = steward_of(race).notes
+    notes = hooks_of(race).notes
     if notes.delivered < notes.pending and notes.depth == 0:
         _deliver(race)
     return race.winner != NOBODY or race.out_cars >> race.me & 1 != 0
@@ -172,7 +172,7 @@ def settle(race: Any) -> bool:
 def happens(race: Any, when: int, car: int) -> None:
     """A moment at which the game is at rest."""
     if is_heard(race, when):
-        notes = steward_of(race).notes
+        notes = hooks_of(race).notes
         notes.is_between_turns = when != When.TURN_ENDS
         consult(race, begin(race, when, car))
         settle(race)
@@ -198,18 +198,18 @@ def option_filter(
 
     @subroutine
     def put_before_rules(state: Any, count: int, rules: int) -> int:
-        race, steward, kept = state.race, state.referee.steward, 0
+        race, hooks, kept = state.view, state.hooks, 0
         now = begin(race, When.OPTION, race.me)
         for index in range(count):
             now.number, now._may_cancel, now._is_cancelled, now._worth = kept + count - index, True, False, 0.0
             describe(state, now, race.options[index])
             if rules:
                 _call_each(race, now, rules)
-            race.options[kept], steward.worths[kept] = race.options[index], now._worth
+            race.options[kept], hooks.worths[kept] = race.options[index], now._worth
             race.has_worths |= now._worth != 0
             kept += not now._is_cancelled
         if kept == 0:
-            steward.notes.rule, steward.notes.line = steward.notes.last_rule, steward.notes.last_line
+            hooks.notes.rule, hooks.notes.line = hooks.notes.last_rule, hooks.notes.last_line
             raise ValueError(
                 "it struck out every option. Spare the last (now.number is 1), or keep a card from a car at When.TARGET"
             )
@@ -217,13 +217,11 @@ def option_filter(
 
     @variant_only
     def struck_out(state: Any, decision: int, count: int) -> int:
-        race, steward = state.race, state.referee.steward
-        rules = steward.listeners[FIRST_DECISION + decision]
+        race, hooks = state.view, state.hooks
+        rules = hooks.listeners[FIRST_DECISION + decision]
         race.has_worths, race.decision = False, decision
         return (
-            put_before_rules(state, count, rules)
-            if rules != 0 or (steward.has_worths and has_worth(state, count))
-            else 0
+            put_before_rules(state, count, rules) if rules != 0 or (hooks.has_worths and has_worth(state, count)) else 0
         )
 
     return struck_out

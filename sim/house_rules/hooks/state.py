@@ -1,4 +1,4 @@
-"""The steward's records. A game with no house rule never reads them."""
+"""The hooks' records. A game with no house rule never reads them."""
 
 from enum import IntEnum
 
@@ -10,7 +10,7 @@ from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, Array, buffer
 MAX_NAMES, MAX_OFFERS, MAX_PENDING, MAX_DEPTH = 32, 256, 128, 8
 MAX_COUNT = 30_000
 QUESTION = MAX_DECISIONS - 1  # the decision at which a house rule asks
-FIRST_DECISION = 32  # in Steward.listeners, after the moments
+FIRST_DECISION = 32  # in Hooks.listeners, after the moments
 
 # Where a card can lie. The last two are followed by one place a seat. A counter has a number for each seat and TABLE.
 TABLE, PILE, DISCARDS, HAND, IN_PLAY, PLACES = 8, 9, 10, 16, 24, 32
@@ -85,8 +85,8 @@ class RuleEvent(IntEnum):
     CHANGED = 109  # the number as it is now
 
 
-class Power(IntEnum):
-    """What a game does for the verbs of house rules; see powers.py."""
+class Verb(IntEnum):
+    """What a game does for the verbs of house rules; see handlers.py."""
 
     ASK = 0
     DECLARE_WINNER = 1
@@ -202,10 +202,10 @@ class Evidence:
 
 
 @record
-class Steward:
+class Hooks:
     notes: Notes = field(Notes)
     listeners: Array = field(INT, FIRST_DECISION + MAX_DECISIONS)  # moment or decision -> a bit for each rule
-    powers: int = field(LONG)  # the address of the game's
+    verb_handler: int = field(LONG)  # the address of the game's
     rule_count: int = field(INT)
     code: Array = field(LONG, MAX_HOUSE_RULES)
     rule_codes: Array = field(LONG, MAX_HOUSE_RULES)  # of their names

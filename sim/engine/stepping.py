@@ -1,6 +1,6 @@
 """Stop a game at any decision, and go on from there, with no help from its rules.
 
-A position is a copy of the state as the turn began, and what has happened since. The director puts the copy back, and
+A position is a copy of the state as the turn began, and what has happened since. The control puts the copy back, and
 then stands in for the players and feeds that turn's choices to the rules again. Where they run out it pauses the game,
 or lets the strategies play on.
 """
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from sim.engine.loop import start_thinking
 from sim.engine.players import Player
 from sim.engine.referee import TURN_BEGINS, untold
-from sim.engine.steward.cells import open_dice
-from sim.engine.steward.moments import use_power
-from sim.engine.steward_state import PILE, Power, RuleEvent
+from sim.house_rules.hooks.cells import open_dice
+from sim.house_rules.hooks.moments import call_verb
+from sim.house_rules.hooks.state import PILE, RuleEvent, Verb
 from sim.jit.bits import call_strategy, call_watcher, either
 from sim.jit.kernels import kernel
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, copy_bytes, field, record, record_at
@@ -25,14 +25,14 @@ MOST_CHOICES = 1 << 16  # in one turn
 
 
 @record
-class Director:
-    stand_in: Player = field(Player)  # first, so that its code finds the director
+class StepControl:
+    stand_in: Player = field(Player)  # first, so that its code finds the control
     state_at: int = field(LONG)
     spans: Array = buffer(LONG)  # the offset and size of each stretch of the state that a copy holds
     start: Array = buffer(BYTE, scratch=True)  # the copy to go on from
     reached: Array = buffer(BYTE, scratch=True)  # a copy made as the latest turn began
     listener: int = field(LONG)  # a watcher in Python to pass the events on to, or 0
-    watcher: int = field(LONG)  # the director's own
+    watcher: int = field(LONG)  # the control's own
 
     # The script. A choice is an option's index, or if negative the luck with which hidden cards are dealt afresh.
     choices: Array = buffer(LONG, scratch=True)
@@ -68,17 +68,17 @@ class Chance(NamedTuple):
 
 
 @kernel
-def _copy_spans(director: Director, copy_at: int, into_state: bool) -> None:
-    for span in range(0, len(director.spans), 2):
-        inside, size = director.state_at + director.spans[span], director.spans[span + 1]
+def _copy_spans(control: StepControl, copy_at: int, into_state: bool) -> None:
+    for span in range(0, len(control.spans), 2):
+        inside, size = control.state_at + control.spans[span], control.spans[span + 1]
         copy_bytes(either(into_state, inside, copy_at), either(into_state, copy_at, inside), size)
         copy_at += size
 
 
 @kernel
-def _note_choice(director: Director, choice: int) -> int:
-    director.made[director.made_count] = choice
-    director.made_count = min(director.made_count + 1, MOST_CHOICES - 1)
+def _note_choice(control: StepControl, choice: int) -> int:
+    control.made[control.made_count] = choice
+    control.made_count = min(control.made_count + 1, MOST_CHOICES - 1)
     return choice
 
 
@@ -95,82 +95,80 @@ def entries(state_type: Any, chance: Chance) -> Entries:
     @kernel
     def deal_afresh(state: Any, viewer: int, luck: int) -> None:
         deal_cards_afresh(state, viewer, luck)
-        open_dice(state.referee.steward, luck)
+        open_dice(state.hooks, luck)
 
     @kernel
     def overrule_rule(state: Any, event: int, sides: int, wanted: int) -> int:
         """A rule's own roll or draw, if its die has the wanted number or the pile the wanted card."""
-        notes = state.referee.steward.notes
+        notes = state.hooks.notes
         if (
             wanted <= sides
             if event == RuleEvent.ROLLED
-            else use_power(state.race, Power.COUNT_CARDS, PILE, wanted, 0) > 0
+            else call_verb(state.view, Verb.COUNT_CARDS, PILE, wanted, 0) > 0
         ):
             notes.luck = wanted
         return notes.luck
 
     @kernel
-    def hand_over(state: Any, director: Director) -> None:
+    def hand_over(state: Any, control: StepControl) -> None:
         referee = state.referee
-        deal_afresh(state, director.viewer, director.fresh_luck)
+        deal_afresh(state, control.viewer, control.fresh_luck)
         for seat in range(referee.players):
             player = referee.by_lineup[referee.player_in[seat]]
-            start_thinking(player, director.fresh_luck, seat)
+            start_thinking(player, control.fresh_luck, seat)
             referee.player_at[seat] = address_of(player)
-        referee.watcher = either(director.listener != 0, referee.watcher, 0)
+        referee.watcher = either(control.listener != 0, referee.watcher, 0)
 
-    def rewind(state_address: int, director_address: int, luck: int) -> int:
-        director = record_at(Director, director_address)
-        _copy_spans(director, address_of(director.start), True)
-        director.choices_fed = director.luck_fed = director.events_heard = director.turns_begun = 0
-        director.is_paused, director.fresh_luck = False, luck
-        record_at(state_type, state_address).referee.watcher = director.watcher
+    def rewind(state_address: int, control_address: int, luck: int) -> int:
+        control = record_at(StepControl, control_address)
+        _copy_spans(control, address_of(control.start), True)
+        control.choices_fed = control.luck_fed = control.events_heard = control.turns_begun = 0
+        control.is_paused, control.fresh_luck = False, luck
+        record_at(state_type, state_address).referee.watcher = control.watcher
         return 0
 
-    def watch(referee_address: int, director_address: int, told: int) -> int:
-        director = record_at(Director, director_address)
-        state = record_at(state_type, director.state_at)
+    def watch(referee_address: int, control_address: int, told: int) -> int:
+        control = record_at(StepControl, control_address)
+        state = record_at(state_type, control.state_at)
         event, a, b, c = untold(told)
         is_rules_luck = event == RuleEvent.ROLLED or event == RuleEvent.DREW
         if event == TURN_BEGINS:
-            director.turns_begun, director.made_count = director.turns_begun + 1, 0
-            if director.hand_over_at == NEVER:
-                _copy_spans(director, address_of(director.reached), False)
-            if director.hand_over_at == NEVER or director.turns_begun == 1:
+            control.turns_begun, control.made_count = control.turns_begun + 1, 0
+            if control.hand_over_at == NEVER:
+                _copy_spans(control, address_of(control.reached), False)
+            if control.hand_over_at == NEVER or control.turns_begun == 1:
                 for seat in range(state.referee.players):
-                    state.referee.player_at[seat] = director_address
-        elif (is_scripted(event) or is_rules_luck) and director.luck_fed < director.luck_count:
-            wanted, director.luck_fed = director.luck[director.luck_fed], director.luck_fed + 1
+                    state.referee.player_at[seat] = control_address
+        elif (is_scripted(event) or is_rules_luck) and control.luck_fed < control.luck_count:
+            wanted, control.luck_fed = control.luck[control.luck_fed], control.luck_fed + 1
             if wanted != ANY:
                 a = overrule_rule(state, event, b, wanted) if is_rules_luck else overrule(state, event, a, wanted)
-        if director.listener:
-            call_watcher(director.listener, event, a, b, c)
-        director.events_heard += 1
-        if director.events_heard == director.hand_over_at:
-            hand_over(state, director)
+        if control.listener:
+            call_watcher(control.listener, event, a, b, c)
+        control.events_heard += 1
+        if control.events_heard == control.hand_over_at:
+            hand_over(state, control)
         return 0
 
-    def choose(race_address: int, director_address: int, count: int) -> int:
-        director = record_at(Director, director_address)
-        state = record_at(state_type, director.state_at)
-        race, referee = state.race, state.referee
-        race.option_count = count
-        while director.choices_fed < director.choice_count and director.choices[director.choices_fed] < 0:
-            deal_afresh(state, race.me, _note_choice(director, director.choices[director.choices_fed]))
-            director.choices_fed += 1
-        if director.hand_over_at == AT_THE_DECISION and director.choices_fed == director.own_choices:
-            hand_over(state, director)
-        if director.choices_fed < director.choice_count and director.scripted_seats >> race.me & 1:
-            director.choices_fed += 1
-            if director.choices[director.choices_fed - 1] >= count:  # The engine trusts the index.
+    def choose(view_address: int, control_address: int, count: int) -> int:
+        control = record_at(StepControl, control_address)
+        state = record_at(state_type, control.state_at)
+        view, referee = state.view, state.referee
+        view.option_count = count
+        while control.choices_fed < control.choice_count and control.choices[control.choices_fed] < 0:
+            deal_afresh(state, view.me, _note_choice(control, control.choices[control.choices_fed]))
+            control.choices_fed += 1
+        if control.hand_over_at == AT_THE_DECISION and control.choices_fed == control.own_choices:
+            hand_over(state, control)
+        if control.choices_fed < control.choice_count and control.scripted_seats >> view.me & 1:
+            control.choices_fed += 1
+            if control.choices[control.choices_fed - 1] >= count:  # The engine trusts the index.
                 raise IndexError("a stored choice is not on offer")
-            return _note_choice(director, director.choices[director.choices_fed - 1])
-        if director.pausing_seats >> race.me & 1 or referee.outcome.decisions == director.pause_at:
-            director.is_paused = True
+            return _note_choice(control, control.choices[control.choices_fed - 1])
+        if control.pausing_seats >> view.me & 1 or referee.outcome.decisions == control.pause_at:
+            control.is_paused = True
             raise InterruptedError
-        player = referee.by_lineup[referee.player_in[race.me]]
-        return _note_choice(
-            director, call_strategy(player.code[race.decision], race_address, address_of(player), count)
-        )
+        player = referee.by_lineup[referee.player_in[view.me]]
+        return _note_choice(control, call_strategy(player.code[view.decision], view_address, address_of(player), count))
 
     return Entries(rewind, watch, choose)

@@ -1,4 +1,4 @@
-"""A turn so far in a replay's words: from a moment to the words, and from the words to a moment."""
+"""A turn so far in a replay's words: from a snapshot to the words, and from the words to a snapshot."""
 
 import re
 from collections import deque
@@ -7,14 +7,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from sim.common.errors import quoted
-from sim.engine.director import ANY, AT_THE_DECISION
-from sim.engine.pieces import plain_words
 from sim.engine.referee import CHOSE, TURN_BEGINS
 from sim.engine.schema import RulesProblem
-from sim.engine.steward.wording import Answer
-from sim.engine.steward_state import RuleEvent
+from sim.engine.stepping import ANY, AT_THE_DECISION
+from sim.games.racing.pieces import plain_words
 from sim.games.registry import narrator_of, pieces_of
-from sim.positions.stage import Moment, Stage
+from sim.house_rules.hooks.state import RuleEvent
+from sim.house_rules.wording import Answer
+from sim.positions.stepper import Snapshot, Stepper
 
 _MOST_SHOWN = 24
 
@@ -26,26 +26,28 @@ class Heard(NamedTuple):
     cell: int  # of the acting seat's car, afterwards
 
 
-def hear(stage: Stage, moment: Moment, *more: int) -> tuple[list[Heard], Moment]:
-    """Every event from the start of the moment's turn to the next pause, and the moment there."""
-    narrator, heard = narrator_of(stage.rules, stage.state), []
+def hear(stepper: Stepper, snapshot: Snapshot, *more: int) -> tuple[list[Heard], Snapshot]:
+    """Every event from the start of the snapshot's turn to the next pause, and the snapshot there."""
+    narrator, heard = narrator_of(stepper.rules, stepper.state), []
 
     def listen(event: int, a: int, b: int, c: int) -> None:
         said = len(narrator.clauses)
         if event >= 0:
             narrator.on_event(event, a, b, c)
         deed = narrator.deed(narrator.options()[a]) if event == CHOSE else ""
-        heard.append(Heard(event, narrator.clauses[said:], deed, narrator.car(stage.race.me)["cell"]))
+        heard.append(Heard(event, narrator.clauses[said:], deed, narrator.car(stepper.view.me)["cell"]))
 
-    with stage.watched_by(listen):
-        reached = stage.go_on(moment, *more)
+    with stepper.watched_by(listen):
+        reached = stepper.go_on(snapshot, *more)
     return heard, reached
 
 
-def words_for(stage: Stage, moment: Moment) -> list[str]:
-    """The draws, rolls and choices of the moment's turn, as `so_far` takes them."""
-    luck_events = pieces_of(stage.rules, stage.state).luck_events
-    told = (each.deed or each.clauses[0] for each in hear(stage, moment)[0] if each.deed or each.event in luck_events)
+def words_for(stepper: Stepper, snapshot: Snapshot) -> list[str]:
+    """The draws, rolls and choices of the snapshot's turn, as `so_far` takes them."""
+    luck_events = pieces_of(stepper.rules, stepper.state).luck_events
+    told = (
+        each.deed or each.clauses[0] for each in hear(stepper, snapshot)[0] if each.deed or each.event in luck_events
+    )
     return list(told)
 
 
@@ -62,10 +64,13 @@ def items_of(so_far: Sequence[str], seat: int) -> list[str]:
 class Follower:
     """Finds the choices and the luck that make a turn go as some words tell it."""
 
-    def __init__(self, stage: Stage, start: Moment, items: Sequence[str], unknown_hands: Container[int]) -> None:
-        self._stage, self._left, self._unknown = stage, deque(items), unknown_hands
-        self._narrator, self._pieces = narrator_of(stage.rules, stage.state), pieces_of(stage.rules, stage.state)
-        self._moment, self._seat, self._is_begun = start, stage.race.me, bool(items)
+    def __init__(self, stepper: Stepper, start: Snapshot, items: Sequence[str], unknown_hands: Container[int]) -> None:
+        self._stepper, self._left, self._unknown = stepper, deque(items), unknown_hands
+        self._narrator, self._pieces = (
+            narrator_of(stepper.rules, stepper.state),
+            pieces_of(stepper.rules, stepper.state),
+        )
+        self._snapshot, self._seat, self._is_begun = start, stepper.view.me, bool(items)
         self._events_read = 0
         self._has_passed_a_move = False  # Later choices rest on a guess, so a refusal does not list them.
         self._passed_over: list[str] = []  # what could have been said since the last item
@@ -120,9 +125,9 @@ class Follower:
                 if self._left:
                     raise self._refusal("" if self._passed_over else "The turn is over by then.")
             if event in self._pieces.luck_events:
-                if luck_read == len(self._moment.luck):
+                if luck_read == len(self._snapshot.luck):
                     return index
-                if (wanted := self._moment.luck[luck_read]) != ANY:
+                if (wanted := self._snapshot.luck[luck_read]) != ANY:
                     if self._pieces.luck_in(self._plain(clauses[0]), event) != wanted:
                         is_roll = event == RuleEvent.ROLLED
                         raise self._refusal(
@@ -139,7 +144,7 @@ class Follower:
         """The option whose consequences the next items tell, as in "car 2 goes off the track"."""
         fits = {}
         for option in set(range(len(deeds))) - {idle}:
-            after = hear(self._stage, self._moment, option)[0][self._events_read :]
+            after = hear(self._stepper, self._snapshot, option)[0][self._events_read :]
             certain = takewhile(lambda each: each.event not in (TURN_BEGINS, *self._pieces.luck_events), after)
             clauses = [self._plain(clause) for each in certain for clause in each.clauses]
             told = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(clauses, self._left, strict=False))))
@@ -155,15 +160,17 @@ class Follower:
     def _choice(self) -> int:
         options = self._narrator.options()
         deeds, idle = [self._narrator.deed(each) for each in options], self._pieces.idle_option(options)
-        is_secret = self._stage.race.me in self._unknown and self._stage.race.decision in self._pieces.hand_decisions
+        is_secret = (
+            self._stepper.view.me in self._unknown and self._stepper.view.decision in self._pieces.hand_decisions
+        )
         self._echo = ""
         for index, (deed, option) in enumerate(zip(deeds, options, strict=True)):
             if self._left[0] in map(
-                self._plain, (deed, f"seat {self._stage.race.me + 1} {deed}", self._narrator.option(option)[0])
+                self._plain, (deed, f"seat {self._stepper.view.me + 1} {deed}", self._narrator.option(option)[0])
             ):
                 self._take_item()
                 self._echo = self._plain(
-                    f"seat {self._stage.race.me + 1} {deed}" if isinstance(option, Answer) else deed
+                    f"seat {self._stepper.view.me + 1} {deed}" if isinstance(option, Answer) else deed
                 )
                 return index
         chosen = self._told_by_outcome(deeds, idle)
@@ -174,26 +181,28 @@ class Follower:
             raise self._refusal("")
         return (idle or 0) if chosen is None else chosen
 
-    def follow(self) -> tuple[Moment, int]:
-        """The moment, and the number of its events that come before luck does, or AT_THE_DECISION."""
-        race = self._stage.race
+    def follow(self) -> tuple[Snapshot, int]:
+        """The snapshot, and the number of its events that come before luck does, or AT_THE_DECISION."""
+        view = self._stepper.view
         while True:
-            heard, _ = hear(self._stage, self._moment)
+            heard, _ = hear(self._stepper, self._snapshot)
             if (lucky := self._read_events(heard)) is not None:
                 if not self._left:
-                    return self._moment, lucky
-                self._moment = self._moment._replace(luck=(*self._moment.luck, self._luck_for(heard[lucky].event)))
+                    return self._snapshot, lucky
+                self._snapshot = self._snapshot._replace(
+                    luck=(*self._snapshot.luck, self._luck_for(heard[lucky].event))
+                )
                 continue
-            if not self._stage.director.is_paused:
+            if not self._stepper.control.is_paused:
                 if self._left:
                     raise self._refusal("The game is over by then.")
-                return self._moment, AT_THE_DECISION
+                return self._snapshot, AT_THE_DECISION
             if self._left:
                 choice = self._choice()
-            elif race.me not in self._unknown or race.decision not in self._pieces.hand_decisions:
-                return self._moment, AT_THE_DECISION
+            elif view.me not in self._unknown or view.decision not in self._pieces.hand_decisions:
+                return self._snapshot, AT_THE_DECISION
             elif self._is_begun:  # Nothing was seen to come of a hand that is not known.
                 choice = 0
             else:
-                return self._moment, len(heard)
-            self._moment = self._moment._replace(choices=(*self._moment.choices, choice))
+                return self._snapshot, len(heard)
+            self._snapshot = self._snapshot._replace(choices=(*self._snapshot.choices, choice))

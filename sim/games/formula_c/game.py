@@ -13,10 +13,10 @@ from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.formula_c.other_maps import other_map
-from sim.games.formula_c.powers import POWERS
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import HEADINGS, SQUARES, Decision, Race, State, option_at, unpack
 from sim.games.formula_c.turns import deal, play_game
+from sim.games.formula_c.verb_handlers import VERB_HANDLER
 
 
 def _attacks_won(columns: Columns, players: int) -> tuple[np.ndarray, np.ndarray]:
@@ -48,8 +48,8 @@ GAME = Game(
     ),
     build_state=build_state,
     engine=engine(State, deal, play_game),
-    stewarded_engine=engine(State, deal, play_game, with_steward=True),
-    powers=POWERS,
+    engine_with_hooks=engine(State, deal, play_game, with_hooks=True),
+    verb_handler=VERB_HANDLER,
     moments=frozenset(MOMENT_FIELDS),
     moment_fields=MOMENT_FIELDS,
     option_fields=OPTION_FIELDS,

@@ -1,4 +1,4 @@
-"""What the steward keeps, as plain data: for a seat's view, and the [house] section of a position file."""
+"""What house rules keep, as plain data: for a seat's view, and the [house] section of a position file."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ from pydantic import BeforeValidator
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
 from sim.engine.schema import FLAG, Key, Rules, RulesProblem, Section, to_whole, whole
-from sim.engine.steward.cells import kept_at, open_dice, set_cell
-from sim.engine.steward_state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE
+from sim.house_rules.hooks.cells import kept_at, open_dice, set_cell
+from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE
 from sim.jit.records import fill
 
 _BY_SEAT = ("order", "extra_turns", "lost_turns")
@@ -35,7 +35,7 @@ def _to_hand(value: Any) -> list[str] | int:
 CardNames = Annotated[list[str], BeforeValidator(to_cards)]
 
 
-class House(Section):
+class HouseSection(Section):
     setting_up: Annotated[bool, FLAG] = False
     round: Annotated[int, whole(1, 10**6)] | None = None
     waiting: list[_Seat] | None = None  # the seats still to play in this round
@@ -53,28 +53,28 @@ class House(Section):
 
 class Keeping:
     def __init__(self, rules: Rules, state: Any, game: Any, space_in_words: Callable[[int], str]) -> None:
-        self._rules, self._race, self._steward = rules, state.race, state.referee.steward
+        self._rules, self._race, self._hooks = rules, state.view, state.hooks
         self._game, self._in_words, self._seats = game, space_in_words, range(rules.players)
         self._symbols = {name: symbol for symbol, name in rules.brought("symbols").items()}
         self._names = [*rules.counters, *self._symbols]
 
     def cards_at(self, place: int) -> list[str]:
-        first, kinds = kept_at(self._steward, place, 0), list(self._rules.cards)
-        counts = self._steward.cells[first : first + len(kinds)] if self._rules.has_steward else ()
+        first, kinds = kept_at(self._hooks, place, 0), list(self._rules.cards)
+        counts = self._hooks.cells[first : first + len(kinds)] if self._rules.has_hooks else ()
         return [name for name, count in zip(kinds, counts, strict=False) for _ in range(count)]
 
     def all_cards(self) -> list[str]:
         return [name for place in range(TABLE, PLACES) for name in self.cards_at(place)]
 
     def keep(self, place: int, card: int) -> None:
-        self._steward.cells[kept_at(self._steward, place, card)] += 1
+        self._hooks.cells[kept_at(self._hooks, place, card)] += 1
 
     def _numbers(self, name: str, count: int, cells: Any = None) -> list[int]:
-        first = self._steward.first_cell[self._names.index(name)]
-        return (cells or self._steward.cells)[first : first + count]
+        first = self._hooks.first_cell[self._names.index(name)]
+        return (cells or self._hooks.cells)[first : first + count]
 
     def _spaces_with(self, name: str, cells: Any = None) -> dict[int, int]:
-        return {space: n for space, n in enumerate(self._numbers(name, self._steward.spaces, cells)) if n}
+        return {space: n for space, n in enumerate(self._numbers(name, self._hooks.spaces, cells)) if n}
 
     def symbols(self) -> list[tuple[int, str]]:
         """Each space that has one, for drawing."""
@@ -90,7 +90,7 @@ class Keeping:
     def view(self, seat: int | None) -> dict[str, Any]:
         hands = [self.cards_at(HAND + each) for each in self._seats]
         seen = {
-            "round": self._steward.notes.round,
+            "round": self._hooks.notes.round,
             "out": self._seats_in(self._race.out_cars, 0),
             "counters": {name: self._counter(name) for name in self._rules.counters},
             "symbols": {
@@ -104,7 +104,7 @@ class Keeping:
             "in_play": [self.cards_at(IN_PLAY + each) for each in self._seats],
             "hand_sizes": [*map(len, hands)],
             "hand": None if seat is None else hands[seat],
-            "lost_turns": self._steward.notes.lost_turns[: self._rules.players],
+            "lost_turns": self._hooks.notes.lost_turns[: self._rules.players],
         }
 
     def observation(self, view: Mapping[str, Any], by_kind: Callable[[Any], list[int]]) -> list[float]:
@@ -122,7 +122,7 @@ class Keeping:
 
     def at_turn_start(self) -> dict[str, Any]:
         """The keys of [house] that say something."""
-        notes, view = self._steward.notes, self.view(None)
+        notes, view = self._hooks.notes, self.view(None)
         if not notes.is_set_up:
             return {"setting_up": True}
         keys = {
@@ -136,7 +136,7 @@ class Keeping:
             "symbols": {
                 name: list(spaces) if set(spaces.values()) <= {1} else spaces
                 for name, spaces in view["symbols"].items()
-                if self._spaces_with(name) != self._spaces_with(name, self._steward.fresh_cells)
+                if self._spaces_with(name) != self._spaces_with(name, self._hooks.fresh_cells)
             },
         }
         said = {key: value for key, value in keys.items() if value is True or any(value or ())}
@@ -154,16 +154,16 @@ class Keeping:
         )
         spaces = {numbered(self._in_words(space)): space for space in self._game.spaces(self._rules)}
         for space in spaces.values():
-            set_cell(self._steward, index, space, 0)
+            set_cell(self._hooks, index, space, 0)
         for text, count in given.items():
             if numbered(text) not in spaces:
                 example = self._in_words(next(iter(spaces.values())))
                 raise RulesProblem(
                     ("house", "symbols"), f'has {quoted(text)}, which is no space. Write as in "{example}".'
                 )
-            set_cell(self._steward, index, spaces[numbered(text)], count)
+            set_cell(self._hooks, index, spaces[numbered(text)], count)
 
-    def _check_seats(self, given: House, seat: int) -> None:
+    def _check_seats(self, given: HouseSection, seat: int) -> None:
         players = self._rules.players
         for key in ("waiting", "out"):
             if max(getattr(given, key) or [0]) > players:
@@ -181,11 +181,11 @@ class Keeping:
         if any(isinstance(hand, int) and hand for hand in given.hands[seat : seat + 1]):
             raise RulesProblem(("house", "hands"), f"must name the cards of seat {seat + 1}, whose turn it is.")
 
-    def arrange(self, given: House, luck: int, take: Callable[[list[str], Key], list[int]]) -> None:
+    def arrange(self, given: HouseSection, luck: int, take: Callable[[list[str], Key], list[int]]) -> None:
         """As the turn of `race.me` begins. `take` gives the kinds of some cards, from one whole deck."""
-        race, notes, players = self._race, self._steward.notes, self._rules.players
+        race, notes, players = self._race, self._hooks.notes, self._rules.players
         self._check_seats(given, race.me)
-        open_dice(self._steward, luck)
+        open_dice(self._hooks, luck)
         if given.setting_up:
             return
         waiting = range(race.me + 2, players + 1) if given.waiting is None else given.waiting
@@ -198,7 +198,7 @@ class Keeping:
         for name, numbers in given.counters.items():
             index = self._index_of(name, self._rules.counters, ("house", "counters"))
             for where, number in zip((*self._seats, TABLE), numbers, strict=False):
-                set_cell(self._steward, index, where, number)
+                set_cell(self._hooks, index, where, number)
         for name, spaces in given.symbols.items():
             self._set_symbols(name, spaces)
         for first, key, piles in (

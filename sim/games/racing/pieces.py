@@ -9,12 +9,12 @@ from pydantic import BeforeValidator
 
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_PLAYERS
-from sim.engine.director import ANY
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, Section, whole
-from sim.engine.steward.keeping import CardNames, House, Keeping
-from sim.engine.steward.wording import Answer
-from sim.engine.steward_state import HAND, RuleEvent
+from sim.engine.stepping import ANY
+from sim.house_rules.hooks.state import HAND, RuleEvent
+from sim.house_rules.keeping import CardNames, HouseSection, Keeping
+from sim.house_rules.wording import Answer
 
 FORMAT = 1
 
@@ -33,7 +33,7 @@ class Turn(Section):
     turn: Annotated[int, whole(1, 10**6)] = 1
     so_far: Annotated[list[str], BeforeValidator(_to_words)] = []  # noqa: RUF012
     discards: CardNames = []  # noqa: RUF012
-    house: House | None = None
+    house: HouseSection | None = None
 
 
 class Pieces:
@@ -48,7 +48,7 @@ class Pieces:
     move_decisions: ClassVar[frozenset[int]] = frozenset()  # those that add up to one move
 
     def __init__(self, rules: Rules, state: Any, keeping: Keeping) -> None:
-        self.rules, self.state, self.race, self.keeping = rules, state, state.race, keeping
+        self.rules, self.state, self.race, self.keeping = rules, state, state.view, keeping
         self.cards = list(rules.cards)
         self.luck_events = self.own_luck_events | {
             RuleEvent.ROLLED: 'a house rule\'s roll, as in "rolls 4"',
@@ -82,7 +82,7 @@ class Pieces:
 
     def option_data(self, option: Any) -> dict[str, Any]:
         if isinstance(option, Answer):
-            worth = self.state.referee.steward.worths[self.race.options[: self.race.option_count].index(option.number)]
+            worth = self.state.hooks.worths[self.race.options[: self.race.option_count].index(option.number)]
             return {"answer": None if option.number == NOBODY else option.number, "worth": worth}
         return self.own_option_data(option)
 
@@ -148,7 +148,7 @@ class Pieces:
         return kinds
 
     def whole_deck(self) -> Counter[int]:
-        """But for the cards that the steward keeps."""
+        """But for the cards that house rules keep."""
         kept = self.by_kind(self.keeping.all_cards())
         return Counter({kind: card.count - kept[kind] for kind, card in enumerate(self.rules.cards.values())})
 

@@ -1,4 +1,4 @@
-"""A state and a director, on which positions are played."""
+"""A state and a control, on which positions are played."""
 
 import ctypes
 import functools
@@ -10,19 +10,19 @@ import numpy as np
 
 from sim.common.errors import ReplayMismatch
 from sim.common.limits import MAX_PLAYERS
-from sim.engine.director import MOST_CHOICES, NEVER, Director, entries
 from sim.engine.loop import Schedule
 from sim.engine.players import MAX_DECISIONS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
+from sim.engine.stepping import MOST_CHOICES, NEVER, StepControl, entries
 from sim.games.registry import game_named
+from sim.house_rules.compiling import rule_at_fault
 from sim.jit.bits import call_strategy
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import Layout, address_of, fill, int_at
 from sim.matches.engines import engine_of
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator, Watcher, cells_of, listening, state_for
-from sim.matches.stewarding import rule_at_fault
 
 EVERYONE = (1 << MAX_PLAYERS) - 1
 # Working space, and of the referee all that belongs to the players and watchers and not to the game.
@@ -30,18 +30,18 @@ _NOT_COPIED = {"options", "search", "preview", "aim", "referee"}
 _COPIED_OF_REFEREE = {"outcome", "standings"}
 
 
-class Moment(NamedTuple):
-    """A moment in a game. It holds no addresses, so any stage with its rules can go on from it."""
+class Snapshot(NamedTuple):
+    """A snapshot in a game. It holds no addresses, so any stepper with its rules can go on from it."""
 
     start: bytes  # the state as the turn began
-    choices: tuple[int, ...] = ()  # since then; see Director
+    choices: tuple[int, ...] = ()  # since then; see StepControl
     luck: tuple[int, ...] = ()
 
 
 def _spans(layout: Layout, at: int = 0, only: Container[str] | None = None) -> Iterator[tuple[int, int]]:
     ends = [each.offset for each in layout.fields[1:]] + [layout.size]
     for each, end in zip(layout.fields, ends, strict=True):
-        if isinstance(each.item, Layout) and each.name in ("race", "referee"):
+        if isinstance(each.item, Layout) and each.name in ("view", "referee"):
             yield from _spans(each.item, at + each.offset, _COPIED_OF_REFEREE if each.name == "referee" else None)
         elif each.held == "inline" and each.name not in _NOT_COPIED and (only is None or each.name in only):
             yield at + each.offset, end - each.offset
@@ -64,7 +64,7 @@ def _entries(game: str) -> list[Compiled]:
     return [compiled(each, "positions", is_strategy=True) for each in entries(described.state, described.chance)]
 
 
-class Stage:
+class Stepper:
     """For one thread at a time. Without a simulator there are no strategies, and every decision pauses the game."""
 
     def __init__(self, rules: Rules, simulator: Simulator | None = None) -> None:
@@ -73,24 +73,24 @@ class Stage:
         if not simulator:
             for player in state.referee.by_lineup:
                 player.opening_card = NOBODY
-        self.race, self.director = state.race, Director()
+        self.view, self.control = state.view, StepControl()
         rewind, watch, choose = _entries(rules.game)
-        kept = (state.referee.steward.notes, state.referee.steward.cells) if rules.has_steward else ()
+        kept = (state.hooks.notes, state.hooks.cells) if rules.has_hooks else ()
         self._spans = _copied(rules.game) + [
             (address_of(each) - address_of(state), ctypes.sizeof(each)) for each in kept
         ]
-        director, self._size = self.director, sum(size for _, size in self._spans)
-        director.state_at, director.spans = address_of(state), np.array(self._spans)
-        director.start, director.reached = np.zeros((2, self._size), np.uint8)
-        director.choices, director.made = np.zeros((2, MOST_CHOICES), np.int64)
-        director.luck, director.watcher = np.zeros(MOST_CHOICES, np.int32), watch.address
-        director.scripted_seats, director.pausing_seats, director.hand_over_at = EVERYONE, EVERYONE, NEVER
-        fill(director.stand_in.code, [choose.address] * MAX_DECISIONS)
-        state.referee.log = address_of(director)
+        control, self._size = self.control, sum(size for _, size in self._spans)
+        control.state_at, control.spans = address_of(state), np.array(self._spans)
+        control.start, control.reached = np.zeros((2, self._size), np.uint8)
+        control.choices, control.made = np.zeros((2, MOST_CHOICES), np.int64)
+        control.luck, control.watcher = np.zeros(MOST_CHOICES, np.int32), watch.address
+        control.scripted_seats, control.pausing_seats, control.hand_over_at = EVERYONE, EVERYONE, NEVER
+        fill(control.stand_in.code, [choose.address] * MAX_DECISIONS)
+        state.referee.log = address_of(control)
         # Looked up once, as a step from Python costs only a few such look-ups.
-        self._start, self._reached = director.start, director.reached
-        self._choices, self._made, self._luck = director.choices, director.made, director.luck
-        self._engine, self._rewind = engine_of(rules.game, rules.has_steward).call, rewind.address
+        self._start, self._reached = control.start, control.reached
+        self._choices, self._made, self._luck = control.choices, control.made, control.luck
+        self._engine, self._rewind = engine_of(rules.game, rules.has_hooks).call, rewind.address
         self._one_game, self._blank = self._going_on(0, range(1)), self.copy_state()
 
     def _going_on(self, seed: int, games: range) -> Schedule:
@@ -101,11 +101,11 @@ class Stage:
 
     def _play(self, schedule: Schedule) -> None:
         try:
-            self._engine(self.director.state_at, address_of(schedule))
+            self._engine(self.control.state_at, address_of(schedule))
         except Exception as error:
-            if self.director.is_paused:
+            if self.control.is_paused:
                 return
-            if self._simulator and self.director.choices_fed == self.director.choice_count:
+            if self._simulator and self.control.choices_fed == self.control.choice_count:
                 raise self._simulator.blame(self.state, error, schedule.game) from error
             if fault := rule_at_fault(self.state, self.rules, error, "this game"):
                 raise fault from error
@@ -113,27 +113,27 @@ class Stage:
 
     def _set_script(self, choices: Sequence[int], luck: Sequence[int]) -> None:
         if len(choices) > len(self._choices):
-            self.director.choices = np.zeros(2 * len(choices), np.int64)
-            self._choices = self.director.choices
+            self.control.choices = np.zeros(2 * len(choices), np.int64)
+            self._choices = self.control.choices
         self._choices[: len(choices)], self._luck[: len(luck)] = choices, luck
-        self.director.choice_count, self.director.luck_count = len(choices), len(luck)
+        self.control.choice_count, self.control.luck_count = len(choices), len(luck)
 
-    def _moment_reached(self, start: Moment | None) -> Moment:
-        made = tuple(self._made[: self.director.made_count])
-        if start and self.director.turns_begun == 1:
-            return Moment(start.start, made, start.luck)
-        return Moment(bytes(self._reached), made)
+    def _snapshot_reached(self, start: Snapshot | None) -> Snapshot:
+        made = tuple(self._made[: self.control.made_count])
+        if start and self.control.turns_begun == 1:
+            return Snapshot(start.start, made, start.luck)
+        return Snapshot(bytes(self._reached), made)
 
-    def _set_moment(self, moment: Moment, more: tuple[int, ...]) -> None:
-        ctypes.memmove(self._start, moment.start, self._size)
-        self._set_script(moment.choices + more, moment.luck)
+    def _set_snapshot(self, snapshot: Snapshot, more: tuple[int, ...]) -> None:
+        ctypes.memmove(self._start, snapshot.start, self._size)
+        self._set_script(snapshot.choices + more, snapshot.luck)
 
-    def go_on(self, moment: Moment, *more: int) -> Moment:
-        """Play up to the moment, take some more choices, and go on until the game pauses or ends."""
-        self._set_moment(moment, more)
+    def go_on(self, snapshot: Snapshot, *more: int) -> Snapshot:
+        """Play up to the snapshot, take some more choices, and go on until the game pauses or ends."""
+        self._set_snapshot(snapshot, more)
         self._one_game.game = 0
         self._play(self._one_game)
-        return self._moment_reached(moment)
+        return self._snapshot_reached(snapshot)
 
     def seat(self, setup: Setup, labels: Sequence[str]) -> None:
         """Without a simulator: who sits where in a stored game, for its row and for any card fixed into its deal."""
@@ -144,19 +144,19 @@ class Stage:
                 NOBODY if card is None else list(self.rules.cards).index(card),
             )
 
-    def deal(self, seed: int, block: int = 0, choices: Sequence[int] = ()) -> Moment:
+    def deal(self, seed: int, block: int = 0, choices: Sequence[int] = ()) -> Snapshot:
         """As `go_on`, from the deal of one of a seed's blocks."""
         schedule = self._going_on(seed, range(block, block + 1))
         schedule.play_on = False
         self.rewind(self._blank)  # A deal clears what a finished game leaves, but not what a paused one does.
         self._set_script(choices, ())
         self._play(schedule)
-        return self._moment_reached(None)
+        return self._snapshot_reached(None)
 
-    def roll_out(self, moment: Moment, option: int | None, seed: int, games: range) -> np.ndarray:
-        """The winner, from 1, and the last turn of each game. The director says when they are handed over."""
-        self._set_moment(moment, () if option is None else (option,))
-        self.director.own_choices = len(moment.choices)
+    def roll_out(self, snapshot: Snapshot, option: int | None, seed: int, games: range) -> np.ndarray:
+        """The winner, from 1, and the last turn of each game. The control says when they are handed over."""
+        self._set_snapshot(snapshot, () if option is None else (option,))
+        self.control.own_choices = len(snapshot.choices)
         schedule, cells = self._going_on(seed, games), cells_of(self.game, self.state)
         schedule.columns = np.array([cells["winner"], cells["turns"]]) - address_of(self.state)
         schedule.rows = rows = np.empty((2, len(games)), np.int32)
@@ -165,27 +165,27 @@ class Stage:
 
     def strategy_choice(self) -> int:
         """What the deciding seat's strategy would take, where the game has paused."""
-        race, referee = self.race, self.state.referee
-        player = referee.by_lineup[referee.player_in[race.me]]
-        return call_strategy(player.code[race.decision], address_of(race), address_of(player), race.option_count)
+        view, referee = self.view, self.state.referee
+        player = referee.by_lineup[referee.player_in[view.me]]
+        return call_strategy(player.code[view.decision], address_of(view), address_of(player), view.option_count)
 
     @contextmanager
     def watched_by(self, watcher: Watcher) -> Iterator[None]:
         with listening(watcher) as address:
-            self.director.listener = address
+            self.control.listener = address
             try:
                 yield
             finally:
-                self.director.listener = 0
+                self.control.listener = 0
 
-    def copy_state(self) -> Moment:
+    def copy_state(self) -> Snapshot:
         """Of a state that was set by hand as a turn begins."""
-        return Moment(b"".join(ctypes.string_at(address_of(self.state) + at, size) for at, size in self._spans))
+        return Snapshot(b"".join(ctypes.string_at(address_of(self.state) + at, size) for at, size in self._spans))
 
-    def rewind(self, moment: Moment) -> None:
-        """Set the state as the moment's turn began."""
-        self._set_moment(moment, ())
-        call_strategy(self._rewind, address_of(self.state), address_of(self.director), 0)
+    def rewind(self, snapshot: Snapshot) -> None:
+        """Set the state as the snapshot's turn began."""
+        self._set_snapshot(snapshot, ())
+        call_strategy(self._rewind, address_of(self.state), address_of(self.control), 0)
 
     def row(self) -> dict[str, int]:
         """Of a game that has ended."""

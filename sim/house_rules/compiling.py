@@ -1,4 +1,4 @@
-"""Compile the house rules in force, and hand them to a state's steward."""
+"""Compile the house rules in force, and hand them to a state's hooks."""
 
 import functools
 import linecache
@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 
 from sim.common.errors import InputError, ToolchainError, suggest
-from sim.engine.declaration import FaultyRule, declared_in
 from sim.engine.schema import HouseRule, Rules
-from sim.engine.steward.cells import KEPT_PLACES, set_cell
-from sim.engine.steward_state import (
+from sim.games.registry import game_named
+from sim.house_rules.catalogue import require_trusted_rules
+from sim.house_rules.checks import at_line
+from sim.house_rules.declaration import FaultyRule, declared_in
+from sim.house_rules.hooks.cells import KEPT_PLACES, set_cell
+from sim.house_rules.hooks.state import (
     FIRST_DECISION,
     HAND,
     MAX_DEPTH,
@@ -20,15 +23,12 @@ from sim.engine.steward_state import (
     MAX_PENDING,
     TABLE,
     Evidence,
+    Hooks,
     Notes,
     Now,
     Refusal,
-    Steward,
     When,
 )
-from sim.games.registry import game_named
-from sim.house_rules.catalogue import require_trusted_rules
-from sim.house_rules.checks import at_line
 from sim.house_rules.rewriting import AT_LINE, rewritten
 from sim.jit.bits import lowest_bit, name_code
 from sim.jit.compiler import Compiled, compiled
@@ -99,40 +99,40 @@ def compile_house_rules(rules: Rules) -> list[Compiled]:
 
 
 @functools.cache
-def _powers(game: str) -> Compiled:
-    return compiled(game_named(game).powers, "the verbs of house rules", is_strategy=True)
+def _verb_handler(game: str) -> Compiled:
+    return compiled(game_named(game).verb_handler, "the verbs of house rules", is_strategy=True)
 
 
-def _lay_out_cells(steward: Steward, rules: Rules) -> None:
+def _lay_out_cells(hooks: Hooks, rules: Rules) -> None:
     spaces, symbols, worth = game_named(rules.game).spaces(rules), rules.brought("symbols"), rules.brought("worth")
-    steward.kinds, steward.spaces = len(rules.cards), max(spaces) + 1
-    steward.kept_places = 1 << TABLE | (-1 << HAND) * (not game_named(rules.game).has_hands)
-    steward.is_space = np.isin(np.arange(game_named(rules.game).traffic_cells), list(spaces))
-    names, steward.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * steward.kinds + 1
-    steward.counters, steward.names = len(rules.counters), len(names)
-    sizes = [steward.spaces * bool(symbols), *[TABLE + 1] * steward.counters, *[steward.spaces] * len(symbols)]
-    *firsts, end = steward.first_marked + np.cumsum(sizes)
-    steward.spaces_marked = steward.spaces * bool(symbols)
-    fill(steward.first_cell, firsts)
-    fill(steward.name_codes, [*map(name_code, names)])
-    fill(steward.symbol_worth, [worth.get(name, 0) for name in names])
-    steward.has_worths, steward.cells = bool(worth), np.zeros(end, np.int16)
+    hooks.kinds, hooks.spaces = len(rules.cards), max(spaces) + 1
+    hooks.kept_places = 1 << TABLE | (-1 << HAND) * (not game_named(rules.game).has_hands)
+    hooks.is_space = np.isin(np.arange(game_named(rules.game).traffic_cells), list(spaces))
+    names, hooks.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * hooks.kinds + 1
+    hooks.counters, hooks.names = len(rules.counters), len(names)
+    sizes = [hooks.spaces * bool(symbols), *[TABLE + 1] * hooks.counters, *[hooks.spaces] * len(symbols)]
+    *firsts, end = hooks.first_marked + np.cumsum(sizes)
+    hooks.spaces_marked = hooks.spaces * bool(symbols)
+    fill(hooks.first_cell, firsts)
+    fill(hooks.name_codes, [*map(name_code, names)])
+    fill(hooks.symbol_worth, [worth.get(name, 0) for name in names])
+    hooks.has_worths, hooks.cells = bool(worth), np.zeros(end, np.int16)
     for space, symbol in spaces.items():
         if symbol in symbols:
-            set_cell(steward, names.index(symbols[symbol]), space, 1)
-    steward.fresh_cells = np.array(steward.cells)
+            set_cell(hooks, names.index(symbols[symbol]), space, 1)
+    hooks.fresh_cells = np.array(hooks.cells)
 
 
-def appoint_steward(state: Any, rules: Rules) -> None:
-    game, steward = game_named(rules.game), state.referee.steward
-    steward.rule_count = len(rules.in_force)
-    fill(steward.code, [each.address for each in compile_house_rules(rules)])
-    steward.powers = _powers(rules.game).address
+def install_hooks(state: Any, rules: Rules) -> None:
+    game, hooks = game_named(rules.game), state.hooks
+    hooks.rule_count = len(rules.in_force)
+    fill(hooks.code, [each.address for each in compile_house_rules(rules)])
+    hooks.verb_handler = _verb_handler(rules.game).address
     for index, (name, rule) in enumerate(rules.in_force.items()):
-        declared, params = rule.declared, _params_record(rule.source).from_address(address_of(steward.params[index]))
-        steward.rule_codes[index] = name_code(name)
+        declared, params = rule.declared, _params_record(rule.source).from_address(address_of(hooks.params[index]))
+        hooks.rule_codes[index] = name_code(name)
         if "declare_winner" in declared.calls:
-            steward.may_name_winner |= 1 << index
+            hooks.may_name_winner |= 1 << index
         for key, value in rule.values.items():
             setattr(params, key, name_code(value) if isinstance(value, str) else value)
         decisions = game.decisions.__members__ if When.OPTION.name in declared.moments else declared.decisions
@@ -140,15 +140,15 @@ def appoint_steward(state: Any, rules: Rules) -> None:
             *(When[name] for name in declared.moments),
             *(FIRST_DECISION + game.decisions[name] for name in decisions),
         ):
-            steward.listeners[heard] |= 1 << index
-    _lay_out_cells(steward, rules)
-    steward.checks_endings = not rules.is_stored
-    steward.saved_notes, steward.saved_cells = many(Notes, 1), np.array(steward.cells)
+            hooks.listeners[heard] |= 1 << index
+    _lay_out_cells(hooks, rules)
+    hooks.checks_endings = not rules.is_stored
+    hooks.saved_notes, hooks.saved_cells = many(Notes, 1), np.array(hooks.cells)
     for key in "other card other_card space origin heading number dv _moves".split():
-        setattr(steward.blank, key, -1)
-    steward.moments, steward.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
-    steward.offered, steward.offered_worths = np.zeros(MAX_OFFERS, np.int32), np.zeros(MAX_OFFERS, np.float32)
-    steward.worths = np.zeros(len(state.race.options), np.float32)
+        setattr(hooks.blank, key, -1)
+    hooks.moments, hooks.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
+    hooks.offered, hooks.offered_worths = np.zeros(MAX_OFFERS, np.int32), np.zeros(MAX_OFFERS, np.float32)
+    hooks.worths = np.zeros(len(state.view.options), np.float32)
 
 
 def _place(rules: Rules, index: int, line: int) -> str:
@@ -171,12 +171,12 @@ def _different_winners(evidence: Evidence, rules: Rules, second: int, where: str
 
 def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> InputError | None:
     """If a rule was running when the game failed. `where` is as in "game 3 of seed 1"."""
-    steward, evidence = state.referee.steward, state.referee.steward.evidence
+    hooks, evidence = state.hooks, state.hooks.evidence
     refusal, evidence.refusal = evidence.refusal, Refusal.NONE  # The state may be played in again.
-    if not steward.notes.rule:
+    if not hooks.notes.rule:
         return None
-    index = steward.notes.rule - 1
-    name, place = list(rules.in_force)[index], _place(rules, index, steward.notes.line)
+    index = hooks.notes.rule - 1
+    name, place = list(rules.in_force)[index], _place(rules, index, hooks.notes.line)
     if refusal == Refusal.DIFFERENT_WINNERS:
         return InputError(_different_winners(evidence, rules, index, where))
     if refusal == Refusal.EVERY_CAR_OUT:
@@ -187,8 +187,8 @@ def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> Inp
     cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
     if refusal == Refusal.OUT_OF_RANGE:
         cause += f". It gave {evidence.number:,.15g}, and the range is {evidence.low:,} to {evidence.high:,}"
-    when = When(steward.moments[max(steward.notes.depth - 1, 0)].when).name
+    when = When(hooks.moments[max(hooks.notes.depth - 1, 0)].when).name
     return InputError(
         f"The house rule {name} failed in {where}: {cause}. See {place}\n"
-        f"It was turn {state.race.turn}, at the moment {when}."
+        f"It was turn {state.view.turn}, at the moment {when}."
     )

@@ -14,10 +14,10 @@ from sim.runs.by_hand import KIND
 from sim.runs.folder import RunFolder
 from sim.runs.result import RESULTS, Result, Run, inner_results, plain, read_stored, tables_from
 from sim.runs.trial import Trial
-from sim.runs.upgrading import upgrade
 from sim.stats.estimates import ALPHA
 from sim.stats.judging import DEFAULT_MARGIN
 from sim.stats.summary import summarise
+from sim.studies.upgrading import upgrade
 
 log = logging.getLogger("insidelane")
 

@@ -3,10 +3,6 @@
 from enum import IntEnum
 
 from sim.engine.referee import NOBODY, tell
-from sim.engine.steward.cells import kept_at
-from sim.engine.steward.moments import note_range
-from sim.engine.steward.powers import powers_entry
-from sim.engine.steward_state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Power
 from sim.engine.streams import below
 from sim.games.formula_c.cards import card_window, make_pit_stop
 from sim.games.formula_c.driving import cross_line
@@ -15,6 +11,10 @@ from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, ste
 from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
 from sim.games.formula_c.turns import count_upshifts, squares_of
+from sim.house_rules.hooks.cells import kept_at
+from sim.house_rules.hooks.handlers import handler_entry
+from sim.house_rules.hooks.moments import note_range
+from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Verb
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import add_fields
 
@@ -45,18 +45,18 @@ def _take_seat(state: State, seat: int) -> None:
 def _cards_at(state: State, place: int, card: int) -> Cards:
     """Of the discards, a hand that has been put down, or a cart."""
     if place == DISCARDS:
-        return state.race.discards
+        return state.view.discards
     if place < IN_PLAY:
         return state.hands[place - HAND]
-    cart = state.race.carts[place - IN_PLAY]
-    return cart.pits if state.race.rules.cards[card].kind == Kind.PITS else cart.powerups
+    cart = state.view.carts[place - IN_PLAY]
+    return cart.pits if state.view.rules.cards[card].kind == Kind.PITS else cart.powerups
 
 
 @subroutine
 def _count_cards(state: State, place: int, card: int) -> int:
-    race, steward, count = state.race, state.referee.steward, 0
+    race, hooks, count = state.view, state.hooks, 0
     if place == TABLE:
-        return steward.cells[kept_at(steward, TABLE, card)]
+        return hooks.cells[kept_at(hooks, TABLE, card)]
     if place == HAND + race.me:
         return race.hand.count[card]
     if place != PILE:
@@ -68,9 +68,9 @@ def _count_cards(state: State, place: int, card: int) -> int:
 
 @subroutine
 def _change_cards(state: State, place: int, card: int, more: int) -> None:
-    race, steward = state.race, state.referee.steward
+    race, hooks = state.view, state.hooks
     if place == TABLE:
-        steward.cells[kept_at(steward, TABLE, card)] += more
+        hooks.cells[kept_at(hooks, TABLE, card)] += more
     elif place == PILE and more > 0:
         state.pile[race.cards_left] = card
         race.cards_left += 1
@@ -91,40 +91,40 @@ def _change_cards(state: State, place: int, card: int, more: int) -> None:
 
 @kernel
 def _move_card(state: State, card: int, source: int, goal: int) -> None:
-    kind = state.race.rules.cards[card].kind
+    kind = state.view.rules.cards[card].kind
     if goal >= IN_PLAY and kind != Kind.POWERUP and kind != Kind.PITS:
         raise ValueError("it put a card in play that is neither a POWERUP nor THE PITS")
     put_down_hand(state)
     _change_cards(state, source, card, -1)
     _change_cards(state, goal, card, 1)
-    pick_up_hand(state, state.race.me)
+    pick_up_hand(state, state.view.me)
 
 
 @kernel
 def _top_card(state: State) -> int:
-    if state.race.cards_left == 0:
+    if state.view.cards_left == 0:
         reshuffle(state)
-    return state.pile[below(state.deck_stream, state.race.cards_left)] if state.race.cards_left else NOBODY
+    return state.pile[below(state.deck_stream, state.view.cards_left)] if state.view.cards_left else NOBODY
 
 
 @subroutine
 def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
     """A cart that has been lifted off the board."""
-    race, cart, before = state.race, state.race.carts[seat], state.race.carts[seat].pose
+    race, cart, before = state.view, state.view.carts[seat], state.view.carts[seat].pose
     cart.pose, cart.crossings = pose, crossings
     toggle_cart(race, seat)
     race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
-    state.referee.standings.nearest = min(state.referee.standings.nearest, race.steps_left[seat])
+    state.standings.nearest = min(state.standings.nearest, race.steps_left[seat])
     tell(state.referee, Event.SHIFTED, seat, before, 0)
     has_landed(race, seat, before)
 
 
 @subroutine
 def _complete_laps(state: State, seat: int) -> None:
-    cart, notes, player = state.race.carts[seat], state.referee.steward.notes, state.race.me
+    cart, notes, player = state.view.carts[seat], state.hooks.notes, state.view.me
     rule, notes.rule = notes.rule, 0  # Strategies are asked.
     _take_seat(state, seat)
-    while cart.crossings > cart.laps and state.race.winner == NOBODY:
+    while cart.crossings > cart.laps and state.view.winner == NOBODY:
         cross_line(state, cart, 0)
     _take_seat(state, player)
     notes.rule = rule
@@ -133,7 +133,7 @@ def _complete_laps(state: State, seat: int) -> None:
 @kernel
 def _move(state: State, seat: int, squares: int) -> bool:
     """Straight ahead or back, as far as walls and carts allow."""
-    race, cart = state.race, state.race.carts[seat]
+    race, cart = state.view, state.view.carts[seat]
     at = race.track.poses[cart.pose ^ 2 * (squares < 0)]
     squares = min(abs(squares), room_to_wall(at, is_barred(cart)), room_to_cart(race, at))
     if squares:
@@ -146,7 +146,7 @@ def _move(state: State, seat: int, squares: int) -> bool:
 @kernel
 def _put_on(state: State, seat: int, square: int) -> None:
     """It is taken to have gone the shorter way round, forwards or back."""
-    race, cart, lap = state.race, state.race.carts[seat], state.race.track.lap_length
+    race, cart, lap = state.view, state.view.carts[seat], state.view.track.lap_length
     if race.cart_on[square] != 0 and race.cart_on[square] != seat + 1:
         raise ValueError("it put a cart on a square that is taken. Look first, with car_on")
     pose = 4 * square + heading_of(cart.pose)
@@ -158,7 +158,7 @@ def _put_on(state: State, seat: int, square: int) -> None:
 
 @kernel
 def _swap(state: State, seat: int, other: int) -> None:
-    race, one, two = state.race, state.race.carts[seat], state.race.carts[other]
+    race, one, two = state.view, state.view.carts[seat], state.view.carts[other]
     pose, crossings = one.pose, one.crossings
     toggle_cart(race, seat)
     toggle_cart(race, other)
@@ -184,18 +184,18 @@ def give_bonus(cart: Cart, bonus: int, more: int) -> None:
 
 @kernel
 def _check_bonuses(state: State, seat: int) -> None:
-    mods = state.race.carts[seat].mods
+    mods = state.view.carts[seat].mods
     most = max(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
     least = min(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
     if most > MOST_BONUS or least < -MOST_BONUS:
-        note_range(state.race, most if most > MOST_BONUS else least, -MOST_BONUS, MOST_BONUS)
+        note_range(state.view, most if most > MOST_BONUS else least, -MOST_BONUS, MOST_BONUS)
         raise ValueError("its bonuses to one cart add up to too much, as each lasts until it is taken back")
 
 
 @subroutine
 def _offer_cards(state: State) -> None:
     """Modifiers played now hold for the DVs that are left."""
-    race, cart, notes = state.race, state.race.carts[state.race.me], state.referee.steward.notes
+    race, cart, notes = state.view, state.view.carts[state.view.me], state.hooks.notes
     rule, notes.rule, dvs, cards = notes.rule, 0, cart.mods.dv, race.shots.size
     card_window(state, Window.BETWEEN_DVS)
     notes.rule = rule
@@ -205,54 +205,54 @@ def _offer_cards(state: State) -> None:
 
 @kernel
 def _after_set_up(state: State) -> None:
-    race = state.race
+    race = state.view
     for seat in range(race.players):
         count_upshifts(state, seat)
         for start in range(race.track.start_count):
             is_there = square_of(race.carts[seat].pose) == square_of(race.track.start_pose[start])
-            if is_there and state.referee.steward.notes.moves[seat]:
+            if is_there and state.hooks.notes.moves[seat]:
                 state.referee.outcome.start[seat] = start + 1
 
 
 @kernel
-def _use(state: State, power: int, a: int, b: int, c: int) -> int:
-    race, player = state.race, state.race.me
-    if power == Power.COUNT_CARDS:
+def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
+    race, player = state.view, state.view.me
+    if verb == Verb.COUNT_CARDS:
         return _count_cards(state, a, b)
     result = 1
-    if power == Power.TOP_CARD:
+    if verb == Verb.TOP_CARD:
         result = _top_card(state)
-    elif power == Power.MOVE_CARD:
+    elif verb == Verb.MOVE_CARD:
         _move_card(state, a, b, c)
-    elif power == Power.MOVE:
+    elif verb == Verb.MOVE:
         result = int(_move(state, a, b))
-    elif power == Power.PUT_ON:
+    elif verb == Verb.PUT_ON:
         _put_on(state, a, b)
-    elif power == Power.SWAP:
+    elif verb == Verb.SWAP:
         _swap(state, a, b)
-    elif power == Power.TURN:
+    elif verb == Verb.TURN:
         toggle_cart(race, a)
         _set_down(state, a, race.carts[a].pose & ~3 | heading_of(race.carts[a].pose + b), race.carts[a].crossings)
-    elif power == Power.TAKE_OUT:
+    elif verb == Verb.TAKE_OUT:
         toggle_cart(race, a)
         race.out_cars |= 1 << a
-    elif power == Power.DECLARE_WINNER:
+    elif verb == Verb.DECLARE_WINNER:
         race.winner = a
-    elif power == Power.LOSE_TURNS:
+    elif verb == Verb.LOSE_TURNS:
         race.carts[a].owes = max(race.carts[a].owes + b, 0)
-    elif power == Power.BONUS:
+    elif verb == Verb.BONUS:
         give_bonus(race.carts[a], b, c)
         _check_bonuses(state, a)
-    elif power == Power.PIT_STOP:
+    elif verb == Verb.PIT_STOP:
         _take_seat(state, a)
         make_pit_stop(state)
         _take_seat(state, player)
-    elif power == Power.OFFER_CARDS:
+    elif verb == Verb.OFFER_CARDS:
         _offer_cards(state)
-    elif power == Power.AFTER_SET_UP:
+    elif verb == Verb.AFTER_SET_UP:
         _after_set_up(state)
     race.aim.known = False
     return result
 
 
-POWERS = powers_entry(State, _take_seat, _use)
+VERB_HANDLER = handler_entry(State, _take_seat, _use)

@@ -1,0 +1,1 @@
+"""What the two racing games share."""

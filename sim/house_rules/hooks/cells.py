@@ -1,0 +1,73 @@
+"""The hooks' cells: counters, symbols on spaces, and the cards that rules keep."""
+
+from typing import Any
+
+from sim.engine.referee import Referee
+from sim.engine.streams import RULE_DICE, open_stream
+from sim.house_rules.hooks.state import PLACES, TABLE, Hooks
+from sim.jit.bits import rarely
+from sim.jit.kernels import kernel
+from sim.jit.records import address_of, record_at
+
+_REFEREE_BYTES = Referee.layout.size  # type: ignore[attr-defined]
+KEPT_PLACES = PLACES - TABLE
+
+
+@kernel
+def referee_of(race: Any) -> Referee:
+    """A state has its referee just before its race."""
+    return record_at(Referee, address_of(race) - _REFEREE_BYTES)
+
+
+@kernel
+def hooks_of(race: Any) -> Hooks:
+    return referee_of(race).hooks
+
+
+@kernel
+def kept_at(hooks: Hooks, place: int, card: int) -> int:
+    """The cell that counts a kind of card in a place which the game itself does not have."""
+    return (place - TABLE) * hooks.kinds + card
+
+
+@kernel
+def is_marked(hooks: Hooks, space: int) -> bool:
+    return space < hooks.spaces_marked and hooks.cells[hooks.first_marked + space] != 0
+
+
+@kernel
+def has_symbols(hooks: Hooks) -> bool:
+    """Anywhere on the board."""
+    return hooks.cells[hooks.first_marked - 1] != 0
+
+
+@kernel
+def set_cell(hooks: Hooks, name: int, where: int, value: int) -> None:
+    cell = hooks.first_cell[name] + where
+    if name >= hooks.counters:
+        more = int(value != 0) - int(hooks.cells[cell] != 0)
+        hooks.cells[hooks.first_marked + where] += more
+        hooks.cells[hooks.first_marked - 1] += more
+    hooks.cells[cell] = value
+
+
+@kernel
+def space_worth(hooks: Hooks, space: int) -> float:
+    worth = 0.0
+    if is_marked(hooks, space):
+        for name in range(hooks.counters, hooks.names):
+            worth += hooks.symbol_worth[name] * (hooks.cells[hooks.first_cell[name] + space] != 0)
+    return worth
+
+
+@kernel
+def open_dice(hooks: Hooks, luck: int) -> None:
+    """By name, so that a rule has the same luck whichever others are in force."""
+    for rule in range(hooks.rule_count):
+        open_stream(hooks.notes.dice[rule], luck ^ hooks.rule_codes[rule], RULE_DICE)
+
+
+@kernel
+def worth_of(race: Any, option: int) -> float:
+    """What house rules have said that the option with this index is worth."""
+    return hooks_of(race).worths[option] if rarely(race.has_worths) else 0.0
