@@ -9,15 +9,15 @@ import sim
 from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
 from sim.house_rules.catalogue import shipped, starter
 from sim.matches.match import Match
-from sim.matches.naming import found
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 
 _EXAMPLES = Path(__file__).parents[1] / "examples" / "house-rules"
 _GAMES, _ROUNDS = {"fast111": 5000, "formula-c": 600}, 15
 
 
 def _rate(rules: sim.Rules, strategy: str) -> Callable[[], float]:
-    simulator = Simulator(Match(rules, found(rules.game, strategy), 1))
+    simulator = Simulator(Match(rules, find_all(rules.game, strategy), 1))
     games, state = _GAMES[rules.game] // (4 if strategy == "expert" else 1), simulator.new_state()
     work = int(simulator.play(0, games)["decisions"].sum())
     return lambda: work / seconds(lambda: simulator.play(0, games, state))

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 import sim
-import strategies
 from benchmarks.timing import Rows, one_core, run_command, seconds, side_by_side
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.position import situation_of
 from sim.positions.rollouts import Rollouts
+from strategies.lookup import find_all
 
 _ROUNDS, _STEPS = 7, 20_000
 
@@ -66,7 +66,7 @@ def steps() -> Rows:
 def _turn_rates(game: str, name: str, games: int) -> tuple[Callable[[], float], Callable[[], float]]:
     """Of rollouts from the first decision, and of plain games."""
     situation = situation_of(sim.new_game(game, 1))
-    simulator = Simulator(Match(situation.rules, strategies.lineup(game, name), 1))
+    simulator = Simulator(Match(situation.rules, find_all(game, name), 1))
     rollouts = Rollouts(situation, simulator, 1, lambda _: None)
     rolled, plain = rollouts.play([0], 1, range(games))[0].turns, int(simulator.play(0, games)["turns"].sum())
     return (

@@ -20,6 +20,7 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.studies.tools.training import trained
+from strategies.lookup import find_all
 from strategies.templates import template
 
 # Random drivers never finish Formula C Minus, so its games are cut to a realistic length.
@@ -103,7 +104,7 @@ def threads() -> Rows:
 
         def play() -> None:
             with tempfile.TemporaryDirectory() as folder:
-                sim.simulate(_rules(game), strategies.lineup(game, ["random"]), games=games, threads=count, out=folder)
+                sim.simulate(_rules(game), find_all(game, ["random"]), games=games, threads=count, out=folder)
 
         return lambda: games / seconds(play)
 

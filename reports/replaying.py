@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from sim.common.display import display
+from sim.common.display import Shown
 from sim.common.errors import InputError
 from sim.common.limits import MAX_CARDS
 from sim.common.trust import trusting
 from sim.common.words import number
+from sim.engine.parts import required
 from sim.engine.referee import CHOSE, DEALT
 from sim.games.racing.events import EventLog, EventRow
 from sim.games.racing.narrator import Step
@@ -37,7 +38,7 @@ Trails = dict[int, list[int]]  # by seat, the cells that a car went through
 
 
 @dataclass(frozen=True, repr=False)
-class Replay:
+class Replay(Shown):
     setup: Setup
     row: dict[str, Any]
     steps: list[Step]
@@ -86,9 +87,6 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay of {self.title}, in {len(self.steps)} steps. {self.steps[-1].text}>"
 
-    def _repr_html_(self) -> str:
-        return display().html_of(self)
-
 
 class _Recorder:
     """Adds to the narrator's steps the cars in full, and if asked their events and the strategies' scores."""
@@ -119,10 +117,10 @@ class _Recorder:
         self._follow_cars(event)
         self.narrator.hear(event, a, b, c)
         if event == CHOSE and self._scored:
-            strategy = self._scored[state.referee.player_in[state.view.me]]
+            strategy = self._scored[state.referee.player_in[state.seen.me]]
             self.narrator.last_decision["scores"] = scores_of(strategy, state)
         if self._in_full:
-            self._setup.game.note_event(state, self._log, event, a, b, c)
+            required(self._setup.game.events).note(state, self._log, event, a, b, c)
             self._logged.append(logged := self._rows[: self._log.count].copy())
             self._steps_of_events += [known + seat * (event == DEALT) for seat in logged["seat"].tolist()]
             self._log.count = 0

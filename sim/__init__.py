@@ -1,9 +1,14 @@
 """The simulator: rules, engines, runs, statistics and studies. docs/python.md shows its use."""
 
+from importlib import import_module
+
+from sim.common import display
 from sim.common.lazy import exports
 from sim.version import __version__ as __version__
 
 __insidelane__ = True  # see jit/fingerprint.py
+display.draw_with(lambda: import_module("reports.notebook"))
+
 _STUDIES = "advise balance cards checkup compare habits review simulate sweep tournament train tune".split()
 _HOMES = {
     "InputError": "common.errors",

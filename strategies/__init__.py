@@ -1,14 +1,12 @@
 """Define strategies, and find them by name or file. docs/strategies.md shows how."""
 
 from sim.common.lazy import exports
-from sim.matches.naming import offer_catalogue
 
 __insidelane__ = True  # see sim/jit/fingerprint.py
 _HOMES = {
     **dict.fromkeys(["Parameter", "python_strategy", "strategy"], "decorator"),
     "built_in": "catalogue",
-    **dict.fromkeys(["find", "lineup", "of_run", "yardsticks"], "lookup"),
+    **dict.fromkeys(["find", "of_run"], "lookup"),
 }
-offer_catalogue(f"{__name__}.lookup")
 __all__ = list(_HOMES)
 __getattr__ = exports(__name__, _HOMES)

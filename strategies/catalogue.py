@@ -1,26 +1,30 @@
 """The built-in strategies."""
 
 import functools
-import pkgutil
-from importlib import import_module
-from types import ModuleType
+from dataclasses import replace
 
-from sim.games.registry import module_of
 from sim.matches.strategy import Strategy
-
-
-def package_of(game: str) -> ModuleType:
-    return module_of(game, "strategies.{}")
+from strategies import chance
+from strategies.define import define
+from strategies.game_players import GamePlayers
 
 
 @functools.cache
-def _built_in(game: str) -> dict[str, Strategy]:
-    package = package_of(game)
-    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
-    modules = (import_module(f"{package.__name__}.{name}") for name in names)
-    return {item.name: item for module in modules for item in vars(module).values() if isinstance(item, Strategy)}
+def players_of(game: str) -> GamePlayers:
+    """Only those of the game that is played are imported."""
+    if game == "fast111":
+        from strategies.fast111.default_players import PLAYERS
+    elif game == "formula-c":
+        from strategies.formula_c.default_players import PLAYERS
+    else:
+        return GamePlayers([replace(define(game, picks=True)(chance.random), plans=False)])
+    return PLAYERS
 
 
 def built_in(game: str) -> dict[str, Strategy]:
-    """A game's built-in strategies by name: every one defined in its package."""
-    return dict(_built_in(game))
+    """A game's built-in strategies by name."""
+    return {strategy.name: strategy for strategy in players_of(game).built_in}
+
+
+def usual_strategy(game: str) -> Strategy:
+    return built_in(game)[players_of(game).usual]

@@ -3,13 +3,14 @@
 from typing import Any
 
 from sim.common.parameter import Parameter
+from sim.engine.referee import View
 from sim.engine.streams import scramble
 from sim.jit.bits import high_product
 from sim.jit.kernels import kernel
 
 
 @kernel
-def random(view: Any, params: Any) -> int:
+def random(view: View, params: Any) -> int:
     """Takes each option of every decision with equal chance."""
     return high_product(params.luck, view.option_count)
 

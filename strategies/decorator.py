@@ -7,7 +7,7 @@ from typing import Any
 from sim.common.errors import StrategyError, quoted
 from sim.common.parameter import Parameter as Parameter
 from sim.matches.strategy import Strategy
-from strategies.catalogue import built_in
+from strategies.catalogue import built_in, players_of
 from strategies.define import define, define_in_python
 from strategies.lookup import find
 
@@ -15,8 +15,8 @@ from strategies.lookup import find
 def _base(game: str, name: str | None) -> Strategy:
     if not isinstance(game, str):
         raise StrategyError('The decorator needs the game, as in @strategy("fast111").')
-    base = find(game, name or "greedy")
-    if base.source not in built_in(game) or base.name == "random":
+    base = find(game, name or players_of(game).usual)
+    if base.source not in built_in(game) or (name and base.name == "random"):
         raise StrategyError(
             f"base= takes the name of one built-in strategy that scores its options, not {quoted(name)}."
         )
@@ -24,7 +24,7 @@ def _base(game: str, name: str | None) -> Strategy:
 
 
 def _on_its_base(made: Strategy, base: Strategy) -> Strategy:
-    return replace(made, parts=(base,) * (base.name != "greedy"))
+    return replace(made, parts=() if base.name == players_of(base.game).usual else (base,))
 
 
 def strategy(

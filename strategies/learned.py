@@ -4,21 +4,28 @@ import functools
 from dataclasses import replace
 from pathlib import Path
 
-from sim.games.registry import module_of
+from sim.common.errors import InputError
+from sim.engine.parts import required
 from sim.learning.weights import Weights, read_weights
 from sim.matches.strategy import LEARNED, Strategy
-from strategies.catalogue import built_in
+from strategies.catalogue import built_in, players_of
 from strategies.define import define
+from strategies.game_players import Learner
 
 CHAMPION = "champion"
 
 
+def learner_of(game: str) -> Learner:
+    if (learner := players_of(game).learner) is None:
+        raise InputError(f"No player can learn {game}: nothing says what it would look at.")
+    return learner
+
+
 def learned(game: str, *weights: Weights) -> Strategy:
     """With weights for each number of players that it can play."""
-    learner = module_of(game, "strategies.{}.learner")
-    teacher = built_in(game)["expert"]
-    made = define(game, teacher, on=learner.DECISIONS, name=LEARNED, picks=True)(learner.think)
-    return replace(made, weights=weights, parts=(teacher,), needs_its_board=learner.NEEDS_ITS_BOARD)
+    learner, teacher = learner_of(game), built_in(game)[required(players_of(game).expert)]
+    made = define(game, teacher, on=learner.decisions, name=LEARNED, picks=True)(learner.think)
+    return replace(made, weights=weights, parts=(teacher,), needs_its_board=learner.needs_its_board)
 
 
 @functools.cache

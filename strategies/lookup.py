@@ -2,25 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
-from sim.games.registry import game_named, module_of
+from sim.engine.parts import required
+from sim.games.registry import game_named
 from sim.learning.weights import PLAYERS_FOLDER, read_weights
-from sim.matches.naming import Habit, Recipe, StrategySource
 from sim.matches.plugin_files import plugin_file
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
-from strategies.catalogue import built_in
+from strategies.catalogue import built_in, players_of, usual_strategy
 from strategies.define import define, define_in_python
-from strategies.learned import CHAMPION, champion
-from strategies.learned import learned as learned
+from strategies.learned import CHAMPION, champion, learned
 from strategies.plugins import load_plugin
 
+StrategySource = Strategy | str | Path | Callable[..., object]
 _PLUS = re.compile(r"\+(?=\s*[A-Za-z])")  # between two habits, and not as in 1e+3
 
 
@@ -90,15 +90,15 @@ def _load_saved(game: str, path: Path) -> Strategy:
 
 
 def _combination(game: str, habits: list[Strategy]) -> Strategy:
-    names, known = [habit.name for habit in habits], [habit.name for habit in habits_to_try(game)]
+    names, known = [habit.name for habit in habits], [habit.name for habit in players_of(game).habits]
     if len(set(names)) < len(names) or not all(habit.source in known for habit in habits):
         raise InputError(f"{'+'.join(names)}: only habits can be combined, each once. They are {', '.join(known)}.")
     parameters = {key_in_combination(habit, key): each for habit in habits for key, each in habit.parameters.items()}
     decisions = {game_named(game).decisions(decision) for habit in habits for decision in habit.decisions}
     make = define(
-        game, built_in(game)["greedy"], on=decisions, name="+".join(names), picks=False, prepare=None, **parameters
+        game, usual_strategy(game), on=decisions, name="+".join(names), picks=False, prepare=None, **parameters
     )
-    return replace(make(module_of(game, "strategies.{}.building_on").combined), parts=tuple(habits))
+    return replace(make(required(players_of(game).combined)), parts=tuple(habits))
 
 
 def _find_combination(game: str, text: str) -> Strategy:
@@ -136,7 +136,9 @@ def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
     if isinstance(text, Strategy):
         return text
     if callable(text):
-        return define_in_python(game, text, built_in(game)["greedy"])
+        return define_in_python(game, text, usual_strategy(game))
+    if not isinstance(text, str | Path):
+        raise InputError(f"{quoted(text)} is neither a Strategy nor the name of one.")
     # A path may have colons of its own.
     file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
     if not file and _PLUS.search(str(text)):
@@ -148,14 +150,13 @@ def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
     return found.using(**_parse_values(settings, str(text)))
 
 
-def lineup(game: str, texts: Iterable[str | Path | Strategy] = ()) -> list[Strategy]:
-    """Several strategies; with none, `greedy`."""
-    return [find(game, text) for text in ([texts] if isinstance(texts, str) else texts)] or [find(game, "greedy")]
-
-
-def yardsticks(game: str) -> dict[str, Strategy]:
-    """`greedy` and `expert`, as the keyword arguments of the studies that measure skill."""
-    return {name: find(game, name) for name in ("greedy", "expert")}
+def find_all(game: str, given: StrategySource | Iterable[StrategySource] | None) -> list[Strategy]:
+    """One or several, or none."""
+    if given is None:
+        return []
+    return [
+        find(game, each) for each in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+    ]
 
 
 def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
@@ -177,19 +178,3 @@ def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
                     strategy = _find_code(game, source, Path()).using(**entrant.values)
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]
-
-
-def usual_entrants(game: str) -> list[str]:
-    return module_of(game, "strategies.{}.casts").ENTRANTS
-
-
-def usual_styles(game: str) -> list[str]:
-    return module_of(game, "strategies.{}.casts").STYLES
-
-
-def habits_to_try(game: str) -> list[Habit]:
-    return module_of(game, "strategies.{}.casts").HABITS
-
-
-def recipe(game: str) -> Recipe:
-    return module_of(game, "strategies.{}.casts").RECIPE

@@ -4,13 +4,15 @@ import keyword
 import re
 from pathlib import Path
 
-from strategies.catalogue import package_of
+from sim.common.errors import InputError
+from strategies.catalogue import players_of
 
 
 def template(game: str, path: Path) -> str:
     """A working strategy, named after its file."""
-    folder = Path(package_of(game).__path__[0])
-    source = (folder / "template.txt").read_text("utf-8")
+    if (file := players_of(game).template) is None:
+        raise InputError(f"{game} has no example of a strategy.")
+    source = file.read_text("utf-8")
     name = re.sub(r"\W", "_", path.stem, flags=re.ASCII).lower()
     is_usable = name.isidentifier() and not keyword.iskeyword(name) and not re.search(rf"\b{name}\b", source)
     return source.replace("NAME", name if is_usable else f"my_{name}").replace(

@@ -9,6 +9,7 @@ import strategies
 from sim.games.registry import GAME_KEYS, pieces_class
 from sim.house_rules import fast111, formula_c
 from sim.studies.events import EVENTS
+from strategies.lookup import find_all
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +28,7 @@ def test_the_python_example_runs(capsys):
 def test_the_example_strategy_and_rules_play():
     Path("my.py").write_text(blocks("strategies.md", "python")[0])
     Path("my.toml").write_text(blocks("rules-files.md", "toml")[0])
-    run = sim.simulate("my.toml", strategies.lineup("fast111", ["my.py", "random"]), games=100, seed=1)
+    run = sim.simulate("my.toml", find_all("fast111", ["my.py", "random"]), games=100, seed=1)
     assert run.tables["strategies"]["win_rate"][0] > 0.4
 
 

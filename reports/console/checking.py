@@ -8,7 +8,6 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
-import strategies
 from reports.charts.chart import Chart, chart
 from reports.console.house_rules import described, say_house_rules
 from reports.console.scenes import print_scene
@@ -19,6 +18,7 @@ from reports.games.text_board import KEY
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
 from sim.common.words import counted
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_named, pieces_class
 from sim.matches.match import Match
@@ -31,6 +31,7 @@ from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules, load_rules, load_with_deck
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.tools.options import NEW_FOLDER
+from strategies.lookup import find_all
 
 _TRIAL_GAMES = 40
 log = logging.getLogger("insidelane")
@@ -57,7 +58,7 @@ def findings(rules: Rules, deck: Deck | None, warnings: Sequence[str]) -> dict[s
         **rules.as_dict(),
         "deck_size": sum(card.count for card in rules.cards.values()),
         "starts": rules.starts,
-        "shortest_route": game_named(rules.game).route(rules),
+        "shortest_route": required(game_named(rules.game).progress).route(rules),
         "differences": differences(built_in_rules(rules.game), rules),
         "by_players": _by_players(rules),
         "warnings": [*dict.fromkeys(warnings), *game_named(rules.game).remarks(rules)],
@@ -127,7 +128,7 @@ def _say_how_it_was_read(out: Any, sheet: dict[str, Any]) -> None:
 def _present_rules(rules: Rules, found: dict[str, Any], folder: Path | None, picture: bool, as_json: bool) -> None:
     with plug_ins_aside():
         if rules.in_force:  # Most faults show only in play.
-            Simulator(Match(rules, strategies.lineup(rules.game, ["random", "greedy"][: rules.players]), 0)).play(
+            Simulator(Match(rules, find_all(rules.game, ["random", "greedy"][: rules.players]), 0)).play(
                 0, _TRIAL_GAMES
             )
     drawn = _draw(rules, folder, chart("board", rules.name, "board.draw_board", rules=rules)) if picture else None

@@ -14,7 +14,6 @@ from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
 from sim.common.words import command_line
 from sim.games.registry import pieces_class, pieces_of
-from sim.matches.naming import found
 from sim.matches.simulator import compile_all
 from sim.positions.endings import LOSS, WIN
 from sim.positions.moves import Move, whole_move
@@ -25,6 +24,8 @@ from sim.rules.differences import provenance
 from sim.runs.by_hand import KIND, GameByHand, match_with_people
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
+from strategies.catalogue import players_of
+from strategies.lookup import find, find_all
 
 _HINTS_SHOWN = 5
 
@@ -147,7 +148,8 @@ def play(source: str, settings: Sequence[str], seats: Sequence[int], lineup: Seq
     with Study(KIND, options) as study:
         rules = sim.load_rules(source, settings)
         with plug_ins_aside():
-            match = match_with_people(rules, seats, found(rules.game, lineup or "expert"), study.seed)
+            best = find(rules.game, players_of(rules.game).expert or players_of(rules.game).usual)
+            match = match_with_people(rules, seats, find_all(rules.game, lineup or best), best, study.seed)
             compile_all([match])
         study.open(match.setup)
         assert study.folder is not None, "commands always write a folder"

@@ -17,6 +17,7 @@ from reports.stories.story import Watch
 from sim.common.errors import InputError
 from sim.common.files import write_file
 from sim.common.limits import PACE
+from sim.engine.parts import required
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules
 
@@ -67,7 +68,7 @@ def _page_data(replay: Replay, board: Board) -> dict[str, Any]:
         "headings": [*map(heading_for, keys)],
         "spots": board.spots,
         "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
-        "route": replay.setup.game.route(rules),
+        "route": required(replay.setup.game.progress).route(rules),
         "cards": cards_in_words(rules),
     }
 

@@ -5,6 +5,7 @@ from io import BytesIO
 from xlsxwriter import Workbook
 
 from reports.games.palette import SKY, START_YELLOW, WALL_GREY, ink_on
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.rules.draft import card_model
@@ -34,6 +35,6 @@ def workbook(rules: Rules, heading: str) -> bytes:
             )
         about_cards = [f"{key}: {field.description}" for key, field in keys.items()]
         guide.write_column(
-            0, 0, [*heading.splitlines(), "", DECK, *about_cards, "", BOARD, *game.map_guide.splitlines()]
+            0, 0, [*heading.splitlines(), "", DECK, *about_cards, "", BOARD, *required(game.board).guide.splitlines()]
         )
     return content.getvalue()

@@ -1,20 +1,33 @@
 """Each game's board and cards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from reports.games.palette import SYMBOL_PINK
 from reports.games.shapes import Board
+from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.games.registry import game_named, module_of
+from sim.games.registry import game_named
 
 Symbols = Iterable[Sequence[Any]]  # of house rules: each one's cell and letter
 
 
+def _drawing_of(game: str) -> tuple[Callable[[Any], Board], Callable[[Any, Any], str]]:
+    """A built-in game's board as shapes, and one of its cards in words."""
+    if game == "fast111":
+        from reports.games.fast111 import board, cards
+
+        return board.lay_out, cards.in_words
+    from reports.games.formula_c import board as formula_c_board
+    from reports.games.formula_c import cards as formula_c_cards
+
+    return formula_c_board.lay_out, formula_c_cards.in_words
+
+
 def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:
     """By default with the symbols that the map has."""
-    board, names = module_of(rules.game, "reports.games.{}.board").lay_out(rules), rules.brought("symbols")
-    on_map = (pair for pair in game_named(rules.game).spaces(rules).items() if pair[1] in names)
+    board, names = _drawing_of(rules.game)[0](rules), rules.brought("symbols")
+    on_map = (pair for pair in required(game_named(rules.game).board).spaces(rules).items() if pair[1] in names)
     letters = dict(on_map if symbols is None else symbols)  # type: ignore[arg-type]
     board.tiles = [
         tile._replace(colour=SYMBOL_PINK, text=letters[tile.cell]) if tile.cell in letters else tile
@@ -26,7 +39,9 @@ def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:
 
 
 def cards_in_words(rules: Rules) -> dict[str, str]:
-    in_words = module_of(rules.game, "reports.games.{}.cards").in_words
+    if not rules.cards:
+        return {}
+    in_words = _drawing_of(rules.game)[1]
     targets = {"any": "", "leader": "the leader", "last": "whoever is last", "next-ahead": "the next one ahead"}
     return {
         name: in_words(card, rules.house) + f". Only on {targets[card.target]}" * (card.target != "any")

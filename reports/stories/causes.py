@@ -10,7 +10,7 @@ from reports.games.registry import board_of
 from reports.stories.assumptions import signature
 from reports.stories.story import Section, Watch, watch
 from sim.common.words import counted, number, percent
-from sim.engine.outcome import MARKS
+from sim.engine.progress import MARKS
 from sim.games.registry import pieces_class
 from sim.runs.result import Result
 

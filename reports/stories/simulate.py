@@ -18,6 +18,7 @@ from reports.stories.story import Section, Story, watch
 from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
+from sim.engine.parts import required
 from sim.runs.result import Result
 from sim.stats.findings import LONG_MINUTES, NONE, SOME, findings_of_games
 from sim.stats.judging import UNRESOLVED, games_to_settle
@@ -51,7 +52,7 @@ def _strategy_sentences(result: Result) -> list[str]:
 
 def spread_of(result: Result, grouping: str) -> str:
     """The best and the worst seat or start."""
-    noun = "seat" if grouping == "seat" else result.setup.game.start_word
+    noun = "seat" if grouping == "seat" else required(result.setup.game.board).start_word
     ranked = result.tables[f"{grouping}s"].dropna().sort_values("win_rate", ascending=False, kind="stable")
     return " and ".join(
         f"{noun} {row[grouping]:.0f} wins {percent(row['win_rate'])}" for row in (ranked.iloc[0], ranked.iloc[-1])
@@ -62,7 +63,7 @@ def _advantage_sentences(result: Result, order: Callable[[str], int]) -> dict[st
     """By measure. What would settle those that are unresolved follows the last of them."""
     measures, margin = result.tables["measures"].set_index("name"), result.facts["margin"]
     sentences, needed, share = {}, {}, equal_share(even_share(result))
-    for grouping, noun in (("seat", "seats"), ("start", f"{result.setup.game.start_word}s")):
+    for grouping, noun in (("seat", "seats"), ("start", f"{required(result.setup.game.board).start_word}s")):
         if (name := f"{grouping}_advantage") not in measures.index or result.setup.players == 1:
             continue
         gap, spread = measures.loc[name], spread_of(result, grouping)
@@ -122,7 +123,7 @@ def _rates_section(result: Result, key: str, heading: str, labels: list[str], te
 
 
 def _starts_section(result: Result) -> Section:
-    start, table = result.setup.game.start_word, result.tables["starts"]
+    start, table = required(result.setup.game.board).start_word, result.tables["starts"]
     labels, rates = [f"start {n}" for n in table["start"]], table["win_rate"].tolist()
     guide = f"Compare each with {equal_share(even_share(result))}."
     picture = chart(
@@ -224,7 +225,7 @@ def _share_for_all(result: Result) -> str:
 
 
 def _wording(result: Result, head: Any) -> Wording:
-    styles, name, start = by_name(result), head.name, result.setup.game.start_word
+    styles, name, start = by_name(result), head.name, required(result.setup.game.board).start_word
     if name.startswith("win_rate:"):
         who = name.partition(":")[2]
         return Wording(
@@ -262,7 +263,9 @@ def _quiet_sentences(result: Result) -> list[str]:
     findings, sentences, needed = result.tables["findings"], [], []
     share = _share_for_all(result)
     for name, rows in findings[findings["holds_for"] == NONE].dropna().groupby("name", sort=False):
-        noun = {"seat_advantage": "seats", "start_advantage": f"{result.setup.game.start_word}s"}.get(name)
+        noun = {"seat_advantage": "seats", "start_advantage": f"{required(result.setup.game.board).start_word}s"}.get(
+            name
+        )
         if name.startswith("win_rate:"):
             rates = listed(f"{row.style} ({percent(row.value)})" for row in rows.itertuples())
             sentences.append(f"These games cannot tell {name.partition(':')[2]} from an equal share against {rates}.")

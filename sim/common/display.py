@@ -1,24 +1,28 @@
-"""Rich display in a notebook. The package that draws lies above `sim`, and is found as a plug-in is."""
+"""Rich display in a notebook. What draws lies above `sim`, so the package's front page hands it down."""
 
-import functools
 import sys
 from collections.abc import Callable
-from typing import Any, Protocol
+from types import ModuleType
+
+_loaders: list[Callable[[], ModuleType]] = []
 
 
-class Display(Protocol):
-    def html_of(self, shown: Any) -> str: ...
+def draw_with(load: Callable[[], ModuleType]) -> None:
+    """`load` gives a module with `html_of` and `progress_bar`. It is slow, and so waits until it is needed."""
+    _loaders.append(load)
 
-    def progress_bar(self) -> Callable[[Any], None]: ...
+
+def drawing() -> ModuleType:
+    return _loaders[-1]()
 
 
-@functools.cache
-def display() -> Display:
-    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
+class Shown:
+    """An object that a notebook shows with its tables and pictures."""
 
-    for entry in entry_points(group="insidelane.display"):
-        return entry.load()
-    raise NotImplementedError("insidelane is not installed")  # IPython then shows the plain repr.
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return drawing().html_of(self)
 
 
 def in_a_notebook() -> bool:

@@ -46,3 +46,7 @@ def command_line(words: Iterable[object]) -> str:
         # A shell expands ~ only outside quotes.
         return " ".join(f"~/{shlex.quote(w[2:])}" if w.startswith("~/") else shlex.quote(w) for w in map(str, words))
     return " ".join(word if re.fullmatch(r"[\w.:=+/\\-]+", word) else f'"{word}"' for word in map(str, words))
+
+
+def key_spelling(text: str) -> str:
+    return re.sub(r"[\s-]+", "_", text.strip().lower())

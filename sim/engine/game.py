@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import numpy as np
 
+from sim.engine.outcome import OUTCOME_COLUMNS
+from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.engine.schema import Rules
 from sim.engine.stepping import Chance
-from sim.house_rules.hooks.state import When
 
 Columns = Mapping[str, np.ndarray]
 
@@ -22,7 +22,7 @@ class Statistic:
 
     name: str
     label: str
-    count: Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]
+    count: Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]  # of the rows, with a column `finished`
     is_rate: bool = False
 
 
@@ -32,7 +32,7 @@ def over_seats(columns: Columns, column: str, players: int) -> np.ndarray:
 
 def per_game(column: str) -> Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]:
     """The mean of a column's total over the seats, in finished games."""
-    return lambda columns, players: (over_seats(columns, column, players), columns["winner"] > 0)
+    return lambda columns, players: (over_seats(columns, column, players), columns["finished"])
 
 
 @dataclass(frozen=True)
@@ -41,48 +41,51 @@ class Breakdown:
 
     column: str
     label: str
-    values: Callable[[Any], range]
+    values: Callable[[Rules], range]
 
 
-@dataclass(frozen=True)
+def _no_warnings(rules: Rules) -> list[str]:
+    return []
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     key: str
-    behaviour: int  # raised whenever a correction makes some seed play another game
     built_in: Path  # its rules file
     schema: type[Rules]
-    symbols: str  # of its maps
-    map_guide: str  # what they mean
-    check: Callable[[Any], list[str]]  # raises RulesProblem, or returns warnings
-    remarks: Callable[[Any], list[str]]  # further warnings, for someone who is checking the rules
-    route: Callable[[Any], int]  # the fewest steps from a start to the finish
-
-    state: Any  # the record of a whole game, with the fields race, referee and extras
-    race: Any  # the record that strategies see
-    decisions: type[IntEnum]
-    option_at: Callable[..., Any]
-    unpack: Callable[[int], Any]  # an option from the number that `race.options` holds
-    row_extras: tuple[str, ...]  # the fields of `extras` that are columns; fixed, like outcome.ROW_FIELDS
+    state: Any  # the record of a whole game; see referee.State
     build_state: Callable[[Any, Any, bool], None]  # gives a new state its rules and, if asked, what planners need
     engine: Callable[[int, int], int]
-    engine_with_hooks: Callable[[int, int], int]  # the same with the moments of house rules compiled in
-    verb_handler: Callable[[int, int, int], int]
-    moments: frozenset[When]
-    moment_fields: Mapping[When, str]  # those of `now` that each moment fills in, with spaces between
-    option_fields: Mapping[str, str]  # the further ones of an OPTION, by the name of its decision
-    spaces: Callable[[Any], dict[int, str]]  # where a car can stand, with the map's symbol there
+    decisions: type[IntEnum]
+    unpack: Callable[[int], Any]  # an option from the number that `view.options` holds
     chance: Chance
-    note_event: Callable[..., None]  # writes what a watcher is told into an EventLog
 
-    traffic_cells: int
-    cell_of: Callable[[np.ndarray], np.ndarray]  # from the places of events
-    is_harmful: Callable[[Any], bool]  # of a card, to the car that it is played on
-    counters: tuple[str, ...]  # what the survey counts; see survey.py
-    measures: tuple[Statistic, ...]  # balance measures of its own
-    counts: tuple[Statistic, ...]  # other things worth counting
-    start_word: str
-    usual_games: int  # how many a study plays by default: a few seconds' worth
-    other_map: Callable[[Any, Random], str]  # a plausible board like the given rules' own
-    catch_up: str  # a setting that helps whoever is last, to suggest against a runaway leader
-    shorter: str  # the same for a long game
-    has_hands: bool = False  # whether a card can be put in one player's opening deal
+    behaviour: int = 1  # raised whenever a correction makes some seed play another game
+    usual_games: int = 200_000  # how many a study plays by default: a few seconds' worth
+    check: Callable[[Any], list[str]] = _no_warnings  # raises RulesProblem, or returns warnings
+    remarks: Callable[[Any], list[str]] = _no_warnings  # further warnings, for someone who is checking the rules
+    columns: tuple[str, ...] = OUTCOME_COLUMNS  # the fields of the state that a row holds, as in "extras.times_off"
+    measures: tuple[Statistic, ...] = ()  # balance measures of its own
+    counts: tuple[Statistic, ...] = ()  # other things worth counting
     breakdowns: tuple[Breakdown, ...] = ()
+
+    progress: Progress | None = None
+    board: Board | None = None
+    cards: Cards | None = None
+    house_rules: HouseRules | None = None
+    events: Events | None = None
+
+    def __post_init__(self) -> None:
+        """Compiled code that is given only the view finds these records by their distance from it."""
+        needed = ["standings", "hooks", "referee", "seen"] if self.house_rules else ["referee", "seen"]
+        if f" {' '.join(needed)} " not in f" {' '.join(each.name for each in self.state.layout.fields)} ":
+            raise TypeError(f"The state of {self.key} must have the fields {', '.join(needed)}, one after the other.")
+
+    @property
+    def view(self) -> Any:
+        """The record that strategies see."""
+        return dict(self.state._fields_)["seen"]
+
+    @property
+    def has_hands(self) -> bool:
+        return self.cards is not None and self.cards.has_hands

@@ -67,7 +67,7 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
 
 
 def engine(
-    state_type: Any, deal: Callable[[Any, int], None], play: Callable[[Any], None], with_hooks: bool = False
+    state_type: Any, deal: Callable[..., None], play: Callable[..., None], with_hooks: bool = False
 ) -> Callable[[int, int], int]:
     """A game's entry point, which plays the scheduled games in one state."""
     state_at = variant_at if with_hooks else record_at
@@ -82,7 +82,6 @@ def engine(
             if not schedule.play_on:
                 luck = block_luck(schedule.seed, block)
                 clear(referee.outcome)
-                clear(referee.standings)
                 if referee.surveying:
                     clear(referee.counters)
                 _seat_players(referee, schedule, luck, seating)

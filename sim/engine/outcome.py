@@ -1,60 +1,56 @@
-"""What is noted about a game as it goes, and which of that is a column of its row."""
+"""How a game ended for each seat."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from enum import IntEnum
 
 from sim.common.limits import MAX_PLAYERS
-from sim.jit.records import INT, Array, address_of, field, record
+from sim.jit.bits import count_bits, either, lowest_bit
+from sim.jit.kernels import kernel
+from sim.jit.records import INT, Array, field, record
 
-MARKS = (25, 50, 75)  # per cent of the route
-MAX_COUNTERS = 6
-# The rows of old and new runs must join, so these never change. A new statistic is kept beside the rows.
-ROW_FIELDS = (
-    *("strategy", "start", "winner", "turns", "decisions"),
-    *("steps_left", "lead_changes", "leader", "last", "worst_deficit"),
-)
-_BY_MARK = ("leader", "last")  # Other arrays are by seat.
+
+class SeatResult(IntEnum):
+    UNFINISHED = 0
+    LOST = 1
+    DREW = 2
+    WON = 3
 
 
 @record
 class Outcome:
-    """A game's row. Seats and starts count from 1 here, and 0 is nobody."""
+    """Seats and places count from 1 here. An unfinished game has no places."""
 
     strategy: Array = field(INT, MAX_PLAYERS)
-    start: Array = field(INT, MAX_PLAYERS)
-    winner: int = field(INT)
+    winner: int = field(INT)  # if one seat won alone, and otherwise 0
     turns: int = field(INT)
     decisions: int = field(INT)
-    steps_left: Array = field(INT, MAX_PLAYERS)
-    lead_changes: int = field(INT)
-    leader: Array = field(INT, len(MARKS))
-    last: Array = field(INT, len(MARKS))
-    worst_deficit: int = field(INT)
+    result: Array = field(INT, MAX_PLAYERS)
+    place: Array = field(INT, MAX_PLAYERS)
+    score: Array = field(INT, MAX_PLAYERS)
 
 
-@record
-class Standings:
-    route: int = field(INT)
-    nearest: int = field(INT)  # the fewest steps left that any car has had
-    marks_passed: int = field(INT)
-    next_mark: int = field(INT)  # in steps left
-    leader: int = field(INT)  # from 1; 0 until someone has led
-    deficit: Array = field(INT, MAX_PLAYERS)
+def outcome_columns(names: str) -> tuple[str, ...]:
+    return tuple(f"referee.outcome.{name}" for name in names.split())
 
 
-@record
-class Counters:
-    seen: Array = field(INT, MAX_COUNTERS, MAX_PLAYERS)
-    chances: Array = field(INT, MAX_COUNTERS, MAX_PLAYERS)
+OUTCOME_COLUMNS = outcome_columns("strategy winner turns decisions result place")
+SCORE_COLUMNS = outcome_columns("score")  # for a game that has one
 
 
-def columns_in(section: Any, names: Sequence[str], players: int) -> Iterator[tuple[str, int]]:
-    """The name and address of each column that some fields of a record hold."""
-    fields = {each.name: each for each in section.layout.fields}
-    for name in names:
-        address = address_of(section) + fields[name].offset
-        if not fields[name].shape:
-            yield name, address
-            continue
-        suffixes = MARKS if name in _BY_MARK else range(1, players + 1)
-        yield from ((f"{name}_{suffix}", address + 4 * index) for index, suffix in enumerate(suffixes))
+@kernel
+def set_results(outcome: Outcome, players: int, winners: int, drawn: int) -> None:
+    """Given a bit for each seat that won, and each that drew. The rest have lost, as all may."""
+    outcome.winner = either(count_bits(winners) == 1, lowest_bit(winners) + 1, 0)
+    for seat in range(players):
+        unless_won = either(drawn >> seat & 1 != 0, int(SeatResult.DREW), int(SeatResult.LOST))
+        outcome.result[seat] = either(winners >> seat & 1 != 0, int(SeatResult.WON), unless_won)
+
+
+@kernel
+def set_places(outcome: Outcome, players: int, points: Array, sign: int) -> None:
+    """By result, and then by the most `points`, or with a sign of -1 the fewest. Level seats share a place."""
+    for seat in range(players):
+        result, own, place = outcome.result[seat], sign * points[seat], 1
+        for other in range(players):
+            is_level = outcome.result[other] == result
+            place += (outcome.result[other] > result) | (is_level & (sign * points[other] > own))
+        outcome.place[seat] = place

@@ -1,39 +1,69 @@
-"""The referee of either game: it asks the players, and tells a watcher what happens."""
+"""The referee of a game: it asks the players, and tells a watcher what happens."""
 
-from sim.common.limits import MAX_PLAYERS, MAX_STARTS
-from sim.engine.outcome import Counters, Outcome, Standings
+from typing import Any, Protocol
+
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.outcome import Outcome
 from sim.engine.players import Player
-from sim.engine.streams import STARTS, Stream, open_stream, swap_in
-from sim.house_rules.hooks.state import Hooks
 from sim.jit.bits import call_strategy, call_watcher, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, field, record, record_at
 
 NOBODY = -1
 FAR = 1 << 30
-# Events of both games; each game numbers its own from 0. A copy of the state at TURN_BEGINS can be played on.
+MAX_COUNTERS = 6
+# Events of every game, which numbers its own from 0. A copy of the state at TURN_BEGINS can be played on.
 CHOSE, ROUND_ENDED, DEALT, GAME_ENDED, TURN_BEGINS = -1, -2, -3, -4, -5
 
 
 @record
+class Counters:
+    seen: Array = field(INT, MAX_COUNTERS, MAX_PLAYERS)
+    chances: Array = field(INT, MAX_COUNTERS, MAX_PLAYERS)
+
+
+@record
 class Referee:
-    players: int = field(INT)
-    row: int = field(INT)  # the game's place among those being played
-    player_in: Array = field(BYTE, MAX_PLAYERS)  # seat -> its place in `by_lineup`
-    player_at: Array = field(LONG, MAX_PLAYERS)  # seat -> that player's address
+    """Of all this, only the outcome belongs to a position."""
+
+    players: int = field(INT, temporary=True)
+    row: int = field(INT, temporary=True)  # the game's place among those being played
+    player_in: Array = field(BYTE, MAX_PLAYERS, temporary=True)  # seat -> its place in `by_lineup`
+    player_at: Array = field(LONG, MAX_PLAYERS, temporary=True)  # seat -> that player's address
     outcome: Outcome = field(Outcome)
-    standings: Standings = field(Standings)
-    watcher: int = field(LONG)  # a function to tell of each event, or 0
-    log: int = field(LONG)  # the record of a compiled watcher, an EventLog or a StepControl; 0 if it is in Python
-    surveying: bool = field(FLAG)  # whether to count for the survey
-    counters: Counters = field(Counters)
-    traffic: Array = buffer(LONG, scratch=True)
-    start_stream: Stream = field(Stream)
-    start_order: Array = field(BYTE, MAX_STARTS)
-    given_starts: Array = buffer(BYTE)  # by seat, from 1 or 0 for any; empty if none is given
+    watcher: int = field(LONG, temporary=True)  # a function to tell of each event, or 0
+    log: int = field(LONG, temporary=True)  # the record of a compiled watcher; 0 if it is in Python
+    surveying: bool = field(FLAG, temporary=True)  # whether to count for the survey
+    counters: Counters = field(Counters, temporary=True)
+    traffic: Array = buffer(LONG, scratch=True)  # the visits to each cell of a board
     parts: Array = buffer(Player, scratch=True)  # of all the players
-    by_lineup: Array = field(Player, MAX_PLAYERS)
-    hooks: Hooks = field(Hooks)
+    by_lineup: Array = field(Player, MAX_PLAYERS, temporary=True)
+
+
+class View(Protocol):
+    """A record of all that the deciding seat may see. A game adds its own fields. Seats count from 0."""
+
+    players: int
+    me: int
+    turn: int
+    decision: int
+    option_count: int
+    options: Array
+
+
+class State(Protocol):
+    """A record of all of one game in progress. What is hidden lies outside the view."""
+
+    referee: Referee
+    seen: Any  # its View. Numba refuses a field that is called `view`.
+
+
+_REFEREE_BYTES = Referee.layout.size  # type: ignore[attr-defined]
+
+
+@kernel
+def referee_of(view: View) -> Referee:
+    return record_at(Referee, address_of(view) - _REFEREE_BYTES)
 
 
 @subroutine
@@ -58,7 +88,7 @@ def tell(referee: Referee, event: int, a: int, b: int, c: int) -> None:
 
 
 @kernel
-def ask(referee: Referee, view: Array, decision: int, count: int) -> int:
+def ask(referee: Referee, view: View, decision: int, count: int) -> int:
     """The option that the seat `view.me` takes among the first `count` of `view.options`."""
     if count == 1:
         return view.options[0]
@@ -76,26 +106,8 @@ def count_chance(referee: Referee, counter: int, seat: int, seen: bool) -> None:
     referee.counters.seen[counter][seat] += seen
 
 
-@subroutine
-def _give_starts(referee: Referee, starts: int) -> None:
-    """By swapping, which leaves the other seats every other start with equal chance."""
-    order = referee.start_order
-    for seat in range(referee.players):
-        for place in range(starts):
-            if order[place] == referee.given_starts[seat] - 1:
-                order[seat], order[place] = order[place], order[seat]
-    for seat in range(referee.players):
-        referee.outcome.start[seat] = order[seat] + 1
-
-
 @kernel
-def deal_starts(referee: Referee, luck: int, starts: int) -> None:
-    """Leave each seat's start in `start_order`."""
-    open_stream(referee.start_stream, luck, STARTS)
-    for start in range(starts):
-        referee.start_order[start] = start
-    for seat in range(referee.players):
-        swap_in(referee.start_stream, referee.start_order, seat, seat, starts)
-        referee.outcome.start[seat] = referee.start_order[seat] + 1
-    if rarely(len(referee.given_starts) > 0):
-        _give_starts(referee, starts)
+def end_game(referee: Referee, turns: int) -> None:
+    """Once the outcome has its results, or is to stay unfinished."""
+    referee.outcome.turns = turns
+    tell(referee, GAME_ENDED, 0, 0, 0)

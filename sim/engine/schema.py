@@ -1,19 +1,19 @@
-"""The parts of a rules file that both games have, and the kinds of value that its keys take."""
+"""The keys of a rules file, and the kinds of value that its keys take."""
 
 import json
 import re
 from collections.abc import Iterable
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, PrivateAttr, ValidationError
 
-from sim.common.display import display
+from sim.common.display import Shown
 from sim.common.errors import quoted, suggest
-from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS, MAX_STARTS
+from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS
+from sim.common.parameter import Parameter
 from sim.common.words import counted
-from sim.house_rules.declaration import Declaration, declared_in
-from sim.house_rules.hooks.state import Target
 
 Key = tuple[str, ...]
 # After the English come the words that Excel writes in other languages.
@@ -21,8 +21,6 @@ _YES = set(
     "true yes y x 1 on ✓ wahr vrai verdadero vero verdadeiro waar prawda pravda sant sand sann tosi igaz истина".split()
 )
 _NO = set("false no n 0 off ✗ falsch faux falso onwaar fałsz nepravda falskt falsk usann epätosi hamis ложь".split())
-TARGETS = [target.name.lower().replace("_", "-") for target in Target]
-START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
 
 
 class RulesProblem(Exception):
@@ -122,6 +120,26 @@ class Map(Section):
         return [line.replace(" ", "") for line in self.map.splitlines()]
 
 
+@dataclass(frozen=True)
+class Declaration:
+    """What a house rule's file says of itself."""
+
+    game: str
+    function: str
+    line: int
+    about: str
+    moments: tuple[str, ...]  # names in When
+    decisions: tuple[str, ...]  # whose options it hears
+    cards: dict[str, dict[str, Any]]
+    symbols: dict[str, str]  # on the map -> its name
+    counters: list[str]
+    worth: dict[str, float]  # by the name of a card or symbol
+    parameters: dict[str, Parameter]
+    texts: frozenset[str]  # that its code holds
+    calls: frozenset[str]
+    digest: str  # of all but comments, docstrings and layout
+
+
 class HouseRule(Section):
     """A rule that is code. It holds its source, so that it travels with the rules to runs and workers."""
 
@@ -129,26 +147,23 @@ class HouseRule(Section):
     file: str = ""  # its name, if it was read from one
     on: bool = True
     values: dict[str, Any]
-
-    @property
-    def declared(self) -> Declaration:
-        return declared_in(self.source)
+    declared: InstanceOf[Declaration] = Field(exclude=True)
 
     def as_dict(self) -> dict[str, Any]:
         return {"on": self.on, **self.values, "file": self.file, "source": self.source}
 
 
-class Rules(Section):
-    """A game's house rules, deck and board, resolved and checked. Make one with `load_rules`."""
+class Rules(Section, Shown):
+    """A game's settings and, if it has them, its deck, board and house rules, checked. Make one with `load_rules`."""
 
-    first_keys: ClassVar[tuple[str, ...]] = ()  # the house rules of format 1
+    first_keys: ClassVar[tuple[str, ...]] = ()  # the settings of format 1
     house_card: ClassVar[dict[str, str]] = {}  # the keys that a house rule's card has unless it says otherwise
 
     game: str
     name: str = Field(min_length=1, max_length=MAX_NAME)
-    house: Any = Field(alias="rules")
-    cards: dict[str, Any]
-    track: Map
+    house: Any = Field(alias="rules")  # the settings, among them `players` and `max_turns`
+    cards: dict[str, Any] = {}
+    track: Map = Field(default_factory=lambda: Map(map=""))
     house_rules: dict[str, HouseRule] = {}
     # Their cards that are out of the deck. When these rules are built on, those stay out or come back as they were.
     set_aside: dict[str, dict[str, Any]] = Field({}, exclude=True)
@@ -184,7 +199,7 @@ class Rules(Section):
     @property
     def has_hooks(self) -> bool:
         """Whether it takes the engine for house rules."""
-        return bool(self.in_force) or any(card.target != "any" for card in self.cards.values())
+        return bool(self.in_force) or any(getattr(card, "target", "any") != "any" for card in self.cards.values())
 
     def brought(self, key: str) -> dict[str, Any]:
         """The `cards`, `symbols` or `worth` of all the house rules in force."""
@@ -201,7 +216,7 @@ class Rules(Section):
         return self.track.map.translate(dict.fromkeys(map(ord, symbols), "."))
 
     def by_seat(self, key: str) -> list[int]:
-        """A house rule that is given by seat, from seat 1 on."""
+        """A setting that is given by seat, from seat 1 on."""
         return [getattr(self.house, key).get(str(seat + 1), 0) for seat in range(self.players)]
 
     def as_dict(self) -> dict[str, Any]:
@@ -210,6 +225,8 @@ class Rules(Section):
         in_use = self.house.model_dump(exclude_defaults=True)
         data["rules"] = {key: value for key, value in data["rules"].items() if key in self.first_keys or key in in_use}
         data["cards"] = {name: card.model_dump(exclude_defaults=True) for name, card in self.cards.items()}
+        if not self.track.map:
+            del data["track"]
         if self.house_rules:
             data["cards"] |= deepcopy(self.set_aside)
             data["house_rules"] = {name: rule.as_dict() for name, rule in self.house_rules.items()}
@@ -228,9 +245,6 @@ class Rules(Section):
 
     __str__ = __repr__
 
-    def _repr_html_(self) -> str:
-        return display().html_of(self)
-
     def __hash__(self) -> int:
         return hash(json.dumps(self.as_dict()))
 
@@ -239,43 +253,9 @@ class Rules(Section):
         return isinstance(other, Rules) and json.dumps(self.as_dict()) == json.dumps(other.as_dict())
 
 
-def check_shared(rules: Rules) -> list[str]:
-    """Check the limits that hold for both games, and return warnings."""
+def check_deck(rules: Rules) -> None:
     total = sum(card.count for card in rules.cards.values())
     if len(rules.cards) > MAX_CARD_KINDS:
         raise RulesProblem(("cards",), f"has {len(rules.cards)} kinds of card; the limit is {MAX_CARD_KINDS}.")
     if total > MAX_CARDS:
         raise RulesProblem(("cards",), f"has {total:,} cards; the limit is {MAX_CARDS:,}.")
-    if rules.starts > MAX_STARTS:
-        raise RulesProblem(("track", "map"), f"has {rules.starts} starts; the limit is {MAX_STARTS}.")
-    if rules.players > rules.starts:
-        message = f"is {rules.players}, but the map has only {rules.starts} starts (S)."
-        raise RulesProblem(("rules", "players"), message, versus=("track", "map"))
-    given = rules.house.start
-    for seat, start in given.items():
-        if start > rules.starts:
-            message = f"is {start}, but the map has only {rules.starts} starts (S)."
-            raise RulesProblem(("rules", "start", seat), message, versus=("track", "map"))
-        if (first := next(other for other in given if given[other] == start)) != seat:
-            raise RulesProblem(("rules", "start", seat), f"is {start}, which seat {first} has too.")
-    unplaced = [
-        f"The house rule {name} needs {symbol} ({meaning}) on the map, which has none."
-        for name, rule in rules.in_force.items()
-        for symbol, meaning in rule.declared.symbols.items()
-        if symbol not in rules.track.map and "set_count" not in rule.declared.calls
-    ]
-    return unplaced + [
-        f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
-        for key in ("head_start", "extra_cards", "start")
-        for seat in getattr(rules.house, key)
-        if int(seat) > rules.players
-    ]
-
-
-def idle_head_starts(rules: Rules, most: int, limit: str) -> list[str]:
-    """Warnings of head starts beyond the `most` that any start has room for."""
-    return [
-        f"rules.head_start.{seat} has no further effect beyond {most}: it is cut short by {limit}."
-        for seat, steps in rules.house.head_start.items()
-        if steps > most and int(seat) <= rules.players
-    ]

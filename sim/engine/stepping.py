@@ -1,6 +1,6 @@
 """Stop a game at any decision, and go on from there, with no help from its rules.
 
-A position is a copy of the state as the turn began, and what has happened since. The control puts the copy back, and
+A position is a copy of the state as the turn began, and what has happened since. The stepper puts the copy back, and
 then stands in for the players and feeds that turn's choices to the rules again. Where they run out it pauses the game,
 or lets the strategies play on.
 """
@@ -10,10 +10,7 @@ from typing import Any, NamedTuple
 
 from sim.engine.loop import start_thinking
 from sim.engine.players import Player
-from sim.engine.referee import TURN_BEGINS, untold
-from sim.house_rules.hooks.cells import open_dice
-from sim.house_rules.hooks.moments import call_verb
-from sim.house_rules.hooks.state import PILE, RuleEvent, Verb
+from sim.engine.referee import TURN_BEGINS, State, untold
 from sim.jit.bits import call_strategy, call_watcher, either
 from sim.jit.kernels import kernel
 from sim.jit.records import BYTE, FLAG, INT, LONG, Array, address_of, buffer, copy_bytes, field, record, record_at
@@ -59,12 +56,22 @@ class StepControl:
     made_count: int = field(INT)
 
 
-class Chance(NamedTuple):
-    """A game's kernels for its draws and rolls."""
+@kernel
+def _never(event: int) -> bool:
+    return False
 
-    is_scripted: Callable[[int], bool]  # whether an event is one that `luck` may decide
-    overrule: Callable[[Any, int, int, int], int]  # (state, event, its number, wanted) -> its number now
-    deal_afresh: Callable[[Any, int, int], None]  # (state, viewer, luck)
+
+@kernel
+def _as_it_came(state: State, event: int, number: int, other: int, wanted: int) -> int:
+    return number
+
+
+class Chance(NamedTuple):
+    """A game's kernels for its luck. Only one whose position files can name a draw or a roll needs the last two."""
+
+    redeal: Callable[..., None]  # (state, viewer, luck): all that the seat cannot see, and all luck to come
+    is_scripted: Callable[[int], bool] = _never  # whether an event is one that `luck` may decide
+    overrule: Callable[..., int] = _as_it_came  # (state, event, its two numbers, wanted) -> its first number now
 
 
 @kernel
@@ -90,29 +97,12 @@ class Entries(NamedTuple):
 
 def entries(state_type: Any, chance: Chance) -> Entries:
     """A game's entry points for the loop, the referee and the stand-in."""
-    is_scripted, overrule, deal_cards_afresh = chance
+    redeal, is_scripted, overrule = chance
 
     @kernel
-    def deal_afresh(state: Any, viewer: int, luck: int) -> None:
-        deal_cards_afresh(state, viewer, luck)
-        open_dice(state.hooks, luck)
-
-    @kernel
-    def overrule_rule(state: Any, event: int, sides: int, wanted: int) -> int:
-        """A rule's own roll or draw, if its die has the wanted number or the pile the wanted card."""
-        notes = state.hooks.notes
-        if (
-            wanted <= sides
-            if event == RuleEvent.ROLLED
-            else call_verb(state.view, Verb.COUNT_CARDS, PILE, wanted, 0) > 0
-        ):
-            notes.luck = wanted
-        return notes.luck
-
-    @kernel
-    def hand_over(state: Any, control: StepControl) -> None:
+    def hand_over(state: State, control: StepControl) -> None:
         referee = state.referee
-        deal_afresh(state, control.viewer, control.fresh_luck)
+        redeal(state, control.viewer, control.fresh_luck)
         for seat in range(referee.players):
             player = referee.by_lineup[referee.player_in[seat]]
             start_thinking(player, control.fresh_luck, seat)
@@ -131,7 +121,6 @@ def entries(state_type: Any, chance: Chance) -> Entries:
         control = record_at(StepControl, control_address)
         state = record_at(state_type, control.state_at)
         event, a, b, c = untold(told)
-        is_rules_luck = event == RuleEvent.ROLLED or event == RuleEvent.DREW
         if event == TURN_BEGINS:
             control.turns_begun, control.made_count = control.turns_begun + 1, 0
             if control.hand_over_at == NEVER:
@@ -139,10 +128,10 @@ def entries(state_type: Any, chance: Chance) -> Entries:
             if control.hand_over_at == NEVER or control.turns_begun == 1:
                 for seat in range(state.referee.players):
                     state.referee.player_at[seat] = control_address
-        elif (is_scripted(event) or is_rules_luck) and control.luck_fed < control.luck_count:
+        elif is_scripted(event) and control.luck_fed < control.luck_count:
             wanted, control.luck_fed = control.luck[control.luck_fed], control.luck_fed + 1
             if wanted != ANY:
-                a = overrule_rule(state, event, b, wanted) if is_rules_luck else overrule(state, event, a, wanted)
+                a = overrule(state, event, a, b, wanted)
         if control.listener:
             call_watcher(control.listener, event, a, b, c)
         control.events_heard += 1
@@ -153,10 +142,10 @@ def entries(state_type: Any, chance: Chance) -> Entries:
     def choose(view_address: int, control_address: int, count: int) -> int:
         control = record_at(StepControl, control_address)
         state = record_at(state_type, control.state_at)
-        view, referee = state.view, state.referee
+        view, referee = state.seen, state.referee
         view.option_count = count
         while control.choices_fed < control.choice_count and control.choices[control.choices_fed] < 0:
-            deal_afresh(state, view.me, _note_choice(control, control.choices[control.choices_fed]))
+            redeal(state, view.me, _note_choice(control, control.choices[control.choices_fed]))
             control.choices_fed += 1
         if control.hand_over_at == AT_THE_DECISION and control.choices_fed == control.own_choices:
             hand_over(state, control)

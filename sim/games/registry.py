@@ -11,26 +11,43 @@ from sim.engine.schema import Rules
 from sim.games.racing.narrator import Narrator
 from sim.games.racing.pieces import Pieces
 
-GAME_KEYS = ("fast111", "formula-c")
+GAME_KEYS = ("fast111", "formula-c")  # the built-in ones
+_games: dict[str, Game] = {}
 
 
-def module_of(game: str, pattern: str) -> ModuleType:
-    """A game's own module, such as "sim.games.{}.description". Only the game that is played is imported."""
-    if game not in GAME_KEYS:
-        raise InputError(f"Unknown game {quoted(game)}. {suggest(game, GAME_KEYS)}")
-    return import_module(pattern.format(game.replace("-", "_")))
+def register(game: Game) -> Game:
+    """Let rules and runs name a game by its key."""
+    _games[game.key] = game
+    return game
+
+
+def game_keys() -> list[str]:
+    return list(dict.fromkeys([*GAME_KEYS, *_games]))
 
 
 def game_named(key: str) -> Game:
-    return module_of(key, "sim.games.{}.description").GAME
+    """Only the built-in game that is played is imported."""
+    if key in _games:
+        return _games[key]
+    if key == "fast111":
+        from sim.games.fast111.game import GAME
+    elif key == "formula-c":
+        from sim.games.formula_c.game import GAME
+    else:
+        raise InputError(f"Unknown game {quoted(key)}. {suggest(key, game_keys())}")
+    return register(GAME)
+
+
+def _module_of(game: str, name: str) -> ModuleType:
+    return import_module(f"sim.games.{game.replace('-', '_')}.{name}")
 
 
 def narrator_of(rules: Rules, state: Any, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
-    return module_of(rules.game, "sim.games.{}.narrator").Narrator(rules, game_named(rules.game), state, names, viewer)
+    return _module_of(rules.game, "narrator").Narrator(rules, game_named(rules.game), state, names, viewer)
 
 
 def pieces_class(game: str) -> type[Pieces]:
-    return module_of(game, "sim.games.{}.pieces").Pieces
+    return _module_of(game, "pieces").Pieces
 
 
 def pieces_of(rules: Rules, state: Any) -> Pieces:

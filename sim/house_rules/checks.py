@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from sim.engine.referee import NOBODY, tell
-from sim.house_rules.hooks.cells import hooks_of, referee_of
+from sim.engine.referee import NOBODY, referee_of, tell
+from sim.house_rules.hooks.cells import hooks_of
 from sim.house_rules.hooks.moments import count_deed, note_range
-from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, RuleEvent
+from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, Race, RuleEvent
 from sim.jit.kernels import kernel, subroutine
 
 Text = Any  # Written as a text in a rule, and compiled as its code.
 
 
 @kernel
-def at_line(race: Any, line: int) -> None:
+def at_line(race: Race, line: int) -> None:
     hooks_of(race).notes.line = line
 
 
 @kernel
-def running(race: Any) -> Now:
+def running(race: Race) -> Now:
     """The moment that the running rule is hearing."""
     hooks = hooks_of(race)
     if hooks.notes.rule == 0:
@@ -31,7 +31,7 @@ def is_looking(now: Now) -> bool:
 
 
 @subroutine
-def may_act(race: Any) -> Now:
+def may_act(race: Race) -> Now:
     now = running(race)
     if is_looking(now):
         raise ValueError("it acted while options were being listed, when it may only cancel, change_to or worth_to")
@@ -39,7 +39,7 @@ def may_act(race: Any) -> Now:
 
 
 @subroutine
-def acts(race: Any, speaks: bool) -> Now:
+def acts(race: Race, speaks: bool) -> Now:
     """The running rule is about to change the game."""
     now = may_act(race)
     count_deed(race)
@@ -51,7 +51,7 @@ def acts(race: Any, speaks: bool) -> Now:
 
 
 @kernel
-def the_car(race: Any, car: int) -> int:
+def the_car(race: Race, car: int) -> int:
     if car == NOBODY:
         raise IndexError("it gave NOBODY for a car. Test for that first: leader and last give it when cars are level")
     if not 0 <= car < race.players:
@@ -61,7 +61,7 @@ def the_car(race: Any, car: int) -> int:
 
 
 @kernel
-def the_space(race: Any, space: int) -> int:
+def the_space(race: Race, space: int) -> int:
     hooks = hooks_of(race)
     if not (0 <= space < hooks.spaces and hooks.is_space[int(space)]):
         note_range(race, space, 0, hooks.spaces - 1)
@@ -70,14 +70,14 @@ def the_space(race: Any, space: int) -> int:
 
 
 @kernel
-def the_place(race: Any, place: int) -> int:
+def the_place(race: Race, place: int) -> int:
     if not (TABLE <= place <= DISCARDS or 0 <= place - HAND < race.players or 0 <= place - IN_PLAY < race.players):
         raise IndexError("it named no place for cards. Give PILE, DISCARDS, TABLE, hand_of(seat) or in_play(seat)")
     return int(place)
 
 
 @kernel
-def within(race: Any, number: int, low: int, high: int) -> int:
+def within(race: Race, number: int, low: int, high: int) -> int:
     if not low <= number <= high:
         note_range(race, number, low, high)
         raise ValueError("it gave a verb a number that is out of its range")
@@ -88,5 +88,5 @@ def within(race: Any, number: int, low: int, high: int) -> int:
 
 
 @kernel
-def is_racing(race: Any, car: int) -> bool:
+def is_racing(race: Race, car: int) -> bool:
     return race.out_cars >> the_car(race, car) & 1 == 0 and race.winner < 0

@@ -4,13 +4,15 @@ import functools
 import linecache
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from sim.common.errors import InputError, ToolchainError, suggest
+from sim.engine.game import Game
+from sim.engine.parts import required
 from sim.engine.schema import HouseRule, Rules
-from sim.games.registry import game_named
 from sim.house_rules.catalogue import require_trusted_rules
 from sim.house_rules.checks import at_line
 from sim.house_rules.declaration import FaultyRule, declared_in
@@ -23,6 +25,7 @@ from sim.house_rules.hooks.state import (
     MAX_PENDING,
     TABLE,
     Evidence,
+    HookedState,
     Hooks,
     Notes,
     Now,
@@ -32,9 +35,9 @@ from sim.house_rules.hooks.state import (
 from sim.house_rules.rewriting import AT_LINE, rewritten
 from sim.jit.bits import lowest_bit, name_code
 from sim.jit.compiler import Compiled, compiled
+from sim.jit.faults import compile_fault, place_in_code
 from sim.jit.fingerprint import Fingerprint
 from sim.jit.records import DOUBLE, LONG, address_of, field, fill, many, record, view_at
-from sim.matches.strategy_errors import compile_fault, place_in_code
 
 _SUBSET = "A house rule is compiled: keep to its verbs, numbers, if, for, math and functions written the same way."
 _HINTS = (
@@ -74,9 +77,8 @@ def _params_record(source: str) -> Any:
 
 
 @functools.cache
-def _compile(name: str, source: str, file: str) -> Compiled:
+def _compile(name: str, source: str, file: str, race_type: type) -> Compiled:
     function, params_type = _function_in(source, file), _params_record(source)
-    race_type = game_named(declared_in(source).game).race
     if Fingerprint(function, users_only=True).draws_at_random:
         raise InputError(f"{file} draws random numbers of its own, which no game could repeat. Use roll(race, sides).")
 
@@ -93,21 +95,25 @@ def _compile(name: str, source: str, file: str) -> Compiled:
         raise InputError(f"The house rule {name} cannot be compiled. {fault}") from error
 
 
-def compile_house_rules(rules: Rules) -> list[Compiled]:
+def compile_house_rules(game: Game, rules: Rules) -> list[Compiled]:
     require_trusted_rules(rules)
-    return [_compile(name, rule.source, _file_of(name, rule)) for name, rule in rules.in_force.items()]
+    return [_compile(name, rule.source, _file_of(name, rule), game.view) for name, rule in rules.in_force.items()]
 
 
 @functools.cache
-def _verb_handler(game: str) -> Compiled:
-    return compiled(game_named(game).verb_handler, "the verbs of house rules", is_strategy=True)
+def _verb_handler(entry: Callable[[int, int, int], int]) -> Compiled:
+    return compiled(entry, "the verbs of house rules", is_strategy=True)
 
 
-def _lay_out_cells(hooks: Hooks, rules: Rules) -> None:
-    spaces, symbols, worth = game_named(rules.game).spaces(rules), rules.brought("symbols"), rules.brought("worth")
+def _lay_out_cells(hooks: Hooks, game: Game, rules: Rules) -> None:
+    spaces, symbols, worth = (
+        required(game.board).spaces(rules),
+        rules.brought("symbols"),
+        rules.brought("worth"),
+    )
     hooks.kinds, hooks.spaces = len(rules.cards), max(spaces) + 1
-    hooks.kept_places = 1 << TABLE | (-1 << HAND) * (not game_named(rules.game).has_hands)
-    hooks.is_space = np.isin(np.arange(game_named(rules.game).traffic_cells), list(spaces))
+    hooks.kept_places = 1 << TABLE | (-1 << HAND) * (not game.has_hands)
+    hooks.is_space = np.isin(np.arange(required(game.board).cells), list(spaces))
     names, hooks.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * hooks.kinds + 1
     hooks.counters, hooks.names = len(rules.counters), len(names)
     sizes = [hooks.spaces * bool(symbols), *[TABLE + 1] * hooks.counters, *[hooks.spaces] * len(symbols)]
@@ -123,11 +129,11 @@ def _lay_out_cells(hooks: Hooks, rules: Rules) -> None:
     hooks.fresh_cells = np.array(hooks.cells)
 
 
-def install_hooks(state: Any, rules: Rules) -> None:
-    game, hooks = game_named(rules.game), state.hooks
+def install_hooks(state: HookedState, game: Game, rules: Rules) -> None:
+    hooks = state.hooks
     hooks.rule_count = len(rules.in_force)
-    fill(hooks.code, [each.address for each in compile_house_rules(rules)])
-    hooks.verb_handler = _verb_handler(rules.game).address
+    fill(hooks.code, [each.address for each in compile_house_rules(game, rules)])
+    hooks.verb_handler = _verb_handler(required(game.house_rules).verb_handler).address
     for index, (name, rule) in enumerate(rules.in_force.items()):
         declared, params = rule.declared, _params_record(rule.source).from_address(address_of(hooks.params[index]))
         hooks.rule_codes[index] = name_code(name)
@@ -141,14 +147,14 @@ def install_hooks(state: Any, rules: Rules) -> None:
             *(FIRST_DECISION + game.decisions[name] for name in decisions),
         ):
             hooks.listeners[heard] |= 1 << index
-    _lay_out_cells(hooks, rules)
+    _lay_out_cells(hooks, game, rules)
     hooks.checks_endings = not rules.is_stored
     hooks.saved_notes, hooks.saved_cells = many(Notes, 1), np.array(hooks.cells)
     for key in "other card other_card space origin heading number dv _moves".split():
         setattr(hooks.blank, key, -1)
     hooks.moments, hooks.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
     hooks.offered, hooks.offered_worths = np.zeros(MAX_OFFERS, np.int32), np.zeros(MAX_OFFERS, np.float32)
-    hooks.worths = np.zeros(len(state.view.options), np.float32)
+    hooks.worths = np.zeros(len(state.seen.options), np.float32)
 
 
 def _place(rules: Rules, index: int, line: int) -> str:
@@ -171,6 +177,8 @@ def _different_winners(evidence: Evidence, rules: Rules, second: int, where: str
 
 def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> InputError | None:
     """If a rule was running when the game failed. `where` is as in "game 3 of seed 1"."""
+    if not rules.has_hooks:
+        return None
     hooks, evidence = state.hooks, state.hooks.evidence
     refusal, evidence.refusal = evidence.refusal, Refusal.NONE  # The state may be played in again.
     if not hooks.notes.rule:
@@ -190,5 +198,5 @@ def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> Inp
     when = When(hooks.moments[max(hooks.notes.depth - 1, 0)].when).name
     return InputError(
         f"The house rule {name} failed in {where}: {cause}. See {place}\n"
-        f"It was turn {state.view.turn}, at the moment {when}."
+        f"It was turn {state.seen.turn}, at the moment {when}."
     )

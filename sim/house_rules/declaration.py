@@ -4,12 +4,12 @@ import ast
 import functools
 import hashlib
 import keyword
-from dataclasses import dataclass
 from typing import Any
 
 from sim.common.errors import quoted
 from sim.common.limits import MAX_NAME, MAX_PARAMETERS
 from sim.common.parameter import Parameter
+from sim.engine.schema import Declaration
 
 OWN_KEYS = ("on", "file", "source")  # of a rule's section in a rules file, beside its parameters
 _SHAPES = {
@@ -24,24 +24,6 @@ class FaultyRule(Exception):
     def __init__(self, line: int | None, message: str) -> None:
         super().__init__(message)
         self.line, self.message = line, message
-
-
-@dataclass(frozen=True)
-class Declaration:
-    game: str
-    function: str
-    line: int
-    about: str
-    moments: tuple[str, ...]  # names in When
-    decisions: tuple[str, ...]  # whose options it hears
-    cards: dict[str, dict[str, Any]]
-    symbols: dict[str, str]  # on the map -> its name
-    counters: list[str]
-    worth: dict[str, float]  # by the name of a card or symbol
-    parameters: dict[str, Parameter]
-    texts: frozenset[str]  # that its code holds
-    calls: frozenset[str]
-    digest: str  # of all but comments, docstrings and layout
 
 
 def _literal(node: ast.expr, name: str) -> Any:

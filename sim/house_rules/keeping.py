@@ -9,6 +9,7 @@ from pydantic import BeforeValidator
 
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
+from sim.engine.parts import required
 from sim.engine.schema import FLAG, Key, Rules, RulesProblem, Section, to_whole, whole
 from sim.house_rules.hooks.cells import kept_at, open_dice, set_cell
 from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE
@@ -53,7 +54,7 @@ class HouseSection(Section):
 
 class Keeping:
     def __init__(self, rules: Rules, state: Any, game: Any, space_in_words: Callable[[int], str]) -> None:
-        self._rules, self._race, self._hooks = rules, state.view, state.hooks
+        self._rules, self._race, self._hooks = rules, state.seen, state.hooks
         self._game, self._in_words, self._seats = game, space_in_words, range(rules.players)
         self._symbols = {name: symbol for symbol, name in rules.brought("symbols").items()}
         self._names = [*rules.counters, *self._symbols]
@@ -112,7 +113,7 @@ class Keeping:
         house, seats = view["house"], [(view["seat"] + later) % self._rules.players for later in self._seats]
         numbers = [house["round"], *(seat in house["out"] for seat in seats), *by_kind(house["table"])]
         numbers += [counts[index] for counts in house["counters"].values() for index in (*seats, -1)]
-        spaces = [*map(self._in_words, self._game.spaces(self._rules))] if self._symbols else []
+        spaces = [*map(self._in_words, required(self._game.board).spaces(self._rules))] if self._symbols else []
         numbers += [counts.get(space, 0) for counts in house["symbols"].values() for space in spaces]
         if not self._game.has_hands:
             numbers += by_kind(house["hand"])
@@ -152,7 +153,7 @@ class Keeping:
             self._index_of(name, self._symbols, ("house", "symbols")),
             lambda text: str(re.findall(r"\d+", text)),
         )
-        spaces = {numbered(self._in_words(space)): space for space in self._game.spaces(self._rules)}
+        spaces = {numbered(self._in_words(space)): space for space in required(self._game.board).spaces(self._rules)}
         for space in spaces.values():
             set_cell(self._hooks, index, space, 0)
         for text, count in given.items():

@@ -6,12 +6,13 @@ from typing import Any
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_HOUSE_RULES, MAX_NAME
 from sim.common.parameter import Parameter
+from sim.common.words import key_spelling
 from sim.engine.game import Game
-from sim.engine.schema import HouseRule, Key, RulesProblem, to_flag, to_whole
+from sim.engine.parts import required
+from sim.engine.schema import Declaration, HouseRule, Key, RulesProblem, to_flag, to_whole
 from sim.house_rules.catalogue import shipped
-from sim.house_rules.declaration import OWN_KEYS, Declaration, FaultyRule, declared_in
+from sim.house_rules.declaration import OWN_KEYS, FaultyRule, declared_in
 from sim.house_rules.hooks.state import MAX_NAMES
-from sim.rules.sheets import key_spelling
 
 SECTION = "house_rules"
 _LARGEST = 10**9
@@ -25,14 +26,15 @@ def _check_against(game: Game, declared: Declaration) -> None:
     if declared.game != game.key:
         raise FaultyRule(declared.line, f"It is a rule for {quoted(declared.game)}, not for {game.key}.")
     for kind, names, known in (
-        ("When", declared.moments, [when.name for when in sorted(game.moments)]),
+        ("When", declared.moments, [when.name for when in sorted(required(game.house_rules).moment_fields)]),
         ("Decision", declared.decisions, list(game.decisions.__members__)),
     ):
         for name in set(names) - set(known):
             raise FaultyRule(declared.line, f"{game.key} has no {kind}.{name}. {suggest(name, known)}")
+    taken = required(game.board).symbols
     for symbol in declared.symbols:
-        if len(symbol) > 1 or symbol.lower() in game.symbols.lower() or symbol in " '\"," or not symbol.isprintable():
-            message = f"{quoted(symbol)} cannot be a symbol. Take one letter that is not among {' '.join(game.symbols)}"
+        if len(symbol) > 1 or symbol.lower() in taken.lower() or symbol in " '\"," or not symbol.isprintable():
+            message = f"{quoted(symbol)} cannot be a symbol. Take one letter that is not among {' '.join(taken)}"
             raise FaultyRule(declared.line, message)
 
 
@@ -76,7 +78,7 @@ def _house_rule(game: Game, name: str, keys: Mapping[str, Any]) -> HouseRule:
             values[each] = _value(keys.get(each, parameter.default), parameter)
         except ValueError as error:
             raise RulesProblem((*key, each), str(error)) from None
-    return HouseRule(source=source, file=file, on=values.pop("on"), values=values)
+    return HouseRule(source=source, file=file, on=values.pop("on"), values=values, declared=declared)
 
 
 def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, Any]]) -> dict[str, HouseRule]:

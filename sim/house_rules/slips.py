@@ -8,8 +8,10 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from sim.common.errors import quoted, suggest
-from sim.games.registry import game_named
-from sim.house_rules.declaration import Declaration, declared_in
+from sim.engine.game import Game
+from sim.engine.parts import required
+from sim.engine.schema import Declaration
+from sim.house_rules.declaration import declared_in
 from sim.house_rules.hooks.state import When
 from sim.house_rules.tracing import Call, Trace, traced
 from sim.house_rules.values import Text
@@ -32,12 +34,13 @@ class _Reading(NamedTuple):
     counters: list[Text]  # and symbols
 
 
-def _fields_heard(declared: Declaration) -> dict[When, set[str]]:
-    game = game_named(declared.game)
+def _fields_heard(game: Game, declared: Declaration) -> dict[When, set[str]]:
     moments = [*declared.moments, When.OPTION.name] if declared.decisions else declared.moments
-    fields = {When[name]: set(game.moment_fields[When[name]].split()) for name in moments}
-    for decision in game.option_fields if When.OPTION.name in declared.moments else declared.decisions:
-        fields[When.OPTION].update(game.option_fields.get(decision, "").split())
+    fields = {When[name]: set(required(game.house_rules).moment_fields[When[name]].split()) for name in moments}
+    for decision in (
+        required(game.house_rules).option_fields if When.OPTION.name in declared.moments else declared.decisions
+    ):
+        fields[When.OPTION].update(required(game.house_rules).option_fields.get(decision, "").split())
     if When.PLAY_BEGINS in fields and "play_from" in declared.calls:
         fields[When.PLAY_BEGINS].add("card")
     return fields
@@ -100,9 +103,12 @@ def _blank_slips(calls: list[Call]) -> Iterator[Slip]:
 
 
 @functools.lru_cache(maxsize=256)
-def _read(source: str, values: tuple[tuple[str, Any], ...]) -> _Reading:
+def _read(game: Game, source: str, values: tuple[tuple[str, Any], ...]) -> _Reading:
     declared, tree = declared_in(source), ast.parse(source)
-    fields, verbs = _fields_heard(declared), import_module(f"sim.house_rules.{declared.game.replace('-', '_')}").__all__
+    fields, verbs = (
+        _fields_heard(game, declared),
+        import_module(f"sim.house_rules.{declared.game.replace('-', '_')}").__all__,
+    )
     traces = {
         when: traced(tree, declared.function, when, set(_FIELDS) - present, dict(values), verbs)
         for when, present in fields.items()
@@ -126,6 +132,7 @@ def _naming(text: Text) -> str:
 
 
 def first_slip(
+    game: Game,
     source: str,
     values: Mapping[str, Any],
     deck: Collection[str],
@@ -133,7 +140,7 @@ def first_slip(
     counters: Collection[str],
 ) -> Slip | None:
     """`other_cards` may be named though they are not in the deck. `counters` has the names of symbols too."""
-    reading = _read(source, tuple(values.items()))
+    reading = _read(game, source, tuple(values.items()))
     slips = list(reading.slips)
     for text in _unknown(reading.cards, [*deck, *other_cards, ""]):  # An empty text is a way to say "no card".
         remedy = "If it is left out on purpose, list it under [cards] with count = 0."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sim.engine.referee import NOBODY, tell
+from sim.engine.referee import NOBODY, referee_of, tell
 from sim.engine.streams import below
 from sim.house_rules.checks import (
     Text,
@@ -17,7 +17,7 @@ from sim.house_rules.checks import (
     the_space,
     within,
 )
-from sim.house_rules.hooks.cells import hooks_of, kept_at, referee_of, set_cell
+from sim.house_rules.hooks.cells import hooks_of, kept_at, set_cell
 from sim.house_rules.hooks.moments import add_worth, call_verb, count_deed, note_range, racing_cars
 from sim.house_rules.hooks.state import (
     HAND,
@@ -28,6 +28,7 @@ from sim.house_rules.hooks.state import (
     PILE,
     TABLE,
     Hooks,
+    Race,
     RuleEvent,
     Target,
     Verb,
@@ -52,7 +53,7 @@ def house_rule(game: str, *, on: Any, **declared: Any) -> Callable[[F], F]:
 
 
 @kernel
-def _note_change(race: Any) -> None:
+def _note_change(race: Race) -> None:
     if is_looking(running(race)):
         count_deed(race)
     else:
@@ -60,7 +61,7 @@ def _note_change(race: Any) -> None:
 
 
 @kernel
-def cancel(race: Any) -> None:
+def cancel(race: Race) -> None:
     """Stop what is about to happen, or strike out the option. Later rules do not hear of it."""
     if not running(race)._may_cancel:
         raise ValueError("it cancelled at a moment that cannot be cancelled")
@@ -69,7 +70,7 @@ def cancel(race: Any) -> None:
 
 
 @kernel
-def change_to(race: Any, number: int) -> None:
+def change_to(race: Race, number: int) -> None:
     """Change `now.number`."""
     now = running(race)
     if not now._may_change:
@@ -83,14 +84,14 @@ def change_to(race: Any, number: int) -> None:
 
 
 @kernel
-def _check_worth(race: Any, worth: float) -> None:
+def _check_worth(race: Race, worth: float) -> None:
     if not abs(worth) <= _MOST_WORTH:
         note_range(race, worth, -_MOST_WORTH, _MOST_WORTH)
         raise ValueError("it gave a worth that is out of its range")
 
 
 @kernel
-def worth_to(race: Any, car: int, worth: float) -> None:
+def worth_to(race: Race, car: int, worth: float) -> None:
     """Tell the players what the option is worth to a car."""
     if running(race).when != When.OPTION:
         raise ValueError("it used worth_to outside an option")
@@ -99,20 +100,20 @@ def worth_to(race: Any, car: int, worth: float) -> None:
 
 
 @subroutine
-def _say(race: Any, words: Text, first: int, second: int, third: int) -> None:
+def _say(race: Race, words: Text, first: int, second: int, third: int) -> None:
     may_act(race)._has_spoken = True
     hooks_of(race).notes.words = words
     tell(referee_of(race), RuleEvent.SAID, first, second, third)
 
 
 @kernel
-def say(race: Any, words: Text, first: int = 0, second: int = 0, third: int = 0) -> None:
+def say(race: Race, words: Text, first: int = 0, second: int = 0, third: int = 0) -> None:
     """Words for the replay. The numbers fill each {car}, {card}, {space} and {number} in turn."""
     _say(race, words, int(first), int(second), int(third))
 
 
 @subroutine
-def roll(race: Any, sides: int) -> int:
+def roll(race: Race, sides: int) -> int:
     """The rule's own die, from 1."""
     notes = hooks_of(race).notes
     may_act(race)._has_spoken = True
@@ -122,7 +123,7 @@ def roll(race: Any, sides: int) -> int:
 
 
 @kernel
-def offer(race: Any, answer: int, worth: float) -> None:
+def offer(race: Race, answer: int, worth: float) -> None:
     """Add an answer to the next `choose`. NOBODY declines. The built-in players take the one of most worth."""
     hooks = hooks_of(race)
     may_act(race)
@@ -135,7 +136,7 @@ def offer(race: Any, answer: int, worth: float) -> None:
 
 
 @subroutine
-def choose(race: Any, seat: int, words: Text) -> int:
+def choose(race: Race, seat: int, words: Text) -> int:
     """The answer that a seat takes, or NOBODY if none was offered. `words` are as in "takes {card}"."""
     notes = hooks_of(race).notes
     may_act(race)
@@ -149,7 +150,7 @@ def choose(race: Any, seat: int, words: Text) -> int:
 
 
 @kernel
-def agrees(race: Any, seat: int, words: Text, worth: float) -> bool:
+def agrees(race: Race, seat: int, words: Text, worth: float) -> bool:
     """A question with yes or no for an answer. The built-in players say yes if `worth` is above 0."""
     offer(race, NOBODY, 0.0)
     offer(race, 1, worth - 1e-6 * (worth == 0))  # A tie would be settled by lot.
@@ -165,7 +166,7 @@ def _named(hooks: Hooks, name: Text) -> int:
 
 
 @kernel
-def count(race: Any, name: Text, where: int) -> int:
+def count(race: Race, name: Text, where: int) -> int:
     """A counter's number for a seat or the TABLE, or how many of a symbol are on a space."""
     hooks = hooks_of(race)
     index = _named(hooks, name)
@@ -175,7 +176,7 @@ def count(race: Any, name: Text, where: int) -> int:
 
 
 @subroutine
-def set_count(race: Any, name: Text, where: int, number: int) -> None:
+def set_count(race: Race, name: Text, where: int, number: int) -> None:
     hooks = hooks_of(race)
     index = _named(hooks, name)
     running(race)
@@ -188,7 +189,7 @@ def set_count(race: Any, name: Text, where: int, number: int) -> None:
 
 
 @subroutine
-def find_symbol(race: Any, name: Text, after: int) -> int:
+def find_symbol(race: Race, name: Text, after: int) -> int:
     """The first space with the symbol whose number is above `after`, or NOBODY."""
     for space in range(max(int(after) + 1, 0), hooks_of(race).spaces):
         if count(race, name, space):
@@ -208,7 +209,7 @@ def in_play(seat: int) -> int:
 
 
 @kernel
-def card_named(race: Any, name: Text) -> int:
+def card_named(race: Race, name: Text) -> int:
     """Or a number that is no card, if the deck has none."""
     for kind in range(race.rules.kinds):
         if race.rules.name_codes[kind] == name:
@@ -217,7 +218,7 @@ def card_named(race: Any, name: Text) -> int:
 
 
 @kernel
-def cards_in(race: Any, place: int, card: int) -> int:
+def cards_in(race: Race, place: int, card: int) -> int:
     """The copies of a card in a place."""
     running(race)
     if card >= race.rules.kinds:
@@ -230,7 +231,7 @@ def cards_in(race: Any, place: int, card: int) -> int:
 
 
 @subroutine
-def size_of(race: Any, place: int) -> int:
+def size_of(race: Race, place: int) -> int:
     """The number of cards in a place."""
     total = 0
     for card in range(race.rules.kinds):
@@ -239,7 +240,7 @@ def size_of(race: Any, place: int) -> int:
 
 
 @subroutine
-def move_card(race: Any, card: int, source: int, goal: int) -> bool:
+def move_card(race: Race, card: int, source: int, goal: int) -> bool:
     """Whether there was such a card to move."""
     may_act(race)
     if cards_in(race, source, card) == 0:
@@ -252,7 +253,7 @@ def move_card(race: Any, card: int, source: int, goal: int) -> bool:
 
 
 @subroutine
-def draw(race: Any, place: int) -> int:
+def draw(race: Race, place: int) -> int:
     """Draw a card to a place and return it, or NOBODY if even the discards have none."""
     notes = hooks_of(race).notes
     acts(race, True)
@@ -264,7 +265,7 @@ def draw(race: Any, place: int) -> int:
 
 
 @subroutine
-def random_card(race: Any, place: int) -> int:
+def random_card(race: Race, place: int) -> int:
     """One of the cards in a place by the rule's die, or NOBODY. It stays where it is."""
     size = size_of(race, place)
     left = roll(race, size) if size else 0
@@ -279,22 +280,22 @@ def standings_by(aimed_at: Callable[[Any, int, int, int], int]) -> tuple[Callabl
     """A game's verbs `leader`, `last` and `next_ahead`."""
 
     @kernel
-    def alone(race: Any, target: int) -> int:
+    def alone(race: Race, target: int) -> int:
         cars = aimed_at(race, int(target), 0, racing_cars(race))
         return lowest_bit(cars) if count_bits(cars) == 1 else NOBODY
 
     @kernel
-    def leader(race: Any) -> int:
+    def leader(race: Race) -> int:
         """The car that is alone in the lead, or NOBODY."""
         return alone(race, Target.LEADER)
 
     @kernel
-    def last(race: Any) -> int:
+    def last(race: Race) -> int:
         """The car that is alone in last place, or NOBODY."""
         return alone(race, Target.LAST)
 
     @kernel
-    def next_ahead(race: Any, car: int) -> int:
+    def next_ahead(race: Race, car: int) -> int:
         """The nearest car ahead of one, the first by seat if two are level, or NOBODY."""
         cars = aimed_at(race, int(Target.NEXT_AHEAD), the_car(race, car), racing_cars(race))
         return lowest_bit(cars) if cars else NOBODY
@@ -303,12 +304,12 @@ def standings_by(aimed_at: Callable[[Any, int, int, int], int]) -> tuple[Callabl
 
 
 @kernel
-def is_out(race: Any, car: int) -> bool:
+def is_out(race: Race, car: int) -> bool:
     return race.out_cars >> the_car(race, car) & 1 != 0
 
 
 @subroutine
-def on_car(race: Any, verb: int, car: int, first: int, second: int) -> bool:
+def on_car(race: Race, verb: int, car: int, first: int, second: int) -> bool:
     """A verb that changes a car. It does nothing to one that is out, or once the game is won."""
     may_act(race)
     if not is_racing(race, car):
@@ -318,30 +319,30 @@ def on_car(race: Any, verb: int, car: int, first: int, second: int) -> bool:
 
 
 @kernel
-def move(race: Any, car: int, steps: int) -> bool:
+def move(race: Race, car: int, steps: int) -> bool:
     """Ahead, or back if `steps` is negative. Return whether it moved."""
     return on_car(race, Verb.MOVE, car, within(race, steps, -100, 100), 0)
 
 
 @kernel
-def put_on(race: Any, car: int, space: int) -> None:
+def put_on(race: Race, car: int, space: int) -> None:
     """Lift a car to an empty space."""
     on_car(race, Verb.PUT_ON, car, the_space(race, space), 0)
 
 
 @kernel
-def swap(race: Any, car: int, other: int) -> bool:
+def swap(race: Race, car: int, other: int) -> bool:
     """Return whether the two could change places."""
     return is_racing(race, other) and car != other and on_car(race, Verb.SWAP, car, int(other), 0)
 
 
 @kernel
-def lose_turns(race: Any, seat: int, turns: int) -> None:
+def lose_turns(race: Race, seat: int, turns: int) -> None:
     on_car(race, Verb.LOSE_TURNS, seat, within(race, turns, -100, 100), 0)
 
 
 @subroutine
-def take_out(race: Any, car: int) -> None:
+def take_out(race: Race, car: int) -> None:
     """Out of the race for good. If one car is left as the turn ends, it wins."""
     if on_car(race, Verb.TAKE_OUT, car, 0, 0):
         hooks = hooks_of(race)
@@ -351,7 +352,7 @@ def take_out(race: Any, car: int) -> None:
 
 
 @kernel
-def declare_winner(race: Any, car: int) -> None:
+def declare_winner(race: Race, car: int) -> None:
     """The game ends once this rule has."""
     acts(race, False)
     hooks, winner = hooks_of(race), the_car(race, car)
@@ -363,7 +364,7 @@ def declare_winner(race: Any, car: int) -> None:
 
 
 @kernel
-def extra_turn(race: Any, seat: int) -> None:
+def extra_turn(race: Race, seat: int) -> None:
     """It comes straight after this turn."""
     acts(race, False)
     hooks_of(race).notes.is_reordered = True
@@ -371,7 +372,7 @@ def extra_turn(race: Any, seat: int) -> None:
 
 
 @kernel
-def set_order(race: Any, seat: int, rank: int) -> None:
+def set_order(race: Race, seat: int, rank: int) -> None:
     """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
     acts(race, True)
     hooks_of(race).notes.is_reordered = True
@@ -379,7 +380,7 @@ def set_order(race: Any, seat: int, rank: int) -> None:
 
 
 @kernel
-def stop(race: Any) -> None:
+def stop(race: Race) -> None:
     """No further play in this turn of Fast 111's, and no further driving in Formula C Minus."""
     acts(race, False)
     hooks_of(race).notes.is_stopped = True

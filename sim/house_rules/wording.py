@@ -18,7 +18,7 @@ class Answer(NamedTuple):
 
 class Wording:
     def __init__(self, rules: Rules, state: Any, car_word: str, space_in_words: Callable[[int], str]) -> None:
-        self._race, self._notes, self._car_word = state.view, state.hooks.notes, car_word
+        self._race, self._notes, self._car_word = state.seen, state.hooks.notes, car_word
         self._cards, self._rules, self._in_words = list(rules.cards), list(rules.in_force), space_in_words
         self._texts = {name_code(text): text for rule in rules.in_force.values() for text in rule.declared.texts}
 

@@ -28,6 +28,7 @@ class Field:
     scratch: bool = False
     offset: int = 0
     counted_by: str = ""
+    temporary: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,13 @@ def _declare(ctype: Any, **traits: Any) -> Any:
     return _Declared(ctype, Field("", getattr(ctype, "layout", None) or np.dtype(ctype).name, **traits))
 
 
-def field(ctype: Any, *shape: int, scratch: bool = False, counted_by: str = "") -> Any:
+def field(ctype: Any, *shape: int, scratch: bool = False, counted_by: str = "", temporary: bool = False) -> Any:
     """A number, a record or an array of them. A `scratch` field is writable even in a read-only view.
 
-    In a view, an array ends at the number in the field that it is `counted_by`.
+    In a view, an array ends at the number in the field that it is `counted_by`. A `temporary` field is no part
+    of a position, and is left out of a snapshot.
     """
-    return _declare(ctype, shape=shape, scratch=scratch, counted_by=counted_by)
+    return _declare(ctype, shape=shape, scratch=scratch, counted_by=counted_by, temporary=temporary)
 
 
 def link(target: type) -> Any:

@@ -7,6 +7,7 @@ an option's appeal. Each is one layer of 64 units, in whole numbers; see sim/jit
 from typing import Any
 
 from sim.common.limits import MAX_CARD_KINDS, MAX_HOUSE_RULES, MAX_PLAYERS
+from sim.engine.referee import View
 from sim.house_rules.hooks.state import MAX_NAMES
 from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
@@ -90,13 +91,13 @@ def one_of(mind: Mind, value: int, values: int) -> None:
 
 
 @kernel
-def seat_after(view: Any, later: int) -> int:
+def seat_after(view: View, later: int) -> int:
     """Features count the seats from the deciding one. A remainder would cost a division."""
     return view.me + later - view.players * (view.me + later >= view.players)
 
 
 @kernel
-def places_on(view: Any, seat: int) -> int:
+def places_on(view: View, seat: int) -> int:
     return seat - view.me + view.players * (seat < view.me)
 
 

@@ -1,14 +1,12 @@
 """The features of whatever house rules keep and ask, which are the same in both games."""
 
-from typing import Any
-
 import numpy as np
 
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
 from sim.house_rules.hooks.cells import hooks_of, is_marked, kept_at
-from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE
+from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE, Race
 from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
 from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, places_on, seat_after, show
@@ -17,7 +15,7 @@ _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 
 
 @kernel
-def _describe_kept(race: Any, mind: Mind, place: int) -> None:
+def _describe_kept(race: Race, mind: Mind, place: int) -> None:
     hooks = hooks_of(race)
     for card in range(hooks.kinds * (hooks.kept_places >> place & 1)):
         copies(mind, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
@@ -25,7 +23,7 @@ def _describe_kept(race: Any, mind: Mind, place: int) -> None:
 
 
 @subroutine
-def describe_house(race: Any, mind: Mind) -> None:
+def describe_house(race: Race, mind: Mind) -> None:
     """The counters, and the kept cards that the seat may see."""
     hooks = hooks_of(race)
     one_of(mind, hooks.notes.round, _NUMBERS)
@@ -42,7 +40,7 @@ def describe_house(race: Any, mind: Mind) -> None:
 
 
 @kernel
-def describe_symbols(race: Any, mind: Mind, space: int) -> None:
+def describe_symbols(race: Race, mind: Mind, space: int) -> None:
     hooks = hooks_of(race)
     if mind.names and is_marked(hooks, space):
         for name in range(hooks.counters, hooks.names):
@@ -58,7 +56,7 @@ def car_questions(rules: Rules) -> np.ndarray:
 
 
 @kernel
-def _answer_row(race: Any, mind: Mind, answer: int) -> int:
+def _answer_row(race: Race, mind: Mind, answer: int) -> int:
     """A car is counted from the deciding seat, or the player would learn to pick on a seat by its number.
 
     Cars have the last rows, so that what a player has learned of a seat's number is not taken for such a count.
@@ -71,7 +69,7 @@ def _answer_row(race: Any, mind: Mind, answer: int) -> int:
 
 
 @kernel
-def describe_answer(race: Any, mind: Mind, index: int) -> None:
+def describe_answer(race: Race, mind: Mind, index: int) -> None:
     """Of a rule's question. With NOBODY for `index`, only which rule asks."""
     if mind.rules == 0:
         return

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.engine.players import part_score, player_with
-from sim.engine.referee import NOBODY
+from sim.engine.referee import NOBODY, referee_of
 from sim.engine.streams import scramble
-from sim.house_rules.hooks.cells import hooks_of, referee_of, worth_of
-from sim.house_rules.hooks.state import QUESTION
+from sim.house_rules.hooks.cells import hooks_of, worth_of
+from sim.house_rules.hooks.state import QUESTION, Race
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at
 from sim.learning.mind import (
@@ -84,7 +84,7 @@ def thinker(
     judges_ahead, judge = best_ahead is not None, best_ahead or _first_option
 
     @subroutine
-    def see_position(view: Any, mind: Mind, params: Any) -> int:
+    def see_position(view: Race, mind: Mind, params: Any) -> int:
         """Return where the options' rows begin."""
         mind.count, mind.next_row = 0, TABLES
         describe_position(view, mind, params)
@@ -93,12 +93,12 @@ def thinker(
         return mind.next_row
 
     @subroutine
-    def see_option(view: Any, mind: Mind, params: Any, first_row: int, index: int) -> None:
+    def see_option(view: Race, mind: Mind, params: Any, first_row: int, index: int) -> None:
         mind.count, mind.next_row = 0, first_row
         describe_option(view, mind, params, index)
 
     @kernel
-    def ask_teacher(view: Any, mind: Mind, params: Any, count: int) -> int:
+    def ask_teacher(view: Race, mind: Mind, params: Any, count: int) -> int:
         best = 0
         for index in range(count):
             if view.decision == QUESTION:
@@ -110,7 +110,7 @@ def thinker(
 
     @kernel
     def most_appealing(
-        view: Any, mind: Mind, params: Any, first_row: int, count: int, taught: int, is_noting: bool
+        view: Race, mind: Mind, params: Any, first_row: int, count: int, taught: int, is_noting: bool
     ) -> int:
         """In training it draws by appeal, so that it tries things."""
         best = 0
@@ -129,7 +129,7 @@ def thinker(
         return best
 
     @kernel
-    def think(view: Any, params: Any) -> int:
+    def think(view: Race, params: Any) -> int:
         """Has taught itself by playing, and takes the option that it has learned wins most."""
         mind = record_at(Mind, player_with(params).mind)
         first_row, chosen, taught = see_position(view, mind, params), 0, 0
@@ -159,5 +159,5 @@ def thinker(
 
 
 @kernel
-def _first_option(view: Any, mind: Mind, params: Any, first_row: int) -> int:
+def _first_option(view: Race, mind: Mind, params: Any, first_row: int) -> int:
     return 0

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from sim.common.errors import ToolchainError
+from sim.engine.game import Game
 from sim.engine.players import Player, lot_of, params_record, part_of
+from sim.engine.referee import View
 from sim.engine.streams import below, next_word, skip_words
 from sim.games.registry import game_named
-from sim.house_rules.hooks.cells import hooks_of, worth_of
+from sim.house_rules.hooks.cells import has_worths, hooks_of, worth_of
 from sim.jit.bits import call_strategy, count_bits, either, lowest_bit, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint, is_ours
@@ -57,8 +59,18 @@ def _picker(view_type: Any, params_type: Any, draw: Callable[..., None], pick: C
 
 
 @kernel
-def _every_option(view: Any, params: Any) -> int:
+def _every_option(view: View, params: Any) -> int:
     return 0
+
+
+@kernel
+def _never(view: View) -> bool:
+    return False
+
+
+@kernel
+def _none(view: View, index: int) -> float:
+    return 0.0
 
 
 def _scorer(
@@ -66,27 +78,28 @@ def _scorer(
     params_type: Any,
     draw: Callable[..., None],
     score: Callable[..., Any],
-    option_at: Callable[..., Any],
+    game: Game,
     shortlist: Callable[..., int] | None,
 ) -> Choose:
     has_shortlist, listing = shortlist is not None, shortlist or _every_option
+    unpack, (are_worths_told, worth_told) = game.unpack, (has_worths, worth_of) if game.house_rules else (_never, _none)
 
     def choose(view_address: int, player_address: int, count: int) -> int:
         view, player = view_at(view_type, view_address), record_at(Player, player_address)
         record_at(view_type, view_address).option_count = count
         draw(player)
         params = view_at(params_type, address_of(player.params))
-        best, best_score, best_lot, has_worths = 0, -math.inf, -1, view.has_worths
-        listed = 0 if has_worths else listing(view, params)
+        best, best_score, best_lot, are_told = 0, -math.inf, -1, are_worths_told(view)
+        listed = 0 if are_told else listing(view, params)
         if has_shortlist and count_bits(listed) == 1:
             skip_words(player.stream, count)
             return lowest_bit(listed)
         for index in range(count):
             if has_shortlist and listed and not listed >> index & 1:
                 continue
-            points = float(score(view, option_at(view, index), params))
-            if rarely(has_worths):
-                points += worth_of(view, index)
+            points = float(score(view, unpack(view.options[index]), params))
+            if rarely(are_told):
+                points += worth_told(view, index)
             if rarely(math.isnan(points)):
                 raise ValueError("it scored an option as NaN (not a number)")
             lot = lot_of(player.stream, index)
@@ -157,13 +170,13 @@ def compile_answering(game: str) -> Compiled:
 def _compile(
     game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str, shortlist: Any
 ) -> Compiled:
-    view_type, option_at, params_type = game_named(game).view, game_named(game).option_at, params_record(names)
+    view_type, params_type = game_named(game).view, params_record(names)
     draw = draw_chance
     if Fingerprint(function, users_only=True).draws_at_random:
         draw = _draw_chance_and_seed
         log.warning("%s draws random numbers of its own. They follow the seed, but params.chance is much faster.", name)
     shared = view_type, params_type, draw, function
-    entry = _picker(*shared) if picks else _scorer(*shared, option_at, shortlist)
+    entry = _picker(*shared) if picks else _scorer(*shared, game_named(game), shortlist)
     return compiled(entry, f"the strategy {name}", is_strategy=True)
 
 

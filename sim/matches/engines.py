@@ -10,8 +10,9 @@ from pathlib import Path
 from subprocess import DEVNULL
 
 from sim.common.cpus import usable_cpus
+from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import GAME_KEYS, game_named
 from sim.jit.compiler import Compiled, awaits_the_cache, before_compiling, compiled
 from sim.rules.loading import built_in_rules
 
@@ -19,7 +20,7 @@ from sim.rules.loading import built_in_rules
 @functools.cache
 def engine_of(game: str, with_hooks: bool = False) -> Compiled:
     if with_hooks:
-        return compiled(game_named(game).engine_with_hooks, f"{built_in_rules(game).name} for house rules")
+        return compiled(required(game_named(game).house_rules).engine, f"{built_in_rules(game).name} for house rules")
     return compiled(game_named(game).engine, built_in_rules(game).name)
 
 
@@ -30,7 +31,11 @@ def engine_meanwhile(rules: Rules) -> Iterator[None]:
 
     @functools.cache
     def start() -> None:
-        if usable_cpus() > 1 and awaits_the_cache(game.engine_with_hooks if rules.has_hooks else game.engine):
+        if (
+            usable_cpus() > 1
+            and game.key in GAME_KEYS
+            and awaits_the_cache(required(game.house_rules).engine if rules.has_hooks else game.engine)
+        ):
             script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_hooks})"
             line = [sys.executable, "-P", "-c", script]
             found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}

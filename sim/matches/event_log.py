@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.engine.parts import required
 from sim.games.racing.events import EventLog, EventRow, Happened, listener
 from sim.games.registry import game_named
 from sim.jit.compiler import Compiled, compiled
@@ -18,7 +19,7 @@ _PIECE_ROWS = 250_000  # about 9 MB
 @functools.cache
 def _listener(game: str) -> Compiled:
     described = game_named(game)
-    return compiled(listener(described.state, described.note_event), "the event log", is_strategy=True)
+    return compiled(listener(described.state, required(described.events).note), "the event log", is_strategy=True)
 
 
 class Piece(NamedTuple):
@@ -34,7 +35,7 @@ def logged(
     """In pieces of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic."""
     state, log = simulator.new_state(), EventLog()
     state.referee.surveying = surveying
-    state.referee.traffic = traffic = np.zeros(simulator.game.traffic_cells, np.int64)
+    state.referee.traffic = traffic = np.zeros(required(simulator.game.board).cells, np.int64)
     state.referee.watcher, state.referee.log = _listener(simulator.game.key).address, address_of(log)
     log.rows = rows = rows_of(EventRow, _PIECE_ROWS)
     log.wanted, count = sum(1 << kind for kind in set(wanted)), 16

@@ -55,7 +55,7 @@ class Callback:
         player.callback = ctypes.cast(self._pointer, ctypes.c_void_p).value or 0
 
     def _choose(self, count: int) -> int:
-        view = self._state.view
+        view = self._state.seen
         view.option_count = count
         texts = described(self._narrator, self._pieces)
         options = [Option(index, lambda: texts) for index in range(count)]

@@ -15,7 +15,7 @@ from sim.matches.strategy import Strategy
 
 def scores_of(strategy: Strategy, state: Any) -> list[float | None] | None:
     """Just after its choice, or None if it picks without scoring. The game is left as it was."""
-    view, asked = state.view, state.referee.by_lineup[state.referee.player_in[state.view.me]]
+    view, asked = state.seen, state.referee.by_lineup[state.referee.player_in[state.seen.me]]
     if view.decision == QUESTION:
         return state.hooks.worths[: view.option_count]
     player, kept = Player(), bytes(view)[: type(view).options.offset]
@@ -29,6 +29,7 @@ def scores_of(strategy: Strategy, state: Any) -> list[float | None] | None:
     scores, code = [], compile_scorer(strategy).address
     for index, option in enumerate(view.options[: view.option_count]):
         call_strategy(code, address_of(view), address_of(player), option)
-        scores.append(player.score + worth_of(view, index) if math.isfinite(player.score) else None)
+        worth = worth_of(view, index) if hasattr(state, "hooks") else 0
+        scores.append(player.score + worth if math.isfinite(player.score) else None)
     ctypes.memmove(address_of(view), kept, len(kept))
     return scores

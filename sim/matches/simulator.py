@@ -4,6 +4,7 @@ import ctypes
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ import numpy as np
 from sim.common.errors import InputError
 from sim.engine.game import Game
 from sim.engine.loop import Schedule
-from sim.engine.outcome import ROW_FIELDS, columns_in
+from sim.engine.parts import required
 from sim.engine.players import MAX_PARTS, Player, params_record
+from sim.engine.progress import MARKS
 from sim.engine.referee import NOBODY, Referee
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
@@ -40,10 +42,10 @@ def state_for(rules: Rules, for_planners: bool) -> Any:
     state = game.state()
     game.build_state(state, rules, for_planners)
     state.referee.players = rules.players
-    if rules.house.start:
-        state.referee.given_starts = np.array(rules.by_seat("start"))
+    if game.board and rules.house.start:
+        state.starts.given = np.array(rules.by_seat("start"))
     if rules.has_hooks:
-        install_hooks(state, rules)
+        install_hooks(state, game, rules)
     return state
 
 
@@ -66,11 +68,17 @@ def listening(watcher: Watcher) -> Iterator[int]:
 
 
 def cells_of(game: Game, state: Any) -> dict[str, int]:
-    """The address of each column of a game's row."""
-    players = state.referee.players
-    return dict(
-        [*columns_in(state.referee.outcome, ROW_FIELDS, players), *columns_in(state.extras, game.row_extras, players)]
-    )
+    """The address of each column of a game's row. An array is by seat, but for the leader and the last at each mark."""
+    cells: dict[str, int] = {}
+    for path in game.columns:
+        owner, _, name = path.rpartition(".")
+        record = attrgetter(owner)(state)
+        entry = next(each for each in record.layout.fields if each.name == name)
+        address = address_of(record) + entry.offset
+        suffixes = MARKS if path in ("standings.leader", "standings.last") else range(1, state.referee.players + 1)
+        names = [f"{name}_{suffix}" for suffix in suffixes] if entry.shape else [name]
+        cells |= {each: address + 4 * index for index, each in enumerate(names)}
+    return cells
 
 
 def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> list[int]:
@@ -134,7 +142,7 @@ class Simulator:
         self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
         for label, strategy in by_label.items() if self.setup.rules.in_force else ():
             self._players[label][0].code[QUESTION] = _answering(strategy)
-        compile_house_rules(self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
+        compile_house_rules(self.game, self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
         self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self.new_state()  # Builds the board's records once, before threads view to.
@@ -178,11 +186,11 @@ class Simulator:
         players, cells = self.setup.players, cells_of(self.game, state)
         if state.referee.surveying:
             for side in ("seen", "chances"):
-                for counter in range(len(self.game.counters)):
+                for counter in range(len(required(self.game.events).counters)):
                     row = address_of(getattr(state.referee.counters, side)[counter])
                     cells |= {f"{side}_{counter}_{seat + 1}": row + 4 * seat for seat in range(players)}
-            acted = address_of(state.hooks.notes.turns_acted)
-            cells |= {f"acted_{rule}": acted + 4 * rule for rule in range(state.hooks.rule_count)}
+            for rule in range(len(self.setup.rules.in_force)):
+                cells[f"acted_{rule}"] = address_of(state.hooks.notes.turns_acted) + 4 * rule
         if play_on:  # The state may be a copy, whose addresses are still those of the original.
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
@@ -210,7 +218,7 @@ class Simulator:
     def blame(self, state: Any, error: Exception, game: int) -> InputError:
         if fault := rule_at_fault(state, self.setup.rules, error, f"game {game} of seed {self.setup.seed}"):
             return fault
-        view, place = CountedView(state.view), state.referee.player_in[state.view.me]
+        view, place = CountedView(state.seen), state.referee.player_in[state.seen.me]
         strategy = self.match.lineup[place]
         params = record_at(params_record(tuple(strategy.parameters)), address_of(state.referee.by_lineup[place].params))
 
@@ -219,7 +227,9 @@ class Simulator:
                 raise error
             if strategy.picks:
                 return strategy.function(view, params)
-            return [strategy.function(view, self.game.option_at(view, i), params) for i in range(view.option_count)]
+            return [
+                strategy.function(view, self.game.unpack(each), params) for each in view.options[: view.option_count]
+            ]
 
         if strategy.is_python:
             failure = state.callbacks[place].failure
@@ -236,6 +246,6 @@ def compile_all(matches: Iterable[Match]) -> None:
     first, *_ = matches = list(matches)
     with engine_meanwhile(first.setup.rules):
         for match in matches:
-            compile_house_rules(match.setup.rules)
+            compile_house_rules(match.setup.game, match.setup.rules)
             for strategy in match.lineup:
                 _with_parts(strategy)

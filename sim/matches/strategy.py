@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.common.display import display
+from sim.common.display import Shown
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.parameter import Parameter
 from sim.common.sharing import short_path
@@ -55,7 +55,7 @@ class Entrant:
 
 
 @dataclass(frozen=True, repr=False)
-class Strategy:
+class Strategy(Shown):
     """A way of playing one game: a function that takes some decisions, and a fallback for the rest."""
 
     game: str
@@ -107,9 +107,6 @@ class Strategy:
     def __repr__(self) -> str:
         return f"<Strategy {self.label} for {self.game}>"
 
-    def _repr_html_(self) -> str:
-        return display().html_of(self)
-
     def using(self, /, **values: float) -> "Strategy":
         """The same strategy with other values for some parameters."""
         for name, value in values.items():
@@ -137,7 +134,7 @@ class Strategy:
             return Entrant(self.label, source, self.values, code, self.about, self.opening_card)
         known = game_named(self.game).decisions
         # To take every decision is the same choice, however many a later version has.
-        taken = known.first_members if self.decisions >= set(known) else self.decisions  # type: ignore[attr-defined]
+        taken = getattr(known, "first_members", known) if self.decisions >= set(known) else self.decisions
         root = self.function, self.prepare, tuple(sorted(map(int, taken))), *(part.label for part in self.parts)
         code = Fingerprint(root, users_only=True).code
         numbers = Fingerprint(self.function, users_only=True).constants.encode() + np.asarray(prepared, float).tobytes()

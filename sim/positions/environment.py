@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from sim.common.errors import InputError, quoted
 from sim.common.words import listed
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
 from sim.games.racing.pieces import Pieces
@@ -43,7 +44,7 @@ class Environment(AECEnv):
         asks = any(rule.declared.calls & {"choose", "agrees"} for rule in rules.in_force.values())
         # A house rule's answers are cards, cars, spaces or small numbers, and come last, from NOBODY on.
         self._action_count = self._own_actions + asks * (
-            1 + max(MAX_OFFERS, 1 + max(game_named(rules.game).spaces(rules)))
+            1 + max(MAX_OFFERS, 1 + max(required(game_named(rules.game).board).spaces(rules)))
         )
         self.actions: list[int] = []
         size = len(self._numbers(0))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_NAME
-from sim.common.words import counted
+from sim.common.words import counted, key_spelling
 from sim.engine.progress import start_standings
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, fault_in_words, first_fault
@@ -22,7 +22,7 @@ from sim.positions.so_far import Follower, items_of, words_for
 from sim.positions.stepper import Snapshot, Stepper
 from sim.rules.differences import differences
 from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings, read_rules
-from sim.rules.sheets import WORKBOOKS, key_spelling
+from sim.rules.sheets import WORKBOOKS
 from sim.rules.text import parse_toml, read_text
 from sim.rules.writing import comment, extends_text, toml_value
 

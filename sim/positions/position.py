@@ -11,7 +11,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from sim.common.display import display
+from sim.common.display import Shown
 from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_SEED
 from sim.common.trust import trusting
@@ -44,7 +44,7 @@ class _Shared:
 _shared = functools.lru_cache(maxsize=16)(_Shared)
 
 
-class Position:
+class Position(Shown):
     """A game at a decision, or at its end. It never changes: `play` gives the next one. Seats count from 0."""
 
     __slots__ = ("_count", "_described", "_shared", "_snapshot", "is_over", "seat", "turn", "winner")
@@ -117,9 +117,6 @@ class Position:
         else:
             now = f"seat {self.seat} has {self._count} options ({self.view()['decision']})"
         return f"<Position of {self.rules.name}, turn {self.turn}: {now}>"
-
-    def _repr_html_(self) -> str:
-        return display().html_of(self)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
-"""A state and a control, on which positions are played."""
+"""A state that can be stopped at any decision, and played on from there."""
 
 import ctypes
 import functools
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -25,25 +25,24 @@ from sim.matches.match import Setup
 from sim.matches.simulator import Simulator, Watcher, cells_of, listening, state_for
 
 EVERYONE = (1 << MAX_PLAYERS) - 1
-# Working space, and of the referee all that belongs to the players and watchers and not to the game.
-_NOT_COPIED = {"options", "search", "preview", "aim", "referee"}
-_COPIED_OF_REFEREE = {"outcome", "standings"}
 
 
 class Snapshot(NamedTuple):
-    """A snapshot in a game. It holds no addresses, so any stepper with its rules can go on from it."""
+    """A point in a game. It holds no addresses, so any stepper with its rules can go on from it."""
 
     start: bytes  # the state as the turn began
     choices: tuple[int, ...] = ()  # since then; see StepControl
     luck: tuple[int, ...] = ()
 
 
-def _spans(layout: Layout, at: int = 0, only: Container[str] | None = None) -> Iterator[tuple[int, int]]:
+def _spans(layout: Layout, at: int = 0) -> Iterator[tuple[int, int]]:
     ends = [each.offset for each in layout.fields[1:]] + [layout.size]
     for each, end in zip(layout.fields, ends, strict=True):
-        if isinstance(each.item, Layout) and each.name in ("view", "referee"):
-            yield from _spans(each.item, at + each.offset, _COPIED_OF_REFEREE if each.name == "referee" else None)
-        elif each.held == "inline" and each.name not in _NOT_COPIED and (only is None or each.name in only):
+        if each.temporary or each.held != "inline":
+            continue
+        if isinstance(each.item, Layout) and not each.shape:
+            yield from _spans(each.item, at + each.offset)
+        else:
             yield at + each.offset, end - each.offset
 
 
@@ -73,7 +72,7 @@ class Stepper:
         if not simulator:
             for player in state.referee.by_lineup:
                 player.opening_card = NOBODY
-        self.view, self.control = state.view, StepControl()
+        self.view, self.control = state.seen, StepControl()
         rewind, watch, choose = _entries(rules.game)
         kept = (state.hooks.notes, state.hooks.cells) if rules.has_hooks else ()
         self._spans = _copied(rules.game) + [

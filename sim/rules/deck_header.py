@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from sim.common.errors import InputError, nearest, quoted
-from sim.rules.sheets import Rows, key_spelling
+from sim.common.words import key_spelling
+from sim.rules.sheets import Rows
 
 # Each counts only where the sheet lacks our own name, and the game has the key.
 OTHER_NAMES = {

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ValidationError
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_NAME
+from sim.common.words import key_spelling
 from sim.engine.game import Game
-from sim.engine.schema import Key, Map, Rules, RulesProblem, check_shared, fault_in_words, first_fault, to_whole
+from sim.engine.parts import required
+from sim.engine.schema import Key, Map, Rules, RulesProblem, check_deck, fault_in_words, first_fault, to_whole
 from sim.house_rules.loading import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.decks import Deck
 from sim.rules.maps import Grid
-from sim.rules.sheets import key_spelling
 
 _DEEPEST = 4
 
@@ -26,7 +27,9 @@ def card_model(game: Game) -> type[BaseModel]:
 
 def _keys_at(game: Game, parent: Key) -> list[str]:
     if not parent:
-        return ["game", "name", "extends", "deck", "sheet", "encoding", "rules", "cards", "track", "players", SECTION]
+        by_part = (game.cards, ["deck", "sheet", "cards"]), (game.board, ["track"]), (game.house_rules, [SECTION])
+        own = [key for part, keys in by_part if part for key in keys]
+        return ["game", "name", "extends", "encoding", "rules", "players", *own]
     if parent[0] == "track":
         return [*Map.model_fields, "file", "sheet"]
     model: Any = card_model(game) if parent[0] == "cards" else game.schema.model_fields["house"].annotation
@@ -92,7 +95,7 @@ class Draft:
         """Those of a house rule that is switched off may stay on the map, where they count as plain road."""
         with self._naming_the_file():
             rules = house_rules_of(self.game, self.data[SECTION]).values()
-        return self.game.symbols + "".join(symbol for rule in rules for symbol in rule.declared.symbols)
+        return required(self.game.board).symbols + "".join(symbol for rule in rules for symbol in rule.declared.symbols)
 
     def set_grid(self, grid: Grid) -> None:
         for draft in (self, *self.by_players.values()):
@@ -128,7 +131,8 @@ class Draft:
         rules = versions[chosen].model_copy()
         rules._by_players = versions if self.by_players else {}
         with drafts[chosen]._naming_the_file():
-            return rules, check_shared(rules) + self.game.check(rules)
+            check_deck(rules)
+            return rules, self.game.check(rules)
 
     def _cards_in_play(self, deck: dict[str, Any]) -> dict[str, Any]:
         cards = {}
@@ -153,20 +157,21 @@ class Draft:
         return cards
 
     def _validate(self) -> Rules:
-        for name in self.data:
+        data = {name: value for name, value in self.data.items() if value != {} or name in _keys_at(self.game, ())}
+        for name in data:
             if name not in (known := _keys_at(self.game, ())):
                 in_rules = name in _keys_at(self.game, ("rules",))
                 hint = f"Did you mean 'rules.{name}'?" if in_rules else suggest(name, known)
                 raise RulesProblem((name,), f"is not a known key. {hint}")
         house_rules = house_rules_of(self.game, self.data[SECTION])
         deck, aside = with_their_cards(self.data["cards"], house_rules, self.game.schema.house_card)
-        if stray := set(self.data["track"].get("map", "")) - {*self.symbols, " ", "\n"}:
+        if self.game.board and (stray := set(data["track"].get("map", "")) - {*self.symbols, " ", "\n"}):
             raise RulesProblem(("track", "map"), f"has the symbol {min(stray)!r}, which no house rule declares.")
         try:
             cards = self._cards_in_play(deck)
             left_out = {name: card for name, card in (self.left_out | deck).items() if name not in cards}
             resolved = {"cards": cards, SECTION: house_rules, "set_aside": aside, "left_out": left_out}
-            return self.game.schema.model_validate(self.data | resolved)
+            return self.game.schema.model_validate(data | resolved)
         except ValidationError as invalid:
             error = first_fault(invalid)
             key = tuple(map(str, error["loc"]))

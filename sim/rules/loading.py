@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.common.trust import is_trusted, trust_text
+from sim.common.words import key_spelling
 from sim.engine.schema import Rules
-from sim.games.registry import GAME_KEYS, game_named
+from sim.games.registry import game_keys, game_named
 from sim.house_rules.catalogue import imitates_shipped
 from sim.house_rules.loading import SECTION
 from sim.rules.decks import Deck, read_deck
 from sim.rules.draft import Draft, card_model
 from sim.rules.maps import grid_from_text, read_board
-from sim.rules.sheets import WORKBOOKS, Source, key_spelling
+from sim.rules.sheets import WORKBOOKS, Source
 from sim.rules.slips import for_new_games, left_out_of, refuse_slips
 from sim.rules.text import parse_toml, read_text
 
@@ -106,6 +107,13 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, named
     """Lay one file or setting over the draft, reading the deck, board and house rule files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
+    for part, keys in (
+        (draft.game.cards, {"deck", "cards"}),
+        (draft.game.board, {"track"}),
+        (draft.game.house_rules, {SECTION}),
+    ):
+        if not part and (key := next((key for key in layer if key_spelling(key) in keys and layer[key]), None)):
+            raise InputError(f"{origin}: {key} cannot be given, as {draft.game.key} has no such part.")
     encoding = _pop(layer, "encoding", origin)
     if source := _pop_source(layer, "deck", origin, folder, encoding):
         draft.set_deck(read_deck(source, list(card_model(draft.game).model_fields)))
@@ -125,17 +133,17 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, named
 
 
 def locate(name: str, folder: Path) -> Path:
-    if name.strip().lower() in GAME_KEYS:
+    if name.strip().lower() in game_keys():
         return game_named(name.strip().lower()).built_in
     path = _beside(folder, name)
     if not path.suffix and len(name) < MAX_NAME and not path.exists():
-        known = [f"{name}.toml"] if path.with_name(f"{path.name}.toml").exists() else GAME_KEYS
+        known = [f"{name}.toml"] if path.with_name(f"{path.name}.toml").exists() else game_keys()
         raise InputError(f"{quoted(name)} is neither a game nor a rules file. {suggest(name, known)}")
     return path
 
 
 def _text_of(path: Path) -> str:
-    if path in [game_named(key).built_in for key in GAME_KEYS if key == path.stem]:
+    if path in [game_named(key).built_in for key in game_keys() if key == path.stem]:
         return path.read_text("utf-8")  # Our own need no detection, whose import would slow every start.
     if path.suffix.lower() in WORKBOOKS:
         raise InputError(f'{path} is a workbook. Name it in a rules file, as in deck = "{path.name}", and give that.')
@@ -161,8 +169,8 @@ def _read(path: Path, named: list[str], children: tuple[Path, ...] = ()) -> Draf
         key = _pop(layer, "game", str(path))
         if key is None:
             raise InputError(f'{path}: neither game nor extends is given. Begin with, say, extends = "fast111".')
-        if key.strip().lower() not in GAME_KEYS:
-            raise InputError(f"{path}: game cannot be {quoted(key)}. {suggest(key, GAME_KEYS)}")
+        if key.strip().lower() not in game_keys():
+            raise InputError(f"{path}: game cannot be {quoted(key)}. {suggest(key, game_keys())}")
         draft = Draft(game_named(key.strip().lower()), str(path))
     built_in = path == draft.game.built_in
     draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)

@@ -76,10 +76,6 @@ def _letters(column: int) -> str:
     return (_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def key_spelling(text: str) -> str:
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
-
-
 def split(text: str, separator: str, path: Path) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1

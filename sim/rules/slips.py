@@ -32,7 +32,7 @@ def refuse_slips(rules: Rules) -> None:
         name for each in (*declared, *map(declared_in, shipped(rules.game).values())) for name in each.cards
     ]
     for name, rule in rules.in_force.items():
-        if slip := first_slip(rule.source, rule.values, rules.cards, other_cards, counters):
+        if slip := first_slip(game_named(rules.game), rule.source, rule.values, rules.cards, other_cards, counters):
             raise InputError(f"{rule.file or f'The house rule {name}'}, line {slip.line}: {slip.message}")
 
 

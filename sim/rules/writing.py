@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped
@@ -127,7 +128,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
         *by_players,
         "",
         "[track]",
-        comment(game.map_guide),
+        comment(required(game.board).guide),
         '# In place of map, file = "board.csv" or "board.txt" reads it from a file.',
     ]
     return "\n".join([*lines, f"map = '''\n{rules.track.map}'''", ""])

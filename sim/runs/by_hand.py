@@ -13,7 +13,6 @@ from sim.engine.schema import Rules
 from sim.games.racing.narrator import Narrator, Step
 from sim.games.registry import narrator_of
 from sim.matches.match import Match
-from sim.matches.naming import found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.files import Situation
@@ -40,7 +39,9 @@ def stored_choices(folder: RunFolder) -> list[Choice]:
     return choices
 
 
-def match_with_people(rules: Rules, seats: Sequence[int], strategies: Sequence[Strategy], seed: int) -> Match:
+def match_with_people(
+    rules: Rules, seats: Sequence[int], strategies: Sequence[Strategy], adviser: Strategy, seed: int
+) -> Match:
     """`seats` are the people's, from 1. The strategies take the others in order, and the last fills the rest."""
     if not seats or len(set(seats)) < len(seats) or not set(seats) <= set(range(1, rules.players + 1)):
         raise InputError(f"Give each person's seat once, from 1 to {rules.players}.")
@@ -48,8 +49,8 @@ def match_with_people(rules: Rules, seats: Sequence[int], strategies: Sequence[S
         raise InputError(
             f"{len(strategies)} strategies were given for {counted(rules.players - len(seats), 'free seat')}."
         )
-    # The strategy in a person's seat is never asked, except to suggest a move.
-    person, others = found(rules.game, "expert")[0].named(PERSON), chain(strategies, repeat(strategies[-1]))
+    # The adviser in a person's seat is never asked, except to suggest a move.
+    person, others = adviser.named(PERSON), chain(strategies, repeat(strategies[-1]))
     return Match(rules, [person if seat in seats else next(others) for seat in range(1, rules.players + 1)], seed, True)
 
 

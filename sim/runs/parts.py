@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.engine.game import Columns
+from sim.engine.parts import required
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
 from sim.stats.totals import Totals, totals_of
@@ -27,12 +28,13 @@ def _names(setup: Setup, codes: np.ndarray, missing: np.ndarray | None = None) -
 
 
 def to_parquet(setup: Setup, columns: Columns) -> bytes:
-    route, winner = np.float32(setup.game.route(setup.rules)), columns["winner"]
+    winner = columns["winner"]
     stored: dict[str, object] = {"game": columns["game"], "block": columns["game"] // setup.block_size}
     for name, values in columns.items():
         if name.startswith("strategy_"):
             stored[name] = _names(setup, values)
         elif name.startswith("steps_left_"):
+            route = np.float32(required(setup.game.progress).route(setup.rules))
             stored[name.replace("steps_left", "progress")] = 1 - values.astype(np.float32) / route
         else:
             stored[name] = values

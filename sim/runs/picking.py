@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.runs.trial import Trial
+from sim.stats.outcomes import outcomes_of
 
 PICKS = ("typical", "closest", "biggest-comeback", "longest", "unfinished")
 Rows = dict[str, np.ndarray]
@@ -15,13 +16,11 @@ Rows = dict[str, np.ndarray]
 def _typical(trial: Trial) -> Callable[[Rows], tuple[np.ndarray, ...]]:
     if not trial.totals.blocks:
         trial.count_stored()
-    median = np.searchsorted(np.cumsum(trial.totals.lengths), trial.totals.lengths.sum() / 2)
-    changes, deficit = (trial.totals.statistic(name, is_rate=False).value for name in ("lead_changes", "drama"))
-    return lambda rows: (
-        -abs(rows["turns"] - median),
-        -abs(rows["lead_changes"] - changes),
-        -abs(rows["worst_deficit"] - deficit),
-    )
+    usual = {"turns": float(np.searchsorted(np.cumsum(trial.totals.lengths), trial.totals.lengths.sum() / 2))}
+    if trial.setup.game.progress:
+        for column, name in (("lead_changes", "lead_changes"), ("worst_deficit", "drama")):
+            usual[column] = trial.totals.statistic(name, is_rate=False).value
+    return lambda rows: tuple(-abs(rows[column] - value) for column, value in usual.items())
 
 
 def _closeness(rows: Rows) -> tuple[np.ndarray, ...]:
@@ -33,6 +32,8 @@ def pick_game(trial: Trial, which: str) -> int:
     """The first of the games that rank highest."""
     if which not in PICKS:
         raise InputError(f"Unknown pick {quoted(which)}. {suggest(which, PICKS)}")
+    if which in ("closest", "biggest-comeback") and not trial.setup.game.progress:
+        raise InputError(f"This game does not say who leads, so it has no {which} game. Pick typical or longest.")
     if not any(True for _ in trial.parts(columns=["game"])):
         raise InputError("This run holds no games yet.")
     merits: dict[str, Callable[[Rows], tuple[np.ndarray, ...]]] = {
@@ -42,12 +43,14 @@ def pick_game(trial: Trial, which: str) -> int:
         "unfinished": lambda rows: (),
     }
     merit = merits.get(which) or _typical(trial)
-    columns = ["game", "winner", "turns", "lead_changes", "worst_deficit"]
-    columns += [f"progress_{seat + 1}" for seat in range(trial.setup.players) if which == "closest"]
+    players, has_progress = trial.setup.players, trial.setup.game.progress is not None
+    columns = ["game", "winner", "turns", *(["lead_changes", "worst_deficit"] if has_progress else [])]
+    columns += [f"result_{seat + 1}" for seat in range(players) if "referee.outcome.result" in trial.setup.game.columns]
+    columns += [f"progress_{seat + 1}" for seat in range(players) if which == "closest"]
     found = []
     for part in trial.parts(columns=columns):
         rows = {name: part[name].to_numpy() for name in columns}
-        left, keys = np.flatnonzero((rows["winner"] == 0) == (which == "unfinished")), merit(rows)
+        left, keys = np.flatnonzero(outcomes_of(rows, players).finished != (which == "unfinished")), merit(rows)
         if len(left):
             for key in keys:
                 left = left[key[left] == key[left].max()]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.common.display import display
+from sim.common.display import Shown
 from sim.common.errors import InputError
 from sim.common.files import read_json
 from sim.common.sharing import shared_word, with_words
@@ -55,7 +55,7 @@ def with_paths(value: Any, change: Callable[[str], str], key: str = "") -> Any:
 
 
 @dataclass(repr=False)
-class Result:
+class Result(Shown):
     kind: str  # the command
     setup: Setup
     facts: dict[str, Any]
@@ -74,9 +74,6 @@ class Result:
     def __repr__(self) -> str:
         about = f"{counted(self.facts['games'], 'game')}, seed {self.seed}; tables: {', '.join(self.tables)}"
         return f"<{type(self).__name__} of {self.kind} on {self.setup.rules.name}: {about}>"
-
-    def _repr_html_(self) -> str:
-        return display().html_of(self)
 
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints, less the verdict. A table gives way to a fact of the same name."""

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+from scipy.special import stdtrit
 
 ALPHA = 0.05
-_MANY_BATCHES = 200
 # What was not seen in n tries may still happen 3 times in n. That is about 2 standard errors of this size.
 UNSEEN = 1.5
 
@@ -36,13 +35,7 @@ def critical(alpha: float, batches: float) -> float:
     """How many standard errors a two-sided interval reaches: Student's t, since small runs have few batches."""
     if batches <= 1:
         return math.inf
-    if batches < _MANY_BATCHES:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(batches - 1, 1 - alpha / 2))
-    # Fisher's expansion is good to four decimals here, and spares most runs the import of SciPy.
-    z, df = NormalDist().inv_cdf(1 - alpha / 2), batches - 1
-    return z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df**2)
+    return float(stdtrit(batches - 1, 1 - alpha / 2))
 
 
 def around(value: float, error: float, alpha: float, batches: float) -> Estimate:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from sim.engine.game import Statistic
 from sim.matches.match import Setup
-from sim.stats.estimates import ALPHA, LargestGap, Measure, Quantile
+from sim.stats.estimates import ALPHA, Estimate, LargestGap, Measure, Quantile
 from sim.stats.judging import DEFAULT_MARGIN, fairness, margin_for
-from sim.stats.statistics import FINISHED, SUSPENSE, TURNS
+from sim.stats.statistics import FINISHED, SUSPENSE, TURNS, outcome_statistics
 from sim.stats.totals import Totals
 
 _HEADLINES = (
@@ -51,16 +51,17 @@ def named_statistics(totals: Totals, *statistics: Statistic) -> Measures:
 
 def _other_statistics(setup: Setup) -> tuple[Statistic, ...]:
     """Those beside the length. A time trial has no suspense."""
-    return FINISHED, *SUSPENSE * (setup.players > 1), *setup.game.measures
+    suspense = SUSPENSE if setup.game.progress and setup.players > 1 else ()
+    return FINISHED, *outcome_statistics(setup.game), *suspense, *setup.game.measures
 
 
 def _advantages(setup: Setup, totals: Totals, grouping: str) -> Measures:
     # Among finished games, or a game that often stalls would show every seat as below par.
-    rates, par = totals.win_rates(grouping, among_finished=True), 1 / setup.players
-    label = f"{grouping.capitalize()} advantage"
+    rates, par = totals.win_rates(grouping, among_finished=True), totals.par if totals.blocks else 1 / setup.players
+    label, unit = f"{grouping.capitalize()} advantage", par or 1  # Nobody may ever win.
     return {
         f"{grouping}_advantage": Named(label, "points", LargestGap(rates, par)),
-        f"{grouping}_edge": Named(f"{label} in equal shares", "number", LargestGap(rates, par, unit=par), 0.01 / par),
+        f"{grouping}_edge": Named(f"{label} in equal shares", "number", LargestGap(rates, par, unit=unit), 0.01 / unit),
     }
 
 
@@ -70,7 +71,7 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
     return {
         **({} if seats_are_strategies else _advantages(setup, totals, "seat")),
-        **_advantages(setup, totals, "start"),
+        **(_advantages(setup, totals, "start") if setup.game.board else {}),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),
@@ -95,7 +96,7 @@ def is_comparable(name: str, across_counts: bool) -> bool:
 
 
 def skill(totals: Totals, players: int) -> Named:
-    """From a match whose first strategy is the lone expert: 0 if it wins at par, 1 if it always wins."""
+    """From a match whose first strategy is the lone expert: 0 if it wins one game in `players`, 1 if it always wins."""
     wins = totals.win_rates("strategy", among_finished=True)[0]
     scaled = totals.ratio(wins.amounts * players - wins.trials, wins.trials * (players - 1), is_rate=False)
     return Named("Skill on a scale of 0 to 1", "number", scaled)
@@ -132,4 +133,6 @@ def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN, alpha: fl
             {"name": name, "label": named.label, "unit": named.unit, **named.measure.estimate()._asdict()}
             | {"joint_low": joint.low, "joint_high": joint.high, "verdict": verdict}
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        rows, columns=["name", "label", "unit", *Estimate._fields, "joint_low", "joint_high", "verdict"]
+    )

@@ -1,15 +1,16 @@
-"""The rates and means that the rows of either game give."""
+"""The rates and means that the rows of any game give."""
 
 import numpy as np
 
-from sim.engine.game import Columns, Game, Statistic
-from sim.engine.outcome import MARKS
+from sim.engine.game import Columns, Game, Statistic, over_seats
+from sim.engine.outcome import outcome_columns
+from sim.engine.progress import MARKS
 
 _MARK_NAMES = dict(zip(MARKS, ("a quarter", "halfway", "three quarters"), strict=True))
 
 
 def _mean_of(column: str, name: str, label: str) -> Statistic:
-    return Statistic(name, label, lambda columns, _: (columns[column], columns["winner"] > 0))
+    return Statistic(name, label, lambda columns, _: (columns[column], columns["finished"]))
 
 
 def _goes_on_to_win(column: str, name: str, label: str) -> Statistic:
@@ -24,8 +25,14 @@ def _everywhere(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 TURNS = _mean_of("turns", "turns", "Mean length in turns")
-FINISHED = Statistic("finished", "Games finished", lambda columns, _: _everywhere(columns["winner"] > 0), is_rate=True)
+FINISHED = Statistic("finished", "Games finished", lambda columns, _: _everywhere(columns["finished"]), is_rate=True)
 DECISIONS = Statistic("decisions", "Decisions a game", lambda columns, _: _everywhere(columns["decisions"]))
+DRAWS = Statistic("draws", "Games drawn", lambda columns, _: (columns["drawn"], columns["finished"]), is_rate=True)
+SCORE = Statistic(
+    "score",
+    "Mean score",
+    lambda columns, players: (over_seats(columns, "score", players), columns["finished"] * players),
+)
 SUSPENSE = (
     _mean_of("lead_changes", "lead_changes", "Lead changes a game"),
     *(_goes_on_to_win(f"leader_{m}", f"runaway_{m}", f"Wins by the leader at {at}") for m, at in _MARK_NAMES.items()),
@@ -34,5 +41,12 @@ SUSPENSE = (
 )
 
 
+def outcome_statistics(game: Game) -> list[Statistic]:
+    """Of a game that can end otherwise than with one winner, or has scores."""
+    by_column = zip(outcome_columns("result score"), (DRAWS, SCORE), strict=True)
+    return [statistic for column, statistic in by_column if column in game.columns]
+
+
 def statistics_of(game: Game) -> tuple[Statistic, ...]:
-    return TURNS, FINISHED, DECISIONS, *SUSPENSE, *game.measures, *game.counts
+    suspense = SUSPENSE if game.progress else ()
+    return TURNS, FINISHED, DECISIONS, *outcome_statistics(game), *suspense, *game.measures, *game.counts

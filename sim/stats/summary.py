@@ -60,7 +60,7 @@ def summarise(
         "games": totals.games,
         "unfinished": totals.unfinished,
         "blocks": totals.blocks,
-        "par": 1 / setup.players,
+        "par": totals.par,
         "margin": margin,
         "turns": _length_facts(totals),
         "decisions_per_game": totals.statistic(DECISIONS.name, is_rate=False).value,
@@ -69,7 +69,11 @@ def summarise(
         "strategies": _rates_table(setup, totals, "strategy", "name", setup.names),
         "differences": differences_table(setup, totals, each),
         "seats": _rates_table(setup, totals, "seat", "seat", range(1, setup.players + 1)),
-        "starts": _rates_table(setup, totals, "start", "start", STARTS.values(setup.rules)),
+        **(
+            {"starts": _rates_table(setup, totals, "start", "start", STARTS.values(setup.rules))}
+            if setup.game.board
+            else {}
+        ),
         "measures": measures_table(measures_of(setup, totals), margin, each),
         "counts": measures_table(named_statistics(totals, *setup.game.counts)).drop(
             columns=["joint_low", "joint_high", "verdict"]

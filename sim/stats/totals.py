@@ -8,6 +8,7 @@ import numpy as np
 from sim.engine.game import Breakdown, Columns
 from sim.matches.match import Setup
 from sim.stats.estimates import Ratio
+from sim.stats.outcomes import outcomes_of
 from sim.stats.statistics import statistics_of
 
 # Block b is added to batch b % BATCHES. Batches are as independent as blocks, and with this many the
@@ -48,8 +49,15 @@ class Totals:
     @property
     def signature(self) -> str:
         """The same for two trials that played the same games."""
-        sums = (self.sums[name] for name in ("turns", "decisions", "seat wins", "start wins", "drama"))
+        names = ("turns", "decisions", "seat wins", "start wins", "drama", "score")
+        sums = (self.sums[name] for name in names if name in self.sums)
         return hashlib.sha256(b"".join(each.tobytes() for each in sums)).hexdigest()[:12]
+
+    @property
+    def par(self) -> float:
+        """An equal share of the finished games. Draws lower it, and shared wins raise it."""
+        wins, finished = self.sums["seat wins"], self.lengths.sum()
+        return float(wins.sum() / (finished * wins.shape[1])) if finished else 1 / wins.shape[1]
 
     def ratio(self, amounts: np.ndarray, trials: np.ndarray, is_rate: bool = True) -> Ratio:
         return Ratio(amounts, trials, self.blocks, is_rate)
@@ -72,16 +80,16 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
     batches = min(first + blocks, BATCHES)
     block_batch = np.arange(first, first + blocks) % BATCHES
     batch = np.repeat(block_batch, size)
-    winner = columns["winner"]
-    finished = winner > 0
+    finished, drawn, games_won, winners = outcomes_of(columns, players)
+    columns = {**columns, "finished": finished, "drawn": drawn}
     stuck = np.flatnonzero(~finished)
 
     def total(values: np.ndarray) -> np.ndarray:
         by_block = values if size == 1 else values.reshape(blocks, size).sum(axis=1)
         return np.bincount(block_batch, by_block, batches)
 
-    def count(cells: np.ndarray, groups: int, weights: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(cells, weights, batches * groups).reshape(batches, groups).astype(float)
+    def count(cells: np.ndarray, groups: int) -> np.ndarray:
+        return np.bincount(cells, None, batches * groups).reshape(batches, groups).astype(float)
 
     games = np.bincount(block_batch, minlength=batches) * float(size)
     sums = {"games": games}
@@ -91,24 +99,24 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
 
     def add_grouping(name: str, by_seat: np.ndarray, groups: int) -> None:
         base = batch * groups
-        winners = by_seat[winner - 1, np.arange(len(winner))]
-        sums[f"{name} wins"] = count(base + winners, groups, finished if len(stuck) else None)
+        sums[f"{name} wins"] = count(base[games_won] + by_seat[winners, games_won], groups)
         sums[f"{name} held"] = count((base + by_seat).ravel(), groups)
         sums[f"{name} unfinished"] = count((base[stuck] + by_seat[:, stuck]).ravel(), groups)
 
     def seat_columns(name: str) -> np.ndarray:
         return np.stack([columns[f"{name}_{seat + 1}"] for seat in range(players)])
 
-    by_winner = count(batch * (players + 1) + winner, players + 1)
-    sums["seat wins"] = by_winner[:, 1:]
-    sums["seat held"], sums["seat unfinished"] = (np.outer(n, np.ones(players)) for n in (games, by_winner[:, 0]))
+    sums["seat wins"] = count(batch[games_won] * players + winners, players)
+    sums["seat held"], sums["seat unfinished"] = (
+        np.outer(n, np.ones(players)) for n in (games, count(batch[stuck], 1))
+    )
     if len(setup.names) > 1:
         add_grouping("strategy", seat_columns("strategy"), len(setup.names))
     else:
         sums |= {
             f"strategy {what}": sums[f"seat {what}"].sum(axis=1)[:, None] for what in ("wins", "held", "unfinished")
         }
-    for breakdown in (STARTS, *setup.game.breakdowns):
+    for breakdown in (STARTS, *setup.game.breakdowns) if setup.game.board else setup.game.breakdowns:
         values = breakdown.values(setup.rules)
         add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))
     return Totals(blocks, sums, np.bincount(columns["turns"][finished], minlength=1))

@@ -12,7 +12,6 @@ from sim.common.counts import parse_count
 from sim.common.errors import InputError
 from sim.games.registry import pieces_class
 from sim.matches.match import Match
-from sim.matches.naming import found
 from sim.matches.simulator import Simulator
 from sim.positions.endings import WIN, Ending, Endings, result_of
 from sim.positions.files import Situation, read_position
@@ -29,6 +28,7 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
+from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
 # By default the work is counted in turns played, so that an early position takes no longer than a late one.
@@ -147,7 +147,7 @@ def advise(
             raise InputError("A Position has its rules already. Settings apply only to a file.")
         situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
         rules = situation.rules
-        simulator = Simulator(Match(rules, found(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
+        simulator = Simulator(Match(rules, find_all(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
         stepper = Stepper(rules, simulator)
         scene = scene_of(stepper, situation)
         if scene.winner is not None:

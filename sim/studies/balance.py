@@ -13,7 +13,6 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
 from sim.runs.result import Result
@@ -27,6 +26,7 @@ from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of
 from sim.studies.tools.targets import Targets, distance, further_off, nearer, parse_targets
 from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
+from strategies.lookup import StrategySource
 
 _CONFIRMED, _MILDER = 5, 6
 _WORTH_TRYING = 0.5  # of the distance that the rules have as given

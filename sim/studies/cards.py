@@ -9,7 +9,6 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
 from sim.stats.findings import Finding, findings_of_changes
@@ -19,6 +18,7 @@ from sim.studies.tools.lineups import lineup_facts, lineups_of, measure
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
+from strategies.lookup import StrategySource
 
 log = logging.getLogger("insidelane")
 

@@ -14,7 +14,6 @@ from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.match import Match
-from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator, compile_all
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
@@ -34,6 +33,8 @@ from sim.studies.tools.styles import Strategies, Style, can_play, setting_of, st
 from sim.studies.tools.symptoms import Symptom
 from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tools.varying import PLAYERS
+from strategies.catalogue import players_of
+from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
 _CARD_GAMES, _WATCHED_GAMES = 20_000, 1000
@@ -106,7 +107,7 @@ class _Examination:
     def _learning(self, training: int, games: int, alpha: float) -> pd.DataFrame:
         """At the rules' own number of players."""
         rules = self.own
-        (expert,), seed = found(rules.game, "expert"), self.study.fresh_seed("measure")
+        (expert,), seed = find_all(rules.game, "expert"), self.study.fresh_seed("measure")
         match = Match(rules, [train_in(self.study, rules, training), expert], seed)
         (trial,) = self.study.play([match], match.setup.blocks_for(games // 4), "Measuring", None)
         deeds = largest_differences(match, min(games, _WATCHED_GAMES))
@@ -118,7 +119,7 @@ class _Examination:
 
     def run(self, games: int, alpha: float, rules_file: str, training: int) -> dict[str, pd.DataFrame]:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
-        study, cells, yardsticks = self.study, [], found(self.rules.game, ["expert", "greedy"])
+        study, cells, yardsticks = self.study, [], find_all(self.rules.game, ["expert", "greedy"])
         skills = [Match(each, yardsticks, study.seed) for each in self.at_counts]
         trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
         for trial in trials[: len(self.matches)]:
@@ -173,7 +174,7 @@ def checkup(
         require_range("The pace", pace, 1, 3600, unit=" seconds a turn")
         base = load_rules(rules)
         named = variants_by_name(variants, base.game)
-        played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
+        played = styles_of(study, base, (), styles or players_of(base.game).styles)
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}

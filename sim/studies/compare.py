@@ -8,7 +8,6 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource, found
 from sim.matches.strategy import LEARNED, Strategy
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
@@ -24,6 +23,7 @@ from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, setting_of, styles_of
 from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tune import search, usual_trial_games
+from strategies.lookup import StrategySource, find_all
 
 _RETUNE_GENERATIONS = 12
 
@@ -111,8 +111,8 @@ def compare(
                 raise InputError(
                     "--learn trains its own players for these boards, so it goes without --retune and --robust."
                 )
-            expert = found(base.game, "expert")[0].named(LEARNED)  # It stands in until they have learned.
-            styles = [expert, *found(base.game, styles)]
+            expert = find_all(base.game, "expert")[0].named(LEARNED)  # It stands in until they have learned.
+            styles = [expert, *find_all(base.game, styles)]
         named, played = variants_by_name(variants, base.game), styles_of(study, base, strategies, styles)
         if not named:
             raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")

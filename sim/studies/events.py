@@ -14,12 +14,12 @@ from sim.games.racing.events import UNSET, Happened
 from sim.games.registry import pieces_of
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
-from sim.matches.naming import StrategySource
 from sim.matches.simulator import Simulator
 from sim.runs.replaying import check_row
 from sim.runs.result import Run
 from sim.runs.trial import Trial
 from sim.studies.opening import match_of
+from strategies.lookup import StrategySource
 
 EVENTS = [each.name.lower() for each in Happened]
 _MOST_AT_ONCE = 100_000  # games

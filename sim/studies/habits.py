@@ -9,7 +9,6 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import Habit, catalogue, found
 from sim.matches.simulator import compile_all
 from sim.rules.loading import RulesSource, load_rules
 from sim.runs.result import Result
@@ -21,6 +20,9 @@ from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, playable, setting_of, styles_of
 from sim.studies.tools.varying import PLAYERS, parse_varied
+from strategies.catalogue import players_of
+from strategies.game_players import Habit
+from strategies.lookup import find_all
 
 _MOST_COMBINED = 4
 
@@ -38,7 +40,7 @@ class _Field:
 
     def _matches(self, texts: Sequence[str], purpose: str) -> list[Match]:
         """Plain greedy's, and then one for each text. The name keeps it apart from a field that plays the same."""
-        players = (each.named(f"one {each.label}") for each in found(self.rules.game, ["greedy", *texts]))
+        players = (each.named(f"one {each.label}") for each in find_all(self.rules.game, ["greedy", *texts]))
         return [Match(self.rules, [player, *self.style.lineup], self.study.fresh_seed(purpose)) for player in players]
 
     def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
@@ -129,11 +131,11 @@ def habits(
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts]
         if any(each.players < 2 for each in at_counts):
             raise InputError("A habit is judged by its win rate, so it needs at least 2 players.")
-        played = styles_of(study, base, (), styles or catalogue().usual_styles(base.game))
-        tried = catalogue().habits_to_try(base.game)
+        played = styles_of(study, base, (), styles or players_of(base.game).styles)
+        tried = players_of(base.game).habits
         # Made for every number of players, so that a style that cannot play one is refused before any game.
         pilots, *_ = (
-            [Match(each, [*found(base.game, tried[0].name), *style.lineup], study.seed) for style in played]
+            [Match(each, [*find_all(base.game, tried[0].name), *style.lineup], study.seed) for style in played]
             for each in at_counts
         )
         compile_all(pilots)

@@ -8,7 +8,6 @@ from typing import Any
 from sim.common.errors import InputError
 from sim.common.words import command_line, listed
 from sim.matches.match import Match, Setup
-from sim.matches.naming import StrategySource, catalogue, found
 from sim.rules.differences import differences
 from sim.runs.by_hand import KIND
 from sim.runs.folder import RunFolder
@@ -18,6 +17,7 @@ from sim.stats.estimates import ALPHA
 from sim.stats.judging import DEFAULT_MARGIN
 from sim.stats.summary import summarise
 from sim.studies.upgrading import upgrade
+from strategies.lookup import StrategySource, find_all, of_run
 
 log = logging.getLogger("insidelane")
 
@@ -102,7 +102,5 @@ def match_of(run: Run | str | Path, strategies: Sequence[StrategySource] = ()) -
         )
     trial = run.trial if isinstance(run, Run) else open_trial(run)
     setup = trial.setup
-    lineup = (
-        found(setup.rules.game, strategies) or (run.lineup if isinstance(run, Run) else ()) or catalogue().of_run(trial)
-    )
+    lineup = find_all(setup.rules.game, strategies) or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
     return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats, setup.revision)

@@ -17,7 +17,6 @@ from sim.common.errors import InputError
 from sim.engine.referee import CHOSE, NOBODY
 from sim.engine.schema import Rules
 from sim.matches.match import Match, Setup
-from sim.matches.naming import StrategySource, found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.endings import Endings, result_of
@@ -35,6 +34,7 @@ from sim.studies.opening import match_of, stored_setup
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
+from strategies.lookup import StrategySource, find_all
 
 BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
 _BLUNDER_LOSS, _LARGE_GIFT, _SUSPECTS, _CONFIRMING = 0.05, 0.15, 6, 4
@@ -68,7 +68,7 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
 
 def _judge_for(rules: Rules) -> Strategy:
     """`champion` under the very rules that it learned, and otherwise `expert`."""
-    champion, expert = found(rules.game, ["champion", "expert"])
+    champion, expert = find_all(rules.game, ["champion", "expert"])
     return champion if any(not differences(each.rules, rules) for each in champion.weights) else expert
 
 
@@ -228,24 +228,26 @@ def review(
         end = Stepper(rules)
         end.seat(setup, played.labels)
         end.deal(setup.seed, block, played.choices)
-        if end.control.is_paused or end.race.winner == NOBODY:
+        if end.control.is_paused or end.view.winner == NOBODY:
             raise InputError(
                 "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
             )
-        judging = Simulator(Match(rules, found(rules.game, judge or _judge_for(rules)), study.seed, fixed_seats=True))
+        judging = Simulator(
+            Match(rules, find_all(rules.game, judge or _judge_for(rules)), study.seed, fixed_seats=True)
+        )
         own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
         study.open(judging.setup, {"game": [setup.identity, played.number]})
         study.note_match(judging.match)
         work = _Review(
-            study, judging, list(decisions_of(setup, played.labels, block, played.choices, judging)), end.race.turn
+            study, judging, list(decisions_of(setup, played.labels, block, played.choices, judging)), end.view.turn
         )
         asked = options.get("games")
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
-        gift = work.largest_gift(changes, end.race.winner, games)
+        gift = work.largest_gift(changes, end.view.winner, games)
         tables = {
-            "seats": work.accounts(changes, whole["winner"], end.race.winner, played.labels),
+            "seats": work.accounts(changes, whole["winner"], end.view.winner, played.labels),
             "decisions": work.graded(changes, games),
             "chances": work.chances(own, games if asked else min(2 * games, 1000)),
         }
@@ -256,6 +258,6 @@ def review(
             "rollouts": games,
             "margin": study.margin,
         }
-        facts |= {"reviewed_game": played.number, "reviewed_seed": setup.seed, "turns": end.race.turn}
+        facts |= {"reviewed_game": played.number, "reviewed_seed": setup.seed, "turns": end.view.turn}
         facts |= {"judge": judging.setup.labels[0], "chances_by": own.setup.names, "largest_gift": gift}
         return study.finish(Result("review", judging.setup, plain(facts), tables))

@@ -11,7 +11,6 @@ from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
 from sim.matches.match import Match, enter, setup_of
-from sim.matches.naming import catalogue, found
 from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.rules.loading import RulesSource, load_rules
@@ -36,6 +35,8 @@ from sim.studies.tools.ranking import (
 )
 from sim.studies.tools.study import Reach, Study, widest_error
 from sim.studies.tools.styles import Strategies
+from strategies.catalogue import players_of
+from strategies.lookup import find_all
 
 MOST_LINEUPS, MOST_STRATEGIES = 750, 24
 _BLOCKS_A_LINEUP = 4
@@ -133,7 +134,7 @@ def tournament(
     with Study("tournament", options) as study:
         rules = load_rules(rules)
         entries = enter(
-            rules, found(rules.game, strategies) or found(rules.game, catalogue().usual_entrants(rules.game))
+            rules, find_all(rules.game, strategies) or find_all(rules.game, players_of(rules.game).entrants)
         )
         event = _Tournament(study, rules, [entry.strategy for entry in entries])
         count, players = event.count, event.players
@@ -141,7 +142,7 @@ def tournament(
             raise InputError(
                 f"A tournament needs 2 to {MOST_STRATEGIES} strategies, each once, and at least 2 players."
             )
-        if field := found(rules.game, against):
+        if field := find_all(rules.game, against):
             return _against_a_field(study, rules, event.entrants, field)
         study.open(setup_of(rules, entries, study.seed), {"against": None})
         every = math.comb(count + players - 1, players)

@@ -11,7 +11,6 @@ from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match
-from sim.matches.naming import catalogue, found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy
 from sim.rules.differences import differences
@@ -27,6 +26,9 @@ from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
 from sim.studies.tools.survey import survey
 from sim.studies.tools.training import train_in
+from strategies.catalogue import players_of
+from strategies.learned import learner_of
+from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
 _MEASURING_SHARE, _MOST_WATCHED = 4, 2000
@@ -92,8 +94,8 @@ def train(
         study.check_save(save)
         if save and not (study.folder and study.folder.is_run):  # One that is resumed may have written it.
             require_new_file(Path(save).with_suffix(".npz"), ".npz")
-        (expert,), recipe = found(rules.game, "expert"), catalogue().recipe(rules.game)
-        fields = found(rules.game, styles or catalogue().usual_styles(rules.game))
+        (expert,), recipe = find_all(rules.game, "expert"), learner_of(rules.game).recipe
+        fields = find_all(rules.game, styles or players_of(rules.game).styles)
         fields = [expert, *(field for field in fields if field.label != expert.label)]
         # Under another name, it is rotated through the seats of its own kind as the player is.
         yardstick, seed = expert.named("one expert"), study.fresh_seed("measure")

@@ -15,7 +15,6 @@ from sim.common.files import path_from
 from sim.common.words import percent
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource, found
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
@@ -26,6 +25,7 @@ from sim.stats.summary import rate_columns
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
+from strategies.lookup import StrategySource, find_all
 
 DEFAULT_GENERATIONS = 25
 _FIRST_STEP, _EDGE = 0.15, 0.03  # of the way between a parameter's limits
@@ -104,7 +104,7 @@ def tune(
     """`games` confirm the result. Each candidate plays `trial_games`, by default a twenty-fifth of that."""
     with Study("tune", options) as study:
         rules = load_rules(rules)
-        (strategy,), field = found(rules.game, [strategy]), found(rules.game, against)
+        (strategy,), field = find_all(rules.game, [strategy]), find_all(rules.game, against)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         study.check_save(save)
         each = trial_games and parse_count(trial_games, "The number of trial games")

@@ -1,11 +1,16 @@
 """Who plays in each study when nobody is named."""
 
-from sim.matches.naming import Habit, Recipe
+from pathlib import Path
+
+from sim.matches.strategy import Strategy
+from strategies.fast111 import basic, casual, expert, habits, learner
+from strategies.fast111.building_on import combined
+from strategies.game_players import GamePlayers, Habit, Learner, Recipe
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
-ENTRANTS = "random greedy expert inside-lane outside-lane opponent-first self-first attacker blocker".split()
-STYLES = ["greedy", "casual", "attacker", "expert"]  # The third gangs up on the leader.
-HABITS = [
+_ENTRANTS = "random greedy expert inside-lane outside-lane opponent-first self-first attacker blocker".split()
+_STYLES = ["greedy", "casual", "attacker", "expert"]  # The third gangs up on the leader.
+_HABITS = [
     Habit(
         "inside-lane",
         {
@@ -38,4 +43,18 @@ HABITS = [
         | {f"weight={w}": f"give up as many as {w} steps to leave an opponent blocked" for w in (2, 4)},
     ),
 ]
-RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.003, 0.003), 0.3, 0.7, is_open=True)
+_RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.003, 0.003), 0.3, 0.7, is_open=True)
+
+
+_DEFINED = (each for module in (basic, casual, expert, habits) for each in vars(module).values())
+PLAYERS = GamePlayers(
+    built_in=list({each.name: each for each in _DEFINED if isinstance(each, Strategy)}.values()),
+    styles=_STYLES,
+    entrants=_ENTRANTS,
+    usual="greedy",
+    expert="expert",
+    habits=_HABITS,
+    combined=combined,
+    learner=Learner(learner.think, learner.DECISIONS, learner.NEEDS_ITS_BOARD, _RECIPE),
+    template=Path(__file__).with_name("template.txt"),
+)

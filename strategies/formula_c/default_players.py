@@ -1,11 +1,16 @@
 """Who plays in each study when nobody is named."""
 
-from sim.matches.naming import Habit, Recipe
+from pathlib import Path
+
+from sim.matches.strategy import Strategy
+from strategies.formula_c import basic, casual, expert, habits, learner
+from strategies.formula_c.building_on import combined
+from strategies.game_players import GamePlayers, Habit, Learner, Recipe
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
-ENTRANTS = "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split()
-STYLES = ["greedy", "casual", "saboteur", "expert"]  # The third gangs up on the leader.
-HABITS = [
+_ENTRANTS = "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split()
+_STYLES = ["greedy", "casual", "saboteur", "expert"]  # The third gangs up on the leader.
+_HABITS = [
     Habit("pacifist", {"": "pass up every attack"}),
     Habit(
         "attacker",
@@ -35,7 +40,7 @@ HABITS = [
         },
     ),
 ]
-RECIPE = Recipe(
+_RECIPE = Recipe(
     ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),),
     4,
     300_000,
@@ -43,4 +48,18 @@ RECIPE = Recipe(
     0.01,
     0.8,
     is_open=False,
+)
+
+
+_DEFINED = (each for module in (basic, casual, expert, habits) for each in vars(module).values())
+PLAYERS = GamePlayers(
+    built_in=list({each.name: each for each in _DEFINED if isinstance(each, Strategy)}.values()),
+    styles=_STYLES,
+    entrants=_ENTRANTS,
+    usual="greedy",
+    expert="expert",
+    habits=_HABITS,
+    combined=combined,
+    learner=Learner(learner.think, learner.DECISIONS, learner.NEEDS_ITS_BOARD, _RECIPE),
+    template=Path(__file__).with_name("template.txt"),
 )

@@ -9,7 +9,7 @@ import pytest
 
 import reports
 import sim
-import strategies
+from strategies.lookup import find_all
 from tests.support.command import run, run_json
 from tests.support.release import FOLDERS, games_kept, lost_from, unpack
 
@@ -36,7 +36,7 @@ def test_it_resumes_to_the_same_figures_and_plays_nothing_again(name):
 def test_its_games_replay(name):
     line = unpack(name).split()
     folders = sorted(games.parent for games in Path("run").rglob("games"))
-    lineup = strategies.lineup(line[1], [line[3], *["greedy"] * 3]) if name.startswith("plug-in") else ()
+    lineup = find_all(line[1], [line[3], *["greedy"] * 3]) if name.startswith("plug-in") else ()
     assert folders
     for folder in folders[:: max(len(folders) // 6, 1)]:
         last = pd.read_parquet(folder / "games").iloc[-1]
@@ -45,5 +45,5 @@ def test_its_games_replay(name):
 
 def test_it_can_be_extended_to_the_rows_of_an_unbroken_run():
     run(unpack("simulate-formula-c").replace("-n 24", "-n 48"))
-    whole = sim.simulate("formula-c", strategies.lineup("formula-c", ["saboteur", "greedy"]), games=48, seed=1)
+    whole = sim.simulate("formula-c", find_all("formula-c", ["saboteur", "greedy"]), games=48, seed=1)
     pd.testing.assert_frame_equal(pd.read_parquet("run/games"), whole.games)

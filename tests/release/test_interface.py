@@ -13,6 +13,7 @@ import cli
 import reports
 import sim
 import strategies
+from strategies.lookup import find_all
 from tests.support.command import run, run_json
 from tests.support.release import FOLDERS, RELEASE, key_paths
 
@@ -62,7 +63,7 @@ def test_what_a_strategy_may_read(game):
             yield parent + field.name
             yield from () if isinstance(field.item, str) else paths(field.item, f"{parent}{field.name}.")
 
-    race = sim.simulate(game, strategies.lineup(game), games=1).setup.game.view
+    race = sim.simulate(game, find_all(game, "greedy"), games=1).setup.game.view
     assert set(PUBLIC["race"][game]) - set(paths(race.layout)) == set()
 
 

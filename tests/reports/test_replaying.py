@@ -9,12 +9,12 @@ from PIL import Image
 
 import reports
 import sim
-import strategies
 from reports.files.replay_forms import routes
 from reports.games.registry import board_of
 from reports.replaying import record
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
+from strategies.lookup import find_all
 from tests.support.command import refusal, run
 
 PLAYTHROUGHS = Path(__file__).parents[1] / "data" / "playthroughs"
@@ -26,9 +26,7 @@ PLAYTHROUGHS = Path(__file__).parents[1] / "data" / "playthroughs"
 )
 def test_stored_playthroughs(game, players, settings):
     """After a change that is meant, rewrite them with UPDATE_PLAYTHROUGHS=1 and read the diff."""
-    text = (
-        "\n".join(record(Match(sim.load_rules(game, settings), strategies.lineup(game, players), 3), 0).lines()) + "\n"
-    )
+    text = "\n".join(record(Match(sim.load_rules(game, settings), find_all(game, players), 3), 0).lines()) + "\n"
     if os.environ.get("UPDATE_PLAYTHROUGHS"):
         (PLAYTHROUGHS / f"{game}.txt").write_text(text, "utf-8")
     assert text == (PLAYTHROUGHS / f"{game}.txt").read_text("utf-8")
@@ -36,9 +34,7 @@ def test_stored_playthroughs(game, players, settings):
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_sampled_games_end_as_their_rows_say(game):
-    games = sim.simulate(
-        game, strategies.lineup(game, ["expert", "attacker", "greedy"]), games=2500, seed=1, out="r"
-    ).games
+    games = sim.simulate(game, find_all(game, ["expert", "attacker", "greedy"]), games=2500, seed=1, out="r").games
     for row in games.sample(12, random_state=1).itertuples():
         steps = reports.replay("r", game=row.game).steps
         assert steps[-1].text == f"Seat {row.winner} ({row.winner_strategy}) wins on turn {row.turns}."
@@ -48,7 +44,7 @@ def test_sampled_games_end_as_their_rows_say(game):
 
 def test_picks():
     result = sim.simulate(
-        sim.load_rules("fast111", ["rules.max_turns=42"]), strategies.lineup("fast111"), games=9000, seed=1, out="r"
+        sim.load_rules("fast111", ["rules.max_turns=42"]), find_all("fast111", "greedy"), games=9000, seed=1, out="r"
     )
     games, finished = result.games, result.games.query("winner > 0")
     picked = {
@@ -106,7 +102,7 @@ def test_a_replay_fails_if_the_plug_in_was_edited_and_the_report_still_builds():
 
 
 def replays(game, lineup, games, **settings):
-    match = Match(sim.load_rules(game, settings), strategies.lineup(game, lineup), 7)
+    match = Match(sim.load_rules(game, settings), find_all(game, lineup), 7)
     return [record(match, number) for number in range(games)]
 
 

@@ -8,6 +8,7 @@ from sim.engine.referee import CHOSE
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies import Parameter, fast111, formula_c, strategy
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 
 GAMES = [("fast111", fast111), ("formula-c", formula_c)]
@@ -92,9 +93,9 @@ def test_a_cards_index_is_found_by_its_name(game, helpers):
 
 @pytest.mark.parametrize(("game", "helpers"), GAMES)
 def test_the_odds_of_the_next_card_are_its_share_of_the_cards_unseen(game, helpers):
-    simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game), 1))
+    simulator = Simulator(Match(sim.load_rules(game), find_all(game, "greedy"), 1))
     state, checked = simulator.new_state(), []
-    race = state.view
+    race = state.seen
 
     def hear(event, *_):
         if event == CHOSE and race.cards_left:

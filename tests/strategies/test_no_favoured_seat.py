@@ -14,6 +14,7 @@ from sim.matches.revision import TIES_BY_ORDER
 from sim.matches.simulator import Simulator
 from sim.studies.tools.training import trained
 from strategies.learned import learned
+from strategies.lookup import find_all
 from tests.support.house_rules import source, written
 
 BY_LOT = """
@@ -40,7 +41,7 @@ def by_lot(game, **settings):
 
 def largest_favour(rules, player, games=None, revision=None):
     """In standard errors: how far a seat is from the table's mean, in wins or in any column that each seat has."""
-    match = Match(rules, strategies.lineup(rules.game, [player]), 1, revision=revision)
+    match = Match(rules, find_all(rules.game, [player]), 1, revision=revision)
     rows, seats = Simulator(match).play(0, games or SIZES[rules.game][0]), range(1, rules.players + 1)
     names = {re.sub(r"_\d$", "", name) for name in rows if re.search(r"_\d$", name)} - {"leader", "last"}
     tables = [[rows[f"{name}_{seat}"] for seat in seats] for name in names]

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import sim
-import strategies
 from sim.games.registry import GAME_KEYS
 from strategies import strategy
 from strategies.fast111 import Decision, greedy_score
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn
 
 HEAD = "from strategies import strategy\nfrom strategies.fast111 import *\n"
@@ -169,7 +169,7 @@ def test_two_files_with_one_name_are_told_apart():
 def test_a_strategy_from_a_notebook_has_no_file_and_follows_its_globals():
     cell = {"__name__": "__main__", "strategy": strategy, "greedy_score": greedy_score, "SIGN": 1}
     exec("@strategy('fast111')\ndef idea(race, option, params):\n    return SIGN * greedy_score(race, option)", cell)
-    lineup = strategies.lineup("fast111", [cell["idea"], "greedy"])
+    lineup = find_all("fast111", [cell["idea"], "greedy"])
     assert sim.simulate("fast111", lineup, games=400, seed=1).tables["strategies"]["wins"][0] == 100
     cell["SIGN"] = -1
     assert sim.simulate("fast111", lineup, games=400, seed=1).tables["strategies"]["wins"][0] < 5

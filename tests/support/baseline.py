@@ -6,10 +6,10 @@ import shutil
 import numpy as np
 import pytest
 
-import strategies
 from benchmarks.baseline import play_in_c
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="the C baseline needs gcc")
 # About 700 figures are compared in all; chance alone takes one this far out in 1 suite of 200.
@@ -17,7 +17,7 @@ STANDARD_ERRORS = 4.5
 
 
 def assert_agrees_with_c(rules, games):
-    ours = Simulator(Match(rules, strategies.lineup(rules.game, ["random"]), 1)).play(0, games)
+    ours = Simulator(Match(rules, find_all(rules.game, ["random"]), 1)).play(0, games)
     theirs = play_in_c(rules, games, 2)
     winner = ours["winner"]
     starts = np.stack([np.zeros(games, int), *(ours[f"start_{seat + 1}"] for seat in range(rules.players))])

@@ -25,9 +25,9 @@ class Puppet:
         address = ctypes.cast(self._callback, ctypes.c_void_p).value
         self.simulator = Simulator(Match(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
         self.state = self.simulator.new_state()
-        self.race = self.state.view
+        self.race = self.state.seen
         self.race.winner = -1
-        start_standings(self.state.standings, self.simulator.game.route(rules))
+        start_standings(self.state.standings, self.simulator.game.progress.route(rules))
         self.failure = None
         for player in self.state.referee.by_lineup:
             player.code[QUESTION] = player.code[0]

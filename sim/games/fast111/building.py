@@ -111,7 +111,7 @@ def _house(rules: Fast111Rules) -> CompiledRules:
 
 
 def build_state(state: State, rules: Fast111Rules, for_planners: bool) -> None:
-    race = state.view
+    race = state.seen
     race.track, race.rules = _track(map_of(rules), rules.house.exact_finish), _house(rules)
     race.players = race.preview.players = rules.players
     race.occupant[BARRIER] = 1

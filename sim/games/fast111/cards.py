@@ -35,7 +35,7 @@ from sim.jit.records import clear
 @kernel
 def settle_top_card(state: State) -> None:
     """The pile is shuffled a card at a time, one ahead of the draw, so cards never reached cost nothing."""
-    left = state.view.cards_left
+    left = state.seen.cards_left
     swap_in(state.deck_stream, state.pile, max(left - 1, 0), 0, left)
 
 
@@ -47,14 +47,14 @@ def turn_up(race: Race, card: int) -> None:
 
 @kernel
 def reshuffle(state: State) -> None:
-    state.view.cards_left = state.view.rules.deck_size - state.view.cards_kept
-    clear(state.view.discards)
+    state.seen.cards_left = state.seen.rules.deck_size - state.seen.cards_kept
+    clear(state.seen.discards)
     settle_top_card(state)
 
 
 @kernel
 def draw_card(state: State) -> None:
-    race = state.view
+    race = state.seen
     if rarely(race.cards_left == 0):
         reshuffle(state)
     race.cards_left -= 1
@@ -65,12 +65,12 @@ def draw_card(state: State) -> None:
 
 @kernel
 def choose(state: State, decision: int, count: int) -> int:
-    return ask(state.referee, state.view, decision, count - struck_out(state, decision, count))
+    return ask(state.referee, state.seen, decision, count - struck_out(state, decision, count))
 
 
 @kernel
 def move_car(state: State, car: int, space: int) -> None:
-    race, before = state.view, state.view.space[car]
+    race, before = state.seen, state.seen.space[car]
     if rarely(space == FINISH):
         if is_turned_back(race, car):
             return
@@ -87,7 +87,7 @@ def move_car(state: State, car: int, space: int) -> None:
 def send_off(state: State, car: int) -> None:
     lift(state, car)
     state.extras.times_off[car] += 1
-    has_gone_off(state.view, car)
+    has_gone_off(state.seen, car)
     tell(state.referee, Event.WENT_OFF, car, 0, 0)
 
 
@@ -102,7 +102,7 @@ def is_trailing(race: Race, car: int) -> bool:
 
 @kernel
 def use_ahead_or_back(state: State, cars: int) -> int:
-    race, count = state.view, 0
+    race, count = state.seen, 0
     bonus = either(race.effect == Effect.AHEAD, race.rules.trailer_bonus, 0)
     spares_start = (race.effect == Effect.BACK) & (race.spaces >= 2)
     while cars:
@@ -125,7 +125,7 @@ def use_ahead_or_back(state: State, cars: int) -> int:
 
 @kernel
 def skid(state: State, chosen: int, distance: int) -> None:
-    race = state.view
+    race = state.seen
     spaces = race.track.space_at[row_of(race.space[chosen])]
     lanes, slides = plan_skid(race, chosen, distance)
     while lanes:  # From the left, so that each space is empty by the time a car slides into it.
@@ -144,7 +144,7 @@ def skid(state: State, chosen: int, distance: int) -> None:
 
 @kernel
 def use_skid_or_off(state: State, cars: int) -> int:
-    race, count = state.view, 0
+    race, count = state.seen, 0
     for car in range(race.players):
         race.options[count] = pack(car, NOWHERE)
         count += cars >> car & 1
@@ -162,7 +162,7 @@ def use_skid_or_off(state: State, cars: int) -> int:
 
 @kernel
 def use_blue(state: State, cars: int) -> int:
-    race, count = state.view, 0
+    race, count = state.seen, 0
     while cars:
         car = lowest_bit(cars)
         cars &= cars - 1
@@ -196,7 +196,7 @@ def leading_cars(race: Race) -> int:
 @kernel
 def use_leader(state: State) -> int:
     """Counts as used on an opponent only if opponents alone moved."""
-    race, leaders = state.view, leading_cars(state.view)
+    race, leaders = state.seen, leading_cars(state.seen)
     if has_rules(race):
         leaders = open_to_card(race, leaders)
     earlier = leaders & ((1 << race.me) - 1)
@@ -221,12 +221,12 @@ def use_leader(state: State) -> int:
 @kernel
 def use_card(state: State, cars: int) -> int:
     """Use the drawn card on one of `cars`, if that is possible."""
-    effect = state.view.effect
-    if has_rules(state.view) and effect != Effect.LEADER:
-        cars = open_to_card(state.view, cars)
+    effect = state.seen.effect
+    if has_rules(state.seen) and effect != Effect.LEADER:
+        cars = open_to_card(state.seen, cars)
     if effect <= Effect.BACK:
         return use_ahead_or_back(state, cars)
-    if effect <= Effect.OFF or (has_rules(state.view) and effect == Effect.RULE):
+    if effect <= Effect.OFF or (has_rules(state.seen) and effect == Effect.RULE):
         return use_skid_or_off(state, cars)
     if effect == Effect.BLUE:
         return use_blue(state, cars)
@@ -236,7 +236,7 @@ def use_card(state: State, cars: int) -> int:
 @variant_only
 def gets_card(state: State) -> bool:
     """Draw, unless a house rule gives this play its card or takes it away."""
-    race, notes = state.view, state.hooks.notes
+    race, notes = state.seen, state.hooks.notes
     notes.has_card = False
     if is_heard(race, When.PLAY_BEGINS) and (is_cancelled(race, begin(race, When.PLAY_BEGINS, race.me)) | settle(race)):
         return False

@@ -5,6 +5,7 @@ from sim.engine.streams import DECK, open_stream, swap_in
 from sim.games.fast111.cards import settle_top_card, turn_up
 from sim.games.fast111.state import Event, State
 from sim.house_rules.hooks.cells import kept_at
+from sim.house_rules.hooks.chance import with_rules_luck
 from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, Hooks
 from sim.jit.kernels import kernel
 
@@ -17,9 +18,9 @@ def is_scripted(event: int) -> bool:
 
 
 @kernel
-def overrule(state: State, event: int, number: int, wanted: int) -> int:
+def overrule(state: State, event: int, number: int, sides: int, wanted: int) -> int:
     """Swap the card just drawn for the wanted one, if the pile has it."""
-    race = state.view
+    race = state.seen
     for index in range(race.cards_left):
         if state.pile[index] == wanted:
             state.pile[index], state.pile[race.cards_left] = race.card, wanted
@@ -54,9 +55,9 @@ def _deal_hand(state: State, seat: int, unseen: int) -> int:
 
 
 @kernel
-def deal_afresh(state: State, viewer: int, luck: int) -> None:
+def redeal(state: State, viewer: int, luck: int) -> None:
     """The pile is rebuilt from the cards that can be seen, so nothing of its order is left."""
-    race, end = state.view, 0
+    race, end = state.seen, 0
     open_stream(state.deck_stream, luck, DECK)
     for card in range(race.rules.kinds):
         for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state.hooks, card, viewer)):
@@ -70,4 +71,4 @@ def deal_afresh(state: State, viewer: int, luck: int) -> None:
     settle_top_card(state)
 
 
-CHANCE = Chance(is_scripted, overrule, deal_afresh)
+CHANCE = with_rules_luck(Chance(redeal, is_scripted, overrule))

@@ -33,12 +33,12 @@ def is_harmful(effect: int) -> bool:
 
 @subroutine
 def before_play(state: State) -> None:
-    state.before.leading_opponents, state.before.off_cars = leading_opponents(state.view), state.view.off_cars
+    state.before.leading_opponents, state.before.off_cars = leading_opponents(state.seen), state.seen.off_cars
 
 
 @subroutine
 def after_play(state: State, played: int) -> None:
-    race, referee = state.view, state.referee
+    race, referee = state.seen, state.referee
     on_opponent = played != NOBODY and played != race.me
     returned = played != NOBODY and state.before.off_cars >> played & 1 != 0
     if race.first_play:
@@ -51,7 +51,7 @@ def after_play(state: State, played: int) -> None:
 
 @subroutine
 def after_turn(state: State) -> None:
-    race, referee = state.view, state.referee
+    race, referee = state.seen, state.referee
     space, blocking = race.space[race.me], False
     for car in range(race.players):
         blocking |= car != race.me and not is_off(race, car) and is_blocked(race, car)

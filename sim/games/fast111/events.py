@@ -10,7 +10,7 @@ from sim.jit.kernels import kernel
 
 @kernel
 def _note_car(state: State, log: EventLog, happened: int, car: int, origin: int) -> None:
-    race = state.view
+    race = state.seen
     row = note(log, race, happened, car if happened == Happened.HEAD_START else race.me)
     row.target, row.origin, row.steps_left = car, origin, race.steps_left[car]
     if happened != Happened.WENT_OFF:
@@ -21,7 +21,7 @@ def _note_car(state: State, log: EventLog, happened: int, car: int, origin: int)
 
 @kernel
 def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) -> None:
-    race = state.view
+    race = state.seen
     if event == Event.TURN:
         if not is_off(race, race.me) and is_blocked(race, race.me):
             note(log, race, Happened.BLOCKED, race.me).origin = race.space[race.me]

@@ -42,7 +42,7 @@ aimed_at = aiming(_row)
 
 @kernel
 def _describe(state: State, now: Now, option: int) -> None:
-    race, hooks = state.view, state.hooks
+    race, hooks = state.seen, state.hooks
     now.acts = race.decision != Decision.DRAW_OR_RESCUE or option != DRAW
     if not now.acts:  # It comes first, so the moment is still blank.
         return
@@ -56,7 +56,7 @@ def _describe(state: State, now: Now, option: int) -> None:
 
 @kernel
 def _has_worth(state: State, count: int) -> bool:
-    race, marks = state.view, 0
+    race, marks = state.seen, 0
     for index in range(count):
         marks |= is_marked(state.hooks, unpack(race.options[index]).space)
     return marks != 0 or race.rules.cards[race.card].worth != 0

@@ -45,7 +45,7 @@ def is_blocked(race: Race, car: int) -> bool:
 @kernel
 def place(state: State, car: int, space: int) -> None:
     """Put a car that is not on the track on an empty space."""
-    race, standings = state.view, state.standings
+    race, standings = state.seen, state.standings
     race.occupant[space], race.space[car] = car + 1, space
     race.off_cars &= ~(1 << car)
     race.steps_left[car] = race.track.to_go[space]
@@ -57,14 +57,14 @@ def place(state: State, car: int, space: int) -> None:
 @kernel
 def lift(state: State, car: int) -> None:
     """Take a car that is on the track off it."""
-    state.view.occupant[state.view.space[car]] = 0
-    state.view.off_cars |= 1 << car
+    state.seen.occupant[state.seen.space[car]] = 0
+    state.seen.off_cars |= 1 << car
     state.far_cell[FORWARDS][car] = state.far_cell[BACKWARDS][car] = OUT_OF_SIGHT
 
 
 @subroutine
 def _list_ends_by_search(state: State, listed: int, car: int, way: int, steps: int) -> int:
-    race, search = state.view, state.search
+    race, search = state.seen, state.search
     reached, finishes = 1, False
     search.frontier[steps & 1][0] = race.space[car]
     for to_come in range(steps - 1, -1, -1):
@@ -115,7 +115,7 @@ def _learn_clear_run(track: Track, window: Window, run: ClearRun, reached: int, 
 @kernel
 def list_ends(state: State, listed: int, car: int, way: int, steps: int) -> int:
     """Add to the `listed` options each space where exactly `steps` steps can end, and return the new number."""
-    race, track, space = state.view, state.view.track, state.view.space[car]
+    race, track, space = state.seen, state.seen.track, state.seen.space[car]
     view, cells = track.going[way], state.far_cell[way]
     if rarely(steps > view.fits[space]):
         return _list_ends_by_search(state, listed, car, way, steps)

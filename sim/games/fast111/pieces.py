@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.common.words import listed
 from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
-from sim.games.fast111.chance import EVERY_SEAT, deal_afresh
+from sim.games.fast111.chance import EVERY_SEAT, redeal
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moves import is_off, lift, place
 from sim.games.fast111.narrator import place_in_words
@@ -129,7 +129,7 @@ class Pieces(pieces.Pieces):
                 raise RulesProblem(("house", "hands"), "has more cards in hands than the deck has left.")
             self.keeping.keep(HAND + seat, pile.pop())
         race.cards_left, race.cards_kept = len(pile), len(self.keeping.all_cards())
-        deal_afresh(state, EVERY_SEAT, luck)
+        redeal(state, EVERY_SEAT, luck)
         return {seat for seat, size in hidden.items() if size}
 
     def car(self, seat: int) -> dict[str, Any]:

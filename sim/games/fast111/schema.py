@@ -5,21 +5,10 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
-from sim.engine.schema import (
-    FLAG,
-    START_BY_SEAT,
-    TARGETS,
-    Rules,
-    RulesProblem,
-    Section,
-    about,
-    by_seat,
-    idle_head_starts,
-    one_of,
-    whole,
-)
+from sim.engine.schema import FLAG, Map, Rules, RulesProblem, Section, about, by_seat, one_of, whole
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import Effect
+from sim.games.racing.schema import START_BY_SEAT, TARGETS, check_track, idle_head_starts
 
 MAX_SPACES = 50
 
@@ -70,9 +59,11 @@ class Fast111Rules(Rules):
 
     house: Settings = Field(alias="rules")
     cards: dict[str, Card]
+    track: Map
 
 
 def check(rules: Fast111Rules) -> list[str]:
+    warnings = check_track(rules)
     for name, card in rules.cards.items():
         if card.effect == "rule":
             if name not in rules.brought("cards"):
@@ -86,7 +77,6 @@ def check(rules: Fast111Rules) -> list[str]:
     if not ahead:
         raise RulesProblem(("cards",), "has no card with the effect ahead, so nobody can drive.")
     track_map = map_of(rules)
-    warnings = []
     if dead_ends := track_map.dead_ends:
         line, symbol = track_map.drawn_at(dead_ends[0])
         warnings.append(

@@ -4,8 +4,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_PLAYERS, MAX_STARTS
+from sim.engine.progress import Standings
 from sim.engine.referee import Referee
+from sim.engine.starts import Starts
 from sim.engine.streams import Stream
+from sim.house_rules.hooks.state import Hooks
 from sim.jit.fingerprint import first_members
 from sim.jit.kernels import checked, kernel
 from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, buffer, field, link, record
@@ -165,10 +168,10 @@ class Race:
     steps_left: Array = field(SHORT, MAX_PLAYERS, counted_by="players")
     cards_left: int = field(INT)  # in the draw pile
     discards: Array = field(WORD, MAX_CARD_KINDS)
-    preview: Preview = field(Preview, scratch=True)
+    preview: Preview = field(Preview, scratch=True, temporary=True)
     option_count: int = field(INT)
     occupant: Array = field(BYTE, SPACES)  # car + 1; BARRIER always counts as taken
-    options: Array = field(INT, MAX_PLAYERS * (CELLS + 1) + 64, counted_by="option_count")
+    options: Array = field(INT, MAX_PLAYERS * (CELLS + 1) + 64, counted_by="option_count", temporary=True)
 
 
 @record
@@ -218,9 +221,12 @@ class State:
     clear_runs: Array = buffer(ClearRun, scratch=True)  # by space, way and steps
     deck_stream: Stream = field(Stream)
     pile: Array = field(BYTE, MAX_CARDS)  # the draw pile, top card last, then the discards
+    starts: Starts = field(Starts)
+    standings: Standings = field(Standings)
+    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its notes and cells, if a house rule is in force.
     referee: Referee = field(Referee)
-    race: Race = field(Race)
-    search: Search = field(Search)
+    seen: Race = field(Race)
+    search: Search = field(Search, temporary=True)
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The deal, a play, a turn and a game."""
 
-from sim.engine.progress import check_marks, end_game, end_round, start_standings
-from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, deal_starts, tell
+from sim.engine.progress import check_marks, end_round, end_with_winner, start_standings
+from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, tell
+from sim.engine.starts import deal_starts
 from sim.engine.streams import DECK, open_stream
 from sim.games.fast111.cards import choose, draw_card, gets_card, settle_top_card, use_card
 from sim.games.fast111.counters import after_play, after_turn, before_play
@@ -34,7 +35,7 @@ def return_to_track(state: State, decision: int, count: int) -> int:
         return NOBODY
     car, space = unpack(option)
     place(state, car, space)
-    has_arrived(state.view, car, NOBODY, False)
+    has_arrived(state.seen, car, NOBODY, False)
     tell(state.referee, Event.REJOINED, car, 0, 0)
     return car
 
@@ -42,7 +43,7 @@ def return_to_track(state: State, decision: int, count: int) -> int:
 @kernel
 def make_play(state: State, open_cars: int) -> int:
     """Make one play, and return the car whose side it counts for, or NOBODY."""
-    race = state.view
+    race = state.seen
     if has_rules(race):
         open_cars &= ~race.out_cars
     race.open_cars, stranded = open_cars, open_cars & race.off_cars
@@ -83,7 +84,7 @@ def cars_left_after(race: Race, played: int) -> int:
 @kernel
 def take_turn(state: State, open_cars: int, plays: int) -> None:
     """Up to two plays: one for the player's own car and one for an opponent's, in either order."""
-    race, referee = state.view, state.referee
+    race, referee = state.seen, state.referee
     race.first_play = plays == 2
     tell(referee, Event.TURN, 0, 0, 0)
     while plays > 0 and race.winner == NOBODY:
@@ -91,7 +92,7 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
             before_play(state)
         played = make_play(state, open_cars)
         is_cut_short = settle(race) or (has_rules(race) and state.hooks.notes.is_stopped)
-        check_marks(referee, race.steps_left)
+        check_marks(state.standings, referee, race.steps_left)
         if rarely(referee.surveying):
             after_play(state, played)
         tell(referee, Event.PLAYED, played, 0, 0)
@@ -101,7 +102,7 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
 @subroutine
 def _take_head_start(state: State, car: int) -> None:
     """Step along the shortest route, straight on where that is as short, stopping short of the line."""
-    race, before = state.view, state.view.space[car]
+    race, before = state.seen, state.seen.space[car]
     for _ in range(race.rules.head_start[car]):
         best, fewest = race.space[car], FAR
         for side in (1, 0, 2):
@@ -116,15 +117,15 @@ def _take_head_start(state: State, car: int) -> None:
 
 @kernel
 def deal(state: State, luck: int) -> None:
-    race, referee = state.view, state.referee
+    race, referee = state.seen, state.referee
     clear(state.extras)
     clear_notes(race, luck)
-    start_standings(referee.standings, race.track.route)
+    start_standings(state.standings, race.track.route)
     for car in range(race.players):
         lift(state, car)
-    deal_starts(referee, luck, race.track.start_count)
+    deal_starts(state.starts, luck, race.players, race.track.start_count)
     for car in range(race.players):
-        place(state, car, race.track.starts[referee.start_order[car]])
+        place(state, car, race.track.starts[state.starts.order[car]])
     for index in range(race.rules.deck_size):
         state.pile[index] = race.rules.deck[index]
     open_stream(state.deck_stream, luck, DECK)
@@ -153,7 +154,7 @@ def _next_opening_seat(state: State) -> int:
 
 @kernel
 def play_game(state: State) -> None:
-    race, rules, referee = state.view, state.view.rules, state.referee
+    race, rules, referee = state.seen, state.seen.rules, state.referee
     seat = race.me
     while race.turn < rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
         race.me = seat
@@ -183,7 +184,7 @@ def play_game(state: State) -> None:
         if seat == race.players:
             seat = 0
             if race.winner == NOBODY:
-                end_round(referee, race.steps_left)
+                end_round(state.standings, referee, race.steps_left)
     race.me = race.me if seat == NOBODY else seat
     close_game(race)
-    end_game(referee, race.steps_left, race.winner, race.turn)
+    end_with_winner(state.standings, referee, race.steps_left, race.winner, race.turn)

@@ -17,12 +17,12 @@ _OFF_TRACK, _SKID, _WIN = -3, -1, 1000  # as `card_gain` counts them, in steps
 
 @kernel
 def _take_seat(state: State, seat: int) -> None:
-    state.view.me = seat
+    state.seen.me = seat
 
 
 @subroutine
 def _count_cards(state: State, where: int, card: int) -> int:
-    race, hooks, count = state.view, state.hooks, 0
+    race, hooks, count = state.seen, state.hooks, 0
     if where == PILE:
         for index in range(race.cards_left):
             count += state.pile[index] == card
@@ -38,7 +38,7 @@ def _swap_in_pile(state: State, one: int, other: int) -> None:
 @subroutine
 def _move_card(state: State, card: int, source: int, goal: int) -> None:
     """`pile` holds the draw pile and then the discards, and every card passes through its end."""
-    race, hooks = state.view, state.hooks
+    race, hooks = state.seen, state.hooks
     end = race.rules.deck_size - race.cards_kept
     if source == PILE or source == DISCARDS:
         index = race.cards_left - 1 if source == PILE else end - 1
@@ -68,14 +68,14 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
 
 @kernel
 def _top_card(state: State) -> int:
-    if state.view.cards_left == 0:
+    if state.seen.cards_left == 0:
         reshuffle(state)
-    return state.pile[state.view.cards_left - 1] if state.view.cards_left else NOBODY
+    return state.pile[state.seen.cards_left - 1] if state.seen.cards_left else NOBODY
 
 
 @subroutine
 def _list_moves(state: State, listed: int, car: int, steps: int) -> int:
-    if steps == 0 or is_off(state.view, car):
+    if steps == 0 or is_off(state.seen, car):
         return listed
     return list_ends(state, listed, car, FORWARDS if steps > 0 else BACKWARDS, abs(steps))
 
@@ -83,7 +83,7 @@ def _list_moves(state: State, listed: int, car: int, steps: int) -> int:
 @subroutine
 def _move(state: State, car: int, steps: int) -> bool:
     """Its owner picks the route."""
-    race, player, count = state.view, state.view.me, _list_moves(state, 0, car, steps)
+    race, player, count = state.seen, state.seen.me, _list_moves(state, 0, car, steps)
     if count == 0:
         return False
     race.me = car
@@ -97,13 +97,13 @@ def _move(state: State, car: int, steps: int) -> bool:
 @subroutine
 def _set_down(state: State, car: int, origin: int, space: int) -> None:
     place(state, car, space)
-    has_arrived(state.view, car, origin, False)
+    has_arrived(state.seen, car, origin, False)
     tell(state.referee, Event.MOVED, car, origin, 0)
 
 
 @kernel
 def _put_on(state: State, car: int, space: int) -> None:
-    race = state.view
+    race = state.seen
     if race.occupant[space] != 0 and race.occupant[space] != car + 1:
         raise ValueError("it put a car on a space that is taken. Look first, with car_on")
     if not is_off(race, car):
@@ -113,7 +113,7 @@ def _put_on(state: State, car: int, space: int) -> None:
 
 @kernel
 def _swap(state: State, car: int, other: int) -> bool:
-    race, here, there = state.view, state.view.space[car], state.view.space[other]
+    race, here, there = state.seen, state.seen.space[car], state.seen.space[other]
     if is_off(race, car) or is_off(race, other):
         return False
     lift(state, car)
@@ -126,7 +126,7 @@ def _swap(state: State, car: int, other: int) -> bool:
 @subroutine
 def _gain_for(state: State, card: int, car: int) -> tuple[float, float]:
     """The most and the least that a card can gain a car, or the most below the least if it cannot be used."""
-    race, kind, most, least = state.view, state.view.rules.cards[card], float(-FAR), float(FAR)
+    race, kind, most, least = state.seen, state.seen.rules.cards[card], float(-FAR), float(FAR)
     space, row = race.space[car], row_of(race.space[car])
     if kind.effect == Effect.SKID or kind.effect == Effect.OFF or kind.effect == Effect.RULE:
         gain = kind.worth + _SKID * (kind.effect == Effect.SKID) + _OFF_TRACK * (kind.effect == Effect.OFF)
@@ -146,7 +146,7 @@ def _gain_for(state: State, card: int, car: int) -> tuple[float, float]:
 @subroutine
 def _card_gain(state: State, card: int) -> int:
     """In hundredths of a step, by its best use in this play."""
-    race, kind, best = state.view, state.view.rules.cards[card], float(-FAR)
+    race, kind, best = state.seen, state.seen.rules.cards[card], float(-FAR)
     cars = race.open_cars & ~race.off_cars
     if kind.target or kind.effect == Effect.LEADER:
         cars = aimed_at(
@@ -162,16 +162,16 @@ def _card_gain(state: State, card: int) -> int:
 
 @kernel
 def _after_set_up(state: State) -> None:
-    race = state.view
+    race = state.seen
     for car in range(race.players):
         for start in range(race.track.start_count):
             if race.space[car] == race.track.starts[start] and state.hooks.notes.moves[car]:
-                state.referee.outcome.start[car] = start + 1
+                state.starts.start[car] = start + 1
 
 
 @kernel
 def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
-    race, notes = state.view, state.hooks.notes
+    race, notes = state.seen, state.hooks.notes
     if verb == Verb.CAN_MOVE:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
     if verb == Verb.COUNT_CARDS:

@@ -72,7 +72,7 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
         guess = 0 if card.effects else -_UNKNOWN_WORTH if _is_harmful(card) else _UNKNOWN_WORTH
         slot.worth = rules.brought("worth").get(name, guess)
     fill(house.name_codes, [*map(name_code, rules.cards)])
-    race = state.view
+    race = state.seen
     race.track, race.rules = track_of(map_of(rules), given.laps), house
     race.guide = guide_of(rules) if for_planners else Guide()
     race.players, race.cart_on[WALL] = rules.players, 1

@@ -23,19 +23,19 @@ from sim.jit.kernels import kernel, subroutine
 
 @kernel
 def choose(state: State, decision: int, count: int) -> Option:
-    return unpack(ask(state.referee, state.view, decision, count - struck_out(state, decision, count)))
+    return unpack(ask(state.referee, state.seen, decision, count - struck_out(state, decision, count)))
 
 
 @kernel
 def choose_card_or_none(state: State, decision: int, kinds: int) -> Option:
-    state.view.options[0] = PASS
-    return choose(state, decision, list_cards(state.view, 1, kinds))
+    state.seen.options[0] = PASS
+    return choose(state, decision, list_cards(state.seen, 1, kinds))
 
 
 @kernel
 def discard(state: State, card: int) -> None:
-    take(state.view.hand, card)
-    add(state.view.discards, card)
+    take(state.seen.hand, card)
+    add(state.seen.discards, card)
     tell(state.referee, Event.DISCARDED, card, 0, 0)
 
 
@@ -48,7 +48,7 @@ def discard_from_play(race: Race, seat: int, cards: Cards, card: int) -> None:
 @kernel
 def place_powerup(state: State) -> bool:
     """Offer to place one, and return whether one was placed."""
-    race, cart = state.view, state.view.carts[state.view.me]
+    race, cart = state.seen, state.seen.carts[state.seen.me]
     held, count = race.hand.kinds & race.rules.powerup_cards, 1
     if held == 0:
         return False
@@ -73,7 +73,7 @@ def place_powerup(state: State) -> bool:
 
 @kernel
 def roll_die(state: State) -> None:
-    race = state.view
+    race = state.seen
     race.roll = 1 + below(state.movement_dice[race.me], race.rules.die)
     tell(state.referee, Event.ROLLED, 0, 0, 0)
     if has_rules(race):
@@ -82,7 +82,7 @@ def roll_die(state: State) -> None:
 
 @subroutine
 def _is_cancelled(state: State, target: int, card: int) -> bool:
-    race, player = state.view, state.view.me
+    race, player = state.seen, state.seen.me
     put_down_hand(state)
     pick_up_hand(state, target)
     race.threat = card
@@ -99,7 +99,7 @@ def _is_cancelled(state: State, target: int, card: int) -> bool:
 
 @subroutine
 def play_harmful_card(state: State, option: Option) -> None:
-    race = state.view
+    race = state.seen
     card, victim = race.rules.cards[option.card], race.carts[option.target]
     if rarely(state.referee.surveying):
         note_harmful_card(state, option.target)
@@ -120,7 +120,7 @@ def play_harmful_card(state: State, option: Option) -> None:
 
 @subroutine
 def play_one_shot(state: State, card: int) -> None:
-    race = state.view
+    race = state.seen
     add(race.discards, card)
     if is_foiled(race, card, race.me, NOBODY):
         return
@@ -152,7 +152,7 @@ def _list_plays(race: Race, held: int) -> int:
 
 @kernel
 def card_window(state: State, window: int) -> None:
-    race = state.view
+    race = state.seen
     race.window = window
     while not settle(race) and race.hand.kinds & race.rules.playable[window]:
         option = choose(state, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
@@ -174,7 +174,7 @@ def end_one_shots(race: Race) -> None:
 
 @subroutine
 def make_pit_stop(state: State) -> None:
-    race, pits = state.view, state.view.carts[state.view.me].pits
+    race, pits = state.seen, state.seen.carts[state.seen.me].pits
     state.extras.pit_stops[race.me] += 1
     race.carts[race.me].best_steps, race.carts[race.me].moves_stuck = race.steps_left[race.me], 0
     while pits.kinds:

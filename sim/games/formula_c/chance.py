@@ -4,6 +4,7 @@ from sim.engine.stepping import Chance
 from sim.engine.streams import ATTACK_DICE, DECK, MOVEMENT_DIE, open_stream
 from sim.games.formula_c.piles import add, pick_up_hand, pull, put_down_hand, take
 from sim.games.formula_c.state import Event, State
+from sim.house_rules.hooks.chance import with_rules_luck
 from sim.jit.kernels import kernel
 from sim.jit.records import clear
 
@@ -14,9 +15,9 @@ def is_scripted(event: int) -> bool:
 
 
 @kernel
-def overrule(state: State, event: int, number: int, wanted: int) -> int:
+def overrule(state: State, event: int, number: int, sides: int, wanted: int) -> int:
     """Turn the die to the wanted roll, or swap the card just drawn for the wanted one if the pile has it."""
-    race = state.view
+    race = state.seen
     if event == Event.ROLLED:
         race.roll = wanted
         return number
@@ -33,14 +34,14 @@ def overrule(state: State, event: int, number: int, wanted: int) -> int:
 def open_streams(state: State, luck: int) -> None:
     open_stream(state.deck_stream, luck, DECK)
     open_stream(state.attack_dice, luck, ATTACK_DICE)
-    for seat in range(state.view.players):
+    for seat in range(state.seen.players):
         open_stream(state.movement_dice[seat], luck, MOVEMENT_DIE + seat)
 
 
 @kernel
-def deal_afresh(state: State, viewer: int, luck: int) -> None:
+def redeal(state: State, viewer: int, luck: int) -> None:
     """The pile and the other hands are gathered and sorted first, so nothing is left of where each card lay."""
-    race, unseen = state.view, state.view.hand  # While the hand is down, its place is free.
+    race, unseen = state.seen, state.seen.hand  # While the hand is down, its place is free.
     put_down_hand(state)
     clear(unseen)
     for index in range(race.cards_left):
@@ -62,4 +63,4 @@ def deal_afresh(state: State, viewer: int, luck: int) -> None:
     race.aim.known = False
 
 
-CHANCE = Chance(is_scripted, overrule, deal_afresh)
+CHANCE = with_rules_luck(Chance(redeal, is_scripted, overrule))

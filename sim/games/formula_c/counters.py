@@ -36,13 +36,13 @@ def last_lap_begun(race: Race) -> bool:
 
 @subroutine
 def note_harmful_card(state: State, target: int) -> None:
-    count_chance(state.referee, AT_LEADER, state.view.me, leads_opponents(state.view, target))
-    count_chance(state.referee, ON_LAST_LAP, state.view.me, last_lap_begun(state.view))
+    count_chance(state.referee, AT_LEADER, state.seen.me, leads_opponents(state.seen, target))
+    count_chance(state.referee, ON_LAST_LAP, state.seen.me, last_lap_begun(state.seen))
 
 
 @subroutine
 def note_drive(state: State, start: int, driven: int) -> None:
-    poses = state.view.track.poses
+    poses = state.seen.track.poses
     for square in range(1, driven + 1):
         state.referee.traffic[square_of(start + square * poses[start].stride)] += 1
-    count_chance(state.referee, INSIDE, state.view.me, poses[start + driven * poses[start].stride].lanes_out == 0)
+    count_chance(state.referee, INSIDE, state.seen.me, poses[start + driven * poses[start].stride].lanes_out == 0)

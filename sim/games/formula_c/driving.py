@@ -28,13 +28,13 @@ from sim.jit.kernels import kernel, subroutine
 
 @kernel
 def says_yes(state: State, decision: int) -> bool:
-    state.view.options[0], state.view.options[1] = PASS, ACT
+    state.seen.options[0], state.seen.options[1] = PASS, ACT
     return choose(state, decision, 2).acts
 
 
 @subroutine
 def cross_line(state: State, cart: Cart, crossing: int) -> bool:
-    race = state.view
+    race = state.seen
     cart.crossings += crossing
     race.aim.known = False
     if cart.crossings <= cart.laps:
@@ -57,7 +57,7 @@ def cross_line(state: State, cart: Cart, crossing: int) -> bool:
 
 @subroutine
 def declines_attack(state: State, cart: Cart) -> bool:
-    race, count = state.view, 1
+    race, count = state.seen, 1
     race.options[0] = PASS
     for quarter_turns in range(4):
         seat = cart_in_reach(race, cart.pose, quarter_turns)
@@ -71,12 +71,12 @@ def declines_attack(state: State, cart: Cart) -> bool:
 
 @kernel
 def has_chance(state: State, cart: Cart) -> bool:
-    return state.view.may_attack & (chances_ahead(state.view, state.view.track.poses[cart.pose]) & 1 != 0)
+    return state.seen.may_attack & (chances_ahead(state.seen, state.seen.track.poses[cart.pose]) & 1 != 0)
 
 
 @kernel
 def steer(state: State, cart: Cart) -> bool:
-    race, before = state.view, cart.pose
+    race, before = state.seen, cart.pose
     cart.pose = choose(state, Decision.STEER, list_steers(race, before, race.steers_due, is_barred(cart))).pose
     race.steers_due = 0
     tell(state.referee, Event.STEERED, before, 0, 0)
@@ -96,7 +96,7 @@ def _drive_by_squares(
     state: State, cart: Cart, at: Pose, squares: int, driven: int, end: int
 ) -> tuple[int, bool, bool]:
     """The rest of a drive begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
-    race = state.view
+    race = state.seen
     chances = either(race.may_attack, chances_ahead(race, at), 0)
     until = min(end, state.hooks.notes.squares_to_symbol) if has_rules(race) else end
     while driven < until:
@@ -122,7 +122,7 @@ class Drive(NamedTuple):
 @kernel
 def drive(state: State, cart: Cart, squares: int) -> Drive:
     """The squares of a DV, or those up to a house rule's symbol. The cart jumps over any where nothing can happen."""
-    race, start, at = state.view, cart.pose, state.view.track.poses[cart.pose]
+    race, start, at = state.seen, cart.pose, state.seen.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
     end = min(squares, to_wall, room_to_cart(race, at))
     most = state.hooks.notes.squares_to_symbol
@@ -150,13 +150,13 @@ def _steer_first(state: State, cart: Cart) -> bool:
 
 @kernel
 def sets_off(state: State, cart: Cart) -> bool:
-    state.view.squares_left, state.view.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
+    state.seen.squares_left, state.seen.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
     return not has_chance(state, cart) or declines_attack(state, cart)
 
 
 @kernel
 def move(state: State, cart: Cart) -> None:
-    race = state.view
+    race = state.seen
     if not sets_off(state, cart) or (race.steers_due and not _steer_first(state, cart)):
         return
     while drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0:

@@ -17,7 +17,7 @@ def _note_card(log: EventLog, race: Race, happened: int, seat: int, card: int) -
 
 @subroutine
 def _note_deal(state: State, log: EventLog) -> None:
-    race = state.view
+    race = state.seen
     for seat in range(race.players):
         for card in range(race.rules.kinds):
             for _ in range(state.hands[seat].count[card]):
@@ -56,7 +56,7 @@ def _note_drive(log: EventLog, race: Race, happened: int, seat: int, squares: in
 
 @kernel
 def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) -> None:
-    race, me = state.view, state.view.me
+    race, me = state.seen, state.seen.me
     if event == Event.DROVE:
         _note_drive(log, race, Happened.MOVED, me, a)
         if b:

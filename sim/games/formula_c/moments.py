@@ -50,7 +50,7 @@ aimed_at = aiming(_progress)
 @kernel
 def _worth_of_steer(state: State, pose: int) -> float:
     """Of the symbols on the square that it slides to, and on the way of the next DV."""
-    race, hooks, at = state.view, state.hooks, state.view.track.poses[pose]
+    race, hooks, at = state.seen, state.hooks, state.seen.track.poses[pose]
     first = int(square_of(pose) == square_of(race.carts[race.me].pose))
     worth, squares = 0.0, min(race.squares, at.room, room_to_cart(race, at)) * (race.dvs_left > 0)
     for driven in range(first, squares + 1):
@@ -62,9 +62,9 @@ def _worth_of_steer(state: State, pose: int) -> float:
 def _describe(state: State, now: Now, packed: int) -> None:
     option = unpack(packed)
     now.acts, now.card, now.other_card = option.acts, option.card, option.powerup
-    now.car = state.view.me if option.target == NOBODY else option.target
-    if state.view.decision == Decision.STEER:
-        now.origin = square_of(state.view.carts[now.car].pose)
+    now.car = state.seen.me if option.target == NOBODY else option.target
+    if state.seen.decision == Decision.STEER:
+        now.origin = square_of(state.seen.carts[now.car].pose)
         now.space, now.heading = square_of(option.pose), heading_of(option.pose)
         if state.hooks.has_worths:
             now._worth = _worth_of_steer(state, option.pose)
@@ -72,7 +72,7 @@ def _describe(state: State, now: Now, packed: int) -> None:
 
 @kernel
 def _has_worth(state: State, count: int) -> bool:
-    return state.view.decision == Decision.STEER and has_symbols(state.hooks)
+    return state.seen.decision == Decision.STEER and has_symbols(state.hooks)
 
 
 _struck_out = option_filter(_describe, _has_worth)
@@ -93,7 +93,7 @@ def _close_steers(race: Race, count: int) -> None:
 def struck_out(state: State, decision: int, count: int) -> int:
     struck = _struck_out(state, decision, count)
     if struck and decision == Decision.STEER:
-        _close_steers(state.view, count - struck)
+        _close_steers(state.seen, count - struck)
     return struck
 
 

@@ -14,7 +14,7 @@ from sim.jit.kernels import kernel, subroutine, variant_only
 @subroutine
 def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
     """With the cart set down on the board meanwhile. Return what the rules make of the number."""
-    race, cart, notes = state.view, state.view.carts[state.view.me], state.hooks.notes
+    race, cart, notes = state.seen, state.seen.carts[state.seen.me], state.hooks.notes
     steps_before, race.steps_left[race.me] = race.steps_left[race.me], steps_to_win(race, cart)
     pose = cart.pose
     toggle_cart(race, race.me)
@@ -37,12 +37,12 @@ def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
 
 @kernel
 def _heard(state: State, when: int, dv: int, number: int, origin: int) -> int:
-    return _pause(state, when, dv, number, origin) if is_heard(state.view, when) else number
+    return _pause(state, when, dv, number, origin) if is_heard(state.seen, when) else number
 
 
 @kernel
 def _goes_on(state: State) -> bool:
-    race, notes = state.view, state.hooks.notes
+    race, notes = state.seen, state.hooks.notes
     if notes.delivered < notes.pending:
         _pause(state, NOBODY, 0, 0, 0)
     return not (notes.is_stopped or race.winner != NOBODY or race.target != NOBODY or race.out_cars >> race.me & 1)
@@ -51,8 +51,8 @@ def _goes_on(state: State) -> bool:
 @kernel
 def _squares_to_symbol(state: State, cart: Cart, squares: int) -> int:
     """Or more than `squares`, if there is none on the way."""
-    at = state.view.track.poses[cart.pose]
-    if is_heard(state.view, When.SPACE_ENTERED):
+    at = state.seen.track.poses[cart.pose]
+    if is_heard(state.seen, When.SPACE_ENTERED):
         for driven in range(1, min(squares, at.room) + 1):
             if is_marked(state.hooks, square_of(cart.pose + driven * at.stride)):
                 return driven
@@ -61,7 +61,7 @@ def _squares_to_symbol(state: State, cart: Cart, squares: int) -> int:
 
 @kernel
 def _drives(state: State, cart: Cart, dv: int) -> bool:
-    race, start, total = state.view, cart.pose, 0
+    race, start, total = state.seen, cart.pose, 0
     squares = _heard(state, When.DV_BEGINS, dv, race.squares, start)
     if not _goes_on(state):
         return False
@@ -85,13 +85,13 @@ def _drives(state: State, cart: Cart, dv: int) -> bool:
 def _steers(state: State, cart: Cart) -> bool:
     before = cart.pose
     steer(state, cart)
-    has_landed(state.view, state.view.me, before)
+    has_landed(state.seen, state.seen.me, before)
     return _goes_on(state)
 
 
 @variant_only
 def hooked_move(state: State, cart: Cart) -> None:
-    race, dv = state.view, 0
+    race, dv = state.seen, 0
     if race.dvs_left <= 0 or not _goes_on(state) or not sets_off(state, cart):
         return
     is_driving = race.steers_due == 0

@@ -50,33 +50,33 @@ def lowest_cap(race: Race, kinds: int) -> int:
 @kernel
 def pick_up_hand(state: State, seat: int) -> None:
     """Strategies see `race.hand` alone, so it holds the cards of whoever is deciding."""
-    state.view.me = seat
-    copy(state.view.hand, state.hands[seat])
+    state.seen.me = seat
+    copy(state.seen.hand, state.hands[seat])
 
 
 @kernel
 def put_down_hand(state: State) -> None:
-    copy(state.hands[state.view.me], state.view.hand)
-    state.view.carts[state.view.me].hand_size = state.view.hand.size
+    copy(state.hands[state.seen.me], state.seen.hand)
+    state.seen.carts[state.seen.me].hand_size = state.seen.hand.size
 
 
 @kernel
 def take_from_pile(state: State, index: int) -> int:
     card = state.pile[index]
-    state.view.cards_left -= 1
-    state.pile[index] = state.pile[state.view.cards_left]
+    state.seen.cards_left -= 1
+    state.pile[index] = state.pile[state.seen.cards_left]
     return card
 
 
 @kernel
 def pull(state: State, first: int) -> int:
     """A random card of the pile from `first` on, which is the same as the top card of a shuffled pile."""
-    return take_from_pile(state, first + below(state.deck_stream, state.view.cards_left - first))
+    return take_from_pile(state, first + below(state.deck_stream, state.seen.cards_left - first))
 
 
 @subroutine
 def reshuffle(state: State) -> None:
-    race = state.view
+    race = state.seen
     for card in range(race.rules.kinds):
         first, race.cards_left = race.cards_left, race.cards_left + race.discards.count[card]
         for index in range(PILE_SLACK):  # Past the end if need be, as in list_kinds.
@@ -88,7 +88,7 @@ def reshuffle(state: State) -> None:
 
 @kernel
 def draw_up_to(state: State, size: int) -> None:
-    race = state.view
+    race = state.seen
     while race.hand.size < size:
         if rarely(race.cards_left == 0):
             reshuffle(state)

@@ -5,21 +5,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
-from sim.engine.schema import (
-    FLAG,
-    START_BY_SEAT,
-    TARGETS,
-    Rules,
-    RulesProblem,
-    Section,
-    about,
-    by_seat,
-    idle_head_starts,
-    one_of,
-    to_whole,
-    whole,
-)
+from sim.engine.schema import FLAG, Map, Rules, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
 from sim.games.formula_c.map import map_of
+from sim.games.racing.schema import START_BY_SEAT, TARGETS, check_track, idle_head_starts
 
 MODIFIERS = ("dv", "roll", "max_roll", "attack", "defense", "steer_first", "steer_twice", "brake")
 EFFECTS = {
@@ -102,6 +90,7 @@ class FormulaCRules(Rules):
 
     house: Settings = Field(alias="rules")
     cards: dict[str, Card]
+    track: Map
 
     def most_from_powerups(self, modifier: str) -> int:
         """The most that one player's POWERUPs can add to a modifier."""
@@ -131,8 +120,9 @@ def _check_card(name: str, card: Card, has_a_rule: bool) -> list[str]:
 
 
 def check(rules: FormulaCRules) -> list[str]:
+    warnings = check_track(rules)
     house, cards, track_map = rules.house, rules.cards.values(), map_of(rules)
-    warnings = [
+    warnings += [
         warning
         for name, card in rules.cards.items()
         for warning in _check_card(name, card, name in rules.brought("cards"))

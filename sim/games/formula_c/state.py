@@ -4,8 +4,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_PLAYERS, MAX_STARTS
+from sim.engine.progress import Standings
 from sim.engine.referee import Referee
+from sim.engine.starts import Starts
 from sim.engine.streams import Stream
+from sim.house_rules.hooks.state import Hooks
 from sim.jit.fingerprint import first_members
 from sim.jit.kernels import checked, kernel
 from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, buffer, field, link, record
@@ -286,7 +289,7 @@ class Race:
     threat: int = field(INT)  # the card that may be cancelled
     extra_turns: int = field(INT)
     attack_turns: int = field(INT)
-    aim: Aim = field(Aim, scratch=True)
+    aim: Aim = field(Aim, scratch=True, temporary=True)
     steps_left: Array = field(
         INT, MAX_PLAYERS, counted_by="players"
     )  # by road to win, as of the end of each cart's last move
@@ -298,7 +301,9 @@ class Race:
     # The moving cart is lifted off these two.
     carts_in: Array = field(LONG, 4 * LINES)
     cart_on: Array = field(BYTE, SQUARES)  # seat + 1
-    options: Array = field(LONG, MAX_CARD_KINDS * MAX_PLAYERS * MAX_CARD_KINDS, counted_by="option_count")
+    options: Array = field(
+        LONG, MAX_CARD_KINDS * MAX_PLAYERS * MAX_CARD_KINDS, counted_by="option_count", temporary=True
+    )
 
 
 @record
@@ -323,8 +328,11 @@ class State:
     movement_dice: Array = field(Stream, MAX_PLAYERS)
     hands: Array = field(Cards, MAX_PLAYERS)
     pile: Array = field(BYTE, MAX_CARDS + PILE_SLACK)
+    starts: Starts = field(Starts)
+    standings: Standings = field(Standings)
+    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its notes and cells, if a house rule is in force.
     referee: Referee = field(Referee)
-    race: Race = field(Race)
+    seen: Race = field(Race)
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The deal, a turn and a game."""
 
-from sim.engine.progress import check_marks, end_game, end_round, start_standings
-from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, deal_starts, tell
+from sim.engine.progress import check_marks, end_round, end_with_winner, start_standings
+from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, tell
+from sim.engine.starts import deal_starts
 from sim.engine.streams import below
 from sim.games.formula_c.cards import (
     card_window,
@@ -60,7 +61,7 @@ def squares_of(race: Race, cart: Cart, roll: int) -> int:
 
 @kernel
 def resolve_attack(state: State, cart: Cart) -> None:
-    race = state.view
+    race = state.seen
     tell(state.referee, Event.DECLARED, race.target, 0, 0)
     card_window(state, Window.BEFORE_DICE)
     if settle(race):
@@ -79,17 +80,17 @@ def resolve_attack(state: State, cart: Cart) -> None:
 
 @kernel
 def stays_in_pits(state: State, cart: Cart) -> bool:
-    if not rarely(state.view.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
+    if not rarely(state.seen.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
         return False
     stays = says_yes(state, Decision.STAY)
     if state.referee.surveying:
-        count_chance(state.referee, PITTING, state.view.me, stays)
+        count_chance(state.referee, PITTING, state.seen.me, stays)
     return stays
 
 
 @kernel
 def roll_and_move(state: State, cart: Cart) -> None:
-    race, standings = state.view, state.standings
+    race, standings = state.seen, state.standings
     roll_die(state)
     card_window(state, Window.AFTER_ROLL)
     race.dvs_left, race.squares = dvs_of(race, cart, 0), squares_of(race, cart, race.roll)
@@ -112,12 +113,12 @@ def roll_and_move(state: State, cart: Cart) -> None:
     cart.best_steps = min(cart.best_steps, race.steps_left[race.me])
     standings.nearest = min(standings.nearest, race.steps_left[race.me])
     ends_move(race, origin)
-    check_marks(state.referee, race.steps_left)
+    check_marks(state.standings, state.referee, race.steps_left)
 
 
 @kernel
 def take_turn(state: State) -> None:
-    race, cart = state.view, state.view.carts[state.view.me]
+    race, cart = state.seen, state.seen.carts[state.seen.me]
     race.target = NOBODY
     if sits_out(race, state.is_extra_turn):
         return
@@ -150,7 +151,7 @@ def take_turn(state: State) -> None:
 
 @variant_only
 def _ends_turn(state: State) -> None:
-    race = state.view
+    race = state.seen
     settle(race)
     end_one_shots(race)
     happens(race, When.TURN_ENDS, race.me)
@@ -160,7 +161,7 @@ def _ends_turn(state: State) -> None:
 
 @kernel
 def play_game(state: State) -> None:
-    race, referee = state.view, state.referee
+    race, referee = state.seen, state.referee
     seat = race.me
     while race.turn < race.rules.max_turns and race.winner == NOBODY and not (has_rules(race) and seat == NOBODY):
         race.me = seat
@@ -189,16 +190,16 @@ def play_game(state: State) -> None:
         elif seat == race.players:
             seat = 0
             if race.winner == NOBODY:
-                end_round(referee, race.steps_left)
+                end_round(state.standings, referee, race.steps_left)
     pick_up_hand(state, max(seat, 0))
     close_game(race)
-    end_game(referee, race.steps_left, race.winner, race.turn)
+    end_with_winner(state.standings, referee, race.steps_left, race.winner, race.turn)
 
 
 @subroutine
 def _take_head_start(state: State, seat: int) -> None:
     """Hop to the furthest empty square in range straight ahead, short of completing a lap."""
-    race, cart = state.view, state.view.carts[seat]
+    race, cart = state.seen, state.seen.carts[seat]
     at = race.track.poses[cart.pose]
     squares = min(race.rules.head_start[seat], room_to_wall(at, cart.crossings == cart.laps))
     toggle_cart(race, seat)
@@ -214,7 +215,7 @@ def _take_head_start(state: State, seat: int) -> None:
 @subroutine
 def _fix_opening_card(state: State, seat: int, card: int) -> int:
     """Deal one chosen card first, keeping the POWERUPs last in the pile. Return 1 if it was no POWERUP."""
-    race, index = state.view, 0
+    race, index = state.seen, 0
     while state.pile[index] != card:
         index += 1
     for later in range(index, race.cards_left - 1):
@@ -230,15 +231,15 @@ def _fix_opening_card(state: State, seat: int, card: int) -> int:
 
 @kernel
 def count_upshifts(state: State, seat: int) -> None:
-    rules, upshifts = state.view.rules, 0
+    rules, upshifts = state.seen.rules, 0
     for card in range(rules.kinds):
-        upshifts += state.view.carts[seat].powerups.count[card] * (rules.cards[card].mods.dv > 0)
+        upshifts += state.seen.carts[seat].powerups.count[card] * (rules.cards[card].mods.dv > 0)
     state.extras.opening_upshifts[seat] = min(upshifts, rules.powerups)
 
 
 @kernel
 def _deal_cards(state: State) -> None:
-    race, rules, referee = state.view, state.view.rules, state.referee
+    race, rules, referee = state.seen, state.seen.rules, state.referee
     for index in range(rules.deck_size):
         state.pile[index] = rules.deck[index]
     race.cards_left, first_powerup = rules.deck_size, rules.first_powerup
@@ -260,12 +261,12 @@ def _deal_cards(state: State) -> None:
 
 @subroutine
 def deal(state: State, luck: int) -> None:
-    race, track, referee = state.view, state.view.track, state.referee
+    race, track, referee = state.seen, state.seen.track, state.referee
     clear(state.extras)
     clear_notes(race, luck)
-    start_standings(referee.standings, track.route)
+    start_standings(state.standings, track.route)
     open_streams(state, luck)
-    deal_starts(referee, luck, track.start_count)
+    deal_starts(state.starts, luck, race.players, track.start_count)
     clear(race.carts_in)
     for seat in range(race.players):
         race.cart_on[square_of(race.carts[seat].pose)] = 0
@@ -274,7 +275,7 @@ def deal(state: State, luck: int) -> None:
     race.roll = race.squares = race.dvs_left = race.window = race.threat = 0
     race.squares_left, race.steers_due, race.open_steers, race.may_attack = 0, 0, 0, False
     for seat in range(race.players):
-        cart, start = race.carts[seat], referee.start_order[seat]
+        cart, start = race.carts[seat], state.starts.order[seat]
         clear(cart)
         clear(state.hands[seat])
         cart.pose, cart.crossings = track.start_pose[start], track.start_crossings[start]

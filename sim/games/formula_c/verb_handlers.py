@@ -45,16 +45,16 @@ def _take_seat(state: State, seat: int) -> None:
 def _cards_at(state: State, place: int, card: int) -> Cards:
     """Of the discards, a hand that has been put down, or a cart."""
     if place == DISCARDS:
-        return state.view.discards
+        return state.seen.discards
     if place < IN_PLAY:
         return state.hands[place - HAND]
-    cart = state.view.carts[place - IN_PLAY]
-    return cart.pits if state.view.rules.cards[card].kind == Kind.PITS else cart.powerups
+    cart = state.seen.carts[place - IN_PLAY]
+    return cart.pits if state.seen.rules.cards[card].kind == Kind.PITS else cart.powerups
 
 
 @subroutine
 def _count_cards(state: State, place: int, card: int) -> int:
-    race, hooks, count = state.view, state.hooks, 0
+    race, hooks, count = state.seen, state.hooks, 0
     if place == TABLE:
         return hooks.cells[kept_at(hooks, TABLE, card)]
     if place == HAND + race.me:
@@ -68,7 +68,7 @@ def _count_cards(state: State, place: int, card: int) -> int:
 
 @subroutine
 def _change_cards(state: State, place: int, card: int, more: int) -> None:
-    race, hooks = state.view, state.hooks
+    race, hooks = state.seen, state.hooks
     if place == TABLE:
         hooks.cells[kept_at(hooks, TABLE, card)] += more
     elif place == PILE and more > 0:
@@ -91,26 +91,26 @@ def _change_cards(state: State, place: int, card: int, more: int) -> None:
 
 @kernel
 def _move_card(state: State, card: int, source: int, goal: int) -> None:
-    kind = state.view.rules.cards[card].kind
+    kind = state.seen.rules.cards[card].kind
     if goal >= IN_PLAY and kind != Kind.POWERUP and kind != Kind.PITS:
         raise ValueError("it put a card in play that is neither a POWERUP nor THE PITS")
     put_down_hand(state)
     _change_cards(state, source, card, -1)
     _change_cards(state, goal, card, 1)
-    pick_up_hand(state, state.view.me)
+    pick_up_hand(state, state.seen.me)
 
 
 @kernel
 def _top_card(state: State) -> int:
-    if state.view.cards_left == 0:
+    if state.seen.cards_left == 0:
         reshuffle(state)
-    return state.pile[below(state.deck_stream, state.view.cards_left)] if state.view.cards_left else NOBODY
+    return state.pile[below(state.deck_stream, state.seen.cards_left)] if state.seen.cards_left else NOBODY
 
 
 @subroutine
 def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
     """A cart that has been lifted off the board."""
-    race, cart, before = state.view, state.view.carts[seat], state.view.carts[seat].pose
+    race, cart, before = state.seen, state.seen.carts[seat], state.seen.carts[seat].pose
     cart.pose, cart.crossings = pose, crossings
     toggle_cart(race, seat)
     race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
@@ -121,10 +121,10 @@ def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
 
 @subroutine
 def _complete_laps(state: State, seat: int) -> None:
-    cart, notes, player = state.view.carts[seat], state.hooks.notes, state.view.me
+    cart, notes, player = state.seen.carts[seat], state.hooks.notes, state.seen.me
     rule, notes.rule = notes.rule, 0  # Strategies are asked.
     _take_seat(state, seat)
-    while cart.crossings > cart.laps and state.view.winner == NOBODY:
+    while cart.crossings > cart.laps and state.seen.winner == NOBODY:
         cross_line(state, cart, 0)
     _take_seat(state, player)
     notes.rule = rule
@@ -133,7 +133,7 @@ def _complete_laps(state: State, seat: int) -> None:
 @kernel
 def _move(state: State, seat: int, squares: int) -> bool:
     """Straight ahead or back, as far as walls and carts allow."""
-    race, cart = state.view, state.view.carts[seat]
+    race, cart = state.seen, state.seen.carts[seat]
     at = race.track.poses[cart.pose ^ 2 * (squares < 0)]
     squares = min(abs(squares), room_to_wall(at, is_barred(cart)), room_to_cart(race, at))
     if squares:
@@ -146,7 +146,7 @@ def _move(state: State, seat: int, squares: int) -> bool:
 @kernel
 def _put_on(state: State, seat: int, square: int) -> None:
     """It is taken to have gone the shorter way round, forwards or back."""
-    race, cart, lap = state.view, state.view.carts[seat], state.view.track.lap_length
+    race, cart, lap = state.seen, state.seen.carts[seat], state.seen.track.lap_length
     if race.cart_on[square] != 0 and race.cart_on[square] != seat + 1:
         raise ValueError("it put a cart on a square that is taken. Look first, with car_on")
     pose = 4 * square + heading_of(cart.pose)
@@ -158,7 +158,7 @@ def _put_on(state: State, seat: int, square: int) -> None:
 
 @kernel
 def _swap(state: State, seat: int, other: int) -> None:
-    race, one, two = state.view, state.view.carts[seat], state.view.carts[other]
+    race, one, two = state.seen, state.seen.carts[seat], state.seen.carts[other]
     pose, crossings = one.pose, one.crossings
     toggle_cart(race, seat)
     toggle_cart(race, other)
@@ -184,18 +184,18 @@ def give_bonus(cart: Cart, bonus: int, more: int) -> None:
 
 @kernel
 def _check_bonuses(state: State, seat: int) -> None:
-    mods = state.view.carts[seat].mods
+    mods = state.seen.carts[seat].mods
     most = max(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
     least = min(mods.dv, mods.roll, mods.attack, mods.defense, mods.brake)
     if most > MOST_BONUS or least < -MOST_BONUS:
-        note_range(state.view, most if most > MOST_BONUS else least, -MOST_BONUS, MOST_BONUS)
+        note_range(state.seen, most if most > MOST_BONUS else least, -MOST_BONUS, MOST_BONUS)
         raise ValueError("its bonuses to one cart add up to too much, as each lasts until it is taken back")
 
 
 @subroutine
 def _offer_cards(state: State) -> None:
     """Modifiers played now hold for the DVs that are left."""
-    race, cart, notes = state.view, state.view.carts[state.view.me], state.hooks.notes
+    race, cart, notes = state.seen, state.seen.carts[state.seen.me], state.hooks.notes
     rule, notes.rule, dvs, cards = notes.rule, 0, cart.mods.dv, race.shots.size
     card_window(state, Window.BETWEEN_DVS)
     notes.rule = rule
@@ -205,18 +205,18 @@ def _offer_cards(state: State) -> None:
 
 @kernel
 def _after_set_up(state: State) -> None:
-    race = state.view
+    race = state.seen
     for seat in range(race.players):
         count_upshifts(state, seat)
         for start in range(race.track.start_count):
             is_there = square_of(race.carts[seat].pose) == square_of(race.track.start_pose[start])
             if is_there and state.hooks.notes.moves[seat]:
-                state.referee.outcome.start[seat] = start + 1
+                state.starts.start[seat] = start + 1
 
 
 @kernel
 def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
-    race, player = state.view, state.view.me
+    race, player = state.seen, state.seen.me
     if verb == Verb.COUNT_CARDS:
         return _count_cards(state, a, b)
     result = 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.engine.referee import NOBODY, untold
 from sim.house_rules.hooks.cells import hooks_of
-from sim.house_rules.hooks.state import HAND, RuleEvent
+from sim.house_rules.hooks.state import HAND, Race, RuleEvent
 from sim.jit.bits import either
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import FLAG, INT, LONG, SHORT, Array, buffer, field, record, record_at
@@ -78,7 +78,7 @@ class EventLog:
 
 
 @kernel
-def note(log: EventLog, race: Any, happened: int, seat: int) -> EventRow:
+def note(log: EventLog, race: Race, happened: int, seat: int) -> EventRow:
     """A new row, for the caller to add to. One that is not wanted is overwritten by the next."""
     row = log.rows[min(log.count, len(log.rows) - 1)]
     log.count += log.wanted >> happened & 1
@@ -109,7 +109,7 @@ def listener(state_type: Any, note_event: Callable[..., None]) -> Callable[[int,
 
 
 @subroutine
-def note_rule_event(log: EventLog, race: Any, event: int, a: int, b: int) -> None:
+def note_rule_event(log: EventLog, race: Race, event: int, a: int, b: int) -> None:
     if event == RuleEvent.ACTS:
         note(log, race, Happened.HOUSE_RULE, race.me)
         log.card_did_something = True
@@ -126,7 +126,7 @@ def note_rule_event(log: EventLog, race: Any, event: int, a: int, b: int) -> Non
 
 
 @kernel
-def note_end(log: EventLog, race: Any) -> None:
+def note_end(log: EventLog, race: Race) -> None:
     if race.winner == NOBODY:
         note(log, race, Happened.UNFINISHED, race.me)
     else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from sim.engine.game import Game
+from sim.engine.parts import required
 from sim.engine.referee import CHOSE, DEALT
 from sim.engine.schema import Rules
 from sim.house_rules.hooks.state import QUESTION, RuleEvent
@@ -54,7 +55,7 @@ class Narrator:
         self, rules: Rules, game: Game, state: Any, names: Sequence[str] = (), viewer: int | None = None
     ) -> None:
         """`names` are the strategies'. Given a `viewer`, it names no card that is hidden from that seat."""
-        self.rules, self.game, self.state, self.race = rules, game, state, state.view
+        self.rules, self.game, self.state, self.race = rules, game, state, state.seen
         self.cards, self._names, self._viewer = list(rules.cards), names, viewer
         self.steps: list[Step] = []
         self.clauses: list[str] = []  # all that has been said
@@ -104,7 +105,9 @@ class Narrator:
     def option(self, option: Any) -> tuple[str, int | None]:
         """What it means, and the cell that it points to."""
         if isinstance(option, Answer):
-            return self.deed(option), self._wording.space_of(option.number, self.game.spaces(self.rules))
+            return self.deed(option), self._wording.space_of(
+                option.number, required(self.game.board).spaces(self.rules)
+            )
         return self.own_option(option)
 
     def deed(self, option: Any) -> str:

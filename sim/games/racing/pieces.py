@@ -48,7 +48,7 @@ class Pieces:
     move_decisions: ClassVar[frozenset[int]] = frozenset()  # those that add up to one move
 
     def __init__(self, rules: Rules, state: Any, keeping: Keeping) -> None:
-        self.rules, self.state, self.race, self.keeping = rules, state, state.view, keeping
+        self.rules, self.state, self.race, self.keeping = rules, state, state.seen, keeping
         self.cards = list(rules.cards)
         self.luck_events = self.own_luck_events | {
             RuleEvent.ROLLED: 'a house rule\'s roll, as in "rolls 4"',

@@ -1,27 +1,26 @@
 """The hooks' cells: counters, symbols on spaces, and the cards that rules keep."""
 
-from typing import Any
-
-from sim.engine.referee import Referee
+from sim.engine.progress import Standings
+from sim.engine.referee import referee_of
 from sim.engine.streams import RULE_DICE, open_stream
-from sim.house_rules.hooks.state import PLACES, TABLE, Hooks
+from sim.house_rules.hooks.state import PLACES, TABLE, Hooks, Race
 from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
 from sim.jit.records import address_of, record_at
 
-_REFEREE_BYTES = Referee.layout.size  # type: ignore[attr-defined]
 KEPT_PLACES = PLACES - TABLE
+_HOOKS_BYTES = Hooks.layout.size  # type: ignore[attr-defined]
+_STANDINGS_BYTES = -(-Standings.layout.size // 8) * 8  # type: ignore[attr-defined]
 
 
 @kernel
-def referee_of(race: Any) -> Referee:
-    """A state has its referee just before its race."""
-    return record_at(Referee, address_of(race) - _REFEREE_BYTES)
+def hooks_of(race: Race) -> Hooks:
+    return record_at(Hooks, address_of(referee_of(race)) - _HOOKS_BYTES)
 
 
 @kernel
-def hooks_of(race: Any) -> Hooks:
-    return referee_of(race).hooks
+def standings_of(race: Race) -> Standings:
+    return record_at(Standings, address_of(hooks_of(race)) - _STANDINGS_BYTES)
 
 
 @kernel
@@ -68,6 +67,11 @@ def open_dice(hooks: Hooks, luck: int) -> None:
 
 
 @kernel
-def worth_of(race: Any, option: int) -> float:
+def has_worths(race: Race) -> bool:
+    return race.has_worths
+
+
+@kernel
+def worth_of(race: Race, option: int) -> float:
     """What house rules have said that the option with this index is worth."""
     return hooks_of(race).worths[option] if rarely(race.has_worths) else 0.0

@@ -3,18 +3,16 @@
 Stored games are not checked, so that they replay as they were played. The checks therefore change nothing in a game.
 """
 
-from typing import Any
-
-from sim.engine.referee import NOBODY
-from sim.house_rules.hooks.cells import hooks_of, referee_of
-from sim.house_rules.hooks.state import Now, Refusal, When
+from sim.engine.referee import NOBODY, referee_of
+from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.state import Now, Race, Refusal, When
 from sim.jit.bits import call_watcher, lowest_bit
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy, copy_bytes
 
 
 @kernel
-def _dry_run(race: Any, now: Now, rule: int) -> bool:
+def _dry_run(race: Race, now: Now, rule: int) -> bool:
     """Whether a rule would have named a winner, had an earlier one not ended the game.
 
     It runs until it would change the game or ask a question, and what it did to the hooks is then undone.
@@ -39,7 +37,7 @@ def _dry_run(race: Any, now: Now, rule: int) -> bool:
 
 
 @subroutine
-def check_winners(race: Any, now: Now, listeners: int) -> None:
+def check_winners(race: Race, now: Now, listeners: int) -> None:
     """After a moment at which a rule has named a winner."""
     hooks = hooks_of(race)
     notes, evidence, naming = hooks.notes, hooks.evidence, hooks.notes.named_winner
@@ -61,7 +59,7 @@ def check_winners(race: Any, now: Now, listeners: int) -> None:
 
 
 @kernel
-def check_cars_left(race: Any) -> None:
+def check_cars_left(race: Race) -> None:
     """As the game closes, since a rule may yet name a winner among cars that are out."""
     hooks = hooks_of(race)
     if race.winner == NOBODY and race.out_cars == (1 << race.players) - 1 and hooks.checks_endings:

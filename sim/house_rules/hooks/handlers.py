@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.engine.referee import ask, tell
-from sim.house_rules.hooks.state import QUESTION, RuleEvent, Verb
+from sim.house_rules.hooks.state import QUESTION, HookedState, RuleEvent, Verb
 from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
 from sim.jit.records import variant_at
@@ -13,11 +13,11 @@ _ONLY_LOOK = 1 << Verb.COUNT_CARDS | 1 << Verb.CAN_MOVE | 1 << Verb.CARD_GAIN
 
 
 @kernel
-def ask_outside_rule(state: Any, decision: int, count: int) -> int:
+def ask_outside_rule(state: HookedState, decision: int, count: int) -> int:
     """While a strategy thinks no rule is running, so it has no verbs and gets the blame for its own faults."""
     notes = state.hooks.notes
     rule, notes.rule, notes.last_rule = notes.rule, 0, notes.rule
-    option = ask(state.referee, state.view, decision, count)
+    option = ask(state.referee, state.seen, decision, count)
     notes.rule = rule
     return option
 
@@ -26,11 +26,11 @@ def handler_entry(
     state_type: Any, take_seat: Callable[[Any, int], None], use: Callable[[Any, int, int, int, int], int]
 ) -> Callable[[int, int, int], int]:
     """`take_seat` makes a seat the one that decides, and `use` does all but asking."""
-    race_at = state_type.view.offset
+    race_at = state_type.seen.offset
 
     @kernel
-    def ask_question(state: Any, seat: int) -> int:
-        race, hooks, player = state.view, state.hooks, state.view.me
+    def ask_question(state: HookedState, seat: int) -> int:
+        race, hooks, player = state.seen, state.hooks, state.seen.me
         count, hooks.notes.offers = hooks.notes.offers, 0
         for index in range(count):
             race.options[index], hooks.worths[index] = hooks.offered[index], hooks.offered_worths[index]

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.engine.referee import FAR, NOBODY, tell
-from sim.house_rules.hooks.cells import hooks_of, referee_of
+from sim.engine.referee import FAR, NOBODY, referee_of, tell
+from sim.house_rules.hooks.cells import hooks_of
 from sim.house_rules.hooks.endings import check_winners
 from sim.house_rules.hooks.state import (
     FIRST_DECISION,
     MAX_DEPTH,
     MAX_PENDING,
+    HookedState,
     Hooks,
     Now,
+    Race,
     Refusal,
     RuleEvent,
     Target,
@@ -26,17 +28,17 @@ _MOST_DEEDS = 100_000  # in one turn
 
 
 @variant_only
-def has_rules(race: Any) -> bool:
+def has_rules(race: Race) -> bool:
     return True
 
 
 @kernel
-def is_heard(race: Any, when: int) -> bool:
+def is_heard(race: Race, when: int) -> bool:
     return hooks_of(race).listeners[when] != 0
 
 
 @kernel
-def call_verb(race: Any, verb: int, a: int, b: int, c: int) -> int:
+def call_verb(race: Race, verb: int, a: int, b: int, c: int) -> int:
     """By address, so that a rule compiles without the game's own code."""
     notes = hooks_of(race).notes
     notes.arguments[0], notes.arguments[1], notes.arguments[2] = a, b, c
@@ -51,14 +53,14 @@ def _refuse_to_go_on(hooks: Hooks) -> None:
 
 
 @kernel
-def note_range(race: Any, number: float, low: int, high: int) -> None:
+def note_range(race: Race, number: float, low: int, high: int) -> None:
     """For the message of the error that is about to be raised."""
     evidence = hooks_of(race).evidence
     evidence.refusal, evidence.number, evidence.low, evidence.high = Refusal.OUT_OF_RANGE, number, low, high
 
 
 @kernel
-def count_deed(race: Any) -> None:
+def count_deed(race: Race) -> None:
     """The running rule has come into play."""
     hooks = hooks_of(race)
     notes, rule = hooks.notes, hooks.notes.rule - 1
@@ -77,14 +79,14 @@ def _fill(hooks: Hooks, now: Now, when: int, car: int) -> Now:
 
 
 @kernel
-def begin(race: Any, when: int, car: int) -> Now:
+def begin(race: Race, when: int, car: int) -> Now:
     """A moment, for the caller to add to and then `consult` on."""
     hooks = hooks_of(race)
     return _fill(hooks, hooks.moments[hooks.notes.depth], when, car)
 
 
 @kernel
-def later(race: Any, when: int, car: int) -> Now:
+def later(race: Race, when: int, car: int) -> Now:
     """A moment that the rules hear of at the next `settle`, when it is safe for them to change things."""
     hooks = hooks_of(race)
     notes = hooks.notes
@@ -96,13 +98,13 @@ def later(race: Any, when: int, car: int) -> Now:
 
 
 @kernel
-def note_arrival(race: Any, now: Now, origin: int, space: int) -> None:
+def note_arrival(race: Race, now: Now, origin: int, space: int) -> None:
     """Rules that have yet to hear of it do not, once the car has moved on."""
     now.origin, now.space, now._moves = origin, space, hooks_of(race).notes.moves[now.car]
 
 
 @kernel
-def _call_each(race: Any, now: Now, rules: int) -> None:
+def _call_each(race: Race, now: Now, rules: int) -> None:
     hooks = hooks_of(race)
     notes = hooks.notes
     if rarely(notes.depth == MAX_DEPTH - 1):
@@ -120,27 +122,27 @@ def _call_each(race: Any, now: Now, rules: int) -> None:
 
 
 @subroutine
-def _call_rules(race: Any, now: Now, rules: int) -> None:
+def _call_rules(race: Race, now: Now, rules: int) -> None:
     _call_each(race, now, rules)
     if rarely(hooks_of(race).notes.named_winner != 0):
         check_winners(race, now, rules)
 
 
 @kernel
-def consult(race: Any, now: Now) -> None:
+def consult(race: Race, now: Now) -> None:
     if is_heard(race, now.when):
         _call_rules(race, now, hooks_of(race).listeners[now.when])
 
 
 @kernel
-def is_cancelled(race: Any, now: Now) -> bool:
+def is_cancelled(race: Race, now: Now) -> bool:
     now._may_cancel = True
     consult(race, now)
     return now._is_cancelled
 
 
 @kernel
-def changed(race: Any, now: Now, number: int) -> int:
+def changed(race: Race, now: Now, number: int) -> int:
     """What the rules make of a number."""
     now.number, now._may_change = number, True
     consult(race, now)
@@ -148,7 +150,7 @@ def changed(race: Any, now: Now, number: int) -> int:
 
 
 @subroutine
-def _deliver(race: Any) -> None:
+def _deliver(race: Race) -> None:
     hooks = hooks_of(race)
     notes, now = hooks.notes, hooks.moments[0]
     while notes.delivered < notes.pending:
@@ -160,7 +162,7 @@ def _deliver(race: Any) -> None:
 
 
 @variant_only
-def settle(race: Any) -> bool:
+def settle(race: Race) -> bool:
     """Tell the rules of what has happened. Return whether that ends the turn. Within a rule, it waits for its end."""
     notes = hooks_of(race).notes
     if notes.delivered < notes.pending and notes.depth == 0:
@@ -169,7 +171,7 @@ def settle(race: Any) -> bool:
 
 
 @variant_only
-def happens(race: Any, when: int, car: int) -> None:
+def happens(race: Race, when: int, car: int) -> None:
     """A moment at which the game is at rest."""
     if is_heard(race, when):
         notes = hooks_of(race).notes
@@ -181,7 +183,7 @@ def happens(race: Any, when: int, car: int) -> None:
 
 
 @kernel
-def add_worth(race: Any, now: Now, car: int, worth: float) -> None:
+def add_worth(race: Race, now: Now, car: int, worth: float) -> None:
     """What an opponent gains counts against the player, shared among all the opponents."""
     if worth != 0:
         now._worth += worth if car == race.me else -worth / (race.players - 1)
@@ -197,8 +199,8 @@ def option_filter(
     """
 
     @subroutine
-    def put_before_rules(state: Any, count: int, rules: int) -> int:
-        race, hooks, kept = state.view, state.hooks, 0
+    def put_before_rules(state: HookedState, count: int, rules: int) -> int:
+        race, hooks, kept = state.seen, state.hooks, 0
         now = begin(race, When.OPTION, race.me)
         for index in range(count):
             now.number, now._may_cancel, now._is_cancelled, now._worth = kept + count - index, True, False, 0.0
@@ -216,8 +218,8 @@ def option_filter(
         return count - kept
 
     @variant_only
-    def struck_out(state: Any, decision: int, count: int) -> int:
-        race, hooks = state.view, state.hooks
+    def struck_out(state: HookedState, decision: int, count: int) -> int:
+        race, hooks = state.seen, state.hooks
         rules = hooks.listeners[FIRST_DECISION + decision]
         race.has_worths, race.decision = False, decision
         return (
@@ -231,7 +233,7 @@ def aiming(progress: Callable[[Any, int], int]) -> Callable[[Any, int, int, int]
     """A game's kernel for the cars that a `Target` means, a bit for each. Level cars share a place."""
 
     @kernel
-    def aimed_at(race: Any, target: int, car: int, among: int) -> int:
+    def aimed_at(race: Race, target: int, car: int, among: int) -> int:
         best, cars = -FAR, 0
         for other in range(race.players):
             lead = progress(race, other) - progress(race, car)
@@ -245,6 +247,6 @@ def aiming(progress: Callable[[Any, int], int]) -> Callable[[Any, int, int, int]
 
 
 @kernel
-def racing_cars(race: Any) -> int:
+def racing_cars(race: Race) -> int:
     """A bit for each car that is not out of the race."""
     return ((1 << race.players) - 1) & ~race.out_cars

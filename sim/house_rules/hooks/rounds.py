@@ -3,18 +3,18 @@
 from typing import Any
 
 from sim.engine.progress import end_round
-from sim.engine.referee import NOBODY, tell
-from sim.house_rules.hooks.cells import hooks_of, open_dice, referee_of
+from sim.engine.referee import NOBODY, referee_of, tell
+from sim.house_rules.hooks.cells import hooks_of, open_dice, standings_of
 from sim.house_rules.hooks.endings import check_cars_left
 from sim.house_rules.hooks.moments import begin, call_verb, happens, is_cancelled, is_heard, racing_cars, settle
-from sim.house_rules.hooks.state import RuleEvent, Verb, When
+from sim.house_rules.hooks.state import Race, RuleEvent, Verb, When
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import address_of, clear, copy_bytes
 
 
 @variant_only
-def clear_notes(race: Any, luck: int) -> None:
+def clear_notes(race: Race, luck: int) -> None:
     hooks = hooks_of(race)
     clear(hooks.notes)
     copy_bytes(address_of(hooks.cells), address_of(hooks.fresh_cells), 2 * len(hooks.cells))
@@ -23,7 +23,7 @@ def clear_notes(race: Any, luck: int) -> None:
 
 
 @variant_only
-def sets_up(race: Any) -> bool:
+def sets_up(race: Race) -> bool:
     """The set-up takes the place of a first turn, so that a position can be taken at its questions."""
     notes = hooks_of(race).notes
     notes.deeds, notes.is_stopped = 0, False
@@ -37,7 +37,7 @@ def sets_up(race: Any) -> bool:
 
 
 @variant_only
-def sits_out(race: Any, is_extra: bool) -> bool:
+def sits_out(race: Race, is_extra: bool) -> bool:
     """As a turn begins: whether a rule takes it away."""
     notes = hooks_of(race).notes
     is_lost = notes.lost_turns[race.me] > 0
@@ -52,10 +52,10 @@ def sits_out(race: Any, is_extra: bool) -> bool:
 
 
 @kernel
-def _next_round(race: Any) -> None:
+def _next_round(race: Race) -> None:
     notes = hooks_of(race).notes
     if notes.round > 0:
-        end_round(referee_of(race), race.steps_left)
+        end_round(standings_of(race), referee_of(race), race.steps_left)
         happens(race, When.ROUND_ENDS, NOBODY)
     notes.round, notes.waiting = notes.round + 1, racing_cars(race)
     happens(race, When.ROUND_BEGINS, NOBODY)
@@ -71,7 +71,7 @@ def _first_of(seats: int, order: Any) -> int:
 
 
 @subroutine
-def _next_seat(race: Any) -> int:
+def _next_seat(race: Race) -> int:
     notes, owed = hooks_of(race).notes, 0
     for seat in range(race.players):
         owed |= (notes.extra_turns[seat] > 0) << seat
@@ -88,7 +88,7 @@ def _next_seat(race: Any) -> int:
 
 
 @kernel
-def _is_owed_a_turn(race: Any) -> bool:
+def _is_owed_a_turn(race: Race) -> bool:
     notes, owed = hooks_of(race).notes, False
     for seat in range(race.players * notes.is_reordered):
         owed |= notes.extra_turns[seat] > 0 and not race.out_cars >> seat & 1
@@ -96,7 +96,7 @@ def _is_owed_a_turn(race: Any) -> bool:
 
 
 @variant_only
-def next_seat(race: Any) -> int:
+def next_seat(race: Race) -> int:
     """Or NOBODY, once the game is over."""
     notes = hooks_of(race).notes
     if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _is_owed_a_turn(race):
@@ -109,7 +109,7 @@ def next_seat(race: Any) -> int:
 
 
 @variant_only
-def close_game(race: Any) -> None:
+def close_game(race: Race) -> None:
     """A rule may have named a winner who is short of the line, or let cars drive on past it."""
     happens(race, When.GAME_ENDS, race.winner)
     check_cars_left(race)

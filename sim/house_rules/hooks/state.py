@@ -1,9 +1,11 @@
 """The hooks' records. A game with no house rule never reads them."""
 
 from enum import IntEnum
+from typing import Any, Protocol
 
 from sim.common.limits import MAX_HOUSE_RULES, MAX_PARAMETERS, MAX_PLAYERS
 from sim.engine.players import MAX_DECISIONS
+from sim.engine.referee import State, View
 from sim.engine.streams import Stream
 from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, Array, buffer, field, record
 
@@ -242,3 +244,17 @@ class Hooks:
     offered: Array = buffer(INT, scratch=True)
     offered_worths: Array = buffer(FLOAT, scratch=True)
     worths: Array = buffer(FLOAT, scratch=True)  # by option, while `race.has_worths`
+
+
+class Race(View, Protocol):
+    """What house rules need of a game's view."""
+
+    winner: int
+    out_cars: int  # a bit for each
+    has_worths: bool
+    steps_left: Array
+    rules: Any  # with `kinds` and `name_codes`, of its cards
+
+
+class HookedState(State, Protocol):
+    hooks: Hooks

@@ -8,12 +8,13 @@ from sim.common.files import write_file
 from sim.common.words import command_line
 from sim.engine.schema import Rules
 from sim.learning.weights import PLAYERS_FOLDER
-from sim.matches.naming import catalogue, found
 from sim.matches.plugin_files import plugin_file
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in
 from sim.rules.loading import built_in_rules, read_rules
 from sim.rules.writing import extends_text, toml_value
 from sim.runs.result import Result
+from strategies.catalogue import players_of
+from strategies.lookup import find_all
 
 RULES_FILE = "rules.toml"
 Word = str | None  # None for what no command can name, such as a strategy from a notebook
@@ -60,7 +61,7 @@ def strategy_word(game: str, entrant: Entrant, folder: Path | None) -> Word:
         return None
     try:
         if is_built_in(entrant.source):
-            name, usual = entrant.source, found(game, entrant.source)[0].values
+            name, usual = entrant.source, find_all(game, entrant.source)[0].values
         else:  # Its defaults cannot be known without running it.
             name, usual = str(plugin_file(entrant, folder)), {}
     except InputError:
@@ -72,7 +73,7 @@ def strategy_word(game: str, entrant: Entrant, folder: Path | None) -> Word:
 def style_words(game: str, styles: Sequence[Entrant], folder: Path | None) -> list[Word]:
     """The usual styles need no naming."""
     names = [strategy_word(game, style, folder) for style in styles]
-    return [] if names == catalogue().usual_styles(game) else [word for name in names for word in ("--style", name)]
+    return [] if names == list(players_of(game).styles) else [word for name in names for word in ("--style", name)]
 
 
 def _before_the_last(entrants: Sequence[Entrant]) -> list[Entrant]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.engine.parts import required
 from sim.games.racing.events import Happened
 from sim.matches.match import Setup
 from sim.stats.estimates import Ratio
@@ -36,7 +37,7 @@ def _places(setup: Setup, events: np.ndarray) -> dict[str, Any]:
     places = {}
     for name, kinds in _MISHAPS.items():
         if len(own := events[np.isin(events["event"], kinds)]):
-            cells = setup.game.cell_of(own["origin"])
+            cells = required(setup.game.board).cell_of(own["origin"])
             counts = np.bincount(cells)
             by_cell = {int(cell): int(counts[cell]) for cell in np.flatnonzero(counts)}
             places[name] = {"counts": by_cell, "example": _example(own[cells == counts.argmax()])}
@@ -49,7 +50,7 @@ def incidents(setup: Setup, events: np.ndarray, blocks: int) -> tuple[pd.DataFra
     `events` are the WANTED ones of the first `blocks`, in order.
     """
     players, games = setup.players, blocks * setup.block_size
-    is_harmful = np.array([setup.game.is_harmful(card) for card in setup.rules.cards.values()])
+    is_harmful = np.array([required(setup.game.cards).is_harmful(card) for card in setup.rules.cards.values()])
     is_hit = (events["event"] == Happened.PLAYED) & (events["target"] >= 0) & (events["target"] != events["seat"])
     is_hit[is_hit] = is_harmful[events["card"][is_hit]]
     hits, early = events[is_hit], events[is_hit & (_ordinary_turns(events) <= players)]

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from sim.engine.schema import Rules
 from sim.matches.match import Match
-from sim.matches.naming import StrategySource, found
 from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
@@ -15,6 +14,7 @@ from sim.stats.estimates import LargestGap
 from sim.stats.measures import Measures, measures_of, skill, strategy_measures
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Style
+from strategies.lookup import StrategySource, find_all
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def lineups_of(
     rules: Rules, styles: Sequence[Style], greedy: StrategySource | None, expert: StrategySource | None
 ) -> list[Lineups]:
     """For each style. `greedy` and `expert` measure skill."""
-    weak, strong = found(rules.game, [greedy or "greedy", expert or "expert"])
+    weak, strong = find_all(rules.game, [greedy or "greedy", expert or "expert"])
     by_style = [Lineups(style, weak, strong) for style in styles]
     compile_all(Match(rules, style.lineup, 0) for style in styles)
     return by_style

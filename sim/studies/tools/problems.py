@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from sim.common.words import listed
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
@@ -63,8 +64,8 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
     varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
     without_card = f"cards.{worst.card}.count=0"
     changes = {
-        "runaway_50": game.catch_up,
-        "turns": game.shorter,
+        "runaway_50": required(game.progress).catch_up,
+        "turns": required(game.progress).shorter,
         "idle_card": without_card,
         "deciding_card": without_card,
     }

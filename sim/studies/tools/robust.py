@@ -7,6 +7,7 @@ from random import Random
 import pandas as pd
 
 from sim.common.errors import InputError
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.rules.loading import check_rules
@@ -47,7 +48,7 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
         shifts = {
             name: round(card.count * rng.uniform(-_COUNT_SPREAD, _COUNT_SPREAD)) for name, card in base.cards.items()
         }
-        drawn, others = _with_symbols(game.other_map(base, rng), base, rng), []
+        drawn, others = _with_symbols(required(game.board).other_map(base, rng), base, rng), []
         try:
             for rules in family:
                 data = rules.as_dict()
@@ -59,7 +60,9 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
                 others.append(check_rules(data))
         except InputError:
             continue
-        is_alike = abs(game.route(others[0][0]) / game.route(base) - 1) <= _LENGTH_SPREAD
+        is_alike = (
+            abs(required(game.progress).route(others[0][0]) / required(game.progress).route(base) - 1) <= _LENGTH_SPREAD
+        )
         is_sound = all(_faults(warnings) <= count for (_, warnings), count in zip(others, known, strict=True))
         if is_sound and (is_alike or attempt > _TRIES // 10):  # A very small board has no others of its length.
             return [rules for rules, _ in others]

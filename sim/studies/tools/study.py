@@ -5,13 +5,13 @@ import math
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from sim.common import display
 from sim.common.counts import parse_count
 from sim.common.cpus import cpu_limit, usable_cpus
-from sim.common.display import display, in_a_notebook
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
@@ -78,9 +78,8 @@ class Study:
         self._workers: Workers | None = None
         self._exits = ExitStack()
         self._listener = options.get("progress")
-        if "progress" not in options and in_a_notebook():
-            with suppress(NotImplementedError):
-                self._listener = display().progress_bar()
+        if "progress" not in options and display.in_a_notebook():
+            self._listener = display.drawing().progress_bar()
 
     def _find_stored(self) -> dict[str, Any] | None:
         if self.folder is None:

@@ -10,13 +10,14 @@ from sim.common.limits import MAX_GAMES
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.match import enter
-from sim.matches.naming import StrategySource, catalogue, found
 from sim.matches.strategy import Strategy
 from sim.rules.loading import load_rules
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.findings import DEPENDS, Finding, findings_table
 from sim.studies.tools.study import R, Reach, Study, widest_reach
 from sim.studies.tools.varying import PLAYERS
+from strategies.catalogue import players_of
+from strategies.lookup import StrategySource, find_all
 
 Strategies = StrategySource | Sequence[StrategySource]
 _ENOUGH = 0.01  # the reach of a seat's range, for a style that the user did not ask for
@@ -71,12 +72,12 @@ def styles_of(
     study: Study, rules: Rules, strategies: Strategies, styles: Strategies, by_default: bool = True
 ) -> list[Style]:
     """The line-ups that a study plays. With neither strategies nor styles, they are the game's usual styles."""
-    given, chosen = found(rules.game, strategies), found(rules.game, styles)
+    given, chosen = find_all(rules.game, strategies), find_all(rules.game, styles)
     if not chosen and (given or not by_default or study.was_begun_without("styles")):
-        return [Style("", given or found(rules.game, "greedy"))]
+        return [Style("", given or find_all(rules.game, "greedy"))]
     if len(given) >= rules.players:
         raise InputError(f"{len(given)} strategies leave none of the {rules.players} seats for a style. Give fewer.")
-    players = _told_apart(rules, chosen or found(rules.game, catalogue().usual_styles(rules.game)))
+    players = _told_apart(rules, chosen or find_all(rules.game, players_of(rules.game).styles))
     if not len(players) == len({player.label for player in players}) <= MOST_STYLES:
         raise InputError(f"Give each style once, and {MOST_STYLES} at most.")
     return [

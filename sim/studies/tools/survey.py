@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sim.engine.parts import required
 from sim.matches.event_log import logged
 from sim.matches.simulator import Simulator
 from sim.stats.estimates import Ratio
@@ -29,7 +30,7 @@ def surveyed(
     simulator: Simulator, games: int, wanted: Iterable[int] = ()
 ) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
     """The first games' columns with those of the counters, their `wanted` events, and the visits to each cell."""
-    columns, events, traffic = [], [], np.zeros(simulator.game.traffic_cells, np.int64)
+    columns, events, traffic = [], [], np.zeros(required(simulator.game.board).cells, np.int64)
     for piece in logged(simulator, range(games), wanted, surveying=True):
         piece.events["game"] += piece.games.start
         columns.append(piece.columns)
@@ -56,7 +57,7 @@ def survey(simulator: Simulator, totals: Totals) -> Survey:
             name,
             *Ratio(by_block("seen", counter, entrant), by_block("chances", counter, entrant), blocks, True).estimate(),
         )
-        for counter, label in enumerate(setup.game.counters)
+        for counter, label in enumerate(required(setup.game.events).counters)
         for entrant, name in enumerate(setup.names)
     ]
     habits = pd.DataFrame(rows, columns=["habit", "name", "share", "low", "high"])

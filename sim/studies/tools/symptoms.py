@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from sim.common.words import listed, number, percent
+from sim.engine.parts import required
 from sim.matches.match import Setup
 from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games, runaway_line
 from sim.stats.measures import skill
@@ -60,7 +61,7 @@ def of_games(setup: Setup, tables: Mapping[str, pd.DataFrame], margin: float, pa
     if not finished["value"]:
         return
     # Starts are dealt at random, so unfair ones are luck, and less of a fault than unfair seats.
-    for column, noun, weight in (("seat", "seat", 1), ("start", setup.game.start_word, 0.5)):
+    for column, noun, weight in (("seat", "seat", 1), ("start", required(setup.game.board).start_word, 0.5)):
         name, size = f"{column}_advantage", weight * rows["value"][f"{column}_edge"]
         yield symptom(name, rows["verdict"][name] == "fair", size, *_extremes(tables[f"{column}s"], column, noun))
     figure = f"the leader at halfway wins {percent(runaway['value'], 0)}"

@@ -26,10 +26,12 @@ from sim.learning.lessons import Lesson, learn
 from sim.learning.mind import OUTPUTS, Diary
 from sim.learning.weights import Weights, aligned, aligned_record, as_whole
 from sim.matches.match import Match
-from sim.matches.naming import Recipe, catalogue, found
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.studies.tools.study import Study
+from strategies.game_players import Recipe
+from strategies.learned import learned, learner_of
+from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
 _ENTRIES, _WORDS = 1 << 16, 1 << 23  # of a diary. Decisions beyond that, in games that drag on, are not learned from.
@@ -44,7 +46,7 @@ def _learning() -> Compiled:
 
 def _simulator(weights: Weights, opponents: tuple[str, ...], seed: int) -> Simulator:
     rules = weights.rules
-    lineup = [catalogue().learned(rules.game, weights), *found(rules.game, opponents)]
+    lineup = [learned(rules.game, weights), *find_all(rules.game, opponents)]
     return Simulator(Match(rules, lineup[: rules.players], seed))
 
 
@@ -52,7 +54,7 @@ def feature_rows(rules: Rules) -> int:
     """Found by letting the player look at some positions."""
     simulator = _simulator(Weights(rules, aligned((2, OUTPUTS, WIDTH), np.int16)), ("greedy",), 0)
     state = simulator.new_state()
-    state.minds[0].is_measuring, state.view.rules.max_turns = True, min(rules.house.max_turns, 50)
+    state.minds[0].is_measuring, state.seen.rules.max_turns = True, min(rules.house.max_turns, 50)
     simulator.play(0, 50, state)
     if not state.minds[0].rows:
         raise InputError("Under these rules a player has no choice to make, so there is nothing to learn.")
@@ -98,7 +100,7 @@ def trained(
     rules: Rules, games: int, seed: int, threads: int, saved: Path | None, advance: Callable[[int, int], None]
 ) -> Weights:
     """It goes on from the file `saved`, and keeps that up to date. `advance` hears of the games done, and in all."""
-    recipe = catalogue().recipe(rules.game)
+    recipe = learner_of(rules.game).recipe
     size, shape = games_a_round(recipe), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0
     kept = aligned((3, *shape))
@@ -139,7 +141,7 @@ def trained(
 def games_to_learn(rules: Rules, learn: bool | int | str) -> int:
     """For each player that another study trains, or 0 for none."""
     if isinstance(learn, bool):
-        return learn * catalogue().recipe(rules.game).usual_games // _SHARE_IN_A_STUDY
+        return learn * learner_of(rules.game).recipe.usual_games // _SHARE_IN_A_STUDY
     return parse_count(learn, "The number of games to learn from")
 
 
@@ -150,4 +152,4 @@ def train_in(study: Study, rules: Rules, games: int, number: int = 1) -> Strateg
     name = hashlib.sha256(json.dumps([rules.as_played(), games, number]).encode()).hexdigest()[:12]
     saved, seed = study.path and study.path / f"training-{name}.npz", study.fresh_seed(f"training {number}")
     advance = functools.partial(study.report, f"Learning {rules.name}")
-    return catalogue().learned(rules.game, trained(rules, games, seed, study.threads, saved, advance))
+    return learned(rules.game, trained(rules, games, seed, study.threads, saved, advance))

@@ -3,10 +3,10 @@
 import pytest
 
 import sim
-import strategies
 from sim.games.fast111.state import Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 
 
 def alone_at(steps, best):
@@ -16,12 +16,12 @@ def alone_at(steps, best):
 @pytest.mark.parametrize("game", range(30))
 def test_lead_changes_marks_deficit_and_trips_off(game):
     rules = sim.load_rules("fast111")
-    simulator = Simulator(Match(rules, strategies.lineup("fast111", ["greedy", "random"]), 5))
+    simulator = Simulator(Match(rules, find_all("fast111", ["greedy", "random"]), 5))
     state, plays, trips = simulator.new_state(), [], [0] * 4
 
     def hear(event, car, *_):
         if event == Event.PLAYED:
-            plays.append((state.view.turn, state.view.steps_left[:4]))
+            plays.append((state.seen.turn, state.seen.steps_left[:4]))
         elif event == Event.WENT_OFF:
             trips[car] += 1
 
@@ -31,7 +31,7 @@ def test_lead_changes_marks_deficit_and_trips_off(game):
     assert row["lead_changes"] == sum(leaders[i] != leaders[i - 1] for i in range(1, len(leaders)))
     assert row["worst_deficit"] == max(steps[row["winner"] - 1] - min(steps) for steps in round_ends)
     for mark in (25, 50, 75):
-        steps = next(steps for _, steps in plays if 1 - min(steps) / simulator.game.route(rules) >= mark / 100)
+        steps = next(steps for _, steps in plays if 1 - min(steps) / simulator.game.progress.route(rules) >= mark / 100)
         assert (row[f"leader_{mark}"], row[f"last_{mark}"]) == (
             alone_at(steps, min(steps)),
             alone_at(steps, max(steps)),

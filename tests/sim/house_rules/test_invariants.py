@@ -11,8 +11,8 @@ from sim.engine.referee import GAME_ENDED, TURN_BEGINS
 from sim.games.registry import game_named, narrator_of
 from sim.house_rules.catalogue import shipped
 from sim.matches.match import Match
-from sim.matches.naming import found
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.house_rules import together, written
 from tests.support.positions import random_game, texts
 
@@ -20,7 +20,7 @@ GAMES = ["fast111", "formula-c"]
 
 
 def rows(rules, players, games=300):
-    columns = Simulator(Match(sim.load_rules(rules), found(sim.load_rules(rules).game, players), 5)).play(0, games)
+    columns = Simulator(Match(sim.load_rules(rules), find_all(sim.load_rules(rules).game, players), 5)).play(0, games)
     return {name: list(values) for name, values in columns.items()}
 
 
@@ -51,7 +51,7 @@ def test_attacker_wins_ties_as_code_gives_the_rows_of_the_key(players, on, body)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("players", ["random", ["greedy", "expert", "casual"]])
 def test_a_rule_that_hears_everything_and_only_rolls_its_own_die_changes_no_row(game, players):
-    moments = ", ".join(f"When.{when.name}" for when in game_named(game).moments)
+    moments = ", ".join(f"When.{when.name}" for when in game_named(game).house_rules.moment_fields)
     body = "if now.when not in (When.OPTION, When.TARGET, When.STEPS):\n    roll(race, 6)"
     opening = {"rules.max_turns": 150, "rules.head_start": {"2": 2}, "rules.extra_cards": {"3": 1}}
     with_rule, without = (
@@ -62,7 +62,7 @@ def test_a_rule_that_hears_everything_and_only_rolls_its_own_die_changes_no_row(
 
 
 def check_fast111(rules, state, kept):
-    race = state.view
+    race = state.seen
     pile = Counter(state.pile[: race.cards_left])
     assert Counter(state.pile[race.cards_left : race.rules.deck_size - race.cards_kept]) == +Counter(
         dict(enumerate(race.discards))
@@ -76,7 +76,7 @@ def check_fast111(rules, state, kept):
 
 
 def check_formula_c(rules, state, kept):
-    race, carts = state.view, state.view.carts[: state.view.players]
+    race, carts = state.seen, state.seen.carts[: state.seen.players]
     piles = [
         race.discards,
         *state.hands[: race.players],
@@ -98,7 +98,7 @@ def check_formula_c(rules, state, kept):
 
 
 def play_checked(rules, players, seed, games=3):
-    simulator = Simulator(Match(rules, found(rules.game, players), seed))
+    simulator = Simulator(Match(rules, find_all(rules.game, players), seed))
     state = simulator.new_state()
     narrator, check = (
         narrator_of(rules, state, simulator.setup.names),
@@ -180,7 +180,7 @@ _OWN_CHAOS = {
 
 def chaos(game, rarity, *others):
     """A rule that uses every verb on any car at every moment."""
-    moments = ", ".join(f"When.{when.name}" for when in sorted(game_named(game).moments))
+    moments = ", ".join(f"When.{when.name}" for when in sorted(game_named(game).house_rules.moment_fields))
     declared = f'on=[{moments}], symbols={{"M": "mark"}}, counters=["tally"], worth={{"mark": -1}}, rarity=1'
     settings = {"house_rules.mine.rarity": rarity, "rules.max_turns": 60} | {
         f"house_rules.{name}": True for name in others

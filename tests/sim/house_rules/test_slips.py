@@ -11,10 +11,10 @@ from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped, starter
 from sim.house_rules.hooks.state import When
 from sim.matches.match import Match
-from sim.matches.naming import found
 from sim.matches.simulator import Simulator
 from sim.rules.loading import rules_from_dict
 from sim.rules.writing import extends_text, rules_text
+from strategies.lookup import find_all
 from tests.support.house_rules import source, written
 
 FLAT = "if now.card == card_named(race, 'flat'):\n    cancel(race)"
@@ -128,18 +128,21 @@ def test_the_fields_that_are_listed_for_a_moment_are_those_that_the_game_fills_i
     fields = ["car", "other", "card", "other_card", "origin", "space", "heading", "number", "dv"]
     bits = " | ".join(f"int(now.{field} != -1) << {bit}" for bit, field in enumerate(fields))
     body = f"set_count(race, 'seen', TABLE, count(race, 'seen', TABLE) | ({bits}) * int(now.when == params.moment))"
-    moments = ", ".join(f"When.{when.name}" for when in sorted(described.moments))
+    moments = ", ".join(f"When.{when.name}" for when in sorted(described.house_rules.moment_fields))
     data = sim.load_rules(game).as_dict()
     data["track"]["map"] = re.sub(r"\.", "O", data["track"]["map"])
     text = source(game, f"on=[{moments}], counters=['seen'], symbols={{'O': 'oil'}}, moment=0", body)
-    for when, listed in described.moment_fields.items():
+    for when, listed in described.house_rules.moment_fields.items():
         rules = rules_from_dict(data | {"house_rules": {"mine": {"source": text, "moment": int(when)}}}, "a test")
-        simulator, seen = Simulator(Match(rules, found(game, ["random", "greedy"]), 1)), 0
+        simulator, seen = Simulator(Match(rules, find_all(game, ["random", "greedy"]), 1)), 0
         state = simulator.new_state()
         for number in range(60):
             simulator.play(number, number + 1, state)
             seen |= state.hooks.cells[state.hooks.first_cell[0] + 8]
-        expected = {*listed.split(), *" ".join(described.option_fields.values() if when == When.OPTION else ()).split()}
+        expected = {
+            *listed.split(),
+            *" ".join(described.house_rules.option_fields.values() if when == When.OPTION else ()).split(),
+        }
         if game == "formula-c" and when in (When.CARD_DRAWN, When.POWERUP_PLACED):
             expected.add("number")  # It holds the cart's laps, which have nothing to do with the moment.
         assert {field for bit, field in enumerate(fields) if seen >> bit & 1} == expected - {"acts"}, when.name
@@ -152,7 +155,7 @@ def stored(game, *rules):
 
 
 def rows(rules):
-    columns = Simulator(Match(rules, found(rules.game, "greedy"), 1)).play(0, 20)
+    columns = Simulator(Match(rules, find_all(rules.game, "greedy"), 1)).play(0, 20)
     return {name: list(values) for name, values in columns.items()}
 
 

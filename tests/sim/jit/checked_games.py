@@ -3,10 +3,10 @@
 import sys
 
 import sim
-import strategies
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.studies.tools.survey import surveyed
+from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 
 _RING = ["." * 64] * 3 + ["..." + "#" * 58 + "..."] * 58 + ["PSSS>" + "." * 59] * 3
@@ -22,7 +22,7 @@ def play(game):
     largest = sim.load_rules(game, LARGEST[game] | {"rules.players": 8}, warn=False)
     generated = [generated_rules(game, seed) for seed in range(100, 125)]
     for rules in (sim.load_rules(game), largest, *generated):
-        simulator = Simulator(Match(rules, strategies.lineup(game, PLAYERS[: rules.players]), 1))
+        simulator = Simulator(Match(rules, find_all(game, PLAYERS[: rules.players]), 1))
         surveyed(simulator, 8 if rules is largest else 40)  # With the counters and the log of events.
 
 

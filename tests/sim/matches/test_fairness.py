@@ -11,10 +11,11 @@ from sim.games.registry import GAME_KEYS
 from sim.matches.seating import seatings
 from strategies import strategy
 from strategies.fast111 import greedy_score, option_at
+from strategies.lookup import find_all
 
 
 def play(names, game="fast111", settings=(), **options):
-    return sim.simulate(sim.load_rules(game, settings, warn=False), strategies.lineup(game, names), **options)
+    return sim.simulate(sim.load_rules(game, settings, warn=False), find_all(game, names), **options)
 
 
 @pytest.mark.parametrize(("lineup", "count"), [("aaaa", 1), ("abbb", 4), ("aabb", 6), ("abcc", 12), ("abcd", 24)])

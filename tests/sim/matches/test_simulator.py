@@ -1,16 +1,16 @@
 import pytest
 
 import sim
-import strategies
 from sim.engine.referee import CHOSE, ROUND_ENDED
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_a_copy_of_a_position_plays_on_as_the_game_did(game):
-    simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, ["attacker", "greedy"]), 1))
+    simulator = Simulator(Match(sim.load_rules(game), find_all(game, ["attacker", "greedy"]), 1))
     state, copies = simulator.new_state(), []
 
     def hear(event, *_):
@@ -24,16 +24,16 @@ def test_a_copy_of_a_position_plays_on_as_the_game_did(game):
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_a_strategy_sees_nothing_of_the_game_before(game):
-    simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, ["attacker", "greedy"]), 1))
+    simulator = Simulator(Match(sim.load_rules(game), find_all(game, ["attacker", "greedy"]), 1))
 
     def seen(number, state):
-        fields = state.view.layout.fields
+        fields = state.seen.layout.fields
         names = [field.name for field in fields if isinstance(field.item, str) and not field.shape]
         views = []
 
         def hear(event, *_):
             if event == CHOSE:
-                views.append({name: getattr(state.view, name) for name in names})
+                views.append({name: getattr(state.seen, name) for name in names})
 
         simulator.watch(number, state, hear)
         return views

@@ -10,12 +10,12 @@ import pytest
 
 import reports
 import sim
-import strategies
 from sim.engine.referee import CHOSE
 from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.stepper import Stepper
+from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 from tests.support.positions import cart, random_game, texts, write
 
@@ -37,7 +37,7 @@ def unbroken(simulator, game):
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_stopping_at_every_decision_gives_the_row_of_the_unbroken_game(game, seed):
     rules = rules_for(game, seed)
-    row, choices = unbroken(Simulator(Match(rules, strategies.lineup(game, "greedy"), seed)), 3)
+    row, choices = unbroken(Simulator(Match(rules, find_all(game, "greedy"), seed)), 3)
     stages = [Stepper(rules), Stepper(rules)]  # Each step is taken up by a state that did not play the last.
     moments = [stages[0].deal(seed, 3)]
     for count, choice in enumerate(choices, 1):
@@ -50,7 +50,7 @@ def test_stopping_at_every_decision_gives_the_row_of_the_unbroken_game(game, see
 
 @pytest.mark.parametrize(("game", "name"), [("fast111", "expert"), ("fast111", "casual"), ("formula-c", "random")])
 def test_strategies_go_on_from_any_decision_as_they_would_have(game, name):
-    simulator = Simulator(Match(rules_for(game, 0), strategies.lineup(game, name), 5))
+    simulator = Simulator(Match(rules_for(game, 0), find_all(game, name), 5))
     row, choices = unbroken(simulator, 0)
     stepper = Stepper(simulator.setup.rules, simulator)
     stepper.control.pausing_seats = 0

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import sim
-import strategies
 from sim.common.cpus import usable_cpus
 from sim.games.formula_c.planner import planning
 from sim.stats.totals import BATCHES
+from strategies.lookup import find_all
 from tests.support.command import COMMAND, spawn
 
 CHILDREN = """
@@ -20,7 +20,7 @@ import multiprocessing, sys
 import sim, strategies
 
 def turns():
-    run = sim.simulate("fast111", strategies.lineup("fast111"), games=3000, seed=1, threads=2)
+    run = sim.simulate("fast111", find_all("fast111", "greedy"), games=3000, seed=1, threads=2)
     return int(run.games["turns"].sum())
 
 if __name__ == "__main__":
@@ -77,7 +77,7 @@ def test_the_default_thread_count_respects_the_cpus_allowed():
 
 
 def test_what_a_stored_run_holds_in_memory_does_not_grow():
-    lineup = strategies.lineup("fast111", ["random"])
+    lineup = find_all("fast111", ["random"])
     trials = [sim.simulate("fast111", lineup, games=n * BATCHES, seed=1, out=f"r{n}").trial for n in (2, 20)]
     small, large = (sum(map(np.size, trial.totals.sums.values())) + len(trial._held) for trial in trials)
     assert small == large
@@ -87,7 +87,7 @@ def test_planning_keeps_to_the_threads_asked_for(monkeypatch):
     pools = []
     monkeypatch.setattr(planning, "ThreadPoolExecutor", lambda count: pools.append(count) or ThreadPoolExecutor(count))
     planning._guide.cache_clear()
-    sim.simulate("formula-c", strategies.lineup("formula-c", ["random"]), games=1, threads=1)
+    sim.simulate("formula-c", find_all("formula-c", ["random"]), games=1, threads=1)
     assert pools == [], "random drivers need no guide"
-    sim.simulate("formula-c", strategies.lineup("formula-c"), games=1, threads=1)
+    sim.simulate("formula-c", find_all("formula-c", "greedy"), games=1, threads=1)
     assert pools == [1]

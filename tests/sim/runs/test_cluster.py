@@ -11,8 +11,8 @@ import pytest
 from distributed import Client
 
 import sim
-import strategies
 from sim.runs import cluster
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn, wait_for
 from tests.support.house_rules import written
 
@@ -68,7 +68,7 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
         "@strategy('fast111', k=1)\ndef mine(race, option, params):\n"
         "    return helper.doubled(greedy_score(race, option)) + params.k * option.car\n"
     )
-    lineup = strategies.lineup("fast111", ["strategies.py:k=0.5", "random"])
+    lineup = find_all("fast111", ["strategies.py:k=0.5", "random"])
     os.remove("helper.py"), os.remove("strategies.py")
     doomed, _ = local.add_workers(2)
     killed_at = []

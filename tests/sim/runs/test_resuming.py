@@ -14,6 +14,7 @@ import strategies
 from sim.common.files import WriteError
 from sim.runs import runner
 from sim.runs.folder import RunFolder
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn, wait_for
 
 LINE = "simulate fast111 -s random --no-report --out r"
@@ -25,7 +26,7 @@ def parts(folder="r"):
 
 
 def assert_unbroken(games):
-    whole = sim.simulate("fast111", strategies.lineup("fast111", ["random"]), games=games, seed=1)
+    whole = sim.simulate("fast111", find_all("fast111", ["random"]), games=games, seed=1)
     pd.testing.assert_frame_equal(pd.read_parquet("r/games"), whole.games)
     assert sim.open_run("r").facts == whole.facts
 
@@ -86,7 +87,7 @@ def test_the_advice_on_going_on_can_be_pasted(monkeypatch):
 
 
 def test_a_long_silence_is_warned_of_once_and_the_run_goes_on(monkeypatch, caplog):
-    play_part, lineup = runner.play_part, strategies.lineup("fast111")
+    play_part, lineup = runner.play_part, find_all("fast111", "greedy")
 
     def stalls(*arguments):
         wait_for(lambda: "No games have come in" in caplog.text)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import sim
-import strategies
 from sim.matches.match import Match
 from sim.stats.measures import measures_of, skill
 from sim.stats.totals import totals_of
+from strategies.lookup import find_all
 
 GAMES = {
     "winner": [1, 1, 2, 1, 0],
@@ -30,7 +30,7 @@ GAMES = {
 
 
 def totalled(game, names=("random",)):
-    setup = Match(sim.load_rules(game, ["rules.players=2"]), strategies.lineup(game, names), 1, fixed_seats=True).setup
+    setup = Match(sim.load_rules(game, ["rules.players=2"]), find_all(game, names), 1, fixed_seats=True).setup
     columns = {name: np.zeros(5, int) for name in ZEROS} | {name: np.array(values) for name, values in GAMES.items()}
     columns |= {"game": np.arange(5), "strategy_2": np.full(5, len(names) - 1)}
     return setup, totals_of(setup, columns)

@@ -6,6 +6,7 @@ import sim
 import strategies
 from sim.studies.tools import searching
 from sim.studies.tools.targets import Target, distance, parse_targets
+from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -76,7 +77,7 @@ def test_a_bad_search_is_refused(options, message):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_every_example_plays_without_a_warning(path, caplog):
     rules = sim.load_rules(path)
-    assert sim.simulate(rules, strategies.lineup(rules.game), games=100, seed=1).facts["unfinished"] == 0
+    assert sim.simulate(rules, find_all(rules.game, "greedy"), games=100, seed=1).facts["unfinished"] == 0
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
@@ -84,7 +85,7 @@ def test_the_staggered_start_more_than_halves_the_largest_gap():
     result = sim.compare(
         "fast111",
         [EXAMPLES / "staggered-start.toml"],
-        strategies.lineup("fast111"),
+        find_all("fast111", "greedy"),
         greedy=strategies.find("fast111", "greedy"),
         expert=strategies.find("fast111", "random"),
         games=30_000,

@@ -93,7 +93,10 @@ def test_other_boards_are_valid_saved_alike_and_follow_from_the_seed(game):
     assert len({rules.track.map for rules in (built_in, *boards)}) == 5 and all(
         rules.cards != built_in.cards for rules in boards
     )
-    assert all(0.7 <= game_named(game).route(rules) / game_named(game).route(built_in) <= 1.3 for rules in boards)
+    assert all(
+        0.7 <= game_named(game).progress.route(rules) / game_named(game).progress.route(built_in) <= 1.3
+        for rules in boards
+    )
 
 
 def test_a_comparison_on_other_boards_keeps_the_variants_change_and_shows_reversals():

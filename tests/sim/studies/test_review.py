@@ -7,6 +7,7 @@ import sim
 import strategies
 from sim.matches.match import Match
 from sim.studies.tools.behaviour import largest_differences
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 
 SPRINT = sim.load_rules("fast111", {"rules.players": 2, "track.map": "....\n" * 14 + "SS.."}, warn=False)
@@ -92,7 +93,7 @@ def test_a_game_played_by_hand_is_reviewed_once_it_is_won(game):
 @pytest.mark.parametrize("game", ["fast111", "formula-c"])
 def test_behaviour_differs_where_a_habit_is_and_nowhere_else(game):
     def differences(name):
-        own, field = strategies.lineup(game, [name, "greedy"])
+        own, field = find_all(game, [name, "greedy"])
         return list(largest_differences(Match(sim.load_rules(game), [own.named("own"), field], 1), 1000)["deed"])
 
     assert differences("greedy") == []

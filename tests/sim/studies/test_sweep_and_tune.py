@@ -7,6 +7,7 @@ import strategies
 from sim.studies.tools.varying import parse_varied
 from strategies import Parameter, strategy
 from strategies.fast111 import greedy_score
+from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 
 
@@ -56,7 +57,7 @@ def test_tuning_finds_a_known_best_value():
         return 0 if params.chance < abs(params.aim - 0.7) else greedy_score(race, option)
 
     result = sim.tune(
-        "fast111", fumbler, strategies.lineup("fast111"), games=4000, trial_games=600, generations=12, seed=1
+        "fast111", fumbler, find_all("fast111", "greedy"), games=4000, trial_games=600, generations=12, seed=1
     )
     assert result.facts["tuned"]["aim"] == pytest.approx(0.7, abs=0.04) and result.facts["gain"]["low"] > 0.1
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import sim
-import strategies
 from sim.games.registry import GAME_KEYS
 from sim.studies import tournament
 from sim.studies.tools.equilibrium import equilibrium
 from sim.studies.tools.ranking import balanced_sample, weights_of
+from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
 
 
@@ -50,7 +50,7 @@ def test_the_ranking_separates_what_differs_and_not_what_is_the_same():
 
 
 def test_with_two_players_the_ranking_is_the_mean_of_the_heat_maps_row():
-    lineup = strategies.lineup("fast111", ["random", "greedy", "self-first"])
+    lineup = find_all("fast111", ["random", "greedy", "self-first"])
     tables = sim.tournament(sim.load_rules("fast111", ["rules.players=2"]), lineup, games=3000, seed=1).tables
     rows = tables["one_among"].groupby("name")["win_rate"].mean()
     assert tables["ranking"].set_index("name")["win_rate"].to_dict() == pytest.approx(rows.to_dict())
@@ -82,5 +82,5 @@ def test_it_needs_two_different_strategies(options):
 @pytest.mark.parametrize(("game", "least"), list(zip(GAME_KEYS, (0.35, 0.28), strict=True)))
 def test_one_expert_beats_three_greedy_players(game, least):
     """The floors are what `expert` must reach to serve as a yardstick: well above an equal share of 25%."""
-    run = sim.simulate(game, strategies.lineup(game, ["expert", "greedy"]), games=6000, seed=20261225)
+    run = sim.simulate(game, find_all(game, ["expert", "greedy"]), games=6000, seed=20261225)
     assert run.tables["strategies"]["low"][0] > least

@@ -12,14 +12,14 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies import fast111
 from strategies.formula_c.helpers import turns_cost
-from strategies.lookup import usual_entrants
+from strategies.lookup import find_all, usual_entrants
 
 
 def watch(game, name, games, hear):
-    simulator = Simulator(Match(sim.load_rules(game), strategies.lineup(game, [name]), 1))
+    simulator = Simulator(Match(sim.load_rules(game), find_all(game, [name]), 1))
     state = simulator.new_state()
     for number in range(games):
-        simulator.watch(number, state, partial(hear, state.view))
+        simulator.watch(number, state, partial(hear, state.seen))
 
 
 def gifts_to_the_leader(name):

@@ -12,6 +12,7 @@ import strategies
 from sim.games.registry import GAME_KEYS, game_named
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 
 EVERY = [(game, name) for game in GAME_KEYS for name in strategies.built_in(game)]
@@ -33,7 +34,7 @@ def plausible(game):
     boards = []
     for seed in range(50):
         with contextlib.suppress(sim.InputError):  # a track with no way through
-            drawn = game_named(game).other_map(sim.load_rules(game), random.Random(seed))
+            drawn = game_named(game).board.other_map(sim.load_rules(game), random.Random(seed))
             boards.append(sim.load_rules(game, {"track.map": drawn}, warn=False))
     assert len(boards) >= 5
     return boards[:5]
@@ -49,7 +50,7 @@ def test_the_same_seed_gives_the_same_games(game, name):
 @pytest.mark.parametrize(("game", "name"), EVERY)
 def test_it_plays_legally_and_finishes_on_strange_boards(game, name):
     """One of it. A whole table of saboteurs can stall the leader for ever in a gap one square wide."""
-    lineup = strategies.lineup(game, [name, "greedy"])
+    lineup = find_all(game, [name, "greedy"])
     assert np.mean([Simulator(Match(rules, lineup, 1)).play(0, 36)["winner"] > 0 for rules in unseen(game)]) >= 0.99
 
 

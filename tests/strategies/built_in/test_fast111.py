@@ -11,6 +11,7 @@ from sim.games.fast111.state import Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies.fast111 import FINISH, Effect, greedy_score, option_at, preview
+from strategies.lookup import find_all
 from tests.support.fast111 import Scene
 from tests.support.generated import generated_rules
 
@@ -94,7 +95,7 @@ def test_blocker_shuts_the_gap():
 
 def test_each_habit_shows_in_the_survey():
     names = ["opponent-first:up_to=99", "inside-lane:weight=3", "attacker", "blocker:weight=20"]
-    run = sim.simulate("fast111", strategies.lineup("fast111", names), games=2400, seed=1)
+    run = sim.simulate("fast111", find_all("fast111", names), games=2400, seed=1)
     shares = [rows.set_index("name")["share"] for _, rows in run.tables["habits"].groupby("habit", sort=False)]
     assert [share.idxmax() for share in shares[:4]] == names
     assert shares[2]["attacker"] > 0.99
@@ -103,9 +104,9 @@ def test_each_habit_shows_in_the_survey():
 @pytest.mark.parametrize("seed", range(300, 325))
 def test_a_preview_shows_what_the_option_then_does(seed):
     rules = generated_rules("fast111", seed)
-    simulator = Simulator(Match(rules, strategies.lineup("fast111", ["random"]), seed))
+    simulator = Simulator(Match(rules, find_all("fast111", ["random"]), seed))
     state, cars, foreseen, checked = simulator.new_state(), range(rules.players), [], []
-    race = state.view
+    race = state.seen
 
     def hear(event, index, *_):
         # A Leader card may go on to move other cars, each of which is an option of its own.

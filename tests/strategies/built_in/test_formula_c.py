@@ -10,6 +10,7 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies import strategy
 from strategies.formula_c import greedy_score, option_at, turns_after_steer
+from strategies.lookup import find_all
 from tests.support.formula_c import Scene
 from tests.support.generated import generated_rules
 
@@ -18,7 +19,7 @@ ALONE = {"rules.players": 1, "rules.powerups": 0, "rules.hand": 0, "rules.limits
 
 def play(names, settings=(), games=4000):
     rules = sim.load_rules("formula-c", settings, warn=False)
-    return sim.simulate(rules, strategies.lineup("formula-c", names), games=games, seed=1)
+    return sim.simulate(rules, find_all("formula-c", names), games=games, seed=1)
 
 
 @pytest.mark.parametrize("base_dv", [1, 3])

@@ -1,7 +1,7 @@
 import pytest
 
 import sim
-import strategies
+from strategies.lookup import find_all
 from tests.support.baseline import assert_agrees_with_c, needs_gcc
 from tests.support.generated import generated_rules
 
@@ -13,7 +13,7 @@ HOUSE_RULES = (
 
 def test_the_reference_figures_for_four_random_players():
     """From 20M games of benchmarks/baseline, for machines with no gcc. The allowances are 3.5 standard errors."""
-    run = sim.simulate("fast111", strategies.lineup("fast111", ["random"]), games=200_000, seed=1)
+    run = sim.simulate("fast111", find_all("fast111", ["random"]), games=200_000, seed=1)
     assert run.facts["turns"]["mean"] == pytest.approx(31.437, abs=0.04)
     assert run.facts["turns"]["sd"] == pytest.approx(5.10, abs=0.04)
     assert run.facts["decisions_per_game"] == pytest.approx(58.01, abs=0.09)

@@ -1,10 +1,10 @@
 import numpy as np
 
 import sim
-import strategies
 from sim.games.fast111.state import Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.fast111 import Scene, one_play
 
 
@@ -56,7 +56,7 @@ def test_the_trailer_bonus_does_not_lengthen_a_back_card():
 def test_mirror_plays_as_the_map_drawn_the_other_way_round():
     built_in = sim.load_rules("fast111")
     flipped = "\n".join(line[::-1] for line in built_in.track.lines)
-    lineup = strategies.lineup("fast111", ["greedy"])
+    lineup = find_all("fast111", ["greedy"])
     mirrored, drawn = (
         sim.simulate(sim.load_rules(built_in, change), lineup, games=20_000, seed=1).tables["starts"]
         for change in ({"rules.mirror": True}, {"track.map": flipped})
@@ -67,12 +67,12 @@ def test_mirror_plays_as_the_map_drawn_the_other_way_round():
 
 def first_events(settings, until_turn):
     rules = sim.load_rules("fast111", {"track.map": ". .\n" * 9 + "S S", "rules.players": 2, **settings}, warn=False)
-    simulator = Simulator(Match(rules, strategies.lineup("fast111", ["random"]), 1))
+    simulator = Simulator(Match(rules, find_all("fast111", ["random"]), 1))
     state, turns = simulator.new_state(), []
 
     def hear(event, *_):
-        if event == Event.TURN and state.view.turn <= until_turn:
-            turns.append((state.view.turn, state.view.me + 1, state.view.steps_left[:2]))
+        if event == Event.TURN and state.seen.turn <= until_turn:
+            turns.append((state.seen.turn, state.seen.me + 1, state.seen.steps_left[:2]))
 
     simulator.watch(0, state, hear)
     return turns

@@ -3,12 +3,12 @@ from collections import Counter
 import pytest
 
 import sim
-import strategies
 from sim.engine.referee import DEALT
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import BARRIER, Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 
 
@@ -17,9 +17,9 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
     rules = sim.load_rules(
         generated_rules("fast111", seed), {"rules.head_start.2": seed % 3, "rules.extra_cards.1": seed % 2}, warn=False
     )
-    simulator = Simulator(Match(rules, strategies.lineup("fast111", ["greedy", "random"]), seed))
+    simulator = Simulator(Match(rules, find_all("fast111", ["greedy", "random"]), seed))
     state, spaces = simulator.new_state(), map_of(rules).first_row
-    race, deck = state.view, {kind: card.count for kind, card in enumerate(rules.cards.values())}
+    race, deck = state.seen, {kind: card.count for kind, card in enumerate(rules.cards.values())}
 
     def check(event, *_):
         if event in (Event.PLAYED, DEALT):
@@ -39,7 +39,7 @@ def test_no_shared_space_no_card_lost_and_every_game_is_accounted_for(seed):
 def test_the_largest_map_and_deck_play():
     drawn = "........\n" * 499 + "SSSSSSSS"
     settings = {"track.map": drawn, "rules.players": 8, "cards.move-6": {"count": 948, "spaces": 50}}
-    run = sim.simulate(sim.load_rules("fast111", settings, warn=False), strategies.lineup("fast111"), games=50, seed=1)
+    run = sim.simulate(sim.load_rules("fast111", settings, warn=False), find_all("fast111", "greedy"), games=50, seed=1)
     assert run.facts["unfinished"] == 0
 
 

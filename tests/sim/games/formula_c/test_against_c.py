@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import sim
-import strategies
+from strategies.lookup import find_all
 from tests.support.baseline import assert_agrees_with_c, needs_gcc
 from tests.support.generated import generated_rules
 
@@ -15,7 +15,7 @@ HOUSE_RULES = """players=1 players=2 max_turns=200 laps=2 die=3 base_dv=3 poweru
 
 def test_the_reference_figures_on_the_tiny_loop():
     """From 200k games of benchmarks/baseline, for machines with no gcc."""
-    run = sim.simulate(TINY, strategies.lineup("formula-c", ["random"]), games=20_000, seed=1)
+    run = sim.simulate(TINY, find_all("formula-c", ["random"]), games=20_000, seed=1)
     assert run.facts["turns"]["mean"] == pytest.approx(345, abs=11)
     assert run.facts["decisions_per_game"] == pytest.approx(1780, abs=62)
     assert run.facts["unfinished"] / 20_000 == pytest.approx(0.004, abs=0.0015)

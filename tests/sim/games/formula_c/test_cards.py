@@ -8,6 +8,7 @@ from sim.engine.referee import DEALT
 from sim.games.formula_c.state import Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.formula_c import Scene
 
 APART = "1e . . . . . . . . .\n# # # # # # # # # #\n2e . . . . . . . . ."
@@ -140,7 +141,7 @@ def test_a_new_card_is_made_of_listed_effects_with_no_code():
 
 def openings(settings=(), lineup=None, event=DEALT):
     rules = sim.load_rules("formula-c", {"rules.max_turns": 1, **dict(settings)})
-    simulator = Simulator(Match(rules, lineup or strategies.lineup("formula-c", ["random"]), 1, fixed_seats=True))
+    simulator = Simulator(Match(rules, lineup or find_all("formula-c", ["random"]), 1, fixed_seats=True))
     for game in range(20):
         state, copies = simulator.new_state(), []
         row = simulator.watch(
@@ -151,17 +152,17 @@ def openings(settings=(), lineup=None, event=DEALT):
 
 def test_the_deal():
     for state, row in openings({"rules.extra_cards.2": 2}):
-        carts = state.view.carts[:4]
+        carts = state.seen.carts[:4]
         assert [(cart.powerups.size, cart.pose & 3, cart.crossings) for cart in carts] == [(3, 1, -1)] * 4
         assert all(cart.powerups.kinds < 1 << 7 for cart in carts)  # the first seven kinds are the POWERUPs
-        assert [hand.size for hand in state.hands[:4]] == [3, 5, 3, 3] and state.view.cards_left == 60 - 26
+        assert [hand.size for hand in state.hands[:4]] == [3, 5, 3, 3] and state.seen.cards_left == 60 - 26
         assert row["opening_upshifts_1"] == carts[0].powerups.count[0]
 
 
 def test_a_start_past_the_line_begins_on_its_first_lap():
     settings = {"track.map": "P....\n.###.\nS.>S.", "rules.players": 2, "rules.laps": 1}
     for state, row in openings(settings):
-        by_start = {row[f"start_{seat + 1}"]: state.view.carts[seat].crossings for seat in range(2)}
+        by_start = {row[f"start_{seat + 1}"]: state.seen.carts[seat].crossings for seat in range(2)}
         assert by_start == {1: -1, 2: 0}
 
 
@@ -175,6 +176,6 @@ def test_a_head_start_hops_ahead_and_counts_the_line():
 def test_a_card_can_be_fixed_into_one_players_opening_deal(card, kind):
     chance = strategies.find("formula-c", "random")
     for state, _ in openings(lineup=[replace(chance, opening_card=card, title="gifted"), chance]):
-        assert state.view.carts[0].powerups.count[kind] + state.hands[0].count[kind] == 1
-        assert (state.view.carts[0].powerups.size, state.hands[0].size, state.view.cards_left) == (3, 3, 36)
-        assert all(cart.powerups.kinds < 1 << 7 for cart in state.view.carts[:4])
+        assert state.seen.carts[0].powerups.count[kind] + state.hands[0].count[kind] == 1
+        assert (state.seen.carts[0].powerups.size, state.hands[0].size, state.seen.cards_left) == (3, 3, 36)
+        assert all(cart.powerups.kinds < 1 << 7 for cart in state.seen.carts[:4])

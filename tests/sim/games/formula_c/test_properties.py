@@ -3,12 +3,12 @@ from collections import Counter
 import pytest
 
 import sim
-import strategies
 from sim.engine.referee import CHOSE
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.state import Event
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 
 
@@ -21,9 +21,9 @@ def counted(cards):
 @pytest.mark.parametrize("seed", range(100, 125))
 def test_no_shared_square_no_card_lost_and_every_game_is_accounted_for(seed):
     rules = sim.load_rules(generated_rules("formula-c", seed), {"rules.head_start.1": seed % 3}, warn=False)
-    simulator = Simulator(Match(rules, strategies.lineup("formula-c", ["greedy", "random"][: rules.players]), seed))
+    simulator = Simulator(Match(rules, find_all("formula-c", ["greedy", "random"][: rules.players]), seed))
     state, road, cards = simulator.new_state(), map_of(rules).road, list(rules.cards.values())
-    race = state.view
+    race = state.seen
 
     def check(event, *_):
         if event != Event.TURN_ENDED:
@@ -47,13 +47,13 @@ def test_no_shared_square_no_card_lost_and_every_game_is_accounted_for(seed):
 
 def test_a_strategy_is_shown_its_own_hand_when_it_may_cancel():
     rules = sim.load_rules("formula-c", {"cards.exalted-tassel.count": 20, "rules.max_turns": 60})
-    simulator = Simulator(Match(rules, strategies.lineup("formula-c", ["random"]), 1))
+    simulator = Simulator(Match(rules, find_all("formula-c", ["random"]), 1))
     state, mover, cancels = simulator.new_state(), [0], []
 
     def check(event, *_):
-        mover[0] = state.view.me if event == Event.TURN else mover[0]
-        if event == CHOSE and state.view.me != mover[0]:
-            cancels.append(counted(state.view.hand) == counted(state.hands[state.view.me]))
+        mover[0] = state.seen.me if event == Event.TURN else mover[0]
+        if event == CHOSE and state.seen.me != mover[0]:
+            cancels.append(counted(state.seen.hand) == counted(state.hands[state.seen.me]))
 
     simulator.watch(0, state, check)
     assert cancels and all(cancels)
@@ -62,4 +62,4 @@ def test_a_strategy_is_shown_its_own_hand_when_it_may_cancel():
 def test_the_largest_board_plays():
     ring = ["." * 64] * 3 + ["..." + "#" * 58 + "..."] * 58 + ["PSSS>" + "." * 59] * 3
     rules = sim.load_rules("formula-c", {"track.map": "\n".join(ring), "rules.players": 8, "rules.laps": 1})
-    assert sim.simulate(rules, strategies.lineup("formula-c"), games=50, seed=1).facts["unfinished"] == 0
+    assert sim.simulate(rules, find_all("formula-c", "greedy"), games=50, seed=1).facts["unfinished"] == 0

@@ -1,0 +1,40 @@
+"""A position's draws and rolls, with those of house rules added to the game's own."""
+
+from sim.engine.stepping import Chance
+from sim.house_rules.hooks.cells import open_dice
+from sim.house_rules.hooks.moments import call_verb
+from sim.house_rules.hooks.state import PILE, HookedState, RuleEvent, Verb
+from sim.jit.kernels import kernel
+
+
+@kernel
+def _is_a_rules_luck(event: int) -> bool:
+    return event == RuleEvent.ROLLED or event == RuleEvent.DREW
+
+
+def with_rules_luck(own: Chance) -> Chance:
+    redeal_own, is_own_scripted, overrule_own = own
+
+    @kernel
+    def redeal(state: HookedState, viewer: int, luck: int) -> None:
+        redeal_own(state, viewer, luck)
+        open_dice(state.hooks, luck)
+
+    @kernel
+    def is_scripted(event: int) -> bool:
+        return is_own_scripted(event) or _is_a_rules_luck(event)
+
+    @kernel
+    def overrule(state: HookedState, event: int, number: int, sides: int, wanted: int) -> int:
+        """A rule's roll or draw is changed if its die has the wanted number, or the pile the wanted card."""
+        if not _is_a_rules_luck(event):
+            return overrule_own(state, event, number, sides, wanted)
+        if (
+            wanted <= sides
+            if event == RuleEvent.ROLLED
+            else call_verb(state.seen, Verb.COUNT_CARDS, PILE, wanted, 0) > 0
+        ):
+            state.hooks.notes.luck = wanted
+        return state.hooks.notes.luck
+
+    return Chance(redeal, is_scripted, overrule)
