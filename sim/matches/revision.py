@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-# In revision 1 a learned player took the first of equal options, and so favoured some seats.
+# In revision 1 a learned player took the first of equal options, and went by seat numbers, so it favoured some seats.
 TIES_BY_ORDER, TIES_BY_LOT = 1, 2
 LATEST = TIES_BY_LOT
 

@@ -1,11 +1,13 @@
 """A die picks who begins and starts are dealt by lot, so any difference between the seats is the players' doing."""
 
+import itertools
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import sim
 import strategies
 from sim.games.registry import GAME_KEYS
 from sim.jit.vectors import ONE
@@ -13,6 +15,7 @@ from sim.matches.match import Match
 from sim.matches.revision import TIES_BY_ORDER
 from sim.matches.simulator import Simulator
 from sim.studies.tools.training import trained
+from strategies.formula_c.driving.aims import _is_jostling_spell
 from strategies.learned import learned
 from tests.support.house_rules import source, written
 
@@ -63,6 +66,21 @@ def test_the_champion_of_three_favours_no_seat(game):
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_these_games_are_enough_to_catch_a_player_that_takes_the_first_of_equal_options(game):
     assert largest_favour(by_lot(game), "champion", revision=TIES_BY_ORDER) > 2 * CHANCE
+
+
+def test_a_stuck_champion_steers_at_random_in_the_same_spells_whatever_its_seat():
+    """Spells that went by the seat cost seat 3 of three 0.4 points, too little for a quick test of whole games."""
+
+    def spells(seat, revision=None):
+        match = Match(sim.load_rules("formula-c"), strategies.lineup("formula-c", ["champion"]), 1, revision=revision)
+        state = Simulator(match).new_state()
+        state.race.me, cart, found = seat, state.race.carts[seat], []
+        for cart.best_steps, cart.moves_stuck in itertools.product(range(100, 110), range(9, 69, 3)):
+            found.append(_is_jostling_spell(state.race, cart))
+        return found
+
+    assert spells(0) == spells(1) == spells(2) == spells(3) and 75 < sum(spells(0)) < 125  # half of 200
+    assert spells(0, TIES_BY_ORDER) != spells(1, TIES_BY_ORDER)
 
 
 def just_trained(rules):

@@ -4,12 +4,14 @@ All values are expected turns still needed after this one, so lower is better.
 """
 
 from sim.engine.referee import NOBODY
+from sim.engine.steward.cells import referee_of
 from sim.engine.streams import scramble
 from sim.games.formula_c.planner.guide import BARRED, LAYERS, STAGE_OF_PITS, TOP_STAGE, advice_row, with_laps
 from sim.games.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, Aim, Cart, Level, Race
 from sim.jit.bits import either, prefetch
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import address_of, clear
+from sim.jit.records import address_of, clear, record_at
+from sim.learning.mind import Mind
 from strategies.formula_c.driving.pace import lap_turns_with, lap_turns_without_pits
 
 _LEAST_STOP = 1.5  # turns that even a well-placed pit stop costs
@@ -89,13 +91,27 @@ def _fetch_advice(race: Race, aim: Aim, pose: int) -> None:
 
 
 @subroutine
+def _is_jostling_spell(race: Race, cart: Cart) -> bool:
+    """Half of them are, in a pattern that must differ between two carts that meet.
+
+    A learned player often stands still to attack, and a pattern for each seat would favour some. Its pattern goes by
+    how far it had come.
+    """
+    referee, spell = referee_of(race), cart.moves_stuck // 3
+    mind = referee.by_lineup[referee.player_in[race.me]].mind
+    if mind != 0 and record_at(Mind, mind).draws_lots:
+        return scramble(scramble(cart.best_steps) + spell) & 1 == 0
+    return scramble(spell * 8 + race.me) & 1 == 0
+
+
+@subroutine
 def _aim_move(race: Race) -> None:
     aim, cart = take_aim(race), race.carts[race.me]
     aim_roll(race, aim, race.squares, cart.mods.steer_twice > 0)
     _fetch_advice(race, aim, cart.pose)
     # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
     stuck = cart.moves_stuck - _PATIENCE - (aim.lap_turns if aim.stage >= BARRED else 0)
-    aim.jostling = stuck > 0 and scramble(cart.moves_stuck // 3 * 8 + race.me) & 1 == 0
+    aim.jostling = stuck > 0 and _is_jostling_spell(race, cart)
     in_traffic = aim.stage >= BARRED or _is_traffic_ahead(race, cart, (race.dvs_left + 1) * (race.squares + 1))
     aim.in_traffic, aim.known = in_traffic and not aim.jostling, True
     aim.is_charted = (race.dvs_left < aim.depth) & (race.squares <= race.guide.most_squares) & (not aim.jostling)
