@@ -13,7 +13,7 @@ from reports.charts.style import png
 from reports.files.page import render
 from reports.files.replay_forms import replay_page
 from reports.replaying import Replay
-from reports.stories.assumptions import subtitle
+from reports.stories.assumptions import rests_on, subtitle
 from reports.stories.telling import story_of
 from sim.common.words import counted, listed
 from sim.engine.narrator import in_a_line
@@ -45,7 +45,7 @@ def _(result: Result) -> str:
     story = story_of(result)
     tables = [each.table for each in story.sections if each.in_terminal and each.table is not None][:_MOST_TABLES]
     picture = next((each for section in story.sections for each in section.charts), None)
-    return _card(f"{story.title}: {subtitle(result)}", story.verdict, tables, picture, provenance(result.setup.rules))
+    return _card(f"{story.title}: {subtitle(result)}", story.verdict, tables, picture, rests_on(result))
 
 
 @html_of.register

@@ -13,7 +13,7 @@ from sim.games.registry import game_named, module_of
 from sim.learning.weights import PLAYERS_FOLDER, read_weights
 from sim.matches.naming import Habit, Recipe, StrategySource
 from sim.matches.plugin_files import plugin_file
-from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy, is_built_in, key_in_combination
+from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import built_in
 from strategies.define import define, define_in_python
@@ -83,7 +83,10 @@ def _load_saved(game: str, path: Path) -> Strategy:
             return _load_learned(
                 game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
             ).named(data.get("name") or path.stem)
-        found = _find_code(game, data["strategy"].replace("\\", "/"), path.parent).using(**data.get("parameters", {}))
+        source = data["strategy"].replace("\\", "/")
+        if "fingerprint" in data and not is_built_in(source):  # The file gives only the end of the path.
+            source = str(plugin_file(Entrant(path.stem, source, {}, data["fingerprint"]), path.parent).resolve())
+        found = _find_code(game, source, path.parent).using(**data.get("parameters", {}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return found.named(data.get("name") or path.stem)

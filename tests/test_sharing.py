@@ -120,3 +120,14 @@ def test_a_result_has_a_format_and_a_later_one_is_refused():
     assert results.read_text().startswith('{"format": 1,')
     results.write_text(results.read_text().replace('"format": 1', '"format": 2'))
     assert "from a newer insidelane" in run("report run", code=2).stderr
+
+
+def test_a_tuned_plug_in_from_elsewhere_names_no_folder_and_still_plays(files):
+    run(["tune", "fast111", "-s", str(files / "my.py"), "--generations", "1", "-n", "40", "--out", "run"])
+    assert leaks_in("run") == []
+    assert run_json("simulate fast111 -s run/tuned.toml -n 40 --no-report")["strategies"][0]["name"] == "tuned"
+
+
+def test_a_variants_deck_is_not_called_the_built_in_one():
+    printed = run_json("compare fast111 --change cards.flat.count=9 -s greedy -n 40 --no-report")
+    assert printed["rests_on"].startswith("Before the change, the board and the deck are the built-in")

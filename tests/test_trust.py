@@ -222,3 +222,11 @@ def test_at_a_terminal_it_is_shown_and_asked_about(answer, code):
     child.expect(pexpect.EOF)
     child.close()
     assert (child.exitstatus, has_run()) == (code, answer == "y")
+
+
+def test_a_report_suggests_no_command_that_names_a_strangers_file(as_another_user):
+    Path("my.py").write_text(STRATEGY)
+    line = "simulate fast111 --set rules.head_start.1=9 -s my.py -s greedy -n 4k --seed 1 --out run --no-report"
+    assert "-s my.py -s greedy" in run(line).stdout
+    as_another_user()
+    assert "my.py" not in run("report run").stdout

@@ -12,7 +12,7 @@ from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
 from reports.output import verdict, write_story
 from reports.replaying import replay
-from reports.stories.assumptions import own_changes, subtitle
+from reports.stories.assumptions import own_changes, rests_on, subtitle
 from reports.stories.glossary import terms_in
 from reports.stories.story import Story
 from reports.stories.telling import story_of
@@ -21,7 +21,6 @@ from sim.common.errors import InputError
 from sim.common.files import require_new_file
 from sim.common.limits import PACE
 from sim.common.words import counted
-from sim.rules.differences import provenance
 from sim.runs.commands import keep_rules
 from sim.runs.events import events
 from sim.runs.result import INNER, Result
@@ -44,13 +43,13 @@ def print_result(result: Result, story: Story) -> None:
     terms = terms_in(story.verdict, {}, result.facts.get("pace", PACE))
     if explained := [f"{upper_first(term)}: {terms[term]}." for term in terms if term not in _PLAIN_ENOUGH]:
         say(out, "\n" + " ".join(explained), "dim")
-    say(out, " ".join([*own_changes(result), provenance(result.setup.rules)]), "dim")
+    say(out, " ".join([*own_changes(result), rests_on(result)]), "dim")
 
 
 def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
     for name in (name for name in INNER if name in data):
         data[name] = [_with_verdicts(*pair) for pair in zip(getattr(result, name), data[name], strict=True)]
-    return data | {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
+    return data | {"verdict": verdict(result), "rests_on": rests_on(result)}
 
 
 def present(result: Result, as_json: bool, report: bool) -> None:

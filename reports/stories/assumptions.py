@@ -141,9 +141,18 @@ def settings_of_strategies(result: Result) -> dict[str, str]:
     return settings
 
 
+def rests_on(result: Result) -> str:
+    """Whose board and deck it is. A variant may have others."""
+    changes = [line for variant in result.facts.get("variants", ()) for line in variant["changes"]]
+    sentence = provenance(result.setup.rules)
+    if any(line.startswith(("cards", "track")) for line in changes):
+        return f"Before the change, {lower_first(sentence)}"
+    return sentence
+
+
 def assumptions(result: Result) -> list[str]:
     return [
-        provenance(result.setup.rules),
+        rests_on(result),
         _rules_assumed(result),
         *(f"{rule['name']}: {rule['about'] or 'No description.'}" for rule in result.facts.get("house_rules", ())),
         *(f"{label}: {entrant.about or 'No description.'}" for label, entrant in _entrants(result).items()),

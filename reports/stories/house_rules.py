@@ -28,7 +28,11 @@ def _how_often(rule: dict[str, Any]) -> str:
 
 def house_rule_sentences(result: Result) -> list[str]:
     rules = result.facts.get("house_rules", [])
-    sentences, used = [*map(_how_often, rules)], [rule for rule in rules if rule["share_of_games"]]
+    # How often a rule acts is counted in whole games, which says nothing of one position.
+    sentences, used = (
+        [] if result.kind == "advise" else [*map(_how_often, rules)],
+        [rule for rule in rules if rule["share_of_games"]],
+    )
     names_shipped = shipped(result.setup.rules.game)
     own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]
     sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in own]

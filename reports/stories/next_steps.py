@@ -72,7 +72,10 @@ def _after_checkup(result: Result, source: Word) -> list[Step]:
     if not result.tables["problems"].empty or "learning" in result.tables:
         return []
     styles = style_words(result.setup.rules.game, [Entrant(**each) for each in result.facts["entrants"]], result.folder)
-    return [("Let a player that teaches itself look for a hole", suggestion("checkup", source, *styles, "--learn"))]
+    files = [result.folder and result.folder / f"variant-{n + 1}.toml" for n in range(len(result.facts["variants"]))]
+    variants = [str(file) if file and file.exists() else None for file in files]
+    command = suggestion("checkup", source, *variants, *styles, "--learn")
+    return [("Let a player that teaches itself look for a hole", command)]
 
 
 def _after_cards(result: Result, source: Word) -> list[Step]:

@@ -1,7 +1,6 @@
 """Files that appear whole or not at all, and are never overwritten by surprise."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,11 +50,3 @@ def require_new_file(path: str | Path | None, *suffixes: str) -> None:
         raise InputError(f"The name {path} must end in {' or '.join(suffixes)}.")
     if Path(path).exists():
         raise InputError(f"{path} already exists and is never overwritten. Choose another name.")
-
-
-def path_from(folder: Path, path: Path) -> str:
-    """As every system reads it, and without the name of the user's home. No relative path leads to another drive."""
-    folder, path, home = folder.resolve(), path.resolve(), Path(os.path.expanduser("~")).resolve()
-    if path.is_relative_to(home) and not folder.is_relative_to(home):
-        return f"~/{path.relative_to(home).as_posix()}"
-    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()

@@ -30,6 +30,15 @@ def shared_path(path: str | Path) -> str:
     return short
 
 
+def path_between(folder: Path, path: Path) -> str | None:
+    """From a folder to a file, unless that would name a folder from outside both it and the present one."""
+    folder, path = folder.resolve(), path.resolve()
+    is_beside = folder.is_relative_to(path.parent) or path.is_relative_to(folder)
+    if is_beside or not any(short_path(each).startswith(f"{ELSEWHERE}/") for each in (folder, path)):
+        return Path(os.path.relpath(path, folder)).as_posix()
+    return None
+
+
 def shared_word(word: str) -> str:
     """A word of a command, such as /home/me/a.py:rate=1 or deck=/home/me/cards.csv."""
     return _OUTSIDE_PATH.sub(lambda found: found[1] + shared_path(found[2]), word)

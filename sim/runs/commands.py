@@ -1,16 +1,18 @@
 """The words by which a suggested command names a run's rules and players."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
+from sim.common.sharing import short_path
 from sim.common.words import command_line
 from sim.engine.schema import Rules
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.naming import catalogue, found
-from sim.matches.plugin_files import plugin_file
-from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in
+from sim.matches.plugin_files import file_as_run
+from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy
 from sim.rules.loading import built_in_rules, read_rules
 from sim.rules.writing import extends_text, toml_value
 from sim.runs.result import Result
@@ -56,14 +58,14 @@ def _learned_word(entrant: Entrant, folder: Path | None) -> Word:
 def strategy_word(game: str, entrant: Entrant, folder: Path | None) -> Word:
     if entrant.weights:
         return _learned_word(entrant, folder)
-    if not entrant.source:
-        return None
-    try:
-        if is_built_in(entrant.source):
+    if re.fullmatch(r"[a-z+-]+", entrant.source):  # Nothing else from a stored run is looked up, as it might be run.
+        try:
             name, usual = entrant.source, found(game, entrant.source)[0].values
-        else:  # Its defaults cannot be known without running it.
-            name, usual = str(plugin_file(entrant, folder)), {}
-    except InputError:
+        except InputError:  # from a later version
+            return None
+    elif file := file_as_run(entrant):  # To name a file is to agree to it, so never one that came with the run.
+        name, usual = short if (short := short_path(file))[0] != "." else str(file), {}
+    else:
         return None
     values = ",".join(f"{key}={setting(value)}" for key, value in entrant.values.items() if usual.get(key) != value)
     return f"{name}:{values}" if values else name

@@ -11,11 +11,12 @@ from cmaes import CMA
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
-from sim.common.files import path_from
+from sim.common.sharing import path_between
 from sim.common.words import percent
 from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.naming import StrategySource, found
+from sim.matches.plugin_files import remember_file
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
@@ -85,8 +86,14 @@ def search(
 
 def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
     """A file for `-s`, to be kept in `folder`."""
-    source = strategy.source if is_built_in(strategy.source) else path_from(folder, Path(strategy.source))
-    head = {"format": SAVED_FORMAT, "game": strategy.game, "strategy": source}
+    head = {"format": SAVED_FORMAT, "game": strategy.game, "strategy": strategy.source}
+    if not is_built_in(strategy.source):
+        entrant = strategy.entrant()
+        remember_file(entrant, strategy.source)
+        if path := path_between(folder, Path(strategy.source)):
+            head["strategy"] = path
+        else:
+            head |= {"strategy": entrant.source, "fingerprint": entrant.code}
     lines = [comment(note), *(f"{key} = {toml_value(value)}" for key, value in head.items()), "", "[parameters]"]
     return "\n".join([*lines, *(f"{toml_key(name)} = {value!r}" for name, value in strategy.values.items()), ""])
 
