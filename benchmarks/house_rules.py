@@ -24,7 +24,7 @@ def _rate(rules: sim.Rules, strategy: str) -> Callable[[], float]:
 
 
 def _ratios(game: str, strategy: str) -> dict[str, Ratio]:
-    settings = ["rules.max_turns=150"] * (strategy == "random")
+    settings = ["rules.max_turns=150"] if strategy == "random" else []
     plain = _rate(sim.load_rules(game, settings), strategy)
     ruled = {
         name: _rate(sim.load_rules(_EXAMPLES / game / f"{name}.toml", settings), strategy) for name in shipped(game)

@@ -94,7 +94,7 @@ def studies() -> Rows:
             for name, rest in lines.items():
                 line = f"{name} {game} {rest} --seed 1"
                 for side in (ROOT, folder):  # compiles
-                    _seconds_of(f"{line} -n 40 --no-report" + " --generations 1" * (name == "tune"), side)()
+                    _seconds_of(f"{line} -n 40 --no-report" + (" --generations 1" if name == "tune" else ""), side)()
                 ratio = side_by_side(_seconds_of(line, ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1)
                 yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
 

@@ -61,7 +61,7 @@ def _(rules: Rules) -> str:
 @html_of.register
 def _(strategy: Strategy) -> str:
     rows = [(name, f"{strategy.values[name]:g}", each.about) for name, each in strategy.parameters.items()]
-    tables = [pd.DataFrame(rows, columns=["Parameter", "Value", ""])] * bool(rows)
+    tables = [pd.DataFrame(rows, columns=["Parameter", "Value", ""])] if rows else []
     return _card(f"{strategy.label}, a strategy for {strategy.game}", [strategy.about], tables)
 
 
@@ -70,7 +70,7 @@ def _(position: Position) -> str:
     rules = position.rules
     scene = scene_of(Stepper(rules), situation_of(position))
     title = f"{rules.name}, turn {position.turn}"
-    lines = [f"This turn so far: {in_a_line(scene.so_far)}."] * bool(scene.so_far)
+    lines = [f"This turn so far: {in_a_line(scene.so_far)}."] if scene.so_far else []
     lines += [f"Seat {scene.seat + 1} holds {listed(hand)}."] if (hand := scene.view.get("hand")) else []
     options = pd.DataFrame({"Index": range(len(scene.deeds)), f"Seat {scene.seat + 1}": scene.deeds})
     board = chart(
@@ -84,7 +84,9 @@ def _(position: Position) -> str:
         first=0,
     )
     note = "Words and pictures count seats from 1, and Python from 0."
-    return _card(title + ": the game is over" * position.is_over, lines, [options] * bool(scene.deeds), board, note)
+    return _card(
+        title + (": the game is over" if position.is_over else ""), lines, [options] if scene.deeds else [], board, note
+    )
 
 
 @html_of.register

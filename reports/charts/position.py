@@ -52,7 +52,7 @@ def _draw_marks(
             (x, y), (dx, dy) = board.spots[cell], _BESIDE[facing or "up"] if cell in taken else (0, 0)
             by_spot[x + 0.58 * dx, y + 0.58 * dy].append(place)
     for spot, places in by_spot.items():
-        label = ",".join(map(str, places[:3])) + "…" * (len(places) > 3)
+        label = ",".join(map(str, places[:3])) + ("…" if len(places) > 3 else "")
         box = {"boxstyle": "square,pad=0.1", "facecolor": YELLOW if best in places else "white", "linewidth": 0.8}
         axes.text(
             *spot,

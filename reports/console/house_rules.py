@@ -33,7 +33,8 @@ def say_house_rules(out: Any, rules: list[dict[str, Any]]) -> None:
         for key, parameter in rule["parameters"].items():
             say(
                 out,
-                f"      {key} = {setting(parameter['value'])}" + f": {parameter['about']}" * bool(parameter["about"]),
+                f"      {key} = {setting(parameter['value'])}"
+                + (f": {parameter['about']}" if parameter["about"] else ""),
                 "dim",
             )
 

@@ -42,7 +42,7 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
     font, digits = ImageFont.truetype(font_file, 14), ImageFont.truetype(font_file, max(int(cell * 0.55), 6))
     left, blank = ((_WIDTH - picture.width) // 2, Image.new("RGB", (_WIDTH, picture.height + _HEAD + _FOOT), "white"))
     blank.paste(picture, (left, _HEAD))
-    title = replay.title + " (reconstructed board)" * is_reconstructed_board(replay.setup.rules)
+    title = replay.title + (" (reconstructed board)" if is_reconstructed_board(replay.setup.rules) else "")
     ImageDraw.Draw(blank).text((12, 10), textwrap.shorten(printable(title), 110), MUTED, font)
     pixel: Callable[[Point], Point] = lambda spot: (left + spot[0] * cell, _HEAD + spot[1] * cell)  # noqa: E731
     for step in steps:
@@ -62,7 +62,7 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
                 )
             pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
             pen.text((x, y), str(seat + 1), ink_on(SEATS[seat]), digits, "mm")
-        words = f"Turn {step.turn}. " * bool(step.turn and step.seat) + printable(step.text)
+        words = (f"Turn {step.turn}. " if step.turn and step.seat else "") + printable(step.text)
         pen.text((12, frame.height - _FOOT + 6), "\n".join(textwrap.wrap(words, 108, max_lines=3)), INK, font)
         yield frame
 

@@ -40,7 +40,7 @@ def _inner_tables(result: Result) -> Iterator[pd.DataFrame]:
     """Those of the other styles and numbers of players, under names such as "expert/seats"."""
     for part in result.by_players or [result]:
         for each in (part.styles or [part])[part is result :]:
-            path = filter(None, [f"{part.setup.players} players" * (part is not result), each.facts.get("name")])
+            path = filter(None, [f"{part.setup.players} players" if part is not result else "", each.facts.get("name")])
             prefix = "/".join(path)
             yield from (_uniform(f"{prefix}/{name}", table) for name, table in each.tables.items() if len(table))
 

@@ -44,6 +44,6 @@ def cards_in_words(rules: Rules) -> dict[str, str]:
     in_words = _drawing_of(rules.game)[1]
     targets = {"any": "", "leader": "the leader", "last": "whoever is last", "next-ahead": "the next one ahead"}
     return {
-        name: in_words(card, rules.house) + f". Only on {targets[card.target]}" * (card.target != "any")
+        name: in_words(card, rules.house) + (f". Only on {targets[card.target]}" if card.target != "any" else "")
         for name, card in rules.cards.items()
     }

@@ -35,7 +35,7 @@ def house_text(rules: Rules, house: Mapping[str, Any]) -> str:
     lines = [f"Round {house['round']}" if house["round"] else "The set-up"]
     lines += [f"{symbol} is {name}" for symbol, name in rules.brought("symbols").items()]
     lines += [f"Seat {seat + 1} is out of the race" for seat in house["out"]]
-    lines += [f"On the table: {cards_text(house['table'])}"] * bool(house["table"])
+    lines += [f"On the table: {cards_text(house['table'])}"] if house["table"] else []
     lines += [
         f"Seat {seat} has in play: {cards_text(cards)}"
         for seat, cards in enumerate(house.get("in_play", ()), 1)
@@ -48,6 +48,6 @@ def house_text(rules: Rules, house: Mapping[str, Any]) -> str:
         lines.append(
             f"{name}: {table}"
             if table and not any(by_seat)
-            else f"{name}, by seat: {', '.join(map(str, by_seat))}" + f"; for the table: {table}" * bool(table)
+            else f"{name}, by seat: {', '.join(map(str, by_seat))}" + (f"; for the table: {table}" if table else "")
         )
     return ". ".join(lines) + "."

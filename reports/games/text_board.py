@@ -35,7 +35,12 @@ def text_board(
     for tile in board.tiles:
         symbol = "##" if tile.colour == WALL_GREY else tile.text if tile.text and not tile.text.isdigit() else "."
         for behind in range(int(tile.width)):
-            put(tile.x + tile.width - 1 - behind, tile.y + 0.5, "--" if behind else symbol, "dim" * (symbol == "##"))
+            put(
+                tile.x + tile.width - 1 - behind,
+                tile.y + 0.5,
+                "--" if behind else symbol,
+                "dim" if symbol == "##" else "",
+            )
     ends = {tile.cell: (tile.x + tile.width - 1, tile.y + 0.5) for tile in board.tiles}
     for number, cell in reversed(list(enumerate(marks, 1))):
         if cell is not None and number < 100:

@@ -45,8 +45,8 @@ def sentence(rows: pd.DataFrame, wording: Wording) -> str:
     quiet = [row for row in rows.itertuples() if not row.shows]
     differing = [row.style for row in quiet if any(falls_short_of(shown, row) for shown in rows.itertuples())]
     unclear = [row.style for row in quiet if row.style not in differing]
-    text += f", but not clearly for {with_figures(differing, 'or')}" * bool(differing) + "."
-    text += f" For {with_figures(unclear)} these games cannot tell." * bool(unclear)
+    text += (f", but not clearly for {with_figures(differing, 'or')}" if differing else "") + "."
+    text += f" For {with_figures(unclear)} these games cannot tell." if unclear else ""
     return f"{wording.question} depends on how people play. {text}" if holds_for == DEPENDS else text
 
 

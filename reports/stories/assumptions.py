@@ -23,10 +23,10 @@ def games_text(result: Result) -> str:
     if result.kind in ("compare", "cards", "balance"):  # The styles share the games for skill, so no sum would be true.
         sizes, each = [part.facts["games_each"] for part in parts], " under each set of rules"
     else:
-        sizes, each = [part.facts["games"] for part in parts], " to measure it" * (result.kind == "train")
+        sizes, each = [part.facts["games"] for part in parts], " to measure it" if result.kind == "train" else ""
     games = counted(sizes[0], "game") + (f" of {facts['planned_games']:,} planned" if "planned_games" in facts else "")
     if len(set(sizes)) == 1:
-        return games + " for each style" * (len(parts) > 1) + each
+        return games + (" for each style" if len(parts) > 1 else "") + each
     others = (
         f"{sizes[1]:,} for each other style" if len(set(sizes[1:])) == 1 else f"{sum(sizes[1:]):,} for the other styles"
     )
@@ -48,15 +48,17 @@ def rules_named(rules: Rules) -> str:
     """Its name, which alone would not show a change made with --set."""
     original = built_in_rules(rules.game)
     changes = differences(original, rules) * (rules.name == original.name)
-    changed = f" with {'; '.join(changes)}" if 0 < len(changes) < 3 else f" with {len(changes)} changes" * bool(changes)
-    return rules.name + changed + " (reconstructed)" * ("reconstruction" in provenance(rules))
+    changed = (
+        f" with {'; '.join(changes)}" if 0 < len(changes) < 3 else (f" with {len(changes)} changes" if changes else "")
+    )
+    return rules.name + changed + (" (reconstructed)" if "reconstruction" in provenance(rules) else "")
 
 
 def signature(result: Result, games: str = "", who: str = "") -> str:
     """For a chart, which may travel alone."""
     names = result.facts.get("style_names") or [each.facts["name"] for each in result.styles]
     if len(names) > 1 or "style_names" in result.facts:
-        beside = f"{listed(result.setup.names[:-1])} and " * (len(result.setup.names) > 1)
+        beside = f"{listed(result.setup.names[:-1])} and " if len(result.setup.names) > 1 else ""
         who = who or f"{beside}the style{'s' * (len(names) > 1)} {listed(names)}"
     played = f"Played by {who or listed(result.setup.names)}: {games or games_text(result)}"
     return f"{played}. {rules_named(result.setup.rules)}{_players_text(result)}."
@@ -98,7 +100,7 @@ def _rules_assumed(result: Result) -> str:
         changes = [line for line in changes if line.partition(":")[0] not in varied]
     if result.kind in ("compare", "cards", "balance", "checkup"):
         return "The baseline is the built-in rules" + (f", changed in: {'; '.join(changes)}." if changes else ".")
-    beside = " beside what is varied" * any(not key.startswith("strategy.") for key in varied)
+    beside = " beside what is varied" if any(not key.startswith("strategy.") for key in varied) else ""
     return (
         f"Changed from the built-in rules{beside}: {'; '.join(changes)}."
         if changes
@@ -109,7 +111,7 @@ def _rules_assumed(result: Result) -> str:
 def own_changes(result: Result) -> list[str]:
     """A sentence, if --set has changed rules that still go by the game's name."""
     rules, original = result.setup.rules, built_in_rules(result.setup.rules.game)
-    return [_rules_assumed(result)] * bool(rules.name == original.name and differences(original, rules))
+    return [_rules_assumed(result)] if rules.name == original.name and differences(original, rules) else []
 
 
 def _entrants(result: Result) -> dict[str, Entrant]:
@@ -137,7 +139,7 @@ def settings_of_strategies(result: Result) -> dict[str, str]:
             for key, value in entrant.values.items()
         ]
         if values:
-            settings[label] = "as given, " * (index == 0 and result.kind == "tune") + ", ".join(values)
+            settings[label] = ("as given, " if index == 0 and result.kind == "tune" else "") + ", ".join(values)
     return settings
 
 

@@ -36,7 +36,9 @@ def _target_sentence(result: Result, row: Any, target: dict[str, float]) -> str:
         with_range(row.variant, row.variant_low, row.variant_high, row.unit),
         _figure(row.baseline, row.unit),
     )
-    head = f"On fresh seeds, {among(result)}, {noun_of(row.name, row.label)}" + ", in turns," * (row.name in LENGTHS)
+    head = f"On fresh seeds, {among(result)}, {noun_of(row.name, row.label)}" + (
+        ", in turns," if row.name in LENGTHS else ""
+    )
     if row.outcome == NOT_COMPARABLE:
         return f"{head} is {found}, with another number of players and so another equal share."
     if value - tolerance <= row.variant_low and row.variant_high <= value + tolerance:
@@ -71,13 +73,13 @@ def _headline(result: Result) -> list[str]:
         settings_text(result.facts["winner"]) or "no change",
         [each.setup.labels[-1] for each in result.styles or [result] if each.facts.get("further_off")],
     )
-    led_by = f" for {result.setup.labels[-1]} players, who led the search" * (len(result.styles) > 1)
+    led_by = f" for {result.setup.labels[-1]} players, who led the search" if len(result.styles) > 1 else ""
     if not harmed and result.facts.get("recommended") is False:
         return [
             f"These games give no reason to change your rules. The nearest found{led_by}, {found}, show no clear gain."
         ]
     if not harmed:
-        safe = " They leave no style clearly worse off." * (len(result.styles) > 1)
+        safe = " They leave no style clearly worse off." if len(result.styles) > 1 else ""
         return [f"The nearest rules found{led_by}: {found}.{safe}"]
     if len(harmed) == max(len(result.styles), 1):
         return [
@@ -91,8 +93,8 @@ def _headline(result: Result) -> list[str]:
 
 
 def saved_sentences(result: Result) -> list[str]:
-    anyway = " all the same" * (result.facts.get("recommended") is False)
-    return [f"They are saved{anyway} as {result.facts['saved']}."] * bool(result.facts["saved"])
+    anyway = " all the same" if result.facts.get("recommended") is False else ""
+    return [f"They are saved{anyway} as {result.facts['saved']}."] if result.facts["saved"] else []
 
 
 def _finalists_section(result: Result) -> Section:

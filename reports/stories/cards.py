@@ -43,11 +43,15 @@ def _what_matters(removed: pd.DataFrame) -> list[Chart]:
     for name, rows in list(changed.groupby("name", sort=False))[:_MOST_MEASURES]:
         rows = rows.loc[rows["difference"].abs().nlargest(_MOST_CARDS).index].sort_values("difference")
         unit, heading = rows["unit"].iloc[0], upper_first(noun_of(str(name)))
-        axis = "Change" + {"turns": " in turns", "drama": " in steps"}.get(str(name), " in points" * (unit != "number"))
+        axis = "Change" + {"turns": " in turns", "drama": " in steps"}.get(
+            str(name), " in points" if unit != "number" else ""
+        )
         panels.append(change_panel(heading, axis, [f"without {card}" for card in rows["card"]], rows, unit))
     guide = f"Only clear changes are drawn, and the {_MOST_CARDS} largest of each kind."
     title = "The cards that matter most"
-    return [chart("removed", title, "changes.effects", panels=panels, key=CHANGED_KEY[:1], guide=guide)] * bool(panels)
+    return (
+        [chart("removed", title, "changes.effects", panels=panels, key=CHANGED_KEY[:1], guide=guide)] if panels else []
+    )
 
 
 def _removed_section(result: Result) -> Section:
@@ -98,9 +102,12 @@ def _steady_sentences(result: Result) -> list[str]:
     open_ = [card for card, outcomes in by_card.items() if UNRESOLVED in outcomes and CHANGED not in outcomes]
     rows = rows[rows["card"].isin(open_) & (rows["outcome"] == UNRESOLVED)]
     return [
-        *[f"Taking out {listed(harmless, 'or')} changes nothing that matters {among(result)}."] * bool(harmless),
-        *[f"What taking out {listed(open_, 'or')} does {among(result)} is unresolved, for want of games."]
-        * bool(open_),
+        *([f"Taking out {listed(harmless, 'or')} changes nothing that matters {among(result)}."] if harmless else []),
+        *(
+            [f"What taking out {listed(open_, 'or')} does {among(result)} is unresolved, for want of games."]
+            if open_
+            else []
+        ),
         *more_games(games_for(rows.groupby("card").head(1), result.facts["games_each"]), "that"),
     ]
 
@@ -173,7 +180,7 @@ def _by_style_section(result: Result, name: str, title: str, scale: int) -> list
     guide = f"Up to {_MOST_CARDS} cards that matter most. A hollow dot is no clear change."
     picture = chart(f"styles-{name}", title, "changes.effects_by_style", panels=panels, guide=guide)
     return [
-        Section(f"{title} (* a clear change)", "", table, [picture] * bool(panels), headed=True, leads=bool(panels))
+        Section(f"{title} (* a clear change)", "", table, [picture] if panels else [], headed=True, leads=bool(panels))
     ]
 
 

@@ -24,7 +24,9 @@ _MAPS = {
 
 def _sample(results: Sequence[Result]) -> str:
     fewest, most = (pick(each.facts["surveyed_games"] for each in results) for pick in (min, max))
-    return f"the first {f'{fewest:,} to ' * (fewest < most)}{counted(most, 'game')}" + " of each" * (len(results) > 1)
+    return f"the first {f'{fewest:,} to ' * (fewest < most)}{counted(most, 'game')}" + (
+        " of each" if len(results) > 1 else ""
+    )
 
 
 def _name(result: Result) -> str:

@@ -50,7 +50,7 @@ def shift_text(result: Result, row: Any, joint: str = "from {} to {}") -> str:
 
 
 def change_detail(result: Result, row: Any) -> str:
-    return "a gap going " * row.name.endswith(("_advantage", "_edge")) + shift_text(result, row)
+    return ("a gap going " if row.name.endswith(("_advantage", "_edge")) else "") + shift_text(result, row)
 
 
 def change_phrase(result: Result, row: Any) -> str:
@@ -86,7 +86,7 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
     who, largest = max(felt, key=lambda each: _size(each[1]))
     noticing = list(dict.fromkeys(who for who, row in felt if _size(row) >= _NOTICED))
     feel = f"{listed(noticing)} players would probably notice" if noticing else "it would be hard to notice"
-    among_them = f", for {who}" * (len(by_players) > 1)
+    among_them = f", for {who}" if len(by_players) > 1 else ""
     return [f"At the table, {feel}. The largest clear change{among_them}: {_at_most(largest)}."]
 
 
@@ -111,20 +111,23 @@ def steady_sentences(result: Result, rows: pd.DataFrame) -> list[str]:
         some_of([*map(noun_of, each["name"], each["label"])], _MOST_NAMED) for each in (small, open_)
     )
     return [
-        *[f"Any change {among(result)} is too small to matter (within {margin_text(result)}) in {small_ones}."]
-        * bool(small_ones),
-        *[f"Unresolved {among(result)}, for want of games: {open_ones}."] * bool(open_ones),
+        *(
+            [f"Any change {among(result)} is too small to matter (within {margin_text(result)}) in {small_ones}."]
+            if small_ones
+            else []
+        ),
+        *([f"Unresolved {among(result)}, for want of games: {open_ones}."] if open_ones else []),
         *more_games(games_for(open_[:1], result.facts["games_each"]), "the first" if len(open_) > 1 else "it"),
     ]
 
 
 def moved_sentences(result: Result, name: str, rows: pd.DataFrame) -> list[str]:
     phrases = [change_phrase(result, row) for row in rows[rows["outcome"] == CHANGED].itertuples()]
-    also = some_of(phrases[2:], 2, "other measure") + " change" * (len(phrases) > 5)
+    also = some_of(phrases[2:], 2, "other measure") + (" change" if len(phrases) > 5 else "")
     return [
-        *[f"With {name}, {among(result)}, {listed(phrases[:2])}."] * bool(phrases),
+        *([f"With {name}, {among(result)}, {listed(phrases[:2])}."] if phrases else []),
         *at_the_table({listed(result.setup.names): rows}),
-        *[f"Also {among(result)}, {also}."] * bool(also),
+        *([f"Also {among(result)}, {also}."] if also else []),
     ]
 
 
@@ -146,10 +149,12 @@ def change_sentences(result: Result, name: str, rows: pd.DataFrame) -> list[str]
 def lineups_text(result: Result) -> str:
     """The rows of a table of changes do not all come from the same players."""
     names, (expert, greedy) = result.setup.names, result.facts.get("skill_from") or ("expert", "greedy")
-    sources = [f"skill is from one {expert} among {greedy} players"] * (result.setup.players > 1)
-    sources += [f"seat and start advantage are from {result.setup.labels[-1]} in every seat"] * (len(names) > 1)
-    lineups = f"The rows come from different line-ups: {'; '.join(sources)}; the rest are {among(result)}. " * bool(
-        sources
+    sources = [f"skill is from one {expert} among {greedy} players"] if result.setup.players > 1 else []
+    sources += [f"seat and start advantage are from {result.setup.labels[-1]} in every seat"] if len(names) > 1 else []
+    lineups = (
+        f"The rows come from different line-ups: {'; '.join(sources)}; the rest are {among(result)}. "
+        if sources
+        else ""
     )
     return (
         f"{lineups}A change is too small to matter if its whole range is within {margin_text(result)}. "
@@ -209,4 +214,4 @@ def before_and_after_section(results: Sequence[Result], subject: str, name: str,
     first, after = results[0], results[0].drawing.get("runs_after", {}).get(subject)
     games = watch(first, "before", "a typical game before", run=first.drawing["run_before"]) if after else []
     games += watch(first, file, "one after", run=after) if after and len(rows) > 1 else []
-    return Section("What changes most?", charts=[picture] * bool(panels), leads=True, watch=games * (len(rows) > 1))
+    return Section("What changes most?", charts=[picture] if panels else [], leads=True, watch=games * (len(rows) > 1))

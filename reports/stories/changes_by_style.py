@@ -45,7 +45,7 @@ def seats_section(results: Sequence[Result]) -> list[Section]:
                 seat_line(title, seats, seats["par"].iloc[0] if table["par"].nunique() == 1 else None)
             )
     variants = results[0].tables["seats"].query("not is_baseline")["rules"].unique()
-    title = "Win rate by seat, before and after" + f" {variants[0]}" * (len(variants) == 1)
+    title = "Win rate by seat, before and after" + (f" {variants[0]}" if len(variants) == 1 else "")
     picture = chart("seats", title, "many_runs.series", key="Seat", panels=dict(panels), shared=True, as_bars=True)
     text = "Shares of the finished games, with one strategy in every seat."
     changes = pd.concat(each.tables["differences"] for each in results)
@@ -63,7 +63,7 @@ def change_wording(result: Result, table: str, column: str, opening: str, head: 
     label = row_of(head.style).label
     return Wording(
         f"{upper_first(opening)}, what happens to {noun_of(head.name, label)}",
-        lambda sign: f"{opening}, " * (head.holds_for != DEPENDS) + movement(head.name, sign, label),
+        lambda sign: (f"{opening}, " if head.holds_for != DEPENDS else "") + movement(head.name, sign, label),
         lambda style: change_detail(result, row_of(style)),
     )
 

@@ -43,14 +43,16 @@ def _length_sentence(result: Result, cells: pd.DataFrame, opening: str = "A") ->
         f"{number(row.rounds, 0)} rounds ({number(row.minutes, 0)} minutes) for {row.style}"
         for row in rows.itertuples()
     )
-    return [f"{opening} game of {own} players takes {lengths}, at {result.facts['pace']:g} seconds a turn."] * bool(
-        lengths
+    return (
+        [f"{opening} game of {own} players takes {lengths}, at {result.facts['pace']:g} seconds a turn."]
+        if lengths
+        else []
     )
 
 
 def _unresolved_sentences(facts: dict[str, Any], opening: str = "") -> list[str]:
     open_ = listed(_LOOKED_FOR[name] for name in facts["unresolved"])
-    return [f"{opening}Not seen, but too near the line to rule out for every style: {open_}."] * bool(open_)
+    return [f"{opening}Not seen, but too near the line to rule out for every style: {open_}."] if open_ else []
 
 
 def _learning_sentences(tables: Mapping[str, Any], opening: str = "") -> list[str]:
@@ -102,8 +104,10 @@ def _fates(result: Result, variant: dict[str, Any]) -> list[tuple[str, str, str]
 
 def _variant_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
     sentences = [f"With {variant['name']}:"]
-    sentences += [f"- {title}: {fate}." + f" Now {text}" * bool(text) for title, fate, text in _fates(result, variant)]
-    sentences += ["- No problem was found."] * (len(sentences) == 1)
+    sentences += [
+        f"- {title}: {fate}." + (f" Now {text}" if text else "") for title, fate, text in _fates(result, variant)
+    ]
+    sentences += ["- No problem was found."] if len(sentences) == 1 else []
     sentences += (
         _unresolved_sentences(variant, "- ")
         + _learning_sentences(variant, "- ")
@@ -136,8 +140,8 @@ def _cells_section(result: Result, title: str, file: str, cells: pd.DataFrame) -
     table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
     heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
     rules = title.removeprefix("with ") if title.startswith("with ") else ""
-    note = signature(result, f"{counted(result.facts['games_each'], 'game')} at each table") + f" With {rules}." * bool(
-        rules
+    note = signature(result, f"{counted(result.facts['games_each'], 'game')} at each table") + (
+        f" With {rules}." if rules else ""
     )
     picture = chart(file, heading, "many_runs.series", key="Seat", panels=dict(panels), spans=_spans(result), note=note)
     return Section(
@@ -160,7 +164,7 @@ def tell(result: Result) -> Story:
     variants = result.facts["variants"]
     verdict, sections = (
         _problem_sentences(result),
-        [_cells_section(result, "before" * bool(variants), "seats", result.tables["cells"])],
+        [_cells_section(result, "before" if variants else "", "seats", result.tables["cells"])],
     )
     for place, variant in enumerate(variants, 1):
         verdict += _variant_sentences(result, variant)

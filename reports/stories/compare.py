@@ -29,7 +29,7 @@ def _par_sentences(result: Result, variant: dict[str, Any]) -> list[str]:
         f"With {variant['name']}, an equal share goes from {percent(before)} to {percent(variant.get('par', before))}, "
         "so seats, starts and strategies are compared in equal shares."
     )
-    return [sentence] * (variant.get("par", before) != before)
+    return [sentence] if variant.get("par", before) != before else []
 
 
 def _training_sentences(result: Result) -> list[str]:
@@ -39,7 +39,7 @@ def _training_sentences(result: Result) -> list[str]:
     table = result.tables["training_seeds"]
     rows = by_importance(table[table["outcome"] == CHANGED])
     games, usual = result.facts["trained_games"], result.facts["usual_training"]
-    weak = f" That is fewer than the usual {usual:,}, so it may have learned little." * (games < usual)
+    weak = f" That is fewer than the usual {usual:,}, so it may have learned little." if games < usual else ""
     sentences = [
         f"learned was trained on {counted(games, 'game')} under each set of rules, "
         f"and then all was done again from a second training seed.{weak}"
@@ -50,7 +50,7 @@ def _training_sentences(result: Result) -> list[str]:
             figure_and_range(each, row.low, row.high, row.unit, change=True)[0]
             for each in (row.difference, row.difference_again)
         )
-        warning = ", so do not rely on it" * (not is_held)
+        warning = ", so do not rely on it" if not is_held else ""
         sentences.append(f"- {row.label}, with {row.rules}: {first}, and {again} from the second seed{warning}.")
     if len(others := rows[_MOST_NAMED:]):
         failed = listed(noun_of(row.name, row.label) for row in others[~holds[_MOST_NAMED:]].itertuples())

@@ -50,7 +50,7 @@ def _sheet(result: Result, players: int) -> list[str]:
     ]
     for row in (row for row in combinations.itertuples() if (row.players, row.outcome) == (players, "gain")):
         alone = table.loc[(table["players"] == players) & (table["against"] == row.against), "gain"].max()
-        gain = number(100 * row.gain, signed=True) + ", no more than the best alone" * bool(row.gain <= alone)
+        gain = number(100 * row.gain, signed=True) + (", no more than the best alone" if row.gain <= alone else "")
         lines.append(f"Together against {row.against} ({gain}): -s {row.strategy}")
     head = (
         f"A crib sheet for {players} players. "

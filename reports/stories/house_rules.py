@@ -19,7 +19,7 @@ _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol on
 def _how_often(rule: dict[str, Any]) -> str:
     name, games, share = f"The house rule {rule['name']}", counted(rule["games"], "game"), rule["share_of_games"]
     if not share:
-        missing = f" The map has no {listed(rule['missing_symbols'], 'or')}." * bool(rule["missing_symbols"])
+        missing = f" The map has no {listed(rule['missing_symbols'], 'or')}." if rule["missing_symbols"] else ""
         return f"{name} never came into play in a sample of {games}, so this says little or nothing of it.{missing}"
     often = "every one" if share == 1 else percent(share, 0 if 0.05 < share < 0.95 else 1)
     turns = number(rule["turns_a_game"], 1 if rule["turns_a_game"] > 0.1 else 3)
@@ -40,11 +40,13 @@ def house_rule_sentences(result: Result) -> list[str]:
         if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))
     plans = pieces_class(result.setup.rules.game).move_decisions
-    return sentences + [_PLAIN_BOARD] * any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used)
+    return sentences + (
+        [_PLAIN_BOARD] if any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used) else []
+    )
 
 
 def given_starts_sentences(result: Result) -> list[str]:
     sentence = (
         "Some starts are given by seat, so the win rate of such a start includes its seat's edge, and the reverse."
     )
-    return [sentence] * (bool(result.setup.rules.house.start) and result.kind in ("simulate", "checkup"))
+    return [sentence] if bool(result.setup.rules.house.start) and result.kind in ("simulate", "checkup") else []

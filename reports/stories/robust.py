@@ -22,9 +22,11 @@ def _tally_of_boards(rows: pd.DataFrame) -> str:
         outcome: list(rows.loc[rows["outcome"] == outcome, "board"]) for outcome in ("holds", "unclear", "reverses")
     }
     parts = [f"holds on {len(boards['holds'])} of {len(rows)}"]
-    parts += [f"unclear on {len(boards['unclear'])}"] * bool(boards["unclear"])
-    parts += [f"reverses on board{'s' * (len(boards['reverses']) > 1)} {listed(boards['reverses'])}"] * bool(
-        boards["reverses"]
+    parts += [f"unclear on {len(boards['unclear'])}"] if boards["unclear"] else []
+    parts += (
+        [f"reverses on board{'s' * (len(boards['reverses']) > 1)} {listed(boards['reverses'])}"]
+        if boards["reverses"]
+        else []
     )
     return ", ".join(parts)
 

@@ -40,8 +40,10 @@ def more_games(games: Iterable[int | None], what: str = "it", every_style: bool 
     sentence = (
         f"To settle {what}, try about {needed:,} games (-n {short_count(needed)}) on a fresh seed, without --resume"
     )
-    return [sentence + ", and name each style with --style so that it plays them all" * every_style + "."] * bool(
-        needed
+    return (
+        [sentence + (", and name each style with --style so that it plays them all" if every_style else "") + "."]
+        if needed
+        else []
     )
 
 
@@ -57,9 +59,11 @@ def _unfinished_by_point(result: Result) -> list[str]:
         f"{settings_text(row[keys].to_dict())}"
         for _, row in stalled.astype(object).iterrows()
     ]
-    return [
-        f"That lowers the win rates there: an equal share of the wins is {some_of(shares, 3, 'other point')}."
-    ] * bool(shares)
+    return (
+        [f"That lowers the win rates there: an equal share of the wins is {some_of(shares, 3, 'other point')}."]
+        if shares
+        else []
+    )
 
 
 def even_share(result: Result) -> float:
@@ -72,7 +76,7 @@ def unfinished_sentences(result: Result) -> list[str]:
     games, unfinished = result.facts["games"], result.facts["unfinished"]
     if not unfinished:
         return []
-    who = f" {among(result)}" * (result.kind not in ("tournament", "checkup", "habits", "train", "tune"))
+    who = f" {among(result)}" if result.kind not in ("tournament", "checkup", "habits", "train", "tune") else ""
     sentences = [
         f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}){who} reached max_turns unfinished: "
         "they count as won by nobody, and the balance measures leave them out."
@@ -103,7 +107,11 @@ def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list
 
 
 def undoing_sentences(variant: dict[str, Any]) -> list[str]:
-    return [
-        f"Careful: {variant['name']} also drops the baseline's own changes ({'; '.join(variant.get('undoes', ()))}), "
-        "and the figures include that. To keep them, let its file extend the baseline's."
-    ] * bool(variant.get("undoes"))
+    return (
+        [
+            f"Careful: {variant['name']} also drops the baseline's own changes ({'; '.join(variant.get('undoes', ()))}), "
+            "and the figures include that. To keep them, let its file extend the baseline's."
+        ]
+        if variant.get("undoes")
+        else []
+    )

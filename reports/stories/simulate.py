@@ -308,7 +308,7 @@ def _styles_section(result: Result) -> Section:
         "The styles side by side",
         "",
         table,
-        [picture] * (result.setup.players > 1),
+        [picture] if result.setup.players > 1 else [],
         leads=True,
         watch=typical_game(result),
     )

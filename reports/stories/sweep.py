@@ -47,7 +47,7 @@ def _rate_text(rate: str, row: Any, across_counts: bool) -> str:
 def _best_sentences(result: Result) -> list[str]:
     if "best" not in result.facts:
         is_of_strategy = any(key.startswith("strategy.") for key in result.facts["keys"])
-        return ["Every seat played the same strategy, so there is no win rate to show."] * is_of_strategy
+        return ["Every seat played the same strategy, so there is no win rate to show."] if is_of_strategy else []
     best, table, keys = result.facts["best"], result.tables["points"], result.facts["keys"]
     name, level, shares = result.facts["strategy"], table[table["level_with_best"]], table["win_rate"] / table["par"]
     field, across_counts = listed(result.setup.names[1:] or result.setup.names), table["par"].nunique() > 1
@@ -74,8 +74,8 @@ def _value_at(result: Result, name: str, point: int) -> str:
     keys, measures = result.facts["keys"], result.tables["measures"]
     at = result.tables["points"].astype(object).loc[point]
     if name == "win_rate":
-        return percent(at["win_rate"]) + f" beside {equal_share(at['par'])}" * (
-            result.tables["points"]["par"].nunique() > 1
+        return percent(at["win_rate"]) + (
+            f" beside {equal_share(at['par'])}" if result.tables["points"]["par"].nunique() > 1 else ""
         )
     rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
     if name in LENGTHS:
@@ -196,7 +196,7 @@ def tell(result: Result) -> Story:
     }
     for label, unit, rows in (groups[name] for name in _IN_TABLE if len(groups.get(name, [()])[-1]) == len(points)):
         shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
-    left_out = ("_25", "_75", "_median", *["finished"] * (not result.facts["unfinished"]))
+    left_out = ("_25", "_75", "_median", *(["finished"] if not result.facts["unfinished"] else []))
     drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
     size = 4 if len(keys) == 1 else 2  # panels to a chart, which must fit a page
     pictures = [
@@ -235,7 +235,7 @@ def _label(result: Result, head: Any) -> str:
 def _wording(result: Result, head: Any) -> Wording:
     ends, label = sorted(map(int, head.subject.split())), _label(result, head)
     is_forwards, way = head.subject == f"{ends[0]} {ends[1]}", " to ".join(_point_text(result, end) for end in ends)
-    opening = f"from {way}, " * (head.holds_for != DEPENDS)
+    opening = f"from {way}, " if head.holds_for != DEPENDS else ""
     return Wording(
         f"From {way}, what happens to {label}",
         lambda sign: opening + movement(head.name, sign if is_forwards else -sign, label),
@@ -270,7 +270,9 @@ def _styles_section(result: Result) -> Section:
     table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])
     title = f"The sweep of {listed(keys)}, by style"
     picture = chart("styles", title, "many_runs.series", key=", ".join(keys), panels=dict(panels))
-    return Section("The styles side by side", "", table, [picture] * (len(keys) == 1 or len(table) <= 12), leads=True)
+    return Section(
+        "The styles side by side", "", table, [picture] if len(keys) == 1 or len(table) <= 12 else [], leads=True
+    )
 
 
 def tell_styles(result: Result) -> tuple[list[str], list[Section]]:

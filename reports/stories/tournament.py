@@ -71,7 +71,7 @@ def _verdict(result: Result) -> list[str]:
     if "one_among" in result.tables and (circle := _circle(result.tables["one_among"])):
         wording = "Some beat each other in a circle: {0} beats a table of {1}, {1} one of {2}, and {2} one of {0}."
         sentences.append(wording.format(*circle))
-    return sentences + [_sample_sentence(facts)] * (not facts["complete"]) + unfinished_sentences(result)
+    return sentences + ([_sample_sentence(facts)] if not facts["complete"] else []) + unfinished_sentences(result)
 
 
 def tell(result: Result) -> Story:

@@ -48,7 +48,7 @@ def _verdict(result: Result) -> list[str]:
     rates = listed(percent(rate) for rate in seats["win_rate"])
     sentences.append(f"When every seat plays as it does, they win {rates}, from seat 1 on.")
     sentences += _stall_sentences(facts["own_table"])
-    sentences += ["More games (-n) may help."] * (facts["outcome"] != "gain")
+    sentences += ["More games (-n) may help."] if facts["outcome"] != "gain" else []
     sentences += [f"Play it with: -s {command_line([facts['saved']])}"] if facts["saved"] else []
     return sentences + unfinished_sentences(result)
 

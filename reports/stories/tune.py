@@ -31,8 +31,8 @@ def _verdict(result: Result) -> list[str]:
         f"Tuned, {facts['strategy']} wins {rate} against {listed(facts['against'])} on fresh seeds, "
         f"beside {equal_share(facts['par'])}.",
         outcome,
-        *[f"The search ended at the edge of the values that it could try for {listed(edges)}."] * bool(edges),
-        *[advice.format(command_line([facts["saved"]]))] * bool(facts["saved"]),
+        *([f"The search ended at the edge of the values that it could try for {listed(edges)}."] if edges else []),
+        *([advice.format(command_line([facts["saved"]]))] if facts["saved"] else []),
         *unfinished_sentences(result),
     ]
 

@@ -117,7 +117,7 @@ def without_docstrings(source: str) -> ast.Module:
         raise FaultyRule(getattr(error, "lineno", None), f"{getattr(error, 'msg', error)}.") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.FunctionDef) and ast.get_docstring(node) is not None:
-            node.body[:1] = [ast.copy_location(ast.Pass(), node.body[0])] * (len(node.body) == 1)
+            node.body[:1] = [ast.copy_location(ast.Pass(), node.body[0])] if len(node.body) == 1 else []
     return tree
 
 

@@ -66,7 +66,7 @@ def _house_rule(game: Game, name: str, keys: Mapping[str, Any]) -> HouseRule:
         declared = declared_in(source)
         _check_against(game, declared)
     except FaultyRule as fault:
-        line = f", line {fault.line}" * bool(fault.line)
+        line = f", line {fault.line}" if fault.line else ""
         raise InputError(f"{file or f'The source of the house rule {name}'}{line}: {fault.message}") from None
     for unknown in keys.keys() - {*OWN_KEYS, *declared.parameters}:
         raise RulesProblem(

@@ -72,7 +72,7 @@ class _Lines(ast.NodeTransformer):
         if isinstance(node, ast.FunctionDef) or not isinstance(node, ast.stmt):
             return super().visit(node)
         self.generic_visit(node)
-        before = f"{AT_LINE}({self._race}, {node.lineno})\n" * self._has_race
+        before = f"{AT_LINE}({self._race}, {node.lineno})\n" if self._has_race else ""
         if isinstance(node, ast.While):
             rounds, message = f"_rounds_{node.lineno}", "it has a loop that does not end"
             node.body[:0] = _statements(

@@ -66,7 +66,7 @@ class Wording:
         return "a card" if all(unseen) else self._cards[card]
 
     def _by(self, seat: int) -> str:
-        return f"seat {seat + 1} " * (seat != self._race.me or self._notes.is_between_turns)
+        return f"seat {seat + 1} " if seat != self._race.me or self._notes.is_between_turns else ""
 
     def clause(self, event: int, a: int, b: int, c: int, hides: Callable[[int], bool]) -> str:
         match event:
@@ -75,7 +75,7 @@ class Wording:
             case RuleEvent.SAID:
                 return f"{self._filled([a, b, c])} ({self.rule})"
             case RuleEvent.ANSWERED:
-                return self._by(b) + self.answer(a) + f" ({self.rule})" * (a == NOBODY)
+                return self._by(b) + self.answer(a) + (f" ({self.rule})" if a == NOBODY else "")
             case RuleEvent.CHANGED:
                 return f"it becomes {a} ({self.rule})"
             case RuleEvent.ROLLED:

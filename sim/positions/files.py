@@ -168,8 +168,8 @@ def position_text(rules: Rules, snapshot: Snapshot, source: str, heading: str = 
     stepper.rewind(snapshot)
     keys = {"format": FORMAT, "rules": source, **pieces.at_turn_start()}
     cars = keys.pop(pieces.cars)
-    lines = [comment(heading)] * bool(heading) + [f"{key} = {toml_value(value)}" for key, value in keys.items()]
-    lines += ["so_far = [", *(f"    {toml_value(words)}," for words in so_far), "]"] * bool(so_far)
+    lines = ([comment(heading)] if heading else []) + [f"{key} = {toml_value(value)}" for key, value in keys.items()]
+    lines += ["so_far = [", *(f"    {toml_value(words)}," for words in so_far), "]"] if so_far else []
     if rules.has_hooks:
         lines += [
             "",

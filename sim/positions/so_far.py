@@ -81,10 +81,10 @@ class Follower:
 
     def _refusal(self, why: str) -> RulesProblem:
         others = list(dict.fromkeys(self._passed_over))
-        shown = [f'"{each}"' for each in others[:_MOST_SHOWN]] + [f"{len(others) - _MOST_SHOWN} more"] * (
-            len(others) > _MOST_SHOWN
+        shown = [f'"{each}"' for each in others[:_MOST_SHOWN]] + (
+            [f"{len(others) - _MOST_SHOWN} more"] if len(others) > _MOST_SHOWN else []
         )
-        possible = f" The choices on offer: {', '.join(shown)}." * bool(others)
+        possible = f" The choices on offer: {', '.join(shown)}." if others else ""
         return RulesProblem(
             ("so_far", self._left[0]), f"cannot go on with {quoted(self._left[0])}. {why}{possible}".strip()
         )

@@ -172,7 +172,7 @@ class _Reader:
         elif name in self._singles and str(card).lower() == str(deck.cards[name] | {"count": "1"}).lower():
             deck.cards[name]["count"] = str(int(deck.cards[name]["count"]) + 1)
         else:
-            differs = ", and the two differ" * (name in self._singles)
+            differs = ", and the two differ" if name in self._singles else ""
             raise InputError(f"{place}: the card {quoted(typed)} is also on line {deck.lines[name]}{differs}.")
         if len(deck.cards) > 4 * MAX_CARD_KINDS:  # Rows with a count of 0 do not count towards the limit.
             raise InputError(f"{place}: too many kinds of card; the limit is {MAX_CARD_KINDS}.")

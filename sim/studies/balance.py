@@ -194,7 +194,7 @@ def balance(
         aims = ", ".join(f"{name} = {target.value:g}" for name, target in solvers[0].targets.items())
         heading = f"Found by insidelane balance, aiming for {aims}."
         why = "some style of play is clearly worse off" if result.facts["harms"] else "they show no clear gain"
-        heading += f"\nNot recommended: {why}." * (not result.facts["recommended"])
+        heading += f"\nNot recommended: {why}." if not result.facts["recommended"] else ""
         text = extends_text(load_rules(base, {**result.facts["winner"], "name": _name_for(base)}, warn=False), heading)
         saved = study.save("balanced.toml", text)
         saved = study.save_outside(save, text) or saved

@@ -44,7 +44,7 @@ def _on_other_boards(
         for row in findings[findings["name"].isin(list(baseline.measures))].itertuples():
             after = variants[names.index(row.rules)].measures[row.name].measure
             change = after.minus(baseline.measures[row.name].measure, alpha)
-            finding = f"{row.rules}: " * (len(names) > 1) + f"{row.label} goes {'up' if row.rises else 'down'}"
+            finding = (f"{row.rules}: " if len(names) > 1 else "") + f"{row.label} goes {'up' if row.rises else 'down'}"
             rows.append(outcome_row(finding, row.unit, board, change, 1 if row.rises else -1))
     return pd.DataFrame(rows, columns=ROBUST_COLUMNS)
 

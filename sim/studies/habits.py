@@ -106,7 +106,7 @@ class _Field:
         chosen = [helpful[0]["strategy"]]
         for row in helpful[1:_MOST_COMBINED]:
             _, (before, _), (after, _) = self._score(["+".join(chosen), "+".join([*chosen, row["strategy"]])])
-            chosen += [row["strategy"]] * (after > before)
+            chosen += [row["strategy"]] if after > before else []
         if len(chosen) < 2:
             return []
         name = "+".join(text.partition(":")[0] for text in chosen)

@@ -41,7 +41,7 @@ def _listing(folder: RunFolder) -> str:
         rules = "; ".join(differences(base, setup.rules)) or "the rules as given"
         lines.append((rules != "the rules as given", rules[:70], listed(setup.names), command_line([path])))
     shown = "".join(f"\n  {path}   {who}, under {rules}" for _, rules, who, path in sorted(lines)[:_MOST_LISTED])
-    return f"{folder.path / 'trials'}. Give one of them:{shown}" + "\n  and more" * (len(lines) > _MOST_LISTED)
+    return f"{folder.path / 'trials'}. Give one of them:{shown}" + ("\n  and more" if len(lines) > _MOST_LISTED else "")
 
 
 def open_trial(path: str | Path) -> Trial:

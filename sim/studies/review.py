@@ -58,7 +58,10 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
     stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
     simulator, choices = Simulator(match), list[int]()
     row = watched_row(
-        simulator, stored["game"], simulator.new_state(), lambda event, a, *_: choices.extend([a] * (event == CHOSE))
+        simulator,
+        stored["game"],
+        simulator.new_state(),
+        lambda event, a, *_: choices.extend([a] if event == CHOSE else []),
     )
     check_row(stored, row, trial.setup, match.setup)
     labels = [row[f"strategy_{seat + 1}"] for seat in range(trial.setup.players)]

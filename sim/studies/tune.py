@@ -63,7 +63,7 @@ def search(
         return strategy.using(**dict(zip(names, map(float, values), strict=True))).named(f"{strategy.name} (tuned)")
 
     start = (np.array(list(strategy.values.values())) - low) / np.where(high > low, high - low, 1)
-    start = np.append(start, [0.5] * (len(names) == 1))  # CMA-ES needs two dimensions.
+    start = np.append(start, [0.5] if len(names) == 1 else [])  # CMA-ES needs two dimensions.
     box = np.tile([0.0, 1.0], (len(start), 1))
     # Twice the usual population, as the scores are noisy.
     population = 2 * (4 + int(3 * math.log(len(start))))

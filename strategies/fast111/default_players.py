@@ -28,7 +28,8 @@ _HABITS = [
     Habit(
         "opponent-first",
         {
-            f"up_to={n}": "give your first card to an opponent if it is harmful" + f" or moves {n} or fewer" * bool(n)
+            f"up_to={n}": "give your first card to an opponent if it is harmful"
+            + (f" or moves {n} or fewer" if n else "")
             for n in range(5)
         },
     ),

@@ -18,4 +18,4 @@ _EFFECTS = {
 def in_words(card: Any, house: Any) -> str:
     words = _EFFECTS[card.effect].format(steps=counted(card.spaces, "space"), lanes=counted(card.spaces, "lane"))
     bonus = house.trailer_bonus * (card.effect == "ahead")
-    return words + f", or {card.spaces + bonus} if it is alone in last place" * bool(bonus)
+    return words + (f", or {card.spaces + bonus} if it is alone in last place" if bonus else "")

@@ -25,7 +25,7 @@ def lay_out(rules: Rules) -> Board:
                 board.tiles.append(Tile(x, y, 1, 1, WALL_GREY))
                 continue
             symbol = track_map.road[square]
-            text = _ARROWS[track_map.heading] if square in track_map.arrows else "P" * (symbol == "P")
+            text = _ARROWS[track_map.heading] if square in track_map.arrows else ("P" if symbol == "P" else "")
             text = str(track_map.starts.index(square) + 1) if symbol == "S" else text
             board.tiles.append(Tile(x, y, 1, 1, _COLOURS.get(symbol, "#ffffff"), square, text))
             board.spots[square] = x + 0.5, y + 0.5

@@ -51,8 +51,8 @@ class TrackMap:
                 self.first_row[space], self.symbols[space] = row, symbol
                 for covered in range(row, front + 1):
                     self.space_at[covered][lane] = space
-                self.starts += [space] * (symbol == "S")
-                self.blue += [space] * (symbol == "B")
+                self.starts += [space] if symbol == "S" else []
+                self.blue += [space] if symbol == "B" else []
         self.first_row = dict(sorted(self.first_row.items(), reverse=True))
 
     def _rate_dead_ends(self) -> None:

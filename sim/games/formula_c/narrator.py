@@ -48,13 +48,13 @@ class Narrator(narrator.Narrator):
         return listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])) or "nothing"
 
     def _card_play(self, card: int, target: int, powerup: int) -> str:
-        on = f" on cart {target + 1}" * (target >= 0)
+        on = f" on cart {target + 1}" if target >= 0 else ""
         other = f" {'to destroy' if on else 'in place of'} {self.cards[powerup]}" if powerup >= 0 else ""
         return self.cards[card] + on + other
 
     def _steer(self, before: int, after: int) -> str:
-        slide = f"slides to {self._place(after)}" * (square_of(before) != square_of(after))
-        turn = f"turns to face {HEADINGS[heading_of(after)]}" * (heading_of(before) != heading_of(after))
+        slide = f"slides to {self._place(after)}" if square_of(before) != square_of(after) else ""
+        turn = f"turns to face {HEADINGS[heading_of(after)]}" if heading_of(before) != heading_of(after) else ""
         return " and ".join(filter(None, (slide, turn)))
 
     def cell(self, seat: int) -> int:
@@ -94,7 +94,7 @@ class Narrator(narrator.Narrator):
         ), cell
 
     def _drove(self, squares: int, lost: int, to_wall: int) -> None:
-        loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" * bool(lost)
+        loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" if lost else ""
         self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
         if self._lap_clause is not None:  # The engine tells of the lap at the line, and of the drive at its end.
             self._said.insert(self._lap_clause, self._said.pop())

@@ -116,7 +116,9 @@ def _check_card(name: str, card: Card, has_a_rule: bool) -> list[str]:
         raise RulesProblem(("cards", name, "defense"), message)
     # With `attack` it is played once the move is over.
     idle = sorted(effects - {"attack", "extra_turn"} if card.attack else effects & {"defense"})
-    return [f"cards.{name}: {', '.join(idle)} can change nothing at the moment when this card is played."] * bool(idle)
+    return (
+        [f"cards.{name}: {', '.join(idle)} can change nothing at the moment when this card is played."] if idle else []
+    )
 
 
 def check(rules: FormulaCRules) -> list[str]:

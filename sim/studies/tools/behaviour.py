@@ -50,7 +50,7 @@ def _deeds(match: Match, games: int) -> Iterator[pd.DataFrame]:
         counts = rows.groupby(["game", "event", "card", "side"])["still"].agg(["size", "sum"]).reset_index()
         words = [
             _DEEDS[event].format(cards[max(card, 0)])
-            + " on" * (side > 0 and event == Happened.PLAYED)
+            + (" on" if side > 0 and event == Happened.PLAYED else "")
             + ("", " its own car", " an opponent")[side]
             for event, card, side in counts[["event", "card", "side"]].itertuples(index=False)
         ]

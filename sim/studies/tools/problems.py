@@ -50,8 +50,8 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     others = [style for style in styles if style in tried and all(each.style != style for each in shown)]
     clear = [style for style in others if all(each.is_ruled_out for each in group if each.style == style)]
     unclear = [style for style in others if style not in clear]
-    parts += [f"not for {listed(clear, 'or')}"] * bool(clear)
-    parts += [f"these games cannot tell for {listed(unclear, 'or')}"] * bool(unclear)
+    parts += [f"not for {listed(clear, 'or')}"] if clear else []
+    parts += [f"these games cannot tell for {listed(unclear, 'or')}"] if unclear else []
     if untried := [style for style in styles if style not in tried]:
         parts.append(f"not measured there for {listed(untried, 'or')}")
     return f"Seen for {'; '.join(parts)}."

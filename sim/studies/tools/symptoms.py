@@ -99,7 +99,7 @@ def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], alpha: float
     value, low, high = totals.win_rates("strategy")[0].estimate(alpha)
     figure = f"a player that taught itself wins {percent(value, 0)} alone among experts"
     figure += f", where an equal share is {percent(par, 0)}"
-    figure += f". It {listed(deeds[:2])}" * bool(len(deeds))
+    figure += f". It {listed(deeds[:2])}" if len(deeds) else ""
     line = breaking_line(par)
     return Symptom(
         "exploit", "", setup.names[0], setup.players, low > line, high <= line, value, 0.5 + value - par, figure

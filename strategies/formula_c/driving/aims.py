@@ -3,9 +3,7 @@
 All values are expected turns still needed after this one, so lower is better.
 """
 
-from sim.engine.steward.cells import referee_of
-
-from sim.engine.referee import NOBODY
+from sim.engine.referee import NOBODY, referee_of
 from sim.engine.streams import scramble
 from sim.games.formula_c.planner.guide import BARRED, LAYERS, STAGE_OF_PITS, TOP_STAGE, advice_row, with_laps
 from sim.games.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, Aim, Cart, Level, Race
