@@ -149,7 +149,12 @@ class _Recorder:
 
 def record(match: Match, game: int, in_full: bool = False, scores: bool = False) -> Replay:
     simulator = Simulator(match)
-    state = simulator.new_state()
+    state, described = simulator.new_state(), simulator.game
+    if not described.board:
+        narrator = described.narrator(described.views_of(match.setup.rules, state), match.setup.names)
+        row = watched_row(simulator, game, state, narrator.hear)
+        narrator.finish(described.results_of(state))
+        return Replay(match.setup, row, narrator.steps)
     recorder = _Recorder(match.setup, state, in_full, match.lineup if scores else ())
     return recorder.replay(watched_row(simulator, game, state, recorder.hear))
 

@@ -78,6 +78,23 @@ def replay_page(replay: Replay, watch: Watch | None = None) -> str:
     from reports.files.page import render
 
     rules = replay.setup.rules
+    if not replay.setup.game.board:
+        texts = sorted({text for step in replay.steps for each in step.decisions for text in each["options"]})
+        steps = [
+            vars(step)
+            | {"decisions": [each | {"options": [*map(texts.index, each["options"])]} for each in step.decisions]}
+            for step in replay.steps
+        ]
+        seats = [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)]
+        return render(
+            "replay.html",
+            replay=replay,
+            board=None,
+            why=watch and watch.why,
+            provenance="",
+            house_rules=[],
+            data={"steps": steps, "texts": texts, "seats": seats, "opening": 0},
+        )
     board = board_of(rules, ())
     data = _page_data(replay, board)
     turn = watch.turn if watch else 0

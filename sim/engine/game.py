@@ -8,10 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.outcome import OUTCOME_COLUMNS
+from sim.engine.narrator import Narrator
+from sim.engine.outcome import OUTCOME_COLUMNS, SCORE_COLUMNS, SeatResult
 from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
+from sim.engine.referee import State
+from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import Chance
+from sim.engine.views import Views
+from sim.engine.words import Words
 
 Columns = Mapping[str, np.ndarray]
 
@@ -59,6 +64,11 @@ class Game:
     decisions: type[IntEnum]
     unpack: Callable[[int], Any]  # an option from the number that `view.options` holds
     chance: Chance
+    words: type[Words] = Words
+
+    # These have defaults that work for any game.
+    views: type[Views] = Views
+    narrator: type[Narrator] = Narrator
 
     behaviour: int = 1  # raised whenever a correction makes some seed play another game
     usual_games: int = 200_000  # how many a study plays by default: a few seconds' worth
@@ -89,3 +99,16 @@ class Game:
     @property
     def has_hands(self) -> bool:
         return self.cards is not None and self.cards.has_hands
+
+    def views_of(self, rules: Rules, state: State) -> Views:
+        """They follow the state as it changes, and so does all that is made from them."""
+        return self.views(self.words(rules, state, self.decisions, self.unpack))
+
+    def results_of(self, state: State) -> Results | None:
+        """None unless the game is finished."""
+        outcome, players = state.referee.outcome, state.referee.players
+        if SeatResult.UNFINISHED in outcome.result[:players]:
+            return None
+        results = tuple(SeatResult(each).name.lower() for each in outcome.result[:players])
+        scores = tuple(outcome.score[:players]) if SCORE_COLUMNS[0] in self.columns else None
+        return Results(results, tuple(outcome.place[:players]), scores)

@@ -19,6 +19,7 @@ from sim.engine.referee import DEALT, TURN_BEGINS, Referee, ask, end_game, tell
 from sim.engine.schema import FLAG, Rules, Section, about, whole
 from sim.engine.stepping import Chance
 from sim.engine.streams import DECK, Stream, below, open_stream
+from sim.engine.words import Words
 from sim.games.registry import register
 from sim.jit import records
 from sim.jit.bits import count_bits
@@ -123,6 +124,11 @@ def unpack(option):
     return option
 
 
+class ToyWords(Words):
+    def deed(self, option):
+        return "rolls" if option == ROLL else "stops"
+
+
 TOY = register(
     Game(
         key="toy",
@@ -134,6 +140,7 @@ TOY = register(
         decisions=Decision,
         unpack=unpack,
         chance=Chance(redeal),
+        words=ToyWords,
         usual_games=20_000,
         columns=OUTCOME_COLUMNS + SCORE_COLUMNS,
     )

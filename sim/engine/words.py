@@ -1,0 +1,50 @@
+"""A game's decisions and options in words."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, ClassVar
+
+from sim.engine.referee import State
+from sim.engine.schema import Rules
+
+Data = dict[str, Any]  # as JSON or TOML can hold it
+
+
+def name_in_words(name: str) -> str:
+    return name.lower().replace("_", " ")
+
+
+class Words:
+    """Of the decision at which a state stands. A game must give `deed`, and may leave the rest."""
+
+    hand_decisions: ClassVar[frozenset[int]] = frozenset()  # those whose options come from a hand
+    move_decisions: ClassVar[frozenset[int]] = frozenset()  # those that add up to one move
+
+    def __init__(self, rules: Rules, state: State, decisions: type[IntEnum], unpack: Callable[[int], object]) -> None:
+        self.rules, self.state, self.view = rules, state, state.seen
+        self._decisions, self._unpack = decisions, unpack
+
+    @property
+    def decision(self) -> str:
+        return name_in_words(self._decisions(self.view.decision).name)
+
+    def options(self) -> list[object]:
+        return [self._unpack(packed) for packed in self.view.options[: self.view.option_count]]
+
+    def deed(self, option: Any) -> str:
+        """What a player who takes it does, as in "discards nitro"."""
+        raise NotImplementedError
+
+    def label(self, option: object) -> tuple[str, int | None]:
+        """Its name in a list of the options, and the cell of a board that it points to."""
+        return self.deed(option), None
+
+    def data(self, option: object) -> Data:
+        return option._asdict() if hasattr(option, "_asdict") else {"option": option}
+
+    def is_idle(self, option: object) -> bool:
+        """Whether it does nothing, so that a position file may leave it out."""
+        return False
+
+    def idle_option(self) -> int | None:
+        return next((index for index, option in enumerate(self.options()) if self.is_idle(option)), None)
