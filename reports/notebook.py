@@ -3,8 +3,7 @@
 import base64
 import functools
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
@@ -12,12 +11,13 @@ from reports.charts.chart import Chart, chart
 from reports.charts.style import png
 from reports.files.page import render
 from reports.files.replay_forms import replay_page
+from reports.games.scenes import lines_of, so_far_of
 from reports.replaying import Replay
 from reports.stories.assumptions import rests_on, subtitle
 from reports.stories.telling import story_of
 from sim.common.words import counted, listed
 from sim.engine.schema import Rules
-from sim.games.racing.narrator import in_a_line
+from sim.games.registry import game_named
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, situation_of
 from sim.positions.scene import scene_of
@@ -30,13 +30,15 @@ from sim.studies.tools.options import Progress
 _MOST_TABLES, _SECONDS_BETWEEN_UPDATES = 2, 0.2
 
 
-def _card(title: str, lines: Any = (), tables: Any = (), picture: Chart | None = None, note: str = "") -> str:
+def _card(
+    title: str, lines: Sequence[str], tables: Sequence[pd.DataFrame], picture: Chart | None = None, note: str = ""
+) -> str:
     image = picture and base64.b64encode(png(picture.draw())).decode()
     return render("notebook.html", title=title, lines=lines, tables=tables, image=image, note=note)
 
 
 @functools.singledispatch
-def html_of(shown: Any) -> str:
+def html_of(shown: object) -> str:
     raise NotImplementedError
 
 
@@ -51,11 +53,10 @@ def _(result: Result) -> str:
 @html_of.register
 def _(rules: Rules) -> str:
     changes = differences(built_in_rules(rules.game), rules) or ["These are the built-in rules."]
-    deck = "The deck: " + ", ".join(f"{name} ×{card.count}" for name, card in rules.cards.items()) + "."
-    board = chart("board", rules.name, "board.draw_board", rules=rules)
-    return _card(
-        f"{rules.name}, for {counted(rules.players, 'player')}", [*changes, deck], (), board, provenance(rules)
-    )
+    if rules.cards:
+        changes.append(f"The deck: {', '.join(f'{name} ×{card.count}' for name, card in rules.cards.items())}.")
+    board = chart("board", rules.name, "board.draw_board", rules=rules) if game_named(rules.game).board else None
+    return _card(f"{rules.name}, for {counted(rules.players, 'player')}", changes, (), board, provenance(rules))
 
 
 @html_of.register
@@ -70,23 +71,15 @@ def _(position: Position) -> str:
     rules = position.rules
     scene = scene_of(Stepper(rules), situation_of(position))
     title = f"{rules.name}, turn {position.turn}"
-    lines = [f"This turn so far: {in_a_line(scene.so_far)}."] if scene.so_far else []
-    lines += [f"Seat {scene.seat + 1} holds {listed(hand)}."] if (hand := scene.view.get("hand")) else []
+    lines, board = lines_of(rules, scene), None
+    if scene.cars:
+        lines = so_far_of(scene)
+        lines += [f"Seat {scene.seat + 1} holds {listed(hand)}."] if (hand := scene.view.get("hand")) else []
+        board = chart("position", title, "position.draw_position", rules=rules, first=0, **scene.drawing())
     options = pd.DataFrame({"Index": range(len(scene.deeds)), f"Seat {scene.seat + 1}": scene.deeds})
-    board = chart(
-        "position",
-        title,
-        "position.draw_position",
-        rules=rules,
-        cars=scene.cars,
-        marks=scene.marks(),
-        symbols=scene.symbols,
-        first=0,
-    )
     note = "Words and pictures count seats from 1, and Python from 0."
-    return _card(
-        title + (": the game is over" if position.is_over else ""), lines, [options] if scene.deeds else [], board, note
-    )
+    title += ": the game is over" if position.is_over else ""
+    return _card(title, lines, [options] if scene.deeds else [], board, note)
 
 
 @html_of.register

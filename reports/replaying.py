@@ -1,25 +1,17 @@
 """One game of a run, move by move."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from sim.common.display import Shown
 from sim.common.errors import InputError
-from sim.common.limits import MAX_CARDS
 from sim.common.trust import trusting
 from sim.common.words import number
-from sim.engine.parts import required
-from sim.engine.referee import CHOSE, DEALT
-from sim.games.racing.events import EventLog, EventRow
-from sim.games.racing.narrator import Step
-from sim.games.registry import narrator_of, pieces_of
-from sim.jit.records import rows_of
+from sim.engine.narrator import Narrator, Step
+from sim.engine.referee import CHOSE
+from sim.engine.words import Data
 from sim.matches.match import Match, Setup
 from sim.matches.scores import scores_of
 from sim.matches.simulator import Simulator
@@ -34,15 +26,12 @@ from sim.runs.result import Run, plain
 from sim.studies.events import Decoder
 from sim.studies.opening import match_of, stored_setup
 
-Trails = dict[int, list[int]]  # by seat, the cells that a car went through
-
 
 @dataclass(frozen=True, repr=False)
 class Replay(Shown):
     setup: Setup
-    row: dict[str, Any]
+    row: Data
     steps: list[Step]
-    trails: Sequence[Trails] = ()  # by step
 
     @property
     def title(self) -> str:
@@ -66,7 +55,8 @@ class Replay(Shown):
     def json_lines(self) -> Iterator[str]:
         """The game's row, and then each step."""
         yield json.dumps({"type": "game", "rules": self.setup.rules.name, "seed": self.setup.seed, **self.row})
-        yield from (json.dumps({"type": "step", "step": index, **vars(step)}) for index, step in enumerate(self.steps))
+        for index, step in enumerate(self.steps):
+            yield json.dumps({"type": "step", "step": index, **step.as_json()})
 
     def position(self, step: int | None = None, *, turn: int | None = None) -> Position:
         """At the first decision from a step, or a turn, on."""
@@ -88,86 +78,43 @@ class Replay(Shown):
         return f"<Replay of {self.title}, in {len(self.steps)} steps. {self.steps[-1].text}>"
 
 
-class _Recorder:
-    """Adds to the narrator's steps the cars in full, and if asked their events and the strategies' scores."""
-
-    def __init__(self, setup: Setup, state: Any, in_full: bool, scored: Sequence[Strategy] = ()) -> None:
-        self._setup, self._state, self._in_full, self._scored = setup, state, in_full, scored
-        self.narrator, self._pieces = narrator_of(setup.rules, state, setup.names), pieces_of(setup.rules, state)
-        self._log, self._rows = EventLog(), rows_of(EventRow, 2 * MAX_CARDS + 2)  # room for a deal
-        self._log.rows, self._log.wanted = self._rows, -1
-        self._logged: list[np.ndarray] = []
-        self._steps_of_events: list[int] = []
-        self._trails: defaultdict[int, Trails] = defaultdict(dict)
-        self._cells: list[int] = []
-        self._seats = range(setup.players)
-
-    def _follow_cars(self, event: int) -> None:
-        if self._cells or event == DEALT:
-            cells = [*map(self.narrator.cell, self._seats)]
-            if self._cells and cells != self._cells:
-                for seat, (before, now) in enumerate(zip(self._cells, cells, strict=True)):
-                    if before != now:
-                        self._trails[len(self.narrator.steps)].setdefault(seat, [before]).append(now)
-            self._cells = cells
-
-    def hear(self, event: int, a: int, b: int, c: int) -> None:
-        steps, state = self.narrator.steps, self._state
-        known = len(steps)
-        self._follow_cars(event)
-        self.narrator.hear(event, a, b, c)
-        if event == CHOSE and self._scored:
-            strategy = self._scored[state.referee.player_in[state.seen.me]]
-            self.narrator.last_decision["scores"] = scores_of(strategy, state)
-        if self._in_full:
-            required(self._setup.game.events).note(state, self._log, event, a, b, c)
-            self._logged.append(logged := self._rows[: self._log.count].copy())
-            self._steps_of_events += [known + seat * (event == DEALT) for seat in logged["seat"].tolist()]
-            self._log.count = 0
-        self._fill_in(steps[known:])
-
-    def _fill_in(self, steps: Sequence[Step]) -> None:
-        for step in steps:
-            hands = self._pieces.hands()
-            step.house = self._pieces.keeping.view(None) if self._setup.rules.in_force else None
-            for seat, car in enumerate(step.cars):
-                car |= self._pieces.car(seat) | ({"hand": hands[seat]} if hands else {})
-
-    def replay(self, row: dict[str, Any], is_over: bool = True) -> Replay:
-        steps, known = self.narrator.steps, len(self.narrator.steps)
-        self.narrator.finish(row["winner"], row["winner_strategy"], is_over)
-        self._fill_in(steps[known:])
-        if self._in_full:
-            seated = np.array(
-                [[self._setup.names.index(row[f"strategy_{seat + 1}"]) for seat in range(self._setup.players)]]
-            )
-            table = Decoder(self._setup).table(np.concatenate(self._logged), row["game"], seated)
-            for index, event in zip(self._steps_of_events, plain(table), strict=True):
-                steps[index].events.append({key: value for key, value in event.items() if value is not None})
-        return Replay(self._setup, row, steps, [self._trails[index] for index in range(len(steps))])
+def _add_events(setup: Setup, row: Data, narrator: Narrator) -> None:
+    seated = [setup.names.index(row[f"strategy_{seat + 1}"]) for seat in range(setup.players)]
+    table = Decoder(setup).of_one_game([logged for _, logged in narrator.logged], row["game"], seated)
+    for (index, _), event in zip(narrator.logged, plain(table), strict=True):
+        narrator.steps[index].events.append({key: value for key, value in event.items() if value is not None})
 
 
 def record(match: Match, game: int, in_full: bool = False, scores: bool = False) -> Replay:
-    simulator = Simulator(match)
-    state, described = simulator.new_state(), simulator.game
-    if not described.board:
-        narrator = described.narrator(described.views_of(match.setup.rules, state), match.setup.names)
-        row = watched_row(simulator, game, state, narrator.hear)
-        narrator.finish(described.results_of(state))
-        return Replay(match.setup, row, narrator.steps)
-    recorder = _Recorder(match.setup, state, in_full, match.lineup if scores else ())
-    return recorder.replay(watched_row(simulator, game, state, recorder.hear))
+    """`in_full` gives the steps their events."""
+    simulator, setup = Simulator(match), match.setup
+    state = simulator.new_state()
+    narrator = setup.game.narrator_of(setup.rules, state, setup.names)
+
+    def hear(event: int, a: int, b: int, c: int) -> None:
+        narrator.hear(event, a, b, c)
+        if scores and event == CHOSE:
+            narrator.decisions[-1]["scores"] = scores_of(match.lineup[state.referee.player_in[state.seen.me]], state)
+
+    row = watched_row(simulator, game, state, hear)
+    narrator.finish(setup.game.results_of(state))
+    if in_full and narrator.logged:
+        _add_events(setup, row, narrator)
+    return Replay(setup, row, narrator.steps)
 
 
 def _by_hand(folder: RunFolder) -> Replay:
     setup = stored_setup(folder)
     stepper = Stepper(setup.rules)
     stepper.seat(setup, setup.labels)
-    recorder = _Recorder(setup, stepper.state, in_full=True)
-    with stepper.watched_by(recorder.hear):
+    narrator = stepper.narrator(setup.names)
+    with stepper.watched_by(narrator.hear):
         stepper.deal(setup.seed, 0, [choice.option for choice in stored_choices(folder)])
     row = as_stored(setup, 0, stepper.row() | {"turns": stepper.view.turn})
-    return recorder.replay(row, is_over=not stepper.control.is_paused)
+    narrator.finish(stepper.results(), is_over=not stepper.control.is_paused)
+    if narrator.logged:
+        _add_events(setup, row, narrator)
+    return Replay(setup, row, narrator.steps)
 
 
 def picked(

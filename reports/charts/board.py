@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -49,13 +50,13 @@ def board_figure(title: str, board: Board) -> tuple[Figure, Axes, float]:
     return figure, axes, inches
 
 
-def add_key(figure: Figure, board: Board, others: Mapping[str, Any]) -> None:
+def add_key(figure: Figure, board: Board, others: Mapping[str, Artist]) -> None:
     tiles = {meaning: Patch(facecolor=colour, edgecolor=MUTED) for meaning, colour in board.legend.items()}
     key = {**others, **tiles, "finish": Line2D([], [], color=GREEN, linewidth=3)}
     add_legend(figure, list(key.values()), list(key))
 
 
-def _dots(axes: Axes, board: Board, inches: float, counts: Mapping[str, float]) -> dict[str, Any]:
+def _dots(axes: Axes, board: Board, inches: float, counts: Mapping[str, float]) -> dict[str, Artist]:
     """Their areas are in proportion, and the largest leaves its cell's corners to be seen. Returns their key."""
     most, style = max(counts.values()), dict[str, Any](color=RED, alpha=0.75)
     shown = {cell: count for cell, count in counts.items() if count > most / 100}
@@ -76,7 +77,7 @@ def draw_board(title: str, rules: Rules, counts: Mapping[str, float] | None = No
     board = board_of(rules)
     figure, axes, inches = board_figure(title, board)
     key = _dots(axes, board, inches, counts) if counts else {}
-    for stretch in board.route * route:
+    for stretch in board.route if route else ():
         (key["shortest way"],) = axes.plot(*zip(*stretch, strict=True), color=BLUE, linestyle=(0, (1, 1.2)), zorder=3)
     add_key(figure, board, key)
     return figure
@@ -89,7 +90,7 @@ def draw_starts(title: str, rules: Rules, rates: Sequence[float]) -> Figure:
     low, high = spots.min(axis=0) - (2.5, 1.5), spots.max(axis=0) + np.array([2.5, 1.5])
     inches = min((WIDTH - 0.1) / (high[0] - low[0]), 0.62, 6 / (high[1] - low[1]))
     board.tiles = [
-        tile._replace(text=tile.text * (tile.cell not in board.starts))
+        tile._replace(text="") if tile.cell in board.starts else tile
         for tile in board.tiles
         if low[0] - tile.width <= tile.x <= high[0] and low[1] - 1 <= tile.y <= high[1]
     ]

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -15,9 +15,11 @@ from reports.games.palette import BLACK, BLUE, SEATS, YELLOW, ink_on
 from reports.games.registry import Symbols, board_of
 from reports.games.shapes import NOSES, Board
 from sim.engine.schema import Rules
+from sim.engine.words import Data
 
-Cars = Sequence[Mapping[str, Any]]
-Marks = Sequence[Sequence[Any]]  # each option's cell and facing, either of which may be None
+Cars = Sequence[Data]
+Mark = tuple[int | None, str | None]  # an option's cell and facing
+_ON_A_CAR = {"ha": "center", "va": "center_baseline", "weight": "bold"}
 _BESIDE = dict(zip(("up", "right", "down", "left"), NOSES, strict=True))
 
 
@@ -29,21 +31,11 @@ def _draw_cars(axes: Axes, board: Board, cars: Cars, size: float) -> None:
             nose = [(x + 0.72 * dx, y + 0.72 * dy), (x + 0.3 * dy, y + 0.3 * dx), (x - 0.3 * dy, y - 0.3 * dx)]
             axes.add_patch(Polygon(nose, color=colour, zorder=6))
         axes.add_patch(Circle((x, y), 0.42, color=colour, zorder=6))
-        axes.text(
-            x,
-            y,
-            str(seat + 1),
-            ha="center",
-            va="center_baseline",
-            size=size,
-            color=ink_on(colour),
-            weight="bold",
-            zorder=7,
-        )
+        axes.text(x, y, str(seat + 1), _ON_A_CAR, size=size, color=ink_on(colour), zorder=7)
 
 
 def _draw_marks(
-    axes: Axes, board: Board, cars: Cars, numbered: Mapping[int, Sequence[Any]], best: int | None, size: float
+    axes: Axes, board: Board, cars: Cars, numbered: Mapping[int, Mark], best: int | None, size: float
 ) -> None:
     """An option that points to a car stands beside it, on the side that it would face."""
     taken, by_spot = {car["cell"] for car in cars if not car["off"]}, defaultdict(list)
@@ -54,23 +46,15 @@ def _draw_marks(
     for spot, places in by_spot.items():
         label = ",".join(map(str, places[:3])) + ("…" if len(places) > 3 else "")
         box = {"boxstyle": "square,pad=0.1", "facecolor": YELLOW if best in places else "white", "linewidth": 0.8}
-        axes.text(
-            *spot,
-            label,
-            ha="center",
-            va="center",
-            size=size * (0.9 if len(label) < 4 else 0.7),
-            color=BLACK,
-            bbox=box,
-            zorder=8,
-        )
+        fitting = size * (0.9 if len(label) < 4 else 0.7)
+        axes.text(*spot, label, ha="center", va="center", size=fitting, color=BLACK, bbox=box, zorder=8)
 
 
 def draw_position(
     title: str,
     rules: Rules,
     cars: Cars,
-    marks: Marks = (),
+    marks: Sequence[Mark] = (),
     path: Sequence[int] = (),
     first: int = 1,
     best: int | None = None,
@@ -83,7 +67,7 @@ def draw_position(
     size = min(inches * 50, SMALL)
     _draw_cars(axes, board, cars, size)
     _draw_marks(axes, board, cars, dict(enumerate(marks, first)), best, size)
-    key: dict[str, Any] = {"a seat": Line2D([], [], color=SEATS[0], marker="o", markersize=10, linestyle="")}
+    key: dict[str, Artist] = {"a seat": Line2D([], [], color=SEATS[0], marker="o", markersize=10, linestyle="")}
     if any(cell is not None for cell, _ in marks):
         key["an option"] = Patch(facecolor="white", edgecolor=BLACK)
     if len(set(path)) > 1:

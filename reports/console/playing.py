@@ -7,20 +7,19 @@ import sim
 from reports.console.scenes import print_scene
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, say
-from reports.games.text_board import KEY
+from reports.games.scenes import footnote
+from reports.games.text_board import NOT_MOVING
 from reports.stories.advise import remark_on
 from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
 from sim.common.words import command_line
-from sim.games.registry import pieces_class, pieces_of
 from sim.matches.simulator import compile_all
 from sim.positions.endings import LOSS, WIN
 from sim.positions.moves import Move, whole_move
 from sim.positions.position import position_at
 from sim.positions.scene import Scene, scene_of
 from sim.positions.stepper import Stepper
-from sim.rules.differences import provenance
 from sim.runs.by_hand import KIND, GameByHand, match_with_people
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
@@ -48,20 +47,18 @@ def _ask(prompt: str) -> str:
 class _Table:
     def __init__(self, game: GameByHand) -> None:
         self.game, self.rules, self.out = game, game.setup.rules, console()
-        self.stepper, self.pieces = Stepper(self.rules, game.simulator), pieces_class(self.rules.game)
+        self.stepper = Stepper(self.rules, game.simulator)
         self._steps_seen = dict.fromkeys(game.people, 0)
         self._at_keyboard: int | None = None
 
     def _catch_up(self) -> None:
         """Where hands are hidden, each person hears the game for themselves."""
         seat, steps = self.game.situation.viewer, self.game.steps
-        has_secrets = pieces_of(self.rules, self.stepper.state).has_secrets and len(self.game.people) > 1
+        has_secrets = self.stepper.views.has_secrets and len(self.game.people) > 1
         if has_secrets and seat != self._at_keyboard and not self.game.is_over:
             self.out.clear()
-            if _ask(f"Seat {seat + 1} is next. When only they can see the screen, press Enter: ").lower() in (
-                "q",
-                "quit",
-            ):
+            typed = _ask(f"Seat {seat + 1} is next. When only they can see the screen, press Enter: ")
+            if typed.lower() in ("q", "quit"):
                 raise _Quit
         self._at_keyboard = seat
         for step in steps[min(self._steps_seen[seat], len(steps)) :]:
@@ -77,7 +74,7 @@ class _Table:
             say(self.out, f"{row.index + 1:>4}  {row.text}: {rate}{remark_on(row)}")
         if advice.tables["options"]["certain"][0] == WIN and advice.facts["best_move"][1:]:
             say(self.out, f"The whole move that wins: {'; '.join(advice.facts['best_move'])}.")
-        say(self.out, "Those are the chances if expert plays on in every seat.", "dim")
+        say(self.out, f"Those are the chances if {advice.setup.labels[0]} plays on in every seat.", "dim")
 
     def _save(self, name: str) -> None:
         if name:
@@ -106,8 +103,8 @@ class _Table:
         elif word in ("s", "save"):
             self._save(rest.strip())
             return False
-        elif word in ("m", "move") and self.pieces.move_decisions:
-            raise InputError("m takes a whole move, so it is on offer only once the cart is moving.")
+        elif word in ("m", "move") and self.stepper.words.move_decisions:
+            raise InputError(NOT_MOVING)
         elif word in ("help", "?"):
             raise InputError(
                 "A number takes that option. hint ranks the options, undo takes back your last answer, "
@@ -120,19 +117,16 @@ class _Table:
     def _decide(self) -> None:
         situation = self.game.situation
         scene = scene_of(self.stepper, situation)
-        is_moving = self.stepper.view.decision in self.pieces.move_decisions
+        is_moving = self.stepper.view.decision in self.stepper.words.move_decisions
         move = whole_move(self.stepper, situation.snapshot, with_cards=False) if is_moving else None
         say(self.out)
         print_scene(self.out, self.rules, scene)
         if move:
             say(self.out, f"   m  expert's whole move: {'; '.join(move.clauses) or scene.deeds[move.choices[0]]}")
+        prompt = f"1 to {len(scene.deeds)}, {'m, ' if is_moving else ''}hint, undo, save or quit: "
         while True:
             try:
-                if self._obey(
-                    _ask(f"1 to {len(scene.deeds)}, {'m, ' if is_moving else ''}hint, undo, save or quit: "),
-                    scene,
-                    move,
-                ):
+                if self._obey(_ask(prompt), scene, move):
                     return
             except (InputError, WriteError) as error:
                 say(self.out, str(error))
@@ -155,7 +149,7 @@ def play(source: str, settings: Sequence[str], seats: Sequence[int], lineup: Seq
         assert study.folder is not None, "commands always write a folder"
         study.report("", 0, 0)  # Tells the supervisor what to name after Ctrl-C.
         table, folder = _Table(GameByHand(match, study.folder)), command_line([study.path])
-        say(table.out, f"{rules.name}, seed {study.seed}. {KEY} {provenance(rules)}", "dim")
+        say(table.out, f"{rules.name}, seed {study.seed}. {footnote(rules)}", "dim")
         try:
             table.run()
         except _Quit:

@@ -3,37 +3,23 @@
 from rich.console import Console
 
 from reports.console.terminal import print_table, say
-from reports.games.standings import cards_text, heading_for, house_text, shown
+from reports.games.scenes import asked_in_words, lines_of, standings_of
 from reports.games.text_board import text_board
-from sim.common.words import counted
 from sim.engine.schema import Rules
-from sim.games.racing.narrator import in_a_line
-from sim.games.registry import pieces_class
+from sim.games.registry import game_named
 from sim.positions.scene import Scene
 
 
 def print_scene(out: Console, rules: Rules, scene: Scene, with_discards: bool = False) -> None:
-    """The board, the cars, what the seat holds, and its options by number."""
-    pieces, view = pieces_class(rules.game), scene.view
-    out.print(
-        text_board(rules, scene.cars, () if pieces.move_decisions else scene.cells, scene.symbols), soft_wrap=True
-    )
-    cars = view[pieces.cars]
-    keys = [key for key in cars[0] if key == "laps" or any(car[key] for car in cars)]
-    headings = [heading_for(key) for key in keys]
-    rows = [(seat, *(shown(car[key]) for key in keys)) for seat, car in enumerate(cars, 1)]
-    print_table(out, ["Seat", *headings], rows, numbers=False)
-    if with_discards:
-        say(out, f"Discards: {cards_text(view['discards'])}. The draw pile has {counted(view['cards_left'], 'card')}.")
-    if "house" in view:
-        say(out, house_text(rules, view["house"]))
-    if (hand := view.get("hand", view.get("house", {}).get("hand") or None)) is not None:
-        say(out, f"Seat {view['seat'] + 1} holds: {cards_text(hand)}.")
-    if scene.so_far:
-        say(out, f"This turn so far: {in_a_line(scene.so_far)}.")
+    """What the seat sees, and its options by number."""
+    game = game_named(rules.game)
+    if game.board:
+        marks = () if game.words.move_decisions else scene.cells
+        out.print(text_board(rules, scene.cars, marks, scene.symbols), soft_wrap=True)
+        print_table(out, *standings_of(rules, scene), numbers=False)
+    for line in lines_of(rules, scene, with_discards):
+        say(out, line)
     if scene.deeds:
-        dvs = [] if view.get("dvs_left") is None else [f"{counted(view['dvs_left'], 'DV')} to come"]
-        asked = ", ".join(filter(None, [scene.decision, view.get("window"), *dvs]))
-        say(out, f"Seat {scene.seat + 1} is to decide ({asked}):", "bold")
+        say(out, f"Seat {scene.seat + 1} is to decide ({asked_in_words(scene)}):", "bold")
     for number, deed in enumerate(scene.deeds, 1):
         say(out, f"{number:>4}  {deed}")

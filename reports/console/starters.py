@@ -4,9 +4,10 @@ from pathlib import Path
 
 from sim.common.files import require_new_file, write_file
 from sim.common.words import command_line
-from sim.games.registry import game_named, pieces_class
+from sim.games.registry import game_named
 from sim.house_rules.catalogue import starter
 from sim.house_rules.loading import rule_spelling
+from sim.positions.position import new_game
 from sim.rules.loading import load_rules
 from sim.rules.writing import rules_text, workbook_text
 from strategies.templates import template
@@ -34,8 +35,11 @@ def write_starter(what: str, game: str, path: Path) -> str:
     if path.suffix.lower() == ".xlsx":
         return _write_workbook(game, path)
     if what == "position":
-        key = game_named(game.strip().lower()).key
-        write_file(path, pieces_class(key).starter)
+        named = game_named(game.strip().lower())
+        if text := named.position_format.starter:
+            write_file(path, text)
+        else:
+            new_game(named.key, 0).save(path)
         return f"Wrote {path}. Edit it, then: insidelane advise {typed}"
     if what == "house-rule":
         write_file(path, starter(load_rules(game).game))

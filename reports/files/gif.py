@@ -2,7 +2,7 @@
 
 import logging
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from io import BytesIO
 
 import numpy as np
@@ -14,11 +14,13 @@ from PIL import Image, ImageDraw, ImageFont
 from reports.charts.board import paint
 from reports.charts.style import styled
 from reports.games.palette import INK, MUTED, SEATS, SYMBOL_PINK, ink_on
+from reports.games.race_page import of_a_race
 from reports.games.registry import board_of
 from reports.games.shapes import NOSES, Board, Point
 from reports.replaying import Replay
 from reports.words import printable
-from sim.games.racing.narrator import Step
+from sim.common.errors import InputError
+from sim.games.racing.narrator import RaceStep
 from sim.rules.differences import is_reconstructed_board
 
 log = logging.getLogger("insidelane")
@@ -35,7 +37,7 @@ def _background(board: Board, cell: float) -> Image.Image:
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
-def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
+def _frames(replay: Replay, steps: list[RaceStep]) -> Iterator[Image.Image]:
     board = board_of(replay.setup.rules, ())
     cell = min(_WIDTH / board.width, _TALLEST / board.height, 30)
     picture, font_file = _background(board, cell), findfont("DejaVu Sans")
@@ -44,7 +46,10 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
     blank.paste(picture, (left, _HEAD))
     title = replay.title + (" (reconstructed board)" if is_reconstructed_board(replay.setup.rules) else "")
     ImageDraw.Draw(blank).text((12, 10), textwrap.shorten(printable(title), 110), MUTED, font)
-    pixel: Callable[[Point], Point] = lambda spot: (left + spot[0] * cell, _HEAD + spot[1] * cell)  # noqa: E731
+
+    def pixel(spot: Point) -> Point:
+        return left + spot[0] * cell, _HEAD + spot[1] * cell
+
     for step in steps:
         frame = blank.copy()
         pen = ImageDraw.Draw(frame)
@@ -56,10 +61,8 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
             car, (x, y) = step.cars[seat], pixel(place)
             if car["heading"] is not None:
                 (dx, dy), r = NOSES[car["heading"]], cell * 0.3
-                pen.polygon(
-                    [(x + 2.2 * r * dx, y + 2.2 * r * dy), (x + r * dy, y + r * dx), (x - r * dy, y - r * dx)],
-                    SEATS[seat],
-                )
+                nose = [(x + 2.2 * r * dx, y + 2.2 * r * dy), (x + r * dy, y + r * dx), (x - r * dy, y - r * dx)]
+                pen.polygon(nose, SEATS[seat])
             pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
             pen.text((x, y), str(seat + 1), ink_on(SEATS[seat]), digits, "mm")
         words = (f"Turn {step.turn}. " if step.turn and step.seat else "") + printable(step.text)
@@ -68,7 +71,9 @@ def _frames(replay: Replay, steps: list[Step]) -> Iterator[Image.Image]:
 
 
 def animation(replay: Replay) -> bytes:
-    steps = replay.steps
+    if not replay.setup.game.board:
+        raise InputError(f"{replay.setup.rules.name} has no board for a GIF to show. Its replay can be a page, .html.")
+    steps = of_a_race(replay.steps)
     if len(steps) > _MOST_FRAMES:
         log.warning("The GIF shows %d of the game's %d moves, evenly spaced.", _MOST_FRAMES, len(steps))
         steps = [steps[index] for index in np.linspace(0, len(steps) - 1, _MOST_FRAMES).round().astype(int)]

@@ -1,7 +1,6 @@
 """Each game's board and cards."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from reports.games.palette import SYMBOL_PINK
 from reports.games.shapes import Board
@@ -9,10 +8,10 @@ from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 
-Symbols = Iterable[Sequence[Any]]  # of house rules: each one's cell and letter
+Symbols = Iterable[tuple[int, str]]  # of house rules: each one's cell and letter
 
 
-def _drawing_of(game: str) -> tuple[Callable[[Any], Board], Callable[[Any, Any], str]]:
+def _drawing_of(game: str) -> tuple[Callable[[Rules], Board], Callable[..., str]]:
     """A built-in game's board as shapes, and one of its cards in words."""
     if game == "fast111":
         from reports.games.fast111 import board, cards
@@ -28,7 +27,7 @@ def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:
     """By default with the symbols that the map has."""
     board, names = _drawing_of(rules.game)[0](rules), rules.brought("symbols")
     on_map = (pair for pair in required(game_named(rules.game).board).spaces(rules).items() if pair[1] in names)
-    letters = dict(on_map if symbols is None else symbols)  # type: ignore[arg-type]
+    letters = dict(on_map if symbols is None else symbols)
     board.tiles = [
         tile._replace(colour=SYMBOL_PINK, text=letters[tile.cell]) if tile.cell in letters else tile
         for tile in board.tiles

@@ -1,9 +1,11 @@
 """Boards as plain shapes, for charts and replays to draw."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from sim.engine.words import Data
 
 Point = tuple[float, float]  # y grows downwards
 NOSES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
@@ -33,7 +35,7 @@ class Board:
     spots: dict[int, Point] = field(default_factory=dict)  # cell -> where a car stands
     verges: dict[int, Point] = field(default_factory=dict)  # cell -> where a car waits that left the track there
 
-    def places_of(self, cars: Iterable[Mapping[str, Any]]) -> dict[int, Point]:
+    def places_of(self, cars: Iterable[Data]) -> dict[int, Point]:
         """By seat. Cars that are off the track in one row stand one beyond another, level with that row."""
         sharing = defaultdict(list)
         for seat, car in racing(cars):
@@ -49,6 +51,6 @@ class Board:
         return [[self.spots[cell] for cell in cells]]
 
 
-def racing(cars: Iterable[Mapping[str, Any]]) -> list[tuple[int, Mapping[str, Any]]]:
+def racing(cars: Iterable[Data]) -> list[tuple[int, Data]]:
     """Each car that is still to be drawn, with its seat."""
     return [(seat, car) for seat, car in enumerate(cars) if not car.get("out")]

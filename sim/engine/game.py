@@ -1,6 +1,6 @@
 """All that the runner, the statistics and the studies know about a game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -8,13 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.encoding import Encoding
 from sim.engine.narrator import Narrator
 from sim.engine.outcome import OUTCOME_COLUMNS, SCORE_COLUMNS, SeatResult
 from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
+from sim.engine.position_format import PositionFormat
 from sim.engine.referee import State
 from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import Chance
+from sim.engine.turn_reader import TurnReader
 from sim.engine.views import Views
 from sim.engine.words import Words
 
@@ -64,11 +67,14 @@ class Game:
     decisions: type[IntEnum]
     unpack: Callable[[int], Any]  # an option from the number that `view.options` holds
     chance: Chance
-    words: type[Words] = Words
+    words: type[Words]
 
     # These have defaults that work for any game.
     views: type[Views] = Views
     narrator: type[Narrator] = Narrator
+    position_format: type[PositionFormat] = PositionFormat
+    turn_reader: type[TurnReader] = TurnReader
+    encoding: type[Encoding] = Encoding
 
     behaviour: int = 1  # raised whenever a correction makes some seed play another game
     usual_games: int = 200_000  # how many a study plays by default: a few seconds' worth
@@ -103,6 +109,9 @@ class Game:
     def views_of(self, rules: Rules, state: State) -> Views:
         """They follow the state as it changes, and so does all that is made from them."""
         return self.views(self.words(rules, state, self.decisions, self.unpack))
+
+    def narrator_of(self, rules: Rules, state: State, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
+        return self.narrator(self.views_of(rules, state), names, viewer)
 
     def results_of(self, state: State) -> Results | None:
         """None unless the game is finished."""

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
+from sim.engine.record_data import data_in_words
 from sim.engine.referee import CHOSE, DEALT
 from sim.engine.results import Results
-from sim.engine.views import Views, data_in_words
+from sim.engine.views import Views
 from sim.engine.words import Data
 
 
@@ -37,7 +36,7 @@ class Narrator:
         self.steps: list[Step] = []
         self.clauses: list[str] = []  # all that has been said
         self.decisions: list[Data] = []  # all that have been taken
-        self.logged: list[tuple[int, np.void]] = []  # the rows of an event log, each after the index of its step
+        self.logged: list[tuple[int, bytes]] = []  # the rows of an event log, each after the index of its step
 
     def hides(self, seat: int) -> bool:
         return self._viewer not in (None, seat)

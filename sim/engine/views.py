@@ -1,34 +1,9 @@
 """What a seat sees, as plain data."""
 
-import ctypes
-
-from sim.engine.words import Data, Words, name_in_words
+from sim.engine.record_data import as_data
+from sim.engine.words import Data, Words
 
 _OF_THE_DECISION = ("players", "me", "turn", "decision", "option_count", "options")
-
-
-def as_data(value: object) -> object:
-    """A record as a dict and an array as a list, without what is temporary, shared or past an array's count."""
-    if isinstance(value, ctypes.Array | list):
-        return [as_data(item) for item in value]
-    if not hasattr(value, "layout"):
-        return value
-    data = {}
-    for each in value.layout.fields:
-        if each.held == "inline" and not each.temporary:
-            held = getattr(value, each.name)
-            data[each.name] = as_data(held[: getattr(value, each.counted_by)] if each.counted_by else held)
-    return data
-
-
-def data_in_words(data: object) -> str:
-    """As in "rolled 3, 0; my die 4"."""
-    if isinstance(data, dict):
-        return "; ".join(f"{name_in_words(key)} {data_in_words(value)}" for key, value in data.items())
-    if isinstance(data, list):
-        items = (f"({data_in_words(item)})" if isinstance(item, list | dict) else str(item) for item in data)
-        return ", ".join(items) or "none"
-    return str(data)
 
 
 class Views:
@@ -62,8 +37,12 @@ class Views:
         """Every seat's cards, which none of them may see."""
         return []
 
+    def cell(self, seat: int) -> int | None:
+        """Where a seat stands, in a game with a board."""
+        return None
+
     def on_board(self) -> list[Data]:
-        """Where each seat stands, for drawing."""
+        """Each seat's cell, and what else it takes to draw it there."""
         return []
 
     def symbols(self) -> list[tuple[int, str]]:

@@ -1,15 +1,7 @@
 """The games by key."""
 
-from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import Any
-
 from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
-from sim.engine.schema import Rules
-from sim.games.racing.narrator import Narrator
-from sim.games.racing.pieces import Pieces
 
 GAME_KEYS = ("fast111", "formula-c")  # the built-in ones
 _games: dict[str, Game] = {}
@@ -36,19 +28,3 @@ def game_named(key: str) -> Game:
     else:
         raise InputError(f"Unknown game {quoted(key)}. {suggest(key, game_keys())}")
     return register(GAME)
-
-
-def _module_of(game: str, name: str) -> ModuleType:
-    return import_module(f"sim.games.{game.replace('-', '_')}.{name}")
-
-
-def narrator_of(rules: Rules, state: Any, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
-    return _module_of(rules.game, "narrator").Narrator(rules, game_named(rules.game), state, names, viewer)
-
-
-def pieces_class(game: str) -> type[Pieces]:
-    return _module_of(game, "pieces").Pieces
-
-
-def pieces_of(rules: Rules, state: Any) -> Pieces:
-    return pieces_class(rules.game)(rules, state, narrator_of(rules, state).keeping)

@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.parts import required
 from sim.engine.schema import FLAG, Key, Rules, RulesProblem, Section, to_whole, whole
 from sim.house_rules.hooks.cells import kept_at, open_dice, set_cell
-from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE
+from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE, HookedState
 from sim.jit.records import fill
 
 _BY_SEAT = ("order", "extra_turns", "lost_turns")
@@ -20,7 +19,7 @@ _Seat = Annotated[int, whole(1, MAX_PLAYERS)]
 _Number = Annotated[int, whole(-MAX_COUNT, MAX_COUNT)]
 
 
-def to_cards(value: Any) -> list[str]:
+def to_cards(value: object) -> list[str]:
     """From a list of names, or a table of counts."""
     if isinstance(value, dict):
         return [name for name, count in value.items() for _ in range(to_whole(count, 0, MAX_CARDS))]
@@ -29,8 +28,12 @@ def to_cards(value: Any) -> list[str]:
     raise ValueError(f'must name cards, as in ["a", "a", "b"] or {{ a = 2, b = 1 }}, not {quoted(value)}.')
 
 
-def _to_hand(value: Any) -> list[str] | int:
+def _to_hand(value: object) -> list[str] | int:
     return to_cards(value) if isinstance(value, list | dict) else to_whole(value, 0, MAX_CARDS)
+
+
+def _numbers_in(place: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", place))
 
 
 CardNames = Annotated[list[str], BeforeValidator(to_cards)]
@@ -53,9 +56,12 @@ class HouseSection(Section):
 
 
 class Keeping:
-    def __init__(self, rules: Rules, state: Any, game: Any, space_in_words: Callable[[int], str]) -> None:
-        self._rules, self._race, self._hooks = rules, state.seen, state.hooks
-        self._game, self._in_words, self._seats = game, space_in_words, range(rules.players)
+    def __init__(
+        self, rules: Rules, state: HookedState, has_hands: bool, spaces: Iterable[int], in_words: Callable[[int], str]
+    ) -> None:
+        """`has_hands` is whether the game keeps hands of its own. `in_words` names one of the board's `spaces`."""
+        self._rules, self._race, self._hooks, self._seats = rules, state.seen, state.hooks, range(rules.players)
+        self._has_hands, self._spaces, self._in_words = has_hands, spaces, in_words
         self._symbols = {name: symbol for symbol, name in rules.brought("symbols").items()}
         self._names = [*rules.counters, *self._symbols]
 
@@ -70,11 +76,11 @@ class Keeping:
     def keep(self, place: int, card: int) -> None:
         self._hooks.cells[kept_at(self._hooks, place, card)] += 1
 
-    def _numbers(self, name: str, count: int, cells: Any = None) -> list[int]:
+    def _numbers(self, name: str, count: int, cells: Sequence[int] = ()) -> list[int]:
         first = self._hooks.first_cell[self._names.index(name)]
-        return (cells or self._hooks.cells)[first : first + count]
+        return list((cells or self._hooks.cells)[first : first + count])
 
-    def _spaces_with(self, name: str, cells: Any = None) -> dict[int, int]:
+    def _spaces_with(self, name: str, cells: Sequence[int] = ()) -> dict[int, int]:
         return {space: n for space, n in enumerate(self._numbers(name, self._hooks.spaces, cells)) if n}
 
     def symbols(self) -> list[tuple[int, str]]:
@@ -99,7 +105,7 @@ class Keeping:
             },
             "table": self.cards_at(TABLE),
         }
-        if self._game.has_hands:
+        if self._has_hands:
             return seen
         return seen | {
             "in_play": [self.cards_at(IN_PLAY + each) for each in self._seats],
@@ -107,19 +113,6 @@ class Keeping:
             "hand": None if seat is None else hands[seat],
             "lost_turns": self._hooks.notes.lost_turns[: self._rules.players],
         }
-
-    def observation(self, view: Mapping[str, Any], by_kind: Callable[[Any], list[int]]) -> list[float]:
-        """As many numbers in every position, with the seats in order of play from the viewer's."""
-        house, seats = view["house"], [(view["seat"] + later) % self._rules.players for later in self._seats]
-        numbers = [house["round"], *(seat in house["out"] for seat in seats), *by_kind(house["table"])]
-        numbers += [counts[index] for counts in house["counters"].values() for index in (*seats, -1)]
-        spaces = [*map(self._in_words, required(self._game.board).spaces(self._rules))] if self._symbols else []
-        numbers += [counts.get(space, 0) for counts in house["symbols"].values() for space in spaces]
-        if not self._game.has_hands:
-            numbers += by_kind(house["hand"])
-            for seat in seats:
-                numbers += [house["hand_sizes"][seat], house["lost_turns"][seat], *by_kind(house["in_play"][seat])]
-        return numbers
 
     def at_turn_start(self) -> dict[str, Any]:
         """The keys of [house] that say something."""
@@ -143,26 +136,23 @@ class Keeping:
         said = {key: value for key, value in keys.items() if value is True or any(value or ())}
         return {"round": notes.round, "waiting": self._seats_in(notes.waiting, 1), **said}
 
-    def _index_of(self, name: str, known: Any, key: Key) -> int:
+    def _index_of(self, name: str, known: Collection[str], key: Key) -> int:
         if name not in known:
             raise RulesProblem(key, f"names {quoted(name)}, which no house rule in force has. {suggest(name, known)}")
         return self._names.index(name)
 
     def _set_symbols(self, name: str, given: Mapping[str, int]) -> None:
-        index, numbered = (
-            self._index_of(name, self._symbols, ("house", "symbols")),
-            lambda text: str(re.findall(r"\d+", text)),
-        )
-        spaces = {numbered(self._in_words(space)): space for space in required(self._game.board).spaces(self._rules)}
+        index = self._index_of(name, self._symbols, ("house", "symbols"))
+        spaces = {_numbers_in(self._in_words(space)): space for space in self._spaces}
         for space in spaces.values():
             set_cell(self._hooks, index, space, 0)
         for text, count in given.items():
-            if numbered(text) not in spaces:
+            if _numbers_in(text) not in spaces:
                 example = self._in_words(next(iter(spaces.values())))
                 raise RulesProblem(
                     ("house", "symbols"), f'has {quoted(text)}, which is no space. Write as in "{example}".'
                 )
-            set_cell(self._hooks, index, spaces[numbered(text)], count)
+            set_cell(self._hooks, index, spaces[_numbers_in(text)], count)
 
     def _check_seats(self, given: HouseSection, seat: int) -> None:
         players = self._rules.players
@@ -175,7 +165,7 @@ class Keeping:
                 raise RulesProblem(("house", key), "has more entries than there are seats.")
         if seat + 1 in given.out:
             raise RulesProblem(("house", "out"), f"says that seat {seat + 1}, whose turn it is, is out of the race.")
-        if self._game.has_hands and (given.hands or given.in_play):
+        if self._has_hands and (given.hands or given.in_play):
             raise RulesProblem(
                 ("house", "hands" if given.hands else "in_play"), "holds cards that belong with the carts."
             )

@@ -13,7 +13,7 @@ from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import address_of, rows_of
 from sim.matches.simulator import Simulator
 
-_PIECE_ROWS = 250_000  # about 9 MB
+_CHUNK_ROWS = 250_000  # about 14 MB
 
 
 @functools.cache
@@ -22,30 +22,30 @@ def _listener(game: str) -> Compiled:
     return compiled(listener(described.state, required(described.events).note), "the event log", is_strategy=True)
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     games: range
-    events: np.ndarray  # of EventRow; it is overwritten by the next piece
+    events: np.ndarray  # of EventRow; it is overwritten by the next chunk
     columns: dict[str, np.ndarray]  # the games' outcomes
     traffic: np.ndarray  # the visits to each cell, if they were counted; it is overwritten too
 
 
 def logged(
     simulator: Simulator, games: range, wanted: Iterable[int] = Happened, surveying: bool = False
-) -> Iterator[Piece]:
-    """In pieces of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic."""
+) -> Iterator[Chunk]:
+    """In chunks of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic."""
     state, log = simulator.new_state(), EventLog()
     state.referee.surveying = surveying
     state.referee.traffic = traffic = np.zeros(required(simulator.game.board).cells, np.int64)
     state.referee.watcher, state.referee.log = _listener(simulator.game.key).address, address_of(log)
-    log.rows = rows = rows_of(EventRow, _PIECE_ROWS)
+    log.rows = rows = rows_of(EventRow, _CHUNK_ROWS)
     log.wanted, count = sum(1 << kind for kind in set(wanted)), 16
     while games:
         log.count = log.games = traffic[:] = 0
-        piece = games[:count]
-        columns = simulator.play(piece.start, piece.stop, state)
+        chunk = games[:count]
+        columns = simulator.play(chunk.start, chunk.stop, state)
         if log.count < len(rows):
             games = games[count:]
-            yield Piece(piece, rows[: log.count], columns, traffic)
-        elif len(piece) == 1:
+            yield Chunk(chunk, rows[: log.count], columns, traffic)
+        elif len(chunk) == 1:
             log.rows = rows = rows_of(EventRow, log.count + 1)
-        count = max(int(0.8 * len(piece) * len(rows) / max(log.count, len(piece))), 1)
+        count = max(int(0.8 * len(chunk) * len(rows) / max(log.count, len(chunk))), 1)

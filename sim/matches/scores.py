@@ -2,10 +2,10 @@
 
 import ctypes
 import math
-from typing import Any
 
 from sim.engine.players import Player, part_of
-from sim.house_rules.hooks.cells import worth_of
+from sim.engine.referee import State
+from sim.house_rules.hooks.cells import hooks_of, worth_of
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import call_strategy
 from sim.jit.records import address_of, copy
@@ -13,11 +13,11 @@ from sim.matches.compiling import compile_scorer
 from sim.matches.strategy import Strategy
 
 
-def scores_of(strategy: Strategy, state: Any) -> list[float | None] | None:
+def scores_of(strategy: Strategy, state: State) -> list[float | None] | None:
     """Just after its choice, or None if it picks without scoring. The game is left as it was."""
     view, asked = state.seen, state.referee.by_lineup[state.referee.player_in[state.seen.me]]
     if view.decision == QUESTION:
-        return state.hooks.worths[: view.option_count]
+        return hooks_of(view).worths[: view.option_count]
     player, kept = Player(), bytes(view)[: type(view).options.offset]
     copy(player, asked)
     while view.decision not in strategy.decisions and strategy.fallback:

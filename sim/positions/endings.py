@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from sim.engine.referee import NOBODY, TURN_BEGINS
+from sim.engine.results import LOST, WON
 from sim.engine.schema import Rules
-from sim.games.registry import narrator_of, pieces_of
-from sim.matches.views import view_of
 from sim.positions.files import Situation
 from sim.positions.stepper import Snapshot, Stepper
 
@@ -18,7 +17,7 @@ class Ending(NamedTuple):
     """A win if the seat goes on with `choices`, or a loss however it goes on."""
 
     result: str  # WIN or LOSS
-    winners: frozenset[int]  # more than one if the seat's later choices pick among its rivals
+    winners: frozenset[int]  # more than one if they share the win, or the seat's later choices pick among them
     choices: tuple[int, ...] = ()  # of a win, from the option itself on
 
 
@@ -40,8 +39,7 @@ class Endings:
 
     def __init__(self, rules: Rules) -> None:
         self._stepper = stepper = Stepper(rules)
-        self._narrator, self._pieces = narrator_of(rules, stepper.state), pieces_of(rules, stepper.state)
-        self._stops = {TURN_BEGINS, *self._pieces.luck_events}
+        self._luck_events = stepper.game.turn_reader.luck_events
         self._rules_see_cards = any(rule.declared.calls & _VERBS_THAT_SEE_CARDS for rule in rules.in_force.values())
         self._events: list[int] = []
         self._uncertain: set[str] = set()
@@ -55,25 +53,24 @@ class Endings:
             stepper.go_on(situation.snapshot)
             self._seat, self._steps_left = stepper.view.me, _MOST_STEPS
             self._knows_own_hand = self._seat not in situation.unknown_hands
-            hands = enumerate(self._pieces.hands() or ())
+            hands = enumerate(stepper.views.hands())
             has_hidden_cards = any(hand for seat, hand in hands if seat != situation.viewer)
-            if has_hidden_cards and self._rules_see_cards:
+            # In a game that does not say where its luck comes, it may come anywhere.
+            if not self._luck_events or (has_hidden_cards and self._rules_see_cards):
                 return [None] * stepper.view.option_count
             start = self._paused(situation.snapshot)
             steps = [self._step(start, option) for option in start.options]
             return [self._ending(option, step) for option, step in enumerate(steps)]
 
     def _paused(self, snapshot: Snapshot) -> _Paused:
-        view, pieces, offered = self._stepper.view, self._pieces, self._narrator.options()
+        views, words, offered = self._stepper.views, self._stepper.words, self._stepper.words.options()
         options: list[int | None] = list(range(len(offered)))
-        if view.decision in pieces.hand_decisions:
+        if views.view.decision in words.hand_decisions:
             for index, option in enumerate(offered):
-                may_be_cancelled = pieces.option_data(option).get("target") is not None
-                if may_be_cancelled or (not self._knows_own_hand and index != pieces.idle_option(offered)):
+                may_be_cancelled = words.data(option).get("target") is not None
+                if may_be_cancelled or (not self._knows_own_hand and index != words.idle_option()):
                     options[index] = None
-        return _Paused(
-            snapshot, len(self._events), options, repr((view_of(self._narrator, pieces, self._seat), offered))
-        )
+        return _Paused(snapshot, len(self._events), options, repr((views.of(self._seat), offered)))
 
     def _step(self, paused: _Paused, option: int | None) -> Ending | _Paused | None:
         if option is None:
@@ -82,15 +79,18 @@ class Endings:
         self._steps_left -= 1
         self._events.clear()
         stepper.go_on(paused.snapshot, option)
-        if not self._stops.isdisjoint(self._events[paused.events :]):
+        if any(event == TURN_BEGINS or event in self._luck_events for event in self._events[paused.events :]):
             return None
         if stepper.control.is_paused:
             snapshot = paused.snapshot._replace(choices=(*paused.snapshot.choices, option))
             return self._paused(snapshot) if view.me == self._seat else None
-        if view.winner == self._seat:
-            return Ending(WIN, frozenset({self._seat}))
+        if (ended := stepper.results()) is None:
+            return None
+        result, winners = ended.results[self._seat], frozenset(ended.seats_that(WON))
+        if result == WON:
+            return Ending(WIN, winners)
         # A hand that is not known may hold a way out.
-        return Ending(LOSS, frozenset({view.winner})) if view.winner != NOBODY and self._knows_own_hand else None
+        return Ending(LOSS, winners) if result == LOST and self._knows_own_hand else None
 
     def _ending(self, option: int, step: Ending | _Paused | None) -> Ending | None:
         ending = self._best_from(step) if isinstance(step, _Paused) else step

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import SupportsIndex
 
 from sim.common.display import Shown
 from sim.common.errors import InputError, quoted
@@ -18,8 +18,9 @@ from sim.common.trust import trusting
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
-from sim.games.registry import GAME_KEYS, narrator_of, pieces_of
-from sim.matches.views import Described, Option, described, view_of
+from sim.engine.words import Data
+from sim.games.registry import game_keys
+from sim.matches.options import Described, Option, described
 from sim.positions.files import Situation, read_position, write_position
 from sim.positions.stepper import Snapshot, Stepper
 from sim.rules.loading import RulesSource, built_in_rules, load_rules
@@ -30,7 +31,7 @@ class _Shared:
 
     def __init__(self, rules: Rules) -> None:
         self.stepper, self.lock = Stepper(rules), threading.Lock()
-        self.narrator, self.pieces = narrator_of(rules, self.stepper.state), pieces_of(rules, self.stepper.state)
+        self.encoding = self.stepper.game.encoding(self.stepper.views)
         self.standing_at: Snapshot | None = None
 
     @contextmanager
@@ -47,7 +48,7 @@ _shared = functools.lru_cache(maxsize=16)(_Shared)
 class Position(Shown):
     """A game at a decision, or at its end. It never changes: `play` gives the next one. Seats count from 0."""
 
-    __slots__ = ("_count", "_described", "_shared", "_snapshot", "is_over", "seat", "turn", "winner")
+    __slots__ = ("_count", "_described", "_ended", "_shared", "_snapshot", "is_over", "seat", "turn")
 
     def __init__(self, shared: _Shared, snapshot: Snapshot) -> None:
         """Of a stepper that has just stopped at the snapshot. Use `new_game` or `load_position`."""
@@ -57,12 +58,30 @@ class Position(Shown):
         self.is_over: bool = not shared.stepper.control.is_paused
         self.seat: int | None = None if self.is_over else view.me
         self.turn: int = view.turn
-        self.winner: int | None = view.winner if self.is_over and view.winner != NOBODY else None
+        self._ended = shared.stepper.results() if self.is_over else None
         self._count: int = 0 if self.is_over else view.option_count
 
     @property
     def rules(self) -> Rules:
         return self._shared.stepper.rules
+
+    @property
+    def results(self) -> tuple[str, ...] | None:
+        """By seat: "won", "drew" or "lost". None until the game is over, and if it is unfinished then."""
+        return self._ended.results if self._ended else None
+
+    @property
+    def places(self) -> tuple[int, ...] | None:
+        return self._ended.places if self._ended else None
+
+    @property
+    def scores(self) -> tuple[int, ...] | None:
+        return self._ended.scores if self._ended else None
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that won alone."""
+        return self._ended.winner if self._ended else None
 
     @property
     def options(self) -> list[Option]:
@@ -73,7 +92,7 @@ class Position(Shown):
     def _describe(self) -> Described:
         if self._described is None:
             with stepped_to(self) as shared:
-                self._described = described(shared.narrator, shared.pieces)
+                self._described = described(shared.stepper.words)
         return self._described
 
     def _after(self, *choices: int) -> "Position":
@@ -94,26 +113,30 @@ class Position(Shown):
         """The same to the deciding seat, with all that it cannot see and all luck to come drawn afresh."""
         return self if self.is_over else self._after(-1 - fresh_seed(seed, "redeal"))
 
-    def view(self, seat: int | None = None) -> dict[str, Any]:
+    def view(self, seat: int | None = None) -> Data:
         """All that a seat may see, and no more; by default, the deciding seat."""
         if seat is not None and seat not in range(self.rules.players):
             raise InputError(f"The seats are 0 to {self.rules.players - 1}, not {quoted(seat)}.")
         with stepped_to(self) as shared:
-            return view_of(shared.narrator, shared.pieces, self.seat if seat is None else seat, not self.is_over)
+            return shared.stepper.views.of(self.seat if seat is None else seat, not self.is_over)
 
     def save(self, path: str | Path) -> Path:
-        """As a position file, which holds every hand but not the order of the pile."""
+        """As a position file, which holds what is hidden too."""
         return write_position(self.rules, self._snapshot, os.path.expanduser(path))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return position_at, (self.rules, self._snapshot)
 
     def __deepcopy__(self, memo: object) -> "Position":
         return self
 
     def __repr__(self) -> str:
-        if self.is_over:
-            now = "unfinished" if self.winner is None else f"won by seat {self.winner}"
+        if self.winner is not None:
+            now = f"won by seat {self.winner}"
+        elif self._ended:
+            now = self._ended.in_words([f"seat {seat}" for seat in range(self.rules.players)])
+        elif self.is_over:
+            now = "unfinished"
         else:
             now = f"seat {self.seat} has {self._count} options ({self.view()['decision']})"
         return f"<Position of {self.rules.name}, turn {self.turn}: {now}>"
@@ -147,7 +170,7 @@ def new_game(rules: RulesSource, seed: int | None = None, *, trust: bool = False
     seed = secrets.randbelow(10**9) if seed is None else seed
     if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}.")
-    shared = _shared(built_in_rules(rules) if rules in GAME_KEYS else load_rules(rules, trust=trust))
+    shared = _shared(built_in_rules(rules) if rules in game_keys() else load_rules(rules, trust=trust))
     with shared.moving() as stepper:
         return Position(shared, stepper.deal(int(seed)))
 

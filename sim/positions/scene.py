@@ -2,73 +2,73 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
 
 from sim.engine.referee import NOBODY
-from sim.games.registry import narrator_of, pieces_of
-from sim.matches.views import view_of
+from sim.engine.results import Results
+from sim.engine.words import Data
 from sim.positions.files import Situation
 from sim.positions.stepper import Stepper
 
 
-class Scene(NamedTuple):
-    seat: int  # that is to decide, or else whose turn it is
+@dataclass(frozen=True)
+class Scene:
+    """The repr is part of how a stored `advise` run names its position."""
+
+    seat: int  # that is to decide, or has won alone, or else whose turn it is
     so_far: list[str]  # the turn in a replay's words, as that seat saw it
-    cars: list[dict[str, Any]]  # as in a replay's steps
-    view: dict[str, Any]
+    cars: list[Data]  # where each seat stands on the board, if there is one
+    view: Data
     decision: str | None  # None where luck, a hand that is not known or the end of the game comes first
     deeds: list[str]
     cells: list[int | None]  # where each option points
-    facings: list[str | None]  # and which way the car would then face
+    facings: list[str | None]  # and which way the seat would then face
     symbols: list[tuple[int, str]]  # of house rules, each with its cell
     winner: int | None
+    results: Results | None = field(repr=False)  # of a game that is finished
 
     def marks(self, order: Iterable[int] | None = None) -> list[tuple[int | None, str | None]]:
         """Of the options, for a picture."""
-        return [
-            (self.cells[index], self.facings[index]) for index in (range(len(self.cells)) if order is None else order)
-        ]
+        marks = list(zip(self.cells, self.facings, strict=True))
+        return marks if order is None else [marks[index] for index in order]
+
+    def drawing(self) -> Data:
+        """For a picture of the board."""
+        return {"cars": self.cars, "marks": self.marks(), "symbols": self.symbols}
 
     @property
     def identity(self) -> str:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
 
+def _scene(stepper: Stepper, viewer: int, so_far: list[str], is_asked: bool) -> Scene:
+    views, words, results = stepper.views, stepper.words, stepper.results()
+    options, seen = words.options() if is_asked else [], views.of(None if viewer == NOBODY else viewer, is_asked)
+    winner = results.winner if results else None
+    return Scene(
+        seat=stepper.view.me if winner is None else winner,
+        so_far=list(so_far),
+        cars=views.on_board(),
+        view=seen,
+        decision=seen["decision"],
+        deeds=[words.deed(option) for option in options],
+        cells=[words.label(option)[1] for option in options],
+        facings=[words.data(option).get("facing") for option in options],
+        symbols=views.symbols(),
+        winner=winner,
+        results=results,
+    )
+
+
 def scene_of(stepper: Stepper, situation: Situation) -> Scene:
     """Luck that has yet to come is not shown, though the stepper plays on past it."""
-    view, viewer, rules = stepper.view, situation.viewer, situation.rules
-    narrator, pieces = narrator_of(rules, stepper.state, viewer=viewer), pieces_of(rules, stepper.state)
-    scenes: list[Scene] = []
-
-    def note_scene(is_asked: bool) -> None:
-        options = narrator.options() if is_asked else []
-        seen = view_of(narrator, pieces, None if viewer == NOBODY else viewer, is_asked)
-        seat = view.me if view.winner == NOBODY else view.winner
-        deeds, cells = [*map(narrator.deed, options)], [narrator.option(option)[1] for option in options]
-        facings = [pieces.option_data(option).get("facing") for option in options]
-        scenes.append(
-            Scene(
-                seat,
-                list(narrator.clauses),
-                narrator.cars(),
-                seen,
-                seen["decision"],
-                deeds,
-                cells,
-                facings,
-                narrator.keeping.symbols(),
-                None if view.winner == NOBODY else seat,
-            )
-        )
+    narrator, early = stepper.narrator(viewer=situation.viewer), []
 
     def listen(event: int, a: int, b: int, c: int) -> None:
-        if event >= 0:
-            narrator.on_event(event, a, b, c)
+        narrator.hear(event, a, b, c)
         if stepper.control.events_heard + 1 == situation.luck_at:
-            note_scene(False)
+            early.append(_scene(stepper, situation.viewer, narrator.clauses, False))
 
     with stepper.watched_by(listen):
         stepper.go_on(situation.snapshot)
-    if not scenes:
-        note_scene(stepper.control.is_paused)
-    return scenes[0]
+    return early[0] if early else _scene(stepper, situation.viewer, narrator.clauses, stepper.control.is_paused)

@@ -11,8 +11,10 @@ import numpy as np
 from sim.common.errors import ReplayMismatch
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.loop import Schedule
+from sim.engine.narrator import Narrator
 from sim.engine.players import MAX_DECISIONS
 from sim.engine.referee import NOBODY
+from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import MOST_CHOICES, NEVER, StepControl, entries
 from sim.games.registry import game_named
@@ -73,6 +75,8 @@ class Stepper:
             for player in state.referee.by_lineup:
                 player.opening_card = NOBODY
         self.view, self.control = state.seen, StepControl()
+        self.views = self.game.views_of(rules, state)
+        self.words = self.views.words
         rewind, watch, choose = _entries(rules.game)
         kept = (state.hooks.notes, state.hooks.cells) if rules.has_hooks else ()
         self._spans = _copied(rules.game) + [
@@ -138,27 +142,27 @@ class Stepper:
         """Without a simulator: who sits where in a stored game, for its row and for any card fixed into its deal."""
         for player, label in zip(self.state.referee.by_lineup, labels, strict=False):
             card = setup.entrants[setup.labels.index(label)].opening_card
-            player.entrant, player.opening_card = (
-                setup.names.index(label),
-                NOBODY if card is None else list(self.rules.cards).index(card),
-            )
+            player.entrant = setup.names.index(label)
+            player.opening_card = NOBODY if card is None else list(self.rules.cards).index(card)
 
-    def deal(self, seed: int, block: int = 0, choices: Sequence[int] = ()) -> Snapshot:
-        """As `go_on`, from the deal of one of a seed's blocks."""
+    def deal(self, seed: int, block: int = 0, choices: Sequence[int] = (), after: Snapshot | None = None) -> Snapshot:
+        """As `go_on`, from the deal of one of a seed's blocks. `after` is a finished game's state to deal over."""
         schedule = self._going_on(seed, range(block, block + 1))
         schedule.play_on = False
-        self.rewind(self._blank)  # A deal clears what a finished game leaves, but not what a paused one does.
+        # A deal clears what a finished game leaves, but not what a paused one does.
+        self.rewind(after or self._blank)
         self._set_script(choices, ())
         self._play(schedule)
         return self._snapshot_reached(None)
 
     def roll_out(self, snapshot: Snapshot, option: int | None, seed: int, games: range) -> np.ndarray:
-        """The winner, from 1, and the last turn of each game. The control says when they are handed over."""
+        """The last turn and then each seat's result, by game. The control says when they are handed over."""
         self._set_snapshot(snapshot, () if option is None else (option,))
         self.control.own_choices = len(snapshot.choices)
-        schedule, cells = self._going_on(seed, games), cells_of(self.game, self.state)
-        schedule.columns = np.array([cells["winner"], cells["turns"]]) - address_of(self.state)
-        schedule.rows = rows = np.empty((2, len(games)), np.int32)
+        schedule, first = self._going_on(seed, games), address_of(self.state.referee.outcome.result)
+        columns = [cells_of(self.game, self.state)["turns"], *(first + 4 * seat for seat in range(self.rules.players))]
+        schedule.columns = np.array(columns) - address_of(self.state)
+        schedule.rows = rows = np.empty((len(columns), len(games)), np.int32)
         self._play(schedule)
         return rows
 
@@ -185,6 +189,13 @@ class Stepper:
         """Set the state as the snapshot's turn began."""
         self._set_snapshot(snapshot, ())
         call_strategy(self._rewind, address_of(self.state), address_of(self.control), 0)
+
+    def narrator(self, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
+        return self.game.narrator(self.views, names, viewer)
+
+    def results(self) -> Results | None:
+        """None unless the game is finished."""
+        return None if self.control.is_paused else self.game.results_of(self.state)
 
     def row(self) -> dict[str, int]:
         """Of a game that has ended."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.engine.loop import start_thinking
-from sim.games.registry import narrator_of
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation
@@ -29,11 +28,11 @@ def decisions_of(
     """`labels` say who sat where in a game of the block."""
     stepper, judging = Stepper(setup.rules), Stepper(setup.rules, judge)
     stepper.seat(setup, labels)
-    narrator, snapshot = narrator_of(setup.rules, stepper.state), stepper.deal(setup.seed, block)
+    words, snapshot = stepper.words, stepper.deal(setup.seed, block)
     for number, chosen in enumerate(choices):
         seat = stepper.view.me
         judging.go_on(snapshot)
         start_thinking(judging.state.referee.by_lineup[seat], number, seat)
-        deeds = [narrator.deed(option) for option in narrator.options()]
+        deeds = [words.deed(option) for option in words.options()]
         yield Taken(Situation(setup.rules, snapshot, seat), stepper.view.turn, chosen, judging.strategy_choice(), deeds)
         snapshot = stepper.go_on(snapshot, chosen)

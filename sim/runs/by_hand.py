@@ -8,10 +8,9 @@ from typing import NamedTuple
 from sim.common.errors import InputError, ReplayMismatch
 from sim.common.files import read_json, write_file
 from sim.common.words import counted
+from sim.engine.narrator import Narrator, Step
 from sim.engine.referee import CHOSE
 from sim.engine.schema import Rules
-from sim.games.racing.narrator import Narrator, Step
-from sim.games.registry import narrator_of
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
@@ -61,23 +60,20 @@ class GameByHand:
         self.setup, self.folder, self.simulator = match.setup, folder, Simulator(match)
         self.people = [seat for seat, label in enumerate(self.setup.labels) if label == PERSON]
         self._stepper = Stepper(self.setup.rules, self.simulator)
-        self._stepper.control.scripted_seats = self._stepper.control.pausing_seats = sum(
-            1 << seat for seat in self.people
-        )
+        control = self._stepper.control
+        control.scripted_seats = control.pausing_seats = sum(1 << seat for seat in self.people)
         stored = stored_choices(folder)
         self._answers = [[choice.option] for choice in stored if choice.seat - 1 in self.people]
         self._play(stored)
 
     def _narrate(self, viewer: int) -> tuple[Narrator, list[Choice], Snapshot]:
         stepper, choices = self._stepper, []
-        narrator = narrator_of(stepper.rules, stepper.state, self.setup.names, viewer)
+        narrator = stepper.narrator(self.setup.names, viewer)
 
         def listen(event: int, a: int, b: int, c: int) -> None:
             if event == CHOSE:
-                option = narrator.options()[a]
-                choices.append(Choice(stepper.view.me + 1, a, narrator.deed(option)))
-            else:
-                narrator.hear(event, a, b, c)
+                choices.append(Choice(stepper.view.me + 1, a, stepper.words.deed(stepper.words.options()[a])))
+            narrator.hear(event, a, b, c)
 
         with stepper.watched_by(listen):
             snapshot = stepper.deal(self.setup.seed, 0, [option for answer in self._answers for option in answer])
@@ -92,7 +88,7 @@ class GameByHand:
         if [each[:2] for each in choices[: len(stored)]] != [each[:2] for each in stored]:
             raise ReplayMismatch(f"The moves in {self.folder.path} no longer come out the same, so it cannot go on.")
         if self.is_over:
-            narrator.finish(view.winner + 1, self.setup.labels[view.winner])
+            narrator.finish(self._stepper.results())
         self.steps: list[Step] = narrator.steps
         self.situation = Situation(self.setup.rules, snapshot, viewer)
         moves = ",\n".join(json.dumps(choice._asdict(), ensure_ascii=False) for choice in choices)

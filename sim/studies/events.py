@@ -10,8 +10,7 @@ import pandas as pd
 from sim.common.counts import parse_count
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
-from sim.games.racing.events import UNSET, Happened
-from sim.games.registry import pieces_of
+from sim.games.racing.events import UNSET, EventRow, Happened
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
@@ -38,14 +37,14 @@ class Decoder:
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self._cards = setup, list(setup.rules.cards)
-        places = pd.DataFrame.from_dict(pieces_of(setup.rules, setup.game.state()).places(), orient="index")
+        places = pd.DataFrame.from_dict(setup.game.views_of(setup.rules, setup.game.state()).places(), orient="index")
         places = places.reindex(range(places.index.max() + 2))  # The last is for events that have no place.
         self._places = {
             name: column.astype("Int16" if column.dtype.kind == "f" else "category").array
             for name, column in places.items()
         }
 
-    def _place(self, side: str, places: np.ndarray) -> dict[str, Any]:
+    def _place(self, side: str, places: np.ndarray) -> dict[str, pd.api.extensions.ExtensionArray]:
         known = np.maximum(places, -1).astype(np.intp)
         return {
             side if name == "text" else f"{side}_{name}": column.take(known) for name, column in self._places.items()
@@ -53,7 +52,7 @@ class Decoder:
 
     def table(self, events: np.ndarray, first_game: int, strategies: np.ndarray) -> pd.DataFrame:
         """`strategies` is by game and seat."""
-        row = {name: np.ascontiguousarray(events[name]) for name in events.dtype.names or ()}
+        row = {name: np.ascontiguousarray(events[name]) for name in events.dtype.names or () if name != "numbers"}
         seated = strategies.astype(np.int8).ravel()[row["game"] * self._setup.players + row["seat"]]
         columns = {
             **{"game": row["game"] + np.int64(first_game), "turn": row["turn"], "seat": row["seat"] + np.int16(1)},
@@ -69,6 +68,9 @@ class Decoder:
             columns |= {"house_rule": _named(row["rule"], in_force), "answer": _number(row["answer"])}
         return pd.DataFrame(columns, copy=False)
 
+    def of_one_game(self, rows: Iterable[bytes], game: int, strategies: Sequence[int]) -> pd.DataFrame:
+        return self.table(np.frombuffer(b"".join(rows), np.dtype(EventRow)), game, np.array([strategies]))
+
 
 def _games_among(games: int | str | Iterable[int] | None, stored: int) -> list[range]:
     if games is None or isinstance(games, str) or not isinstance(games, Iterable):
@@ -82,7 +84,7 @@ def _games_among(games: int | str | Iterable[int] | None, stored: int) -> list[r
     return [range(run[0], run[-1] + 1) for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)]
 
 
-def _pieces(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list[int]) -> Iterator[pd.DataFrame]:
+def _tables(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list[int]) -> Iterator[pd.DataFrame]:
     decoder, setup = Decoder(trial.setup), trial.setup
     for part in trial.parts(columns=["game", "winner", "turns"]):
         first = part["game"][0].as_py()
@@ -91,14 +93,14 @@ def _pieces(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list
         for games in filter(
             None, (range(max(each.start, first), min(each.stop, first + len(part))) for each in wanted)
         ):
-            for piece in logged(simulator, games, kinds):
-                stored = part.slice(piece.games.start - first, len(piece.games))
-                same = np.all([stored[name].to_numpy() == piece.columns[name] for name in ("winner", "turns")], axis=0)
+            for chunk in logged(simulator, games, kinds):
+                stored = part.slice(chunk.games.start - first, len(chunk.games))
+                same = np.all([stored[name].to_numpy() == chunk.columns[name] for name in ("winner", "turns")], axis=0)
                 for index in np.flatnonzero(~same)[:1]:
-                    now = {name: piece.columns[name][index] for name in stored.column_names}
+                    now = {name: chunk.columns[name][index] for name in stored.column_names}
                     check_row(stored.slice(index, 1).to_pylist()[0], now, setup, simulator.setup)
-                seated = np.column_stack([piece.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
-                yield decoder.table(piece.events, piece.games.start, seated)
+                seated = np.column_stack([chunk.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
+                yield decoder.table(chunk.events, chunk.games.start, seated)
 
 
 def events(
@@ -120,6 +122,8 @@ def events(
     """
     with trusting(trust):
         trial, match = match_of(run, strategies)
+    if not trial.setup.game.events:
+        raise InputError(f"{trial.setup.rules.name} has no log of events to list. A replay shows one game's decisions.")
     names = [only] if isinstance(only, str) else list(only)
     for name in names:
         if name not in EVENTS:
@@ -129,5 +133,5 @@ def events(
         raise InputError("This run holds no games yet.")
     if games is None and stored > _MOST_AT_ONCE and not (pieces or names):
         raise InputError(f"The events of {stored:,} games may not fit in memory. Give games=, only= or pieces=True.")
-    tables = _pieces(trial, Simulator(match), _games_among(games, stored), [*map(EVENTS.index, names or EVENTS)])
+    tables = _tables(trial, Simulator(match), _games_among(games, stored), [*map(EVENTS.index, names or EVENTS)])
     return tables if pieces else pd.concat(tables, ignore_index=True)

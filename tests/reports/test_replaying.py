@@ -9,7 +9,7 @@ from PIL import Image
 
 import reports
 import sim
-from reports.files.replay_forms import routes
+from reports.games.race_page import routes
 from reports.games.registry import board_of
 from reports.replaying import record
 from sim.games.registry import GAME_KEYS
@@ -122,7 +122,7 @@ def test_no_two_cars_are_drawn_on_one_spot_and_each_stands_at_the_row_that_is_na
 def test_a_route_has_as_many_steps_as_its_card_and_passes_no_car():
     board, checked = board_of(sim.load_rules("fast111")), 0
     for replay in replays("fast111", ["greedy"], 10):
-        for step, lines in zip(replay.steps, routes(replay, board), strict=True):
+        for step, lines in zip(replay.steps, routes(replay.steps, board), strict=True):
             if step.shown.startswith("move-") and lines and "over the line" not in step.text:
                 spots = [spot for _, line in lines for spot in line]
                 assert len(spots) == 1 + int(step.shown[5:])

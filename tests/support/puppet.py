@@ -3,7 +3,6 @@
 import ctypes
 
 from sim.engine.progress import start_standings
-from sim.games.registry import narrator_of
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER, call_watcher
 from sim.matches.match import Match
@@ -25,7 +24,7 @@ class Puppet:
         address = ctypes.cast(self._callback, ctypes.c_void_p).value
         self.simulator = Simulator(Match(rules, [strategy(rules.game, picks=True, address=address)(_ask_python)], 0))
         self.state = self.simulator.new_state()
-        self.race = self.state.seen
+        self.race, self.views = self.state.seen, self.simulator.game.views_of(rules, self.state)
         self.race.winner = -1
         start_standings(self.state.standings, self.simulator.game.progress.route(rules))
         self.failure = None
@@ -34,16 +33,16 @@ class Puppet:
 
     def _answer(self, *_):
         try:
-            index = self.answer(narrator_of(self.simulator.setup.rules, self.state))
+            index = self.answer(self.views.words)
         except Exception as failure:
             self.failure, index = self.failure or failure, 0
         self.state.referee.by_lineup[self.race.me].params.memory[0] = index
 
-    def answer(self, narrator):
+    def answer(self, words):
         """A house rule's question is answered by the first of `answers`, or else with its first option."""
         if self.race.decision != QUESTION:
-            return self.decide(narrator.options())
-        deeds = [narrator.deed(option) for option in narrator.options()]
+            return self.decide(words.options())
+        deeds = [words.deed(option) for option in words.options()]
         self.questions.append((self.race.me + 1, deeds))
         return deeds.index(self.answers.pop(0)) if self.answers else 0
 

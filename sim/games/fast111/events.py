@@ -3,7 +3,7 @@
 from sim.engine.referee import GAME_ENDED
 from sim.games.fast111.moves import is_blocked, is_off
 from sim.games.fast111.state import FINISH, Event, State
-from sim.games.racing.events import UNSET, EventLog, Happened, note, note_end, note_rule_event, or_unset
+from sim.games.racing.events import UNSET, EventLog, Happened, Told, note, note_end, note_rule_event, or_unset
 from sim.house_rules.hooks.state import RuleEvent
 from sim.jit.kernels import kernel
 
@@ -29,6 +29,7 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
         note(log, race, Happened.DREW, race.me).card = race.card
         log.card_in_use, log.card_did_something = True, False
     elif event == Event.TOOK:
+        note(log, race, Told.TOOK_CARD, race.me).card = race.card
         log.card_in_use, log.card_did_something = True, False
     elif event == Event.MOVED:
         _note_car(state, log, Happened.MOVED, a, b)
@@ -42,10 +43,12 @@ def note_event(state: State, log: EventLog, event: int, a: int, b: int, c: int) 
         _note_car(state, log, Happened.HEAD_START, a, b)
     elif event == Event.NO_ROOM:
         note(log, race, Happened.NO_ROOM, race.me).origin = race.space[race.me]
-    elif event == Event.PLAYED and log.card_in_use:
-        row = note(log, race, Happened.PLAYED if log.card_did_something else Happened.NO_USE, race.me)
-        row.card, row.target, log.card_in_use = race.card, or_unset(a), False
+    elif event == Event.PLAYED:
+        if log.card_in_use:
+            row = note(log, race, Happened.PLAYED if log.card_did_something else Happened.NO_USE, race.me)
+            row.card, row.target, log.card_in_use = race.card, or_unset(a), False
+        note(log, race, Told.PLAY_ENDED, race.me)
     elif event == GAME_ENDED:
         note_end(log, race)
     elif event >= RuleEvent.ACTS:
-        note_rule_event(log, race, event, a, b)
+        note_rule_event(log, race, event, a, b, c)

@@ -10,14 +10,19 @@ from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.games.fast111.building import build_state
 from sim.games.fast111.chance import CHANCE
 from sim.games.fast111.counters import COUNTERS
+from sim.games.fast111.encoding import Fast111Encoding
 from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moments import MOMENT_FIELDS, OPTION_FIELDS
+from sim.games.fast111.narrator import Fast111Narrator
 from sim.games.fast111.other_maps import other_map
+from sim.games.fast111.position_format import Fast111Format, Fast111TurnReader
 from sim.games.fast111.schema import Fast111Rules, check, remarks
 from sim.games.fast111.state import CELLS, Decision, State, unpack
 from sim.games.fast111.turns import deal, play_game
 from sim.games.fast111.verb_handlers import VERB_HANDLER
+from sim.games.fast111.views import Fast111Views
+from sim.games.fast111.words import Fast111Words
 from sim.games.racing.columns import race_columns
 
 
@@ -35,6 +40,12 @@ GAME = Game(
     decisions=Decision,
     unpack=unpack,
     chance=CHANCE,
+    words=Fast111Words,
+    views=Fast111Views,
+    narrator=Fast111Narrator,
+    position_format=Fast111Format,
+    turn_reader=Fast111TurnReader,
+    encoding=Fast111Encoding,
     usual_games=200_000,
     check=check,
     remarks=remarks,

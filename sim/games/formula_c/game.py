@@ -10,14 +10,20 @@ from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.games.formula_c.building import build_state
 from sim.games.formula_c.chance import CHANCE
 from sim.games.formula_c.counters import COUNTERS
+from sim.games.formula_c.encoding import FormulaCEncoding
 from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moments import MOMENT_FIELDS, OPTION_FIELDS
+from sim.games.formula_c.narrator import FormulaCNarrator
 from sim.games.formula_c.other_maps import other_map
+from sim.games.formula_c.position_format import FormulaCFormat
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import HEADINGS, SQUARES, Decision, State, unpack
+from sim.games.formula_c.turn_reader import FormulaCTurnReader
 from sim.games.formula_c.turns import deal, play_game
 from sim.games.formula_c.verb_handlers import VERB_HANDLER
+from sim.games.formula_c.views import FormulaCViews
+from sim.games.formula_c.words import FormulaCWords
 from sim.games.racing.columns import race_columns
 
 
@@ -35,6 +41,12 @@ GAME = Game(
     decisions=Decision,
     unpack=unpack,
     chance=CHANCE,
+    words=FormulaCWords,
+    views=FormulaCViews,
+    narrator=FormulaCNarrator,
+    position_format=FormulaCFormat,
+    turn_reader=FormulaCTurnReader,
+    encoding=FormulaCEncoding,
     usual_games=50_000,
     check=check,
     remarks=remarks,

@@ -1,158 +1,90 @@
-"""Formula C Minus in words: one line for a turn's cards and roll, and one for each DV."""
-
-from functools import cached_property
-from typing import Any
+"""The events of Formula C Minus in words: one line for a turn's cards and roll, and one for each DV."""
 
 from sim.common.words import counted, listed
-from sim.games.formula_c.events import steps_after_steer, steps_now
-from sim.games.formula_c.map import TrackMap, map_of
-from sim.games.formula_c.state import HEADINGS, Decision, Event, Option, heading_of, square_of
-from sim.games.racing import narrator
+from sim.engine.referee import NOBODY
+from sim.games.formula_c.events import note_event
+from sim.games.formula_c.views import FormulaCViews
+from sim.games.formula_c.words import FormulaCWords
+from sim.games.racing.events import EventRow, Happened, Told
+from sim.games.racing.narrator import RaceNarrator, Wordings
 
-_DOING_NOTHING = {
-    Decision.STAY: "drive",
-    Decision.BRAKE: "drive on",
-    Decision.ATTACK: "no attack",
-    Decision.CANCEL: "let it stand",
-}
-_DEEDS = {  # with the option's short text and its target; and for doing nothing
-    Decision.DISCARD: ("discards {}", "discards nothing"),
-    Decision.PLACE: ("places {}", "places nothing"),
-    Decision.PLAY_CARD: ("plays {}", "plays no card"),
-    Decision.CANCEL: ("cancels it with {}", "lets it stand"),
-    Decision.STAY: ("stays in the pits", "drives off"),
-    Decision.ATTACK: ("attacks cart {1}", "does not attack"),
-    Decision.BRAKE: ("brakes", "drives on"),
-    Decision.STEER: ("{}", ""),
-    Decision.TRIM: ("discards {}", ""),
-}
+_STEERS = (Happened.STEERED, Told.KEPT_STRAIGHT)
 
 
-class Narrator(narrator.Narrator):
-    car_word = "cart"
+class FormulaCNarrator(RaceNarrator):
+    note_event = note_event
+    views: FormulaCViews
+    words: FormulaCWords
     _pose_told: int | None = None  # where the moving cart was last said to be
     _lap_clause: int | None = None  # of a lap that was completed in the course of a drive
 
-    @cached_property
-    def _map(self) -> TrackMap:
-        return map_of(self.rules)
+    def opening(self, seat: int) -> str:
+        cart, hand = self.view.carts[seat], self.views.state.hands[seat]
+        in_play, held = (listed(self.views.names(cards)) or "nothing" for cards in (cart.powerups, hand))
+        held = counted(hand.size, "card") if self.hides(seat) else held
+        return f"starts at {self.words.place(cart.pose)} with {in_play} in play and {held} in hand"
 
-    def space_in_words(self, space: int) -> str:
-        line, column = self._map.drawn_at(space)
-        return f"line {line + 1}, column {column + 1}"
+    def _drew(self, row: EventRow) -> str:
+        return f"draws {'a card' if self.hides(row.seat) else self.words.cards[row.card]}"
 
-    def _place(self, pose: int) -> str:
-        return self.space_in_words(square_of(pose))
+    def _drove(self, row: EventRow) -> str:
+        lost, to_wall, _ = row.numbers
+        loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" if lost else ""
+        return f"drives {counted(row.squares, 'square')} to {self.words.place(row.destination)}{loss}"
 
-    def _held(self, cards: Any) -> str:
-        return listed(name for kind, name in enumerate(self.cards) for _ in range(cards.count[kind])) or "nothing"
+    def _shifted(self, row: EventRow) -> str:
+        return f"cart {row.target + 1} {self.words.steer(row.origin, row.destination, 'goes') or 'stays as it is'}"
 
-    def _card_play(self, card: int, target: int, powerup: int) -> str:
-        on = f" on cart {target + 1}" if target >= 0 else ""
-        other = f" {'to destroy' if on else 'in place of'} {self.cards[powerup]}" if powerup >= 0 else ""
-        return self.cards[card] + on + other
+    def _last_lap(self, row: EventRow) -> str:
+        race = self.view
+        return (
+            "completes the last lap" if race.winner == race.me and race.carts[race.me].laps >= race.rules.laps else ""
+        )
 
-    def _steer(self, before: int, after: int) -> str:
-        slide = f"slides to {self._place(after)}" if square_of(before) != square_of(after) else ""
-        turn = f"turns to face {HEADINGS[heading_of(after)]}" if heading_of(before) != heading_of(after) else ""
-        return " and ".join(filter(None, (slide, turn)))
-
-    def cell(self, seat: int) -> int:
-        return square_of(self.race.carts[seat].pose)
-
-    def car(self, seat: int) -> dict[str, Any]:
-        pose = self.race.carts[seat].pose
-        return {
-            "cell": square_of(pose),
-            "off": False,
-            "heading": heading_of(pose),
-            "steps_left": steps_now(self.race, seat),
+    def wordings(self) -> Wordings:
+        words = self.words
+        return super().wordings() | {
+            Happened.HEAD_START: lambda row: f"takes a head start of {counted(row.squares, 'square')}",
+            Happened.EXTRA_TURN: lambda row: "takes an extra turn",
+            Happened.LOST_TURN: lambda row: "loses a turn",
+            Happened.DISCARDED: lambda row: f"discards {words.cards[row.card]}",
+            Happened.DREW: self._drew,
+            Told.DREW_IN_SET_UP: self._drew,
+            Happened.PLACED: lambda row: f"places {words.card_play(row.card, NOBODY, row.other_card)}",
+            Happened.PLAYED: lambda row: f"plays {words.card_play(row.card, row.target, row.other_card)}",
+            Happened.CANCELLED: lambda row: f"seat {row.seat + 1} cancels it with {words.cards[row.card]}",
+            Happened.PIT_STOP: lambda row: "makes a pit stop",
+            Happened.ROLLED: lambda row: f"rolls {row.roll}",
+            Told.MOVE_BEGAN: lambda row: f"has {counted(row.numbers[0], 'DV')} of {counted(row.numbers[1], 'square')}",
+            Happened.MOVED: self._drove,
+            Happened.STEERED: lambda row: words.steer(row.origin, row.destination),
+            Told.KEPT_STRAIGHT: lambda row: "" if self.said else "keeps straight on",
+            Told.SHIFTED: self._shifted,
+            Happened.LAP: lambda row: f"completes lap {self.view.carts[row.seat].laps}",
+            Told.ATTACKED: lambda row: f"attacks cart {row.target + 1}",
+            Happened.ATTACK_HIT: lambda row: "hits, {} against {}".format(*row.numbers),
+            Happened.ATTACK_MISSED: lambda row: "misses, {} against {}".format(*row.numbers),
+            Told.TURN_ENDED: self._last_lap,
         }
 
-    def opening(self, seat: int) -> str:
-        cart, hand = self.race.carts[seat], self.state.hands[seat]
-        held = counted(hand.size, "card") if self.hides(seat) else self._held(hand)
-        return f"starts at {self._place(cart.pose)} with {self._held(cart.powerups)} in play and {held} in hand"
-
-    def own_deed(self, option: Option) -> str:
-        does, does_not = _DEEDS[Decision(self.race.decision)]
-        return does.format(self.option(option)[0], option.target + 1) if option.acts else does_not
-
-    def own_option(self, option: Option) -> tuple[str, int | None]:
-        decision = Decision(self.race.decision)
-        if not option.acts:
-            return _DOING_NOTHING.get(decision, "none"), None
-        if decision == Decision.STEER:
-            return self._steer(self.race.carts[self.race.me].pose, option.pose) or "keeps straight on", square_of(
-                option.pose
-            )
-        cell = square_of(self.race.carts[option.target].pose) if option.target >= 0 else None
-        if option.card >= 0:
-            return self._card_play(option.card, option.target, option.powerup), cell
-        return {Decision.STAY: "stay in the pits", Decision.BRAKE: "brake"}.get(
-            decision, f"attack cart {option.target + 1}"
-        ), cell
-
-    def _drove(self, squares: int, lost: int, to_wall: int) -> None:
-        loss = f", losing {lost} to {'the wall' if to_wall else 'a cart in the way'}" if lost else ""
-        self.say(f"drives {counted(squares, 'square')} to {self._place(self.race.carts[self.race.me].pose)}{loss}")
-        if self._lap_clause is not None:  # The engine tells of the lap at the line, and of the drive at its end.
-            self._said.insert(self._lap_clause, self._said.pop())
-        self._lap_clause = None
-
-    def on_own_event(self, event: int, a: int, b: int, c: int) -> None:
-        race = self.race
-        match event:
-            case Event.TURN:
-                self.shown = ""
-                if a:
-                    self.say("takes an extra turn")
-            case Event.LOST_TURN:
-                self.say("loses a turn")
-            case Event.DISCARDED:
-                self.say(f"discards {self.cards[a]}")
-            case Event.DREW:
-                self.say(f"draws {'a card' if self.hides(race.me) else self.cards[a]}")
-            case Event.PLACED:
-                self.say(f"places {self._card_play(a, -1, b)}")
-            case Event.PLAYED:
-                self.say(f"plays {self._card_play(a, b, c)}")
-            case Event.CANCELLED:
-                self.say(f"seat {b + 1} cancels it with {self.cards[a]}")
-            case Event.PIT_STOP:
-                self.say("makes a pit stop")
-            case Event.ROLLED:
-                self.say(f"rolls {race.roll}")
-            case Event.MOVE:
-                self.shown = f"roll {race.roll}: {counted(a, 'DV')} of {b}"
-                self.say(f"has {counted(a, 'DV')} of {counted(b, 'square')}")
-                self.end_step()
-            case Event.DROVE:
-                self._drove(a, b, c)
-            case Event.STEERED:
-                if steer := self._steer(a, race.carts[race.me].pose):
-                    self.say(steer)
-                if not self._said:
-                    self.say("keeps straight on")
-                self.end_step()
-                self.steps[-1].cars[race.me]["steps_left"] = steps_after_steer(race, a)
-            case Event.SHIFTED:
-                self.say(
-                    f"cart {a + 1} {self._steer(b, race.carts[a].pose).replace('slides', 'goes') or 'stays as it is'}"
-                )
-            case Event.LAP:
-                self._lap_clause = None if race.carts[race.me].pose == self._pose_told else len(self._said)
-                self.say(f"completes lap {race.carts[race.me].laps}")
-            case Event.DECLARED:
-                self.say(f"attacks cart {a + 1}")
-            case Event.ATTACKED:
-                self.say(f"{'hits' if c else 'misses'}, {a} against {b}")
-            case Event.HEAD_START:
-                self.say(f"takes a head start of {counted(b, 'square')}")
-                self.end_step(a + 1)
-            case Event.TURN_ENDED:
-                if race.winner == race.me and race.carts[race.me].laps >= race.rules.laps:
-                    self.say("completes the last lap")
-                self.end_turn()
-        if event in (Event.MOVE, Event.DROVE, Event.STEERED, Event.SHIFTED):
-            self._pose_told = race.carts[race.me].pose
+    def tell(self, row: EventRow) -> None:
+        super().tell(row)
+        kind, pose = row.wording, self.view.carts[self.view.me].pose
+        if kind == Told.TURN_BEGAN:
+            self.shown = ""
+        elif kind == Told.MOVE_BEGAN:
+            dvs, squares, roll = row.numbers
+            self.shown = f"roll {roll}: {counted(dvs, 'DV')} of {squares}"
+            self.end_step()
+        elif kind in _STEERS and (step := self.end_step()):
+            step.cars[row.seat]["steps_left"] = row.steps_left
+        elif kind == Happened.LAP:
+            self._lap_clause = None if pose == self._pose_told else len(self.said) - 1
+        elif kind == Happened.MOVED and self._lap_clause is not None:
+            # The engine tells of the lap at the line, and of the drive at its end.
+            self.said.insert(self._lap_clause, self.said.pop())
+            self._lap_clause = None
+        elif kind == Told.TURN_ENDED:
+            self.end_turn()
+        if kind in (Told.MOVE_BEGAN, Happened.MOVED, Told.SHIFTED, *_STEERS):
+            self._pose_told = pose

@@ -1,4 +1,4 @@
-"""A log of what happens in games, written by compiled code in the same terms for either game."""
+"""What happens in a race, as rows in the same terms for either game. `sim.events` and replays are made from them."""
 
 from collections.abc import Callable
 from enum import IntEnum
@@ -45,6 +45,28 @@ class Happened(IntEnum):
     TAKEN_OUT = 27
 
 
+class Told(IntEnum):
+    """Kinds of row, and wordings, that only a replay has. Both enums must fit in the bits of `EventLog.wanted`."""
+
+    RULE_APPLIED = 32
+    RULE_SAID = 33
+    RULE_CHANGED = 34
+    RULE_ROLLED = 35
+    RULE_DREW = 36
+    RULE_MOVED_CARD = 37
+    RULE_DONE = 38
+    SAT_OUT = 39
+    SHIFTED = 40
+    TOOK_CARD = 41
+    PLAY_ENDED = 42
+    TURN_BEGAN = 43
+    DREW_IN_SET_UP = 44
+    MOVE_BEGAN = 45
+    KEPT_STRAIGHT = 46
+    ATTACKED = 47
+    TURN_ENDED = 48
+
+
 @record
 class EventRow:
     """Seats count from 0. What does not apply is UNSET."""
@@ -65,6 +87,9 @@ class EventRow:
     origin: int = field(SHORT)
     destination: int = field(SHORT)
     steps_left: int = field(INT)
+    # Only for a replay: the kind whose wording it takes, and numbers that are set if that wording needs them.
+    wording: int = field(SHORT)
+    numbers: Array = field(INT, 3)
 
 
 @record
@@ -85,9 +110,14 @@ def note(log: EventLog, race: Race, happened: int, seat: int) -> EventRow:
     row.game, row.turn, row.seat, row.event = log.games, race.turn, seat, happened
     row.card = row.other_card = row.target = row.roll = row.attack_die = row.defense_die = UNSET
     row.squares = row.origin = row.destination = row.answer = UNSET
-    row.rule = hooks_of(race).notes.rule - 1
+    row.rule, row.wording = hooks_of(race).notes.rule - 1, happened
     row.steps_left = race.steps_left[seat]
     return row
+
+
+@kernel
+def with_numbers(row: EventRow, first: int, second: int, third: int) -> None:
+    row.numbers[0], row.numbers[1], row.numbers[2] = first, second, third
 
 
 @kernel
@@ -109,20 +139,31 @@ def listener(state_type: Any, note_event: Callable[..., None]) -> Callable[[int,
 
 
 @subroutine
-def note_rule_event(log: EventLog, race: Race, event: int, a: int, b: int) -> None:
+def note_rule_event(log: EventLog, race: Race, event: int, a: int, b: int, c: int) -> None:
     if event == RuleEvent.ACTS:
-        note(log, race, Happened.HOUSE_RULE, race.me)
-        log.card_did_something = True
+        row, log.card_did_something = note(log, race, Happened.HOUSE_RULE, race.me), True
+        if a:
+            row.wording = Told.RULE_APPLIED
     elif event == RuleEvent.ANSWERED:
         note(log, race, Happened.ANSWERED, b).answer = a
     elif event == RuleEvent.ROLLED:
-        note(log, race, Happened.ROLLED, race.me).roll = a
+        row = note(log, race, Happened.ROLLED, race.me)
+        row.roll, row.wording = a, Told.RULE_ROLLED
     elif event == RuleEvent.DREW:
-        note(log, race, Happened.DREW if race.turn else Happened.DEALT, b & 7 if b >= HAND else race.me).card = a
+        row = note(log, race, Happened.DREW if race.turn else Happened.DEALT, b & 7 if b >= HAND else race.me)
+        row.card, row.wording, row.numbers[0] = a, Told.RULE_DREW, b
     elif event == RuleEvent.TAKEN_OUT:
         note(log, race, Happened.TAKEN_OUT, race.me).target = a
     elif event == RuleEvent.SAT_OUT:
-        note(log, race, Happened.LOST_TURN, race.me)
+        note(log, race, Happened.LOST_TURN, race.me).wording = Told.SAT_OUT
+    elif event == RuleEvent.SAID:
+        with_numbers(note(log, race, Told.RULE_SAID, race.me), a, b, c)
+    elif event == RuleEvent.CHANGED:
+        with_numbers(note(log, race, Told.RULE_CHANGED, race.me), a, b, c)
+    elif event == RuleEvent.CARD_MOVED:
+        with_numbers(note(log, race, Told.RULE_MOVED_CARD, race.me), a, b, c)
+    elif event == RuleEvent.DONE:
+        note(log, race, Told.RULE_DONE, race.me)
 
 
 @kernel

@@ -1,18 +1,19 @@
-"""Listen to the engine as it plays one game, and note down each move."""
+"""A race in words: each row of its event log is a clause, and a few clauses make a step."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
-from sim.engine.game import Game
-from sim.engine.parts import required
+from sim.engine.narrator import Narrator, Step
 from sim.engine.referee import CHOSE, DEALT
-from sim.engine.schema import Rules
-from sim.house_rules.hooks.state import QUESTION, RuleEvent
-from sim.house_rules.keeping import Keeping
-from sim.house_rules.wording import Answer, Wording
+from sim.engine.words import Data
+from sim.games.racing.events import EventLog, EventRow, Happened, Told
+from sim.games.racing.views import RaceViews
+from sim.games.racing.words import RaceWords
+from sim.jit.records import many
 
+Wordings = dict[int, Callable[[EventRow], str]]  # by `EventRow.wording`; a row that has none is not told
 _NAMES_A_SEAT = re.compile(r"(?:seat|cart?) (\d)")
 _HAS_A_SUBJECT = re.compile(r"(?:seat|cart?) \d|(?:its?|the|a) |\S+ goes from ")
 
@@ -29,155 +30,139 @@ def in_a_line(clauses: Sequence[str], seat: int | None = None) -> str:
     return "; ".join(told)
 
 
-@dataclass
-class Step:
-    turn: int
-    seat: int  # from 1; 0 for the set-up and the end
-    text: str
+@dataclass(kw_only=True)
+class RaceStep(Step):
     shown: str  # the card or the roll
-    cars: list[dict[str, Any]]  # by seat: cell, off, heading and steps_left
-    decisions: list[dict[str, Any]] = field(default_factory=list)  # seat, decision, options, cells and chosen
-    events: list[dict[str, Any]] = field(default_factory=list)  # as the rows of `sim.events`
-    symbols: list[tuple[int, str]] = field(default_factory=list)  # of house rules, each with its cell
-    house: dict[str, Any] | None = None  # the rest of what house rules keep
+    cars: list[Data]  # by seat, after the step
+    symbols: list[tuple[int, str]]  # of house rules, each with its cell
+    house: Data | None  # the rest of what house rules keep
+    trails: dict[int, list[int]]  # by seat, the cells that a car went through
 
-    @property
-    def line(self) -> str:
-        return f"{f'Turn {self.turn}' if self.turn else 'Set-up':>9}  {self.text}"
+    def as_json(self) -> Data:
+        return {key: getattr(self, key) for key in "turn seat text shown cars decisions events symbols house".split()}
 
 
-class Narrator:
-    """A game's narrator says how its cars stand, what its options mean, and what its events are."""
+class RaceNarrator(Narrator):
+    """A game's own adds its wordings, and says where its steps end."""
 
-    car_word: ClassVar[str]
+    note_event: ClassVar[Callable[..., None]]
+    views: RaceViews
+    words: RaceWords
 
-    def __init__(
-        self, rules: Rules, game: Game, state: Any, names: Sequence[str] = (), viewer: int | None = None
-    ) -> None:
-        """`names` are the strategies'. Given a `viewer`, it names no card that is hidden from that seat."""
-        self.rules, self.game, self.state, self.race = rules, game, state, state.seen
-        self.cards, self._names, self._viewer = list(rules.cards), names, viewer
-        self.steps: list[Step] = []
-        self.clauses: list[str] = []  # all that has been said
-        self.shown = ""
-        self._said: list[str] = []
-        self._decisions: list[dict[str, Any]] = []
-        self._opens_with_rule = False
-        self.keeping, self._notes = Keeping(rules, state, game, self.space_in_words), state.hooks.notes
-        self._wording = Wording(rules, state, self.car_word, self.space_in_words)
+    def __init__(self, views: RaceViews, names: Sequence[str] = (), viewer: int | None = None) -> None:
+        super().__init__(views, names, viewer)
+        self._notes, self._seats, self._wordings = views.state.hooks.notes, range(views.rules.players), self.wordings()
+        self._log = EventLog()
+        self._log.wanted = -1
+        deck = sum(card.count for card in views.rules.cards.values())
+        self._log.rows = self._rows = many(EventRow, 2 * deck + 4)  # A card that is dealt and placed has two.
+        self._cells: list[int] = []
+        # Of the step that is being told.
+        self.shown, self._opens_with_rule = "", False
+        self.said: list[str] = []
+        self._decisions: list[Data] = []
+        self._trails: dict[int, list[int]] = {}
 
-    def hides(self, seat: int) -> bool:
-        return self._viewer not in (None, seat)
-
-    @property
-    def is_rule_acting(self) -> bool:
-        return self._notes.depth > 0
-
-    @property
-    def decision(self) -> str:
-        if self.race.decision == QUESTION or self.is_rule_acting:
-            return self._wording.rule
-        return self.game.decisions(self.race.decision).name.lower().replace("_", " ")
-
-    def options(self) -> list[Any]:
-        unpack = Answer if self.race.decision == QUESTION else self.game.unpack
-        return [unpack(packed) for packed in self.race.options[: self.race.option_count]]
-
-    def car(self, seat: int) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def cars(self) -> list[dict[str, Any]]:
-        out = self.race.out_cars
-        return [self.car(seat) | ({"out": True} if out >> seat & 1 else {}) for seat in range(self.rules.players)]
-
-    def cell(self, seat: int) -> int:
-        raise NotImplementedError
-
-    def space_in_words(self, space: int) -> str:
-        raise NotImplementedError
-
-    def own_option(self, option: Any) -> tuple[str, int | None]:
-        raise NotImplementedError
-
-    def own_deed(self, option: Any) -> str:
-        raise NotImplementedError
-
-    def option(self, option: Any) -> tuple[str, int | None]:
-        """What it means, and the cell that it points to."""
-        if isinstance(option, Answer):
-            return self.deed(option), self._wording.space_of(
-                option.number, required(self.game.board).spaces(self.rules)
-            )
-        return self.own_option(option)
-
-    def deed(self, option: Any) -> str:
-        """What a player who takes it does, as in "discards nitro"."""
-        return self._wording.answer(option.number) if isinstance(option, Answer) else self.own_deed(option)
+    def wordings(self) -> Wordings:
+        rules = self.words.of_rules
+        return {
+            Told.RULE_APPLIED: lambda row: f"the rule {rules.rule} applies",
+            Told.RULE_SAID: lambda row: f"{rules.filled(row.numbers)} ({rules.rule})",
+            Told.RULE_CHANGED: lambda row: f"it becomes {row.numbers[0]} ({rules.rule})",
+            Told.RULE_ROLLED: lambda row: f"rolls {row.roll} ({rules.rule})",
+            Told.RULE_DREW: lambda row: rules.drew(row.card, row.numbers[0], self.hides),
+            Told.RULE_MOVED_CARD: lambda row: rules.moved_card(self.hides, *row.numbers),
+            Told.SAT_OUT: lambda row: "sits out the turn",
+            Happened.ANSWERED: lambda row: rules.answered(row.seat, row.answer),
+            Happened.TAKEN_OUT: lambda row: f"{self.words.car_word} {row.target + 1} is out of the race",
+        }
 
     def opening(self, seat: int) -> str:
         raise NotImplementedError
 
-    def on_own_event(self, event: int, a: int, b: int, c: int) -> None:
-        raise NotImplementedError
+    def hear(self, event: int, a: int, b: int, c: int) -> None:
+        if self._cells or event == DEALT:
+            self._follow_cars()
+        self._log.count = 0
+        type(self).note_event(self.views.state, self._log, event, a, b, c)
+        rows = self._rows[: self._log.count]
+        for row in (row for row in rows if row.event < min(Told)):
+            self.logged.append((len(self.steps) + (row.seat if event == DEALT else 0), bytes(row)))
+        if event == CHOSE:
+            self._decisions.append(self.note_decision(a))
+        elif event == DEALT:
+            self.said = []
+            for seat in self._seats:
+                self.say(f"({self.player_in(seat)}) {self.opening(seat)}")
+                self.end_step(seat + 1)
+        elif event >= 0:
+            for row in rows:
+                self.tell(row)
 
-    def on_event(self, event: int, a: int, b: int, c: int) -> None:
-        if event < min(RuleEvent):
-            self.on_own_event(event, a, b, c)
-        elif clause := self._wording.clause(event, a, b, c, self.hides):
-            self._opens_with_rule |= not self._said and event in (RuleEvent.ACTS, RuleEvent.SAID)
-            is_new_step = self._notes.is_between_turns and event in (RuleEvent.SAID, RuleEvent.ANSWERED, RuleEvent.DREW)
-            if is_new_step and self._said:  # The choice that has just been made belongs to the new one.
-                latest = [self._decisions.pop()] if event == RuleEvent.ANSWERED and self._decisions else []
-                self.end_step()
-                self._decisions += latest
-            self.say(clause)
-        if event in (RuleEvent.DONE, RuleEvent.SAT_OUT, RuleEvent.TAKEN_OUT):
+    def _follow_cars(self) -> None:
+        cells = [self.views.cell(seat) for seat in self._seats]
+        for seat, (before, now) in enumerate(zip(self._cells, cells, strict=False)):
+            if before != now:
+                self._trails.setdefault(seat, [before]).append(now)
+        self._cells = cells
+
+    def tell(self, row: EventRow) -> None:
+        kind = row.wording
+        self._opens_with_rule |= not self.said and kind in (Told.RULE_APPLIED, Told.RULE_SAID)
+        if self.said and self._notes.is_between_turns and kind in (Told.RULE_SAID, Told.RULE_DREW, Happened.ANSWERED):
+            # It begins a new step, to which the choice that has just been made belongs.
+            latest = [self._decisions.pop()] if kind == Happened.ANSWERED and self._decisions else []
             self.end_step()
+            self._decisions += latest
+        if kind in self._wordings and (clause := self._wordings[kind](row)):
+            self.say(clause)
+        if kind in (Told.RULE_DONE, Told.SAT_OUT, Happened.TAKEN_OUT):
+            self.end_step()
+        elif kind == Happened.HEAD_START:
+            self.end_step(row.seat + 1)
 
     def say(self, clause: str) -> None:
-        self._said.append(clause)
+        self.said.append(clause)
         self.clauses.append(clause)
 
-    def end_step(self, seat: int | None = None) -> None:
+    def end_step(self, seat: int | None = None) -> RaceStep | None:
         """Make a step of what has been said, by default about the seat whose turn it is."""
-        if not self._said:
-            return
-        seat = (self.race.me + 1) * (not self._notes.is_between_turns) if seat is None else seat
-        text = (in_a_line(self._said, seat) if seat else "; ".join(self._said)) + "."
-        text = f"Seat {seat}{':' * self._opens_with_rule} {text}" if seat else text[0].upper() + text[1:]
-        self.steps.append(
-            Step(self.race.turn, seat, text, self.shown, self.cars(), self._decisions, symbols=self.keeping.symbols())
+        if not self.said:
+            return None
+        if seat is None:
+            seat = 0 if self._notes.is_between_turns else self.view.me + 1
+        if seat:
+            text = f"Seat {seat}{':' if self._opens_with_rule else ''} {in_a_line(self.said, seat)}"
+        else:
+            text = "; ".join(self.said)
+        views = self.views
+        cars = [drawn | views.car(car) for car, drawn in enumerate(views.on_board())]
+        for car, hand in zip(cars, views.hands(), strict=False):
+            car["hand"] = hand
+        step = RaceStep(
+            turn=self.view.turn,
+            seat=seat,
+            text=f"{text[0].upper()}{text[1:]}.",
+            decisions=self._decisions,
+            shown=self.shown,
+            cars=cars,
+            symbols=views.symbols(),
+            house=views.keeping.view(None) if views.rules.in_force else None,
+            trails=self._trails,
         )
-        self._said, self._decisions, self._opens_with_rule = [], [], False
+        self.steps.append(step)
+        self.said, self._decisions, self._trails, self._opens_with_rule = [], [], {}, False
+        return step
 
     def end_turn(self) -> None:
         """A last choice to do nothing has no words, and joins the step before it."""
         self.end_step()
-        if self._decisions:
+        if self.steps:
             self.steps[-1].decisions += self._decisions
             self._decisions = []
 
-    def hear(self, event: int, a: int, b: int, c: int) -> None:
-        if event == CHOSE:
-            texts, cells = zip(*map(self.option, self.options()), strict=True)
-            self._decisions.append(
-                {"seat": self.race.me + 1, "decision": self.decision, "options": texts, "cells": cells, "chosen": a}
-            )
-        elif event == DEALT:
-            self._said = []
-            for seat in range(self.rules.players):
-                self.say(f"({self._names[self.state.referee.outcome.strategy[seat]]}) {self.opening(seat)}")
-                self.end_step(seat + 1)
-        elif event >= 0:
-            self.on_event(event, a, b, c)
-
-    @property
-    def last_decision(self) -> dict[str, Any]:
-        return self._decisions[-1]
-
-    def finish(self, winner: int, name: str, is_over: bool = True) -> None:
+    def announce(self, text: str) -> None:
         self.end_turn()
-        self.shown, turns = "", self.race.turn
-        unwon = f"The game is unfinished after {turns} turns" if is_over else f"Play stopped in turn {turns}"
-        self.say(f"Seat {winner} ({name}) wins on turn {turns}" if winner else unwon)
+        self.shown = ""
+        self.say(text)
         self.end_step(0)

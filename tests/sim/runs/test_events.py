@@ -104,7 +104,7 @@ def test_the_option_taken_has_the_highest_score(game, name):
 def test_pieces_some_games_and_some_kinds(monkeypatch):
     result = sim.simulate("fast111", "greedy", games=300, seed=1)
     whole = sim.events(result)
-    monkeypatch.setattr(event_log, "_PIECE_ROWS", 2000)
+    monkeypatch.setattr(event_log, "_CHUNK_ROWS", 2000)
     pieces = list(sim.events(result, pieces=True))
     assert max(map(len, pieces)) <= 2000 and pd.concat(pieces, ignore_index=True).equals(whole)
     for asked, wanted in (

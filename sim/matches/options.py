@@ -1,12 +1,10 @@
-"""A decision as plain Python sees it: a seat's view, and the options."""
+"""The options of a decision, as plain Python sees them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from sim.games.racing.narrator import Narrator
-from sim.games.racing.pieces import Pieces
+from sim.engine.words import Data, Words
 
-Described = Sequence[tuple[str, dict[str, Any]]]
+Described = Sequence[tuple[str, Data]]
 
 
 class Option:
@@ -22,7 +20,7 @@ class Option:
         return self._described()[self.index][0]
 
     @property
-    def data(self) -> dict[str, Any]:
+    def data(self) -> Data:
         return dict(self._described()[self.index][1])
 
     def _is_from(self, described: Callable[[], Described]) -> bool:
@@ -44,14 +42,5 @@ class Option:
         return f"<Option {self.index}: {self.text}>"
 
 
-def described(narrator: Narrator, pieces: Pieces) -> Described:
-    return [(narrator.deed(option), pieces.option_data(option)) for option in narrator.options()]
-
-
-def view_of(narrator: Narrator, pieces: Pieces, seat: int | None, is_asked: bool = True) -> dict[str, Any]:
-    race = narrator.race
-    # Where there are hands, another seat's question gives something away, as being asked to cancel does.
-    is_asked &= seat in (None, race.me) or not pieces.has_secrets
-    asked = {"deciding": race.me, "decision": narrator.decision} if is_asked else {"deciding": None, "decision": None}
-    house = {"house": pieces.keeping.view(seat)} if pieces.rules.in_force else {}
-    return {"seat": seat, "turn": race.turn, **asked, **pieces.view(seat, race.decision if is_asked else None), **house}
+def described(words: Words) -> Described:
+    return [(words.deed(option), words.data(option)) for option in words.options()]

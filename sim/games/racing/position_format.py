@@ -1,0 +1,69 @@
+"""What the position files of the racing games share: whose turn it is, the deck, and [house]."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated
+
+from sim.common.limits import MAX_PLAYERS
+from sim.engine.position_format import PositionFormat, Sections, Turn
+from sim.engine.progress import start_standings
+from sim.engine.referee import NOBODY
+from sim.engine.schema import Key, RulesProblem, whole
+from sim.engine.words import Data
+from sim.games.racing.views import RaceViews
+from sim.house_rules.hooks.cells import standings_of
+from sim.house_rules.keeping import CardNames, HouseSection
+
+
+class RaceTurn(Turn):
+    seat: Annotated[int, whole(1, MAX_PLAYERS)]
+    turn: Annotated[int, whole(1, 10**6)] = 1
+    discards: CardNames = []  # noqa: RUF012
+    house: HouseSection | None = None
+
+
+class RaceFormat(PositionFormat):
+    views: RaceViews
+
+    def own_keys(self) -> tuple[Data, list[Data]]:
+        """Those at the top of a file, and those of each car."""
+        raise NotImplementedError
+
+    def at_turn_start(self) -> tuple[Data, Sections]:
+        keys, cars = self.own_keys()
+        sections = [("[house]", self.views.keeping.at_turn_start())] if self.rules.has_hooks else []
+        sections += [(f"[[{self.seats_key}]]", car) for car in cars]
+        return {"seat": self.view.me + 1, "turn": self.view.turn + 1} | keys, sections
+
+    def set_turn(self, given: Turn, luck: int) -> None:
+        assert isinstance(given, RaceTurn)
+        rules, race = self.rules, self.view
+        if given.seat > rules.players:
+            raise RulesProblem(("seat",), f"is {given.seat}, and the seats are 1 to {rules.players}.")
+        if given.turn > rules.house.max_turns:
+            raise RulesProblem(("turn",), f"is beyond max_turns, {rules.house.max_turns}.")
+        race.me, race.turn, race.winner = given.seat - 1, given.turn - 1, NOBODY
+        start_standings(standings_of(race), race.track.route)
+        if rules.has_hooks:
+            self.views.keeping.arrange(given.house or HouseSection(), luck, partial(self.take_from, self.whole_deck()))
+        elif given.house:
+            raise RulesProblem(("house",), "is for house rules, and none is in force.")
+
+    def whole_deck(self) -> Counter[int]:
+        """But for the cards that house rules keep."""
+        kept = Counter(self.views.keeping.all_cards())
+        return Counter({kind: card.count - kept[name] for kind, (name, card) in enumerate(self.rules.cards.items())})
+
+    def take_from(self, deck: Counter[int], names: Iterable[str], key: Key) -> list[int]:
+        """The kinds of some cards, which `deck` then has no more."""
+        kinds = [self.views.words.kind_of(name, key) for name in names]
+        deck.subtract(kinds)
+        for kind in kinds:
+            if deck[kind] < 0:
+                name = self.views.words.cards[kind]
+                copies = self.rules.cards[name].count
+                raise RulesProblem(
+                    key, f"makes {copies - deck[kind]} copies of {name} in all, and the deck has {copies}."
+                )
+        return kinds
