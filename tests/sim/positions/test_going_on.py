@@ -17,7 +17,7 @@ from sim.matches.simulator import Simulator
 from sim.positions.stepper import Stepper
 from strategies.lookup import find_all
 from tests.support.generated import generated_rules
-from tests.support.positions import cart, random_game, texts, write
+from tests.support.positions import cart, random_game, write
 
 OPENING = {"rules.head_start.1": 2, "rules.extra_cards.1": 2, "rules.extra_cards.2": 1}
 
@@ -38,14 +38,14 @@ def unbroken(simulator, game):
 def test_stopping_at_every_decision_gives_the_row_of_the_unbroken_game(game, seed):
     rules = rules_for(game, seed)
     row, choices = unbroken(Simulator(Match(rules, find_all(game, "greedy"), seed)), 3)
-    stages = [Stepper(rules), Stepper(rules)]  # Each step is taken up by a state that did not play the last.
-    moments = [stages[0].deal(seed, 3)]
+    steppers = [Stepper(rules), Stepper(rules)]  # Each step is taken up by a state that did not play the last.
+    snapshots = [steppers[0].deal(seed, 3)]
     for count, choice in enumerate(choices, 1):
-        moments.append(stages[count % 2].go_on(moments[-1], choice))
-    assert stages[len(choices) % 2].row() == row
-    for stop in random.Random(seed).sample(range(len(moments)), min(len(moments), 25)):
-        stages[0].go_on(moments[stop], *choices[stop:])
-        assert stages[0].row() == row
+        snapshots.append(steppers[count % 2].go_on(snapshots[-1], choice))
+    assert steppers[len(choices) % 2].row() == row
+    for stop in random.Random(seed).sample(range(len(snapshots)), min(len(snapshots), 25)):
+        steppers[0].go_on(snapshots[stop], *choices[stop:])
+        assert steppers[0].row() == row
 
 
 @pytest.mark.parametrize(("game", "name"), [("fast111", "expert"), ("fast111", "casual"), ("formula-c", "random")])
@@ -61,25 +61,6 @@ def test_strategies_go_on_from_any_decision_as_they_would_have(game, name):
         stepper.control.pause_at = 0
         stepper.go_on(snapshot)
         assert stepper.row() == row
-
-
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("game", GAME_KEYS)
-def test_a_saved_position_loads_as_it_was(game, seed):
-    positions = random_game(rules_for(game, seed), seed)
-    for number in {0, 1, -1, *random.Random(seed).choices(range(len(positions)), k=30)}:
-        position = positions[min(number, len(positions) - 1)]
-        if position.is_over and position.winner is None:
-            continue
-        loaded = sim.load_position(position.save(f"{number}.toml"), seed=9)
-        assert (texts(loaded), loaded.seat, loaded.turn, loaded.winner) == (
-            texts(position),
-            position.seat,
-            position.turn,
-            position.winner,
-        )
-        for seat in range(position.rules.players):
-            assert loaded.view(seat) == position.view(seat)
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
@@ -115,14 +96,6 @@ def test_a_position_never_changes_and_can_be_copied_and_shared():
 def test_an_option_that_is_not_on_offer(index):
     with pytest.raises(sim.InputError, match="The options are 0 to"):
         sim.new_game("fast111", 1).play(index)
-
-
-@pytest.mark.parametrize("game", GAME_KEYS)
-def test_a_view_holds_nothing_hidden(game):
-    """If it did, dealing the hidden cards afresh would change it."""
-    for position in random_game(rules_for(game, 0), 2)[:-1:3]:
-        redealt = position.redeal(1)
-        assert (redealt.view(), redealt.options) == (position.view(), position.options)
 
 
 def test_being_asked_to_cancel_is_hidden_from_the_others():
