@@ -12,7 +12,7 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -47,6 +47,10 @@ from reports.console.commands import (
 from reports.console.help import Questions
 from reports.console.supervisor import Supervisor
 from sim.common.sharing import shared_word
+from sim.studies.tools.options import Options
+
+if TYPE_CHECKING:
+    from sim import Result, Rules
 
 app = typer.Typer(
     cls=Questions,
@@ -58,7 +62,9 @@ app = typer.Typer(
 )
 
 
-def _variants(rules: Any, files: list[str] | None, change: list[str] | None, settings: Any) -> list[Any]:
+def _variants(
+    rules: "Rules", files: list[str] | None, change: list[str] | None, settings: list[str] | None
+) -> list["Rules"]:
     variants = [sim.load_rules(file, settings or ()) for file in files or ()]
     if change:
         name = ", ".join(map(shared_word, change))[:200]
@@ -69,16 +75,16 @@ def _variants(rules: Any, files: list[str] | None, change: list[str] | None, set
 @app.command()
 @study
 def checkup(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     files: Variants = None,
     change: Change = None,
     styles: Styles = None,
     pace: Annotated[float, Option(metavar="SECONDS", help="How long a turn takes at your table.")] = 30,
     learn: Learn = False,
     learn_games: LearnGames = None,
-    settings: Any = None,
-) -> Any:
+    settings: Settings = None,
+) -> "Result":
     """List a game's problems, worst first. Start here.
 
     -n is for each style and number of players.
@@ -96,13 +102,13 @@ def checkup(
 @app.command()
 @study
 def simulate(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     lineup: Lineup = None,
     styles: Styles = None,
     fixed_seats: Annotated[bool, Option("--fixed-seats", help="Seat the strategies in the order given.")] = False,
     robust: Robust = 0,
-) -> Any:
+) -> "Result":
     """See who wins, and whether the seats are fair."""
     return sim.simulate(rules, lineup, styles=styles, fixed_seats=fixed_seats, robust=robust, **options)
 
@@ -110,13 +116,13 @@ def simulate(
 @app.command()
 @study
 def habits(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     players: Annotated[
         str, Option(metavar="COUNTS", help="Such as 2,3,4. Default: the rules' own.", show_default=False)
     ] = "",
     styles: Styles = None,
-) -> Any:
+) -> "Result":
     """Find which habits pay, and get a crib sheet.
 
     -n games confirm each habit.
@@ -127,13 +133,13 @@ def habits(
 @app.command()
 @study
 def tournament(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     entrants: Annotated[list[str] | None, strategy_option("Default: random, greedy, expert and the habits.")] = None,
     against: Annotated[
         list[str] | None, Option(metavar="STRATEGY", help="Play each alone among this field only.")
     ] = None,
-) -> Any:
+) -> "Result":
     """Rank some strategies by playing them against each other.
 
     -n is for all the line-ups together.
@@ -143,7 +149,7 @@ def tournament(
 
 @app.command()
 @study
-def sweep(rules: Any, options: Any, vary: Vary, lineup: Lineup = None, styles: Styles = None) -> Any:
+def sweep(rules: "Rules", options: Options, vary: Vary, lineup: Lineup = None, styles: Styles = None) -> "Result":
     """Try a rule, or a habit, at several values.
 
     Vary one or two rules, or parameters of the first strategy (strategy.rate=0:1:0.1). -n is for each value.
@@ -154,14 +160,14 @@ def sweep(rules: Any, options: Any, vary: Vary, lineup: Lineup = None, styles: S
 @app.command()
 @study
 def tune(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     tuned: Annotated[str, strategy_option("The one to tune.")],
     against: Annotated[list[str] | None, Option(metavar="STRATEGY", help="The field. Default: greedy.")] = None,
     generations: Annotated[int, Option(help="Rounds of the search.")] = 25,
     trial_games: Annotated[str | None, Option(metavar="N", help="For each candidate. Default: -n / 25.")] = None,
     save: Save = None,
-) -> Any:
+) -> "Result":
     """Search for a strategy's best settings.
 
     -n games confirm the result.
@@ -173,14 +179,14 @@ def tune(
 @app.command()
 @study
 def train(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     styles: Annotated[
         list[str] | None,
         Option("--style", metavar="STRATEGY", help="Measure it among these, and expert. Default: the usual styles."),
     ] = None,
     save: Save = None,
-) -> Any:
+) -> "Result":
     """Let a player teach itself, and see if it finds a hole.
 
     -n games train it, and cannot be raised later. It takes no --precision or --scheduler.
@@ -191,8 +197,8 @@ def train(
 @app.command()
 @study
 def compare(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     files: Variants = None,
     change: Change = None,
     lineup: Lineup = None,
@@ -201,8 +207,8 @@ def compare(
     robust: Robust = 0,
     learn: Learn = False,
     learn_games: LearnGames = None,
-    settings: Any = None,
-) -> Any:
+    settings: Settings = None,
+) -> "Result":
     """See the game before and after a change.
 
     -n is for each line-up and set of rules.
@@ -215,7 +221,7 @@ def compare(
 
 @app.command()
 @study
-def cards(rules: Any, options: Any, lineup: Lineup = None, styles: Styles = None) -> Any:
+def cards(rules: "Rules", options: Options, lineup: Lineup = None, styles: Styles = None) -> "Result":
     """See what each card does to the game.
 
     -n is for each card and line-up.
@@ -226,8 +232,8 @@ def cards(rules: Any, options: Any, lineup: Lineup = None, styles: Styles = None
 @app.command()
 @study
 def balance(
-    rules: Any,
-    options: Any,
+    rules: "Rules",
+    options: Options,
     vary: Vary,
     target: Annotated[
         list[str], Option(metavar="MEASURE=VALUE", help="Such as seat_advantage=0, or turns=40:2 with a tolerance.")
@@ -235,7 +241,7 @@ def balance(
     lineup: Lineup = None,
     styles: Styles = None,
     save: Save = None,
-) -> Any:
+) -> "Result":
     """Search for rules that meet a target, such as fair seats.
 
     -n games confirm each finalist.
@@ -247,10 +253,10 @@ def balance(
 @study
 def advise(
     position: str,
-    options: Any,
+    options: Options,
     lineup: Annotated[list[str] | None, strategy_option("Who plays on, in seat order. Default: expert.")] = None,
-    settings: Any = None,
-) -> Any:
+    settings: Settings = None,
+) -> "Result":
     """Rank your options in a game that you are playing.
 
     -n is for each option.
@@ -271,7 +277,7 @@ def play(
 ) -> None:
     """Play a game yourself, in the terminal."""
     playing = partial(console.play, source, settings or (), seat or [1], lineup or ())
-    with_folder(playing, trust, seed=seed, out=out, resume=resume)
+    with_folder(playing, trust=trust, seed=seed, out=out, resume=resume)
 
 
 @app.command()
@@ -316,7 +322,7 @@ def replay(
     if review or judge or out or threads or seed is not None:
         is_alone = review and not (events or scores or any(files.values()))
         reviewing = partial(console.present_review, run, game, pick, judge, is_alone, as_json)
-        with_folder(reviewing, trust, games=games, seed=seed, out=out, threads=threads)
+        with_folder(reviewing, trust=trust, games=games, seed=seed, out=out, threads=threads)
     elif events or games:
         is_alone = not (pick or as_json or any(files.values()))
         Supervisor(trust=trust).run(partial(console.present_events, run, events, games, game, is_alone))

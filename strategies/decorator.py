@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+
+from numpy.typing import ArrayLike
 
 from sim.common.errors import StrategyError, quoted
 from sim.common.parameter import Parameter as Parameter
+from sim.engine.schema import Rules
 from sim.matches.strategy import Strategy
 from strategies.catalogue import built_in, players_of
 from strategies.define import define, define_in_python
@@ -33,10 +35,10 @@ def strategy(
     on: int | Iterable[int] | None = None,
     name: str | None = None,
     picks: bool = False,
-    prepare: Callable[[Any], Any] | None = None,
+    prepare: Callable[[Rules], ArrayLike] | None = None,
     base: str | float | Parameter | None = None,
     **parameters: float | Parameter,
-) -> Callable[[Callable[..., Any]], Strategy]:
+) -> Callable[[Callable[..., object]], Strategy]:
     """Make `score(race, option, params)` a strategy: the highest score is taken, and ties are random.
 
     on: the decisions that it takes (all by default); its base takes the rest.
@@ -59,7 +61,7 @@ def python_strategy(
     name: str | None = None,
     base: str | None = None,
     **parameters: float | Parameter,
-) -> Callable[[Callable[..., Any]], Strategy]:
+) -> Callable[[Callable[..., object]], Strategy]:
     """Make `choose(view, options, params)` a strategy. It is not compiled, so it is slow and may use any library.
 
     It returns an option or its index, and may leave out `params`. The keywords are those of `strategy`.

@@ -3,11 +3,13 @@
 import inspect
 import keyword
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+
+from numpy.typing import ArrayLike
 
 from sim.common.errors import StrategyError, quoted
 from sim.common.limits import MAX_PARAMETERS
 from sim.common.parameter import Parameter
+from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.jit.fingerprint import is_ours
 from sim.matches.plain_python import takes_params
@@ -16,7 +18,7 @@ from sim.matches.strategy import Strategy
 _RESERVED = {"chance", "luck", "memory", "table", "layout"}
 
 
-def _parameter(name: str, declared: Any) -> Parameter:
+def _parameter(name: str, declared: float | Parameter) -> Parameter:
     if name in _RESERVED or name.startswith("_") or keyword.iskeyword(name):
         raise StrategyError(f"A parameter cannot be called {name!r}.")
     parameter = declared if isinstance(declared, Parameter) else Parameter(declared)
@@ -35,7 +37,7 @@ def _decisions(game: str, on: int | Iterable[int] | None) -> frozenset[int]:
     return frozenset(map(int, decisions))
 
 
-def _parameters(declared: Mapping[str, Any]) -> dict[str, Parameter]:
+def _parameters(declared: Mapping[str, float | Parameter]) -> dict[str, Parameter]:
     if len(declared) > MAX_PARAMETERS:
         raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
     return {key: _parameter(key, value) for key, value in declared.items()}
@@ -43,11 +45,11 @@ def _parameters(declared: Mapping[str, Any]) -> dict[str, Parameter]:
 
 def define_in_python(
     game: str,
-    function: Callable[..., Any],
+    function: Callable[..., object],
     fallback: Strategy,
-    on: Any = None,
+    on: int | Iterable[int] | None = None,
     name: str | None = None,
-    parameters: Any = (),
+    parameters: Mapping[str, float | Parameter] | None = None,
 ) -> Strategy:
     title = name or getattr(function, "__name__", type(function).__name__).strip("<>").replace("_", "-")
     try:
@@ -62,7 +64,7 @@ def define_in_python(
         function,
         decisions,
         True,
-        _parameters(dict(parameters)),
+        _parameters(parameters or {}),
         fallback=rest,
         plans=bool(rest),
         is_python=True,
@@ -77,13 +79,13 @@ def define(
     on: int | Iterable[int] | None = None,
     name: str | None = None,
     picks: bool = False,
-    prepare: Callable[[Any], Any] | None = None,
+    prepare: Callable[[Rules], ArrayLike] | None = None,
     **parameters: float | Parameter,
-) -> Callable[[Callable[..., Any]], Strategy]:
+) -> Callable[[Callable[..., object]], Strategy]:
     """As `strategies.strategy`, with `fallback` to take the decisions that are not in `on`."""
     decisions, declared = _decisions(game, on), _parameters(parameters)
 
-    def make(function: Callable[..., Any]) -> Strategy:
+    def make(function: Callable[..., object]) -> Strategy:
         function = getattr(function, "py_func", function)
         takes = ("race", "params") if picks else ("race", "option", "params")
         if len(inspect.signature(function).parameters) != len(takes):

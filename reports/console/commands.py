@@ -5,15 +5,16 @@ import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack, cast
 
 from typer import Argument, Option
+from typer.models import OptionInfo
 
 import sim
 from reports import console
 from reports.console.supervisor import Supervisor, plug_ins_aside
 from sim.common.words import command_line
-from sim.studies.tools.options import NEW_FOLDER, check_options
+from sim.studies.tools.options import NEW_FOLDER, Options, check_options
 
 RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
 PositionArgument = Annotated[str, Argument(metavar="POSITION", help="A position file.")]
@@ -28,7 +29,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Trust = Annotated[bool, Option("--trust", help="Run the Python that a data file or a run holds, without asking.")]
 
 
-def strategy_option(help_text: str) -> Any:
+def strategy_option(help_text: str) -> OptionInfo:
     forms = "name, name:key=value, habit+habit, file.py or a saved file.toml."
     return Option("-s", "--strategy", metavar="STRATEGY", help=f"{forms} {help_text}")
 
@@ -58,7 +59,7 @@ Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.lap
 Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
 
 
-def file_option(ending: str, help_text: str) -> Any:
+def file_option(ending: str, help_text: str) -> OptionInfo:
     return Option(metavar=f"FILE{ending}", help=help_text)
 
 
@@ -83,18 +84,18 @@ def _shared_options(
     """Its signature declares what every command that plays takes."""
 
 
-def _options_of(given: dict[str, Any], supervisor: Supervisor) -> Any:
+def _options_of(given: Options, supervisor: Supervisor) -> Options:
     line = command_line(["insidelane", *sys.argv[1:]])
     return {**given, "out": given["out"] or NEW_FOLDER, "progress": supervisor.progress, "command": line}
 
 
-def with_folder(work: Callable[[Any], None], trust: bool, **given: Any) -> None:
+def with_folder(work: Callable[[Options], None], **given: Unpack[Options]) -> None:
     """Run a command that keeps a run's folder but is no study."""
-    supervisor = Supervisor(trust=trust)
+    supervisor = Supervisor(trust=given["trust"])
     supervisor.run(lambda: work(_options_of(given, supervisor)))
 
 
-def study(command: Callable[..., Any]) -> Callable[..., None]:
+def study(command: Callable[..., object]) -> Callable[..., None]:
     """Make a command of `command(rules, options, ...)`, which returns a result. It gains the shared options.
 
     One that takes `position` in place of `rules` gets the file's name.
@@ -105,10 +106,10 @@ def study(command: Callable[..., Any]) -> Callable[..., None]:
     source = source.replace(annotation=PositionArgument) if "position" in takes else source
 
     def run(source: str, settings: list[str] | None, no_report: bool, as_json: bool, quiet: bool, **given: Any) -> None:
-        supervisor = Supervisor(quiet, given.pop("trust"))
+        supervisor = Supervisor(quiet, given["trust"])
         arguments = {parameter.name: given.pop(parameter.name) for parameter in own}
         arguments |= {"settings": settings} if "settings" in takes else {}
-        options = _options_of(given, supervisor)
+        options = _options_of(cast(Options, given), supervisor)
 
         def work() -> None:
             check_options(options)

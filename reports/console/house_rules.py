@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from rich.console import Console
+
 from reports.console.terminal import console, say
 from sim.common.errors import setting
 from sim.engine.schema import Rules
@@ -25,7 +27,7 @@ def described(rules: Rules) -> list[dict[str, Any]]:
     ]
 
 
-def say_house_rules(out: Any, rules: list[dict[str, Any]]) -> None:
+def say_house_rules(out: Console, rules: list[dict[str, Any]]) -> None:
     for rule in rules:
         remarks = ("" if rule["shipped"] else " (not a shipped rule)") + ("" if rule["on"] else " (off)")
         say(out, f"  {rule['name']}{remarks}", "bold")

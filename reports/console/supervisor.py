@@ -34,7 +34,7 @@ def _is_closed_pipe(failure: BaseException) -> bool:
     return isinstance(failure, BrokenPipeError | SystemExit) or (os.name == "nt" and is_invalid)
 
 
-def plug_ins_aside() -> AbstractContextManager[Any]:
+def plug_ins_aside() -> AbstractContextManager[object]:
     """What a plug-in prints goes to standard error, which leaves standard output to the results."""
     return redirect_stdout(sys.stderr)
 

@@ -1,6 +1,7 @@
 """Text and tables on a terminal. Every text is printed as it is, never as markup."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -8,6 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from reports.words import printable
+
+if TYPE_CHECKING:
+    from sim.matches.strategy import Strategy
 
 
 def console(stderr: bool = False) -> Console:
@@ -21,7 +25,9 @@ def say(out: Console, text: str = "", style: str = "") -> None:
     out.print(Text(printable(text), style), soft_wrap=not out.is_terminal)
 
 
-def print_table(out: Console, headings: Any, rows: Any, numbers: bool = True) -> None:
+def print_table(
+    out: Console, headings: Iterable[object], rows: Iterable[Iterable[object]], numbers: bool = True
+) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
         table.add_column(Text(printable(heading)), justify="right" if index and numbers else "left", overflow="fold")
@@ -31,8 +37,8 @@ def print_table(out: Console, headings: Any, rows: Any, numbers: bool = True) ->
     say(out)
 
 
-def print_strategies(game: str, strategies: Any) -> None:
-    def settings(strategy: Any) -> str:
+def print_strategies(game: str, strategies: Iterable["Strategy"]) -> None:
+    def settings(strategy: "Strategy") -> str:
         return "\n".join(
             f"{name}={p.default:g}" + (f": {p.about}" if p.about else "") for name, p in strategy.parameters.items()
         )

@@ -1,4 +1,4 @@
-"""Limits that both games share. Kernel state has a fixed shape, so each is checked on input."""
+"""Limits that hold for every game. Kernel state has a fixed shape, so each is checked on input."""
 
 MAX_PLAYERS = 8
 MAX_STARTS = 64

@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
 
 MISSING = "n/a"
 
@@ -31,7 +30,7 @@ def percent(rate: float, places: int = 1) -> str:
     return number(100 * rate, places, suffix="%") if is_known(rate) else MISSING
 
 
-def listed(items: Iterable[Any], last: str = "and") -> str:
+def listed(items: Iterable[object], last: str = "and") -> str:
     texts = [str(item) for item in items]
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 

@@ -1,1 +1,1 @@
-"""What a game must provide, and the compiled parts that the games share."""
+"""What a game must provide, and the compiled parts that games share."""

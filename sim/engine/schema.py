@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, PrivateAttr, ValidationError
+from pydantic_core import ErrorDetails
 
 from sim.common.display import Shown
 from sim.common.errors import quoted, suggest
@@ -32,12 +33,12 @@ class RulesProblem(Exception):
         self.key, self.message, self.cell, self.versus = key, message, cell, versus
 
 
-def first_fault(invalid: ValidationError) -> Any:
+def first_fault(invalid: ValidationError) -> ErrorDetails:
     """A misspelt key also shows as a missing one, and the misspelling is the cause."""
     return min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
 
 
-def fault_in_words(error: Any, known_keys: Iterable[str]) -> str:
+def fault_in_words(error: ErrorDetails, known_keys: Iterable[str]) -> str:
     if error["type"] == "extra_forbidden":
         return f"is not a known key. {suggest(str(error['loc'][-1]), known_keys)}"
     if error["type"] == "value_error":
@@ -45,7 +46,7 @@ def fault_in_words(error: Any, known_keys: Iterable[str]) -> str:
     return "is missing." if error["type"] == "missing" else f"is wrong: {error['msg']}."
 
 
-def to_whole(value: Any, low: int, high: int) -> int:
+def to_whole(value: object, low: int, high: int) -> int:
     number = value
     # "1.000" and "1,000" are one or a thousand, depending on the country, so they are not read.
     if isinstance(value, str) and (digits := re.fullmatch(r"([-+−]?) ?([0-9]{1,18})([.,]00?)?", value.strip())):
@@ -61,7 +62,7 @@ def whole(low: int, high: int) -> BeforeValidator:
     return BeforeValidator(lambda value: to_whole(value, low, high))
 
 
-def to_flag(value: Any) -> bool:
+def to_flag(value: object) -> bool:
     word = str(value).strip().lower().removesuffix(".0")
     if word not in _YES | _NO:
         raise ValueError(f"must be true or false, not {quoted(value)}.")
@@ -74,7 +75,7 @@ FLAG = BeforeValidator(to_flag)
 def one_of(choices: Iterable[str]) -> BeforeValidator:
     known = {choice.replace("-", ""): choice for choice in choices}
 
-    def pick(value: Any) -> str:
+    def pick(value: object) -> str:
         word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
         if (bare := word.removeprefix("the-").replace("-", "")) not in known:
             raise ValueError(f"cannot be {quoted(value)}. {suggest(word, known.values())}")
@@ -86,7 +87,7 @@ def one_of(choices: Iterable[str]) -> BeforeValidator:
 def by_seat(high: int) -> BeforeValidator:
     """A number for some seats: { 4 = 2 }, or a list from seat 1 on. Zeros are left out."""
 
-    def read(value: Any) -> dict[str, int]:
+    def read(value: object) -> dict[str, int]:
         if isinstance(value, list):
             value = {str(seat): number for seat, number in enumerate(value, 1)}
         if not isinstance(value, dict):
@@ -102,7 +103,7 @@ def by_seat(high: int) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-def about(default: Any, text: str) -> Any:
+def about(default: object, text: str) -> Any:
     """A key's default, and the comment that a written rules file gives it."""
     return Field(default, description=text)
 

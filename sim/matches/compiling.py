@@ -5,7 +5,6 @@ import logging
 import math
 import random
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -43,7 +42,9 @@ def _draw_chance_and_seed(player: Player) -> None:
     np.random.seed(shift_down(player.params.luck, 32))
 
 
-def _picker(view_type: Any, params_type: Any, draw: Callable[..., None], pick: Callable[..., Any]) -> Choose:
+def _picker(
+    view_type: type[View], params_type: type[object], draw: Callable[..., None], pick: Callable[..., float]
+) -> Choose:
     is_checked = not is_ours(pick.__module__)
 
     def choose(view_address: int, player_address: int, count: int) -> int:
@@ -59,7 +60,7 @@ def _picker(view_type: Any, params_type: Any, draw: Callable[..., None], pick: C
 
 
 @kernel
-def _every_option(view: View, params: Any) -> int:
+def _every_option(view: View, params: object) -> int:
     return 0
 
 
@@ -74,15 +75,17 @@ def _none(view: View, index: int) -> float:
 
 
 def _scorer(
-    view_type: Any,
-    params_type: Any,
+    view_type: type[View],
+    params_type: type[object],
     draw: Callable[..., None],
-    score: Callable[..., Any],
+    score: Callable[..., float],
     game: Game,
     shortlist: Callable[..., int] | None,
 ) -> Choose:
     has_shortlist, listing = shortlist is not None, shortlist or _every_option
-    unpack, (are_worths_told, worth_told) = game.unpack, (has_worths, worth_of) if game.house_rules else (_never, _none)
+    unpack = game.unpack
+    are_worths_told: Callable[..., bool] = has_worths if game.house_rules else _never
+    worth_told: Callable[..., float] = worth_of if game.house_rules else _none
 
     def choose(view_address: int, player_address: int, count: int) -> int:
         view, player = view_at(view_type, view_address), record_at(Player, player_address)
@@ -112,7 +115,9 @@ def _scorer(
     return choose
 
 
-def _part_scorer(view_type: Any, params_type: Any, score: Callable[..., Any], unpack: Callable[..., Any]) -> Choose:
+def _part_scorer(
+    view_type: type[View], params_type: type[object], score: Callable[..., float], unpack: Callable[[int], object]
+) -> Choose:
     def score_one(view_address: int, part_address: int, packed_option: int) -> int:
         part = record_at(Player, part_address)
         params = view_at(params_type, address_of(part.params))
@@ -123,7 +128,7 @@ def _part_scorer(view_type: Any, params_type: Any, score: Callable[..., Any], un
 
 
 @functools.cache
-def _compile_scorer(game: str, function: Callable[..., Any], names: tuple[str, ...], name: str) -> Compiled:
+def _compile_scorer(game: str, function: Callable[..., float], names: tuple[str, ...], name: str) -> Compiled:
     entry = _part_scorer(game_named(game).view, params_record(names), function, game_named(game).unpack)
     return compiled(entry, f"the scores of {name}", is_strategy=True)
 
@@ -168,7 +173,12 @@ def compile_answering(game: str) -> Compiled:
 
 
 def _compile(
-    game: str, function: Callable[..., Any], picks: bool, names: tuple[str, ...], name: str, shortlist: Any
+    game: str,
+    function: Callable[..., float],
+    picks: bool,
+    names: tuple[str, ...],
+    name: str,
+    shortlist: Callable[..., int] | None,
 ) -> Compiled:
     view_type, params_type = game_named(game).view, params_record(names)
     draw = draw_chance

@@ -15,7 +15,7 @@ from sim.engine.loop import Schedule
 from sim.engine.parts import required
 from sim.engine.players import MAX_PARTS, Player, params_record
 from sim.engine.progress import MARKS
-from sim.engine.referee import NOBODY, Referee
+from sim.engine.referee import NOBODY, Referee, State
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_at_fault
@@ -67,7 +67,7 @@ def listening(watcher: Watcher) -> Iterator[int]:
         raise failures[0]
 
 
-def cells_of(game: Game, state: Any) -> dict[str, int]:
+def cells_of(game: Game, state: State) -> dict[str, int]:
     """The address of each column of a game's row. An array is by seat, but for the leader and the last at each mark."""
     cells: dict[str, int] = {}
     for path in game.columns:
@@ -205,7 +205,7 @@ class Simulator:
             raise self.blame(state, error, schedule.game) from error
         return {"game": np.arange(first, end), **dict(zip(cells, rows, strict=True))}
 
-    def watch(self, game: int, state: Any, watcher: Watcher, play_on: bool = False) -> dict[str, int]:
+    def watch(self, game: int, state: State, watcher: Watcher, play_on: bool = False) -> dict[str, int]:
         """Play one game, telling the watcher of every event, and return its row."""
         with listening(watcher) as address:
             state.referee.watcher = address

@@ -7,11 +7,13 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sim.common.display import Shown
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.parameter import Parameter
 from sim.common.sharing import short_path
+from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.jit.fingerprint import Fingerprint, code_digest
 from sim.learning.weights import Weights
@@ -65,7 +67,7 @@ class Strategy(Shown):
     picks: bool = False  # the function returns an option's index, not a score
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     given: Mapping[str, float] = field(default_factory=dict)
-    prepare: Callable[[Any], Any] | None = None
+    prepare: Callable[[Rules], ArrayLike] | None = None
     fallback: "Strategy | None" = None
     source: str = ""  # a built-in name or a file; empty for one defined in a script or notebook
     title: str | None = None

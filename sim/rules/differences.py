@@ -1,14 +1,13 @@
 """How one set of rules differs from another, and how much of it is the built-in reconstruction."""
 
 import json
-from typing import Any
 
 from sim.engine.schema import Rules
 from sim.house_rules.catalogue import imitates_shipped
 from sim.rules.loading import built_in_rules
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"seat {seat}: {number}" for seat, number in value.items()) or "none"
     return json.dumps(value)

@@ -45,6 +45,7 @@ class Draft:
     grid: Grid | None = None
     deck: Deck | None = None  # the sheet that replaced the cards
     by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
+    named: list[str] = field(default_factory=list)  # the texts of the .py files that its layers name
     left_out: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the rules that these build on
 
     def merge(self, layer: dict[str, Any], origin: str) -> None:

@@ -14,7 +14,7 @@ from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.common.trust import is_trusted, trust_text
 from sim.common.words import key_spelling
 from sim.engine.schema import Rules
-from sim.games.registry import game_keys, game_named
+from sim.games.registry import GAME_KEYS, game_keys, game_named
 from sim.house_rules.catalogue import imitates_shipped
 from sim.house_rules.loading import SECTION
 from sim.rules.decks import Deck, read_deck
@@ -103,7 +103,7 @@ def _pop_sections(layer: dict[str, Any], origin: str, folder: Path, named: list[
     return sections
 
 
-def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, named: list[str], text: str = "") -> None:
+def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text: str = "") -> None:
     """Lay one file or setting over the draft, reading the deck, board and house rule files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
@@ -117,8 +117,8 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, named
     encoding = _pop(layer, "encoding", origin)
     if source := _pop_source(layer, "deck", origin, folder, encoding):
         draft.set_deck(read_deck(source, list(card_model(draft.game).model_fields)))
-    sections = _pop_sections(layer, origin, folder, named)
-    house_rules = _pop_house_rules(layer, origin, folder, named)
+    sections = _pop_sections(layer, origin, folder, draft.named)
+    house_rules = _pop_house_rules(layer, origin, folder, draft.named)
     track = dict(_pop(layer, "track", origin, dict) or {})
     drawn, file = _pop(track, "map", origin), _pop_source(track, "file", f"{origin}: [track]", folder, encoding)
     if drawn is not None and file is not None:
@@ -150,7 +150,7 @@ def _text_of(path: Path) -> str:
     return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))
 
 
-def _read(path: Path, named: list[str], children: tuple[Path, ...] = ()) -> Draft:
+def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
     text = _text_of(path)
     if path.resolve() in [child.resolve() for child in children]:
         raise InputError(f"extends goes in a circle: {' -> '.join(map(str, (*children, path)))}.")
@@ -164,7 +164,7 @@ def _read(path: Path, named: list[str], children: tuple[Path, ...] = ()) -> Draf
             parent_path = locate(parent, path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
-        draft = _read(parent_path, named, (*children, path))
+        draft = _read(parent_path, (*children, path))
     else:
         key = _pop(layer, "game", str(path))
         if key is None:
@@ -175,7 +175,7 @@ def _read(path: Path, named: list[str], children: tuple[Path, ...] = ()) -> Draf
     built_in = path == draft.game.built_in
     draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)
     draft.data.update(game=draft.game.key, name=path.stem[:MAX_NAME])
-    _apply(draft, layer, draft.source, path.parent, named, text)
+    _apply(draft, layer, draft.source, path.parent, text)
     return draft
 
 
@@ -213,7 +213,7 @@ def _nested(key: str, value: Any) -> dict[str, Any]:
 def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
     draft = Draft(game_named(data["game"]), origin)
     draft.data["game"] = draft.game.key
-    _apply(draft, dict(data), origin, Path(), [])
+    _apply(draft, dict(data), origin, Path())
     return draft
 
 
@@ -235,21 +235,23 @@ class Loaded(NamedTuple):
 
 def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) -> Loaded:
     """For rules that the user has not named, such as a position's: it trusts none of their Python."""
-    changes, named = parse_settings(settings), list[str]()
+    changes = parse_settings(settings)
     if isinstance(source, Rules):
         if not changes:
-            return Loaded(for_new_games(source), None, named)
+            return Loaded(for_new_games(source), None, [])
         draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
         draft.left_out = left_out_of(source)
+    elif source in GAME_KEYS and not changes:
+        return Loaded(built_in_rules(str(source)), None, [])
     else:
-        draft = _read(source if isinstance(source, Path) else locate(source, Path()), named)
+        draft = _read(source if isinstance(source, Path) else locate(source, Path()))
     for key, value in changes.items():
         if key_spelling(key) == "extends":
             raise InputError("extends can be given only in a rules file.")
-        _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path(), named)
+        _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path())
     rules, warnings = draft.finish()
     refuse_slips(rules)
     if not changes:
@@ -259,7 +261,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
     for name, rule in rules.in_force.items() if warn else ():
         if imitates_shipped(rules.game, name, rule.source):
             log.warning("The house rule %s is not the shipped rule of that name: it has a text of its own.", name)
-    return Loaded(rules, draft.deck, named)
+    return Loaded(rules, draft.deck, draft.named)
 
 
 def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -> tuple[Rules, Deck | None]:
@@ -284,4 +286,4 @@ def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = Tru
 
 @functools.cache
 def built_in_rules(game: str) -> Rules:
-    return load_rules(game)
+    return _read(game_named(game).built_in).finish()[0]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
 from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
@@ -17,7 +19,7 @@ def toml_key(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
 
 
-def toml_value(value: Any) -> str:
+def toml_value(value: object) -> str:
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -31,7 +33,7 @@ def comment(text: str) -> str:
     return "\n".join(f"# {re.sub(r'[^ -~¡-￿]', ' ', line)}".rstrip() for line in text.splitlines())
 
 
-def _changed(old: Any, new: Any) -> dict[str, Any]:
+def _changed(old: BaseModel | None, new: BaseModel) -> dict[str, Any]:
     before = old.model_dump() if old else type(new).model_construct().model_dump()
     changed = {key: value for key, value in new.model_dump().items() if value != before.get(key)}
     # Numbers by seat merge seat by seat, so one that is gone must be set to 0.

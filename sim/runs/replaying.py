@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.common.errors import InputError, ReplayMismatch
+from sim.engine.referee import State
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator, Watcher
 from sim.runs.parts import read_parquet, to_parquet
@@ -31,7 +32,7 @@ def as_stored(setup: Setup, game: int, cells: Mapping[str, int]) -> dict[str, An
     return row
 
 
-def watched_row(simulator: Simulator, game: int, state: Any, watcher: Watcher) -> dict[str, Any]:
+def watched_row(simulator: Simulator, game: int, state: State, watcher: Watcher) -> dict[str, Any]:
     return as_stored(simulator.setup, game, simulator.watch(game, state, watcher))
 
 

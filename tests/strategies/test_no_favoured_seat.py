@@ -73,7 +73,7 @@ def test_a_stuck_champion_steers_at_random_in_the_same_spells_whatever_its_seat(
     """Spells that went by the seat cost seat 3 of three 0.4 points, too little for a quick test of whole games."""
 
     def spells(seat, revision=None):
-        match = Match(sim.load_rules("formula-c"), strategies.lineup("formula-c", ["champion"]), 1, revision=revision)
+        match = Match(sim.load_rules("formula-c"), find_all("formula-c", ["champion"]), 1, revision=revision)
         state = Simulator(match).new_state()
         state.race.me, cart, found = seat, state.race.carts[seat], []
         for cart.best_steps, cart.moves_stuck in itertools.product(range(100, 110), range(9, 69, 3)):
