@@ -26,8 +26,8 @@ OPENING = {"rules.head_start.1": 2, "rules.extra_cards.1": 2, "rules.extra_cards
     [
         ("fast111", {}),
         ("fast111", {"house_rules.hand-of-three": True}),
-        ("formula-c", {"rules.max_turns": 60}),
-        ("formula-c", {"rules.max_turns": 60, "house_rules.banana": True}),
+        ("formula-c", {"rules.laps": 1}),
+        ("formula-c", {"rules.laps": 1, "house_rules.banana": True}),
         ("toy", {}),
         ("toy", {"rules.players": 5, "rules.shared_wins": True}),
         ("toy", {"rules.players": 1}),

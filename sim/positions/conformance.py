@@ -15,8 +15,10 @@ from sim.engine.schema import Rules
 from sim.engine.words import Data
 from sim.positions.files import read_position, write_position
 from sim.positions.stepper import Snapshot, Stepper
+from sim.rules.loading import load_rules
 
 _LONGEST_TURN = 1000  # decisions
+_MOST_TURNS = 300  # Random play can take thousands, and they show nothing new.
 
 
 class _Fault(Exception):
@@ -125,11 +127,12 @@ class _RandomGame:
                     self._shown(snapshot),
                 )
                 fault = f"A position of turn {self._stepper.view.turn} does not load as it was saved"
-                _require_same(shown, self._shown(read_position(path).snapshot), fault)
+                _require_same(shown, self._shown(read_position(path, warn=False).snapshot), fault)
 
 
 def faults_of(rules: Rules, games: int = 5, samples: int = 8) -> dict[str, str]:
     """By the name of each check that fails, what went wrong first. It tries `samples` positions of each game."""
+    rules = load_rules(rules, {"rules.max_turns": min(rules.house.max_turns, _MOST_TURNS)}, warn=False)
     faults: dict[str, str] = {}
     for seed in range(games):
         game = _RandomGame(rules, seed, samples)

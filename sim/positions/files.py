@@ -109,7 +109,7 @@ def _is_sections(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
 
 
-def _for_its_players(rules: Rules, keys: Data, seats_key: str, settings: Settings) -> Rules:
+def _for_its_players(rules: Rules, keys: Data, seats_key: str, settings: Settings, warn: bool) -> Rules:
     if not seats_key:
         key, players = "players", keys.pop("players", rules.players)
         says = f"is {quoted(players)}"
@@ -122,7 +122,7 @@ def _for_its_players(rules: Rules, keys: Data, seats_key: str, settings: Setting
     if parse_settings(settings).get("rules.players", players) != players:
         raise RulesProblem((key,), f"{says}, so rules.players cannot be set otherwise.")
     try:
-        return load_rules(rules, {"rules.players": players})
+        return load_rules(rules, {"rules.players": players}, warn=warn)
     except InputError as error:
         raise RulesProblem((key,), f"{says}, and {str(error).partition(': ')[2]}") from None
 
@@ -138,7 +138,7 @@ def _situation(rules: Rules, keys: Data, seed: int) -> Situation:
     return Situation(rules, snapshot, NOBODY if seat in unknown else seat, luck_at, frozenset(unknown))
 
 
-def read_position(path: str | Path, settings: Settings = (), seed: int = 0) -> Situation:
+def read_position(path: str | Path, settings: Settings = (), seed: int = 0, warn: bool = True) -> Situation:
     """`seed` deals the hands that the file does not give, and the luck to come."""
     path = Path(path)
     if str(path).lower() in game_keys():
@@ -150,7 +150,7 @@ def read_position(path: str | Path, settings: Settings = (), seed: int = 0) -> S
         seats_key = game_named(rules.game).position_format.seats_key
         if _is_sections(keys.get(seats_key)):
             keys[seats_key] = [_spelt(section, path) for section in keys[seats_key]]
-        return _situation(_for_its_players(rules, keys, seats_key, settings), keys, seed)
+        return _situation(_for_its_players(rules, keys, seats_key, settings, warn), keys, seed)
     except RulesProblem as problem:
         raise _refusal(problem, path, text, seats_key) from None
 

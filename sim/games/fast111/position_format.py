@@ -106,7 +106,6 @@ class Fast111Format(RaceFormat):
             race.me, state.opening_left = 0, sum(car.extra_cards for car in given.cars)
         deck = self.whole_deck()
         fill(race.discards, np.bincount(self.take_from(deck, given.discards, ("discards",)), minlength=1))
-        names = self.views.words.cards
         # Unknown hands are dealt from the end, and so leave the cards that this turn is to draw.
         drawn = Counter(
             kind

@@ -19,7 +19,7 @@ class Fast111Words(RaceWords[Option]):
         return map_of(self.rules).symbols
 
     def space_in_words(self, space: int) -> str:
-        return "the finish" if space == FINISH else "row {row}, lane {lane}".format(**place_of(space))
+        return "the finish" if space == FINISH else f"row {row_of(space) + 1}, lane {lane_of(space) + 1}"
 
     def car(self, car: int) -> str:
         is_own = car == self.view.me and not self.state.hooks.notes.is_between_turns
@@ -41,7 +41,9 @@ class Fast111Words(RaceWords[Option]):
     def own_label(self, option: Option) -> tuple[str, int | None]:
         if option.space != NOWHERE:
             return self._way(*option), option.space
-        return ("draw a card", None) if self.is_idle(option) else (self.car(option.car), self.view.space[option.car])
+        return (
+            ("draw a card", None) if self.own_is_idle(option) else (self.car(option.car), self.view.space[option.car])
+        )
 
     def own_deed(self, option: Option) -> str:
         if self.view.decision in (Decision.REJOIN, Decision.DRAW_OR_RESCUE):
@@ -53,7 +55,7 @@ class Fast111Words(RaceWords[Option]):
 
     def own_data(self, option: Option) -> Data:
         return {
-            "car": None if self.is_idle(option) else option.car,
+            "car": None if self.own_is_idle(option) else option.car,
             **(place_of(option.space) if option.space < FINISH else {"row": None, "lane": None}),
             "steps_left": None if option.space == NOWHERE else self.view.track.to_go[option.space],
         }
