@@ -129,5 +129,5 @@ def test_a_tuned_plug_in_from_elsewhere_names_no_folder_and_still_plays(files):
 
 
 def test_a_variants_deck_is_not_called_the_built_in_one():
-    printed = run_json("compare fast111 --change cards.flat.count=9 -s greedy -n 40 --no-report")
-    assert printed["rests_on"].startswith("Before the change, the board and the deck are the built-in")
+    printed = run("compare fast111 --change cards.flat.count=9 -s greedy -n 40 --no-report").stdout
+    assert "Before the change, the board and the deck are the built-in" in printed

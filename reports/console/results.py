@@ -21,6 +21,7 @@ from sim.common.errors import InputError
 from sim.common.files import require_new_file
 from sim.common.limits import PACE
 from sim.common.words import counted
+from sim.rules.differences import provenance
 from sim.runs.commands import keep_rules
 from sim.runs.events import events
 from sim.runs.result import INNER, Result
@@ -49,7 +50,7 @@ def print_result(result: Result, story: Story) -> None:
 def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
     for name in (name for name in INNER if name in data):
         data[name] = [_with_verdicts(*pair) for pair in zip(getattr(result, name), data[name], strict=True)]
-    return data | {"verdict": verdict(result), "rests_on": rests_on(result)}
+    return data | {"verdict": verdict(result), "rests_on": provenance(result.setup.rules)}
 
 
 def present(result: Result, as_json: bool, report: bool) -> None:

@@ -46,7 +46,7 @@ def lost_from(new, old, place=""):
     if isinstance(old, dict) and isinstance(new, dict):
         return [lost for key in old for lost in lost_from(new.get(key, "missing"), old[key], f"{place}.{key}")]
     if isinstance(old, list) and isinstance(new, list):
-        if all(isinstance(row, dict) and "label" in row for row in old):  # a table of measures, which may grow
+        if all(isinstance(row, dict) and {"label", "name"} <= set(row) for row in old):  # measures, which may grow
             names = {row["name"] for row in old}
             new = [row for row in new if row["name"] in names]
         if len(old) == len(new):
