@@ -96,13 +96,13 @@ def test_a_replay_fails_if_the_plug_in_was_edited_and_the_report_still_builds():
     run("new strategy fast111 my.py")
     run("simulate fast111 -s my.py -n 20 --seed 1 --out r --no-report")
     Path("my.py").write_text(Path("my.py").read_text().replace("return score", "return -score"))
-    failed = run("replay r", code=1)
+    failed = run("replay r --trust", code=1)
     assert (
         "does not replay as it was stored" in failed.stderr
         and "strategy my has changed" in failed.stderr
         and not failed.stdout
     )
-    assert "no replay" in run("report r").stderr and "#watch" not in Path("r/report.html").read_text()
+    assert "left out of the report" in run("report r").stderr and "#watch" not in Path("r/report.html").read_text()
 
 
 def replays(game, lineup, games, **settings):

@@ -19,12 +19,12 @@ def test_the_most_alarming_finding_comes_first_with_something_to_try():
         "formula-c", {f"cards.{name}.count": 0 for name in ("stall", "oil-slick", "black-flag")}
     )
     story = story_of(
-        result := sim.simulate(sim.load_rules(fair_seats, {"rules.laps": 6}), "greedy", games=2000, seed=1)
+        result := sim.simulate(sim.load_rules(fair_seats, {"rules.laps": 6}), "greedy", games=2000, seed=1, out="run")
     )
     measures = result.tables["measures"].set_index("name")["value"]
     first = "The leader runs away" if 0.7 * (measures["runaway_50"] - 0.25) / 0.75 > measures["seat_edge"] else None
     assert story.verdict[0].startswith(first) and "The seats are unfair" in " ".join(story.verdict)
-    assert "RULES --change rules.trailer_dv=2" in story.next_steps[0][1]
+    assert story.next_steps[0][1].endswith("rules.toml -s greedy --change rules.trailer_dv=2")
 
 
 def test_a_length_is_in_rounds_and_minutes():

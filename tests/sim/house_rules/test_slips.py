@@ -7,6 +7,7 @@ import pytest
 
 import reports
 import sim
+from sim.common.trust import trust_text
 from sim.engine.steward_state import When
 from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped, starter
@@ -132,6 +133,7 @@ def test_the_fields_that_are_listed_for_a_moment_are_those_that_the_game_fills_i
     data = sim.load_rules(game).as_dict()
     data["track"]["map"] = re.sub(r"\.", "O", data["track"]["map"])
     text = source(game, f"on=[{moments}], counters=['seen'], symbols={{'O': 'oil'}}, moment=0", body)
+    trust_text(text)
     for when, listed in described.moment_fields.items():
         rules = rules_from_dict(data | {"house_rules": {"mine": {"source": text, "moment": int(when)}}}, "a test")
         simulator, seen = Simulator(Match(rules, found(game, ["random", "greedy"]), 1)), 0
@@ -148,6 +150,8 @@ def test_the_fields_that_are_listed_for_a_moment_are_those_that_the_game_fills_i
 def stored(game, *rules):
     """As a run holds them. Each rule is its declaration and its body."""
     sections = {f"rule-{index}": {"source": source(game, *rule)} for index, rule in enumerate(rules, 1)}
+    for section in sections.values():
+        trust_text(section["source"])
     return rules_from_dict(sim.load_rules(game).as_dict() | {"house_rules": sections}, "a run")
 
 

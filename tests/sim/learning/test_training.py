@@ -99,7 +99,7 @@ def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules(monk
     Path("p.npz").write_bytes(Path("p.npz").read_bytes()[:-200])
     assert "p.npz is damaged" in refusal(f"simulate {two}")
     monkeypatch.setattr(weights, "FEATURES", weights.FEATURES + 1)
-    shutil.copy(next(Path("r/players").iterdir()), "p.npz")
+    shutil.copy(next(Path("r/players").glob("*.npz")), "p.npz")
     assert "another version of insidelane. Train it again" in refusal(f"simulate {two}")
     monkeypatch.setattr(weights, "FEATURES", weights.FEATURES - 1)
     shutil.copy(next((Path(strategies.__file__).parent / "champions").glob("fast111-2*")), "p.npz")
@@ -168,4 +168,4 @@ def test_compare_trains_a_player_for_each_set_of_rules_from_two_seeds():
     )
     (turns,) = (row for row in data["training_seeds"] if row["name"] == "turns")
     assert turns["difference"] != turns["difference_again"] and min(turns["difference"], turns["difference_again"]) > 0
-    assert len(list(Path("r/players").iterdir())) == 4 and "from the second seed" in data["verdict"]
+    assert len(list(Path("r/players").glob("*.npz"))) == 4 and "from the second seed" in data["verdict"]
