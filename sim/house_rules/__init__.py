@@ -1,1 +1,10 @@
-"""House rules as code. A rule imports all that it needs from its game's module here; see docs/house-rules.md."""
+"""House rules as code; see docs/house-rules.md. Each of these imports only those below it.
+
+fast111, formula_c    what a rule's author imports: the shared verbs, and those of one game
+loading, compiling    from a rules file to checked rules, and from those to machine code
+keeping, wording      the rules' part of a position, and what they do in words
+verbs, verb_checks    the verbs that both games have, and the checks of their arguments
+source/               reads a rule's text without running it
+catalogue, shipped/   the ready-made rules
+hooks/                the compiled code by which a game calls its rules
+"""

@@ -14,25 +14,25 @@ from sim.engine.game import Game
 from sim.engine.parts import required
 from sim.engine.schema import HouseRule, Rules
 from sim.house_rules.catalogue import require_trusted_rules
-from sim.house_rules.checks import at_line
-from sim.house_rules.declaration import FaultyRule, declared_in
 from sim.house_rules.hooks.cells import KEPT_PLACES, set_cell
+from sim.house_rules.hooks.endings import DIFFERENT_WINNERS, EVERY_CAR_OUT
 from sim.house_rules.hooks.state import (
     FIRST_DECISION,
     HAND,
     MAX_DEPTH,
     MAX_OFFERS,
-    MAX_PENDING,
+    MAX_QUEUED,
     TABLE,
-    Evidence,
+    Fault,
     HookedState,
     Hooks,
     Notes,
     Now,
-    Refusal,
     When,
 )
-from sim.house_rules.rewriting import AT_LINE, rewritten
+from sim.house_rules.source.declaration import FaultyRule, declared_in
+from sim.house_rules.source.rewriting import AT_LINE, rewritten
+from sim.house_rules.verb_checks import at_line
 from sim.jit.bits import lowest_bit, name_code
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.faults import compile_fault, place_in_code
@@ -54,7 +54,7 @@ def _file_of(name: str, rule: HouseRule) -> str:
     return file
 
 
-def _function_in(source: str, file: str) -> Any:
+def _function_in(source: str, file: str) -> Callable[..., object]:
     scope: dict[str, Any] = {"__name__": "insidelane_house_rule", AT_LINE: at_line}
     try:
         exec(compile(rewritten(source), file, "exec"), scope)
@@ -64,7 +64,8 @@ def _function_in(source: str, file: str) -> Any:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, ImportError) and (error.name or "").startswith("sim.house_rules."):
-            missing, known = str(error).split("'")[1], getattr(sys.modules.get(str(error.name)), "__all__", ())
+            missing, names = str(error).split("'")[1], getattr(sys.modules.get(str(error.name)), "__dict__", ())
+            known = sorted((name for name in names if name[0] != "_"), key=lambda name: (not name.isupper(), name))
             cause = f"There is no {missing!r} to import. {suggest(missing, known)}"
         raise InputError(f"{file}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}: {cause}") from None
     return scope[declared_in(source).function]
@@ -82,12 +83,12 @@ def _compile(name: str, source: str, file: str, race_type: type) -> Compiled:
     if Fingerprint(function, users_only=True).draws_at_random:
         raise InputError(f"{file} draws random numbers of its own, which no game could repeat. Use roll(race, sides).")
 
-    def hear(race_address: int, now_address: int, params_address: int) -> int:
+    def call_rule(race_address: int, now_address: int, params_address: int) -> int:
         function(view_at(race_type, race_address), view_at(Now, now_address), view_at(params_type, params_address))
         return 0
 
     try:
-        return compiled(hear, f"the house rule {name}", is_strategy=True)
+        return compiled(call_rule, f"the house rule {name}", is_strategy=True)
     except ToolchainError:
         raise
     except Exception as error:  # Numba reports a user's mistakes under many types.
@@ -106,19 +107,16 @@ def _verb_handler(entry: Callable[[int, int, int], int]) -> Compiled:
 
 
 def _lay_out_cells(hooks: Hooks, game: Game, rules: Rules) -> None:
-    spaces, symbols, worth = (
-        required(game.board).spaces(rules),
-        rules.brought("symbols"),
-        rules.brought("worth"),
-    )
+    board = required(game.board)
+    spaces, symbols, worth = board.spaces(rules), rules.brought("symbols"), rules.brought("worth")
     hooks.kinds, hooks.spaces = len(rules.cards), max(spaces) + 1
-    hooks.kept_places = 1 << TABLE | (-1 << HAND) * (not game.has_hands)
-    hooks.is_space = np.isin(np.arange(required(game.board).cells), list(spaces))
+    hooks.kept_places = 1 << TABLE | (0 if game.has_hands else -1 << HAND)
+    hooks.is_space = np.isin(np.arange(board.cells), list(spaces))
     names, hooks.first_marked = [*rules.counters, *symbols.values()], KEPT_PLACES * hooks.kinds + 1
     hooks.counters, hooks.names = len(rules.counters), len(names)
-    sizes = [hooks.spaces * bool(symbols), *[TABLE + 1] * hooks.counters, *[hooks.spaces] * len(symbols)]
+    hooks.spaces_marked = hooks.spaces if symbols else 0
+    sizes = [hooks.spaces_marked, *[TABLE + 1] * hooks.counters, *[hooks.spaces] * len(symbols)]
     *firsts, end = hooks.first_marked + np.cumsum(sizes)
-    hooks.spaces_marked = hooks.spaces * bool(symbols)
     fill(hooks.first_cell, firsts)
     fill(hooks.name_codes, [*map(name_code, names)])
     fill(hooks.symbol_worth, [worth.get(name, 0) for name in names])
@@ -142,17 +140,16 @@ def install_hooks(state: HookedState, game: Game, rules: Rules) -> None:
         for key, value in rule.values.items():
             setattr(params, key, name_code(value) if isinstance(value, str) else value)
         decisions = game.decisions.__members__ if When.OPTION.name in declared.moments else declared.decisions
-        for heard in (
-            *(When[name] for name in declared.moments),
-            *(FIRST_DECISION + game.decisions[name] for name in decisions),
-        ):
-            hooks.listeners[heard] |= 1 << index
+        for moment in declared.moments:
+            hooks.rules_at[When[moment]] |= 1 << index
+        for decision in decisions:
+            hooks.rules_at[FIRST_DECISION + game.decisions[decision]] |= 1 << index
     _lay_out_cells(hooks, game, rules)
     hooks.checks_endings = not rules.is_stored
     hooks.saved_notes, hooks.saved_cells = many(Notes, 1), np.array(hooks.cells)
     for key in "other card other_card space origin heading number dv _moves".split():
         setattr(hooks.blank, key, -1)
-    hooks.moments, hooks.later = many(Now, MAX_DEPTH), many(Now, MAX_PENDING)
+    hooks.moments, hooks.queue = many(Now, MAX_DEPTH), many(Now, MAX_QUEUED)
     hooks.offered, hooks.offered_worths = np.zeros(MAX_OFFERS, np.int32), np.zeros(MAX_OFFERS, np.float32)
     hooks.worths = np.zeros(len(state.seen.options), np.float32)
 
@@ -162,11 +159,10 @@ def _place(rules: Rules, index: int, line: int) -> str:
     return place_in_code(_file_of(name, rule), line)
 
 
-def _different_winners(evidence: Evidence, rules: Rules, second: int, where: str) -> str:
-    names, first = list(rules.in_force), lowest_bit(evidence.naming_rules)
+def _different_winners(fault: Fault, rules: Rules, second: int, where: str) -> str:
+    names, first = list(rules.in_force), lowest_bit(fault.naming_rules)
     choices = (
-        f"{names[index]} names seat {evidence.winners[index] + 1}. "
-        f"See {_place(rules, index, evidence.winner_lines[index])}\n"
+        f"{names[index]} names seat {fault.winners[index] + 1}. See {_place(rules, index, fault.winner_lines[index])}\n"
         for index in (first, second)
     )
     return (
@@ -175,26 +171,26 @@ def _different_winners(evidence: Evidence, rules: Rules, second: int, where: str
     )
 
 
-def rule_at_fault(state: Any, rules: Rules, error: Exception, where: str) -> InputError | None:
+def rule_at_fault(state: HookedState, rules: Rules, error: Exception, where: str) -> InputError | None:
     """If a rule was running when the game failed. `where` is as in "game 3 of seed 1"."""
     if not rules.has_hooks:
         return None
-    hooks, evidence = state.hooks, state.hooks.evidence
-    refusal, evidence.refusal = evidence.refusal, Refusal.NONE  # The state may be played in again.
+    hooks, fault = state.hooks, state.hooks.fault
+    is_out_of_range, fault.is_out_of_range = fault.is_out_of_range, False  # The state may be played in again.
     if not hooks.notes.rule:
         return None
     index = hooks.notes.rule - 1
     name, place = list(rules.in_force)[index], _place(rules, index, hooks.notes.line)
-    if refusal == Refusal.DIFFERENT_WINNERS:
-        return InputError(_different_winners(evidence, rules, index, where))
-    if refusal == Refusal.EVERY_CAR_OUT:
+    if str(error) == DIFFERENT_WINNERS:
+        return InputError(_different_winners(fault, rules, index, where))
+    if str(error) == EVERY_CAR_OUT:
         return InputError(
             f"The house rule {name} leaves every car out of the race in {where}, so nobody can win. See {place}\n"
             "Spare the last car, or name a winner with declare_winner."
         )
     cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
-    if refusal == Refusal.OUT_OF_RANGE:
-        cause += f". It gave {evidence.number:,.15g}, and the range is {evidence.low:,} to {evidence.high:,}"
+    if is_out_of_range:
+        cause += f". It gave {fault.number:,.15g}, and the range is {fault.low:,} to {fault.high:,}"
     when = When(hooks.moments[max(hooks.notes.depth - 1, 0)].when).name
     return InputError(
         f"The house rule {name} failed in {where}: {cause}. See {place}\n"

@@ -11,8 +11,8 @@ from sim.engine.game import Game
 from sim.engine.parts import required
 from sim.engine.schema import Declaration, HouseRule, Key, RulesProblem, to_flag, to_whole
 from sim.house_rules.catalogue import shipped
-from sim.house_rules.declaration import OWN_KEYS, FaultyRule, declared_in
 from sim.house_rules.hooks.state import MAX_NAMES
+from sim.house_rules.source.declaration import OWN_KEYS, FaultyRule, declared_in
 
 SECTION = "house_rules"
 _LARGEST = 10**9
@@ -38,7 +38,7 @@ def _check_against(game: Game, declared: Declaration) -> None:
             raise FaultyRule(declared.line, message)
 
 
-def _value(given: Any, parameter: Parameter) -> Any:
+def _value(given: Any, parameter: Parameter) -> float | str:
     """Of the same kind as the default."""
     if isinstance(parameter.default, bool):
         return to_flag(given)
@@ -54,7 +54,7 @@ def _value(given: Any, parameter: Parameter) -> Any:
     return float(given)
 
 
-def _house_rule(game: Game, name: str, keys: Mapping[str, Any]) -> HouseRule:
+def _house_rule(game: Game, name: str, keys: Mapping[str, object]) -> HouseRule:
     key: Key = (SECTION, name)
     source, file = keys.get("source", shipped(game.key).get(name)), str(keys.get("file", ""))
     if not 0 < len(name) <= MAX_NAME:
@@ -78,18 +78,18 @@ def _house_rule(game: Game, name: str, keys: Mapping[str, Any]) -> HouseRule:
             values[each] = _value(keys.get(each, parameter.default), parameter)
         except ValueError as error:
             raise RulesProblem((*key, each), str(error)) from None
-    return HouseRule(source=source, file=file, on=values.pop("on"), values=values, declared=declared)
+    return HouseRule(source=source, file=file, on=bool(values.pop("on")), values=values, declared=declared)
 
 
-def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, Any]]) -> dict[str, HouseRule]:
+def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, object]]) -> dict[str, HouseRule]:
     rules = {name: _house_rule(game, name, keys) for name, keys in sections.items()}
     in_force = {name: rule.declared for name, rule in rules.items() if rule.on}
     if len(in_force) > MAX_HOUSE_RULES:
         raise RulesProblem((SECTION,), f"has {len(in_force)} rules in force; the limit is {MAX_HOUSE_RULES}.")
     owners: dict[tuple[str, str], str] = {}
     for name, declared in in_force.items():
-        names_of_cells = [*declared.counters, *declared.symbols.values()]
-        for kind, names in (("card", [*declared.cards]), ("symbol", [*declared.symbols]), ("name", names_of_cells)):
+        counted = [*declared.counters, *declared.symbols.values()]
+        for kind, names in (("card", [*declared.cards]), ("symbol", [*declared.symbols]), ("name", counted)):
             for each in names:
                 if (kind, each.casefold()) in owners:
                     owner = owners[kind, each.casefold()]
@@ -101,7 +101,7 @@ def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, Any]]) -> dic
 
 
 def with_their_cards(
-    cards: Mapping[str, Mapping[str, Any]], rules: Mapping[str, HouseRule], defaults: Mapping[str, Any]
+    cards: Mapping[str, Mapping[str, object]], rules: Mapping[str, HouseRule], defaults: Mapping[str, str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The deck with the cards of the rules in force, and what was said of the rules' cards that are not in it."""
     deck, aside, typed = dict(cards), {}, {name.casefold(): name for name in cards}

@@ -1,11 +1,31 @@
 """The verbs that house rules have in both games. docs/house-rules.md lists them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from sim.common.parameter import Parameter
 from sim.engine.referee import NOBODY, referee_of, tell
 from sim.engine.streams import below
-from sim.house_rules.checks import (
+from sim.house_rules.hooks.cells import hooks_of, kept_at, set_cell
+from sim.house_rules.hooks.moments import R, add_worth, call_verb, count_action, note_range, racing_cars
+from sim.house_rules.hooks.state import (
+    DISCARDS,
+    HAND,
+    IN_PLAY,
+    MAX_COUNT,
+    MAX_OFFERS,
+    NO_SUCH_CARD,
+    PILE,
+    TABLE,
+    Hooks,
+    Now,
+    Race,
+    RuleEvent,
+    Target,
+    Verb,
+    When,
+)
+from sim.house_rules.verb_checks import (
     Text,
     acts,
     is_looking,
@@ -17,34 +37,56 @@ from sim.house_rules.checks import (
     the_space,
     within,
 )
-from sim.house_rules.hooks.cells import hooks_of, kept_at, set_cell
-from sim.house_rules.hooks.moments import add_worth, call_verb, count_deed, note_range, racing_cars
-from sim.house_rules.hooks.state import (
-    HAND,
-    IN_PLAY,
-    MAX_COUNT,
-    MAX_OFFERS,
-    NO_SUCH_CARD,
-    PILE,
-    TABLE,
-    Hooks,
-    Race,
-    RuleEvent,
-    Target,
-    Verb,
-    When,
-)
 from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel, subroutine
 
-F = TypeVar("F", bound=Callable[..., Any])
+__all__ = [
+    "DISCARDS",
+    "NOBODY",
+    "PILE",
+    "TABLE",
+    "Now",
+    "Parameter",
+    "When",
+    "agrees",
+    "cancel",
+    "card_named",
+    "cards_in",
+    "change_to",
+    "choose",
+    "count",
+    "declare_winner",
+    "draw",
+    "extra_turn",
+    "find_symbol",
+    "hand_of",
+    "house_rule",
+    "in_play",
+    "is_out",
+    "lose_turns",
+    "move",
+    "move_card",
+    "offer",
+    "put_on",
+    "random_card",
+    "roll",
+    "say",
+    "set_count",
+    "set_order",
+    "size_of",
+    "stop",
+    "swap",
+    "take_out",
+    "worth_to",
+]
+F = TypeVar("F", bound=Callable[..., object])
 _MOST_WORTH = 10**9
 
 
-def house_rule(game: str, *, on: Any, **declared: Any) -> Callable[[F], F]:
+def house_rule(game: str, *, on: object, **declared: object) -> Callable[[F], F]:
     """Mark `rule(race, now, params)` as its file's house rule. The arguments are read from the text of the file.
 
-    on: the moments that it hears, such as When.MOVE_ENDS, or decisions whose options it hears.
+    on: the moments at which it is called, such as When.MOVE_ENDS, or decisions for whose options it is called.
     cards, symbols, counters: what it brings, as in {"swap": {"count": 2}}, {"O": "oil"} and ["fuel"].
     worth: what its cards and symbols are worth to the car that gets them, by name.
     Any other keyword declares a parameter: its default, or a `Parameter` with a range.
@@ -55,14 +97,14 @@ def house_rule(game: str, *, on: Any, **declared: Any) -> Callable[[F], F]:
 @kernel
 def _note_change(race: Race) -> None:
     if is_looking(running(race)):
-        count_deed(race)
+        count_action(race)
     else:
         acts(race, False)
 
 
 @kernel
 def cancel(race: Race) -> None:
-    """Stop what is about to happen, or strike out the option. Later rules do not hear of it."""
+    """Stop what is about to happen, or strike out the option. Later rules are not called."""
     if not running(race)._may_cancel:
         raise ValueError("it cancelled at a moment that cannot be cancelled")
     _note_change(race)
@@ -276,26 +318,26 @@ def random_card(race: Race, place: int) -> int:
     return NOBODY
 
 
-def standings_by(aimed_at: Callable[[Any, int, int, int], int]) -> tuple[Callable[..., int], ...]:
+def standings_by(aimed_at: Callable[[R, int, int, int], int]) -> tuple[Callable[..., int], ...]:
     """A game's verbs `leader`, `last` and `next_ahead`."""
 
     @kernel
-    def alone(race: Race, target: int) -> int:
+    def alone(race: R, target: int) -> int:
         cars = aimed_at(race, int(target), 0, racing_cars(race))
         return lowest_bit(cars) if count_bits(cars) == 1 else NOBODY
 
     @kernel
-    def leader(race: Race) -> int:
+    def leader(race: R) -> int:
         """The car that is alone in the lead, or NOBODY."""
         return alone(race, Target.LEADER)
 
     @kernel
-    def last(race: Race) -> int:
+    def last(race: R) -> int:
         """The car that is alone in last place, or NOBODY."""
         return alone(race, Target.LAST)
 
     @kernel
-    def next_ahead(race: Race, car: int) -> int:
+    def next_ahead(race: R, car: int) -> int:
         """The nearest car ahead of one, the first by seat if two are level, or NOBODY."""
         cars = aimed_at(race, int(Target.NEXT_AHEAD), the_car(race, car), racing_cars(race))
         return lowest_bit(cars) if cars else NOBODY
@@ -347,7 +389,7 @@ def take_out(race: Race, car: int) -> None:
     if on_car(race, Verb.TAKE_OUT, car, 0, 0):
         hooks = hooks_of(race)
         hooks.notes.moves[int(car)] += 1
-        hooks.evidence.take_out_rule, hooks.evidence.take_out_line = hooks.notes.rule, hooks.notes.line
+        hooks.fault.take_out_rule, hooks.fault.take_out_line = hooks.notes.rule, hooks.notes.line
         tell(referee_of(race), RuleEvent.TAKEN_OUT, int(car), 0, 0)
 
 
@@ -358,7 +400,7 @@ def declare_winner(race: Race, car: int) -> None:
     hooks, winner = hooks_of(race), the_car(race, car)
     notes, rule = hooks.notes, hooks.notes.rule - 1
     notes.named_winner, notes.naming_depth = notes.named_winner | 1 << rule, notes.depth
-    hooks.evidence.winners[rule], hooks.evidence.winner_lines[rule] = winner, notes.line
+    hooks.fault.winners[rule], hooks.fault.winner_lines[rule] = winner, notes.line
     if not hooks.is_dry_run:
         call_verb(race, Verb.DECLARE_WINNER, winner, 0, 0)
 

@@ -20,12 +20,7 @@ def _card(text):
     effect, *rest = text.split()
     if effect.upper() not in Effect.__members__:
         return {"count": 1}
-    return {
-        "count": 1,
-        "effect": effect,
-        "spaces": int(*rest[:1]),
-        "target": [*rest, "any", "any"][1] if rest else "any",
-    }
+    return {"count": 1, "effect": effect, "spaces": int(*rest[:1]), "target": rest[1] if rest[1:] else "any"}
 
 
 class Scene(Puppet):
@@ -49,7 +44,8 @@ class Scene(Puppet):
         for row, line in enumerate(reversed(self._cells)):
             for lane, cell in enumerate(line):
                 space = map_of(rules).space_at[row][lane]
-                self.names |= dict.fromkeys([space] * bool(letter := re.sub("[^a-z]", "", cell)), letter)
+                if letter := re.sub("[^a-z]", "", cell):
+                    self.names[space] = letter
                 cars |= {int(digit): space for digit in re.findall(r"\d", cell)}
         for car in sorted(cars, key=lambda car: car not in self._off):
             place(self.state, car - 1, cars[car])

@@ -94,7 +94,7 @@ class Scene(Puppet):
         if option.pose:
             return self.pose_name(option.pose)
         card, powerup = (self.cards[kind] if kind >= 0 else "" for kind in (option.card, option.powerup))
-        text = card + f">{option.target + 1}" * (option.target >= 0) + f"/{powerup}" * bool(powerup)
+        text = card + (f">{option.target + 1}" if option.target >= 0 else "") + (f"/{powerup}" if powerup else "")
         return text or ("yes" if option.acts else "no")
 
     def decide(self, options):

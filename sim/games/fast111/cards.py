@@ -3,11 +3,11 @@
 from sim.engine.referee import NOBODY, ask, tell
 from sim.engine.streams import swap_in
 from sim.games.fast111.moments import (
-    has_arrived,
-    has_gone_off,
-    is_foiled,
+    is_prevented,
     is_turned_back,
     more_steps,
+    note_going_off,
+    note_move,
     open_to_card,
     struck_out,
 )
@@ -25,7 +25,7 @@ from sim.games.fast111.state import (
     row_of,
     unpack,
 )
-from sim.house_rules.hooks.moments import begin, has_rules, is_cancelled, is_heard, settle
+from sim.house_rules.hooks.moments import call_queued, has_rule_at, has_rules, is_cancelled, new_moment
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, variant_only
@@ -79,7 +79,7 @@ def move_car(state: State, car: int, space: int) -> None:
     else:
         race.occupant[before] = 0
         place(state, car, space)
-        has_arrived(race, car, before, True)
+        note_move(race, car, before, True)
     tell(state.referee, Event.MOVED, car, before, 0)
 
 
@@ -87,7 +87,7 @@ def move_car(state: State, car: int, space: int) -> None:
 def send_off(state: State, car: int) -> None:
     lift(state, car)
     state.extras.times_off[car] += 1
-    has_gone_off(state.seen, car)
+    note_going_off(state.seen, car)
     tell(state.referee, Event.WENT_OFF, car, 0, 0)
 
 
@@ -118,7 +118,7 @@ def use_ahead_or_back(state: State, cars: int) -> int:
     if rarely(count == 0):
         return NOBODY
     car, space = unpack(choose(state, Decision.USE_CARD, count))
-    if not is_foiled(race, car, space):
+    if not is_prevented(race, car, space):
         move_car(state, car, space)
     return car
 
@@ -136,7 +136,7 @@ def skid(state: State, chosen: int, distance: int) -> None:
         if reached != lane:
             race.occupant[spaces[lane]] = 0
             place(state, car, spaces[reached])
-            has_arrived(race, car, spaces[lane], False)
+            note_move(race, car, spaces[lane], False)
             tell(state.referee, Event.SKIDDED, car, spaces[lane], 0)
         if falls:
             send_off(state, car)
@@ -151,7 +151,7 @@ def use_skid_or_off(state: State, cars: int) -> int:
     if rarely(count == 0):
         return NOBODY
     car = unpack(choose(state, Decision.USE_CARD, count)).car
-    if is_foiled(race, car, NOWHERE) or (has_rules(race) and race.effect == Effect.RULE):
+    if is_prevented(race, car, NOWHERE) or (has_rules(race) and race.effect == Effect.RULE):
         return car
     if race.effect == Effect.SKID:
         skid(state, car, race.spaces)
@@ -174,7 +174,7 @@ def use_blue(state: State, cars: int) -> int:
     if count == 0:
         return NOBODY
     car, space = unpack(choose(state, Decision.USE_CARD, count))
-    if is_foiled(race, car, space):
+    if is_prevented(race, car, space):
         return car
     if race.occupant[space]:
         send_off(state, race.occupant[space] - 1)
@@ -211,9 +211,9 @@ def use_leader(state: State) -> int:
         )
         if count:
             space = unpack(choose(state, Decision.MOVE_LEADER, count)).space
-            if not is_foiled(race, car, space):
+            if not is_prevented(race, car, space):
                 move_car(state, car, space)
-            settle(race)
+            call_queued(race)
             opponent_moved, own_moved = car, own_moved | (car == race.me)
     return NOBODY if own_moved else opponent_moved
 
@@ -238,15 +238,17 @@ def gets_card(state: State) -> bool:
     """Draw, unless a house rule gives this play its card or takes it away."""
     race, notes = state.seen, state.hooks.notes
     notes.has_card = False
-    if is_heard(race, When.PLAY_BEGINS) and (is_cancelled(race, begin(race, When.PLAY_BEGINS, race.me)) | settle(race)):
+    if has_rule_at(race, When.PLAY_BEGINS) and (
+        is_cancelled(race, new_moment(race, When.PLAY_BEGINS, race.me)) | call_queued(race)
+    ):
         return False
     if not notes.has_card:
         if race.cards_kept == race.rules.deck_size:
             return False
         draw_card(state)
     race.target = race.rules.cards[race.card].target
-    if not is_heard(race, When.CARD_DRAWN):
+    if not has_rule_at(race, When.CARD_DRAWN):
         return True
-    now = begin(race, When.CARD_DRAWN, race.me)
+    now = new_moment(race, When.CARD_DRAWN, race.me)
     now.card = race.card
-    return not (is_cancelled(race, now) | settle(race))
+    return not (is_cancelled(race, now) | call_queued(race))

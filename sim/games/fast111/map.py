@@ -1,9 +1,8 @@
 """What a map means: its spaces, the steps between them, the distances and the bends."""
 
 import functools
-from typing import Any
 
-from sim.engine.schema import RulesProblem
+from sim.engine.schema import Rules, RulesProblem
 from sim.games.fast111.state import BARRIER, FINISH, FORWARDS, MAX_LANES, MAX_ROWS, lane_of, row_of
 
 # A car in a dead end needs a Back card, a skid or a trip off the track: about two cards' worth of steps.
@@ -18,10 +17,9 @@ class TrackMap:
             raise RulesProblem(("track", "map"), message)
         self.space_at = [[BARRIER] * self.lanes for _ in lines]
         self.first_row: dict[int, int] = {}  # space -> its rearmost row; frontmost spaces first
-        self.starts: list[int] = []  # in the map's reading order
-        self.blue: list[int] = []
-        self.symbols: dict[int, str] = {}
+        self.symbols: dict[int, str] = {}  # in the map's reading order
         self._read(lines)
+        self.starts, self.blue = ([space for space in self.symbols if self.symbols[space] == s] for s in "SB")
         self.to_go: dict[int, int] = {FINISH: 0}
         for space in self.first_row:
             if onward := [self.to_go[step] for step in self.steps(FORWARDS, space) if step in self.to_go]:
@@ -51,8 +49,6 @@ class TrackMap:
                 self.first_row[space], self.symbols[space] = row, symbol
                 for covered in range(row, front + 1):
                     self.space_at[covered][lane] = space
-                self.starts += [space] if symbol == "S" else []
-                self.blue += [space] if symbol == "B" else []
         self.first_row = dict(sorted(self.first_row.items(), reverse=True))
 
     def _rate_dead_ends(self) -> None:
@@ -108,18 +104,13 @@ class TrackMap:
         spaces = [min(self.starts, key=self.to_go.__getitem__)]
         while self.to_go[spaces[-1]] > 1:
             left, straight, right = self.steps(FORWARDS, spaces[-1])
-            spaces.append(
-                next(
-                    s
-                    for s in (straight, right, left)
-                    if self.to_go.get(s) == self.to_go[spaces[-1]] - 1 and s not in self.dead_ends
-                )
-            )
+            nearer = [s for s in (straight, right, left) if self.to_go.get(s) == self.to_go[spaces[-1]] - 1]
+            spaces.append(next(s for s in nearer if s not in self.dead_ends))
         return spaces
 
 
 _track_map = functools.lru_cache(maxsize=64)(TrackMap)
 
 
-def map_of(rules: Any) -> TrackMap:
+def map_of(rules: Rules) -> TrackMap:
     return _track_map(tuple(rules.track.lines), rules.house.mirror)

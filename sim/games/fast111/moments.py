@@ -1,4 +1,4 @@
-"""The moments of Fast 111's at which house rules are heard. Each kernel gives 0 where they change nothing."""
+"""The moments of Fast 111's at which house rules are called. Each kernel gives 0 where they change nothing."""
 
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
@@ -6,13 +6,14 @@ from sim.house_rules.hooks.cells import hooks_of, is_marked, space_worth
 from sim.house_rules.hooks.moments import (
     add_worth,
     aiming,
-    begin,
-    changed,
+    changed_number,
+    has_rule_at,
     is_cancelled,
-    is_heard,
-    later,
+    is_kept_from,
+    new_moment,
     note_arrival,
     option_filter,
+    queue_moment,
     racing_cars,
 )
 from sim.house_rules.hooks.state import SHARED_FIELDS, Now, Target, When
@@ -70,62 +71,57 @@ def open_to_card(race: Race, cars: int) -> int:
     """Those of some cars, or else of its own targets, that the card may be used on."""
     if race.target != Target.ANY:
         cars = aimed_at(race, race.target, race.me, racing_cars(race) & ~race.off_cars)
-    if is_heard(race, When.TARGET):
+    if has_rule_at(race, When.TARGET):
         for car in range(race.players):
-            if cars >> car & 1:
-                now = begin(race, When.TARGET, car)
-                now.card, now.space = race.card, race.space[car]
-                cars ^= is_cancelled(race, now) << car
+            if cars >> car & 1 and is_kept_from(race, race.card, car, race.space[car]):
+                cars ^= 1 << car
     return cars
 
 
 @variant_only
 def more_steps(race: Race, car: int, steps: int) -> int:
-    if not is_heard(race, When.STEPS):
+    if not has_rule_at(race, When.STEPS):
         return 0
-    now = begin(race, When.STEPS, car)
+    now = new_moment(race, When.STEPS, car)
     now.card, now.space = race.card, race.space[car]
-    return min(max(changed(race, now, steps), 0), MOST_STEPS) - steps
+    return min(max(changed_number(race, now, steps), 0), MOST_STEPS) - steps
 
 
 @variant_only
-def is_foiled(race: Race, car: int, space: int) -> bool:
+def is_prevented(race: Race, car: int, space: int) -> bool:
     """As the card is about to take effect: whether a rule cancels it, or has moved some car first."""
-    if not is_heard(race, When.CARD_PLAYED):
+    if not has_rule_at(race, When.CARD_PLAYED):
         return False
-    now, notes = begin(race, When.CARD_PLAYED, car), hooks_of(race).notes
+    now, notes = new_moment(race, When.CARD_PLAYED, car), hooks_of(race).notes
     now.card, now.origin, now.space = race.card, race.space[car], NOBODY if space == NOWHERE else space
     moves, occupant = notes.moves[car], race.occupant[space]
-    return (
-        is_cancelled(race, now)
-        or race.winner != NOBODY
-        or notes.moves[car] != moves
-        or race.occupant[space] != occupant
-    )
+    if is_cancelled(race, now) or race.winner != NOBODY:
+        return True
+    return notes.moves[car] != moves or race.occupant[space] != occupant
 
 
 @variant_only
 def is_turned_back(race: Race, car: int) -> bool:
     """At the line."""
-    now = begin(race, When.FINISH, car)
+    now = new_moment(race, When.FINISH, car)
     now.origin = race.space[car]
     return is_cancelled(race, now) or race.winner != NOBODY
 
 
 @variant_only
-def has_arrived(race: Race, car: int, origin: int, by_a_move: bool) -> None:
+def note_move(race: Race, car: int, origin: int, by_a_move: bool) -> None:
     hooks = hooks_of(race)
     hooks.notes.moves[car] += 1
     if is_marked(hooks, race.space[car]):
-        note_arrival(race, later(race, When.SPACE_ENTERED, car), origin, race.space[car])
-    if by_a_move and is_heard(race, When.MOVE_ENDS):
-        now = later(race, When.MOVE_ENDS, car)
+        note_arrival(race, queue_moment(race, When.SPACE_ENTERED, car), origin, race.space[car])
+    if by_a_move and has_rule_at(race, When.MOVE_ENDS):
+        now = queue_moment(race, When.MOVE_ENDS, car)
         now.card = NOBODY if now.by_rule else race.card
         note_arrival(race, now, origin, race.space[car])
 
 
 @variant_only
-def has_gone_off(race: Race, car: int) -> None:
+def note_going_off(race: Race, car: int) -> None:
     hooks_of(race).notes.moves[car] += 1
-    now = later(race, When.WENT_OFF, car)
+    now = queue_moment(race, When.WENT_OFF, car)
     note_arrival(race, now, race.space[car], NOBODY)

@@ -6,10 +6,10 @@ from sim.engine.starts import deal_starts
 from sim.engine.streams import DECK, open_stream
 from sim.games.fast111.cards import choose, draw_card, gets_card, settle_top_card, use_card
 from sim.games.fast111.counters import after_play, after_turn, before_play
-from sim.games.fast111.moments import has_arrived
+from sim.games.fast111.moments import note_move
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
 from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
-from sim.house_rules.hooks.moments import happens, has_rules, settle
+from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
 from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
@@ -35,7 +35,7 @@ def return_to_track(state: State, decision: int, count: int) -> int:
         return NOBODY
     car, space = unpack(option)
     place(state, car, space)
-    has_arrived(state.seen, car, NOBODY, False)
+    note_move(state.seen, car, NOBODY, False)
     tell(state.referee, Event.REJOINED, car, 0, 0)
     return car
 
@@ -91,7 +91,7 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
         if rarely(referee.surveying):
             before_play(state)
         played = make_play(state, open_cars)
-        is_cut_short = settle(race) or (has_rules(race) and state.hooks.notes.is_stopped)
+        is_cut_short = call_queued(race) or (has_rules(race) and state.hooks.notes.is_stopped)
         check_marks(state.standings, referee, race.steps_left)
         if rarely(referee.surveying):
             after_play(state, played)
@@ -160,7 +160,7 @@ def play_game(state: State) -> None:
         race.me = seat
         tell(referee, TURN_BEGINS, 0, 0, 0)
         if sets_up(race):
-            seat = next_seat(race)
+            seat = next_seat(state)
             continue
         opening = rarely(state.opening_left > 0)
         if opening:  # Extra cards are single plays before the first turn, and are not turns.
@@ -177,8 +177,8 @@ def play_game(state: State) -> None:
         if rarely(referee.surveying):
             after_turn(state)
         if has_rules(race):
-            happens(race, When.TURN_ENDS, seat)
-            seat = next_seat(race)
+            call_at_rest(race, When.TURN_ENDS, seat)
+            seat = next_seat(state)
             continue
         seat += 1
         if seat == race.players:

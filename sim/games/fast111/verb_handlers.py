@@ -2,7 +2,7 @@
 
 from sim.engine.referee import FAR, NOBODY, tell
 from sim.games.fast111.cards import move_car, reshuffle, send_off, settle_top_card, skid, turn_up
-from sim.games.fast111.moments import aimed_at, has_arrived, struck_out
+from sim.games.fast111.moments import aimed_at, note_move, struck_out
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place
 from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision, Effect, Event, State, row_of, unpack
 from sim.house_rules.hooks.cells import kept_at, space_worth
@@ -18,16 +18,6 @@ _OFF_TRACK, _SKID, _WIN = -3, -1, 1000  # as `card_gain` counts them, in steps
 @kernel
 def _take_seat(state: State, seat: int) -> None:
     state.seen.me = seat
-
-
-@subroutine
-def _count_cards(state: State, where: int, card: int) -> int:
-    race, hooks, count = state.seen, state.hooks, 0
-    if where == PILE:
-        for index in range(race.cards_left):
-            count += state.pile[index] == card
-        return count
-    return race.discards[card] if where == DISCARDS else hooks.cells[kept_at(hooks, where, card)]
 
 
 @kernel
@@ -97,7 +87,7 @@ def _move(state: State, car: int, steps: int) -> bool:
 @subroutine
 def _set_down(state: State, car: int, origin: int, space: int) -> None:
     place(state, car, space)
-    has_arrived(state.seen, car, origin, False)
+    note_move(state.seen, car, origin, False)
     tell(state.referee, Event.MOVED, car, origin, 0)
 
 
@@ -149,9 +139,8 @@ def _card_gain(state: State, card: int) -> int:
     race, kind, best = state.seen, state.seen.rules.cards[card], float(-FAR)
     cars = race.open_cars & ~race.off_cars
     if kind.target or kind.effect == Effect.LEADER:
-        cars = aimed_at(
-            race, kind.target if kind.target else int(Target.LEADER), race.me, racing_cars(race) & ~race.off_cars
-        )
+        target = kind.target if kind.target else int(Target.LEADER)
+        cars = aimed_at(race, target, race.me, racing_cars(race) & ~race.off_cars)
     for car in range(race.players):
         if cars >> car & 1:
             most, least = _gain_for(state, card, car)
@@ -175,7 +164,7 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
     if verb == Verb.CAN_MOVE:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
     if verb == Verb.COUNT_CARDS:
-        return _count_cards(state, a, b)
+        return race.discards[b]  # The hooks count the cards in every other place.
     if verb == Verb.TOP_CARD:
         return _top_card(state)
     if verb == Verb.CARD_GAIN:

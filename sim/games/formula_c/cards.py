@@ -3,7 +3,7 @@
 from sim.engine.referee import NOBODY, ask, tell
 from sim.engine.streams import below
 from sim.games.formula_c.counters import note_harmful_card
-from sim.games.formula_c.moments import change_in, is_foiled, is_spared, note_for_rules, spared_cards, struck_out
+from sim.games.formula_c.moments import change_in, is_prevented, is_spared, queue_for_rules, spared_cards, struck_out
 from sim.games.formula_c.piles import (
     add,
     list_cards,
@@ -15,7 +15,7 @@ from sim.games.formula_c.piles import (
     take_out_of_play,
 )
 from sim.games.formula_c.state import PASS, Cards, Decision, Event, Kind, Option, Race, State, pack, unpack
-from sim.house_rules.hooks.moments import has_rules, settle
+from sim.house_rules.hooks.moments import call_queued, has_rules
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -67,7 +67,7 @@ def place_powerup(state: State) -> bool:
         take(race.hand, option.card)
         put_in_play(race, cart, cart.powerups, option.card)
         tell(state.referee, Event.PLACED, option.card, option.powerup, 0)
-        note_for_rules(race, When.POWERUP_PLACED, option.card, option.powerup)
+        queue_for_rules(race, When.POWERUP_PLACED, option.card, option.powerup)
     return option.acts
 
 
@@ -104,7 +104,7 @@ def play_harmful_card(state: State, option: Option) -> None:
     if rarely(state.referee.surveying):
         note_harmful_card(state, option.target)
     may_cancel = state.hands[option.target].kinds & race.rules.cancel_cards
-    if (may_cancel and _is_cancelled(state, option.target, option.card)) or is_foiled(
+    if (may_cancel and _is_cancelled(state, option.target, option.card)) or is_prevented(
         race, option.card, option.target, option.powerup
     ):
         add(race.discards, option.card)
@@ -122,7 +122,7 @@ def play_harmful_card(state: State, option: Option) -> None:
 def play_one_shot(state: State, card: int) -> None:
     race = state.seen
     add(race.discards, card)
-    if is_foiled(race, card, race.me, NOBODY):
+    if is_prevented(race, card, race.me, NOBODY):
         return
     put_in_play(race, race.carts[race.me], race.shots, card)
     race.extra_turns += race.rules.cards[card].extra_turn
@@ -154,7 +154,7 @@ def _list_plays(race: Race, held: int) -> int:
 def card_window(state: State, window: int) -> None:
     race = state.seen
     race.window = window
-    while not settle(race) and race.hand.kinds & race.rules.playable[window]:
+    while not call_queued(race) and race.hand.kinds & race.rules.playable[window]:
         option = choose(state, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
         if not option.acts:
             return
@@ -180,4 +180,4 @@ def make_pit_stop(state: State) -> None:
     while pits.kinds:
         discard_from_play(race, race.me, pits, lowest_bit(pits.kinds))
     tell(state.referee, Event.PIT_STOP, 0, 0, 0)
-    note_for_rules(race, When.PIT_STOP, NOBODY, NOBODY)
+    queue_for_rules(race, When.PIT_STOP, NOBODY, NOBODY)

@@ -1,14 +1,20 @@
 """A move: driving, steering, crossing the line and declaring an attack.
 
-Each step returns whether the move goes on, which it does not after a win or an attack.
+Each step returns whether the move goes on, which it does not after a win or an attack. House rules are called
+between the steps, and then have the last word on that.
 """
-
-from typing import NamedTuple
 
 from sim.engine.referee import NOBODY, count_chance, tell
 from sim.games.formula_c.cards import choose, discard, place_powerup
 from sim.games.formula_c.counters import ATTACKING, note_drive
-from sim.games.formula_c.moments import note_for_rules, waits_for_rules
+from sim.games.formula_c.moments import (
+    may_go_on,
+    note_landing,
+    pause_at,
+    queue_for_rules,
+    squares_to_symbol,
+    waits_for_rules,
+)
 from sim.games.formula_c.moves import (
     cart_in_reach,
     chances_ahead,
@@ -44,7 +50,7 @@ def cross_line(state: State, cart: Cart, crossing: int) -> bool:
         race.winner = NOBODY if waits_for_rules(race) else race.me
         return False
     tell(state.referee, Event.LAP, 0, 0, 0)
-    note_for_rules(race, When.LAP, NOBODY, NOBODY)
+    queue_for_rules(race, When.LAP, NOBODY, NOBODY)
     if race.rules.limits_grow:
         cart.hand_limit += 1
         cart.powerup_limit += 1
@@ -81,9 +87,11 @@ def steer(state: State, cart: Cart) -> bool:
     race.steers_due = 0
     tell(state.referee, Event.STEERED, before, 0, 0)
     crossing = crossing_by_steer(race.track, before, cart.pose)
-    if rarely(crossing != 0) and not cross_line(state, cart, crossing):
-        return False
-    return not (has_chance(state, cart) & (cart.pose != before)) or declines_attack(state, cart)
+    goes_on = not rarely(crossing != 0) or cross_line(state, cart, crossing)
+    if goes_on and has_chance(state, cart) & (cart.pose != before):
+        goes_on = declines_attack(state, cart)
+    note_landing(race, race.me, before)
+    return may_go_on(state) if has_rules(race) else goes_on
 
 
 @kernel
@@ -93,12 +101,11 @@ def _steers_after_dv(cart: Cart) -> int:
 
 @subroutine
 def _drive_by_squares(
-    state: State, cart: Cart, at: Pose, squares: int, driven: int, end: int
+    state: State, cart: Cart, at: Pose, squares: int, driven: int, until: int, end: int
 ) -> tuple[int, bool, bool]:
     """The rest of a drive begun `at`. Returns the squares driven, if it was cut short, and if the move goes on."""
     race = state.seen
     chances = either(race.may_attack, chances_ahead(race, at), 0)
-    until = min(end, state.hooks.notes.squares_to_symbol) if has_rules(race) else end
     while driven < until:
         cart.pose, driven = cart.pose + at.stride, driven + 1
         race.squares_left = squares - driven
@@ -112,35 +119,53 @@ def _drive_by_squares(
     return driven, False, True
 
 
-class Drive(NamedTuple):
-    driven: int
-    lost: int  # to a wall or a cart
-    is_cut_short: bool  # by the brake, an attack or the finish
-    goes_on: bool
-
-
 @kernel
-def drive(state: State, cart: Cart, squares: int) -> Drive:
-    """The squares of a DV, or those up to a house rule's symbol. The cart jumps over any where nothing can happen."""
+def drive(state: State, cart: Cart, squares: int, to_symbol: int) -> tuple[int, int, bool, bool]:
+    """Straight ahead, jumping over any squares where nothing can happen.
+
+    Return the squares driven, those lost to a wall or a cart, whether the brake, an attack or the finish cut it short,
+    and whether the move goes on.
+    """
     race, start, at = state.seen, cart.pose, state.seen.track.poses[cart.pose]
     to_wall = room_to_wall(at, is_barred(cart))
     end = min(squares, to_wall, room_to_cart(race, at))
-    most = state.hooks.notes.squares_to_symbol
-    until = min(end, most) if has_rules(race) else end
+    until = min(end, to_symbol) if has_rules(race) else end
     before_a_chance = lowest_bit(either(race.may_attack, chances_ahead(race, at) >> 1, 0))
     before_braking = either(cart.mods.brake > 0, max(squares - cart.mods.brake - 1, 0), end)
     driven, stopped, goes_on = min(until, at.to_line - 1, before_a_chance, before_braking), False, True
     cart.pose += driven * at.stride
-    race.dvs_left -= not has_rules(race)  # There a DV may take several drives.
     if rarely(driven < until):
-        driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, end)
-    lost = either(stopped or (has_rules(race) and driven == most), 0, squares - driven)
+        driven, stopped, goes_on = _drive_by_squares(state, cart, at, squares, driven, until, end)
+    lost = either(stopped or (has_rules(race) and driven == to_symbol), 0, squares - driven)
     state.extras.wall_squares[race.me] += either(driven == to_wall, lost, 0)
     race.squares_left, race.steers_due = 0, _steers_after_dv(cart)
     if rarely(state.referee.surveying):
         note_drive(state, start, driven)
     tell(state.referee, Event.DROVE, driven, lost, driven == to_wall)
-    return Drive(driven, lost, stopped, goes_on)
+    return driven, lost, stopped, goes_on
+
+
+@kernel
+def take_dv(state: State, cart: Cart, dv: int) -> bool:
+    """One drive, unless it pauses on the symbols of house rules."""
+    race, start, total = state.seen, cart.pose, 0
+    squares = pause_at(state, When.DV_BEGINS, dv, race.squares, start) if has_rules(race) else race.squares
+    if has_rules(race) and not may_go_on(state):
+        return False
+    race.dvs_left -= 1
+    while True:
+        before, to_symbol = cart.pose, squares_to_symbol(state, cart, squares)
+        driven, lost, stopped, goes_on = drive(state, cart, squares, to_symbol)
+        if not has_rules(race):
+            return goes_on
+        total, squares = total + driven, 0 if lost or (stopped and goes_on) else squares - driven
+        if driven == to_symbol:
+            squares = pause_at(state, When.SPACE_ENTERED, dv, squares, before)
+        elif lost:
+            pause_at(state, When.CRASH, dv, lost, before)
+        if not may_go_on(state) or squares == 0:
+            pause_at(state, When.DV_ENDS, dv, total, start)
+            return may_go_on(state)
 
 
 @subroutine
@@ -149,15 +174,14 @@ def _steer_first(state: State, cart: Cart) -> bool:
 
 
 @kernel
-def sets_off(state: State, cart: Cart) -> bool:
-    state.seen.squares_left, state.seen.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
-    return not has_chance(state, cart) or declines_attack(state, cart)
-
-
-@kernel
 def move(state: State, cart: Cart) -> None:
-    race = state.seen
-    if not sets_off(state, cart) or (race.steers_due and not _steer_first(state, cart)):
+    race, dv = state.seen, 1
+    if has_rules(race) and not (race.dvs_left > 0 and may_go_on(state)):
         return
-    while drive(state, cart, race.squares).goes_on and steer(state, cart) and race.dvs_left > 0:
-        pass
+    race.squares_left, race.steers_due = 0, either(cart.mods.steer_first > 0, SINGLE_STEERS, 0)
+    if has_chance(state, cart) and not declines_attack(state, cart):
+        return
+    if race.steers_due and not _steer_first(state, cart):
+        return
+    while take_dv(state, cart, dv) and steer(state, cart) and race.dvs_left > 0:
+        dv += 1

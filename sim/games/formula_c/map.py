@@ -3,9 +3,8 @@
 import functools
 import heapq
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-from sim.engine.schema import RulesProblem
+from sim.engine.schema import Rules, RulesProblem
 from sim.games.formula_c.state import MAX_SIDE
 
 ARROWS = "^>v<"  # by heading
@@ -35,11 +34,8 @@ class TrackMap:
         self.from_line = self._spread(dict.fromkeys(self.arrows, 0))
         laps = [self.to_cross[arrow] for arrow in self.arrows if arrow in self.to_cross]
         if not laps:
-            raise RulesProblem(
-                _MAP,
-                "there is no circuit: no road leads from this line round to its back.",
-                self.drawn_at(self.arrows[0]),
-            )
+            message = "there is no circuit: no road leads from this line round to its back."
+            raise RulesProblem(_MAP, message, self.drawn_at(self.arrows[0]))
         self.lap_length = min(laps)
         for start in self.starts:
             if start not in self.to_cross or start not in self.from_line:
@@ -123,5 +119,5 @@ class TrackMap:
 _track_map = functools.lru_cache(maxsize=64)(TrackMap)
 
 
-def map_of(rules: Any) -> TrackMap:
+def map_of(rules: Rules) -> TrackMap:
     return _track_map(tuple(rules.track.lines))

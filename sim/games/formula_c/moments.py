@@ -1,18 +1,21 @@
-"""The moments of Formula C Minus at which house rules are heard. Each kernel gives 0 where they change nothing."""
+"""The moments of Formula C Minus at which house rules are called. Each kernel gives 0 where they change nothing."""
 
 from sim.engine.referee import NOBODY
-from sim.games.formula_c.moves import room_to_cart
-from sim.games.formula_c.state import DOUBLE_STEERS, Decision, Race, State, heading_of, square_of, unpack
+from sim.games.formula_c.moves import cart_in_reach, room_to_cart, steps_to_win, toggle_cart
+from sim.games.formula_c.state import DOUBLE_STEERS, Cart, Decision, Race, State, heading_of, square_of, unpack
 from sim.house_rules.hooks.cells import has_symbols, hooks_of, is_marked, space_worth
 from sim.house_rules.hooks.moments import (
     aiming,
-    begin,
-    changed,
+    call_queued,
+    call_rules,
+    changed_number,
+    has_rule_at,
     is_cancelled,
-    is_heard,
-    later,
+    is_kept_from,
+    new_moment,
     note_arrival,
     option_filter,
+    queue_moment,
     racing_cars,
 )
 from sim.house_rules.hooks.state import SHARED_FIELDS, Now, Target, When
@@ -102,73 +105,128 @@ def is_spared(race: Race, card: int, seat: int) -> bool:
     """Whether a card may not be played on a cart."""
     target = race.rules.cards[card].target
     allowed = racing_cars(race) if target == Target.ANY else aimed_at(race, target, race.me, racing_cars(race))
-    if not allowed >> seat & 1 or not is_heard(race, When.TARGET):
-        return not allowed >> seat & 1
-    now = begin(race, When.TARGET, seat)
-    now.card, now.space = card, square_of(race.carts[seat].pose)
-    return is_cancelled(race, now)
+    return not allowed >> seat & 1 or is_kept_from(race, card, seat, square_of(race.carts[seat].pose))
 
 
 @variant_only
 def spared_cards(race: Race, kinds: int) -> int:
     """Those of some ONE SHOTs that may not be played."""
     spared = 0
-    while kinds and is_heard(race, When.TARGET):
+    while kinds and has_rule_at(race, When.TARGET):
         spared |= is_spared(race, lowest_bit(kinds), race.me) << lowest_bit(kinds)
         kinds &= kinds - 1
     return spared
 
 
 @variant_only
-def is_foiled(race: Race, card: int, seat: int, powerup: int) -> bool:
+def is_prevented(race: Race, card: int, seat: int, powerup: int) -> bool:
     """As a card is about to take effect: whether a rule cancels it, or has taken away what it is to destroy."""
-    if not is_heard(race, When.CARD_PLAYED):
+    if not has_rule_at(race, When.CARD_PLAYED):
         return False
-    now = begin(race, When.CARD_PLAYED, seat)
+    now = new_moment(race, When.CARD_PLAYED, seat)
     now.card, now.other_card, now.space = card, powerup, square_of(race.carts[seat].pose)
     return is_cancelled(race, now) or (powerup != NOBODY and race.carts[seat].powerups.count[powerup] == 0)
 
 
 @variant_only
-def note_for_rules(race: Race, when: int, card: int, other_card: int) -> None:
-    """Of the deciding seat, for the rules to hear when the game is at rest."""
-    if is_heard(race, when) and hooks_of(race).notes.is_set_up:
-        now = later(race, when, race.me)
+def queue_for_rules(race: Race, when: int, card: int, other_card: int) -> None:
+    """Of the deciding seat, for the rules to be called when the game is at rest."""
+    if has_rule_at(race, when) and hooks_of(race).notes.is_set_up:
+        now = queue_moment(race, when, race.me)
         now.card, now.other_card, now.number = card, other_card, race.carts[race.me].laps
 
 
 @variant_only
 def waits_for_rules(race: Race) -> bool:
-    """At the finish: whether rules must be heard before the cart has won."""
-    now = later(race, When.FINISH, race.me)
+    """At the finish: whether rules must be called before the cart has won."""
+    now = queue_moment(race, When.FINISH, race.me)
     now._may_cancel = True
-    return is_heard(race, When.FINISH)
+    return has_rule_at(race, When.FINISH)
 
 
 @variant_only
 def change_in(race: Race, when: int, other: int, number: int) -> int:
     """What the rules add to a number of the deciding seat's."""
-    if not is_heard(race, when):
+    if not has_rule_at(race, when):
         return 0
-    now = begin(race, when, race.me)
+    now = new_moment(race, when, race.me)
     now.other, now.space = other, square_of(race.carts[race.me].pose)
-    return changed(race, now, number) - number
+    return changed_number(race, now, number) - number
 
 
 @variant_only
 def forfeits_turn(race: Race, hit: bool) -> bool:
     """Once an attack is settled: whether a rule takes the place of the extra turn."""
-    now = begin(race, When.ATTACK_SETTLED, race.me)
+    now = new_moment(race, When.ATTACK_SETTLED, race.me)
     now.other, now.number, now.space = race.target, hit, square_of(race.carts[race.me].pose)
     return is_cancelled(race, now)
 
 
-@kernel
-def has_landed(race: Race, seat: int, before: int) -> None:
+@variant_only
+def note_landing(race: Race, seat: int, before: int) -> None:
     """By a slide, or at the hands of a rule."""
     hooks, square = hooks_of(race), square_of(race.carts[seat].pose)
     hooks.notes.moves[seat] += square != square_of(before)
     if square != square_of(before) and is_marked(hooks, square):
-        now = later(race, When.SPACE_ENTERED, seat)
+        now = queue_moment(race, When.SPACE_ENTERED, seat)
         now.number, now._may_change = 0, True
         note_arrival(race, now, square_of(before), square)
+
+
+@subroutine
+def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
+    """With the cart set down on the board meanwhile. Return what the rules make of the number."""
+    race, cart, notes = state.seen, state.seen.carts[state.seen.me], state.hooks.notes
+    steps_before, race.steps_left[race.me] = race.steps_left[race.me], steps_to_win(race, cart)
+    pose = cart.pose
+    toggle_cart(race, race.me)
+    is_elsewhere = call_queued(race) or cart.pose != pose
+    if when != NOBODY and not is_elsewhere:
+        now = new_moment(race, when, race.me)
+        now.dv, now.origin, now.space, now.heading = dv, square_of(origin), square_of(pose), heading_of(pose)
+        now.number, now._may_change = number, when == When.DV_BEGINS or when == When.SPACE_ENTERED
+        if when == When.SPACE_ENTERED:
+            now._moves = notes.moves[race.me]
+        elif when == When.CRASH:
+            now.other = cart_in_reach(race, pose, 0)
+        call_rules(race, now)
+        number = max(now.number, 0)
+        call_queued(race)
+    toggle_cart(race, race.me)  # If it is out of the race, this is undone as the move ends.
+    race.steps_left[race.me] = steps_before
+    return number
+
+
+@variant_only
+def pause_at(state: State, when: int, dv: int, number: int, origin: int) -> int:
+    """A moment in the middle of a move. Return what the rules make of the number."""
+    return _pause(state, when, dv, number, origin) if has_rule_at(state.seen, when) else number
+
+
+@variant_only
+def may_go_on(state: State) -> bool:
+    """With the move, once the rules have been called for what has happened in it."""
+    race, notes = state.seen, state.hooks.notes
+    if notes.dequeued < notes.queued:
+        _pause(state, NOBODY, 0, 0, 0)
+    return not (notes.is_stopped or race.winner != NOBODY or race.target != NOBODY or race.out_cars >> race.me & 1)
+
+
+@variant_only
+def squares_to_symbol(state: State, cart: Cart, squares: int) -> int:
+    """Or more than `squares`, if there is none on the way."""
+    at = state.seen.track.poses[cart.pose]
+    if has_rule_at(state.seen, When.SPACE_ENTERED):
+        for driven in range(1, min(squares, at.room) + 1):
+            if is_marked(state.hooks, square_of(cart.pose + driven * at.stride)):
+                return driven
+    return squares + 1
+
+
+@variant_only
+def ends_move(race: Race, origin: int) -> None:
+    cart = race.carts[race.me]
+    if has_rule_at(race, When.MOVE_ENDS) and not call_queued(race):
+        now = new_moment(race, When.MOVE_ENDS, race.me)
+        now.origin, now.space, now.heading = square_of(origin), square_of(cart.pose), heading_of(cart.pose)
+        call_rules(race, now)

@@ -2,7 +2,7 @@
 
 from sim.engine.referee import NOBODY, tell
 from sim.engine.streams import below
-from sim.games.formula_c.moments import note_for_rules
+from sim.games.formula_c.moments import queue_for_rules
 from sim.games.formula_c.state import PILE_SLACK, Cards, Cart, Event, Race, State, pack
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import count_bits, lowest_bit, rarely
@@ -97,7 +97,7 @@ def draw_up_to(state: State, size: int) -> None:
         card = pull(state, 0)
         add(race.hand, card)
         tell(state.referee, Event.DREW, card, 0, 0)
-        note_for_rules(race, When.CARD_DRAWN, card, NOBODY)
+        queue_for_rules(race, When.CARD_DRAWN, card, NOBODY)
 
 
 @kernel

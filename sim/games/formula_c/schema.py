@@ -1,6 +1,6 @@
 """The keys of a Formula C Minus rules file, and what makes one playable."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -21,7 +21,7 @@ Flag = Annotated[bool, FLAG]
 Bonus = Annotated[int, whole(-20, 20)]
 
 
-def _limit(value: Any) -> int | str:
+def _limit(value: object) -> int | str:
     if str(value).strip().lower() == "none":
         return "none"
     try:
@@ -124,22 +124,16 @@ def _check_card(name: str, card: Card, has_a_rule: bool) -> list[str]:
 def check(rules: FormulaCRules) -> list[str]:
     warnings = check_track(rules)
     house, cards, track_map = rules.house, rules.cards.values(), map_of(rules)
-    warnings += [
-        warning
-        for name, card in rules.cards.items()
-        for warning in _check_card(name, card, name in rules.brought("cards"))
-    ]
+    for name, card in rules.cards.items():
+        warnings += _check_card(name, card, name in rules.brought("cards"))
     powerups = sum(card.count for card in cards if card.kind == "powerup")
     if powerups < house.players * house.powerups:
         message = f"is {house.powerups} for each of {house.players} players, but the deck has only {powerups} POWERUPs."
         raise RulesProblem(("rules", "powerups"), message, versus=("cards",))
     for name, card in rules.cards.items():
         if card.mandatory and not set(track_map.starts) <= set(track_map.handiest_pits()):
-            raise RulesProblem(
-                ("cards", name, "mandatory"),
-                "needs a pit square (P) in reach, and the map has none.",
-                versus=("track", "map"),
-            )
+            message = "needs a pit square (P) in reach, and the map has none."
+            raise RulesProblem(("cards", name, "mandatory"), message, versus=("track", "map"))
     weakened = sum(card.count * min(card.defense, 0) for card in cards if card.kind == "pits")
     edge = rules.most_from_powerups("attack") - weakened + house.attacker_wins_ties
     if house.attacks and house.players > 1 and edge >= ATTACK_DIE:

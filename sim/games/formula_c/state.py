@@ -290,9 +290,8 @@ class Race:
     extra_turns: int = field(INT)
     attack_turns: int = field(INT)
     aim: Aim = field(Aim, scratch=True, temporary=True)
-    steps_left: Array = field(
-        INT, MAX_PLAYERS, counted_by="players"
-    )  # by road to win, as of the end of each cart's last move
+    # By road to win, as of the end of each cart's last move.
+    steps_left: Array = field(INT, MAX_PLAYERS, counted_by="players")
     hand: Cards = field(Cards)  # of the seat that is deciding, and no other
     shots: Cards = field(Cards)  # the ONE SHOTs played this turn
     discards: Cards = field(Cards)

@@ -16,8 +16,7 @@ from sim.games.formula_c.cards import (
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.counters import PITTING
 from sim.games.formula_c.driving import move, says_yes
-from sim.games.formula_c.moments import change_in, forfeits_turn
-from sim.games.formula_c.move_with_hooks import ends_move, hooked_move
+from sim.games.formula_c.moments import change_in, ends_move, forfeits_turn
 from sim.games.formula_c.moves import room_to_wall, steps_to_win, toggle_cart
 from sim.games.formula_c.piles import (
     add,
@@ -30,7 +29,7 @@ from sim.games.formula_c.piles import (
     take_from_pile,
 )
 from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
-from sim.house_rules.hooks.moments import happens, has_rules, settle
+from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
 from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, rarely
@@ -64,7 +63,7 @@ def resolve_attack(state: State, cart: Cart) -> None:
     race = state.seen
     tell(state.referee, Event.DECLARED, race.target, 0, 0)
     card_window(state, Window.BEFORE_DICE)
-    if settle(race):
+    if call_queued(race):
         return
     attack = 1 + below(state.attack_dice, 6) + cart.mods.attack
     defense = 1 + below(state.attack_dice, 6) + race.carts[race.target].mods.defense
@@ -96,17 +95,14 @@ def roll_and_move(state: State, cart: Cart) -> None:
     race.dvs_left, race.squares = dvs_of(race, cart, 0), squares_of(race, cart, race.roll)
     if has_rules(race):
         race.dvs_left = max(race.dvs_left + change_in(race, When.MOVE_BEGINS, NOBODY, race.dvs_left), 0)
-        if settle(race):
+        if call_queued(race):
             return
     race.may_attack = race.rules.attacks & (race.attack_turns != race.rules.max_attack_turns)
     race.aim.known = False
     tell(state.referee, Event.MOVE, race.dvs_left, race.squares, 0)
     origin = cart.pose
     toggle_cart(race, race.me)
-    if has_rules(race):
-        hooked_move(state, cart)
-    else:
-        move(state, cart)
+    move(state, cart)
     toggle_cart(race, race.me)
     race.steps_left[race.me] = 0 if race.winner == race.me else steps_to_win(race, cart)
     cart.moves_stuck = either(race.steps_left[race.me] < cart.best_steps, 0, cart.moves_stuck + 1)
@@ -133,16 +129,16 @@ def take_turn(state: State) -> None:
     if option.acts:
         discard(state, option.card)
     draw_up_to(state, cart.hand_limit)
-    while not settle(race) and place_powerup(state):
+    while not call_queued(race) and place_powerup(state):
         pass
     card_window(state, Window.BEFORE_ROLL)
-    if settle(race):
+    if call_queued(race):
         return
     if stays_in_pits(state, cart):
         make_pit_stop(state)
         return
     roll_and_move(state, cart)
-    if race.target != NOBODY and not (has_rules(race) and (settle(race) or race.out_cars >> race.target & 1)):
+    if race.target != NOBODY and not (has_rules(race) and (call_queued(race) or race.out_cars >> race.target & 1)):
         resolve_attack(state, cart)
     elif race.winner == NOBODY:
         card_window(state, Window.AFTER_MOVE)
@@ -152,10 +148,10 @@ def take_turn(state: State) -> None:
 @variant_only
 def _ends_turn(state: State) -> None:
     race = state.seen
-    settle(race)
+    call_queued(race)
     end_one_shots(race)
-    happens(race, When.TURN_ENDS, race.me)
-    race.extra_turns *= not settle(race)
+    call_at_rest(race, When.TURN_ENDS, race.me)
+    race.extra_turns *= not call_queued(race)
     state.hooks.notes.is_extra_turn = race.extra_turns > 0
 
 
@@ -170,7 +166,7 @@ def play_game(state: State) -> None:
         tell(referee, TURN_BEGINS, 0, 0, 0)
         pick_up_hand(state, seat)
         if sets_up(race):
-            seat = next_seat(race)
+            seat = next_seat(state)
             continue
         race.turn += 1
         state.extras.extra_turns[seat] += state.is_extra_turn
@@ -185,7 +181,7 @@ def play_game(state: State) -> None:
             continue
         seat, race.attack_turns = seat + 1, 0
         if has_rules(race):
-            seat = next_seat(race)
+            seat = next_seat(state)
             state.is_extra_turn = state.hooks.notes.is_extra_turn
         elif seat == race.players:
             seat = 0

@@ -6,7 +6,7 @@ from sim.engine.referee import NOBODY, tell
 from sim.engine.streams import below
 from sim.games.formula_c.cards import card_window, make_pit_stop
 from sim.games.formula_c.driving import cross_line
-from sim.games.formula_c.moments import has_landed
+from sim.games.formula_c.moments import note_landing
 from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
@@ -50,20 +50,6 @@ def _cards_at(state: State, place: int, card: int) -> Cards:
         return state.hands[place - HAND]
     cart = state.seen.carts[place - IN_PLAY]
     return cart.pits if state.seen.rules.cards[card].kind == Kind.PITS else cart.powerups
-
-
-@subroutine
-def _count_cards(state: State, place: int, card: int) -> int:
-    race, hooks, count = state.seen, state.hooks, 0
-    if place == TABLE:
-        return hooks.cells[kept_at(hooks, TABLE, card)]
-    if place == HAND + race.me:
-        return race.hand.count[card]
-    if place != PILE:
-        return _cards_at(state, place, card).count[card]
-    for index in range(race.cards_left):
-        count += state.pile[index] == card
-    return count
 
 
 @subroutine
@@ -116,7 +102,7 @@ def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
     race.steps_left[seat] = cart.best_steps = steps_to_win(race, cart)
     state.standings.nearest = min(state.standings.nearest, race.steps_left[seat])
     tell(state.referee, Event.SHIFTED, seat, before, 0)
-    has_landed(race, seat, before)
+    note_landing(race, seat, before)
 
 
 @subroutine
@@ -218,7 +204,7 @@ def _after_set_up(state: State) -> None:
 def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
     race, player = state.seen, state.seen.me
     if verb == Verb.COUNT_CARDS:
-        return _count_cards(state, a, b)
+        return (race.hand if a == HAND + race.me else _cards_at(state, a, b)).count[b]
     result = 1
     if verb == Verb.TOP_CARD:
         result = _top_card(state)

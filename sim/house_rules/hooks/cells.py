@@ -1,6 +1,5 @@
 """The hooks' cells: counters, symbols on spaces, and the cards that rules keep."""
 
-from sim.engine.progress import Standings
 from sim.engine.referee import referee_of
 from sim.engine.streams import RULE_DICE, open_stream
 from sim.house_rules.hooks.state import PLACES, TABLE, Hooks, Race
@@ -10,17 +9,11 @@ from sim.jit.records import address_of, record_at
 
 KEPT_PLACES = PLACES - TABLE
 _HOOKS_BYTES = Hooks.layout.size  # type: ignore[attr-defined]
-_STANDINGS_BYTES = -(-Standings.layout.size // 8) * 8  # type: ignore[attr-defined]
 
 
 @kernel
 def hooks_of(race: Race) -> Hooks:
     return record_at(Hooks, address_of(referee_of(race)) - _HOOKS_BYTES)
-
-
-@kernel
-def standings_of(race: Race) -> Standings:
-    return record_at(Standings, address_of(hooks_of(race)) - _STANDINGS_BYTES)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 from sim.engine.stepping import Chance
 from sim.house_rules.hooks.cells import open_dice
-from sim.house_rules.hooks.moments import call_verb
-from sim.house_rules.hooks.state import PILE, HookedState, RuleEvent, Verb
+from sim.house_rules.hooks.handlers import copies_in_pile
+from sim.house_rules.hooks.state import HookedState, RuleEvent
 from sim.jit.kernels import kernel
 
 
@@ -29,11 +29,7 @@ def with_rules_luck(own: Chance) -> Chance:
         """A rule's roll or draw is changed if its die has the wanted number, or the pile the wanted card."""
         if not _is_a_rules_luck(event):
             return overrule_own(state, event, number, sides, wanted)
-        if (
-            wanted <= sides
-            if event == RuleEvent.ROLLED
-            else call_verb(state.seen, Verb.COUNT_CARDS, PILE, wanted, 0) > 0
-        ):
+        if wanted <= sides if event == RuleEvent.ROLLED else copies_in_pile(state, wanted) > 0:
             state.hooks.notes.luck = wanted
         return state.hooks.notes.luck
 

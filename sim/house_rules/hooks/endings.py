@@ -5,10 +5,12 @@ Stored games are not checked, so that they replay as they were played. The check
 
 from sim.engine.referee import NOBODY, referee_of
 from sim.house_rules.hooks.cells import hooks_of
-from sim.house_rules.hooks.state import Now, Race, Refusal, When
+from sim.house_rules.hooks.state import Now, Race, When
 from sim.jit.bits import call_watcher, lowest_bit
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy, copy_bytes
+
+DIFFERENT_WINNERS, EVERY_CAR_OUT = "it named another winner than an earlier rule", "it took every car out of the race"
 
 
 @kernel
@@ -30,32 +32,32 @@ def _dry_run(race: Race, now: Now, rule: int) -> bool:
     call_watcher(hooks.code[rule], failure, address_of(race), address_of(its_now), params)
     names_one = notes.named_winner >> rule & 1 != 0
     race.winner, referee.watcher, hooks.is_dry_run = winner, watcher, False
-    hooks.evidence.refusal = Refusal.NONE
+    hooks.fault.is_out_of_range = False
     copy(notes, hooks.saved_notes[0])
     copy_bytes(address_of(hooks.cells), address_of(hooks.saved_cells), cell_bytes)
     return names_one
 
 
 @subroutine
-def check_winners(race: Race, now: Now, listeners: int) -> None:
+def check_winners(race: Race, now: Now, rules: int) -> None:
     """After a moment at which a rule has named a winner."""
     hooks = hooks_of(race)
-    notes, evidence, naming = hooks.notes, hooks.evidence, hooks.notes.named_winner
+    notes, fault, naming = hooks.notes, hooks.fault, hooks.notes.named_winner
     if notes.naming_depth != notes.depth + 1:  # This moment came up within that one.
         return
     notes.named_winner, first = 0, lowest_bit(naming)
     if not hooks.checks_endings:
         return
-    is_cut_short = now.when != When.GAME_ENDS and not (now._is_cancelled or now._is_settled)
+    is_cut_short = now.when != When.GAME_ENDS and not (now._is_cancelled or now._is_decided)
     has_moved_on = now._moves != NOBODY and now._moves != notes.moves[now.car]
     if is_cut_short and not has_moved_on and notes.depth + 2 < len(hooks.moments):
         for rule in range(first + 1, hooks.rule_count):
-            if (listeners & hooks.may_name_winner) >> rule & 1 and _dry_run(race, now, rule):
+            if (rules & hooks.may_name_winner) >> rule & 1 and _dry_run(race, now, rule):
                 naming |= 1 << rule
     for rule in range(hooks.rule_count):
-        if naming >> rule & 1 and evidence.winners[rule] != evidence.winners[first]:
-            notes.rule, evidence.refusal, evidence.naming_rules = rule + 1, Refusal.DIFFERENT_WINNERS, naming
-            raise ValueError("it named another winner than an earlier rule")
+        if naming >> rule & 1 and fault.winners[rule] != fault.winners[first]:
+            notes.rule, fault.naming_rules = rule + 1, naming
+            raise ValueError(DIFFERENT_WINNERS)
 
 
 @kernel
@@ -63,6 +65,5 @@ def check_cars_left(race: Race) -> None:
     """As the game closes, since a rule may yet name a winner among cars that are out."""
     hooks = hooks_of(race)
     if race.winner == NOBODY and race.out_cars == (1 << race.players) - 1 and hooks.checks_endings:
-        hooks.notes.rule, hooks.notes.line = hooks.evidence.take_out_rule, hooks.evidence.take_out_line
-        hooks.evidence.refusal = Refusal.EVERY_CAR_OUT
-        raise ValueError("it took every car out of the race")
+        hooks.notes.rule, hooks.notes.line = hooks.fault.take_out_rule, hooks.fault.take_out_line
+        raise ValueError(EVERY_CAR_OUT)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.engine.referee import ask, tell
-from sim.house_rules.hooks.state import QUESTION, HookedState, RuleEvent, Verb
+from sim.house_rules.hooks.state import PILE, QUESTION, HookedState, RuleEvent, S, Verb
 from sim.jit.bits import rarely
 from sim.jit.kernels import kernel
 from sim.jit.records import variant_at
@@ -22,14 +22,22 @@ def ask_outside_rule(state: HookedState, decision: int, count: int) -> int:
     return option
 
 
+@kernel
+def copies_in_pile(state: HookedState, card: int) -> int:
+    copies = 0
+    for index in range(state.seen.cards_left):
+        copies += state.pile[index] == card
+    return copies
+
+
 def handler_entry(
-    state_type: Any, take_seat: Callable[[Any, int], None], use: Callable[[Any, int, int, int, int], int]
+    state_type: Any, take_seat: Callable[[S, int], None], use: Callable[[S, int, int, int, int], int]
 ) -> Callable[[int, int, int], int]:
-    """`take_seat` makes a seat the one that decides, and `use` does all but asking."""
+    """`take_seat` makes a seat the one that decides, and `use` does what differs from game to game."""
     race_at = state_type.seen.offset
 
     @kernel
-    def ask_question(state: HookedState, seat: int) -> int:
+    def ask_question(state: S, seat: int) -> int:
         race, hooks, player = state.seen, state.hooks, state.seen.me
         count, hooks.notes.offers = hooks.notes.offers, 0
         for index in range(count):
@@ -46,7 +54,12 @@ def handler_entry(
         if rarely(state.hooks.is_dry_run) and not _ONLY_LOOK >> verb & 1:
             raise RuntimeError("a dry run ends before it changes the game")
         a, b, c = notes.arguments[0], notes.arguments[1], notes.arguments[2]
-        notes.result = ask_question(state, a) if verb == Verb.ASK else use(state, verb, a, b, c)
+        if verb == Verb.ASK:
+            notes.result = ask_question(state, a)
+        elif verb == Verb.COUNT_CARDS and a == PILE:
+            notes.result = copies_in_pile(state, b)
+        else:
+            notes.result = use(state, verb, a, b, c)
         return 0
 
     return call_verb

@@ -1,7 +1,7 @@
-"""Tell the rules of a moment. What is `variant_only` is compiled into the engine for house rules, and no other."""
+"""Call the rules at a moment. What is `variant_only` is compiled into the engine for house rules, and no other."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from sim.engine.referee import FAR, NOBODY, referee_of, tell
 from sim.house_rules.hooks.cells import hooks_of
@@ -9,13 +9,12 @@ from sim.house_rules.hooks.endings import check_winners
 from sim.house_rules.hooks.state import (
     FIRST_DECISION,
     MAX_DEPTH,
-    MAX_PENDING,
-    HookedState,
+    MAX_QUEUED,
     Hooks,
     Now,
     Race,
-    Refusal,
     RuleEvent,
+    S,
     Target,
     Verb,
     When,
@@ -24,7 +23,8 @@ from sim.jit.bits import call_strategy, either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
 from sim.jit.records import address_of, copy
 
-_MOST_DEEDS = 100_000  # in one turn
+R = TypeVar("R", bound=Race)
+_MOST_ACTIONS = 100_000  # in one turn
 
 
 @variant_only
@@ -33,8 +33,8 @@ def has_rules(race: Race) -> bool:
 
 
 @kernel
-def is_heard(race: Race, when: int) -> bool:
-    return hooks_of(race).listeners[when] != 0
+def has_rule_at(race: Race, when: int) -> bool:
+    return hooks_of(race).rules_at[when] != 0
 
 
 @kernel
@@ -55,19 +55,19 @@ def _refuse_to_go_on(hooks: Hooks) -> None:
 @kernel
 def note_range(race: Race, number: float, low: int, high: int) -> None:
     """For the message of the error that is about to be raised."""
-    evidence = hooks_of(race).evidence
-    evidence.refusal, evidence.number, evidence.low, evidence.high = Refusal.OUT_OF_RANGE, number, low, high
+    fault = hooks_of(race).fault
+    fault.is_out_of_range, fault.number, fault.low, fault.high = True, number, low, high
 
 
 @kernel
-def count_deed(race: Race) -> None:
+def count_action(race: Race) -> None:
     """The running rule has come into play."""
     hooks = hooks_of(race)
     notes, rule = hooks.notes, hooks.notes.rule - 1
-    notes.last_rule, notes.last_line, notes.deeds = notes.rule, notes.line, notes.deeds + 1
+    notes.last_rule, notes.last_line, notes.actions = notes.rule, notes.line, notes.actions + 1
     notes.turns_acted[rule] += notes.last_turn_acted[rule] != race.turn + 1
     notes.last_turn_acted[rule] = race.turn + 1
-    if rarely(notes.deeds > _MOST_DEEDS):
+    if rarely(notes.actions > _MOST_ACTIONS):
         _refuse_to_go_on(hooks)
 
 
@@ -79,27 +79,27 @@ def _fill(hooks: Hooks, now: Now, when: int, car: int) -> Now:
 
 
 @kernel
-def begin(race: Race, when: int, car: int) -> Now:
-    """A moment, for the caller to add to and then `consult` on."""
+def new_moment(race: Race, when: int, car: int) -> Now:
+    """A moment, for the caller to add to and then hand to `call_rules`."""
     hooks = hooks_of(race)
     return _fill(hooks, hooks.moments[hooks.notes.depth], when, car)
 
 
 @kernel
-def later(race: Race, when: int, car: int) -> Now:
-    """A moment that the rules hear of at the next `settle`, when it is safe for them to change things."""
+def queue_moment(race: Race, when: int, car: int) -> Now:
+    """A moment for the next `call_queued`, when it is safe for the rules to change things."""
     hooks = hooks_of(race)
     notes = hooks.notes
-    if rarely(notes.pending - notes.delivered == MAX_PENDING - 1):
+    if rarely(notes.queued - notes.dequeued == MAX_QUEUED - 1):
         _refuse_to_go_on(hooks)
-    now = _fill(hooks, hooks.later[notes.pending & (MAX_PENDING - 1)], when, car)
-    notes.pending += is_heard(race, when)
+    now = _fill(hooks, hooks.queue[notes.queued & (MAX_QUEUED - 1)], when, car)
+    notes.queued += has_rule_at(race, when)
     return now
 
 
 @kernel
 def note_arrival(race: Race, now: Now, origin: int, space: int) -> None:
-    """Rules that have yet to hear of it do not, once the car has moved on."""
+    """Once the car has moved on, no further rule is called for it."""
     now.origin, now.space, now._moves = origin, space, hooks_of(race).notes.moves[now.car]
 
 
@@ -112,7 +112,7 @@ def _call_each(race: Race, now: Now, rules: int) -> None:
     outer_rule, outer_line = notes.rule, notes.line
     notes.offers *= notes.depth > 0
     notes.depth += 1
-    while rules and not (now._is_cancelled | now._is_settled) and (race.winner == NOBODY or now.when == When.GAME_ENDS):
+    while rules and not (now._is_cancelled | now._is_decided) and (race.winner == NOBODY or now.when == When.GAME_ENDS):
         if now._moves != NOBODY and now._moves != notes.moves[now.car]:
             break
         rule, rules = lowest_bit(rules), rules & (rules - 1)
@@ -122,62 +122,72 @@ def _call_each(race: Race, now: Now, rules: int) -> None:
 
 
 @subroutine
-def _call_rules(race: Race, now: Now, rules: int) -> None:
+def _call_and_check(race: Race, now: Now, rules: int) -> None:
     _call_each(race, now, rules)
     if rarely(hooks_of(race).notes.named_winner != 0):
         check_winners(race, now, rules)
 
 
 @kernel
-def consult(race: Race, now: Now) -> None:
-    if is_heard(race, now.when):
-        _call_rules(race, now, hooks_of(race).listeners[now.when])
+def call_rules(race: Race, now: Now) -> None:
+    if has_rule_at(race, now.when):
+        _call_and_check(race, now, hooks_of(race).rules_at[now.when])
 
 
 @kernel
 def is_cancelled(race: Race, now: Now) -> bool:
     now._may_cancel = True
-    consult(race, now)
+    call_rules(race, now)
     return now._is_cancelled
 
 
 @kernel
-def changed(race: Race, now: Now, number: int) -> int:
+def changed_number(race: Race, now: Now, number: int) -> int:
     """What the rules make of a number."""
     now.number, now._may_change = number, True
-    consult(race, now)
+    call_rules(race, now)
     return now.number
 
 
+@kernel
+def is_kept_from(race: Race, card: int, car: int, space: int) -> bool:
+    """Whether a rule keeps a card from being used on a car."""
+    if not has_rule_at(race, When.TARGET):
+        return False
+    now = new_moment(race, When.TARGET, car)
+    now.card, now.space = card, space
+    return is_cancelled(race, now)
+
+
 @subroutine
-def _deliver(race: Race) -> None:
+def _empty_queue(race: Race) -> None:
     hooks = hooks_of(race)
     notes, now = hooks.notes, hooks.moments[0]
-    while notes.delivered < notes.pending:
-        copy(now, hooks.later[notes.delivered & (MAX_PENDING - 1)])
-        notes.delivered += 1
-        consult(race, now)
+    while notes.dequeued < notes.queued:
+        copy(now, hooks.queue[notes.dequeued & (MAX_QUEUED - 1)])
+        notes.dequeued += 1
+        call_rules(race, now)
         if now.when == When.FINISH and not now._is_cancelled and race.winner == NOBODY:
             call_verb(race, Verb.DECLARE_WINNER, now.car, 0, 0)
 
 
 @variant_only
-def settle(race: Race) -> bool:
-    """Tell the rules of what has happened. Return whether that ends the turn. Within a rule, it waits for its end."""
+def call_queued(race: Race) -> bool:
+    """Call the rules for the queued moments, unless one is running. Return whether the turn is over."""
     notes = hooks_of(race).notes
-    if notes.delivered < notes.pending and notes.depth == 0:
-        _deliver(race)
+    if notes.dequeued < notes.queued and notes.depth == 0:
+        _empty_queue(race)
     return race.winner != NOBODY or race.out_cars >> race.me & 1 != 0
 
 
 @variant_only
-def happens(race: Race, when: int, car: int) -> None:
+def call_at_rest(race: Race, when: int, car: int) -> None:
     """A moment at which the game is at rest."""
-    if is_heard(race, when):
+    if has_rule_at(race, when):
         notes = hooks_of(race).notes
         notes.is_between_turns = when != When.TURN_ENDS
-        consult(race, begin(race, when, car))
-        settle(race)
+        call_rules(race, new_moment(race, when, car))
+        call_queued(race)
         tell(referee_of(race), RuleEvent.DONE, 0, 0, 0)
         notes.is_between_turns = False
 
@@ -190,8 +200,8 @@ def add_worth(race: Race, now: Now, car: int, worth: float) -> None:
 
 
 def option_filter(
-    describe: Callable[[Any, Now, int], None], has_worth: Callable[[Any, int], bool]
-) -> Callable[[Any, int, int], int]:
+    describe: Callable[[S, Now, int], None], has_worth: Callable[[S, int], bool]
+) -> Callable[[S, int, int], int]:
     """A game's kernel that puts its listed options before the rules, and returns how many they struck out.
 
     `describe` fills in a moment from an option, with what its card and symbols are worth. `has_worth` is a quick
@@ -199,9 +209,9 @@ def option_filter(
     """
 
     @subroutine
-    def put_before_rules(state: HookedState, count: int, rules: int) -> int:
+    def put_before_rules(state: S, count: int, rules: int) -> int:
         race, hooks, kept = state.seen, state.hooks, 0
-        now = begin(race, When.OPTION, race.me)
+        now = new_moment(race, When.OPTION, race.me)
         for index in range(count):
             now.number, now._may_cancel, now._is_cancelled, now._worth = kept + count - index, True, False, 0.0
             describe(state, now, race.options[index])
@@ -218,22 +228,21 @@ def option_filter(
         return count - kept
 
     @variant_only
-    def struck_out(state: HookedState, decision: int, count: int) -> int:
+    def struck_out(state: S, decision: int, count: int) -> int:
         race, hooks = state.seen, state.hooks
-        rules = hooks.listeners[FIRST_DECISION + decision]
+        rules = hooks.rules_at[FIRST_DECISION + decision]
         race.has_worths, race.decision = False, decision
-        return (
-            put_before_rules(state, count, rules) if rules != 0 or (hooks.has_worths and has_worth(state, count)) else 0
-        )
+        is_needed = rules != 0 or (hooks.has_worths and has_worth(state, count))
+        return put_before_rules(state, count, rules) if is_needed else 0
 
     return struck_out
 
 
-def aiming(progress: Callable[[Any, int], int]) -> Callable[[Any, int, int, int], int]:
+def aiming(progress: Callable[[R, int], int]) -> Callable[[R, int, int, int], int]:
     """A game's kernel for the cars that a `Target` means, a bit for each. Level cars share a place."""
 
     @kernel
-    def aimed_at(race: Race, target: int, car: int, among: int) -> int:
+    def aimed_at(race: R, target: int, car: int, among: int) -> int:
         best, cars = -FAR, 0
         for other in range(race.players):
             lead = progress(race, other) - progress(race, car)

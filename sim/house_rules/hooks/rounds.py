@@ -1,16 +1,22 @@
 """A game under house rules, from its set-up to its end: who plays next, and when a round is over."""
 
-from typing import Any
-
 from sim.engine.progress import end_round
 from sim.engine.referee import NOBODY, referee_of, tell
-from sim.house_rules.hooks.cells import hooks_of, open_dice, standings_of
+from sim.house_rules.hooks.cells import hooks_of, open_dice
 from sim.house_rules.hooks.endings import check_cars_left
-from sim.house_rules.hooks.moments import begin, call_verb, happens, is_cancelled, is_heard, racing_cars, settle
-from sim.house_rules.hooks.state import Race, RuleEvent, Verb, When
+from sim.house_rules.hooks.moments import (
+    call_at_rest,
+    call_queued,
+    call_verb,
+    has_rule_at,
+    is_cancelled,
+    new_moment,
+    racing_cars,
+)
+from sim.house_rules.hooks.state import HookedState, Race, RuleEvent, Verb, When
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
-from sim.jit.records import address_of, clear, copy_bytes
+from sim.jit.records import Array, address_of, clear, copy_bytes
 
 
 @variant_only
@@ -26,12 +32,12 @@ def clear_notes(race: Race, luck: int) -> None:
 def sets_up(race: Race) -> bool:
     """The set-up takes the place of a first turn, so that a position can be taken at its questions."""
     notes = hooks_of(race).notes
-    notes.deeds, notes.is_stopped = 0, False
+    notes.actions, notes.is_stopped = 0, False
     if notes.is_set_up:
         return False
     notes.is_set_up = True
-    if is_heard(race, When.SET_UP):
-        happens(race, When.SET_UP, NOBODY)
+    if has_rule_at(race, When.SET_UP):
+        call_at_rest(race, When.SET_UP, NOBODY)
         call_verb(race, Verb.AFTER_SET_UP, 0, 0, 0)
     return True
 
@@ -42,27 +48,27 @@ def sits_out(race: Race, is_extra: bool) -> bool:
     notes = hooks_of(race).notes
     is_lost = notes.lost_turns[race.me] > 0
     notes.lost_turns[race.me] -= is_lost
-    if not is_lost and is_heard(race, When.TURN_BEGINS):
-        now = begin(race, When.TURN_BEGINS, race.me)
+    if not is_lost and has_rule_at(race, When.TURN_BEGINS):
+        now = new_moment(race, When.TURN_BEGINS, race.me)
         now.number = is_extra
         is_lost = is_cancelled(race, now)
     if is_lost:
         tell(referee_of(race), RuleEvent.SAT_OUT, 0, 0, 0)
-    return settle(race) or is_lost
+    return call_queued(race) or is_lost
 
 
 @kernel
-def _next_round(race: Race) -> None:
-    notes = hooks_of(race).notes
+def _next_round(state: HookedState) -> None:
+    race, notes = state.seen, state.hooks.notes
     if notes.round > 0:
-        end_round(standings_of(race), referee_of(race), race.steps_left)
-        happens(race, When.ROUND_ENDS, NOBODY)
+        end_round(state.standings, state.referee, race.steps_left)
+        call_at_rest(race, When.ROUND_ENDS, NOBODY)
     notes.round, notes.waiting = notes.round + 1, racing_cars(race)
-    happens(race, When.ROUND_BEGINS, NOBODY)
+    call_at_rest(race, When.ROUND_BEGINS, NOBODY)
 
 
 @kernel
-def _first_of(seats: int, order: Any) -> int:
+def _first_of(seats: int, order: Array) -> int:
     first = lowest_bit(seats)
     while seats:
         first = lowest_bit(seats) if order[lowest_bit(seats)] < order[first] else first
@@ -70,37 +76,35 @@ def _first_of(seats: int, order: Any) -> int:
     return first
 
 
+@kernel
+def _owed_a_turn(race: Race) -> int:
+    """A bit for each seat in the race that has an extra turn to come."""
+    notes, owed = hooks_of(race).notes, 0
+    for seat in range(race.players if notes.is_reordered else 0):
+        owed |= (notes.extra_turns[seat] > 0) << seat
+    return owed & ~race.out_cars
+
+
 @subroutine
 def _next_seat(race: Race) -> int:
-    notes, owed = hooks_of(race).notes, 0
-    for seat in range(race.players):
-        owed |= (notes.extra_turns[seat] > 0) << seat
-    racing = racing_cars(race)
+    notes, owed, racing = hooks_of(race).notes, _owed_a_turn(race), racing_cars(race)
     if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
         call_verb(race, Verb.DECLARE_WINNER, lowest_bit(racing), 0, 0)
     if race.winner != NOBODY or racing == 0:
         return NOBODY
-    notes.is_extra_turn = owed & racing != 0
-    seat = _first_of((owed if notes.is_extra_turn else notes.waiting) & racing, notes.order)
+    notes.is_extra_turn = owed != 0
+    seat = _first_of(owed if owed else notes.waiting & racing, notes.order)
     notes.extra_turns[seat] -= notes.is_extra_turn
     notes.waiting &= ~((not notes.is_extra_turn) << seat)
     return seat
 
 
-@kernel
-def _is_owed_a_turn(race: Race) -> bool:
-    notes, owed = hooks_of(race).notes, False
-    for seat in range(race.players * notes.is_reordered):
-        owed |= notes.extra_turns[seat] > 0 and not race.out_cars >> seat & 1
-    return owed
-
-
 @variant_only
-def next_seat(race: Race) -> int:
+def next_seat(state: HookedState) -> int:
     """Or NOBODY, once the game is over."""
-    notes = hooks_of(race).notes
-    if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _is_owed_a_turn(race):
-        _next_round(race)
+    race, notes = state.seen, state.hooks.notes
+    if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _owed_a_turn(race):
+        _next_round(state)
     if rarely(notes.is_reordered | (race.out_cars != 0) | (race.winner != NOBODY)):
         return _next_seat(race)
     seat, notes.is_extra_turn = lowest_bit(notes.waiting), False
@@ -111,7 +115,7 @@ def next_seat(race: Race) -> int:
 @variant_only
 def close_game(race: Race) -> None:
     """A rule may have named a winner who is short of the line, or let cars drive on past it."""
-    happens(race, When.GAME_ENDS, race.winner)
+    call_at_rest(race, When.GAME_ENDS, race.winner)
     check_cars_left(race)
     for car in range(race.players):
         race.steps_left[car] = max(race.steps_left[car], 0) * (car != race.winner)

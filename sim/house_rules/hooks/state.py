@@ -1,18 +1,19 @@
 """The hooks' records. A game with no house rule never reads them."""
 
 from enum import IntEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from sim.common.limits import MAX_HOUSE_RULES, MAX_PARAMETERS, MAX_PLAYERS
 from sim.engine.players import MAX_DECISIONS
+from sim.engine.progress import Standings
 from sim.engine.referee import State, View
 from sim.engine.streams import Stream
 from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, Array, buffer, field, record
 
-MAX_NAMES, MAX_OFFERS, MAX_PENDING, MAX_DEPTH = 32, 256, 128, 8
+MAX_NAMES, MAX_OFFERS, MAX_QUEUED, MAX_DEPTH = 32, 256, 128, 8
 MAX_COUNT = 30_000
 QUESTION = MAX_DECISIONS - 1  # the decision at which a house rule asks
-FIRST_DECISION = 32  # in Hooks.listeners, after the moments
+FIRST_DECISION = 32  # in Hooks.rules_at, after the moments
 
 # Where a card can lie. The last two are followed by one place a seat. A counter has a number for each seat and TABLE.
 TABLE, PILE, DISCARDS, HAND, IN_PLAY, PLACES = 8, 9, 10, 16, 24, 32
@@ -113,18 +114,9 @@ class Verb(IntEnum):
     BONUS = 20
 
 
-class Refusal(IntEnum):
-    """Why a game was stopped, where the message needs numbers that compiled code cannot put into words."""
-
-    NONE = 0
-    OUT_OF_RANGE = 1
-    DIFFERENT_WINNERS = 2
-    EVERY_CAR_OUT = 3
-
-
 @record
 class Now:
-    """A moment, as a rule hears of it. What does not apply is -1."""
+    """A moment, as a rule is told of it. What does not apply is -1."""
 
     when: int = field(INT)
     round: int = field(INT)
@@ -142,8 +134,8 @@ class Now:
     _may_cancel: bool = field(FLAG)
     _may_change: bool = field(FLAG)
     _is_cancelled: bool = field(FLAG)
-    _is_settled: bool = field(FLAG)  # so that later rules do not hear of it
-    _has_acted: bool = field(FLAG)  # of the rule that is hearing it
+    _is_decided: bool = field(FLAG)  # so that later rules are not called
+    _has_acted: bool = field(FLAG)  # of the rule that is running
     _has_spoken: bool = field(FLAG)
     _moves: int = field(INT)  # of the car, if the moment is over once the car has moved again
     _worth: float = field(DOUBLE)  # of an option, to the player who is deciding
@@ -170,15 +162,14 @@ class Notes:
     line: int = field(INT)  # of its file
     last_rule: int = field(INT)  # to have acted, and where
     last_line: int = field(INT)
-    deeds: int = field(INT)
+    actions: int = field(INT)  # of all the rules
     named_winner: int = field(INT)  # a bit for each rule that has named one at the present moment
     naming_depth: int = field(INT)  # of that moment
     depth: int = field(INT)  # of moments within moments
-    delivered: int = field(INT)
-    pending: int = field(INT)
+    dequeued: int = field(INT)
+    queued: int = field(INT)  # moments in all
     offers: int = field(INT)
     moves: Array = field(INT, MAX_PLAYERS)
-    squares_to_symbol: int = field(INT)  # where a drive pauses
     is_stopped: bool = field(FLAG)
     is_between_turns: bool = field(FLAG)
     has_card: bool = field(FLAG)  # whether a rule has given this play its card
@@ -189,10 +180,10 @@ class Notes:
 
 
 @record
-class Evidence:
-    """What the message of a `Refusal` is made from."""
+class Fault:
+    """The numbers for the message of an error, which compiled code cannot put into words."""
 
-    refusal: int = field(INT)
+    is_out_of_range: bool = field(FLAG)
     number: float = field(DOUBLE)
     low: int = field(LONG)
     high: int = field(LONG)
@@ -206,7 +197,7 @@ class Evidence:
 @record
 class Hooks:
     notes: Notes = field(Notes)
-    listeners: Array = field(INT, FIRST_DECISION + MAX_DECISIONS)  # moment or decision -> a bit for each rule
+    rules_at: Array = field(INT, FIRST_DECISION + MAX_DECISIONS)  # moment or decision -> a bit for each rule
     verb_handler: int = field(LONG)  # the address of the game's
     rule_count: int = field(INT)
     code: Array = field(LONG, MAX_HOUSE_RULES)
@@ -236,11 +227,11 @@ class Hooks:
     saved_notes: Array = buffer(Notes, scratch=True)  # one, during a dry run
     saved_cells: Array = buffer(SHORT, scratch=True)
     dry_run_error: Array = field(LONG, 1)  # room for the error that stops one, which is never read
-    evidence: Evidence = field(Evidence)
+    fault: Fault = field(Fault)
 
     blank: Now = field(Now)
     moments: Array = buffer(Now, scratch=True)  # by depth
-    later: Array = buffer(Now, scratch=True)  # a ring of those that wait for the game to be at rest
+    queue: Array = buffer(Now, scratch=True)  # a ring of those that wait for the game to be at rest
     offered: Array = buffer(INT, scratch=True)
     offered_worths: Array = buffer(FLOAT, scratch=True)
     worths: Array = buffer(FLOAT, scratch=True)  # by option, while `race.has_worths`
@@ -258,3 +249,8 @@ class Race(View, Protocol):
 
 class HookedState(State, Protocol):
     hooks: Hooks
+    standings: Standings
+    pile: Array  # whose first `seen.cards_left` are the draw pile
+
+
+S = TypeVar("S", bound=HookedState)

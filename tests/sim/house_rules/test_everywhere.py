@@ -42,7 +42,7 @@ def test_the_starter_plays_by_the_command_that_it_suggests(game):
     assert rule["name"] == "my-rule" and rule["share_of_games"] > 0.9
 
 
-def test_rules_are_heard_in_the_order_of_the_file():
+def test_rules_are_called_in_the_order_of_the_file():
     for name, steps in (("double", "2 * now.number"), ("add", "now.number + 1")):
         Path(f"{name}.py").write_text(source("fast111", "on=When.STEPS", f"change_to(race, {steps})"))
     rows = {}
@@ -169,14 +169,8 @@ def test_a_typed_position_has_counters_symbols_rolls_and_answers():
     rules = {"extends": "formula-c", "house_rules.banana": True, "house_rules.die-per-dv": True}
     house = {"symbols": {"peel": ["line 15, column 17"]}}
     carts = [cart(15, 11, powerups=["upshift"]), cart(3, 3)]
-    position = sim.load_position(
-        write(
-            rules,
-            carts,
-            house=house,
-            so_far=[*["draws upshift"] * 3, "rolls 2", "keeps straight on", "rolls 6"],
-        )
-    )
+    so_far = [*["draws upshift"] * 3, "rolls 2", "keeps straight on", "rolls 6"]
+    position = sim.load_position(write(rules, carts, house=house, so_far=so_far))
     assert (position.view()["carts"][0]["column"], position.view()["house"]["symbols"]) == (17, {"peel": {}})
     for wrong, hint in (
         ({"symbols": {"peel": ["line 1, column 1"]}}, "no space"),
@@ -187,10 +181,8 @@ def test_a_typed_position_has_counters_symbols_rolls_and_answers():
 
 
 def test_advice_under_hands_does_not_depend_on_the_hands_that_the_seat_cannot_see():
-    rules, cars = (
-        {"extends": "fast111", "house_rules.hand-of-three": True},
-        [{"row": 50, "lane": 1}, {"row": 50, "lane": 4}],
-    )
+    rules = {"extends": "fast111", "house_rules.hand-of-three": True}
+    cars = [{"row": 50, "lane": 1}, {"row": 50, "lane": 4}]
     tables = [
         sim.advise(
             write(rules, cars, house={"hands": [["move-6", "move-1", "flat"], other]}), "greedy", games=300, seed=1

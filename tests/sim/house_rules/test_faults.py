@@ -130,6 +130,12 @@ def test_a_mistake_in_a_setting(setting, hint):
     assert hint in str(caught.value)
 
 
+def test_a_misspelt_verb_is_given_the_nearest_one():
+    Path("mine.py").write_text(source("fast111", "on=When.STEPS", "pass").replace("*", "When, house_rule, skdi"))
+    with pytest.raises(sim.InputError, match=r"line 1: There is no 'skdi' to import\. Did you mean 'skid'"):
+        sim.simulate(sim.load_rules("fast111", ["house_rules.mine=mine.py"]), "greedy", games=10)
+
+
 def test_numpys_own_dice_are_refused():
     Path("mine.py").write_text(
         "import random\n" + source("fast111", "on=When.STEPS", "change_to(race, random.randint(1, 6))")

@@ -50,15 +50,12 @@ def test_attacker_wins_ties_as_code_gives_the_rows_of_the_key(players, on, body)
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("players", ["random", ["greedy", "expert", "casual"]])
-def test_a_rule_that_hears_everything_and_only_rolls_its_own_die_changes_no_row(game, players):
+def test_a_rule_that_is_always_called_and_only_rolls_its_own_die_changes_no_row(game, players):
     moments = ", ".join(f"When.{when.name}" for when in game_named(game).house_rules.moment_fields)
     body = "if now.when not in (When.OPTION, When.TARGET, When.STEPS):\n    roll(race, 6)"
     opening = {"rules.max_turns": 150, "rules.head_start": {"2": 2}, "rules.extra_cards": {"3": 1}}
-    with_rule, without = (
-        rows(written(game, f"on=[{moments}]", body, **opening), players),
-        rows(sim.load_rules(game, opening), players),
-    )
-    assert with_rule == without
+    with_rule = written(game, f"on=[{moments}]", body, **opening)
+    assert rows(with_rule, players) == rows(sim.load_rules(game, opening), players)
 
 
 def check_fast111(rules, state, kept):
@@ -100,10 +97,8 @@ def check_formula_c(rules, state, kept):
 def play_checked(rules, players, seed, games=3):
     simulator = Simulator(Match(rules, find_all(rules.game, players), seed))
     state = simulator.new_state()
-    narrator, check = (
-        narrator_of(rules, state, simulator.setup.names),
-        {"fast111": check_fast111, "formula-c": check_formula_c}[rules.game],
-    )
+    narrator = narrator_of(rules, state, simulator.setup.names)
+    check = {"fast111": check_fast111, "formula-c": check_formula_c}[rules.game]
 
     def watch(event, *numbers):
         narrator.hear(event, *numbers)
@@ -137,43 +132,43 @@ if now.by_rule or now.when in (When.OPTION, When.TARGET, When.STEPS):
     return
 if roll(race, params.rarity) > 1:
     return
-car, other, deed = roll(race, race.players) - 1, roll(race, race.players) - 1, roll(race, 16)
+car, other, action = roll(race, race.players) - 1, roll(race, race.players) - 1, roll(race, 16)
 places = (PILE, DISCARDS, TABLE, hand_of(car), hand_of(other), in_play(other))
 ahead = space_ahead(race, space_of(race, other), roll(race, 2) - 1)
-if deed == 1:
+if action == 1:
     move(race, car, roll(race, 12) - 4)
-elif deed == 2:
+elif action == 2:
     swap(race, car, other)
-elif deed == 3 and ahead != NOBODY and ahead < 999 and car_on(race, ahead) == NOBODY:
+elif action == 3 and ahead != NOBODY and ahead < 999 and car_on(race, ahead) == NOBODY:
     put_on(race, car, ahead)
-elif deed == 4 and roll(race, 6) == 1 and car != other and not is_out(race, other):
+elif action == 4 and roll(race, 6) == 1 and car != other and not is_out(race, other):
     take_out(race, car)
-elif deed == 5:
+elif action == 5:
     draw(race, places[roll(race, 5) - 1])
-elif deed in (6, 7):
+elif action in (6, 7):
     source = places[roll(race, 6) - 1]
     move_card(race, random_card(race, source), source, places[roll(race, 5) - 1])
-elif deed == 8 and agrees(race, other, "wants a turn", roll(race, 3) - 2):
+elif action == 8 and agrees(race, other, "wants a turn", roll(race, 3) - 2):
     extra_turn(race, other)
-elif deed == 9:
+elif action == 9:
     lose_turns(race, car, 1)
-elif deed == 10:
+elif action == 10:
     set_order(race, car, roll(race, 5))
-elif deed == 11:
+elif action == 11:
     stop(race)
-elif deed == 12:
+elif action == 12:
     set_count(race, "mark", space_of(race, car), roll(race, 2) - 1)
     set_count(race, "tally", car, count(race, "tally", car) + 1)
-elif deed == 13 and now._may_cancel:
+elif action == 13 and now._may_cancel:
     cancel(race)
-elif deed == 14 and now._may_change:
+elif action == 14 and now._may_change:
     change_to(race, roll(race, 12) - 3)
-elif deed == 15 and roll(race, 20) == 1:
+elif action == 15 and roll(race, 20) == 1:
     declare_winner(race, car)
 """
 _OWN_CHAOS = {
-    "fast111": "elif deed == 16:\n    skid(race, car, 2)\n    send_off(race, other)",
-    "formula-c": "elif deed == 16:\n    turn(race, car, 1)\n    pit_stop(race, other)\n"
+    "fast111": "elif action == 16:\n    skid(race, car, 2)\n    send_off(race, other)",
+    "formula-c": "elif action == 16:\n    turn(race, car, 1)\n    pit_stop(race, other)\n"
     "    bonus(race, car, Bonus.DV, roll(race, 3) - 2)",
 }
 
@@ -215,7 +210,5 @@ def test_stopping_at_every_decision_gives_the_unbroken_game(game, seed):
         for asked in step.decisions:
             position = position.play(asked["chosen"])
     row = run.games.iloc[0]
-    assert position.is_over and (position.winner, position.turn) == (
-        row["winner"] - 1 if row["winner"] else None,
-        row["turns"],
-    )
+    assert position.is_over and position.turn == row["turns"]
+    assert position.winner == (row["winner"] - 1 if row["winner"] else None)

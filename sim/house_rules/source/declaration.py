@@ -59,17 +59,14 @@ def _name_of(node: ast.expr) -> str:
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
-def _heard(node: ast.expr | None, line: int) -> dict[str, Any]:
+def _called_at(node: ast.expr | None, line: int) -> list[tuple[str, str]]:
+    """Each as in ("When", "SET_UP")."""
     items = node.elts if isinstance(node, ast.Tuple | ast.List | ast.Set) else [node]
     named = [(_name_of(item.value), item.attr) if isinstance(item, ast.Attribute) else ("", "") for item in items]
     if not named or any(kind not in ("When", "Decision") for kind, _ in named):
-        raise FaultyRule(
-            line, "on= must name its moments, as in on=When.MOVE_ENDS or on=[When.SET_UP, Decision.PLACE]."
-        )
-    return {
-        key: tuple(name for kind, name in named if kind == wanted)
-        for key, wanted in (("moments", "When"), ("decisions", "Decision"))
-    }
+        example = "on=When.MOVE_ENDS or on=[When.SET_UP, Decision.PLACE]"
+        raise FaultyRule(line, f"on= must name its moments, as in {example}.")
+    return named
 
 
 def _brought(key: str, node: ast.expr | None) -> Any:
@@ -100,7 +97,7 @@ def _the_rule(tree: ast.Module) -> tuple[ast.FunctionDef, ast.Call]:
         raise FaultyRule(None, "It defines no house rule. `insidelane new house-rule GAME FILE` writes an example.")
     if len(found) > 1:
         raise FaultyRule(
-            found[1][0].lineno, "This is a second house rule. Keep one to a file; it may hear many moments."
+            found[1][0].lineno, "This is a second house rule. Keep one to a file; it may have many moments."
         )
     function, mark = found[0]
     if not isinstance(mark, ast.Call) or len(mark.args) != 1:
@@ -126,7 +123,7 @@ def declared_in(source: str) -> Declaration:
     tree = without_docstrings(source)
     function, mark = _the_rule(tree)
     given = {str(each.arg): each.value for each in mark.keywords}
-    heard = _heard(given.pop("on", None), mark.lineno)
+    called_at = _called_at(given.pop("on", None), mark.lineno)
     brought = {key: _brought(key, given.pop(key, None)) for key in _SHAPES}
     if unknown := set(brought["worth"]) - {*brought["cards"], *brought["symbols"].values()}:
         raise FaultyRule(mark.lineno, f"worth names {quoted(min(unknown))}, which is none of its cards or symbols.")
@@ -138,10 +135,11 @@ def declared_in(source: str) -> Declaration:
         function=function.name,
         line=mark.lineno,
         about=" ".join(docstring.split("\n\n")[0].split()),
+        moments=tuple(name for kind, name in called_at if kind == "When"),
+        decisions=tuple(name for kind, name in called_at if kind == "Decision"),
         parameters={name: _parameter(name, node) for name, node in given.items()},
         texts=frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)),
         calls=frozenset(_name_of(node.func) for node in nodes if isinstance(node, ast.Call)),
         digest=hashlib.sha256(ast.unparse(tree).encode()).hexdigest()[:16],
-        **heard,
         **brought,
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.engine.referee import NOBODY, referee_of, tell
 from sim.house_rules.hooks.cells import hooks_of
-from sim.house_rules.hooks.moments import count_deed, note_range
+from sim.house_rules.hooks.moments import count_action, note_range
 from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, Race, RuleEvent
 from sim.jit.kernels import kernel, subroutine
 
@@ -18,7 +18,7 @@ def at_line(race: Race, line: int) -> None:
 
 @kernel
 def running(race: Race) -> Now:
-    """The moment that the running rule is hearing."""
+    """The moment at which the running rule was called."""
     hooks = hooks_of(race)
     if hooks.notes.rule == 0:
         raise ValueError("it used a verb that only a house rule may use")
@@ -42,7 +42,7 @@ def may_act(race: Race) -> Now:
 def acts(race: Race, speaks: bool) -> Now:
     """The running rule is about to change the game."""
     now = may_act(race)
-    count_deed(race)
+    count_action(race)
     now._has_spoken |= speaks
     if not now._has_acted:
         now._has_acted = True

@@ -7,7 +7,7 @@ and each text becomes its code.
 import ast
 from typing import Any
 
-from sim.house_rules.declaration import FaultyRule, declared_in, without_docstrings
+from sim.house_rules.source.declaration import FaultyRule, declared_in, without_docstrings
 from sim.jit.bits import name_code
 
 AT_LINE = "_insidelane_at_line"
@@ -27,7 +27,7 @@ def _is_position(node: ast.Attribute) -> bool:
 
 
 class _Texts(ast.NodeTransformer):
-    def visit_Module(self, node: ast.Module) -> Any:
+    def visit_Module(self, node: ast.Module) -> ast.AST:
         """Other code at the top of the file runs as plain Python."""
         for each in node.body:
             is_named_text = isinstance(each, ast.Assign) and isinstance(each.value, ast.Constant | ast.Tuple)
@@ -35,13 +35,13 @@ class _Texts(ast.NodeTransformer):
                 self.visit(each)
         return node
 
-    def visit_Constant(self, node: ast.Constant) -> Any:
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
         return ast.copy_location(ast.Constant(name_code(node.value)), node) if isinstance(node.value, str) else node
 
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         raise FaultyRule(node.lineno, 'A rule cannot build a text. Write, say: say(race, "{car} spins", now.car)')
 
-    def visit_Compare(self, node: ast.Compare) -> Any:
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
         sides = [each for side in (node.left, *node.comparators) for each in getattr(side, "elts", [side])]
         texts = [side.value for side in sides if isinstance(side, ast.Constant) and isinstance(side.value, str)]
         if texts and any(
@@ -51,24 +51,24 @@ class _Texts(ast.NodeTransformer):
             raise FaultyRule(node.lineno, f'A card is a number. Compare it with card_named(race, "{texts[0]}").')
         return self.generic_visit(node)
 
-    def visit_Raise(self, node: ast.Raise) -> Any:
+    def visit_Raise(self, node: ast.stmt) -> ast.AST:
         return node
 
-    visit_Assert = visit_Raise  # type: ignore[assignment]
+    visit_Assert = visit_Raise
 
 
 class _Lines(ast.NodeTransformer):
     def __init__(self, race: str) -> None:
         self._race, self._has_race = race, False
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.decorator_list = []
         before, self._has_race = self._has_race, any(each.arg == self._race for each in node.args.args)
         self.generic_visit(node)
         self._has_race = before
         return node
 
-    def visit(self, node: Any) -> Any:
+    def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.FunctionDef) or not isinstance(node, ast.stmt):
             return super().visit(node)
         self.generic_visit(node)
