@@ -195,7 +195,7 @@ def choose(race: Race, seat: int, words: Text) -> int:
 def agrees(race: Race, seat: int, words: Text, worth: float) -> bool:
     """A question with yes or no for an answer. The built-in players say yes if `worth` is above 0."""
     offer(race, NOBODY, 0.0)
-    offer(race, 1, worth - 1e-6 * (worth == 0))  # A tie would be settled by lot.
+    offer(race, 1, worth - 1e-6 * (worth == 0))  # A tie would be broken by lot.
     return choose(race, seat, words) == 1
 
 
@@ -415,7 +415,7 @@ def extra_turn(race: Race, seat: int) -> None:
 
 @kernel
 def set_order(race: Race, seat: int, rank: int) -> None:
-    """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and seats settle ties."""
+    """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and ties go by seat."""
     acts(race, True)
     hooks_of(race).notes.is_reordered = True
     hooks_of(race).notes.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)

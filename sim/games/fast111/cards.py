@@ -33,7 +33,7 @@ from sim.jit.records import clear
 
 
 @kernel
-def settle_top_card(state: State) -> None:
+def shuffle_top_card(state: State) -> None:
     """The pile is shuffled a card at a time, one ahead of the draw, so cards never reached cost nothing."""
     left = state.seen.cards_left
     swap_in(state.deck_stream, state.pile, max(left - 1, 0), 0, left)
@@ -49,7 +49,7 @@ def turn_up(race: Race, card: int) -> None:
 def reshuffle(state: State) -> None:
     state.seen.cards_left = state.seen.rules.deck_size - state.seen.cards_kept
     clear(state.seen.discards)
-    settle_top_card(state)
+    shuffle_top_card(state)
 
 
 @kernel
@@ -59,7 +59,7 @@ def draw_card(state: State) -> None:
         reshuffle(state)
     race.cards_left -= 1
     turn_up(race, state.pile[race.cards_left])
-    settle_top_card(state)
+    shuffle_top_card(state)
     tell(state.referee, Event.DREW, 0, 0, 0)
 
 

@@ -2,7 +2,7 @@
 
 from sim.engine.stepping import Chance
 from sim.engine.streams import DECK, open_stream, swap_in
-from sim.games.fast111.cards import settle_top_card, turn_up
+from sim.games.fast111.cards import shuffle_top_card, turn_up
 from sim.games.fast111.state import Event, State
 from sim.house_rules.hooks.cells import kept_at
 from sim.house_rules.hooks.chance import with_rules_luck
@@ -26,7 +26,7 @@ def overrule(state: State, event: int, number: int, sides: int, wanted: int) -> 
             state.pile[index], state.pile[race.cards_left] = race.card, wanted
             race.discards[race.card] -= 1
             turn_up(race, wanted)
-            settle_top_card(state)
+            shuffle_top_card(state)
             break
     return number
 
@@ -68,7 +68,7 @@ def redeal(state: State, viewer: int, luck: int) -> None:
     for card in range(race.rules.kinds):
         for _ in range(race.discards[card]):
             state.pile[end], end = card, end + 1
-    settle_top_card(state)
+    shuffle_top_card(state)
 
 
 CHANCE = with_rules_luck(Chance(redeal, is_scripted, overrule))

@@ -4,7 +4,7 @@ from sim.engine.progress import check_marks, end_round, end_with_winner, start_s
 from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, tell
 from sim.engine.starts import deal_starts
 from sim.engine.streams import DECK, open_stream
-from sim.games.fast111.cards import choose, draw_card, gets_card, settle_top_card, use_card
+from sim.games.fast111.cards import choose, draw_card, gets_card, shuffle_top_card, use_card
 from sim.games.fast111.counters import after_play, after_turn, before_play
 from sim.games.fast111.moments import note_move
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
@@ -133,7 +133,7 @@ def deal(state: State, luck: int) -> None:
     race.card = race.effect = race.spaces = race.target = race.cards_kept = state.opening_left = 0
     clear(race.discards)
     race.cards_left = race.rules.deck_size
-    settle_top_card(state)
+    shuffle_top_card(state)
     tell(referee, DEALT, 0, 0, 0)
     if rarely(race.rules.has_opening):
         for car in range(race.players):

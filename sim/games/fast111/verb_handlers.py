@@ -1,7 +1,7 @@
 """What the verbs of house rules do in Fast 111's. The verbs have checked that cars, cards and spaces exist."""
 
 from sim.engine.referee import FAR, NOBODY, tell
-from sim.games.fast111.cards import move_car, reshuffle, send_off, settle_top_card, skid, turn_up
+from sim.games.fast111.cards import move_car, reshuffle, send_off, shuffle_top_card, skid, turn_up
 from sim.games.fast111.moments import aimed_at, note_move, struck_out
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place
 from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision, Effect, Event, State, row_of, unpack
@@ -53,7 +53,7 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
         race.cards_left += 1
     race.cards_kept = race.rules.deck_size - end
     if source == PILE or goal == PILE:
-        settle_top_card(state)
+        shuffle_top_card(state)
 
 
 @kernel
