@@ -49,7 +49,7 @@ def test_rules_are_called_in_the_order_of_the_file():
     for order in (("double", "add"), ("add", "double")):
         rules = {"extends": "fast111", **{f"house_rules.{name}": f"{name}.py" for name in order}}
         position = write(rules, [{"row": 2, "lane": 1}, {"row": 2, "lane": 4}], so_far=["draws move-1"])
-        rows[order] = {option.data["row"] for option in sim.load_position(position).options}
+        rows[order] = {option.data["row"] for option in sim.load_position(position, trust=True).options}
     assert rows == {("double", "add"): {2 + 3}, ("add", "double"): {2 + 4}}
 
 

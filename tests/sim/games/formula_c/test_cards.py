@@ -169,7 +169,7 @@ def test_a_start_past_the_line_begins_on_its_first_lap():
 def test_a_head_start_hops_ahead_and_counts_the_line():
     pairs = zip(openings(), openings({"rules.head_start.4": 3}, event=Event.TURN), strict=True)
     for (before, _), (after, _) in pairs:
-        assert after.race.carts[3].pose == before.race.carts[3].pose + 3 * 4 and after.race.carts[3].crossings == 0
+        assert after.seen.carts[3].pose == before.seen.carts[3].pose + 3 * 4 and after.seen.carts[3].crossings == 0
 
 
 @pytest.mark.parametrize(("card", "kind"), [("disc-brakes", 6), ("second-wind", 10)])
