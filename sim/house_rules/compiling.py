@@ -14,7 +14,7 @@ from sim.engine.game import Game
 from sim.engine.parts import required
 from sim.engine.schema import HouseRule, Rules
 from sim.house_rules.catalogue import require_trusted_rules
-from sim.house_rules.hooks.cells import KEPT_PLACES, set_cell
+from sim.house_rules.hooks.counts import KEPT_PLACES, store_count
 from sim.house_rules.hooks.endings import DIFFERENT_WINNERS, EVERY_CAR_OUT
 from sim.house_rules.hooks.state import (
     FIRST_DECISION,
@@ -26,8 +26,8 @@ from sim.house_rules.hooks.state import (
     Fault,
     HookedState,
     Hooks,
-    Notes,
     Now,
+    Status,
     When,
 )
 from sim.house_rules.source.declaration import FaultyRule, declared_in
@@ -106,7 +106,7 @@ def _verb_handler(entry: Callable[[int, int, int], int]) -> Compiled:
     return compiled(entry, "the verbs of house rules", is_strategy=True)
 
 
-def _lay_out_cells(hooks: Hooks, game: Game, rules: Rules) -> None:
+def _lay_out_counts(hooks: Hooks, game: Game, rules: Rules) -> None:
     board = required(game.board)
     spaces, symbols, worth = board.spaces(rules), rules.brought("symbols"), rules.brought("worth")
     hooks.kinds, hooks.spaces = len(rules.cards), max(spaces) + 1
@@ -117,14 +117,14 @@ def _lay_out_cells(hooks: Hooks, game: Game, rules: Rules) -> None:
     hooks.spaces_marked = hooks.spaces if symbols else 0
     sizes = [hooks.spaces_marked, *[TABLE + 1] * hooks.counters, *[hooks.spaces] * len(symbols)]
     *firsts, end = hooks.first_marked + np.cumsum(sizes)
-    fill(hooks.first_cell, firsts)
+    fill(hooks.first_count, firsts)
     fill(hooks.name_codes, [*map(name_code, names)])
     fill(hooks.symbol_worth, [worth.get(name, 0) for name in names])
-    hooks.has_worths, hooks.cells = bool(worth), np.zeros(end, np.int16)
+    hooks.has_worths, hooks.counts = bool(worth), np.zeros(end, np.int16)
     for space, symbol in spaces.items():
         if symbol in symbols:
-            set_cell(hooks, names.index(symbols[symbol]), space, 1)
-    hooks.fresh_cells = np.array(hooks.cells)
+            store_count(hooks, names.index(symbols[symbol]), space, 1)
+    hooks.initial_counts = np.array(hooks.counts)
 
 
 def install_hooks(state: HookedState, game: Game, rules: Rules) -> None:
@@ -144,9 +144,9 @@ def install_hooks(state: HookedState, game: Game, rules: Rules) -> None:
             hooks.rules_at[When[moment]] |= 1 << index
         for decision in decisions:
             hooks.rules_at[FIRST_DECISION + game.decisions[decision]] |= 1 << index
-    _lay_out_cells(hooks, game, rules)
+    _lay_out_counts(hooks, game, rules)
     hooks.checks_endings = not rules.is_stored
-    hooks.saved_notes, hooks.saved_cells = many(Notes, 1), np.array(hooks.cells)
+    hooks.saved_status, hooks.saved_counts = many(Status, 1), np.array(hooks.counts)
     for key in "other card other_card space origin heading number dv _moves".split():
         setattr(hooks.blank, key, -1)
     hooks.moments, hooks.queue = many(Now, MAX_DEPTH), many(Now, MAX_QUEUED)
@@ -177,10 +177,10 @@ def rule_at_fault(state: HookedState, rules: Rules, error: Exception, where: str
         return None
     hooks, fault = state.hooks, state.hooks.fault
     is_out_of_range, fault.is_out_of_range = fault.is_out_of_range, False  # The state may be played in again.
-    if not hooks.notes.rule:
+    if not hooks.status.rule:
         return None
-    index = hooks.notes.rule - 1
-    name, place = list(rules.in_force)[index], _place(rules, index, hooks.notes.line)
+    index = hooks.status.rule - 1
+    name, place = list(rules.in_force)[index], _place(rules, index, hooks.status.line)
     if str(error) == DIFFERENT_WINNERS:
         return InputError(_different_winners(fault, rules, index, where))
     if str(error) == EVERY_CAR_OUT:
@@ -191,7 +191,7 @@ def rule_at_fault(state: HookedState, rules: Rules, error: Exception, where: str
     cause = str(error) if str(error).startswith("it ") else f"{type(error).__name__}: {error}"
     if is_out_of_range:
         cause += f". It gave {fault.number:,.15g}, and the range is {fault.low:,} to {fault.high:,}"
-    when = When(hooks.moments[max(hooks.notes.depth - 1, 0)].when).name
+    when = When(hooks.moments[max(hooks.status.depth - 1, 0)].when).name
     return InputError(
         f"The house rule {name} failed in {where}: {cause}. See {place}\n"
         f"It was turn {state.seen.turn}, at the moment {when}."

@@ -11,7 +11,7 @@ from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS
 from sim.engine.parts import required
 from sim.engine.schema import FLAG, Key, Rules, RulesProblem, Section, to_whole, whole
-from sim.house_rules.hooks.cells import kept_at, open_dice, set_cell
+from sim.house_rules.hooks.counts import kept_at, open_dice, store_count
 from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE
 from sim.jit.records import fill
 
@@ -61,18 +61,18 @@ class Keeping:
 
     def cards_at(self, place: int) -> list[str]:
         first, kinds = kept_at(self._hooks, place, 0), list(self._rules.cards)
-        counts = self._hooks.cells[first : first + len(kinds)] if self._rules.has_hooks else ()
+        counts = self._hooks.counts[first : first + len(kinds)] if self._rules.has_hooks else ()
         return [name for name, count in zip(kinds, counts, strict=False) for _ in range(count)]
 
     def all_cards(self) -> list[str]:
         return [name for place in range(TABLE, PLACES) for name in self.cards_at(place)]
 
     def keep(self, place: int, card: int) -> None:
-        self._hooks.cells[kept_at(self._hooks, place, card)] += 1
+        self._hooks.counts[kept_at(self._hooks, place, card)] += 1
 
     def _numbers(self, name: str, count: int, cells: Any = None) -> list[int]:
-        first = self._hooks.first_cell[self._names.index(name)]
-        return (cells or self._hooks.cells)[first : first + count]
+        first = self._hooks.first_count[self._names.index(name)]
+        return (cells or self._hooks.counts)[first : first + count]
 
     def _spaces_with(self, name: str, cells: Any = None) -> dict[int, int]:
         return {space: n for space, n in enumerate(self._numbers(name, self._hooks.spaces, cells)) if n}
@@ -91,7 +91,7 @@ class Keeping:
     def view(self, seat: int | None) -> dict[str, Any]:
         hands = [self.cards_at(HAND + each) for each in self._seats]
         seen = {
-            "round": self._hooks.notes.round,
+            "round": self._hooks.status.round,
             "out": self._seats_in(self._race.out_cars, 0),
             "counters": {name: self._counter(name) for name in self._rules.counters},
             "symbols": {
@@ -105,7 +105,7 @@ class Keeping:
             "in_play": [self.cards_at(IN_PLAY + each) for each in self._seats],
             "hand_sizes": [*map(len, hands)],
             "hand": None if seat is None else hands[seat],
-            "lost_turns": self._hooks.notes.lost_turns[: self._rules.players],
+            "lost_turns": self._hooks.status.lost_turns[: self._rules.players],
         }
 
     def observation(self, view: Mapping[str, Any], by_kind: Callable[[Any], list[int]]) -> list[float]:
@@ -123,13 +123,13 @@ class Keeping:
 
     def at_turn_start(self) -> dict[str, Any]:
         """The keys of [house] that say something."""
-        notes, view = self._hooks.notes, self.view(None)
-        if not notes.is_set_up:
+        status, view = self._hooks.status, self.view(None)
+        if not status.is_set_up:
             return {"setting_up": True}
         keys = {
-            "is_extra_turn": notes.is_extra_turn,
+            "is_extra_turn": status.is_extra_turn,
             "out": self._seats_in(self._race.out_cars, 1),
-            **{key: getattr(notes, key)[: self._rules.players] for key in _BY_SEAT},
+            **{key: getattr(status, key)[: self._rules.players] for key in _BY_SEAT},
             "table": view["table"],
             "hands": [self.cards_at(HAND + seat) for seat in self._seats],
             "in_play": view.get("in_play", []),
@@ -137,11 +137,11 @@ class Keeping:
             "symbols": {
                 name: list(spaces) if set(spaces.values()) <= {1} else spaces
                 for name, spaces in view["symbols"].items()
-                if self._spaces_with(name) != self._spaces_with(name, self._hooks.fresh_cells)
+                if self._spaces_with(name) != self._spaces_with(name, self._hooks.initial_counts)
             },
         }
         said = {key: value for key, value in keys.items() if value is True or any(value or ())}
-        return {"round": notes.round, "waiting": self._seats_in(notes.waiting, 1), **said}
+        return {"round": status.round, "waiting": self._seats_in(status.waiting, 1), **said}
 
     def _index_of(self, name: str, known: Any, key: Key) -> int:
         if name not in known:
@@ -155,14 +155,14 @@ class Keeping:
         )
         spaces = {numbered(self._in_words(space)): space for space in required(self._game.board).spaces(self._rules)}
         for space in spaces.values():
-            set_cell(self._hooks, index, space, 0)
+            store_count(self._hooks, index, space, 0)
         for text, count in given.items():
             if numbered(text) not in spaces:
                 example = self._in_words(next(iter(spaces.values())))
                 raise RulesProblem(
                     ("house", "symbols"), f'has {quoted(text)}, which is no space. Write as in "{example}".'
                 )
-            set_cell(self._hooks, index, spaces[numbered(text)], count)
+            store_count(self._hooks, index, spaces[numbered(text)], count)
 
     def _check_seats(self, given: HouseSection, seat: int) -> None:
         players = self._rules.players
@@ -184,22 +184,22 @@ class Keeping:
 
     def arrange(self, given: HouseSection, luck: int, take: Callable[[list[str], Key], list[int]]) -> None:
         """As the turn of `race.me` begins. `take` gives the kinds of some cards, from one whole deck."""
-        race, notes, players = self._race, self._hooks.notes, self._rules.players
+        race, status, players = self._race, self._hooks.status, self._rules.players
         self._check_seats(given, race.me)
         open_dice(self._hooks, luck)
         if given.setting_up:
             return
         waiting = range(race.me + 2, players + 1) if given.waiting is None else given.waiting
-        notes.is_set_up, notes.is_extra_turn = True, given.is_extra_turn
-        notes.round = given.round or race.turn // players + 1
-        notes.waiting, race.out_cars = (sum(1 << seat - 1 for seat in set(seats)) for seats in (waiting, given.out))
-        notes.is_reordered = any(given.order + given.extra_turns)
+        status.is_set_up, status.is_extra_turn = True, given.is_extra_turn
+        status.round = given.round or race.turn // players + 1
+        status.waiting, race.out_cars = (sum(1 << seat - 1 for seat in set(seats)) for seats in (waiting, given.out))
+        status.is_reordered = any(given.order + given.extra_turns)
         for key in _BY_SEAT:
-            fill(getattr(notes, key), getattr(given, key))
+            fill(getattr(status, key), getattr(given, key))
         for name, numbers in given.counters.items():
             index = self._index_of(name, self._rules.counters, ("house", "counters"))
             for where, number in zip((*self._seats, TABLE), numbers, strict=False):
-                set_cell(self._hooks, index, where, number)
+                store_count(self._hooks, index, where, number)
         for name, spaces in given.symbols.items():
             self._set_symbols(name, spaces)
         for first, key, piles in (

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.engine.referee import NOBODY, referee_of, tell
-from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.counts import hooks_of
 from sim.house_rules.hooks.moments import count_action, note_range
 from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, LOOKING, TABLE, Now, Race, RuleEvent
 from sim.jit.kernels import kernel, subroutine
@@ -13,16 +13,16 @@ Text = Any  # Written as a text in a rule, and compiled as its code.
 
 @kernel
 def at_line(race: Race, line: int) -> None:
-    hooks_of(race).notes.line = line
+    hooks_of(race).status.line = line
 
 
 @kernel
 def running(race: Race) -> Now:
     """The moment at which the running rule was called."""
     hooks = hooks_of(race)
-    if hooks.notes.rule == 0:
+    if hooks.status.rule == 0:
         raise ValueError("it used a verb that only a house rule may use")
-    return hooks.moments[hooks.notes.depth - 1]
+    return hooks.moments[hooks.status.depth - 1]
 
 
 @kernel

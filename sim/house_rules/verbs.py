@@ -6,7 +6,7 @@ from typing import TypeVar
 from sim.common.parameter import Parameter
 from sim.engine.referee import NOBODY, referee_of, tell
 from sim.engine.streams import below
-from sim.house_rules.hooks.cells import hooks_of, kept_at, set_cell
+from sim.house_rules.hooks.counts import hooks_of, kept_at, store_count
 from sim.house_rules.hooks.moments import R, add_worth, call_verb, count_action, note_range, racing_cars
 from sim.house_rules.hooks.state import (
     DISCARDS,
@@ -144,7 +144,7 @@ def worth_to(race: Race, car: int, worth: float) -> None:
 @subroutine
 def _say(race: Race, words: Text, first: int, second: int, third: int) -> None:
     may_act(race)._has_spoken = True
-    hooks_of(race).notes.words = words
+    hooks_of(race).status.words = words
     tell(referee_of(race), RuleEvent.SAID, first, second, third)
 
 
@@ -157,11 +157,11 @@ def say(race: Race, words: Text, first: int = 0, second: int = 0, third: int = 0
 @subroutine
 def roll(race: Race, sides: int) -> int:
     """The rule's own die, from 1."""
-    notes = hooks_of(race).notes
+    status = hooks_of(race).status
     may_act(race)._has_spoken = True
-    notes.luck = 1 + below(notes.dice[notes.rule - 1], within(race, sides, 1, MAX_COUNT))
-    tell(referee_of(race), RuleEvent.ROLLED, notes.luck, int(sides), 0)
-    return notes.luck
+    status.luck = 1 + below(status.dice[status.rule - 1], within(race, sides, 1, MAX_COUNT))
+    tell(referee_of(race), RuleEvent.ROLLED, status.luck, int(sides), 0)
+    return status.luck
 
 
 @kernel
@@ -169,22 +169,22 @@ def offer(race: Race, answer: int, worth: float) -> None:
     """Add an answer to the next `choose`. NOBODY declines. The built-in players take the one of most worth."""
     hooks = hooks_of(race)
     may_act(race)
-    if hooks.notes.offers == MAX_OFFERS:
+    if hooks.status.offers == MAX_OFFERS:
         raise ValueError("it offered more than 256 answers")
     _check_worth(race, worth)
-    hooks.offered[hooks.notes.offers] = within(race, answer, NOBODY, MAX_COUNT)
-    hooks.offered_worths[hooks.notes.offers] = worth
-    hooks.notes.offers += 1
+    hooks.offered[hooks.status.offers] = within(race, answer, NOBODY, MAX_COUNT)
+    hooks.offered_worths[hooks.status.offers] = worth
+    hooks.status.offers += 1
 
 
 @subroutine
 def choose(race: Race, seat: int, words: Text) -> int:
     """The answer that a seat takes, or NOBODY if none was offered. `words` are as in "takes {card}"."""
-    notes = hooks_of(race).notes
+    status = hooks_of(race).status
     may_act(race)
-    if notes.offers == 0:
+    if status.offers == 0:
         return NOBODY
-    running(race)._has_spoken, notes.words = True, words
+    running(race)._has_spoken, status.words = True, words
     answer = call_verb(race, Verb.ASK, the_car(race, seat), 0, 0)
     if answer != NOBODY:
         acts(race, True)
@@ -213,8 +213,8 @@ def count(race: Race, name: Text, where: int) -> int:
     hooks = hooks_of(race)
     index = _named(hooks, name)
     if index >= hooks.counters:
-        return hooks.cells[hooks.first_cell[index] + int(where)] if 0 <= where < hooks.spaces else 0
-    return hooks.cells[hooks.first_cell[index] + (TABLE if where == TABLE else the_car(race, where))]
+        return hooks.counts[hooks.first_count[index] + int(where)] if 0 <= where < hooks.spaces else 0
+    return hooks.counts[hooks.first_count[index] + (TABLE if where == TABLE else the_car(race, where))]
 
 
 @subroutine
@@ -227,7 +227,7 @@ def set_count(race: Race, name: Text, where: int, number: int) -> None:
         place = the_space(race, where)
     else:
         place = TABLE if where == TABLE else the_car(race, where)
-    set_cell(hooks, index, place, within(race, number, -MAX_COUNT, MAX_COUNT))
+    store_count(hooks, index, place, within(race, number, -MAX_COUNT, MAX_COUNT))
 
 
 @subroutine
@@ -268,7 +268,7 @@ def cards_in(race: Race, place: int, card: int) -> int:
         raise IndexError("it named a card that is not in the deck")
     hooks, where = hooks_of(race), the_place(race, place)
     if card >= 0 and hooks.kept_places >> where & 1:
-        return hooks.cells[kept_at(hooks, where, int(card))]
+        return hooks.counts[kept_at(hooks, where, int(card))]
     return call_verb(race, Verb.COUNT_CARDS, where, int(card), 0) if card >= 0 else 0
 
 
@@ -297,13 +297,13 @@ def move_card(race: Race, card: int, source: int, goal: int) -> bool:
 @subroutine
 def draw(race: Race, place: int) -> int:
     """Draw a card to a place and return it, or NOBODY if even the discards have none."""
-    notes = hooks_of(race).notes
+    status = hooks_of(race).status
     acts(race, True)
-    notes.luck = call_verb(race, Verb.TOP_CARD, 0, 0, 0)
-    if notes.luck != NOBODY:
-        tell(referee_of(race), RuleEvent.DREW, notes.luck, the_place(race, place), 0)
-        call_verb(race, Verb.MOVE_CARD, notes.luck, PILE, int(place))
-    return notes.luck
+    status.luck = call_verb(race, Verb.TOP_CARD, 0, 0, 0)
+    if status.luck != NOBODY:
+        tell(referee_of(race), RuleEvent.DREW, status.luck, the_place(race, place), 0)
+        call_verb(race, Verb.MOVE_CARD, status.luck, PILE, int(place))
+    return status.luck
 
 
 @subroutine
@@ -388,8 +388,8 @@ def take_out(race: Race, car: int) -> None:
     """Out of the race for good. If one car is left as the turn ends, it wins."""
     if on_car(race, Verb.TAKE_OUT, car, 0, 0):
         hooks = hooks_of(race)
-        hooks.notes.moves[int(car)] += 1
-        hooks.fault.take_out_rule, hooks.fault.take_out_line = hooks.notes.rule, hooks.notes.line
+        hooks.status.moves[int(car)] += 1
+        hooks.fault.take_out_rule, hooks.fault.take_out_line = hooks.status.rule, hooks.status.line
         tell(referee_of(race), RuleEvent.TAKEN_OUT, int(car), 0, 0)
 
 
@@ -398,9 +398,9 @@ def declare_winner(race: Race, car: int) -> None:
     """The game ends once this rule has."""
     acts(race, False)
     hooks, winner = hooks_of(race), the_car(race, car)
-    notes, rule = hooks.notes, hooks.notes.rule - 1
-    notes.named_winner, notes.naming_depth = notes.named_winner | 1 << rule, notes.depth
-    hooks.fault.winners[rule], hooks.fault.winner_lines[rule] = winner, notes.line
+    status, rule = hooks.status, hooks.status.rule - 1
+    status.named_winner, status.naming_depth = status.named_winner | 1 << rule, status.depth
+    hooks.fault.winners[rule], hooks.fault.winner_lines[rule] = winner, status.line
     if not hooks.is_dry_run:
         call_verb(race, Verb.DECLARE_WINNER, winner, 0, 0)
 
@@ -409,20 +409,20 @@ def declare_winner(race: Race, car: int) -> None:
 def extra_turn(race: Race, seat: int) -> None:
     """It comes straight after this turn."""
     acts(race, False)
-    hooks_of(race).notes.is_reordered = True
-    hooks_of(race).notes.extra_turns[the_car(race, seat)] += 1
+    hooks_of(race).status.is_reordered = True
+    hooks_of(race).status.extra_turns[the_car(race, seat)] += 1
 
 
 @kernel
 def set_order(race: Race, seat: int, rank: int) -> None:
     """In each round, the waiting seat of the lowest rank plays next. All begin at 0, and ties go by seat."""
     acts(race, True)
-    hooks_of(race).notes.is_reordered = True
-    hooks_of(race).notes.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)
+    hooks_of(race).status.is_reordered = True
+    hooks_of(race).status.order[the_car(race, seat)] = within(race, rank, -MAX_COUNT, MAX_COUNT)
 
 
 @kernel
 def stop(race: Race) -> None:
     """No further play in this turn of Fast 111's, and no further driving in Formula C Minus."""
     acts(race, False)
-    hooks_of(race).notes.is_stopped = True
+    hooks_of(race).status.is_stopped = True

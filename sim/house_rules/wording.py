@@ -18,18 +18,18 @@ class Answer(NamedTuple):
 
 class Wording:
     def __init__(self, rules: Rules, state: Any, car_word: str, space_in_words: Callable[[int], str]) -> None:
-        self._race, self._notes, self._car_word = state.seen, state.hooks.notes, car_word
+        self._race, self._status, self._car_word = state.seen, state.hooks.status, car_word
         self._cards, self._rules, self._in_words = list(rules.cards), list(rules.in_force), space_in_words
         self._texts = {name_code(text): text for rule in rules.in_force.values() for text in rule.declared.texts}
 
     @property
     def rule(self) -> str:
         """The one that is running, or whose question is being asked."""
-        return self._rules[(self._notes.rule or self._notes.last_rule) - 1]
+        return self._rules[(self._status.rule or self._status.last_rule) - 1]
 
     @property
     def _words(self) -> str:
-        return " ".join(self._texts.get(self._notes.words, "acts").replace(";", ",").split()).rstrip(".")
+        return " ".join(self._texts.get(self._status.words, "acts").replace(";", ",").split()).rstrip(".")
 
     def _filled(self, numbers: Sequence[int]) -> str:
         left = list(numbers)
@@ -66,7 +66,7 @@ class Wording:
         return "a card" if all(unseen) else self._cards[card]
 
     def _by(self, seat: int) -> str:
-        return f"seat {seat + 1} " if seat != self._race.me or self._notes.is_between_turns else ""
+        return f"seat {seat + 1} " if seat != self._race.me or self._status.is_between_turns else ""
 
     def clause(self, event: int, a: int, b: int, c: int, hides: Callable[[int], bool]) -> str:
         match event:

@@ -5,7 +5,7 @@ import numpy as np
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
-from sim.house_rules.hooks.cells import hooks_of, is_marked, kept_at
+from sim.house_rules.hooks.counts import hooks_of, is_marked, kept_at
 from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE, Race
 from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
@@ -18,7 +18,7 @@ _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 def _describe_kept(race: Race, mind: Mind, place: int) -> None:
     hooks = hooks_of(race)
     for card in range(hooks.kinds * (hooks.kept_places >> place & 1)):
-        copies(mind, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
+        copies(mind, card, hooks.counts[kept_at(hooks, place, card)], _COPIES)
     end_group(mind, _COPIES * mind.kinds)
 
 
@@ -26,16 +26,16 @@ def _describe_kept(race: Race, mind: Mind, place: int) -> None:
 def describe_house(race: Race, mind: Mind) -> None:
     """The counters, and the kept cards that the seat may see."""
     hooks = hooks_of(race)
-    one_of(mind, hooks.notes.round, _NUMBERS)
+    one_of(mind, hooks.status.round, _NUMBERS)
     for later in range(race.players + 1):
         seat = seat_after(race, later) if later < race.players else TABLE
         for name in range(hooks.counters):
-            number = min(max(hooks.cells[hooks.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
+            number = min(max(hooks.counts[hooks.first_count[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
             if mind.name_slot[name] != UNKNOWN:
                 show(mind, mind.name_slot[name] * _NUMBERS + number)
         end_group(mind, mind.names * _NUMBERS)
         _describe_kept(race, mind, TABLE if seat == TABLE else IN_PLAY + seat)
-        one_of(mind, (race.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.notes.lost_turns[seat] > 0), 4)
+        one_of(mind, (race.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.status.lost_turns[seat] > 0), 4)
     _describe_kept(race, mind, HAND + race.me)
 
 
@@ -44,7 +44,7 @@ def describe_symbols(race: Race, mind: Mind, space: int) -> None:
     hooks = hooks_of(race)
     if mind.names and is_marked(hooks, space):
         for name in range(hooks.counters, hooks.names):
-            if mind.name_slot[name] != UNKNOWN and hooks.cells[hooks.first_cell[name] + space]:
+            if mind.name_slot[name] != UNKNOWN and hooks.counts[hooks.first_count[name] + space]:
                 show(mind, mind.name_slot[name])
     end_group(mind, mind.names)
 
@@ -63,7 +63,7 @@ def _answer_row(race: Race, mind: Mind, answer: int) -> int:
     """
     if 0 <= answer < race.players:
         for question in range(len(mind.car_questions)):
-            if mind.car_questions[question] == hooks_of(race).notes.words:
+            if mind.car_questions[question] == hooks_of(race).status.words:
                 return _ANSWERS - MAX_PLAYERS + places_on(race, answer)
     return min(answer + 2, _ANSWERS - 1)
 
@@ -74,7 +74,7 @@ def describe_answer(race: Race, mind: Mind, index: int) -> None:
     if mind.rules == 0:
         return
     hooks, is_asked = hooks_of(race), race.decision == QUESTION
-    slot = mind.rule_slot[hooks.notes.last_rule - 1] if is_asked else UNKNOWN
+    slot = mind.rule_slot[hooks.status.last_rule - 1] if is_asked else UNKNOWN
     if slot != UNKNOWN:
         show(mind, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(race, mind, race.options[index])))
     end_group(mind, mind.rules * _ANSWERS)

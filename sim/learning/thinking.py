@@ -6,7 +6,7 @@ from typing import Any
 from sim.engine.players import part_score, player_with
 from sim.engine.referee import NOBODY, referee_of
 from sim.engine.streams import scramble
-from sim.house_rules.hooks.cells import hooks_of, worth_of
+from sim.house_rules.hooks.counts import hooks_of, worth_of
 from sim.house_rules.hooks.state import QUESTION, Race
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, copy_bytes, record_at

@@ -14,7 +14,7 @@ from sim.engine.players import Player, lot_of, params_record, part_of
 from sim.engine.referee import View
 from sim.engine.streams import below, next_word, skip_words
 from sim.games.registry import game_named
-from sim.house_rules.hooks.cells import has_worths, hooks_of, worth_of
+from sim.house_rules.hooks.counts import has_worths, hooks_of, worth_of
 from sim.jit.bits import call_strategy, count_bits, either, lowest_bit, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.fingerprint import Fingerprint, is_ours

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from sim.engine.players import Player, part_of
-from sim.house_rules.hooks.cells import worth_of
+from sim.house_rules.hooks.counts import worth_of
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import call_strategy
 from sim.jit.records import address_of, copy

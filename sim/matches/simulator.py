@@ -190,7 +190,7 @@ class Simulator:
                     row = address_of(getattr(state.referee.counters, side)[counter])
                     cells |= {f"{side}_{counter}_{seat + 1}": row + 4 * seat for seat in range(players)}
             for rule in range(len(self.setup.rules.in_force)):
-                cells[f"acted_{rule}"] = address_of(state.hooks.notes.turns_acted) + 4 * rule
+                cells[f"acted_{rule}"] = address_of(state.hooks.status.turns_acted) + 4 * rule
         if play_on:  # The state may be a copy, whose addresses are still those of the original.
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])

@@ -74,7 +74,7 @@ class Stepper:
                 player.opening_card = NOBODY
         self.view, self.control = state.seen, StepControl()
         rewind, watch, choose = _entries(rules.game)
-        kept = (state.hooks.notes, state.hooks.cells) if rules.has_hooks else ()
+        kept = (state.hooks.status, state.hooks.counts) if rules.has_hooks else ()
         self._spans = _copied(rules.game) + [
             (address_of(each) - address_of(state), ctypes.sizeof(each)) for each in kept
         ]

@@ -17,11 +17,11 @@ from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, game_keys, game_named
 from sim.house_rules.catalogue import imitates_shipped
 from sim.house_rules.loading import SECTION
+from sim.house_rules.source.slips import for_new_games, left_out_of, refuse_slips
 from sim.rules.decks import Deck, read_deck
 from sim.rules.draft import Draft, card_model
 from sim.rules.maps import grid_from_text, read_board
 from sim.rules.sheets import WORKBOOKS, Source
-from sim.rules.slips import for_new_games, left_out_of, refuse_slips
 from sim.rules.text import parse_toml, read_text
 
 log = logging.getLogger("insidelane")
@@ -238,12 +238,12 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
     changes = parse_settings(settings)
     if isinstance(source, Rules):
         if not changes:
-            return Loaded(for_new_games(source), None, [])
+            return Loaded(for_new_games(game_named(source.game), source), None, [])
         draft = _draft_of(source.by_players.get(None, source).as_dict(), source.name)
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
-        draft.left_out = left_out_of(source)
+        draft.left_out = left_out_of(game_named(source.game), source)
     elif source in GAME_KEYS and not changes:
         return Loaded(built_in_rules(str(source)), None, [])
     else:
@@ -253,7 +253,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
             raise InputError("extends can be given only in a rules file.")
         _apply(draft, _nested(key, value), f"the setting {key[:MAX_NAME]}={quoted(value)}", Path())
     rules, warnings = draft.finish()
-    refuse_slips(rules)
+    refuse_slips(game_named(rules.game), rules)
     if not changes:
         rules._file = str(source)
     for warning in warnings if warn else ():

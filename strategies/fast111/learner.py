@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import FINISH, Decision, Race, unpack
-from sim.house_rules.hooks.cells import worth_of
+from sim.house_rules.hooks.counts import worth_of
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel
 from sim.learning.mind import APPEAL, Mind, output_of, seat_after, sum_into

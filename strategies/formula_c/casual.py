@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sim.games.formula_c.state import Decision, Option, Race, option_at
-from sim.house_rules.hooks.cells import worth_of
+from sim.house_rules.hooks.counts import worth_of
 from sim.jit.kernels import kernel
 from strategies.chance import MISJUDGE, slip
 from strategies.define import define

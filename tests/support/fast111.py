@@ -51,7 +51,7 @@ class Scene(Puppet):
             place(self.state, car - 1, cars[car])
             if car in self._off:
                 lift(self.state, car - 1)
-        self.state.hooks.notes.order[self._me - 1], self.state.hooks.notes.is_reordered = -1, True
+        self.state.hooks.status.order[self._me - 1], self.state.hooks.status.is_reordered = -1, True
         self.race.me, self.race.cards_left = self._me - 1, len(cards)
         self.state.pile[: len(cards)] = range(len(cards) - 1, -1, -1)
         return self

@@ -109,7 +109,7 @@ class Scene(Puppet):
         if event == Event.ROLLED and self._rolls:
             self.race.roll = self._rolls.pop(0)
         if event == RuleEvent.ROLLED and self._rolls:
-            self.state.hooks.notes.luck = self._rolls.pop(0)
+            self.state.hooks.status.luck = self._rolls.pop(0)
         if event == Event.TURN:
             self.seats.append(self.race.me + 1)
         if 0 <= event < min(RuleEvent):

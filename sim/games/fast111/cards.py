@@ -236,13 +236,13 @@ def use_card(state: State, cars: int) -> int:
 @variant_only
 def gets_card(state: State) -> bool:
     """Draw, unless a house rule gives this play its card or takes it away."""
-    race, notes = state.seen, state.hooks.notes
-    notes.has_card = False
+    race, status = state.seen, state.hooks.status
+    status.has_card = False
     if has_rule_at(race, When.PLAY_BEGINS) and (
         is_cancelled(race, new_moment(race, When.PLAY_BEGINS, race.me)) | call_queued(race)
     ):
         return False
-    if not notes.has_card:
+    if not status.has_card:
         if race.cards_kept == race.rules.deck_size:
             return False
         draw_card(state)

@@ -4,8 +4,8 @@ from sim.engine.stepping import Chance
 from sim.engine.streams import DECK, open_stream, swap_in
 from sim.games.fast111.cards import shuffle_top_card, turn_up
 from sim.games.fast111.state import Event, State
-from sim.house_rules.hooks.cells import kept_at
 from sim.house_rules.hooks.chance import with_rules_luck
+from sim.house_rules.hooks.counts import kept_at
 from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, Hooks
 from sim.jit.kernels import kernel
 
@@ -37,7 +37,7 @@ def _kept(hooks: Hooks, card: int, viewer: int) -> int:
     copies = 0
     for place in range(TABLE, PLACES * (hooks.kinds > 0)):
         is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
-        copies += hooks.cells[kept_at(hooks, place, card)] * (not is_hidden)
+        copies += hooks.counts[kept_at(hooks, place, card)] * (not is_hidden)
     return copies
 
 
@@ -46,11 +46,11 @@ def _deal_hand(state: State, seat: int, unseen: int) -> int:
     """As many cards as it had, from the first `unseen` of the pile. Return how many are left."""
     hooks, size = state.hooks, 0
     for card in range(hooks.kinds):
-        size += hooks.cells[kept_at(hooks, HAND + seat, card)]
-        hooks.cells[kept_at(hooks, HAND + seat, card)] = 0
+        size += hooks.counts[kept_at(hooks, HAND + seat, card)]
+        hooks.counts[kept_at(hooks, HAND + seat, card)] = 0
     for left in range(unseen, unseen - size, -1):
         swap_in(state.deck_stream, state.pile, left - 1, 0, left)
-        hooks.cells[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
+        hooks.counts[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
     return unseen - size
 
 

@@ -2,7 +2,7 @@
 
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import DRAW, NOWHERE, Decision, Race, State, row_of, unpack
-from sim.house_rules.hooks.cells import hooks_of, is_marked, space_worth
+from sim.house_rules.hooks.counts import hooks_of, is_marked, space_worth
 from sim.house_rules.hooks.moments import (
     add_worth,
     aiming,
@@ -92,12 +92,12 @@ def is_prevented(race: Race, car: int, space: int) -> bool:
     """As the card is about to take effect: whether a rule cancels it, or has moved some car first."""
     if not has_rule_at(race, When.CARD_PLAYED):
         return False
-    now, notes = new_moment(race, When.CARD_PLAYED, car), hooks_of(race).notes
+    now, status = new_moment(race, When.CARD_PLAYED, car), hooks_of(race).status
     now.card, now.origin, now.space = race.card, race.space[car], NOBODY if space == NOWHERE else space
-    moves, occupant = notes.moves[car], race.occupant[space]
+    moves, occupant = status.moves[car], race.occupant[space]
     if is_cancelled(race, now) or race.winner != NOBODY:
         return True
-    return notes.moves[car] != moves or race.occupant[space] != occupant
+    return status.moves[car] != moves or race.occupant[space] != occupant
 
 
 @variant_only
@@ -111,7 +111,7 @@ def is_turned_back(race: Race, car: int) -> bool:
 @variant_only
 def note_move(race: Race, car: int, origin: int, by_a_move: bool) -> None:
     hooks = hooks_of(race)
-    hooks.notes.moves[car] += 1
+    hooks.status.moves[car] += 1
     if is_marked(hooks, race.space[car]):
         note_arrival(race, queue_moment(race, When.SPACE_ENTERED, car), origin, race.space[car])
     if by_a_move and has_rule_at(race, When.MOVE_ENDS):
@@ -122,6 +122,6 @@ def note_move(race: Race, car: int, origin: int, by_a_move: bool) -> None:
 
 @variant_only
 def note_going_off(race: Race, car: int) -> None:
-    hooks_of(race).notes.moves[car] += 1
+    hooks_of(race).status.moves[car] += 1
     now = queue_moment(race, When.WENT_OFF, car)
     note_arrival(race, now, race.space[car], NOBODY)

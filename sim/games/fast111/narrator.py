@@ -17,7 +17,7 @@ class Narrator(narrator.Narrator):
         return "the finish" if space == FINISH else place_in_words(space)
 
     def _car(self, car: int) -> str:
-        return "its own car" if car == self.race.me and not self._notes.is_between_turns else f"car {car + 1}"
+        return "its own car" if car == self.race.me and not self._status.is_between_turns else f"car {car + 1}"
 
     def cell(self, seat: int) -> int:
         return FINISH if seat == self.race.winner else self.race.space[seat]

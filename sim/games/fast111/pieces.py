@@ -148,7 +148,7 @@ class Pieces(pieces.Pieces):
         }
 
     def view(self, seat: int | None, decision: int | None) -> dict[str, Any]:
-        race, is_by_rule = self.race, self.state.hooks.notes.depth > 0
+        race, is_by_rule = self.race, self.state.hooks.status.depth > 0
         has_card = decision in (Decision.USE_CARD, Decision.MOVE_LEADER) and not is_by_rule
         return {
             "cars": [{**self.car(car), "steps_left": race.steps_left[car]} for car in range(race.players)],

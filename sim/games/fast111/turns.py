@@ -10,7 +10,7 @@ from sim.games.fast111.moments import note_move
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
 from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
 from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
-from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.house_rules.hooks.rounds import close_game, next_seat, reset_hooks, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -91,7 +91,7 @@ def take_turn(state: State, open_cars: int, plays: int) -> None:
         if rarely(referee.surveying):
             before_play(state)
         played = make_play(state, open_cars)
-        is_cut_short = call_queued(race) or (has_rules(race) and state.hooks.notes.is_stopped)
+        is_cut_short = call_queued(race) or (has_rules(race) and state.hooks.status.is_stopped)
         check_marks(state.standings, referee, race.steps_left)
         if rarely(referee.surveying):
             after_play(state, played)
@@ -119,7 +119,7 @@ def _take_head_start(state: State, car: int) -> None:
 def deal(state: State, luck: int) -> None:
     race, referee = state.seen, state.referee
     clear(state.extras)
-    clear_notes(race, luck)
+    reset_hooks(race, luck)
     start_standings(state.standings, race.track.route)
     for car in range(race.players):
         lift(state, car)
@@ -168,7 +168,7 @@ def play_game(state: State) -> None:
             open_cars, plays = own_side(race), 1
         else:
             race.turn += 1
-            is_lost = sits_out(race, state.hooks.notes.is_extra_turn)
+            is_lost = sits_out(race, state.hooks.status.is_extra_turn)
             one_play = (rules.rejoin_ends_turn & is_off(race, seat)) | (not rules.opponent_play)
             open_cars, plays = first_play_cars(race), (2 - one_play) * (not is_lost)
         take_turn(state, open_cars, plays)

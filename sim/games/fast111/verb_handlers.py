@@ -5,7 +5,7 @@ from sim.games.fast111.cards import move_car, reshuffle, send_off, shuffle_top_c
 from sim.games.fast111.moments import aimed_at, note_move, struck_out
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place
 from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision, Effect, Event, State, row_of, unpack
-from sim.house_rules.hooks.cells import kept_at, space_worth
+from sim.house_rules.hooks.counts import kept_at, space_worth
 from sim.house_rules.hooks.handlers import ask_outside_rule, handler_entry
 from sim.house_rules.hooks.moments import racing_cars
 from sim.house_rules.hooks.state import DISCARDS, PILE, Target, Verb
@@ -42,12 +42,12 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
         end -= 1
         _swap_in_pile(state, index, end)
     else:
-        hooks.cells[kept_at(hooks, source, card)] -= 1
+        hooks.counts[kept_at(hooks, source, card)] -= 1
     if goal == PILE or goal == DISCARDS:
         state.pile[end], end = card, end + 1
         race.discards[card] += goal == DISCARDS
     else:
-        hooks.cells[kept_at(hooks, goal, card)] += 1
+        hooks.counts[kept_at(hooks, goal, card)] += 1
     if goal == PILE:
         _swap_in_pile(state, race.cards_left, end - 1)
         race.cards_left += 1
@@ -154,13 +154,13 @@ def _after_set_up(state: State) -> None:
     race = state.seen
     for car in range(race.players):
         for start in range(race.track.start_count):
-            if race.space[car] == race.track.starts[start] and state.hooks.notes.moves[car]:
+            if race.space[car] == race.track.starts[start] and state.hooks.status.moves[car]:
                 state.starts.start[car] = start + 1
 
 
 @kernel
 def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
-    race, notes = state.seen, state.hooks.notes
+    race, status = state.seen, state.hooks.status
     if verb == Verb.CAN_MOVE:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
     if verb == Verb.COUNT_CARDS:
@@ -189,14 +189,14 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
         race.winner = a
         state.extras.moved_over_by = a + 1
     elif verb == Verb.LOSE_TURNS:
-        notes.lost_turns[a] = max(notes.lost_turns[a] + b, 0)
+        status.lost_turns[a] = max(status.lost_turns[a] + b, 0)
     elif verb == Verb.USE_AS:
         race.effect, race.spaces, race.target = a, b, c
     elif verb == Verb.PLAY_FROM:
         _move_card(state, b, a, DISCARDS)
         race.discards[b] -= 1
         turn_up(race, b)
-        notes.has_card, race.target = True, race.rules.cards[b].target
+        status.has_card, race.target = True, race.rules.cards[b].target
         tell(state.referee, Event.TOOK, 0, 0, 0)
     elif verb == Verb.AFTER_SET_UP:
         _after_set_up(state)

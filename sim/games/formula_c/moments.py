@@ -3,7 +3,7 @@
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import cart_in_reach, room_to_cart, steps_to_win, toggle_cart
 from sim.games.formula_c.state import DOUBLE_STEERS, Cart, Decision, Race, State, heading_of, square_of, unpack
-from sim.house_rules.hooks.cells import has_symbols, hooks_of, is_marked, space_worth
+from sim.house_rules.hooks.counts import has_symbols, hooks_of, is_marked, space_worth
 from sim.house_rules.hooks.moments import (
     aiming,
     call_queued,
@@ -131,7 +131,7 @@ def is_prevented(race: Race, card: int, seat: int, powerup: int) -> bool:
 @variant_only
 def queue_for_rules(race: Race, when: int, card: int, other_card: int) -> None:
     """Of the deciding seat, for the rules to be called when the game is at rest."""
-    if has_rule_at(race, when) and hooks_of(race).notes.is_set_up:
+    if has_rule_at(race, when) and hooks_of(race).status.is_set_up:
         now = queue_moment(race, when, race.me)
         now.card, now.other_card, now.number = card, other_card, race.carts[race.me].laps
 
@@ -166,7 +166,7 @@ def forfeits_turn(race: Race, hit: bool) -> bool:
 def note_landing(race: Race, seat: int, before: int) -> None:
     """By a slide, or at the hands of a rule."""
     hooks, square = hooks_of(race), square_of(race.carts[seat].pose)
-    hooks.notes.moves[seat] += square != square_of(before)
+    hooks.status.moves[seat] += square != square_of(before)
     if square != square_of(before) and is_marked(hooks, square):
         now = queue_moment(race, When.SPACE_ENTERED, seat)
         now.number, now._may_change = 0, True
@@ -176,7 +176,7 @@ def note_landing(race: Race, seat: int, before: int) -> None:
 @subroutine
 def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
     """With the cart set down on the board meanwhile. Return what the rules make of the number."""
-    race, cart, notes = state.seen, state.seen.carts[state.seen.me], state.hooks.notes
+    race, cart, status = state.seen, state.seen.carts[state.seen.me], state.hooks.status
     steps_before, race.steps_left[race.me] = race.steps_left[race.me], steps_to_win(race, cart)
     pose = cart.pose
     toggle_cart(race, race.me)
@@ -186,7 +186,7 @@ def _pause(state: State, when: int, dv: int, number: int, origin: int) -> int:
         now.dv, now.origin, now.space, now.heading = dv, square_of(origin), square_of(pose), heading_of(pose)
         now.number, now._may_change = number, when == When.DV_BEGINS or when == When.SPACE_ENTERED
         if when == When.SPACE_ENTERED:
-            now._moves = notes.moves[race.me]
+            now._moves = status.moves[race.me]
         elif when == When.CRASH:
             now.other = cart_in_reach(race, pose, 0)
         call_rules(race, now)
@@ -206,10 +206,10 @@ def pause_at(state: State, when: int, dv: int, number: int, origin: int) -> int:
 @variant_only
 def may_go_on(state: State) -> bool:
     """With the move, once the rules have been called for what has happened in it."""
-    race, notes = state.seen, state.hooks.notes
-    if notes.dequeued < notes.queued:
+    race, status = state.seen, state.hooks.status
+    if status.dequeued < status.queued:
         _pause(state, NOBODY, 0, 0, 0)
-    return not (notes.is_stopped or race.winner != NOBODY or race.target != NOBODY or race.out_cars >> race.me & 1)
+    return not (status.is_stopped or race.winner != NOBODY or race.target != NOBODY or race.out_cars >> race.me & 1)
 
 
 @variant_only

@@ -248,7 +248,7 @@ class Pieces(pieces.Pieces):
     def arrange(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         race, deck = self.race, self.whole_deck()
         race.extra_turns, race.attack_turns = given.extra_turns, given.attack_turns
-        self.state.is_extra_turn = "takes an extra turn" in so_far[:1] or self.state.hooks.notes.is_extra_turn
+        self.state.is_extra_turn = "takes an extra turn" in so_far[:1] or self.state.hooks.status.is_extra_turn
         if 0 <= race.rules.max_attack_turns < given.attack_turns:
             raise RulesProblem(("attack_turns",), f"is more than max_attack_turns, {race.rules.max_attack_turns}.")
         for card in self.take_from(deck, given.discards, ("discards",)):

@@ -329,7 +329,7 @@ class State:
     pile: Array = field(BYTE, MAX_CARDS + PILE_SLACK)
     starts: Starts = field(Starts)
     standings: Standings = field(Standings)
-    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its notes and cells, if a house rule is in force.
+    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its status and counts, if a house rule is in force.
     referee: Referee = field(Referee)
     seen: Race = field(Race)
 

@@ -30,7 +30,7 @@ from sim.games.formula_c.piles import (
 )
 from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
 from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
-from sim.house_rules.hooks.rounds import clear_notes, close_game, next_seat, sets_up, sits_out
+from sim.house_rules.hooks.rounds import close_game, next_seat, reset_hooks, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
@@ -152,7 +152,7 @@ def _ends_turn(state: State) -> None:
     end_one_shots(race)
     call_at_rest(race, When.TURN_ENDS, race.me)
     race.extra_turns *= not call_queued(race)
-    state.hooks.notes.is_extra_turn = race.extra_turns > 0
+    state.hooks.status.is_extra_turn = race.extra_turns > 0
 
 
 @kernel
@@ -182,7 +182,7 @@ def play_game(state: State) -> None:
         seat, race.attack_turns = seat + 1, 0
         if has_rules(race):
             seat = next_seat(state)
-            state.is_extra_turn = state.hooks.notes.is_extra_turn
+            state.is_extra_turn = state.hooks.status.is_extra_turn
         elif seat == race.players:
             seat = 0
             if race.winner == NOBODY:
@@ -259,7 +259,7 @@ def _deal_cards(state: State) -> None:
 def deal(state: State, luck: int) -> None:
     race, track, referee = state.seen, state.seen.track, state.referee
     clear(state.extras)
-    clear_notes(race, luck)
+    reset_hooks(race, luck)
     start_standings(state.standings, track.route)
     open_streams(state, luck)
     deal_starts(state.starts, luck, race.players, track.start_count)

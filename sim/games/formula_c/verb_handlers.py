@@ -11,7 +11,7 @@ from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, ste
 from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
 from sim.games.formula_c.turns import count_upshifts, squares_of
-from sim.house_rules.hooks.cells import kept_at
+from sim.house_rules.hooks.counts import kept_at
 from sim.house_rules.hooks.handlers import handler_entry
 from sim.house_rules.hooks.moments import note_range
 from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Verb
@@ -56,7 +56,7 @@ def _cards_at(state: State, place: int, card: int) -> Cards:
 def _change_cards(state: State, place: int, card: int, more: int) -> None:
     race, hooks = state.seen, state.hooks
     if place == TABLE:
-        hooks.cells[kept_at(hooks, TABLE, card)] += more
+        hooks.counts[kept_at(hooks, TABLE, card)] += more
     elif place == PILE and more > 0:
         state.pile[race.cards_left] = card
         race.cards_left += 1
@@ -107,13 +107,13 @@ def _set_down(state: State, seat: int, pose: int, crossings: int) -> None:
 
 @subroutine
 def _complete_laps(state: State, seat: int) -> None:
-    cart, notes, player = state.seen.carts[seat], state.hooks.notes, state.seen.me
-    rule, notes.rule = notes.rule, 0  # Strategies are asked.
+    cart, status, player = state.seen.carts[seat], state.hooks.status, state.seen.me
+    rule, status.rule = status.rule, 0  # Strategies are asked.
     _take_seat(state, seat)
     while cart.crossings > cart.laps and state.seen.winner == NOBODY:
         cross_line(state, cart, 0)
     _take_seat(state, player)
-    notes.rule = rule
+    status.rule = rule
 
 
 @kernel
@@ -181,10 +181,10 @@ def _check_bonuses(state: State, seat: int) -> None:
 @subroutine
 def _offer_cards(state: State) -> None:
     """Modifiers played now hold for the DVs that are left."""
-    race, cart, notes = state.seen, state.seen.carts[state.seen.me], state.hooks.notes
-    rule, notes.rule, dvs, cards = notes.rule, 0, cart.mods.dv, race.shots.size
+    race, cart, status = state.seen, state.seen.carts[state.seen.me], state.hooks.status
+    rule, status.rule, dvs, cards = status.rule, 0, cart.mods.dv, race.shots.size
     card_window(state, Window.BETWEEN_DVS)
-    notes.rule = rule
+    status.rule = rule
     if race.shots.size != cards:
         race.dvs_left, race.squares = max(race.dvs_left + cart.mods.dv - dvs, 0), squares_of(race, cart, race.roll)
 
@@ -196,7 +196,7 @@ def _after_set_up(state: State) -> None:
         count_upshifts(state, seat)
         for start in range(race.track.start_count):
             is_there = square_of(race.carts[seat].pose) == square_of(race.track.start_pose[start])
-            if is_there and state.hooks.notes.moves[seat]:
+            if is_there and state.hooks.status.moves[seat]:
                 state.starts.start[seat] = start + 1
 
 

@@ -5,7 +5,7 @@ from sim.games.formula_c.moments import aimed_at
 from sim.games.formula_c.state import Decision, Kind, Race, Window, heading_of, square_of
 from sim.games.formula_c.turns import squares_of
 from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus
-from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.counts import hooks_of
 from sim.house_rules.hooks.moments import call_verb
 from sim.house_rules.hooks.state import Verb, When
 from sim.house_rules.verb_checks import acts, may_act, the_car, the_space, within

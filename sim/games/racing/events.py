@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any
 
 from sim.engine.referee import NOBODY, untold
-from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.counts import hooks_of
 from sim.house_rules.hooks.state import HAND, Race, RuleEvent
 from sim.jit.bits import either
 from sim.jit.kernels import kernel, subroutine
@@ -85,7 +85,7 @@ def note(log: EventLog, race: Race, happened: int, seat: int) -> EventRow:
     row.game, row.turn, row.seat, row.event = log.games, race.turn, seat, happened
     row.card = row.other_card = row.target = row.roll = row.attack_die = row.defense_die = UNSET
     row.squares = row.origin = row.destination = row.answer = UNSET
-    row.rule = hooks_of(race).notes.rule - 1
+    row.rule = hooks_of(race).status.rule - 1
     row.steps_left = race.steps_left[seat]
     return row
 

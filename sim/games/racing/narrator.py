@@ -63,7 +63,7 @@ class Narrator:
         self._said: list[str] = []
         self._decisions: list[dict[str, Any]] = []
         self._opens_with_rule = False
-        self.keeping, self._notes = Keeping(rules, state, game, self.space_in_words), state.hooks.notes
+        self.keeping, self._status = Keeping(rules, state, game, self.space_in_words), state.hooks.status
         self._wording = Wording(rules, state, self.car_word, self.space_in_words)
 
     def hides(self, seat: int) -> bool:
@@ -71,7 +71,7 @@ class Narrator:
 
     @property
     def is_rule_acting(self) -> bool:
-        return self._notes.depth > 0
+        return self._status.depth > 0
 
     @property
     def decision(self) -> str:
@@ -125,7 +125,11 @@ class Narrator:
             self.on_own_event(event, a, b, c)
         elif clause := self._wording.clause(event, a, b, c, self.hides):
             self._opens_with_rule |= not self._said and event in (RuleEvent.ACTS, RuleEvent.SAID)
-            is_new_step = self._notes.is_between_turns and event in (RuleEvent.SAID, RuleEvent.ANSWERED, RuleEvent.DREW)
+            is_new_step = self._status.is_between_turns and event in (
+                RuleEvent.SAID,
+                RuleEvent.ANSWERED,
+                RuleEvent.DREW,
+            )
             if is_new_step and self._said:  # The choice that has just been made belongs to the new one.
                 latest = [self._decisions.pop()] if event == RuleEvent.ANSWERED and self._decisions else []
                 self.end_step()
@@ -142,7 +146,7 @@ class Narrator:
         """Make a step of what has been said, by default about the seat whose turn it is."""
         if not self._said:
             return
-        seat = (self.race.me + 1) * (not self._notes.is_between_turns) if seat is None else seat
+        seat = (self.race.me + 1) * (not self._status.is_between_turns) if seat is None else seat
         text = (in_a_line(self._said, seat) if seat else "; ".join(self._said)) + "."
         text = f"Seat {seat}{':' * self._opens_with_rule} {text}" if seat else text[0].upper() + text[1:]
         self.steps.append(

@@ -1,7 +1,7 @@
 """A position's draws and rolls, with those of house rules added to the game's own."""
 
 from sim.engine.stepping import Chance
-from sim.house_rules.hooks.cells import open_dice
+from sim.house_rules.hooks.counts import open_dice
 from sim.house_rules.hooks.handlers import copies_in_pile
 from sim.house_rules.hooks.state import HookedState, RuleEvent
 from sim.jit.kernels import kernel
@@ -30,7 +30,7 @@ def with_rules_luck(own: Chance) -> Chance:
         if not _is_a_rules_luck(event):
             return overrule_own(state, event, number, sides, wanted)
         if wanted <= sides if event == RuleEvent.ROLLED else copies_in_pile(state, wanted) > 0:
-            state.hooks.notes.luck = wanted
-        return state.hooks.notes.luck
+            state.hooks.status.luck = wanted
+        return state.hooks.status.luck
 
     return Chance(redeal, is_scripted, overrule)

@@ -15,10 +15,10 @@ _ONLY_LOOK = 1 << Verb.COUNT_CARDS | 1 << Verb.CAN_MOVE | 1 << Verb.CARD_GAIN
 @kernel
 def ask_outside_rule(state: HookedState, decision: int, count: int) -> int:
     """While a strategy thinks no rule is running, so it has no verbs and gets the blame for its own faults."""
-    notes = state.hooks.notes
-    rule, notes.rule, notes.last_rule = notes.rule, 0, notes.rule
+    status = state.hooks.status
+    rule, status.rule, status.last_rule = status.rule, 0, status.rule
     option = ask(state.referee, state.seen, decision, count)
-    notes.rule = rule
+    status.rule = rule
     return option
 
 
@@ -39,7 +39,7 @@ def handler_entry(
     @kernel
     def ask_question(state: S, seat: int) -> int:
         race, hooks, player = state.seen, state.hooks, state.seen.me
-        count, hooks.notes.offers = hooks.notes.offers, 0
+        count, hooks.status.offers = hooks.status.offers, 0
         for index in range(count):
             race.options[index], hooks.worths[index] = hooks.offered[index], hooks.offered_worths[index]
         take_seat(state, seat)
@@ -50,16 +50,16 @@ def handler_entry(
 
     def call_verb(race_address: int, verb: int, _: int) -> int:
         state = variant_at(state_type, race_address - race_at)
-        notes = state.hooks.notes
+        status = state.hooks.status
         if rarely(state.hooks.is_dry_run) and not _ONLY_LOOK >> verb & 1:
             raise RuntimeError("a dry run ends before it changes the game")
-        a, b, c = notes.arguments[0], notes.arguments[1], notes.arguments[2]
+        a, b, c = status.arguments[0], status.arguments[1], status.arguments[2]
         if verb == Verb.ASK:
-            notes.result = ask_question(state, a)
+            status.result = ask_question(state, a)
         elif verb == Verb.COUNT_CARDS and a == PILE:
-            notes.result = copies_in_pile(state, b)
+            status.result = copies_in_pile(state, b)
         else:
-            notes.result = use(state, verb, a, b, c)
+            status.result = use(state, verb, a, b, c)
         return 0
 
     return call_verb

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from sim.engine.referee import FAR, NOBODY, referee_of, tell
-from sim.house_rules.hooks.cells import hooks_of
+from sim.house_rules.hooks.counts import hooks_of
 from sim.house_rules.hooks.endings import check_winners
 from sim.house_rules.hooks.state import (
     FIRST_DECISION,
@@ -40,15 +40,15 @@ def has_rule_at(race: Race, when: int) -> bool:
 @kernel
 def call_verb(race: Race, verb: int, a: int, b: int, c: int) -> int:
     """By address, so that a rule compiles without the game's own code."""
-    notes = hooks_of(race).notes
-    notes.arguments[0], notes.arguments[1], notes.arguments[2] = a, b, c
+    status = hooks_of(race).status
+    status.arguments[0], status.arguments[1], status.arguments[2] = a, b, c
     call_strategy(hooks_of(race).verb_handler, address_of(race), int(verb), 0)
-    return notes.result
+    return status.result
 
 
 @subroutine
 def _refuse_to_go_on(hooks: Hooks) -> None:
-    hooks.notes.rule, hooks.notes.line = hooks.notes.last_rule, hooks.notes.last_line
+    hooks.status.rule, hooks.status.line = hooks.status.last_rule, hooks.status.last_line
     raise RuntimeError("it keeps setting off itself or another rule, so that the turn would never end")
 
 
@@ -63,18 +63,18 @@ def note_range(race: Race, number: float, low: int, high: int) -> None:
 def count_action(race: Race) -> None:
     """The running rule has come into play."""
     hooks = hooks_of(race)
-    notes, rule = hooks.notes, hooks.notes.rule - 1
-    notes.last_rule, notes.last_line, notes.actions = notes.rule, notes.line, notes.actions + 1
-    notes.turns_acted[rule] += notes.last_turn_acted[rule] != race.turn + 1
-    notes.last_turn_acted[rule] = race.turn + 1
-    if rarely(notes.actions > _MOST_ACTIONS):
+    status, rule = hooks.status, hooks.status.rule - 1
+    status.last_rule, status.last_line, status.actions = status.rule, status.line, status.actions + 1
+    status.turns_acted[rule] += status.last_turn_acted[rule] != race.turn + 1
+    status.last_turn_acted[rule] = race.turn + 1
+    if rarely(status.actions > _MOST_ACTIONS):
         _refuse_to_go_on(hooks)
 
 
 @kernel
 def _fill(hooks: Hooks, now: Now, when: int, car: int) -> Now:
     copy(now, hooks.blank)
-    now.when, now.car, now.round, now.by_rule = when, car, hooks.notes.round, hooks.notes.depth > 0
+    now.when, now.car, now.round, now.by_rule = when, car, hooks.status.round, hooks.status.depth > 0
     return now
 
 
@@ -82,49 +82,49 @@ def _fill(hooks: Hooks, now: Now, when: int, car: int) -> Now:
 def new_moment(race: Race, when: int, car: int) -> Now:
     """A moment, for the caller to add to and then hand to `call_rules`."""
     hooks = hooks_of(race)
-    return _fill(hooks, hooks.moments[hooks.notes.depth], when, car)
+    return _fill(hooks, hooks.moments[hooks.status.depth], when, car)
 
 
 @kernel
 def queue_moment(race: Race, when: int, car: int) -> Now:
     """A moment for the next `call_queued`, when it is safe for the rules to change things."""
     hooks = hooks_of(race)
-    notes = hooks.notes
-    if rarely(notes.queued - notes.dequeued == MAX_QUEUED - 1):
+    status = hooks.status
+    if rarely(status.queued - status.dequeued == MAX_QUEUED - 1):
         _refuse_to_go_on(hooks)
-    now = _fill(hooks, hooks.queue[notes.queued & (MAX_QUEUED - 1)], when, car)
-    notes.queued += has_rule_at(race, when)
+    now = _fill(hooks, hooks.queue[status.queued & (MAX_QUEUED - 1)], when, car)
+    status.queued += has_rule_at(race, when)
     return now
 
 
 @kernel
 def note_arrival(race: Race, now: Now, origin: int, space: int) -> None:
     """Once the car has moved on, no further rule is called for it."""
-    now.origin, now.space, now._moves = origin, space, hooks_of(race).notes.moves[now.car]
+    now.origin, now.space, now._moves = origin, space, hooks_of(race).status.moves[now.car]
 
 
 @kernel
 def _call_each(race: Race, now: Now, rules: int) -> None:
     hooks = hooks_of(race)
-    notes = hooks.notes
-    if rarely(notes.depth == MAX_DEPTH - 1):
+    status = hooks.status
+    if rarely(status.depth == MAX_DEPTH - 1):
         _refuse_to_go_on(hooks)
-    outer_rule, outer_line = notes.rule, notes.line
-    notes.offers *= notes.depth > 0
-    notes.depth += 1
+    outer_rule, outer_line = status.rule, status.line
+    status.offers *= status.depth > 0
+    status.depth += 1
     while rules and not (now._is_cancelled | now._is_decided) and (race.winner == NOBODY or now.when == When.GAME_ENDS):
-        if now._moves != NOBODY and now._moves != notes.moves[now.car]:
+        if now._moves != NOBODY and now._moves != status.moves[now.car]:
             break
         rule, rules = lowest_bit(rules), rules & (rules - 1)
-        notes.rule, now._has_acted, now._has_spoken = rule + 1, False, False
+        status.rule, now._has_acted, now._has_spoken = rule + 1, False, False
         call_strategy(hooks.code[rule], address_of(race), address_of(now), address_of(hooks.params[rule]))
-    notes.rule, notes.line, notes.depth = outer_rule, outer_line, notes.depth - 1
+    status.rule, status.line, status.depth = outer_rule, outer_line, status.depth - 1
 
 
 @subroutine
 def _call_and_check(race: Race, now: Now, rules: int) -> None:
     _call_each(race, now, rules)
-    if rarely(hooks_of(race).notes.named_winner != 0):
+    if rarely(hooks_of(race).status.named_winner != 0):
         check_winners(race, now, rules)
 
 
@@ -162,10 +162,10 @@ def is_kept_from(race: Race, card: int, car: int, space: int) -> bool:
 @subroutine
 def _empty_queue(race: Race) -> None:
     hooks = hooks_of(race)
-    notes, now = hooks.notes, hooks.moments[0]
-    while notes.dequeued < notes.queued:
-        copy(now, hooks.queue[notes.dequeued & (MAX_QUEUED - 1)])
-        notes.dequeued += 1
+    status, now = hooks.status, hooks.moments[0]
+    while status.dequeued < status.queued:
+        copy(now, hooks.queue[status.dequeued & (MAX_QUEUED - 1)])
+        status.dequeued += 1
         call_rules(race, now)
         if now.when == When.FINISH and not now._is_cancelled and race.winner == NOBODY:
             call_verb(race, Verb.DECLARE_WINNER, now.car, 0, 0)
@@ -174,8 +174,8 @@ def _empty_queue(race: Race) -> None:
 @variant_only
 def call_queued(race: Race) -> bool:
     """Call the rules for the queued moments, unless one is running. Return whether the turn is over."""
-    notes = hooks_of(race).notes
-    if notes.dequeued < notes.queued and notes.depth == 0:
+    status = hooks_of(race).status
+    if status.dequeued < status.queued and status.depth == 0:
         _empty_queue(race)
     return race.winner != NOBODY or race.out_cars >> race.me & 1 != 0
 
@@ -184,12 +184,12 @@ def call_queued(race: Race) -> bool:
 def call_at_rest(race: Race, when: int, car: int) -> None:
     """A moment at which the game is at rest."""
     if has_rule_at(race, when):
-        notes = hooks_of(race).notes
-        notes.is_between_turns = when != When.TURN_ENDS
+        status = hooks_of(race).status
+        status.is_between_turns = when != When.TURN_ENDS
         call_rules(race, new_moment(race, when, car))
         call_queued(race)
         tell(referee_of(race), RuleEvent.DONE, 0, 0, 0)
-        notes.is_between_turns = False
+        status.is_between_turns = False
 
 
 @kernel
@@ -221,7 +221,7 @@ def option_filter(
             race.has_worths |= now._worth != 0
             kept += not now._is_cancelled
         if kept == 0:
-            hooks.notes.rule, hooks.notes.line = hooks.notes.last_rule, hooks.notes.last_line
+            hooks.status.rule, hooks.status.line = hooks.status.last_rule, hooks.status.last_line
             raise ValueError(
                 "it struck out every option. Spare the last (now.number is 1), or keep a card from a car at When.TARGET"
             )

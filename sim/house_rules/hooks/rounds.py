@@ -2,7 +2,7 @@
 
 from sim.engine.progress import end_round
 from sim.engine.referee import NOBODY, referee_of, tell
-from sim.house_rules.hooks.cells import hooks_of, open_dice
+from sim.house_rules.hooks.counts import hooks_of, open_dice
 from sim.house_rules.hooks.endings import check_cars_left
 from sim.house_rules.hooks.moments import (
     call_at_rest,
@@ -20,10 +20,10 @@ from sim.jit.records import Array, address_of, clear, copy_bytes
 
 
 @variant_only
-def clear_notes(race: Race, luck: int) -> None:
+def reset_hooks(race: Race, luck: int) -> None:
     hooks = hooks_of(race)
-    clear(hooks.notes)
-    copy_bytes(address_of(hooks.cells), address_of(hooks.fresh_cells), 2 * len(hooks.cells))
+    clear(hooks.status)
+    copy_bytes(address_of(hooks.counts), address_of(hooks.initial_counts), 2 * len(hooks.counts))
     open_dice(hooks, luck)
     race.out_cars = 0
 
@@ -31,11 +31,11 @@ def clear_notes(race: Race, luck: int) -> None:
 @variant_only
 def sets_up(race: Race) -> bool:
     """The set-up takes the place of a first turn, so that a position can be taken at its questions."""
-    notes = hooks_of(race).notes
-    notes.actions, notes.is_stopped = 0, False
-    if notes.is_set_up:
+    status = hooks_of(race).status
+    status.actions, status.is_stopped = 0, False
+    if status.is_set_up:
         return False
-    notes.is_set_up = True
+    status.is_set_up = True
     if has_rule_at(race, When.SET_UP):
         call_at_rest(race, When.SET_UP, NOBODY)
         call_verb(race, Verb.AFTER_SET_UP, 0, 0, 0)
@@ -45,9 +45,9 @@ def sets_up(race: Race) -> bool:
 @variant_only
 def sits_out(race: Race, is_extra: bool) -> bool:
     """As a turn begins: whether a rule takes it away."""
-    notes = hooks_of(race).notes
-    is_lost = notes.lost_turns[race.me] > 0
-    notes.lost_turns[race.me] -= is_lost
+    status = hooks_of(race).status
+    is_lost = status.lost_turns[race.me] > 0
+    status.lost_turns[race.me] -= is_lost
     if not is_lost and has_rule_at(race, When.TURN_BEGINS):
         now = new_moment(race, When.TURN_BEGINS, race.me)
         now.number = is_extra
@@ -59,11 +59,11 @@ def sits_out(race: Race, is_extra: bool) -> bool:
 
 @kernel
 def _next_round(state: HookedState) -> None:
-    race, notes = state.seen, state.hooks.notes
-    if notes.round > 0:
+    race, status = state.seen, state.hooks.status
+    if status.round > 0:
         end_round(state.standings, state.referee, race.steps_left)
         call_at_rest(race, When.ROUND_ENDS, NOBODY)
-    notes.round, notes.waiting = notes.round + 1, racing_cars(race)
+    status.round, status.waiting = status.round + 1, racing_cars(race)
     call_at_rest(race, When.ROUND_BEGINS, NOBODY)
 
 
@@ -79,36 +79,36 @@ def _first_of(seats: int, order: Array) -> int:
 @kernel
 def _owed_a_turn(race: Race) -> int:
     """A bit for each seat in the race that has an extra turn to come."""
-    notes, owed = hooks_of(race).notes, 0
-    for seat in range(race.players if notes.is_reordered else 0):
-        owed |= (notes.extra_turns[seat] > 0) << seat
+    status, owed = hooks_of(race).status, 0
+    for seat in range(race.players if status.is_reordered else 0):
+        owed |= (status.extra_turns[seat] > 0) << seat
     return owed & ~race.out_cars
 
 
 @subroutine
 def _next_seat(race: Race) -> int:
-    notes, owed, racing = hooks_of(race).notes, _owed_a_turn(race), racing_cars(race)
+    status, owed, racing = hooks_of(race).status, _owed_a_turn(race), racing_cars(race)
     if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
         call_verb(race, Verb.DECLARE_WINNER, lowest_bit(racing), 0, 0)
     if race.winner != NOBODY or racing == 0:
         return NOBODY
-    notes.is_extra_turn = owed != 0
-    seat = _first_of(owed if owed else notes.waiting & racing, notes.order)
-    notes.extra_turns[seat] -= notes.is_extra_turn
-    notes.waiting &= ~((not notes.is_extra_turn) << seat)
+    status.is_extra_turn = owed != 0
+    seat = _first_of(owed if owed else status.waiting & racing, status.order)
+    status.extra_turns[seat] -= status.is_extra_turn
+    status.waiting &= ~((not status.is_extra_turn) << seat)
     return seat
 
 
 @variant_only
 def next_seat(state: HookedState) -> int:
     """Or NOBODY, once the game is over."""
-    race, notes = state.seen, state.hooks.notes
-    if notes.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _owed_a_turn(race):
+    race, status = state.seen, state.hooks.status
+    if status.waiting & ~race.out_cars == 0 and race.winner == NOBODY and not _owed_a_turn(race):
         _next_round(state)
-    if rarely(notes.is_reordered | (race.out_cars != 0) | (race.winner != NOBODY)):
+    if rarely(status.is_reordered | (race.out_cars != 0) | (race.winner != NOBODY)):
         return _next_seat(race)
-    seat, notes.is_extra_turn = lowest_bit(notes.waiting), False
-    notes.waiting &= notes.waiting - 1
+    seat, status.is_extra_turn = lowest_bit(status.waiting), False
+    status.waiting &= status.waiting - 1
     return seat
 
 

@@ -77,7 +77,7 @@ class RuleEvent(IntEnum):
     """What a watcher is told of house rules. Each game numbers its own events from 0."""
 
     ACTS = 100  # whether the rule has yet to say anything
-    SAID = 101  # three numbers for Notes.words
+    SAID = 101  # three numbers for Status.words
     ANSWERED = 102  # the answer
     ROLLED = 103  # the roll, the sides
     DREW = 104  # card, place
@@ -142,8 +142,8 @@ class Now:
 
 
 @record
-class Notes:
-    """What changes as a game goes, apart from the cells. It is part of a position."""
+class Status:
+    """What changes as a game goes, apart from the counts. It is part of a position."""
 
     is_set_up: bool = field(FLAG)
     round: int = field(INT)
@@ -196,7 +196,7 @@ class Fault:
 
 @record
 class Hooks:
-    notes: Notes = field(Notes)
+    status: Status = field(Status)
     rules_at: Array = field(INT, FIRST_DECISION + MAX_DECISIONS)  # moment or decision -> a bit for each rule
     verb_handler: int = field(LONG)  # the address of the game's
     rule_count: int = field(INT)
@@ -204,10 +204,10 @@ class Hooks:
     rule_codes: Array = field(LONG, MAX_HOUSE_RULES)  # of their names
     params: Array = field(LONG, MAX_HOUSE_RULES, MAX_PARAMETERS)
 
-    # The cells hold the cards kept in each place, how many symbols there are in all and on each space, the counters,
+    # The counts hold the cards kept in each place, how many symbols there are in all and on each space, the counters,
     # and the symbols.
-    cells: Array = buffer(SHORT, scratch=True)
-    fresh_cells: Array = buffer(SHORT)
+    counts: Array = buffer(SHORT, scratch=True)
+    initial_counts: Array = buffer(SHORT)
     kept_places: int = field(LONG)  # a bit for each place whose cards are here, and not with the game
     kinds: int = field(INT)
     spaces: int = field(INT)
@@ -217,15 +217,15 @@ class Hooks:
     counters: int = field(INT)
     names: int = field(INT)  # of counters, and then of symbols
     name_codes: Array = field(LONG, MAX_NAMES)
-    first_cell: Array = field(INT, MAX_NAMES)
+    first_count: Array = field(INT, MAX_NAMES)
     symbol_worth: Array = field(DOUBLE, MAX_NAMES)
     has_worths: bool = field(FLAG)  # of symbols or cards
 
     checks_endings: bool = field(FLAG)  # see endings.py
     may_name_winner: int = field(INT)  # a bit for each rule that uses declare_winner
     is_dry_run: bool = field(FLAG)
-    saved_notes: Array = buffer(Notes, scratch=True)  # one, during a dry run
-    saved_cells: Array = buffer(SHORT, scratch=True)
+    saved_status: Array = buffer(Status, scratch=True)  # one, during a dry run
+    saved_counts: Array = buffer(SHORT, scratch=True)
     dry_run_error: Array = field(LONG, 1)  # room for the error that stops one, which is never read
     fault: Fault = field(Fault)
 

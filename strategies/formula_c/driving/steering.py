@@ -3,7 +3,7 @@
 from sim.engine.streams import scramble
 from sim.games.formula_c.planner.guide import TICKS
 from sim.games.formula_c.state import Aim, Race
-from sim.house_rules.hooks.cells import worth_of
+from sim.house_rules.hooks.counts import worth_of
 from sim.jit.bits import count_bits, rarely
 from sim.jit.kernels import kernel, subroutine
 from strategies.formula_c.driving.aims import aim_of_move

@@ -140,7 +140,7 @@ def test_the_fields_that_are_listed_for_a_moment_are_those_that_the_game_fills_i
         state = simulator.new_state()
         for number in range(60):
             simulator.play(number, number + 1, state)
-            seen |= state.hooks.cells[state.hooks.first_cell[0] + 8]
+            seen |= state.hooks.counts[state.hooks.first_count[0] + 8]
         expected = {
             *listed.split(),
             *" ".join(described.house_rules.option_fields.values() if when == When.OPTION else ()).split(),

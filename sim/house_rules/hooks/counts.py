@@ -1,4 +1,4 @@
-"""The hooks' cells: counters, symbols on spaces, and the cards that rules keep."""
+"""The hooks' counts: counters, symbols on spaces, and the cards that rules keep."""
 
 from sim.engine.referee import referee_of
 from sim.engine.streams import RULE_DICE, open_stream
@@ -18,29 +18,29 @@ def hooks_of(race: Race) -> Hooks:
 
 @kernel
 def kept_at(hooks: Hooks, place: int, card: int) -> int:
-    """The cell that counts a kind of card in a place which the game itself does not have."""
+    """The index in `counts` of a kind of card in a place which the game itself does not have."""
     return (place - TABLE) * hooks.kinds + card
 
 
 @kernel
 def is_marked(hooks: Hooks, space: int) -> bool:
-    return space < hooks.spaces_marked and hooks.cells[hooks.first_marked + space] != 0
+    return space < hooks.spaces_marked and hooks.counts[hooks.first_marked + space] != 0
 
 
 @kernel
 def has_symbols(hooks: Hooks) -> bool:
     """Anywhere on the board."""
-    return hooks.cells[hooks.first_marked - 1] != 0
+    return hooks.counts[hooks.first_marked - 1] != 0
 
 
 @kernel
-def set_cell(hooks: Hooks, name: int, where: int, value: int) -> None:
-    cell = hooks.first_cell[name] + where
+def store_count(hooks: Hooks, name: int, where: int, value: int) -> None:
+    index = hooks.first_count[name] + where
     if name >= hooks.counters:
-        more = int(value != 0) - int(hooks.cells[cell] != 0)
-        hooks.cells[hooks.first_marked + where] += more
-        hooks.cells[hooks.first_marked - 1] += more
-    hooks.cells[cell] = value
+        more = int(value != 0) - int(hooks.counts[index] != 0)
+        hooks.counts[hooks.first_marked + where] += more
+        hooks.counts[hooks.first_marked - 1] += more
+    hooks.counts[index] = value
 
 
 @kernel
@@ -48,7 +48,7 @@ def space_worth(hooks: Hooks, space: int) -> float:
     worth = 0.0
     if is_marked(hooks, space):
         for name in range(hooks.counters, hooks.names):
-            worth += hooks.symbol_worth[name] * (hooks.cells[hooks.first_cell[name] + space] != 0)
+            worth += hooks.symbol_worth[name] * (hooks.counts[hooks.first_count[name] + space] != 0)
     return worth
 
 
@@ -56,7 +56,7 @@ def space_worth(hooks: Hooks, space: int) -> float:
 def open_dice(hooks: Hooks, luck: int) -> None:
     """By name, so that a rule has the same luck whichever others are in force."""
     for rule in range(hooks.rule_count):
-        open_stream(hooks.notes.dice[rule], luck ^ hooks.rule_codes[rule], RULE_DICE)
+        open_stream(hooks.status.dice[rule], luck ^ hooks.rule_codes[rule], RULE_DICE)
 
 
 @kernel
