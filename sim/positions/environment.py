@@ -38,11 +38,11 @@ class Environment(AECEnv):
         self._decisions += rules.in_force
         self._action_count = self._encoding.action_count()
         self.actions: list[int] = []
-        size = len(self._numbers(0))
+        size, (low, high) = len(self._numbers(0)), self._encoding.bounds()
         self.action_spaces = {agent: spaces.Discrete(self._action_count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(*self._encoding.bounds(), (size,), np.float32),
+                observation=spaces.Box(low, high, (size,), np.float32),
                 action_mask=spaces.Box(0, 1, (self._action_count,), np.int8),
             )
             for agent in self.possible_agents

@@ -78,7 +78,7 @@ class Stepper:
         self.views = self.game.views_of(rules, state)
         self.words = self.views.words
         rewind, watch, choose = _entries(rules.game)
-        kept = (state.hooks.notes, state.hooks.cells) if rules.has_hooks else ()
+        kept = (state.hooks.status, state.hooks.counts) if rules.has_hooks else ()
         self._spans = _copied(rules.game) + [
             (address_of(each) - address_of(state), ctypes.sizeof(each)) for each in kept
         ]

@@ -20,12 +20,7 @@ def _card(text):
     effect, *rest = text.split()
     if effect.upper() not in Effect.__members__:
         return {"count": 1}
-    return {
-        "count": 1,
-        "effect": effect,
-        "spaces": int(*rest[:1]),
-        "target": [*rest, "any", "any"][1] if rest else "any",
-    }
+    return {"count": 1, "effect": effect, "spaces": int(*rest[:1]), "target": rest[1] if rest[1:] else "any"}
 
 
 class Scene(Puppet):
@@ -49,13 +44,14 @@ class Scene(Puppet):
         for row, line in enumerate(reversed(self._cells)):
             for lane, cell in enumerate(line):
                 space = map_of(rules).space_at[row][lane]
-                self.names |= dict.fromkeys([space] * bool(letter := re.sub("[^a-z]", "", cell)), letter)
+                if letter := re.sub("[^a-z]", "", cell):
+                    self.names[space] = letter
                 cars |= {int(digit): space for digit in re.findall(r"\d", cell)}
         for car in sorted(cars, key=lambda car: car not in self._off):
             place(self.state, car - 1, cars[car])
             if car in self._off:
                 lift(self.state, car - 1)
-        self.state.hooks.notes.order[self._me - 1], self.state.hooks.notes.is_reordered = -1, True
+        self.state.hooks.status.order[self._me - 1], self.state.hooks.status.is_reordered = -1, True
         self.race.me, self.race.cards_left = self._me - 1, len(cards)
         self.state.pile[: len(cards)] = range(len(cards) - 1, -1, -1)
         return self

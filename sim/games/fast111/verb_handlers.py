@@ -1,11 +1,11 @@
 """What the verbs of house rules do in Fast 111's. The verbs have checked that cars, cards and spaces exist."""
 
 from sim.engine.referee import FAR, NOBODY, tell
-from sim.games.fast111.cards import move_car, reshuffle, send_off, settle_top_card, skid, turn_up
-from sim.games.fast111.moments import aimed_at, has_arrived, struck_out
+from sim.games.fast111.cards import move_car, reshuffle, send_off, shuffle_top_card, skid, turn_up
+from sim.games.fast111.moments import aimed_at, note_move, struck_out
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_ends, place
 from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision, Effect, Event, State, row_of, unpack
-from sim.house_rules.hooks.cells import kept_at, space_worth
+from sim.house_rules.hooks.counts import kept_at, space_worth
 from sim.house_rules.hooks.handlers import ask_outside_rule, handler_entry
 from sim.house_rules.hooks.moments import racing_cars
 from sim.house_rules.hooks.state import DISCARDS, PILE, Target, Verb
@@ -18,16 +18,6 @@ _OFF_TRACK, _SKID, _WIN = -3, -1, 1000  # as `card_gain` counts them, in steps
 @kernel
 def _take_seat(state: State, seat: int) -> None:
     state.seen.me = seat
-
-
-@subroutine
-def _count_cards(state: State, where: int, card: int) -> int:
-    race, hooks, count = state.seen, state.hooks, 0
-    if where == PILE:
-        for index in range(race.cards_left):
-            count += state.pile[index] == card
-        return count
-    return race.discards[card] if where == DISCARDS else hooks.cells[kept_at(hooks, where, card)]
 
 
 @kernel
@@ -52,18 +42,18 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
         end -= 1
         _swap_in_pile(state, index, end)
     else:
-        hooks.cells[kept_at(hooks, source, card)] -= 1
+        hooks.counts[kept_at(hooks, source, card)] -= 1
     if goal == PILE or goal == DISCARDS:
         state.pile[end], end = card, end + 1
         race.discards[card] += goal == DISCARDS
     else:
-        hooks.cells[kept_at(hooks, goal, card)] += 1
+        hooks.counts[kept_at(hooks, goal, card)] += 1
     if goal == PILE:
         _swap_in_pile(state, race.cards_left, end - 1)
         race.cards_left += 1
     race.cards_kept = race.rules.deck_size - end
     if source == PILE or goal == PILE:
-        settle_top_card(state)
+        shuffle_top_card(state)
 
 
 @kernel
@@ -97,7 +87,7 @@ def _move(state: State, car: int, steps: int) -> bool:
 @subroutine
 def _set_down(state: State, car: int, origin: int, space: int) -> None:
     place(state, car, space)
-    has_arrived(state.seen, car, origin, False)
+    note_move(state.seen, car, origin, False)
     tell(state.referee, Event.MOVED, car, origin, 0)
 
 
@@ -149,9 +139,8 @@ def _card_gain(state: State, card: int) -> int:
     race, kind, best = state.seen, state.seen.rules.cards[card], float(-FAR)
     cars = race.open_cars & ~race.off_cars
     if kind.target or kind.effect == Effect.LEADER:
-        cars = aimed_at(
-            race, kind.target if kind.target else int(Target.LEADER), race.me, racing_cars(race) & ~race.off_cars
-        )
+        target = kind.target if kind.target else int(Target.LEADER)
+        cars = aimed_at(race, target, race.me, racing_cars(race) & ~race.off_cars)
     for car in range(race.players):
         if cars >> car & 1:
             most, least = _gain_for(state, card, car)
@@ -165,17 +154,17 @@ def _after_set_up(state: State) -> None:
     race = state.seen
     for car in range(race.players):
         for start in range(race.track.start_count):
-            if race.space[car] == race.track.starts[start] and state.hooks.notes.moves[car]:
+            if race.space[car] == race.track.starts[start] and state.hooks.status.moves[car]:
                 state.starts.start[car] = start + 1
 
 
 @kernel
 def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
-    race, notes = state.seen, state.hooks.notes
+    race, status = state.seen, state.hooks.status
     if verb == Verb.CAN_MOVE:
         return int(_list_moves(state, _UNLISTED, a, b) > _UNLISTED)
     if verb == Verb.COUNT_CARDS:
-        return _count_cards(state, a, b)
+        return race.discards[b]  # The hooks count the cards in every other place.
     if verb == Verb.TOP_CARD:
         return _top_card(state)
     if verb == Verb.CARD_GAIN:
@@ -200,14 +189,14 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
         race.winner = a
         state.extras.moved_over_by = a + 1
     elif verb == Verb.LOSE_TURNS:
-        notes.lost_turns[a] = max(notes.lost_turns[a] + b, 0)
+        status.lost_turns[a] = max(status.lost_turns[a] + b, 0)
     elif verb == Verb.USE_AS:
         race.effect, race.spaces, race.target = a, b, c
     elif verb == Verb.PLAY_FROM:
         _move_card(state, b, a, DISCARDS)
         race.discards[b] -= 1
         turn_up(race, b)
-        notes.has_card, race.target = True, race.rules.cards[b].target
+        status.has_card, race.target = True, race.rules.cards[b].target
         tell(state.referee, Event.TOOK, 0, 0, 0)
     elif verb == Verb.AFTER_SET_UP:
         _after_set_up(state)

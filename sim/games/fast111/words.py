@@ -22,7 +22,7 @@ class Fast111Words(RaceWords[Option]):
         return "the finish" if space == FINISH else f"row {row_of(space) + 1}, lane {lane_of(space) + 1}"
 
     def car(self, car: int) -> str:
-        is_own = car == self.view.me and not self.state.hooks.notes.is_between_turns
+        is_own = car == self.view.me and not self.state.hooks.status.is_between_turns
         return "its own car" if is_own else f"car {car + 1}"
 
     def _way(self, car: int, space: int) -> str:

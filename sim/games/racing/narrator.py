@@ -51,7 +51,11 @@ class RaceNarrator(Narrator):
 
     def __init__(self, views: RaceViews, names: Sequence[str] = (), viewer: int | None = None) -> None:
         super().__init__(views, names, viewer)
-        self._notes, self._seats, self._wordings = views.state.hooks.notes, range(views.rules.players), self.wordings()
+        self._status, self._seats, self._wordings = (
+            views.state.hooks.status,
+            range(views.rules.players),
+            self.wordings(),
+        )
         self._log = EventLog()
         self._log.wanted = -1
         deck = sum(card.count for card in views.rules.cards.values())
@@ -109,7 +113,7 @@ class RaceNarrator(Narrator):
     def tell(self, row: EventRow) -> None:
         kind = row.wording
         self._opens_with_rule |= not self.said and kind in (Told.RULE_APPLIED, Told.RULE_SAID)
-        if self.said and self._notes.is_between_turns and kind in (Told.RULE_SAID, Told.RULE_DREW, Happened.ANSWERED):
+        if self.said and self._status.is_between_turns and kind in (Told.RULE_SAID, Told.RULE_DREW, Happened.ANSWERED):
             # It begins a new step, to which the choice that has just been made belongs.
             latest = [self._decisions.pop()] if kind == Happened.ANSWERED and self._decisions else []
             self.end_step()
@@ -130,7 +134,7 @@ class RaceNarrator(Narrator):
         if not self.said:
             return None
         if seat is None:
-            seat = 0 if self._notes.is_between_turns else self.view.me + 1
+            seat = 0 if self._status.is_between_turns else self.view.me + 1
         if seat:
             text = f"Seat {seat}{':' if self._opens_with_rule else ''} {in_a_line(self.said, seat)}"
         else:

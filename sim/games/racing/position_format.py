@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.position_format import PositionFormat, Sections, Turn
-from sim.engine.progress import start_standings
+from sim.engine.progress import Standings, start_standings
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem, whole
 from sim.engine.words import Data
 from sim.games.racing.views import RaceViews
-from sim.house_rules.hooks.cells import standings_of
+from sim.house_rules.hooks.state import HookedState
 from sim.house_rules.keeping import CardNames, HouseSection
 
 
@@ -23,7 +23,12 @@ class RaceTurn(Turn):
     house: HouseSection | None = None
 
 
+class _RaceState(HookedState, Protocol):
+    standings: Standings
+
+
 class RaceFormat(PositionFormat):
+    state: _RaceState
     views: RaceViews
 
     def own_keys(self) -> tuple[Data, list[Data]]:
@@ -44,7 +49,7 @@ class RaceFormat(PositionFormat):
         if given.turn > rules.house.max_turns:
             raise RulesProblem(("turn",), f"is beyond max_turns, {rules.house.max_turns}.")
         race.me, race.turn, race.winner = given.seat - 1, given.turn - 1, NOBODY
-        start_standings(standings_of(race), race.track.route)
+        start_standings(self.state.standings, race.track.route)
         if rules.has_hooks:
             self.views.keeping.arrange(given.house or HouseSection(), luck, partial(self.take_from, self.whole_deck()))
         elif given.house:

@@ -31,7 +31,7 @@ class RaceWords(Words[Option | Answer], Generic[Option]):
 
     @property
     def is_rule_acting(self) -> bool:
-        return self.state.hooks.notes.depth > 0
+        return self.state.hooks.status.depth > 0
 
     @property
     def decision(self) -> str:
