@@ -108,6 +108,11 @@ def test_rollouts_count_every_seat_that_won(shared):
     assert Endings(situation.rules).of(situation) == [None, None]
 
 
+def test_no_advice_on_a_game_that_is_drawn():
+    with pytest.raises(sim.InputError, match="over in this position: seat 1 and seat 2 draw"):
+        sim.advise(last_turn([3, 4], [5, 4], ["stops"]), "random")
+
+
 def test_a_plain_python_strategy():
     def careful(view, options):
         return options[view["my_die"] + view["rolled"][view["seat"]] < 5]

@@ -17,19 +17,21 @@ from sim.engine.words import name_in_words
 from sim.games.registry import game_named
 from sim.positions.position import Position, new_game, stepped_to
 
+_RENDER_MODES = ["ansi", "human"]
+
 
 class Environment(AECEnv):
     """A winner's reward is 1, and every other is 0. A game that reaches max_turns is truncated."""
 
     metadata: ClassVar[dict[str, object]] = {
         "name": "insidelane_v0",
-        "render_modes": ["ansi", "human"],
+        "render_modes": _RENDER_MODES,
         "is_parallelizable": False,
     }
 
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, *self.metadata["render_modes"]):
+        if render_mode not in (None, *_RENDER_MODES):
             raise InputError(f'The render_mode must be "ansi" or "human", not {quoted(render_mode)}.')
         self.rules, self.render_mode, self._next_seed = rules, render_mode, secrets.randbelow(10**9)
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
