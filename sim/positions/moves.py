@@ -11,14 +11,15 @@ from sim.positions.stepper import Snapshot, Stepper
 class Move(NamedTuple):
     choices: list[int]  # the mover's own
     clauses: list[str]
-    cells: list[int | None]  # of a board, that the mover passes through
+    cells: list[int]  # of a board, that the mover passes through
 
 
 def whole_move(stepper: Stepper, snapshot: Snapshot, given: Sequence[int] = (), with_cards: bool = True) -> Move:
     """The strategy goes on from the `given` choices. Other seats do nothing, so that no hand is given away."""
     view, referee = stepper.view, stepper.state.referee
     heard, _ = hear(stepper, snapshot)
-    mover, move = view.me, Move([], [], [stepper.views.cell(view.me)])
+    mover, cell = view.me, stepper.views.cell(view.me)
+    move = Move([], [], [] if cell is None else [cell])
     start_thinking(referee.by_lineup[referee.player_in[mover]], 0, mover)
     while True:
         choice = 0
@@ -29,7 +30,7 @@ def whole_move(stepper: Stepper, snapshot: Snapshot, given: Sequence[int] = (), 
         heard, snapshot = hear(stepper, snapshot, choice)
         certain = before_luck(stepper, heard[known:])
         move.clauses.extend(clause for each in certain for clause in each.clauses)
-        move.cells.extend(each.cell for each in certain if each.clauses)
+        move.cells.extend(each.cell for each in certain if each.clauses and each.cell is not None)
         goes_on = with_cards or view.decision in stepper.words.move_decisions
         if known + len(certain) < len(heard) or not stepper.control.is_paused or not goes_on:
             return move

@@ -51,11 +51,8 @@ class RaceNarrator(Narrator):
 
     def __init__(self, views: RaceViews, names: Sequence[str] = (), viewer: int | None = None) -> None:
         super().__init__(views, names, viewer)
-        self._status, self._seats, self._wordings = (
-            views.state.hooks.status,
-            range(views.rules.players),
-            self.wordings(),
-        )
+        self._status, self._seats = views.state.hooks.status, range(views.rules.players)
+        self._wordings = self.wordings()
         self._log = EventLog()
         self._log.wanted = -1
         deck = sum(card.count for card in views.rules.cards.values())
