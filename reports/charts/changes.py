@@ -1,16 +1,15 @@
 """Charts of what a change does."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from reports.charts.chart import Panel
-from reports.charts.parts import add_legend, grid_of, label_rows, look, rows_height, whiskers
+from reports.charts.parts import add_legend, grid_of, label_rows, look, round_ticks, rows_height, whiskers
 from reports.charts.style import SMALL, new_figure, wrapped
 from reports.games.palette import BLUE, INK, MUTED, PALE, PAPER
 from reports.words import decimals
@@ -25,11 +24,11 @@ def _dots(axes: Axes, panel: Panel, rows: np.ndarray, style: Mapping[str, Any], 
             axes.errorbar(values[chosen], rows[chosen], xerr=reaches[:, chosen], linestyle="none", **{**style, **own})
 
 
-def _about_zero(axes: Axes, labels: Sequence[str], axis: str, ticks: int) -> None:
+def _about_zero(axes: Axes, labels: Sequence[object], axis: str, ticks: int) -> None:
     axes.axvline(0, color=INK, linewidth=0.8)
     label_rows(axes, labels)
     axes.set_xlabel(wrapped(axis, 8 * ticks))
-    axes.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(round_ticks(ticks))
     axes.margins(x=0.08)
     axes.grid(axis="x")
 
@@ -54,8 +53,8 @@ def effects(title: str, panels: Sequence[Panel], key: Sequence[str], columns: in
             continue
         _heading(axes, panel.title)
         reaches = whiskers(panel.values, panel.lows, panel.highs).sum(axis=0)
-        for row, (value, reach, is_marked) in enumerate(zip(panel.values, reaches, panel.marked, strict=True)):
-            text, ink = number(value, decimals(0, reach), signed=True), INK if is_marked else MUTED
+        for row, value in enumerate(np.asarray(panel.values)):
+            text, ink = number(value, decimals(0, reaches[row]), signed=True), INK if panel.marked[row] else MUTED
             axes.text(1.01, row, text, transform=axes.get_yaxis_transform(), va="center", color=ink)
     dots = [Line2D([], [], **look(0)), Line2D([], [], marker="o", color=MUTED, markerfacecolor=PAPER)]
     add_legend(figure, dots[: len(key)], key)
@@ -76,33 +75,22 @@ def effects_by_style(title: str, panels: Sequence[Panel]) -> Figure:
     return figure
 
 
-class Shift(NamedTuple):
-    label: str
-    before: float
-    after: float
-    text: str
-    is_clear: bool
-
-
-def before_and_after(title: str, panels: Mapping[str, Sequence[Any]]) -> Figure:
-    """Pairs of bars under each heading. Each row has the fields of a Shift."""
-    shifts = {heading: [Shift(*row) for row in rows] for heading, rows in panels.items()}
-    heights = [
-        rows_height([each.label for each in rows], 0.46 if "\n" in rows[0].text else 0.32) for rows in shifts.values()
-    ]
+def before_and_after(title: str, panels: Mapping[str, Sequence[tuple[str, float, float, str, bool]]]) -> Figure:
+    """Pairs of bars under each heading. A row is a label, the two values, a text and whether the change is clear."""
+    columns = [tuple(zip(*rows, strict=True)) for rows in panels.values()]
+    heights = [rows_height(labels, 0.46 if "\n" in texts[0] else 0.32) for labels, _, _, texts, _ in columns]
     figure = new_figure(title, sum(heights) + sum(0.25 + 0.18 * wrapped(each, 52).count("\n") for each in panels) + 0.3)
-    for axes, (heading, rows) in zip(
-        grid_of(figure, len(panels), 1, height_ratios=heights), shifts.items(), strict=True
-    ):
-        places = np.arange(len(rows))
-        before = axes.barh(places - 0.19, [each.before for each in rows], 0.36, color=PALE)
-        after = axes.barh(places + 0.19, [each.after for each in rows], 0.36, color=BLUE)
-        for place, each in enumerate(rows):
-            ink: Any = {"fontweight": "bold"} if each.is_clear else {"color": MUTED}
-            axes.text(1.02, place, each.text, transform=axes.get_yaxis_transform(), va="center", size=SMALL, **ink)
-        label_rows(axes, [each.label for each in rows])
+    cells = grid_of(figure, len(panels), 1, height_ratios=heights)
+    for axes, heading, (labels, befores, afters, texts, are_clear) in zip(cells, panels, columns, strict=True):
+        places = np.arange(len(labels))
+        before = axes.barh(places - 0.19, befores, 0.36, color=PALE)
+        after = axes.barh(places + 0.19, afters, 0.36, color=BLUE)
+        for place, is_clear in enumerate(are_clear):
+            text = axes.text(1.02, place, texts[place], transform=axes.get_yaxis_transform(), va="center", size=SMALL)
+            text.set(fontweight="bold" if is_clear else "normal", color=INK if is_clear else MUTED)
+        label_rows(axes, labels)
         _heading(axes, heading)
         axes.set_xticks([])
         axes.spines["bottom"].set_visible(False)
-    add_legend(figure, [before, after], ["before", "after"])
+    add_legend(figure, [before[0], after[0]], ["before", "after"])
     return figure

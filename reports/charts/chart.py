@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from numpy.typing import ArrayLike
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Par = float | Sequence[float] | None  # an equal share: one for all the labels, or one for each
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,7 @@ class Chart:
     name: str  # of its file
     title: str
     painter: str  # "module.function" in this package, which is imported only if the chart is wanted
-    arguments: dict[str, Any]
+    arguments: dict[str, object]
     note: str = ""  # who played, under which rules, in how many games
     guide: str = ""  # how to read it
 
@@ -35,20 +39,20 @@ class Panel(NamedTuple):
 
     title: str
     axis: str
-    labels: Sequence[Any]
-    values: Any
-    lows: Any
-    highs: Any
+    labels: Sequence[Any]  # names, or the values of a rules key
+    values: ArrayLike
+    lows: ArrayLike
+    highs: ArrayLike
     marked: Sequence[bool] = ()
-    par: Any = None
+    par: Par = None
 
 
-def chart(name: str, title: str, painter: str, *, note: str = "", guide: str = "", **arguments: Any) -> Chart:
+def chart(name: str, title: str, painter: str, *, note: str = "", guide: str = "", **arguments: object) -> Chart:
     return Chart(name, title, painter, arguments, note, guide)
 
 
 def panel_of(
-    title: str, axis: str, labels: Iterable[Any], *figures: Any, marked: Iterable[bool] = (), par: Any = None
+    title: str, axis: str, labels: Iterable[object], *figures: ArrayLike, marked: Iterable[bool] = (), par: Par = None
 ) -> Panel:
     """`figures` are the values, the lows and the highs."""
     values, lows, highs = figures

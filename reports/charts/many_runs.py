@@ -8,10 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
 from reports.charts.chart import Panel
-from reports.charts.parts import add_legend, grid_of, look, whiskers
+from reports.charts.parts import add_legend, grid_of, look, round_ticks, whiskers
 from reports.charts.style import new_figure, wrapped
 from reports.games.palette import BLUE, INK, PALE, SERIES, SKY
 from sim.common.errors import setting
@@ -20,26 +19,26 @@ _DASHES: Any = {"color": INK, "linestyle": "--", "linewidth": 0.9}
 _EQUAL = "an equal share"
 
 
-def _panels(title: str, count: int, **options: Any) -> tuple[Figure, list[Axes], int]:
+def _panels(title: str, count: int, shared: bool = False) -> tuple[Figure, list[Axes], int]:
     """With the number of letters that fit across each."""
     columns = min(count, 2)
     figure = new_figure(title, 2.7 if count == 1 else 2.15 * -(-count // columns))
-    return figure, grid_of(figure, count, columns, **options), 48 if count == 1 else 21
+    return figure, grid_of(figure, count, columns, sharey=shared), 48 if count == 1 else 21
 
 
 def _label(axes: Axes, heading: str, across: str, up: str, room: int) -> None:
     axes.set_title(wrapped(heading, room), fontweight="bold")
     axes.set(xlabel=wrapped(across, room + 3), ylabel=wrapped(up, 26 if room > 30 else 18))
     axes.ticklabel_format(axis="y", useOffset=False)
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(round_ticks(5))
     axes.grid(axis="y")
 
 
-def _name_ticks(axes: Axes, places: Sequence[float], labels: Sequence[Any], room: int) -> None:
+def _name_ticks(axes: Axes, places: Sequence[float], labels: Sequence[object], room: int) -> None:
     texts, width = [each if isinstance(each, str) else setting(each) for each in labels], (room + 6) // len(labels)
     is_crowded = any(len(word) > width for text in texts for word in text.split())
     shown = [wrapped(text, 14, 1) if is_crowded else wrapped(text, width) for text in texts]
-    axes.set_xticks(places, shown, parse_math=False, rotation=90 * is_crowded)
+    axes.set_xticks(places, shown, parse_math=False, rotation=90 if is_crowded else 0)
 
 
 def _draw_curve(axes: Axes, panel: Panel, room: int) -> None:
@@ -51,7 +50,7 @@ def _draw_curve(axes: Axes, panel: Panel, room: int) -> None:
         axes.fill_between(xs, lows, highs, color=SKY, alpha=0.45, linewidth=0)
         axes.plot(xs, values, color=BLUE, marker="o", markersize=3.5)
         is_whole = all(isinstance(x, int) for x in panel.labels)
-        axes.xaxis.set_major_locator(MaxNLocator(room // 5, steps=[1, 2, 5, 10], integer=is_whole))
+        axes.xaxis.set_major_locator(round_ticks(room // 5, is_whole))
     else:
         axes.errorbar(order, values, whiskers(values, lows, highs), fmt="o", color=BLUE, capsize=3)
         _name_ticks(axes, order.tolist(), panel.labels, room)
@@ -88,15 +87,13 @@ def _draw_series(axes: Axes, lines: Sequence[Panel], looks: Mapping[str, Any], r
         order = np.argsort([places[label] for label in line.labels])
         xs = np.array([places[label] for label in line.labels])[order] + spread * ((index + 0.5) / len(lines) - 0.5)
         values, lows, highs = (np.asarray(each, float)[order] for each in (line.values, line.lows, line.highs))
+        colour, reach = looks[line.title]["color"], whiskers(values, lows, highs)
         if as_bars:
-            axes.bar(xs, values, spread / len(lines), color=looks[line.title]["color"])
+            axes.bar(xs, values, spread / len(lines), color=colour)
         else:
             axes.plot(xs, values, linewidth=1.2, **looks[line.title])
-        reach = whiskers(values, lows, highs)
-        axes.vlines(
-            xs, values - reach[0], values + reach[1], INK if as_bars else looks[line.title]["color"], linewidth=1
-        )
-    if lines[0].par is not None:
+        axes.vlines(xs, values - reach[0], values + reach[1], INK if as_bars else colour, linewidth=1)
+    if isinstance(lines[0].par, int | float):
         axes.axhline(lines[0].par, **_DASHES)
     if not is_numeric or len(labels) <= 8:
         _name_ticks(axes, list(places.values()), labels, room)
@@ -118,13 +115,13 @@ def series(
     looks = {name: look(index) for index, name in enumerate(names)}
     if names[0] == "before":
         looks = {name: {"color": colour} for name, colour in zip(names, (PALE, *SERIES * len(names)), strict=False)}
-    figure, cells, room = _panels(title, len(panels), sharey=shared)
+    figure, cells, room = _panels(title, len(panels), shared)
     for index, (axes, (heading, lines)) in enumerate(zip(cells, panels.items(), strict=True)):
         _draw_series(axes, lines, looks, room, as_bars)
         axes.update_datalim([(axes.dataLim.x0, figure) for figure in (spans or {}).get(heading, ())])
         axes.autoscale_view()
-        _label(axes, heading, key, lines[0].axis * (not shared or index % 2 == 0), room)
-    handles: list[Any] = [Patch(color=each["color"]) if as_bars else Line2D([], [], **each) for each in looks.values()]
+        _label(axes, heading, key, "" if shared and index % 2 else lines[0].axis, room)
+    handles = [Patch(color=each["color"]) if as_bars else Line2D([], [], **each) for each in looks.values()]
     if any(lines[0].par is not None for lines in panels.values()):
         handles, names = [*handles, Line2D([], [], **_DASHES)], [*names, _EQUAL]
     if len(names) > 1:

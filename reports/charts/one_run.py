@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from reports.charts.parts import add_legend, label_rows, rows_height, whiskers
+from reports.charts.parts import add_legend, label_rows, round_ticks, rows_height, whiskers
 from reports.charts.style import SMALL, new_figure
 from reports.games.palette import BLUE, INK, MUTED, SKY
 from reports.words import equal_share
@@ -29,7 +29,7 @@ def win_rates(title: str, table: pd.DataFrame, labels: Sequence[str], par: float
     label_rows(axes, labels)
     axes.set_xlim(0, end)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(round_ticks(5))
     axes.set_xlabel("Games won, with the 95% range")
     axes.grid(axis="x")
     return figure
@@ -53,7 +53,7 @@ def lengths(title: str, counts: Sequence[int], players: int, pace: float) -> Fig
         names.append(f"{name} {-(-turns // players)} rounds ({number(turns * pace / 60, 0)} minutes)")
     add_legend(figure, lines, names)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(round_ticks(4))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     axes.set(xlabel=f"Rounds (the longest game took {-(-(len(games) - 1) // players):,})", ylabel="Share of games")
     axes.grid(axis="y")

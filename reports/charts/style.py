@@ -63,7 +63,7 @@ def _fonts() -> list[str]:
 
 
 @contextmanager
-def styled(**settings: Any) -> Iterator[None]:
+def styled(**settings: object) -> Iterator[None]:
     with mpl.rc_context(_SETTINGS | settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
