@@ -55,9 +55,9 @@ def call_watcher(address: int, event: int, a: int, b: int, c: int) -> None:
     WATCHER(address)(event, a, b, c)
 
 
-def call_strategy(address: int, race: int, player: int, count: int) -> int:
+def call_strategy(address: int, view: int, player: int, count: int) -> int:
     """Call a function compiled as a strategy. In compiled code, what it raises passes through to the caller."""
-    answer = _STRATEGY(address)(ctypes.byref(ctypes.c_void_p()), race, player, count)
+    answer = _STRATEGY(address)(ctypes.byref(ctypes.c_void_p()), view, player, count)
     if answer < 0:
         raise RuntimeError("compiled code failed")
     return answer

@@ -3,9 +3,8 @@
 import dis
 import linecache
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from sim.jit.fingerprint import Fingerprint
 
@@ -47,7 +46,9 @@ def place_in_code(file: str, line: int) -> str:
     return f"{file}, line {line}" + (f":\n    {source}" if source else "")
 
 
-def compile_fault(function: Any, error: Exception, subset: str, hints: Sequence[tuple[str, str]] = ()) -> str:
+def compile_fault(
+    function: Callable[..., object], error: Exception, subset: str, hints: Sequence[tuple[str, str]] = ()
+) -> str:
     """The place and a hint. `hints` go before the usual ones, and `subset` is for when none fits."""
     functions = Fingerprint(function, users_only=True).functions
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))

@@ -8,7 +8,7 @@ fingerprints of users' strategies too, so what goes into `code` must never chang
 import hashlib
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -31,7 +31,7 @@ def names_used(function: FunctionType) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for code in _codes(function.__code__) for name in code.co_names))
 
 
-def code_digest(function: Any) -> str:
+def code_digest(function: object) -> str:
     """Of a function's own code, and nothing that it calls or reads."""
     codes = _codes(function.__code__) if isinstance(function, FunctionType) else ()
     facts = [
@@ -62,17 +62,7 @@ def first_members(count: int) -> Callable[[E], E]:
     return mark
 
 
-def keep_public_names(namespace: Mapping[str, Any]) -> None:
-    """Let a package's functions count by the names that it exports, so that a renaming is no edit of a plug-in.
-
-    Of two names for one function the later counts, so `old = new` goes after the imports.
-    """
-    for name, value in namespace.items():
-        if name in namespace["__all__"] and isinstance(value, FunctionType):
-            value.public_name = name  # type: ignore[attr-defined]
-
-
-def _is_random(value: Any, names: tuple[str, ...]) -> bool:
+def _is_random(value: object, names: tuple[str, ...]) -> bool:
     if isinstance(value, ModuleType):
         return value in (random, np.random) or (value is np and "random" in names)
     owner = getattr(value, "__self__", None) if callable(value) else None
@@ -82,8 +72,8 @@ def _is_random(value: Any, names: tuple[str, ...]) -> bool:
 
 
 class Fingerprint:
-    def __init__(self, root: Any, users_only: bool = False) -> None:
-        """With `users_only`, insidelane's own functions count by name alone."""
+    def __init__(self, root: object, users_only: bool = False) -> None:
+        """With `users_only`, insidelane's own functions count by name alone, so those names must stay."""
         self.functions: list[FunctionType] = []
         self.draws_at_random = False  # from NumPy's or Python's own generator
         self._users_only, self._hash, self._constants = users_only, hashlib.sha256(), list[str]()
@@ -97,7 +87,7 @@ class Fingerprint:
     def _is_opaque(self, module: str | None) -> bool:
         return is_library(module) or (self._users_only and is_ours(module))
 
-    def _visit(self, value: Any, names: tuple[str, ...]) -> None:
+    def _visit(self, value: object, names: tuple[str, ...]) -> None:
         self.draws_at_random |= _is_random(value, names)
         if isinstance(value, FunctionType) and not self._is_opaque(value.__module__):
             self._visit_function(value)
@@ -128,7 +118,7 @@ class Fingerprint:
             self._visit_other(value)
 
     def _visit_other(self, value: Any) -> None:
-        self._note(getattr(value, "public_name", None) or getattr(value, "__name__", type(value).__name__))
+        self._note(getattr(value, "__name__", type(value).__name__))
         if not hasattr(value, "__name__"):  # a slice, a range or a dtype
             self._constants.append(repr(value))
         elif hasattr(value, "_fields"):  # a class of named tuple

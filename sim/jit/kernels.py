@@ -1,15 +1,15 @@
 """The marks that say how one of our functions is compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 _UNCHECKED = {"forceinline": True, "error_model": "numpy", "boundscheck": False, "_nrt": False}
 
 
-def _marker(options: dict[str, Any]) -> Callable[[F], F]:
+def _marker(options: dict[str, object]) -> Callable[[F], F]:
     def mark(function: F) -> F:
-        function.compile_options = options  # type: ignore[attr-defined]
+        vars(function)["compile_options"] = options
         return function
 
     return mark
@@ -27,5 +27,5 @@ checked = _marker(_UNCHECKED | {"boundscheck": True})
 
 def variant_only(function: F) -> F:
     """A kernel that gives 0, and costs nothing even to compile, unless its first argument comes from `variant_at`."""
-    function.is_variant_only = True  # type: ignore[attr-defined]
+    vars(function)["is_variant_only"] = True
     return kernel(function)

@@ -6,10 +6,12 @@ and a strategy can be handed a view that it cannot write to.
 """
 
 import ctypes
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 T = TypeVar("T")
 Array = Any  # Fixed-length items of a record, reached by index.
@@ -44,11 +46,11 @@ class _Declared:
     spec: Field
 
 
-def _declare(ctype: Any, **traits: Any) -> Any:
+def _declare(ctype: type, **traits: Any) -> Any:
     return _Declared(ctype, Field("", getattr(ctype, "layout", None) or np.dtype(ctype).name, **traits))
 
 
-def field(ctype: Any, *shape: int, scratch: bool = False, counted_by: str = "", temporary: bool = False) -> Any:
+def field(ctype: type, *shape: int, scratch: bool = False, counted_by: str = "", temporary: bool = False) -> Any:
     """A number, a record or an array of them. A `scratch` field is writable even in a read-only view.
 
     In a view, an array ends at the number in the field that it is `counted_by`. A `temporary` field is no part
@@ -62,7 +64,7 @@ def link(target: type) -> Any:
     return _declare(target, held="link")
 
 
-def buffer(ctype: Any, *, scratch: bool = False) -> Any:
+def buffer(ctype: type, *, scratch: bool = False) -> Any:
     """An array of any length, assigned from NumPy or ctypes. Kernels change it only if it is `scratch`."""
     return _declare(ctype, held="buffer", scratch=scratch)
 
@@ -74,11 +76,11 @@ def _link_property(slot: str) -> property:
 
 
 def _buffer_property(slot: str, ctype: Any) -> property:
-    def get(self: Any) -> Any:
+    def get(self: ctypes.Structure) -> ctypes.Array:
         items = ctype * getattr(self, slot + "_length")
         return ctypes.cast(getattr(self, slot), ctypes.POINTER(items)).contents
 
-    def put(self: Any, values: Any) -> None:
+    def put(self: ctypes.Structure, values: ArrayLike | ctypes.Array) -> None:
         if not isinstance(values, ctypes.Array):
             flat = np.require(values, np.dtype(ctype), ["C", "W"]).reshape(-1)
             values = (ctype * len(flat)).from_buffer(flat)
@@ -91,8 +93,8 @@ def _buffer_property(slot: str, ctype: Any) -> property:
 def record(cls: type[T]) -> type[T]:
     """Turn a class whose attributes are `field`, `link` and `buffer` into a record."""
     declared = {name: value for name, value in vars(cls).items() if isinstance(value, _Declared)}
-    members: dict[str, Any] = {"__doc__": cls.__doc__, "__module__": cls.__module__}
-    slots: list[tuple[str, Any]] = []
+    members: dict[str, object] = {"__doc__": cls.__doc__, "__module__": cls.__module__}
+    slots: list[tuple[str, type]] = []
     for name, entry in declared.items():
         ctype = entry.ctype
         if entry.spec.held == "inline":
@@ -115,17 +117,17 @@ def record(cls: type[T]) -> type[T]:
     return made
 
 
-def rows_of(cls: Any, *shape: int) -> np.ndarray:
+def rows_of(cls: type, *shape: int) -> np.ndarray:
     """Zeroed records as a NumPy structured array, to fill and then assign to a `buffer`."""
     return np.zeros(shape, np.dtype(cls))
 
 
-def many(cls: Any, count: int) -> Any:
+def many(cls: Any, count: int) -> ctypes.Array:
     """Zeroed records for a `buffer`, of a kind that holds addresses, which NumPy cannot."""
     return (cls * count)()
 
 
-def fill(items: Array, values: Any) -> None:
+def fill(items: Array, values: Sequence[object] | np.ndarray) -> None:
     """Copy values into the start of a record's array."""
     np.ctypeslib.as_array(items)[: len(values)] = values
 
@@ -144,7 +146,7 @@ class CountedView:
         return CountedView(value) if hasattr(value, "layout") else value
 
 
-# The functions below have compiled versions in record_types.py.
+# The functions below have compiled versions in backend/record_functions.py.
 
 
 def address_of(item: Any) -> int:
@@ -183,9 +185,3 @@ def copy(target: Any, source: Any) -> None:
 def copy_bytes(target: int, source: int, size: int) -> None:
     """From one address to another."""
     ctypes.memmove(target, source, size)
-
-
-def add_fields(total: Any, amounts: Any, times: int) -> None:
-    """Add one record of INT fields to another of its kind, in a single instruction."""
-    for entry in total.layout.fields:
-        setattr(total, entry.name, getattr(total, entry.name) + times * getattr(amounts, entry.name))

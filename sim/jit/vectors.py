@@ -1,7 +1,7 @@
 """Rows of 64 numbers, by address. backend/vectors.py has the compiled versions.
 
 Weights and their sums are 16-bit whole numbers, in which `ONE` stands for 1. So twice as many fit the cache and an
-instruction, and all processors give the same bits. Slopes need single precision, in which nothing is fused.
+instruction, and all processors give the same bits. Gradients need single precision, in which nothing is fused.
 """
 
 import ctypes
@@ -9,14 +9,14 @@ import ctypes
 import numpy as np
 
 WIDTH, ONE, LARGEST = 64, 2048, 2**15 - 1
-ROW_BYTES, SLOPE_BYTES = 2 * WIDTH, 4 * WIDTH
+ROW_BYTES, GRADIENT_BYTES = 2 * WIDTH, 4 * WIDTH
 
 
 def _row(address: int) -> np.ndarray:
     return np.ctypeslib.as_array((ctypes.c_int16 * WIDTH).from_address(address))
 
 
-def _slope(address: int) -> np.ndarray:
+def _gradient(address: int) -> np.ndarray:
     return np.ctypeslib.as_array((ctypes.c_float * WIDTH).from_address(address))
 
 
@@ -36,9 +36,9 @@ def dot_of_positives(row: int, weights: int) -> int:
     return int(np.sum(np.maximum(_row(row), 0).astype(np.int32) * _row(weights), dtype=np.int32))
 
 
-def add_slope(total: int, slope: int) -> None:
-    _slope(total)[:] += _slope(slope)
+def add_gradient(total: int, gradient: int) -> None:
+    _gradient(total)[:] += _gradient(gradient)
 
 
-def add_where_positive(slope: int, row: int, factor: float, gate: int) -> None:
-    _slope(slope)[:] += np.where(_row(gate) > 0, np.float32(factor) * _row(row), 0)
+def add_where_positive(gradient: int, row: int, factor: float, gate: int) -> None:
+    _gradient(gradient)[:] += np.where(_row(gate) > 0, np.float32(factor) * _row(row), 0)

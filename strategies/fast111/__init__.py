@@ -1,7 +1,6 @@
 """What a Fast 111's strategy is written with."""
 
 from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
-from sim.jit.fingerprint import keep_public_names
 from strategies.deck import card_index
 from strategies.fast111.building_on import base_score
 from strategies.fast111.helpers import (
@@ -41,5 +40,3 @@ __all__ = [
     "uses_harmful_card",
     "ways_ahead",
 ]
-
-keep_public_names(globals())

@@ -2,7 +2,6 @@
 
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
-from sim.jit.fingerprint import keep_public_names
 from strategies.deck import card_index
 from strategies.formula_c.building_on import base_score
 from strategies.formula_c.helpers import (
@@ -41,5 +40,3 @@ __all__ = [
     "turns_after_steer",
     "turns_given_up",
 ]
-
-keep_public_names(globals())

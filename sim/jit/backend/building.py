@@ -1,19 +1,20 @@
 """Hand an entry point, and all that it calls, to Numba."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType
-from typing import Any
 
 import numba
+from numba.core.compiler import CompileResult
 from numba.extending import overload, register_jitable
 
+import sim.jit.backend.record_functions
 import sim.jit.backend.vectors
 import sim.jit.backend.whole_arrays  # noqa: F401  (registers the records' types and what works on them)
 from sim.jit import bits, records, vectors
 from sim.jit.backend import pipelines
 from sim.jit.backend.fresh_copies import FreshCopies
-from sim.jit.backend.intrinsics import leave_out
+from sim.jit.backend.intrinsics import leave_out_unless_variant
 from sim.jit.fingerprint import Fingerprint
 
 # A user's own functions get Python's errors, and may build lists and arrays.
@@ -25,12 +26,12 @@ _registered: set[FunctionType] = set()
 def _register(kernel: FunctionType) -> None:
     is_variant_only = hasattr(kernel, "is_variant_only")
 
-    def body_for(*types: Any, **named: Any) -> Any:
+    def body_for(*types: numba.types.Type, **named: numba.types.Type) -> FunctionType | None:
         return None if is_variant_only and not types[0].variant else kernel
 
     if is_variant_only:
-        leave_out(kernel, unless=lambda first: first.variant)
-    options = vars(kernel)["compile_options"] | {"no_cfunc_wrapper": True, "pipeline_class": pipelines.HelperPipeline}
+        leave_out_unless_variant(kernel)
+    options = vars(kernel)["compile_options"] | {"no_cfunc_wrapper": True, "pipeline_class": pipelines.HELPER}
     overload(kernel, jit_options=options, strict=False)(body_for)
     _registered.add(kernel)
 
@@ -47,8 +48,8 @@ def _jit_enabled() -> Iterator[None]:
 
 
 @_jit_enabled()
-def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tuned: bool) -> Any:
-    """Numba's compile result. `tag` is unique to it, and `tuned` asks for the quicker pipelines."""
+def build(entry: Callable[..., int], fingerprint: Fingerprint, tag: str, is_strategy: bool) -> CompileResult:
+    """Numba's compile result. `tag` is unique to it."""
     built_in = {module.__name__ for module in (bits, records, vectors)}
     plain = {each for each in fingerprint.functions if each.__module__ not in built_in}
     kernels = {function for function in plain if hasattr(function, "compile_options")}
@@ -59,8 +60,7 @@ def build(entry: Any, fingerprint: Fingerprint, tag: str, is_strategy: bool, tun
     for copy in fresh.copies.values():
         if copy is not unique:
             register_jitable(**_USERS, no_cfunc_wrapper=True)(copy)
-    pipelines.Pipeline.tuned = tuned
-    pipeline = pipelines.StrategyPipeline if is_strategy else pipelines.EntryPipeline
+    pipeline = pipelines.STRATEGY if is_strategy else pipelines.ENTRY
     dispatcher = numba.njit(unique, pipeline_class=pipeline, no_cpython_wrapper=is_strategy, **_ENTRY)
     signature = numba.int64(*[numba.int64] * entry.__code__.co_argcount)
     dispatcher.targetctx.refresh()

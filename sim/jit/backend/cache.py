@@ -1,23 +1,51 @@
-"""Compiled functions on disk: one checksummed file each, which appears whole or not at all."""
+"""Compiled functions on disk: one checksummed file each, which appears whole or not at all.
 
+Loading them needs only this little of Numba, which is quick to import.
+"""
+
+import functools
 import hashlib
 import os
 import pickle
+import sys
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
 
+import numba
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.environment import _rebuild_env
 from numba.core.registry import cpu_target
+from numba.core.serialize import dumps
 
 from sim.common.cache import cache_folder
+from sim.jit.fingerprint import Fingerprint
 
+LOCK = global_compiler_lock
+STUB = ".stub"  # ends the symbol by which a strategy is called; see calls.py
 _CHECKSUM_BYTES = 32
 _FILES_KEPT = 400
 
 
-def _rebuild(payload: bytes) -> Any:
-    from numba.core.compiler import CompileResult
-    from numba.core.environment import _rebuild_env
+@functools.cache
+def _toolchain() -> str:
+    """What machine code depends on besides the function's own fingerprint."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return repr((sources, processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK))
 
+
+def key_for(fingerprint: Fingerprint, is_strategy: bool) -> str:
+    described = f"{fingerprint.code} {fingerprint.constants} {is_strategy} {_toolchain()}"
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
+
+
+def address_in(result: CompileResult, is_strategy: bool) -> int:
+    name = result.fndesc.llvm_func_name
+    return result.library.get_pointer_to_function(name + STUB if is_strategy else name)
+
+
+def _rebuild(payload: bytes) -> CompileResult:
     context = cpu_target.target_context
     if b"NRT_" in payload:
         context.refresh()  # Slow, and needed only by code that allocates.
@@ -26,14 +54,12 @@ def _rebuild(payload: bytes) -> Any:
     return CompileResult._rebuild(context, *parts, [_rebuild_env("builtins", *stored) for stored in environments])
 
 
-def _payload(result: Any) -> bytes:
-    from numba.core.serialize import dumps
-
+def _payload(result: CompileResult) -> bytes:
     *parts, environments = result._reduce()
     return dumps((parts, [(environment.consts, environment.env_name) for environment in environments]))
 
 
-def load(key: str) -> Any:
+def load(key: str) -> CompileResult | None:
     """The stored compile result, or None if it is missing, damaged or cannot be loaded."""
     with suppress(Exception):  # The cache is only a saving of time, whatever is wrong with it.
         if where := cache_folder():
@@ -45,7 +71,7 @@ def load(key: str) -> Any:
     return None
 
 
-def save(key: str, result: Any) -> None:
+def save(key: str, result: CompileResult) -> None:
     with suppress(Exception):  # as in load
         where = cache_folder()
         if where is None or result.library.has_dynamic_globals:

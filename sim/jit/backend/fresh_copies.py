@@ -6,7 +6,6 @@ while the function stays the same object, so each compile gets copies that Numba
 
 from collections.abc import Collection
 from types import CellType, FunctionType, ModuleType
-from typing import Any
 
 from sim.jit.fingerprint import is_library, names_used
 
@@ -17,7 +16,7 @@ class FreshCopies:
         self._originals, self._tag = originals, tag
         self.copies: dict[FunctionType, FunctionType] = {}
 
-    def of(self, value: Any, names: tuple[str, ...] = ()) -> Any:
+    def of(self, value: object, names: tuple[str, ...] = ()) -> object:
         if isinstance(value, ModuleType):
             if is_library(value.__name__):
                 return value

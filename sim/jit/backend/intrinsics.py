@@ -1,124 +1,100 @@
-"""The machine instructions behind bits.py."""
+"""Compile a Python function as a few machine instructions, in place of a call. Those of bits.py are here."""
 
-from collections.abc import Callable
-from typing import Any
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from types import FunctionType
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import lower_builtin, type_callable
 
 from sim.jit import bits
 
-_LONG, _WIDE = ir.IntType(64), ir.IntType(128)
-Intrinsic = Callable[..., Any]
+INT, LONG, _WIDE = ir.IntType(32), ir.IntType(64), ir.IntType(128)
+_NUMBA_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.none}
+Values = Sequence[ir.Value]
+Emit = Callable[..., ir.Value]  # adds instructions, given a builder and the arguments' values
+Typed = tuple[Signature, Emit] | None  # None where the arguments do not fit
 
 
-def intrinsic_for(function: Any) -> Callable[[Intrinsic], Intrinsic]:
-    """Compile calls of `function` in place. The intrinsic maps argument types to (signature, builder), or None."""
+def intrinsic_for(function: Callable[..., object]) -> Callable[[Callable[..., Typed]], None]:
+    """For a function whose instructions depend on its arguments' types, which the decorated one is given."""
 
-    def register(intrinsic: Intrinsic) -> Intrinsic:
-        def typer(*args: Any) -> Any:
-            typed = intrinsic(*args)
-            return typed and typed[0]
+    def register(choose: Callable[..., Typed]) -> None:
+        @functools.wraps(function)  # Numba checks a call against its parameters.
+        def signature_for(*given: types.Type) -> Signature | None:
+            typed = choose(*given)
+            return typed[0] if typed else None
 
-        typer.__wrapped__ = intrinsic  # type: ignore[attr-defined]
-        type_callable(function)(lambda _: typer)
-        arguments = [types.Any] * intrinsic.__code__.co_argcount
+        @lower_builtin(function, types.VarArg(types.Any))
+        def lower(context: BaseContext, builder: ir.IRBuilder, sig: Signature, args: Values) -> ir.Value:
+            typed = choose(*sig.args)
+            assert typed is not None
+            result = typed[1](builder, *args)
+            return context.get_dummy_value() if sig.return_type == types.none else result
 
-        @lower_builtin(function, *arguments)
-        def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-            return intrinsic(*sig.args)[1](context, builder, sig, args)
-
-        return intrinsic
+        type_callable(function)(lambda _: signature_for)
 
     return register
 
 
-def _on_words(count: int, build: Callable[..., Any]) -> Any:
-    return types.int64(*[types.int64] * count), lambda context, builder, sig, args: build(builder, *args)
+def instructions_for(function: Callable[..., object]) -> Callable[[Emit], None]:
+    """For a function of numbers, whose annotations give their types."""
+    *parameters, result = (_NUMBA_TYPES[kind] for kind in inspect.get_annotations(function).values())
+    return lambda emit: intrinsic_for(function)(lambda *_: (result(*parameters), emit))
 
 
-@intrinsic_for(bits.lowest_bit)
-def _lowest_bit(word: Any) -> Any:
-    return _on_words(1, lambda builder, word: builder.cttz(word, cgutils.false_bit))
+def call_llvm(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) -> ir.Value:
+    """One of LLVM's own intrinsics."""
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), values)
 
 
-@intrinsic_for(bits.count_bits)
-def _count_bits(word: Any) -> Any:
-    return _on_words(1, lambda builder, word: builder.ctpop(word))
+def leave_out_unless_variant(kernel: FunctionType) -> None:
+    """Compile its calls as the number 0, unless their first argument comes from `variant_at`."""
+    intrinsic_for(kernel)(lambda *given: None if given[0].variant else (types.int64(*given), lambda *_: LONG(0)))
 
 
-@intrinsic_for(bits.shift_down)
-def _shift_down(word: Any, places: Any) -> Any:
-    return _on_words(2, lambda builder, word, places: builder.lshr(word, places))
+instructions_for(bits.lowest_bit)(lambda builder, word: builder.cttz(word, cgutils.false_bit))
+instructions_for(bits.count_bits)(ir.IRBuilder.ctpop)
+instructions_for(bits.shift_down)(ir.IRBuilder.lshr)
 
 
-@intrinsic_for(bits.high_product)
-def _high_product(a: Any, b: Any) -> Any:
-    def build(builder: Any, a: Any, b: Any) -> Any:
-        product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
-        return builder.trunc(builder.lshr(product, _WIDE(64)), _LONG)
-
-    return _on_words(2, build)
+@instructions_for(bits.high_product)
+def _high_product(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE(64)), LONG)
 
 
-@intrinsic_for(bits.rarely)
-def _rarely(condition: Any) -> Any:
-    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        bit = ir.IntType(1)
-        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1")
-        return builder.call(expect, [args[0], cgutils.false_bit])
-
-    return types.boolean(types.boolean), build
+@instructions_for(bits.rarely)
+def _rarely(builder: ir.IRBuilder, condition: ir.Value) -> ir.Value:
+    return call_llvm(builder, "expect.i1", condition.type, condition, cgutils.false_bit)
 
 
-@intrinsic_for(bits.either)
-def _either(condition: Any, if_true: Any, if_false: Any) -> Any:
-    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        choice = builder.select(*args)
-        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return choice
-
-    return types.int64(types.boolean, types.int64, types.int64), build
+@instructions_for(bits.either)
+def _either(builder: ir.IRBuilder, condition: ir.Value, if_true: ir.Value, if_false: ir.Value) -> ir.Value:
+    choice = builder.select(condition, if_true, if_false)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
 
 
-@intrinsic_for(bits.prefetch)
-def _prefetch(address: Any) -> Any:
-    def build(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        number, pointer = cgutils.int32_t, builder.inttoptr(args[0], cgutils.voidptr_t)
-        signature = ir.FunctionType(ir.VoidType(), [pointer.type, *[number] * 3])
-        to_read, into_nearest, as_data = number(0), number(3), number(1)
-        hint = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        builder.call(hint, [pointer, to_read, into_nearest, as_data])
-        return context.get_dummy_value()
-
-    return types.none(types.int64), build
+@instructions_for(bits.prefetch)
+def _prefetch(builder: ir.IRBuilder, address: ir.Value) -> None:
+    pointer, to_read, into_nearest, as_data = builder.inttoptr(address, cgutils.voidptr_t), INT(0), INT(3), INT(1)
+    call_llvm(builder, "prefetch.p0", ir.VoidType(), pointer, to_read, into_nearest, as_data)
 
 
 @intrinsic_for(bits.name_code)
-def _name_code(name: Any) -> Any:
+def _name_code(name: types.Type) -> Typed:
     if isinstance(name, types.StringLiteral):
-        return types.int64(name), lambda *_: _LONG(bits.name_code(name.literal_value))
+        return types.int64(name), lambda *_: LONG(bits.name_code(name.literal_value))
     return None
 
 
-@type_callable(int)
-def _type_int_of_member(_: Any) -> Any:
-    return lambda member: types.int64 if isinstance(member, types.IntEnumMember) else None
-
-
-@lower_builtin(int, types.IntEnumMember)
-def _int_of_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return args[0]
-
-
-def leave_out(function: Any, unless: Callable[[Any], object]) -> None:
-    """Compile calls of a function as the number 0, unless the type of their first argument says otherwise."""
-
-    def typer(first: Any, *others: Any) -> Any:
-        return None if unless(first) else types.int64(first, *others)
-
-    typer.__wrapped__ = function  # type: ignore[attr-defined]
-    type_callable(function)(lambda _: typer)
-    lower_builtin(function, types.VarArg(types.Any))(lambda *_: _LONG(0))
+# Numba has no int() of an IntEnum's member.
+type_callable(int)(lambda _: lambda member: types.int64 if isinstance(member, types.IntEnumMember) else None)
+lower_builtin(int, types.IntEnumMember)(lambda context, builder, sig, args: args[0])

@@ -1,18 +1,17 @@
-"""Changes to how Numba compiles: whole numbers wrap round, and two for time.
+"""Changes to how Numba compiles: whole numbers wrap round, and helpers are optimised only once.
 
 Numba optimises every helper and turns it into machine code, along with all that it calls, only to do so
-again inside each caller. Here that work is done once, for the entry point. Those two rest on Numba's
-internals, so they can be switched off: the games are the same, and compiling takes some seconds longer.
+again inside each caller. Here that work is done once, for the entry point. docs/performance.md has what it saves.
 """
 
-from types import SimpleNamespace
-from typing import Any
+from types import FunctionType, SimpleNamespace
 
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from llvmlite import ir
+from numba.core.codegen import Codegen, JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
 
+from sim.jit.backend.cache import STUB
 from sim.jit.backend.calls import add_stub
-from sim.jit.backend.toolchain import STUB
 
 
 class _WrappingLibrary(JITCodeLibrary):
@@ -20,7 +19,7 @@ class _WrappingLibrary(JITCodeLibrary):
     them to wrap round, and with the promise LLVM may make anything of them.
     """
 
-    def add_ir_module(self, module: Any) -> None:
+    def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:
             for instruction in (each for block in function.blocks for each in block.instructions):
                 if "nsw" in getattr(instruction, "flags", ()):
@@ -33,7 +32,7 @@ class _HelperLibrary(_WrappingLibrary):
 
     stays_a_call = False
 
-    def add_ir_module(self, module: Any) -> None:
+    def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:
             if self.stays_a_call and not function.is_declaration:
                 function.attributes.add("noinline")
@@ -51,7 +50,7 @@ class _HelperLibrary(_WrappingLibrary):
         return 0
 
     @property
-    def codegen(self) -> Any:
+    def codegen(self) -> Codegen | SimpleNamespace:
         # With no machine code, there is nowhere to store the function's environment.
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
 
@@ -66,36 +65,21 @@ class _EntryLibrary(_WrappingLibrary):
         passes.run(self._final_module, builder)
 
 
-class _StubLibrary(_WrappingLibrary):
-    def add_ir_module(self, module: Any) -> None:
+class _StrategyLibrary(_EntryLibrary):
+    def add_ir_module(self, module: ir.Module) -> None:
         add_stub(module.functions[0], module.functions[0].name + STUB)
         super().add_ir_module(module)
 
 
-class _StrategyLibrary(_StubLibrary, _EntryLibrary):
-    pass
+def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:
+    class Pipeline(Compiler):
+        def compile_extra(self, function: FunctionType) -> CompileResult:
+            self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.stays_a_call = not self.state.flags.forceinline
+            self.state.library.enable_object_caching()
+            return super().compile_extra(function)
+
+    return Pipeline
 
 
-class Pipeline(Compiler):
-    tuned = True  # Helpers are registered once, so this is a switch for all and not an argument.
-    tuned_library: type
-    plain_library: type = _WrappingLibrary
-
-    def compile_extra(self, function: Any) -> Any:
-        library = self.tuned_library if Pipeline.tuned else self.plain_library
-        self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.stays_a_call = not self.state.flags.forceinline
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
-
-
-class HelperPipeline(Pipeline):
-    tuned_library = _HelperLibrary
-
-
-class EntryPipeline(Pipeline):
-    tuned_library = _EntryLibrary
-
-
-class StrategyPipeline(Pipeline):
-    tuned_library, plain_library = _StrategyLibrary, _StubLibrary
+HELPER, ENTRY, STRATEGY = map(_pipeline, (_HelperLibrary, _EntryLibrary, _StrategyLibrary))

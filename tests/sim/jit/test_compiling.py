@@ -1,13 +1,10 @@
 import hashlib
-import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-
-from tests.support.command import run_json
 
 ENTRY = """
 import logging
@@ -101,22 +98,12 @@ def simulate_with(fault, strategy="my.py"):
     return subprocess.run([sys.executable, "-c", script, *line], env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.slow
-def test_when_the_tuned_pipelines_fail_numbas_own_play_the_same_games():
-    done = simulate_with(
-        broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module")
-        + broken("sim.jit.backend.pipelines", "_HelperLibrary.add_ir_module")
-    )
-    assert "Numba's own was used" in done.stderr
-    usual = run_json("simulate fast111 -s my.py -n 50 --seed 1 --no-report")
-    assert [json.loads(done.stdout)[key] for key in ("seats", "turns")] == [usual["seats"], usual["turns"]]
-
-
 @pytest.mark.parametrize(
     ("fault", "strategy"),
     [
         (broken("sim.jit.backend.pipelines", "add_stub"), "my.py"),
         (broken("sim.jit.backend.pipelines", "add_stub"), "greedy"),
+        (broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module"), "my.py"),
         ("import numba.core.codegen\ndel numba.core.codegen.JITCodeLibrary\n", "my.py"),
     ],
 )
