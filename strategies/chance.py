@@ -1,8 +1,7 @@
 """Chance in play, which is the same in every game: the `random` strategy, and misjudging."""
 
-from typing import Any
-
 from sim.common.parameter import Parameter
+from sim.engine.players import Params
 from sim.engine.referee import View
 from sim.engine.streams import scramble
 from sim.jit.bits import high_product
@@ -10,13 +9,13 @@ from sim.jit.kernels import kernel
 
 
 @kernel
-def random(view: View, params: Any) -> int:
+def random(view: View, params: Params) -> int:
     """Takes each option of every decision with equal chance."""
     return high_product(params.luck, view.option_count)
 
 
 @kernel
-def slip(params: Any, option: int) -> float:
+def slip(params: Params, option: int) -> float:
     """From -1 to 1 for each option, at the share `params.misjudge` of the decisions; otherwise 0."""
     return (params.chance < params.misjudge) * scramble(params.luck + option) * 2.0**-63
 

@@ -1,4 +1,4 @@
-"""What a strategy may ask about the deck in either game."""
+"""What a strategy may ask about the deck in any game that has one."""
 
 from sim.house_rules.hooks.state import Race
 from sim.jit.bits import name_code

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from sim.matches.strategy import Strategy
@@ -21,17 +22,23 @@ class Recipe(NamedTuple):
     tables: tuple[tuple[str, ...], ...]  # its opponents at each, of whom the last fills the rest; none for itself
     games: int  # at each table, between two changes of the weights
     usual_games: int  # a few minutes' worth on two cores
-    steps: tuple[float, float]  # of the critic and the actor, at first
-    damping: float  # Adam's ε. A larger one gives smaller steps to features that are seldom seen.
-    patience: float  # λ
-    is_open: bool  # whether every seat sees the same
+    learning_rates: tuple[float, float]  # of the critic and the actor, at first
+    epsilon: float  # Adam's. A larger one gives smaller steps to features that are seldom seen.
+    td_lambda: float
+    shared_view: bool  # whether every seat sees the same
 
 
 class Learner(NamedTuple):
-    think: Callable[..., int]
-    decisions: Sequence[int]  # that it takes; its teacher takes the rest
-    needs_its_board: bool  # whether its weights mean nothing on another
+    policy: Callable[..., int]
+    decisions: Sequence[int]  # that it takes; `expert` takes the rest
     recipe: Recipe
+    needs_its_board: bool  # whether its weights mean nothing on another
+
+
+def strategies_in(*modules: ModuleType) -> list[Strategy]:
+    """Those that have public names there."""
+    public = (value for module in modules for name, value in vars(module).items() if not name.startswith("_"))
+    return list({each.name: each for each in public if isinstance(each, Strategy)}.values())
 
 
 @dataclass(frozen=True)

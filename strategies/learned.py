@@ -23,9 +23,9 @@ def learner_of(game: str) -> Learner:
 
 def learned(game: str, *weights: Weights) -> Strategy:
     """With weights for each number of players that it can play."""
-    learner, teacher = learner_of(game), built_in(game)[required(players_of(game).expert)]
-    made = define(game, teacher, on=learner.decisions, name=LEARNED, picks=True)(learner.think)
-    return replace(made, weights=weights, parts=(teacher,), needs_its_board=learner.needs_its_board)
+    learner, base = learner_of(game), built_in(game)[required(players_of(game).expert)]
+    made = define(game, base, on=learner.decisions, name=LEARNED, picks=True)(learner.policy)
+    return replace(made, weights=weights, parts=(base,), needs_its_board=learner.needs_its_board)
 
 
 @functools.cache

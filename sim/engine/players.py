@@ -1,7 +1,7 @@
 """A player: one of a line-up's strategies, with what it needs while a game is played."""
 
 import functools
-from typing import Any
+from typing import Any, Protocol
 
 from sim.common.limits import MAX_PARAMETERS, MAX_PLAYERS
 from sim.engine.streams import Stream, word_after
@@ -15,14 +15,26 @@ MAX_PARTS = 6
 MOST_LISTED = 62  # options that a shortlist has bits for
 
 
+class Params(Protocol):
+    """What a strategy has to itself. Its parameters are further attributes."""
+
+    chance: float  # from 0 to 1, new at each decision
+    luck: int  # the same number as 64 bits
+    memory: Array
+    table: Array  # what its `prepare` made of the rules
+    _values: Array  # the cells of the parameters that have no name
+
+    def __getattr__(self, parameter: str) -> float: ...
+
+
 @functools.cache
-def params_record(names: tuple[str, ...]) -> Any:
-    """What a strategy has to itself, with names for its parameters. The layout is the same whatever the names."""
+def params_record(names: tuple[str, ...]) -> type[Params]:
+    """With these names for its parameters. The layout is the same whatever the names."""
     members = {
         **{name: field(DOUBLE) for name in names},
         "_values": field(DOUBLE, MAX_PARAMETERS - len(names)),
-        "chance": field(DOUBLE),  # from 0 to 1, new at each decision
-        "luck": field(LONG),  # the same number as 64 bits
+        "chance": field(DOUBLE),
+        "luck": field(LONG),
         "memory": field(DOUBLE, MEMORY_CELLS, scratch=True),
         "table": buffer(DOUBLE),
     }
@@ -45,7 +57,7 @@ class Player:
     stream: Stream = field(Stream)
     entrant: int = field(INT)  # which of the line-up's distinct strategies
     opening_card: int = field(INT)  # a kind of card fixed into the opening deal, or NOBODY
-    params: Any = field(params_record(()))
+    params: Params = field(params_record(()))
     # Its parts are players too: the strategy that it builds on, or the habits that it combines.
     parts_at: int = field(LONG)
     part_count: int = field(INT)
@@ -53,12 +65,12 @@ class Player:
     score: float = field(DOUBLE)  # what that code found
     callback: int = field(LONG)  # for a strategy in plain Python
     answer: int = field(LONG)  # which that gives
-    mind: int = field(LONG)  # the address of a learned player's
+    network: int = field(LONG)  # its address, for a learned player
     notes: ShortlistNotes = field(ShortlistNotes)
 
 
 _PLAYER_BYTES = Player.layout.size  # type: ignore[attr-defined]
-_PARAMS_AT = Player.params.offset
+_PARAMS_AT = vars(Player)["params"].offset
 
 
 @kernel
@@ -67,7 +79,7 @@ def part_of(player: Player, index: int) -> Player:
 
 
 @kernel
-def player_with(params: Any) -> Player:
+def player_with(params: Params) -> Player:
     return record_at(Player, address_of(params) - _PARAMS_AT)
 
 
@@ -89,14 +101,14 @@ def luckiest(stream: Stream, options: int) -> int:
 
 
 @kernel
-def scores_now(params: Any, index: int, view: Any) -> bool:
+def scores_now(params: Params, index: int, view: Any) -> bool:
     """Whether the strategy has such a part, and that part has scores for this decision."""
     player = player_with(params)
     return index < player.part_count and part_of(player, index).scorers[view.decision] != 0
 
 
 @kernel
-def part_score(params: Any, index: int, view: Any, packed_option: int) -> float:
+def part_score(params: Params, index: int, view: Any, packed_option: int) -> float:
     """It is called by its address, so it is not compiled again, and keeps its own parameters and memory."""
     part = part_of(player_with(params), index)
     part.params.chance, part.params.luck = params.chance, params.luck

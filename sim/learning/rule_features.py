@@ -1,4 +1,4 @@
-"""The features of whatever house rules keep and ask, which are the same in both games."""
+"""The features of whatever house rules keep and ask, which are the same in every game."""
 
 import numpy as np
 
@@ -6,76 +6,75 @@ from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
 from sim.house_rules.hooks.cells import hooks_of, is_marked, kept_at
-from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE, Race
+from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE, Hooks, Race
 from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
-from sim.learning.mind import UNKNOWN, Mind, between, copies, end_group, one_of, places_on, seat_after, show
+from sim.learning.network import UNKNOWN, Network, activate, between, copies, end_group, one_hot, places_on, seat_after
 
 _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 
 
 @kernel
-def _describe_kept(race: Race, mind: Mind, place: int) -> None:
-    hooks = hooks_of(race)
+def _describe_kept(hooks: Hooks, net: Network, place: int) -> None:
     for card in range(hooks.kinds * (hooks.kept_places >> place & 1)):
-        copies(mind, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
-    end_group(mind, _COPIES * mind.kinds)
+        copies(net, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
+    end_group(net, _COPIES * net.kinds)
 
 
 @subroutine
-def describe_house(race: Race, mind: Mind) -> None:
+def describe_house_rules(view: Race, net: Network) -> None:
     """The counters, and the kept cards that the seat may see."""
-    hooks = hooks_of(race)
-    one_of(mind, hooks.notes.round, _NUMBERS)
-    for later in range(race.players + 1):
-        seat = seat_after(race, later) if later < race.players else TABLE
+    hooks = hooks_of(view)
+    one_hot(net, hooks.notes.round, _NUMBERS)
+    for later in range(view.players + 1):
+        seat = seat_after(view, later) if later < view.players else TABLE
         for name in range(hooks.counters):
             number = min(max(hooks.cells[hooks.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
-            if mind.name_slot[name] != UNKNOWN:
-                show(mind, mind.name_slot[name] * _NUMBERS + number)
-        end_group(mind, mind.names * _NUMBERS)
-        _describe_kept(race, mind, TABLE if seat == TABLE else IN_PLAY + seat)
-        one_of(mind, (race.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.notes.lost_turns[seat] > 0), 4)
-    _describe_kept(race, mind, HAND + race.me)
+            if net.name_slot[name] != UNKNOWN:
+                activate(net, net.name_slot[name] * _NUMBERS + number)
+        end_group(net, net.names * _NUMBERS)
+        _describe_kept(hooks, net, TABLE if seat == TABLE else IN_PLAY + seat)
+        one_hot(net, (view.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.notes.lost_turns[seat] > 0), 4)
+    _describe_kept(hooks, net, HAND + view.me)
 
 
 @kernel
-def describe_symbols(race: Race, mind: Mind, space: int) -> None:
-    hooks = hooks_of(race)
-    if mind.names and is_marked(hooks, space):
+def describe_symbols(view: Race, net: Network, space: int) -> None:
+    hooks = hooks_of(view)
+    if net.names and is_marked(hooks, space):
         for name in range(hooks.counters, hooks.names):
-            if mind.name_slot[name] != UNKNOWN and hooks.cells[hooks.first_cell[name] + space]:
-                show(mind, mind.name_slot[name])
-    end_group(mind, mind.names)
+            if net.name_slot[name] != UNKNOWN and hooks.cells[hooks.first_cell[name] + space]:
+                activate(net, net.name_slot[name])
+    end_group(net, net.names)
 
 
-def car_questions(rules: Rules) -> np.ndarray:
-    """Only a question's words, as in "stalls {car}", tell that its answers are cars."""
+def seat_questions(rules: Rules) -> np.ndarray:
+    """Only a question's words, as in "stalls {car}", tell that its answers are seats."""
     texts = (text for rule in rules.in_force.values() for text in rule.declared.texts)
     return np.array([name_code(text) for text in texts if "{car}" in text or "{cart}" in text], np.int64)
 
 
 @kernel
-def _answer_row(race: Race, mind: Mind, answer: int) -> int:
-    """A car is counted from the deciding seat, or the player would learn to pick on a seat by its number.
+def _answer_row(view: Race, net: Network, answer: int) -> int:
+    """A seat is counted from the deciding one, or the player would learn to pick on it by its number.
 
-    Cars have the last rows, so that what a player has learned of a seat's number is not taken for such a count.
+    Seats have the last rows, so that what a player has learned of a seat's number is not taken for such a count.
     """
-    if 0 <= answer < race.players:
-        for question in range(len(mind.car_questions)):
-            if mind.car_questions[question] == hooks_of(race).notes.words:
-                return _ANSWERS - MAX_PLAYERS + places_on(race, answer)
+    if 0 <= answer < view.players:
+        for question in range(len(net.seat_questions)):
+            if net.seat_questions[question] == hooks_of(view).notes.words:
+                return _ANSWERS - MAX_PLAYERS + places_on(view, answer)
     return min(answer + 2, _ANSWERS - 1)
 
 
 @kernel
-def describe_answer(race: Race, mind: Mind, index: int) -> None:
+def describe_answer(view: Race, net: Network, index: int) -> None:
     """Of a rule's question. With NOBODY for `index`, only which rule asks."""
-    if mind.rules == 0:
+    if net.rules == 0:
         return
-    hooks, is_asked = hooks_of(race), race.decision == QUESTION
-    slot = mind.rule_slot[hooks.notes.last_rule - 1] if is_asked else UNKNOWN
+    hooks, is_asked = hooks_of(view), view.decision == QUESTION
+    slot = net.rule_slot[hooks.notes.last_rule - 1] if is_asked else UNKNOWN
     if slot != UNKNOWN:
-        show(mind, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(race, mind, race.options[index])))
-    end_group(mind, mind.rules * _ANSWERS)
-    between(mind, hooks.worths[index] if is_asked and index != NOBODY else 0.0, -8, 8, 32)
+        activate(net, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(view, net, view.options[index])))
+    end_group(net, net.rules * _ANSWERS)
+    between(net, hooks.worths[index] if is_asked and index != NOBODY else 0.0, -8, 8, 32)

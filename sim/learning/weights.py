@@ -16,8 +16,8 @@ import numpy as np
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.jit.records import fill
-from sim.jit.vectors import LARGEST, ONE, WIDTH
-from sim.learning.mind import OUTPUTS, UNKNOWN, Mind
+from sim.jit.vectors import WIDTH
+from sim.learning.network import OUTPUTS, UNKNOWN, Network
 from sim.rules.loading import rules_from_dict
 
 FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
@@ -34,10 +34,6 @@ def aligned(shape: tuple[int, ...], kind: type = np.float32) -> np.ndarray:
 
 def aligned_record(cls: Any) -> Any:
     return cls.from_buffer(aligned((cls.layout.size,), np.uint8))
-
-
-def as_whole(numbers: np.ndarray) -> np.ndarray:
-    return np.rint(numbers * ONE).clip(-LARGEST, LARGEST)
 
 
 def _names(rules: Rules) -> dict[str, list[str]]:
@@ -66,14 +62,14 @@ class Weights:
         names = json.dumps(_names(self.rules)).encode()
         return hashlib.sha256(names + self.numbers.astype("<i2").tobytes()).hexdigest()[:24]
 
-    def mind_for(self, rules: Rules) -> Mind:
-        mind, known = aligned_record(Mind), _names(self.rules)
-        mind.critic, mind.actor = (table.ctypes.data for table in self.numbers)
-        mind.rows = self.numbers.shape[1] - OUTPUTS
-        mind.kinds, mind.rules, mind.names = map(len, known.values())
+    def network_for(self, rules: Rules) -> Network:
+        net, known = aligned_record(Network), _names(self.rules)
+        net.critic, net.actor = (table.ctypes.data for table in self.numbers)
+        net.rows = self.numbers.shape[1] - OUTPUTS
+        net.kinds, net.rules, net.names = map(len, known.values())
         for kind, names in _names(rules).items():
-            fill(getattr(mind, f"{kind}_slot"), [known[kind].index(n) if n in known[kind] else UNKNOWN for n in names])
-        return mind
+            fill(getattr(net, f"{kind}_slot"), [known[kind].index(n) if n in known[kind] else UNKNOWN for n in names])
+        return net
 
 
 def read_weights(path: Path) -> Weights:

@@ -1,8 +1,8 @@
-"""The two yardsticks of Fast 111's."""
+"""The two baseline strategies of Fast 111's."""
 
 from dataclasses import replace
-from typing import Any
 
+from sim.engine.players import Params
 from sim.games.fast111.state import Option, Race
 from strategies import chance
 from strategies.define import define
@@ -12,6 +12,6 @@ random = replace(define("fast111", picks=True)(chance.random), plans=False)
 
 
 @define("fast111")
-def greedy(race: Race, option: Option, params: Any) -> float:
+def greedy(race: Race, option: Option, params: Params) -> float:
     """Gains the most steps on the average opponent with each play, and looks no further."""
     return greedy_score(race, option)

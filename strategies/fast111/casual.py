@@ -1,7 +1,6 @@
 """A Fast 111's player who is more like a person. Its numbers are assumed, not fitted to people."""
 
-from typing import Any
-
+from sim.engine.players import Params
 from sim.games.fast111.counters import is_harmful, leading_opponents
 from sim.games.fast111.state import FINISH, NOWHERE, Decision, Option, Race, pack
 from strategies.chance import MISJUDGE, slip
@@ -14,7 +13,7 @@ _NEVER = 1000  # more than any steps gained, and less than a win
 
 
 @define("fast111", misjudge=MISJUDGE)
-def casual(race: Race, option: Option, params: Any) -> float:
+def casual(race: Race, option: Option, params: Params) -> float:
     """Gains ground, hurts whoever is ahead, and sometimes misjudges. It never chooses to help the leader or to
     set itself back.
     """
@@ -22,18 +21,13 @@ def casual(race: Race, option: Option, params: Any) -> float:
         return WIN if option.car == race.me else -WIN
     after, leaders = preview(race, option), leading_opponents(race)
     score = _SLIP * slip(params, pack(option.car, option.space))
+    speeds_on = race.decision == Decision.USE_CARD and option.space != NOWHERE and not is_harmful(race.effect)
     for car in range(race.players):
         gain = gain_of(race, car, after.space[car], after.off[car])
         if car == race.me:
             score += gain - _NEVER * (gain < 0)
         elif leaders >> car & 1 or (is_off(race, car) and race.steps_left[car] < race.steps_left[race.me]):
-            is_sped_on = (
-                car == option.car
-                and race.decision == Decision.USE_CARD
-                and option.space != NOWHERE
-                and not is_harmful(race.effect)
-            )
-            score -= _LEADER * gain + _NEVER * (gain > 0 or is_sped_on)
+            score -= _LEADER * gain + _NEVER * (gain > 0 or (speeds_on and car == option.car))
         else:
             score -= _OTHERS * gain
     return score

@@ -2,29 +2,16 @@
 
 from pathlib import Path
 
-from sim.matches.strategy import Strategy
 from strategies.fast111 import basic, casual, expert, habits, learner
 from strategies.fast111.building_on import combined
-from strategies.game_players import GamePlayers, Habit, Learner, Recipe
+from strategies.game_players import GamePlayers, Habit, strategies_in
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
 _ENTRANTS = "random greedy expert inside-lane outside-lane opponent-first self-first attacker blocker".split()
-_STYLES = ["greedy", "casual", "attacker", "expert"]  # The third gangs up on the leader.
+_LANES = "head for the {} of the next bend, counting a lane as {} of a step"
 _HABITS = [
-    Habit(
-        "inside-lane",
-        {
-            f"weight={w}": f"head for the inside of the next bend, counting a lane as {w} of a step"
-            for w in (0.1, 0.25, 0.5, 1)
-        },
-    ),
-    Habit(
-        "outside-lane",
-        {
-            f"weight={w}": f"head for the outside of the next bend, counting a lane as {w} of a step"
-            for w in (0.1, 0.25, 0.5)
-        },
-    ),
+    Habit("inside-lane", {f"weight={w}": _LANES.format("inside", w) for w in (0.1, 0.25, 0.5, 1)}),
+    Habit("outside-lane", {f"weight={w}": _LANES.format("outside", w) for w in (0.1, 0.25, 0.5)}),
     Habit(
         "opponent-first",
         {
@@ -44,18 +31,14 @@ _HABITS = [
         | {f"weight={w}": f"give up as many as {w} steps to leave an opponent blocked" for w in (2, 4)},
     ),
 ]
-_RECIPE = Recipe(((),) * 4 + (("expert",),) * 3 + (("greedy",),), 16, 2_000_000, (0.003, 0.003), 0.3, 0.7, is_open=True)
-
-
-_DEFINED = (each for module in (basic, casual, expert, habits) for each in vars(module).values())
 PLAYERS = GamePlayers(
-    built_in=list({each.name: each for each in _DEFINED if isinstance(each, Strategy)}.values()),
-    styles=_STYLES,
+    built_in=strategies_in(basic, casual, expert, habits),
+    styles=["greedy", "casual", "attacker", "expert"],  # The third gangs up on the leader.
     entrants=_ENTRANTS,
     usual="greedy",
     expert="expert",
     habits=_HABITS,
     combined=combined,
-    learner=Learner(learner.think, learner.DECISIONS, learner.NEEDS_ITS_BOARD, _RECIPE),
+    learner=learner.LEARNER,
     template=Path(__file__).with_name("template.txt"),
 )

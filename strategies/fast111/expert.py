@@ -1,15 +1,15 @@
 """A weighted-feature strategy for Fast 111's. docs/strategies.md gives the command that found the weights."""
 
 from dataclasses import replace
-from typing import Any
 
+from sim.engine.players import Params
 from sim.games.fast111.state import Option, Race
 from strategies.define import define
 from strategies.fast111.shortlist import shortlist
 from strategies.fast111.weighing import WEIGHTS, expert_score
 
 
-def _expert(race: Race, option: Option, params: Any) -> float:
+def _expert(race: Race, option: Option, params: Params) -> float:
     """Weighs ground gained on the strongest opponents, the odds of the cards left, and what the second card
     is likely to force. Never hands over a win if there is a choice.
     """

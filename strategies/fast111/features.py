@@ -1,12 +1,11 @@
 """What a learned player of Fast 111's sees: the odds of the cards left, and the cars as an option would leave them.
 
-Most options move one car, so its features are shown apart from the others', which are then summed only once. Saved
+Most options move one car, so its features are added apart from the others', which are then summed only once. Saved
 players rest on their order and sizes; see sim/learning/weights.py.
 """
 
-from typing import Any
-
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.players import Params
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import (
     BARRIER,
@@ -26,20 +25,10 @@ from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import DOUBLE, FLAG, INT, WORD, Array, address_of, field, record, record_at
-from sim.learning.mind import Mind, card_in, end_group, one_of, places_on, seat_after, show
+from sim.learning.network import Network, activate, card_in, end_group, one_hot, places_on, seat_after
 from sim.learning.rule_features import describe_answer, describe_symbols
 from strategies.fast111.helpers import preview
-from strategies.fast111.outlook import (
-    BLUE,
-    HARMFUL,
-    LEADER,
-    MEAN_AHEAD,
-    SKID,
-    SKID_SPACES,
-    count_cards,
-    finish_chance,
-    skids_off,
-)
+from strategies.fast111.outlook import Odds, count_cards, finish_chance, odds_in, skids_off
 
 _NEAR, _CHANCES, _FAR, _OFF, _GAP = 9, 8, 40, 24, 16
 # The rows of one car: by its steps left, its luck with the next card, its lead on the own car, and its space.
@@ -68,7 +57,7 @@ class Cars:
     ways: int = field(INT)  # two bits for each car
     leader: int = field(INT)  # see _lead_of
     second: int = field(INT)
-    a_step: Array = field(DOUBLE, MAX_PLAYERS)  # what one more to go adds to an option's appeal; see learner.py
+    a_step: Array = field(DOUBLE, MAX_PLAYERS)  # what one more to go adds to an option's logit; see learner.py
 
     # Of the car that moves, and of the rest without it.
     mover: int = field(INT)
@@ -82,21 +71,21 @@ class Cars:
 
 
 @kernel
-def cars_in(mind: Mind) -> Cars:
-    return record_at(Cars, address_of(mind.spare))
+def cars_in(net: Network) -> Cars:
+    return record_at(Cars, address_of(net.spare))
 
 
 @kernel
-def describe_position(race: Race, mind: Mind, params: Any) -> None:
-    odds, cars = count_cards(race, params), cars_in(mind)
-    one_of(mind, int(4 * odds[MEAN_AHEAD]), 16)
-    one_of(mind, int(24 * odds[HARMFUL]), 12)
-    one_of(mind, int(40 * odds[SKID]), 8)
-    one_of(mind, 8 * min(int(40 * odds[LEADER]), 7) + min(int(40 * odds[BLUE]), 7), 64)
+def describe_position(race: Race, net: Network, params: Params) -> None:
+    odds, cars = count_cards(race, params), cars_in(net)
+    one_hot(net, int(4 * odds.mean_ahead), 16)
+    one_hot(net, int(24 * odds.harmful), 12)
+    one_hot(net, int(40 * odds.skid), 8)
+    one_hot(net, 8 * min(int(40 * odds.leader), 7) + min(int(40 * odds.blue), 7), 64)
     for steps in range(_NEAR):
         cars.finish_rows[steps] = steps * _CHANCES + int((_CHANCES - 0.01) * finish_chance(odds, steps))
-    cars.skid_lanes, cars.skid_row = int(odds[SKID_SPACES]), 6 * min(1 + int(16 * odds[SKID]), 3)
-    cars.blue = int(2048 * odds[BLUE])
+    cars.skid_lanes, cars.skid_row = int(odds.skid_spaces), 6 * min(1 + int(16 * odds.skid), 3)
+    cars.blue = int(2048 * odds.blue)
 
 
 @kernel
@@ -150,19 +139,19 @@ def _side_of(race: Race, option: Option) -> int:
 
 
 @kernel
-def _describe_play(race: Race, mind: Mind, odds: Any, option: Option, mover: int) -> None:
+def _describe_play(race: Race, net: Network, odds: Odds, option: Option, mover: int) -> None:
     side = _side_of(race, option)
-    next_card = min(max(int(4 * (odds[MEAN_AHEAD] - 2 * odds[HARMFUL])), 0), 11)
-    one_of(mind, 2 * side + race.first_play, 10)
-    one_of(mind, 12 * (2 * min(side, 2) + race.first_play) + next_card, 72)
+    next_card = min(max(int(4 * (odds.mean_ahead - 2 * odds.harmful)), 0), 11)
+    one_hot(net, 2 * side + race.first_play, 10)
+    one_hot(net, 12 * (2 * min(side, 2) + race.first_play) + next_card, 72)
     is_ruled = race.effect == Effect.RULE and race.decision == Decision.USE_CARD
-    card_in(mind, race.card if is_ruled else NOBODY, mover, race.players * (mind.rules > 0))
+    card_in(net, race.card if is_ruled else NOBODY, mover, race.players * (net.rules > 0))
 
 
 @subroutine
-def see_cars(race: Race, mind: Mind, index: int) -> None:
+def see_cars(race: Race, net: Network, index: int) -> None:
     """As an option would leave them."""
-    cars, after = cars_in(mind), preview(race, _option_of(race, index))
+    cars, after = cars_in(net), preview(race, _option_of(race, index))
     step = race.track.going[FORWARDS].step
     for later in range(race.players):
         space = cars.spaces[later]
@@ -189,20 +178,20 @@ def see_cars(race: Race, mind: Mind, index: int) -> None:
 
 
 @kernel
-def describe_others(race: Race, mind: Mind, params: Any, index: int) -> None:
+def describe_others(race: Race, net: Network, params: Params, index: int) -> None:
     """All but the option's own car, after `see_cars`."""
-    cars, option = cars_in(mind), _option_of(race, index)
+    cars, option = cars_in(net), _option_of(race, index)
     mover = places_on(race, option.car)
-    _describe_play(race, mind, params.memory, option, mover)
-    describe_answer(race, mind, index)
-    cars.symbols_row = mind.next_row
-    end_group(mind, mind.names)
+    _describe_play(race, net, odds_in(params), option, mover)
+    describe_answer(race, net, index)
+    cars.symbols_row = net.next_row
+    end_group(net, net.names)
     for other in range(race.players - 1):
         later = other + (other >= mover)
         for row in range(3):
-            show(mind, cars.rows[later][row])
-        show(mind, _car_row(race, later) + _gap_row(cars.steps[0], cars.steps[later]))
-        mind.count -= (mover == 0) | (later == 0)
+            activate(net, cars.rows[later][row])
+        activate(net, _car_row(race, later) + _gap_row(cars.steps[0], cars.steps[later]))
+        net.count -= (mover == 0) | (later == 0)
     home, is_on = cars.spaces[mover], not cars.is_off[mover]
     cars.mover, cars.mover_row = mover, _car_row(race, mover)
     cars.others_ways = cars.ways + cars.in_way_of[home] * is_on
@@ -210,33 +199,33 @@ def describe_others(race: Race, mind: Mind, params: Any, index: int) -> None:
 
 
 @kernel
-def describe_mover(race: Race, mind: Mind, space: int, is_off: bool) -> None:
-    cars, steps = cars_in(mind), race.track.to_go[space]
+def describe_mover(race: Race, net: Network, space: int, is_off: bool) -> None:
+    cars, steps = cars_in(net), race.track.to_go[space]
     mover, first = cars.mover, cars.mover_row
     by_steps, by_luck, by_space = _rows_of(race, cars, space, is_off)
     others_ways = cars.others_ways - cars.in_way_of[space] * (not is_off)
     ways = others_ways & ~(3 << 2 * mover) | _ways_ahead(race, cars, mover, space) * (not is_off)
     leader = max(cars.others_leader, _lead_of(mover, space) * (not is_off)) % MAX_PLAYERS
-    show(mind, first + by_steps)
-    show(mind, first + by_luck)
-    show(mind, first + by_space)
-    show(mind, 4 * leader + (ways & 3))
-    show(mind, _RIVALS_WAYS + (ways >> 2 & 63))
+    activate(net, first + by_steps)
+    activate(net, first + by_luck)
+    activate(net, first + by_space)
+    activate(net, 4 * leader + (ways & 3))
+    activate(net, _RIVALS_WAYS + (ways >> 2 & 63))
     if mover:
-        show(mind, first + _gap_row(cars.steps[0], steps))
+        activate(net, first + _gap_row(cars.steps[0], steps))
     else:
         for later in range(1, race.players):
-            show(mind, _car_row(race, later) + _gap_row(steps, cars.steps[later]))
-    if rarely(mind.names > 0):
-        first, mind.next_row = mind.next_row, cars.symbols_row
-        describe_symbols(race, mind, space)
-        mind.next_row = first
+            activate(net, _car_row(race, later) + _gap_row(steps, cars.steps[later]))
+    if rarely(net.names > 0):
+        first, net.next_row = net.next_row, cars.symbols_row
+        describe_symbols(race, net, space)
+        net.next_row = first
 
 
 @kernel
-def describe_option(race: Race, mind: Mind, params: Any, index: int) -> None:
-    cars = cars_in(mind)
-    see_cars(race, mind, index)
-    describe_others(race, mind, params, index)
-    describe_mover(race, mind, cars.spaces[cars.mover], cars.is_off[cars.mover])
-    end_group(mind, _car_row(race, race.players))
+def describe_option(race: Race, net: Network, params: Params, index: int) -> None:
+    cars = cars_in(net)
+    see_cars(race, net, index)
+    describe_others(race, net, params, index)
+    describe_mover(race, net, cars.spaces[cars.mover], cars.is_off[cars.mover])
+    end_group(net, _car_row(race, race.players))

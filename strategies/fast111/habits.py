@@ -1,8 +1,7 @@
 """Fast 111's strategies that are `greedy` plus one habit. None passes up a win for its habit."""
 
-from typing import Any
-
 from sim.common.parameter import Parameter
+from sim.engine.players import Params
 from sim.games.fast111.state import Decision, Effect, Option, Race, row_of
 from sim.jit.kernels import checked
 from strategies.define import define
@@ -21,13 +20,13 @@ LANE_WEIGHT = Parameter(0.5, 0, 10, "steps that each lane is worth")
 
 
 @define("fast111", weight=LANE_WEIGHT)
-def inside_lane(race: Race, option: Option, params: Any) -> float:
+def inside_lane(race: Race, option: Option, params: Params) -> float:
     """Keeps its car towards the inside of the next bend."""
     return greedy_score(race, option) + params.weight * lanes_inward(race, option)
 
 
 @define("fast111", weight=LANE_WEIGHT)
-def outside_lane(race: Race, option: Option, params: Any) -> float:
+def outside_lane(race: Race, option: Option, params: Params) -> float:
     """Keeps its car towards the outside of the next bend."""
     return greedy_score(race, option) - params.weight * lanes_inward(race, option)
 
@@ -42,27 +41,27 @@ def _spaces_offered(race: Race) -> int:
 
 
 @define("fast111", greedy, on=Decision.USE_CARD, up_to=Parameter(3, 0, about="the highest card that it gives away"))
-def opponent_first(race: Race, option: Option, params: Any) -> float:
+def opponent_first(race: Race, option: Option, params: Params) -> float:
     """Gives a low or harmful first card to an opponent, and keeps a higher one."""
     gives = _spaces_offered(race) <= params.up_to
     return greedy_score(race, option) + INSIST * (race.first_play & (gives == (option.car != race.me)))
 
 
 @define("fast111", greedy, on=(Decision.DRAW_OR_RESCUE, Decision.USE_CARD))
-def self_first(race: Race, option: Option, params: Any) -> float:
+def self_first(race: Race, option: Option, params: Params) -> float:
     """Always uses the first card on its own car, whatever the card."""
     for_itself = is_drawing(race, option) if race.decision == Decision.DRAW_OR_RESCUE else option.car == race.me
     return greedy_score(race, option) + INSIST * (race.first_play & for_itself)
 
 
 @define("fast111", greedy, on=Decision.USE_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader"))
-def attacker(race: Race, option: Option, params: Any) -> float:
+def attacker(race: Race, option: Option, params: Params) -> float:
     """Aims harmful cards at the leading opponent, not where they would gain the most."""
     aims = uses_harmful_card(race) and params.chance < params.rate
     return greedy_score(race, option) + INSIST * (aims and is_leading_opponent(race, option.car))
 
 
 @define("fast111", weight=Parameter(2, 0, 20, "steps that each blocked opponent is worth"))
-def blocker(race: Race, option: Option, params: Any) -> float:
+def blocker(race: Race, option: Option, params: Params) -> float:
     """Likes to leave opponents with no step ahead."""
     return greedy_score(race, option) + params.weight * opponents_blocked(race, option)

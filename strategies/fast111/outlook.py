@@ -1,24 +1,41 @@
 """What the cards still to come are likely to do, going by the discards."""
 
-from typing import Any
-
+from sim.engine.players import Params
 from sim.games.fast111.state import Effect, Race
 from sim.jit.kernels import kernel
-from sim.jit.records import clear
+from sim.jit.records import DOUBLE, Array, address_of, clear, field, record, record_at
 
-# Cells of the seat's memory. REACHES + n is the chance that the next card goes n spaces ahead or more.
-_STAMP, MEAN_AHEAD, HARMFUL, SKID, SKID_SPACES, LEADER, BLUE, _REACHES = range(8)
 _FURTHEST = 8
 
 
+@record
+class Odds:
+    """Of the next card. They fill the seat's memory."""
+
+    stamp: float = field(DOUBLE)  # `params.chance` at the decision that they are for
+    mean_ahead: float = field(DOUBLE)
+    harmful: float = field(DOUBLE)
+    skid: float = field(DOUBLE)
+    skid_spaces: float = field(DOUBLE)
+    leader: float = field(DOUBLE)
+    blue: float = field(DOUBLE)
+    reaches: Array = field(DOUBLE, _FURTHEST + 1)  # the chance that it goes so many spaces ahead, or more
+
+
 @kernel
-def count_cards(race: Race, params: Any) -> Any:
-    """The odds of the next card, worked out once a decision and kept in the seat's memory."""
-    odds = params.memory
-    if odds[_STAMP] == params.chance:
+def odds_in(params: Params) -> Odds:
+    """As `count_cards` left them."""
+    return record_at(Odds, address_of(params.memory))
+
+
+@kernel
+def count_cards(race: Race, params: Params) -> Odds:
+    """They are worked out once a decision."""
+    odds = odds_in(params)
+    if odds.stamp == params.chance:
         return odds
     clear(odds)
-    odds[_STAMP] = params.chance
+    odds.stamp = params.chance
     reshuffles = race.cards_left == 0
     one_card = 1 / (race.rules.deck_size if reshuffles else race.cards_left + race.cards_kept)
     for kind in range(race.rules.kinds):
@@ -27,40 +44,28 @@ def count_cards(race: Race, params: Any) -> Any:
         if card.target or card.effect == Effect.RULE:
             continue
         if card.effect == Effect.AHEAD:
-            odds[MEAN_AHEAD] += chance * card.spaces
+            odds.mean_ahead += chance * card.spaces
             for spaces in range(1, min(card.spaces, _FURTHEST) + 1):
-                odds[_REACHES + spaces] += chance
+                odds.reaches[spaces] += chance
         elif card.effect == Effect.LEADER:
-            odds[LEADER] += chance
+            odds.leader += chance
         elif card.effect == Effect.BLUE:
-            odds[BLUE] += chance
+            odds.blue += chance
         else:
-            odds[HARMFUL] += chance
+            odds.harmful += chance
             if card.effect == Effect.SKID:
-                odds[SKID] += chance
-                odds[SKID_SPACES] = card.spaces
+                odds.skid += chance
+                odds.skid_spaces = card.spaces
     return odds
 
 
 @kernel
-def finish_chance(odds: Any, steps_left: int) -> float:
+def finish_chance(odds: Odds, steps_left: int) -> float:
     """The chance that the next card is enough to cross the line."""
-    return odds[_REACHES + min(max(steps_left, 1), _FURTHEST)] * (steps_left <= _FURTHEST)
+    return odds.reaches[min(max(steps_left, 1), _FURTHEST)] * (steps_left <= _FURTHEST)
 
 
 @kernel
 def skids_off(race: Race, space: int, lanes: int) -> bool:
     """Whether a skid of so many lanes would throw a car on this space off the track."""
     return lanes > race.track.room_to_skid[space]
-
-
-@kernel
-def skid_off_chance(race: Race, odds: Any, space: int) -> float:
-    """The chance that the next card is such a skid."""
-    return odds[SKID] * skids_off(race, space, int(odds[SKID_SPACES]))
-
-
-@kernel
-def blue_gain(race: Race, odds: Any, space: int) -> float:
-    """The steps that a car on this space can expect from the next card being To Blue."""
-    return odds[BLUE] * race.track.blue_gain[space]

@@ -4,25 +4,15 @@ These are the sums of weighing.py in another order and with rough logarithms, so
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sim.engine.players import MOST_LISTED, ShortlistNotes, lot_of, player_with
+from sim.engine.players import MOST_LISTED, Params, ShortlistNotes, lot_of, player_with
 from sim.games.fast111.state import FINISH, FORWARDS, Decision, Race, lane_of, row_of, unpack
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.rough import ERROR, rough_exp, rough_log
 from strategies.fast111.helpers import WIN
-from strategies.fast111.outlook import (
-    BLUE,
-    HARMFUL,
-    LEADER,
-    MEAN_AHEAD,
-    SKID,
-    SKID_SPACES,
-    count_cards,
-    finish_chance,
-    skids_off,
-)
+from strategies.fast111.outlook import Odds, count_cards, finish_chance, odds_in, skids_off
 from strategies.fast111.weighing import expert_score
 
 _FURTHEST = 90.0  # in spreads. weighing.py cuts off a distance of 200 between two cars, which this does not.
@@ -41,18 +31,18 @@ class _Terms(NamedTuple):
 
 
 @kernel
-def _terms(odds: Any, params: Any, finish: float, skid: float) -> _Terms:
-    hemmed, leading = params.hemmed_in * (1 - odds[HARMFUL]), params.leading * odds[LEADER]
-    return _Terms(params.blue * odds[BLUE], finish, skid * odds[SKID], int(odds[SKID_SPACES]), hemmed, leading)
+def _terms(odds: Odds, params: Params, finish: float, skid: float) -> _Terms:
+    hemmed, leading = params.hemmed_in * (1 - odds.harmful), params.leading * odds.leader
+    return _Terms(params.blue * odds.blue, finish, skid * odds.skid, int(odds.skid_spaces), hemmed, leading)
 
 
 @kernel
-def _margin(params: Any) -> float:
+def _margin(params: Params) -> float:
     return 4 * ERROR * (params.rivals * params.spread + 1)
 
 
 @kernel
-def _on_track(race: Race, space: int, odds: Any, terms: _Terms) -> tuple[float, int]:
+def _on_track(race: Race, space: int, odds: Odds, terms: _Terms) -> tuple[float, int]:
     """A car's standing on a space, and a number that is the same for spaces that are sure to stand alike."""
     steps, by_blue = race.track.to_go[space], race.track.blue_gain[space]
     falls = skids_off(race, space, terms.skid_lanes)
@@ -61,7 +51,7 @@ def _on_track(race: Race, space: int, odds: Any, terms: _Terms) -> tuple[float, 
 
 
 @kernel
-def _standing(race: Race, car: int, odds: Any, terms: _Terms, off_cost: float) -> float:
+def _standing(race: Race, car: int, odds: Odds, terms: _Terms, off_cost: float) -> float:
     is_off, space = race.off_cars >> car & 1, race.space[car]
     return _on_track(race, space, odds, terms)[0] * (1 - is_off) - (race.track.to_go[space] + off_cost) * is_off
 
@@ -91,18 +81,16 @@ def _rivals_but(race: Race, notes: ShortlistNotes, mover: int) -> tuple[float, i
 @kernel
 def _is_plain_move(race: Race, index: int, car: int) -> bool:
     """Whether there is such an option, and it takes this car to an empty space short of the finish."""
-    option = unpack(race.options[min(index, race.option_count - 1)])
-    return (
-        (index < race.option_count) & (option.car == car) & (option.space < FINISH) & (race.occupant[option.space] == 0)
-    )
+    moved, space = unpack(race.options[min(index, race.option_count - 1)])
+    return (index < race.option_count) & (moved == car) & (space < FINISH) & (race.occupant[space] == 0)
 
 
 @kernel
 def _weigh_own(
-    race: Race, params: Any, notes: ShortlistNotes, index: int, own: _Terms, start: float, second: float, rescue: float
+    race: Race, params: Params, index: int, own: _Terms, start: float, second: float, rescue: float
 ) -> tuple[int, float]:
     """The run of own moves from `index`. Returns where it ends, and the furthest that a standing is from `start`."""
-    odds, home, widest = params.memory, race.space[race.me], 0.0
+    odds, notes, home, widest = odds_in(params), player_with(params).notes, race.space[race.me], 0.0
     threat, front_row, furthest = _rivals_but(race, notes, race.me)
     fixed = rescue - params.rivals * (start + params.spread * rough_log(threat))
     fixed -= second * params.second_wins * finish_chance(odds, furthest)
@@ -122,7 +110,7 @@ def _weigh_own(
 
 @kernel
 def _weigh_rival(
-    race: Race, params: Any, notes: ShortlistNotes, first: int, rival: _Terms, start: float, fixed: float
+    race: Race, params: Params, notes: ShortlistNotes, first: int, rival: _Terms, start: float, fixed: float
 ) -> tuple[int, float]:
     """The same for an opponent's car. A move that cannot beat the most harmful one gets a figure that is too high."""
     car, home, is_on = unpack(race.options[first]).car, race.space[race.me], 1 - (race.off_cars >> race.me & 1)
@@ -130,7 +118,7 @@ def _weigh_rival(
     left, end, least, most = either(race.off_cars >> car & 1 != 0, -1, race.space[car]), first, math.inf, -math.inf
     while _is_plain_move(race, end, car):
         space = unpack(race.options[end]).space
-        standing, kind = _on_track(race, space, params.memory, rival)
+        standing, kind = _on_track(race, space, odds_in(params), rival)
         ways, leads = _ways_ahead(race, home, left, space), row_of(home) >= max(front_row, row_of(space))
         notes.scores[end] = fixed + (rival.leading * leads - rival.hemmed * _THIRDS[ways]) * is_on
         notes.kinds[end], notes.standings[end] = (kind << 10) + (2 * ways + leads << 3) + car, standing - start
@@ -149,7 +137,7 @@ def _weigh_rival(
 
 
 @subroutine
-def _weigh_all(race: Race, params: Any, notes: ShortlistNotes) -> bool:
+def _weigh_all(race: Race, params: Params, notes: ShortlistNotes) -> bool:
     """Fill in `notes.scores`, and `notes.kinds`, which are equal only for options of the very same score."""
     if rarely(race.option_count > MOST_LISTED):
         return False
@@ -161,10 +149,9 @@ def _weigh_all(race: Race, params: Any, notes: ShortlistNotes) -> bool:
         ahead = _standing(race, car, odds, rival, params.rival_off) - start
         notes.by_seat[car], widest = rough_exp(ahead * per_step), max(widest, abs(ahead))
     second = 1.0 * ((race.decision == Decision.USE_CARD) & race.first_play)
-    own_second = params.own_second + params.card_size * (odds[MEAN_AHEAD] - 2 * odds[HARMFUL] - 1.7)
-    own_second += (
-        params.second_wins * finish_chance(odds, race.track.to_go[race.space[me]]) * (1 - (race.off_cars >> me & 1))
-    )
+    own_second = params.own_second + params.card_size * (odds.mean_ahead - 2 * odds.harmful - 1.7)
+    is_on = 1 - (race.off_cars >> me & 1)
+    own_second += params.second_wins * finish_chance(odds, race.track.to_go[race.space[me]]) * is_on
     rescue = params.rescue * ((race.decision == Decision.DRAW_OR_RESCUE) & (not race.first_play))
     fixed = rescue + start * (1 - params.rivals) + second * own_second
     while index < race.option_count:
@@ -173,7 +160,7 @@ def _weigh_all(race: Race, params: Any, notes: ShortlistNotes) -> bool:
             notes.scores[index], notes.kinds[index] = expert_score(race, option, params), (1 << 60) + index
             index, reach = index + 1, 0.0
         elif option.car == me:
-            index, reach = _weigh_own(race, params, notes, index, own, start, second, rescue)
+            index, reach = _weigh_own(race, params, index, own, start, second, rescue)
         else:
             index, reach = _weigh_rival(race, params, notes, index, rival, start, fixed)
         widest = max(widest, reach)
@@ -181,7 +168,7 @@ def _weigh_all(race: Race, params: Any, notes: ShortlistNotes) -> bool:
 
 
 @kernel
-def shortlist(race: Race, params: Any) -> int:
+def shortlist(race: Race, params: Params) -> int:
     player = player_with(params)
     notes = player.notes
     if not _weigh_all(race, params, notes):

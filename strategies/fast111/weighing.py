@@ -4,18 +4,11 @@ import math
 from typing import Any
 
 from sim.common.parameter import Parameter
+from sim.engine.players import Params
 from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
 from sim.jit.kernels import kernel, subroutine
 from strategies.fast111.helpers import WIN, is_drawing, lanes_inward, preview, ways_ahead
-from strategies.fast111.outlook import (
-    HARMFUL,
-    LEADER,
-    MEAN_AHEAD,
-    blue_gain,
-    count_cards,
-    finish_chance,
-    skid_off_chance,
-)
+from strategies.fast111.outlook import Odds, count_cards, finish_chance, skids_off
 
 WEIGHTS: dict[str, Any] = dict(  # noqa: C408
     rivals=Parameter(1.83, 0, 3, "weight of the opponents' standing"),
@@ -38,26 +31,27 @@ WEIGHTS: dict[str, Any] = dict(  # noqa: C408
 
 
 @kernel
-def _standing(race: Race, after: Preview, car: int, odds: Any, params: Any) -> float:
+def _standing(race: Race, after: Preview, car: int, odds: Odds, params: Params) -> float:
     """How well a car is placed, in steps."""
     space, own = after.space[car], car == race.me
     steps_left = race.track.to_go[space]
     if after.off[car]:
         return -steps_left - (params.own_off if own else params.rival_off)
-    standing = params.blue * blue_gain(race, odds, space) - steps_left
+    falls = odds.skid * skids_off(race, space, int(odds.skid_spaces))
+    standing = params.blue * (odds.blue * race.track.blue_gain[space]) - steps_left
     standing += (params.own_finish if own else params.rival_finish) * finish_chance(odds, steps_left)
-    standing -= (params.own_skid if own else params.rival_skid) * skid_off_chance(race, odds, space)
+    standing -= (params.own_skid if own else params.rival_skid) * falls
     if own:
-        standing -= params.hemmed_in * (1 - odds[HARMFUL]) / 3 ** ways_ahead(race, after, car)
+        standing -= params.hemmed_in * (1 - odds.harmful) / 3 ** ways_ahead(race, after, car)
     return standing
 
 
 @kernel
-def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, params: Any) -> float:
+def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Odds, params: Params) -> float:
     """What the card still to come is worth, given the side that it must be used on."""
     if for_own_car:
         steps_left = race.track.to_go[after.space[race.me]]
-        worth = params.own_second + params.card_size * (odds[MEAN_AHEAD] - 2 * odds[HARMFUL] - 1.7)
+        worth = params.own_second + params.card_size * (odds.mean_ahead - 2 * odds.harmful - 1.7)
         return worth + params.second_wins * finish_chance(odds, steps_left) * (not after.off[race.me])
     furthest = 0
     for car in range(race.players):
@@ -67,7 +61,7 @@ def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Any, param
 
 
 @subroutine
-def expert_score(race: Race, option: Option, params: Any) -> float:
+def expert_score(race: Race, option: Option, params: Params) -> float:
     if option.space == FINISH:
         return WIN if option.car == race.me else -WIN
     odds, after = count_cards(race, params), preview(race, option)
@@ -80,7 +74,7 @@ def expert_score(race: Race, option: Option, params: Any) -> float:
     # A soft maximum: the best-placed opponent counts most, and one far behind hardly at all.
     score = own - params.rivals * (own + params.spread * math.log(threat))
     leads = row_of(after.space[race.me]) >= front_row and not after.off[race.me]
-    score += params.leading * odds[LEADER] * leads + params.lane * lanes_inward(race, option)
+    score += params.leading * odds.leader * leads + params.lane * lanes_inward(race, option)
     if race.decision == Decision.DRAW_OR_RESCUE:
         return score + params.rescue * (not is_drawing(race, option)) * (not race.first_play)
     if race.decision == Decision.USE_CARD and race.first_play:

@@ -1,8 +1,8 @@
-"""The two yardsticks of Formula C Minus."""
+"""The two baseline strategies of Formula C Minus."""
 
 from dataclasses import replace
-from typing import Any
 
+from sim.engine.players import Params
 from sim.games.formula_c.state import Decision, Option, Race
 from sim.jit.kernels import kernel
 from strategies import chance
@@ -13,12 +13,12 @@ from strategies.formula_c.helpers import score_of_acting
 random = replace(define("formula-c", picks=True)(chance.random), plans=False)
 
 
-def _all_but_steering(race: Race, option: Option, params: Any) -> float:
+def _all_but_steering(race: Race, option: Option, params: Params) -> float:
     return score_of_acting(race, option) if option.acts else 0.0
 
 
 @kernel
-def _steering(race: Race, params: Any) -> int:
+def _steering(race: Race, params: Params) -> int:
     """Drives for the fewest turns to the finish, keeps its fastest POWERUPs, attacks only when that costs
     no movement, and plays harmful cards at once on its nearest rival.
     """
@@ -26,8 +26,5 @@ def _steering(race: Race, params: Any) -> int:
 
 
 # This takes the option with the highest `greedy_score`, but finds the best steer without planning them all.
-greedy = replace(
-    define("formula-c", name="greedy", picks=True)(_steering),
-    decisions=frozenset({int(Decision.STEER)}),
-    fallback=define("formula-c", name="greedy")(_all_but_steering),
-)
+_REST = define("formula-c", name="greedy")(_all_but_steering)
+greedy = define("formula-c", _REST, on=Decision.STEER, name="greedy", picks=True)(_steering)

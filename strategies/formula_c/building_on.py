@@ -1,8 +1,6 @@
 """Scores from the strategies that another builds on."""
 
-from typing import Any
-
-from sim.engine.players import MAX_PARTS, part_score, scores_now
+from sim.engine.players import MAX_PARTS, Params, part_score, scores_now
 from sim.games.formula_c.state import ACT, Decision, Option, Race, pack
 from sim.jit.kernels import checked
 from strategies.formula_c.helpers import greedy_score
@@ -14,12 +12,12 @@ def _packed(option: Option) -> int:
 
 
 @checked
-def base_score(race: Race, option: Option, params: Any) -> float:
+def base_score(race: Race, option: Option, params: Params) -> float:
     """What the strategy's `base` makes of an option."""
     return part_score(params, 0, race, _packed(option)) if scores_now(params, 0, race) else greedy_score(race, option)
 
 
-def combined(race: Race, option: Option, params: Any) -> float:
+def combined(race: Race, option: Option, params: Params) -> float:
     """Plays as greedy does, with all the habits that it is named after."""
     total, habits = 0.0, 0
     for index in range(MAX_PARTS):

@@ -1,9 +1,8 @@
 """A Formula C Minus player who is more like a person. Its numbers are assumed, not fitted to people."""
 
 import math
-from dataclasses import replace
-from typing import Any
 
+from sim.engine.players import Params
 from sim.games.formula_c.state import Decision, Option, Race, option_at
 from sim.house_rules.hooks.cells import worth_of
 from sim.jit.kernels import kernel
@@ -24,7 +23,7 @@ _STEERING_SLIP, _AIMING_SLIP = 0.15, 1.0  # turns, either way
 _LEAST_HARM = 0.05  # turns
 
 
-def _cards_and_attacks(race: Race, option: Option, params: Any) -> float:
+def _cards_and_attacks(race: Race, option: Option, params: Params) -> float:
     if not is_harmful(race, option):
         return score_of_acting(race, option) if option.acts else 0.0
     harm, lead = turns_cost(race, option), lead_over_me(race, option.target) / squares_a_turn(race)
@@ -35,7 +34,7 @@ def _cards_and_attacks(race: Race, option: Option, params: Any) -> float:
 
 
 @kernel
-def _steering(race: Race, params: Any) -> int:
+def _steering(race: Race, params: Params) -> int:
     """Drives as `greedy` does but sometimes misjudges, and plays harmful cards on whoever is ahead. It keeps a card
     that would do no harm, and spares carts that are on the grid or far behind.
     """
@@ -51,8 +50,5 @@ def _steering(race: Race, params: Any) -> int:
     return best
 
 
-casual = replace(
-    define("formula-c", name="casual", picks=True, misjudge=MISJUDGE)(_steering),
-    decisions=frozenset({int(Decision.STEER)}),
-    fallback=define("formula-c", name="casual", misjudge=MISJUDGE)(_cards_and_attacks),
-)
+_REST = define("formula-c", name="casual", misjudge=MISJUDGE)(_cards_and_attacks)
+casual = define("formula-c", _REST, on=Decision.STEER, name="casual", picks=True, misjudge=MISJUDGE)(_steering)

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from sim.matches.strategy import Strategy
 from strategies.formula_c import basic, casual, expert, habits, learner
 from strategies.formula_c.building_on import combined
-from strategies.game_players import GamePlayers, Habit, Learner, Recipe
+from strategies.game_players import GamePlayers, Habit, strategies_in
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
 _ENTRANTS = "random greedy expert pacifist attacker inside-lane outside-lane saboteur hoarder".split()
-_STYLES = ["greedy", "casual", "saboteur", "expert"]  # The third gangs up on the leader.
+_LANES = "slide to the {}, paying up to {} of a square for a lane"
 _HABITS = [
     Habit("pacifist", {"": "pass up every attack"}),
     Habit(
@@ -20,14 +19,8 @@ _HABITS = [
         }
         | {"rate=0.1": "take one chance in ten to attack, whatever it costs"},
     ),
-    Habit(
-        "inside-lane",
-        {f"weight={w}": f"slide to the inside, paying up to {w} of a square for a lane" for w in (0.1, 0.5)},
-    ),
-    Habit(
-        "outside-lane",
-        {f"weight={w}": f"slide to the outside, paying up to {w} of a square for a lane" for w in (0.1, 0.5)},
-    ),
+    Habit("inside-lane", {f"weight={w}": _LANES.format("inside", w) for w in (0.1, 0.5)}),
+    Habit("outside-lane", {f"weight={w}": _LANES.format("outside", w) for w in (0.1, 0.5)}),
     Habit(
         "saboteur",
         {"rate=0.5": "aim half of your harmful cards at the leader", "rate=1": "aim every harmful card at the leader"},
@@ -40,26 +33,14 @@ _HABITS = [
         },
     ),
 ]
-_RECIPE = Recipe(
-    ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),),
-    4,
-    300_000,
-    (0.0007, 0.0025),
-    0.01,
-    0.8,
-    is_open=False,
-)
-
-
-_DEFINED = (each for module in (basic, casual, expert, habits) for each in vars(module).values())
 PLAYERS = GamePlayers(
-    built_in=list({each.name: each for each in _DEFINED if isinstance(each, Strategy)}.values()),
-    styles=_STYLES,
+    built_in=strategies_in(basic, casual, expert, habits),
+    styles=["greedy", "casual", "saboteur", "expert"],  # The third gangs up on the leader.
     entrants=_ENTRANTS,
     usual="greedy",
     expert="expert",
     habits=_HABITS,
     combined=combined,
-    learner=Learner(learner.think, learner.DECISIONS, learner.NEEDS_ITS_BOARD, _RECIPE),
+    learner=learner.LEARNER,
     template=Path(__file__).with_name("template.txt"),
 )

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from sim.common.parameter import Parameter
+from sim.engine.players import Params
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.state import Decision, Option, Race
 from strategies.define import define
@@ -34,7 +35,7 @@ _WEIGHTS: dict[str, Any] = dict(  # noqa: C408
 )
 
 
-def _expert(race: Race, option: Option, params: Any) -> float:
+def _expert(race: Race, option: Option, params: Params) -> float:
     """Drives as `greedy` does, but steers to end its move beside a cart, attacks when the odds pay, and aims
     harmful cards by a target's lead and by what they will cost it.
     """

@@ -1,8 +1,7 @@
 """Formula C Minus strategies that are `greedy` but for one habit."""
 
-from typing import Any
-
 from sim.common.parameter import Parameter
+from sim.engine.players import Params
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Option, Race
 from strategies.define import define
@@ -23,7 +22,7 @@ LANE_WEIGHT = Parameter(0.5, 0, 3, "squares of progress that it will pay for eac
 
 
 @define("formula-c", greedy, on=Decision.ATTACK)
-def pacifist(race: Race, option: Option, params: Any) -> float:
+def pacifist(race: Race, option: Option, params: Params) -> float:
     """Never attacks."""
     return -1.0 if option.acts else 0.0
 
@@ -35,7 +34,7 @@ def pacifist(race: Race, option: Option, params: Any) -> float:
     rate=Parameter(0.3, 0, 1, "share of its chances that it takes"),
     give_up=Parameter(1000, 0, about="the most squares of movement that it will lose for one"),
 )
-def attacker(race: Race, option: Option, params: Any) -> float:
+def attacker(race: Race, option: Option, params: Params) -> float:
     """Takes a share of its chances to attack, whatever the odds."""
     if not option.acts:
         return 0.0
@@ -44,13 +43,13 @@ def attacker(race: Race, option: Option, params: Any) -> float:
 
 
 @define("formula-c", greedy, on=Decision.STEER, weight=LANE_WEIGHT)
-def inside_lane(race: Race, option: Option, params: Any) -> float:
+def inside_lane(race: Race, option: Option, params: Params) -> float:
     """Slides towards the inside of the bends."""
     return params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
 
 
 @define("formula-c", greedy, on=Decision.STEER, weight=LANE_WEIGHT)
-def outside_lane(race: Race, option: Option, params: Any) -> float:
+def outside_lane(race: Race, option: Option, params: Params) -> float:
     """Slides towards the outside of the bends."""
     return -params.weight * lanes_inward(race, option) / squares_a_turn(race) - turns_after_steer(race, option)
 
@@ -58,7 +57,7 @@ def outside_lane(race: Race, option: Option, params: Any) -> float:
 @define(
     "formula-c", greedy, on=Decision.PLAY_CARD, rate=Parameter(1, 0, 1, "share of harmful cards aimed at the leader")
 )
-def saboteur(race: Race, option: Option, params: Any) -> float:
+def saboteur(race: Race, option: Option, params: Params) -> float:
     """Plays harmful cards on the leading opponent, not on its nearest rival."""
     aims = is_harmful(race, option) and params.chance < params.rate
     return greedy_score(race, option) + AT_ONCE * (aims and is_leading_opponent(race, option.target))
@@ -67,7 +66,7 @@ def saboteur(race: Race, option: Option, params: Any) -> float:
 @define(
     "formula-c", greedy, on=Decision.PLAY_CARD, keep=Parameter(10, 0, about="the most harmful cards that it holds back")
 )
-def hoarder(race: Race, option: Option, params: Any) -> float:
+def hoarder(race: Race, option: Option, params: Params) -> float:
     """Holds its harmful cards until some cart is on the last lap."""
     if is_harmful(race, option) and not last_lap_begun(race):
         held = 0

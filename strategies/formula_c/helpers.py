@@ -105,12 +105,8 @@ def _card_play_score(race: Race, option: Option) -> float:
     if race.window == Window.AFTER_ROLL or (race.window == Window.BETWEEN_DVS and not card.extra_turn):
         # A roll that makes poor use of the card is let go by, unless the race is nearly over.
         can_wait = race.steps_left[race.me] > 2 * squares_a_turn(race)
-        return (
-            card.worth
-            + boost_now(race, option.card)
-            - can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD)
-            - _NOTHING
-        )
+        worth_later = can_wait * max(usual_boost(race, option.card) / 2, _WORTH_A_CARD)
+        return card.worth + boost_now(race, option.card) - worth_later - _NOTHING
     if card.extra_turn:
         return 1.0
     if card.mods.attack == 0:
@@ -158,9 +154,8 @@ def greedy_score(race: Race, option: Option) -> float:
 @checked
 def _unseen(race: Race, kind: int) -> int:
     """The copies in the draw pile and in other hands."""
-    seen = (
-        race.discards.count[kind] + race.hand.count[kind] + (race.decision == Decision.CANCEL and kind == race.threat)
-    )
+    is_being_played = race.decision == Decision.CANCEL and kind == race.threat
+    seen = race.discards.count[kind] + race.hand.count[kind] + is_being_played
     for seat in range(race.players):
         seen += race.carts[seat].powerups.count[kind] + race.carts[seat].pits.count[kind]
     return race.rules.cards[kind].count - seen
@@ -189,7 +184,6 @@ def turns_cost(race: Race, option: Option) -> float:
         stage = racing_stage(race, victim)
         cost += turns[first + cell_of(race, stage, victim.pose ^ 2)] - turns[first + cell_of(race, stage, victim.pose)]
     if card.mods.mandatory and victim.mods.mandatory == 0:
-        cost += (
-            turns[first + cell_of(race, BARRED, victim.pose)] - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
-        )
+        with_stop = turns[first + cell_of(race, BARRED, victim.pose)]
+        cost += with_stop - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
     return cost

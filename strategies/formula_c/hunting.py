@@ -1,15 +1,15 @@
 """How `expert` steers: for the fewest turns, less what it would gain by ending its move beside a cart."""
 
 import math
-from typing import Any
 
-from sim.engine.players import Player, lot_of, luckiest, player_with
+from sim.engine.players import Params, Player, lot_of, luckiest, player_with
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import can_steer, cart_in_reach, chances_ahead
 from sim.games.formula_c.planner.guide import BARRED
 from sim.games.formula_c.state import Aim, Decision, Pose, Race
 from sim.jit.bits import count_bits, either, rarely, shift_down
 from sim.jit.kernels import kernel, subroutine
+from sim.jit.records import Array
 from strategies.formula_c.driving.aims import aim_of_move, turns_by_guide, turns_from
 from strategies.formula_c.driving.routes import (
     drive_from,
@@ -45,9 +45,8 @@ def _turns_with_attack(race: Race, pose: int, prize: float) -> float:
             after = race.track.poses[end].steers[way]
             if can_steer(race, end, after, stage == BARRED):
                 chance = _best_hit(race, after) * (after != pose)
-                fewest = min(
-                    fewest, turns_from(race, aim, stage_after_steer(race, stage, end, after), after) - prize * chance
-                )
+                turns = turns_from(race, aim, stage_after_steer(race, stage, end, after), after)
+                fewest = min(fewest, turns - prize * chance)
     return fewest
 
 
@@ -102,7 +101,7 @@ def _fewest_hunting(race: Race, aim: Aim, pose: int, most_gain: float) -> tuple[
 
 
 @kernel
-def _first_figures(race: Race, aim: Aim, fewest: Any, prize: float) -> int:
+def _first_figures(race: Race, aim: Aim, fewest: Array, prize: float) -> int:
     """Give each option a figure that it cannot beat. Returns a bit for each whose figure is its value."""
     if not _is_hunting(race) or rarely(aim.jostling):
         for index in range(race.option_count):
@@ -145,17 +144,14 @@ def _search(race: Race, aim: Aim, player: Player, prize: float) -> int:
 
 
 @kernel
-def shortlist(race: Race, params: Any) -> int:
+def shortlist(race: Race, params: Params) -> int:
     """Most of the time one of the guide's own best steers leads to a line with no cart on it."""
     if race.decision != Decision.STEER:
         return 0
     aim, player, here = aim_of_move(race), player_with(params), race.carts[race.me].pose
-    is_plain = not _is_hunting(race) or (race.dvs_left == 0 and not _is_cart_near(race, race.track.poses[here]))
-    steers = (
-        plain_best_steers(race, aim, aim.stage, here, race.dvs_left, race.steers_due) & race.open_steers
-        if is_plain
-        else 0
-    )
+    steers = 0
+    if not _is_hunting(race) or (race.dvs_left == 0 and not _is_cart_near(race, race.track.poses[here])):
+        steers = plain_best_steers(race, aim, aim.stage, here, race.dvs_left, race.steers_due) & race.open_steers
     if steers:
         best, highest = 0, -1
         while steers:

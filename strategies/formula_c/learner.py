@@ -1,12 +1,12 @@
-"""What a learned player of Formula C Minus sees. Its teacher, `expert`, steers and brakes for it.
+"""What a learned player of Formula C Minus sees. Its base strategy, `expert`, steers and brakes for it.
 
 Saved players rest on the order and sizes of these features; see sim/learning/weights.py.
 """
 
 import math
-from typing import Any
 
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.players import Params
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.moves import cart_in_reach
 from sim.games.formula_c.state import Cards, Decision, Option, Race, Window, unpack
@@ -14,14 +14,14 @@ from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import count_bits, lowest_bit
 from sim.jit.kernels import kernel
 from sim.jit.records import INT, Array, address_of, field, record, record_at
-from sim.learning.mind import Mind, between, card_in, copies, end_group, on_scale, one_of, places_on, seat_after
+from sim.learning.network import Network, between, card_in, copies, end_group, on_scale, one_hot, places_on, seat_after
+from sim.learning.policy import policy_from
 from sim.learning.rule_features import describe_answer
-from sim.learning.thinking import thinker
 from strategies.formula_c.driving.aims import cell_of, level_of, racing_stage
 from strategies.formula_c.helpers import AT_ONCE, hit_chance, is_harmful, turns_cost, turns_given_up
+from strategies.game_players import Learner, Recipe
 
-DECISIONS = tuple(each for each in Decision if each not in (Decision.STEER, Decision.BRAKE))
-NEEDS_ITS_BOARD = False
+_DECISIONS = tuple(each for each in Decision if each not in (Decision.STEER, Decision.BRAKE))
 _WINDOWS_FROM, _PHASES = 9, 15  # the decisions, then the card windows, then a house rule's question
 _BY_ROOT = tuple(math.isqrt(4 * quarters) for quarters in range(144))  # The last turns matter most.
 
@@ -33,8 +33,8 @@ class _Standings:
 
 
 @kernel
-def _standings_in(mind: Mind) -> _Standings:
-    return record_at(_Standings, address_of(mind.spare))
+def _standings_in(net: Network) -> _Standings:
+    return record_at(_Standings, address_of(net.spare))
 
 
 @kernel
@@ -47,18 +47,18 @@ def _turns_left(race: Race, seat: int) -> float:
 
 
 @kernel
-def _describe_cards(mind: Mind, cards: Cards, most: int) -> None:
+def _describe_cards(net: Network, cards: Cards, most: int) -> None:
     kinds = cards.kinds
     while kinds:
-        copies(mind, lowest_bit(kinds), cards.count[lowest_bit(kinds)], most)
+        copies(net, lowest_bit(kinds), cards.count[lowest_bit(kinds)], most)
         kinds &= kinds - 1
-    end_group(mind, most * mind.kinds)
+    end_group(net, most * net.kinds)
 
 
 @kernel
-def _describe_gap(race: Race, mind: Mind, seat: int) -> None:
-    quarters = _standings_in(mind).quarters
-    on_scale(mind, (quarters[seat] - quarters[race.me] >> 2) + 10, 20)
+def _describe_gap(race: Race, net: Network, seat: int) -> None:
+    quarters = _standings_in(net).quarters
+    on_scale(net, (quarters[seat] - quarters[race.me] >> 2) + 10, 20)
 
 
 @kernel
@@ -69,8 +69,8 @@ def _phase(race: Race) -> int:
 
 
 @kernel
-def _describe_position(race: Race, mind: Mind, params: Any) -> None:
-    standings, cart, in_reach = _standings_in(mind), race.carts[race.me], 0
+def _describe_position(race: Race, net: Network, params: Params) -> None:
+    standings, cart, in_reach = _standings_in(net), race.carts[race.me], 0
     for quarter_turns in range(4):
         in_reach |= 1 << cart_in_reach(race, cart.pose, quarter_turns) + 1
     for seat in range(race.players):
@@ -81,55 +81,57 @@ def _describe_position(race: Race, mind: Mind, params: Any) -> None:
     for later in range(race.players):
         seat = seat_after(race, later)
         other = race.carts[seat]
-        on_scale(mind, _BY_ROOT[min(standings.quarters[seat], len(_BY_ROOT) - 1)], 24)
-        one_of(mind, other.owes, 12)
-        one_of(mind, 7 * standings.rank[seat] + min(other.hand_size, 6), 7 * race.players)
+        on_scale(net, _BY_ROOT[min(standings.quarters[seat], len(_BY_ROOT) - 1)], 24)
+        one_hot(net, other.owes, 12)
+        one_hot(net, 7 * standings.rank[seat] + min(other.hand_size, 6), 7 * race.players)
         if later:
-            _describe_gap(race, mind, seat)
+            _describe_gap(race, net, seat)
             edge = min(max(cart.mods.attack - other.mods.defense, -3), 5)
-            one_of(mind, (in_reach >> seat + 1 & 1) * (4 + edge), 10)
-        _describe_cards(mind, other.powerups, 4)
-        _describe_cards(mind, other.pits, 1)
-    between(mind, race.steps_left[race.me] / race.track.route, 0, 1, 16)
-    one_of(mind, cart.powerup_limit - cart.powerups.size, 4)
-    one_of(mind, race.track.poses[cart.pose].room, 8)
-    _describe_cards(mind, race.hand, 3)
-    _describe_cards(mind, race.shots, 1)
+            one_hot(net, (in_reach >> seat + 1 & 1) * (4 + edge), 10)
+        _describe_cards(net, other.powerups, 4)
+        _describe_cards(net, other.pits, 1)
+    between(net, race.steps_left[race.me] / race.track.route, 0, 1, 16)
+    one_hot(net, cart.powerup_limit - cart.powerups.size, 4)
+    one_hot(net, race.track.poses[cart.pose].room, 8)
+    _describe_cards(net, race.hand, 3)
+    _describe_cards(net, race.shots, 1)
     is_attack = race.decision == Decision.ATTACK
-    one_of(mind, _phase(race), _PHASES)
-    one_of(mind, 2 * min(race.extra_turns, 3) + (race.rules.max_attack_turns == race.attack_turns), 8)
-    one_of(mind, min(race.cards_left >> 3, 11), 12)
-    one_of(mind, count_bits(race.discards.kinds & race.rules.harmful_cards), 10)
-    one_of(mind, race.roll * (_phase(race) == _WINDOWS_FROM + Window.AFTER_ROLL), 9)
-    one_of(mind, is_attack * (1 + race.dvs_left), 8)
-    between(mind, turns_given_up(race) if is_attack else -0.2, -0.2, 1.8, 20)
-    card_in(mind, race.threat if race.decision == Decision.CANCEL else NOBODY, 0, 1)
+    one_hot(net, _phase(race), _PHASES)
+    one_hot(net, 2 * min(race.extra_turns, 3) + (race.rules.max_attack_turns == race.attack_turns), 8)
+    one_hot(net, min(race.cards_left >> 3, 11), 12)
+    one_hot(net, count_bits(race.discards.kinds & race.rules.harmful_cards), 10)
+    one_hot(net, race.roll * (_phase(race) == _WINDOWS_FROM + Window.AFTER_ROLL), 9)
+    one_hot(net, is_attack * (1 + race.dvs_left), 8)
+    between(net, turns_given_up(race) if is_attack else -0.2, -0.2, 1.8, 20)
+    card_in(net, race.threat if race.decision == Decision.CANCEL else NOBODY, 0, 1)
 
 
 @kernel
-def _describe_target(race: Race, mind: Mind, option: Option, target: int) -> None:
-    rank = _standings_in(mind).rank[target]
-    card_in(mind, option.card, rank, race.players)
-    one_of(mind, places_on(race, target), race.players)
-    one_of(mind, rank, race.players)
-    one_of(mind, race.carts[target].owes, 7)
-    _describe_gap(race, mind, target)
-    between(mind, turns_cost(race, option) if is_harmful(race, option) else -1.0, -1, 4, 20)
-    one_of(mind, int(12 * hit_chance(race, target, 0)) + 1 if race.decision == Decision.ATTACK else 0, 14)
+def _describe_target(race: Race, net: Network, option: Option, target: int) -> None:
+    rank = _standings_in(net).rank[target]
+    card_in(net, option.card, rank, race.players)
+    one_hot(net, places_on(race, target), race.players)
+    one_hot(net, rank, race.players)
+    one_hot(net, race.carts[target].owes, 7)
+    _describe_gap(race, net, target)
+    between(net, turns_cost(race, option) if is_harmful(race, option) else -1.0, -1, 4, 20)
+    one_hot(net, int(12 * hit_chance(race, target, 0)) + 1 if race.decision == Decision.ATTACK else 0, 14)
 
 
 @kernel
-def _describe_option(race: Race, mind: Mind, params: Any, index: int) -> None:
+def _describe_option(race: Race, net: Network, params: Params, index: int) -> None:
     is_plain = index == NOBODY or race.decision == QUESTION
     option = Option(False, 0, NOBODY, NOBODY, NOBODY) if is_plain else unpack(race.options[index])
-    taught = 0.0 if is_plain else mind.taught[index]
-    one_of(mind, 2 * _phase(race) + option.acts, 2 * _PHASES)
-    card_in(mind, option.card, _phase(race), _PHASES)
-    card_in(mind, option.powerup, option.target != NOBODY, 2)
-    between(mind, 2.5 if taught > AT_ONCE / 2 else taught, -2, 5, 28)
-    describe_answer(race, mind, index)
-    if option.target != NOBODY or mind.is_measuring:
-        _describe_target(race, mind, option, max(option.target, 0))
+    by_base = 0.0 if is_plain else net.base_scores[index]
+    one_hot(net, 2 * _phase(race) + option.acts, 2 * _PHASES)
+    card_in(net, option.card, _phase(race), _PHASES)
+    card_in(net, option.powerup, option.target != NOBODY, 2)
+    between(net, 2.5 if by_base > AT_ONCE / 2 else by_base, -2, 5, 28)
+    describe_answer(race, net, index)
+    if option.target != NOBODY or net.is_measuring:
+        _describe_target(race, net, option, max(option.target, 0))
 
 
-think = thinker(_describe_position, _describe_option)
+_TABLES = ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),)
+_RECIPE = Recipe(_TABLES, 4, 300_000, learning_rates=(0.0007, 0.0025), epsilon=0.01, td_lambda=0.8, shared_view=False)
+LEARNER = Learner(policy_from(_describe_position, _describe_option), _DECISIONS, _RECIPE, needs_its_board=False)

@@ -10,11 +10,11 @@ from sim.games.formula_c.state import DOUBLE_STEERS, SINGLE_STEERS, Aim, Cart, L
 from sim.jit.bits import either, prefetch
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import address_of, clear, record_at
-from sim.learning.mind import Mind
+from sim.learning.network import Network
 from strategies.formula_c.driving.pace import lap_turns_with, lap_turns_without_pits
 
 _LEAST_STOP = 1.5  # turns that even a well-placed pit stop costs
-_PATIENCE = 6  # moves without progress
+_STUCK_AFTER = 6  # moves without progress
 _SWERVE = 3  # steps by which a cart may seem behind and yet be in the way
 
 
@@ -97,8 +97,8 @@ def _is_jostling_spell(race: Race, cart: Cart) -> bool:
     how far it had come.
     """
     referee, spell = referee_of(race), cart.moves_stuck // 3
-    mind = referee.by_lineup[referee.player_in[race.me]].mind
-    if mind != 0 and record_at(Mind, mind).draws_lots:
+    network = referee.by_lineup[referee.player_in[race.me]].network
+    if network != 0 and record_at(Network, network).draws_lots:
         return scramble(scramble(cart.best_steps) + spell) & 1 == 0
     return scramble(spell * 8 + race.me) & 1 == 0
 
@@ -109,7 +109,7 @@ def _aim_move(race: Race) -> None:
     aim_roll(race, aim, race.squares, cart.mods.steer_twice > 0)
     _fetch_advice(race, aim, cart.pose)
     # Carts that meet head on in a narrow place would wait for ever, so a stuck one steers at random by spells.
-    stuck = cart.moves_stuck - _PATIENCE - (aim.lap_turns if aim.stage >= BARRED else 0)
+    stuck = cart.moves_stuck - _STUCK_AFTER - (aim.lap_turns if aim.stage >= BARRED else 0)
     aim.jostling = stuck > 0 and _is_jostling_spell(race, cart)
     in_traffic = aim.stage >= BARRED or _is_traffic_ahead(race, cart, (race.dvs_left + 1) * (race.squares + 1))
     aim.in_traffic, aim.known = in_traffic and not aim.jostling, True

@@ -135,19 +135,19 @@ def test_champion_sees_nothing_hidden(game):
     rules = sim.load_rules(game)
     stepper = Stepper(rules, Simulator(Match(rules, [strategies.find(game, "champion")], 1)))
 
-    def thought(position):
+    def activations(position):
         stepper.go_on(situation_of(position).snapshot)
         stepper.strategy_choice()
-        mind = stepper.state.minds[position.seat]
-        return bytes(mind.position) + bytes(mind.units)
+        net = stepper.state.networks[position.seat]
+        return bytes(net.position) + bytes(net.units)
 
     positions = [
         each
         for each in random_game(sim.load_rules(game, ["rules.max_turns=30"]), 1)[:-1]
         if each.view()["decision"] not in ("steer", "brake")
     ]
-    assert len({thought(each) for each in positions}) > 20
-    assert all(thought(each.redeal(3)) == thought(each.redeal(4)) for each in positions)
+    assert len({activations(each) for each in positions}) > 20
+    assert all(activations(each.redeal(3)) == activations(each.redeal(4)) for each in positions)
 
 
 def test_checkup_lists_a_way_of_playing_that_breaks_the_game_and_only_that():

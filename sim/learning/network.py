@@ -1,10 +1,8 @@
-"""A learned player's working data, and how features are written into it.
+"""A learned player's two nets as it plays, and how features are written into them.
 
 A feature is a row of the weights. The critic reads some features and gives each seat's chance, and the actor gives
-an option's appeal. Each is one layer of 64 units, in whole numbers; see sim/jit/vectors.py.
+an option's logit. Each is one layer of 64 units, in whole numbers; see sim/jit/vectors.py.
 """
-
-from typing import Any
 
 from sim.common.limits import MAX_CARD_KINDS, MAX_HOUSE_RULES, MAX_PLAYERS
 from sim.engine.referee import View
@@ -16,30 +14,14 @@ from sim.jit.vectors import ONE, ROW_BYTES, WIDTH, dot_of_positives, sum_rows
 
 MOST_FEATURES, MOST_OPTIONS, SPARE_BYTES = 8192, 256, 24_000
 TABLES = 8  # kinds of opponents in training, each with a row that only the critic reads
-# The rows after the features: each seat's chance, nobody's, and the appeal.
-APPEAL, OUTPUTS = MAX_PLAYERS + 1, MAX_PLAYERS + 2
+# The rows after the features: each seat's chance, nobody's, and the logit.
+LOGIT, OUTPUTS = MAX_PLAYERS + 1, MAX_PLAYERS + 2
 UNKNOWN = -1  # the slot of a card, rule or counter that the player was not trained with
-HEAD_START = 3.0  # of the option that the teacher would take, in the actor's eyes
+BASE_BONUS = 3.0  # added to the actor's logit of the option that the player's base strategy would take
 
 
 @record
-class Diary:
-    """The decisions of some training games, to learn from once it is known who won."""
-
-    entries: Array = buffer(INT, scratch=True)  # where each begins in `words`
-    entry_count: int = field(LONG)
-    # An entry is its ENTRY fields and then lists of features, each after its length: the position's, the critic's
-    # share of the option taken, and every option's if the actor chose.
-    words: Array = buffer(INT, scratch=True)
-    word_count: int = field(LONG)
-    table: int = field(INT)
-
-
-GAME, SEAT, OPTIONS, CHOSEN, TAUGHT, ENTRY = range(6)
-
-
-@record
-class Mind:
+class Network:
     zeros: Array = field(SHORT, WIDTH)  # Rows come first, so that `aligned_record` aligns them.
     position: Array = field(SHORT, WIDTH)
     shared: Array = field(SHORT, WIDTH)  # by some of the options
@@ -47,11 +29,11 @@ class Mind:
     critic: int = field(LONG)  # the addresses of the two tables of weights, of `rows` + OUTPUTS rows each
     actor: int = field(LONG)
     rows: int = field(INT)
-    diary: int = field(LONG)  # its address, in training
+    trajectory: int = field(LONG)  # its address, in training
 
     # So that it favours no seat. Both are unset for the games of revision 1; see sim/matches/revision.py.
     draws_lots: bool = field(FLAG)  # between equal options
-    car_questions: Array = buffer(LONG)  # the codes of the house rules' texts whose answer is a car
+    seat_questions: Array = buffer(LONG)  # the codes of the house rules' texts whose answer is a seat
 
     # What the features were laid out for, and where today's cards, rules, counters and symbols go in that.
     kinds: int = field(INT)
@@ -64,30 +46,30 @@ class Mind:
     next_row: int = field(INT)
     is_measuring: bool = field(FLAG)  # whether only to find how many rows the features take
     spare: Array = field(LONG, SPARE_BYTES // 8)  # for a game's own use
-    appeal: Array = field(DOUBLE, MOST_OPTIONS)
-    taught: Array = field(DOUBLE, MOST_OPTIONS)  # the teacher's scores
+    logits: Array = field(DOUBLE, MOST_OPTIONS)
+    base_scores: Array = field(DOUBLE, MOST_OPTIONS)
     # Unsigned and last, so that the compiler sees that writing a feature changes no other field.
     count: int = field(WORD)
     features: Array = field(INT, MOST_FEATURES)
 
 
 @kernel
-def show(mind: Mind, row: int) -> None:
+def activate(net: Network, row: int) -> None:
     """One of the group of features that `end_group` closes."""
-    mind.features[mind.count] = mind.next_row + row
-    mind.count += 1
+    net.features[net.count] = net.next_row + row
+    net.count += 1
 
 
 @kernel
-def end_group(mind: Mind, rows: int) -> None:
-    mind.next_row += rows
+def end_group(net: Network, rows: int) -> None:
+    net.next_row += rows
 
 
 @kernel
-def one_of(mind: Mind, value: int, values: int) -> None:
+def one_hot(net: Network, value: int, values: int) -> None:
     """A whole number from 0, of which any beyond the ends count as the ends."""
-    show(mind, min(max(value, 0), values - 1))
-    end_group(mind, values)
+    activate(net, min(max(value, 0), values - 1))
+    end_group(net, values)
 
 
 @kernel
@@ -102,34 +84,34 @@ def places_on(view: View, seat: int) -> int:
 
 
 @kernel
-def on_scale(mind: Mind, step: int, steps: int) -> None:
-    """As `one_of`, and again in fours, so that what is learned of one value carries over to its neighbours."""
+def on_scale(net: Network, step: int, steps: int) -> None:
+    """As `one_hot`, and again in fours, so that what is learned of one value carries over to its neighbours."""
     step = min(max(step, 0), steps - 1)
-    show(mind, step)
-    show(mind, steps + (step + 2 >> 2))
-    end_group(mind, steps + steps // 4 + 1)
+    activate(net, step)
+    activate(net, steps + (step + 2 >> 2))
+    end_group(net, steps + steps // 4 + 1)
 
 
 @kernel
-def between(mind: Mind, value: float, low: float, high: float, steps: int) -> None:
-    on_scale(mind, int((min(max(value, low), high) - low) * (steps / (high - low))), steps)
+def between(net: Network, value: float, low: float, high: float, steps: int) -> None:
+    on_scale(net, int((min(max(value, low), high) - low) * (steps / (high - low))), steps)
 
 
 @kernel
-def card_in(mind: Mind, card: int, group: int, groups: int) -> None:
+def card_in(net: Network, card: int, group: int, groups: int) -> None:
     """A card, or none, in one of several roles."""
-    slot = mind.card_slot[max(card, 0)]
-    show(mind, min(group, groups - 1) * mind.kinds + slot)
-    mind.count -= (card < 0) | (slot == UNKNOWN)
-    end_group(mind, groups * mind.kinds)
+    slot = net.card_slot[max(card, 0)]
+    activate(net, min(group, groups - 1) * net.kinds + slot)
+    net.count -= (card < 0) | (slot == UNKNOWN)
+    end_group(net, groups * net.kinds)
 
 
 @kernel
-def copies(mind: Mind, card: int, count: int, most: int) -> None:
+def copies(net: Network, card: int, count: int, most: int) -> None:
     """A feature for each copy of a card, in a group of `most` * kinds rows."""
     for copy in range(most):  # Past the end if need be: a loop of the true length is mispredicted.
-        mind.features[mind.count + copy] = mind.next_row + mind.card_slot[card] * most + copy
-    mind.count += min(count, most) * (mind.card_slot[card] != UNKNOWN)
+        net.features[net.count + copy] = net.next_row + net.card_slot[card] * most + copy
+    net.count += min(count, most) * (net.card_slot[card] != UNKNOWN)
 
 
 @kernel
@@ -142,8 +124,8 @@ def power_of_e(power: float) -> float:
 
 
 @kernel
-def to_shares(numbers: Any, count: int) -> None:
-    """Softmax, in place."""
+def softmax(numbers: Array, count: int) -> None:
+    """In place."""
     top, total = numbers[0], 0.0
     for index in range(1, count):
         top = max(top, numbers[index])
@@ -155,19 +137,19 @@ def to_shares(numbers: Any, count: int) -> None:
 
 
 @kernel
-def output_row(mind: Mind, table: int, output: int) -> int:
-    return table + (mind.rows + output) * ROW_BYTES
+def output_row(net: Network, table: int, output: int) -> int:
+    return table + (net.rows + output) * ROW_BYTES
 
 
 @kernel
-def sum_into(mind: Mind, total: Any, start: Any, table: int) -> None:
-    """The features shown so far, added to `start`."""
-    if rarely(mind.next_row > mind.rows):
+def sum_into(net: Network, total: Array, start: Array, table: int) -> None:
+    """The features so far, added to `start`."""
+    if rarely(net.next_row > net.rows):
         raise ValueError("it has too few weights for its own rules, so its file is damaged")
-    sum_rows(address_of(total), address_of(start), table, address_of(mind.features), mind.count)
+    sum_rows(address_of(total), address_of(start), table, address_of(net.features), net.count)
 
 
 @kernel
-def output_of(mind: Mind, table: int, output: int) -> float:
-    """From `units`. The critic's APPEAL is the log of the odds that the deciding seat wins."""
-    return dot_of_positives(address_of(mind.units), output_row(mind, table, output)) * (1 / ONE**2)
+def output_of(net: Network, table: int, output: int) -> float:
+    """From `units`. The critic's LOGIT is the log of the odds that the deciding seat wins."""
+    return dot_of_positives(address_of(net.units), output_row(net, table, output)) * (1 / ONE**2)
