@@ -11,7 +11,7 @@ from sim.common.errors import ToolchainError
 from sim.jit.fingerprint import Fingerprint, is_ours
 
 if TYPE_CHECKING:
-    from numba.core.compiler import CompileResult
+    from sim.jit.backend.cache import CompileResult
 
 log = logging.getLogger("insidelane")
 
