@@ -22,7 +22,7 @@ from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_a
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER
 from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
-from sim.learning.rule_features import car_questions
+from sim.learning.rule_features import seat_questions
 from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.engines import engine_meanwhile, engine_of
 from sim.matches.match import Entry, Match
@@ -164,15 +164,15 @@ class Simulator:
         state.referee.parts = many(Player, self.setup.players * MAX_PARTS)
         for place, entry in enumerate(self.match.entries):
             self._seat(state.referee, place, entry)
-        state.minds = {
-            place: strategy.weights[0].mind_for(self.setup.rules)
+        state.networks = {
+            place: strategy.weights[0].network_for(self.setup.rules)
             for place, strategy in enumerate(self.match.lineup)
             if strategy.weights
         }
-        for place, mind in state.minds.items():
+        for place, net in state.networks.items():
             if self.setup.revision >= TIES_BY_LOT:
-                mind.draws_lots, mind.car_questions = True, car_questions(self.setup.rules)
-            state.referee.by_lineup[place].mind = address_of(mind)
+                net.draws_lots, net.seat_questions = True, seat_questions(self.setup.rules)
+            state.referee.by_lineup[place].network = address_of(net)
         state.callbacks = {
             place: Callback(strategy, self.setup.rules, state, state.referee.by_lineup[place])
             for place, strategy in enumerate(self.match.lineup)

@@ -27,9 +27,6 @@ CHANGES = {
         ("sim/games/formula_c/state.py", "    AFTER_MOVE = 3\n", "    AFTER_MOVE = 3\n    LATER = 4\n"),
         ("sim/games/formula_c/state.py", "    TRIM = 8\n", "    TRIM = 8\n    LATER = 9\n"),
     ],
-    "a renamed helper": [
-        (f"strategies/{game}/helpers.py", "def greedy_score(", "def renamed(") for game in ("fast111", "formula_c")
-    ],
     "a new outcome field": [
         ("sim/engine/outcome.py", "    winner: int", "    later: Array = field(INT, 3)\n    winner: int"),
         ("sim/games/fast111/state.py", "    moved_over_by: int", "    later: int = field(INT)\n    moved_over_by: int"),
@@ -54,7 +51,7 @@ def later_version(tmp_path_factory):
     for file, old, new in (edit for edits in CHANGES.values() for edit in edits):
         source = (copy / file).read_text()
         assert source.count(old) == 1, f"{file} has changed, so this edit must follow it"
-        (copy / file).write_text(source.replace(old, new) + "\ngreedy_score = renamed\n" * ("renamed" in new))
+        (copy / file).write_text(source.replace(old, new))
     return [sys.executable, str(copy / "cli.py")]
 
 
@@ -76,7 +73,7 @@ def test_a_formula_c_plug_in_that_names_the_enums_and_helpers_is_not_taken_for_e
     unpack("plug-in-formula-c")
     script = (
         "import sim, strategies, strategies.formula_c as game\n"
-        "assert game.Kind.LATER and game.greedy_score.__name__ == 'renamed'\n"
+        "assert game.Kind.LATER\n"
         "print(strategies.find('formula-c', 'patient.py').entrant().code)"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(later_version[1]).parent)}

@@ -3,11 +3,11 @@
 from sim.engine.referee import NOBODY, tell
 from sim.engine.streams import below
 from sim.games.formula_c.moments import note_for_rules
-from sim.games.formula_c.state import PILE_SLACK, Cards, Cart, Event, Race, State, pack
+from sim.games.formula_c.state import PILE_SLACK, Cards, Cart, Event, Mods, Race, State, pack
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import add_fields, clear, copy
+from sim.jit.records import clear, copy
 
 
 @kernel
@@ -25,15 +25,27 @@ def take(cards: Cards, card: int) -> None:
 
 
 @kernel
+def add_mods(total: Mods, mods: Mods, times: int) -> None:
+    total.dv += times * mods.dv
+    total.roll += times * mods.roll
+    total.attack += times * mods.attack
+    total.defense += times * mods.defense
+    total.brake += times * mods.brake
+    total.steer_first += times * mods.steer_first
+    total.steer_twice += times * mods.steer_twice
+    total.mandatory += times * mods.mandatory
+
+
+@kernel
 def put_in_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
     add(cards, card)
-    add_fields(cart.mods, race.rules.cards[card].mods, 1)
+    add_mods(cart.mods, race.rules.cards[card].mods, 1)
 
 
 @kernel
 def take_out_of_play(race: Race, cart: Cart, cards: Cards, card: int) -> None:
     take(cards, card)
-    add_fields(cart.mods, race.rules.cards[card].mods, -1)
+    add_mods(cart.mods, race.rules.cards[card].mods, -1)
 
 
 @kernel

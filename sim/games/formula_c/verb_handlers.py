@@ -8,7 +8,7 @@ from sim.games.formula_c.cards import card_window, make_pit_stop
 from sim.games.formula_c.driving import cross_line
 from sim.games.formula_c.moments import has_landed
 from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, steps_to_win, toggle_cart
-from sim.games.formula_c.piles import add, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
+from sim.games.formula_c.piles import add, add_mods, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
 from sim.games.formula_c.turns import count_upshifts, squares_of
 from sim.house_rules.hooks.cells import kept_at
@@ -16,7 +16,6 @@ from sim.house_rules.hooks.handlers import handler_entry
 from sim.house_rules.hooks.moments import note_range
 from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Verb
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import add_fields
 
 MOST_BONUS = 50
 
@@ -84,7 +83,7 @@ def _change_cards(state: State, place: int, card: int, more: int) -> None:
     else:
         take(_cards_at(state, place, card), card)
     if place >= IN_PLAY:
-        add_fields(race.carts[place - IN_PLAY].mods, race.rules.cards[card].mods, more)
+        add_mods(race.carts[place - IN_PLAY].mods, race.rules.cards[card].mods, more)
     elif place >= HAND:
         race.carts[place - HAND].hand_size = state.hands[place - HAND].size
 
