@@ -30,7 +30,7 @@ def differing_games(game, number, games):
     luck, expert = random.Random(number), strategies.find(game, "expert")
     rules = sim.load_rules(game, SETTINGS[game][number // 2 % len(SETTINGS[game])], warn=False)
     if number % 2:
-        board = Match(rules, [expert], 0).setup.game.other_map(rules, luck)
+        board = Match(rules, [expert], 0).setup.game.board.other_map(rules, luck)
         rules = sim.load_rules(rules, {"track.map": board, "rules.max_turns": 300}, warn=False)
         drawn = {
             name: luck.choice([p.low, p.default, luck.uniform(p.low, p.high)]) for name, p in expert.parameters.items()

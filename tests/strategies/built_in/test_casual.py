@@ -11,8 +11,9 @@ from sim.games.registry import GAME_KEYS
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from strategies import fast111
+from strategies.catalogue import players_of
 from strategies.formula_c.helpers import turns_cost
-from strategies.lookup import find_all, usual_entrants
+from strategies.lookup import find_all
 
 
 def watch(game, name, games, hear):
@@ -74,4 +75,4 @@ def test_misjudging_costs_it_games_in_fast111_and_time_in_formula_c():
 
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_it_stays_out_of_the_default_tournament(game):
-    assert set(strategies.built_in(game)) - set(usual_entrants(game)) == {"casual"}
+    assert set(strategies.built_in(game)) - set(players_of(game).entrants) == {"casual"}
