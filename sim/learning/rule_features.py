@@ -5,7 +5,7 @@ import numpy as np
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
-from sim.house_rules.hooks.cells import hooks_of, is_marked, kept_at
+from sim.house_rules.hooks.counts import hooks_of, is_marked, kept_at
 from sim.house_rules.hooks.state import HAND, IN_PLAY, QUESTION, TABLE, Hooks, Race
 from sim.jit.bits import name_code
 from sim.jit.kernels import kernel, subroutine
@@ -17,7 +17,7 @@ _NUMBERS, _LOWEST, _ANSWERS, _COPIES = 16, -3, 66, 3
 @kernel
 def _describe_kept(hooks: Hooks, net: Network, place: int) -> None:
     for card in range(hooks.kinds * (hooks.kept_places >> place & 1)):
-        copies(net, card, hooks.cells[kept_at(hooks, place, card)], _COPIES)
+        copies(net, card, hooks.counts[kept_at(hooks, place, card)], _COPIES)
     end_group(net, _COPIES * net.kinds)
 
 
@@ -25,16 +25,16 @@ def _describe_kept(hooks: Hooks, net: Network, place: int) -> None:
 def describe_house_rules(view: Race, net: Network) -> None:
     """The counters, and the kept cards that the seat may see."""
     hooks = hooks_of(view)
-    one_hot(net, hooks.notes.round, _NUMBERS)
+    one_hot(net, hooks.status.round, _NUMBERS)
     for later in range(view.players + 1):
         seat = seat_after(view, later) if later < view.players else TABLE
         for name in range(hooks.counters):
-            number = min(max(hooks.cells[hooks.first_cell[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
+            number = min(max(hooks.counts[hooks.first_count[name] + seat] - _LOWEST, 0), _NUMBERS - 1)
             if net.name_slot[name] != UNKNOWN:
                 activate(net, net.name_slot[name] * _NUMBERS + number)
         end_group(net, net.names * _NUMBERS)
         _describe_kept(hooks, net, TABLE if seat == TABLE else IN_PLAY + seat)
-        one_hot(net, (view.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.notes.lost_turns[seat] > 0), 4)
+        one_hot(net, (view.out_cars >> seat & 1) + 2 * (seat != TABLE and hooks.status.lost_turns[seat] > 0), 4)
     _describe_kept(hooks, net, HAND + view.me)
 
 
@@ -43,7 +43,7 @@ def describe_symbols(view: Race, net: Network, space: int) -> None:
     hooks = hooks_of(view)
     if net.names and is_marked(hooks, space):
         for name in range(hooks.counters, hooks.names):
-            if net.name_slot[name] != UNKNOWN and hooks.cells[hooks.first_cell[name] + space]:
+            if net.name_slot[name] != UNKNOWN and hooks.counts[hooks.first_count[name] + space]:
                 activate(net, net.name_slot[name])
     end_group(net, net.names)
 
@@ -62,7 +62,7 @@ def _answer_row(view: Race, net: Network, answer: int) -> int:
     """
     if 0 <= answer < view.players:
         for question in range(len(net.seat_questions)):
-            if net.seat_questions[question] == hooks_of(view).notes.words:
+            if net.seat_questions[question] == hooks_of(view).status.words:
                 return _ANSWERS - MAX_PLAYERS + places_on(view, answer)
     return min(answer + 2, _ANSWERS - 1)
 
@@ -73,7 +73,7 @@ def describe_answer(view: Race, net: Network, index: int) -> None:
     if net.rules == 0:
         return
     hooks, is_asked = hooks_of(view), view.decision == QUESTION
-    slot = net.rule_slot[hooks.notes.last_rule - 1] if is_asked else UNKNOWN
+    slot = net.rule_slot[hooks.status.last_rule - 1] if is_asked else UNKNOWN
     if slot != UNKNOWN:
         activate(net, slot * _ANSWERS + (0 if index == NOBODY else _answer_row(view, net, view.options[index])))
     end_group(net, net.rules * _ANSWERS)

@@ -5,7 +5,7 @@ import math
 from sim.engine.players import Params
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import FINISH, Decision, Race, unpack
-from sim.house_rules.hooks.cells import worth_of
+from sim.house_rules.hooks.counts import worth_of
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel
 from sim.learning.network import LOGIT, Network, output_of, seat_after, sum_into

@@ -2,10 +2,10 @@
 
 from sim.engine.stepping import Chance
 from sim.engine.streams import DECK, open_stream, swap_in
-from sim.games.fast111.cards import settle_top_card, turn_up
+from sim.games.fast111.cards import shuffle_top_card, turn_up
 from sim.games.fast111.state import Event, State
-from sim.house_rules.hooks.cells import kept_at
 from sim.house_rules.hooks.chance import with_rules_luck
+from sim.house_rules.hooks.counts import kept_at
 from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, Hooks
 from sim.jit.kernels import kernel
 
@@ -26,7 +26,7 @@ def overrule(state: State, event: int, number: int, sides: int, wanted: int) -> 
             state.pile[index], state.pile[race.cards_left] = race.card, wanted
             race.discards[race.card] -= 1
             turn_up(race, wanted)
-            settle_top_card(state)
+            shuffle_top_card(state)
             break
     return number
 
@@ -37,7 +37,7 @@ def _kept(hooks: Hooks, card: int, viewer: int) -> int:
     copies = 0
     for place in range(TABLE, PLACES * (hooks.kinds > 0)):
         is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
-        copies += hooks.cells[kept_at(hooks, place, card)] * (not is_hidden)
+        copies += hooks.counts[kept_at(hooks, place, card)] * (not is_hidden)
     return copies
 
 
@@ -46,11 +46,11 @@ def _deal_hand(state: State, seat: int, unseen: int) -> int:
     """As many cards as it had, from the first `unseen` of the pile. Return how many are left."""
     hooks, size = state.hooks, 0
     for card in range(hooks.kinds):
-        size += hooks.cells[kept_at(hooks, HAND + seat, card)]
-        hooks.cells[kept_at(hooks, HAND + seat, card)] = 0
+        size += hooks.counts[kept_at(hooks, HAND + seat, card)]
+        hooks.counts[kept_at(hooks, HAND + seat, card)] = 0
     for left in range(unseen, unseen - size, -1):
         swap_in(state.deck_stream, state.pile, left - 1, 0, left)
-        hooks.cells[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
+        hooks.counts[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
     return unseen - size
 
 
@@ -68,7 +68,7 @@ def redeal(state: State, viewer: int, luck: int) -> None:
     for card in range(race.rules.kinds):
         for _ in range(race.discards[card]):
             state.pile[end], end = card, end + 1
-    settle_top_card(state)
+    shuffle_top_card(state)
 
 
 CHANCE = with_rules_luck(Chance(redeal, is_scripted, overrule))

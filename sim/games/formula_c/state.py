@@ -290,9 +290,8 @@ class Race:
     extra_turns: int = field(INT)
     attack_turns: int = field(INT)
     aim: Aim = field(Aim, scratch=True, temporary=True)
-    steps_left: Array = field(
-        INT, MAX_PLAYERS, counted_by="players"
-    )  # by road to win, as of the end of each cart's last move
+    # By road to win, as of the end of each cart's last move.
+    steps_left: Array = field(INT, MAX_PLAYERS, counted_by="players")
     hand: Cards = field(Cards)  # of the seat that is deciding, and no other
     shots: Cards = field(Cards)  # the ONE SHOTs played this turn
     discards: Cards = field(Cards)
@@ -330,7 +329,7 @@ class State:
     pile: Array = field(BYTE, MAX_CARDS + PILE_SLACK)
     starts: Starts = field(Starts)
     standings: Standings = field(Standings)
-    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its notes and cells, if a house rule is in force.
+    hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its status and counts, if a house rule is in force.
     referee: Referee = field(Referee)
     seen: Race = field(Race)
 
