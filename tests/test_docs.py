@@ -75,5 +75,5 @@ def test_the_example_house_rule_plays():
 @pytest.mark.parametrize("module", [fast111, formula_c])
 def test_every_moment_and_verb_is_in_the_manual(module):
     manual = (ROOT / "docs" / "house-rules.md").read_text("utf-8")
-    verbs = [name for name in dir(module) if name.islower() and not name.startswith("_")]
+    verbs = [name for name in module.__all__ if name.islower()]
     assert [name for name in [*verbs, *module.When.__members__] if not re.search(rf"[`@]{name}[`(]", manual)] == []

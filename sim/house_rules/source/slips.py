@@ -38,7 +38,7 @@ def _fields_by_moment(game: Game, source: str) -> dict[When, set[str]]:
 
 @functools.lru_cache(maxsize=256)
 def _traces(game: Game, source: str, params: tuple[tuple[str, float | str], ...]) -> dict[When, Trace]:
-    verbs = dir(import_module(f"sim.house_rules.{game.key.replace('-', '_')}"))
+    verbs = import_module(f"sim.house_rules.{game.key.replace('-', '_')}").__all__
     fields = _fields_by_moment(game, source)
     return {when: Trace(source, dict(params), verbs, when, set(_FIELDS) - fields[when]) for when in fields}
 
