@@ -14,8 +14,10 @@ from sim.common.errors import InputError, ReplayMismatch
 from sim.common.files import write_file
 from sim.common.sharing import shared_word, with_words
 from sim.common.trust import UntrustedCode, forbidding_code
-from sim.runs.result import Result, plain
-from sim.studies.opening import open_trial
+from sim.results.fields import plain
+from sim.results.kinds import Checkup
+from sim.results.opening import open_trial
+from sim.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,7 +75,8 @@ def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
 
 def _for_sharing(result: Result, story: Story) -> Story:
     shared = result.for_sharing()
-    if plain([shared.facts, shared.tables.get("problems")]) != plain([result.facts, result.tables.get("problems")]):
+    before, after = (plain([each.facts, isinstance(each, Checkup) and each.problems]) for each in (result, shared))
+    if before != after:
         story = replace(story, verdict=story_of(shared).verdict)
     return replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in story.next_steps])
 

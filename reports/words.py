@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from sim.common.errors import setting
 from sim.common.limits import PACE
@@ -31,7 +30,7 @@ def figure_and_range(value: float, low: float, high: float, unit: str, change: b
     is_whole = unit == "number" and all(is_known(x) and x == int(x) for x in (value, low, high))
     places = 0 if is_whole else decimals(low, high)
     suffix = {"number": "", "rate": " points" if change else "%", "points": " points"}[unit]
-    span = f"{number(low, places, change)} to {number(high, places, change, suffix * (suffix == '%'))}"
+    span = f"{number(low, places, change)} to {number(high, places, change, suffix if suffix == '%' else '')}"
     span = f"exactly {number(low, places, change)}" if low == high else span  # a median, or no change of rules
     return number(value, places, change, suffix), span if is_known(low) and is_known(high) else MISSING
 
@@ -49,11 +48,11 @@ def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def settings_text(values: Mapping[str, Any]) -> str:
+def settings_text(values: Mapping[str, object]) -> str:
     return ", ".join(f"{key}={setting(value)}" for key, value in values.items())
 
 
-def some_of(items: Sequence[Any], most: int, noun: str = "other", last: str = "and") -> str:
+def some_of(items: Sequence[object], most: int, noun: str = "other", last: str = "and") -> str:
     """A list that names `most` at most, and counts the rest."""
     if len(items) <= most + 1:
         return listed(items, last)
@@ -61,7 +60,7 @@ def some_of(items: Sequence[Any], most: int, noun: str = "other", last: str = "a
 
 
 def points(margin: float) -> str:
-    return f"{margin:g} point{'s' * (margin != 1)}"
+    return "1 point" if margin == 1 else f"{margin:g} points"
 
 
 def short_count(count: int) -> str:
@@ -75,5 +74,10 @@ def equal_share(par: float) -> str:
     return f"an equal share ({percent(par, int(not (100 * par).is_integer()))})"
 
 
+def amount(value: float, noun: str, places: int) -> str:
+    shown = number(value, places)
+    return f"1 {noun}" if shown == "1" else f"{shown} {noun}s"
+
+
 def rounds_and_minutes(turns: float, players: int) -> str:
-    return f"{number(turns / players)} rounds or about {number(turns * PACE / 60, 0)} minutes"
+    return f"{amount(turns / players, 'round', 1)} or about {amount(turns * PACE / 60, 'minute', 0)}"

@@ -19,9 +19,8 @@ from reports.stories.telling import story_of
 from reports.words import lower_first, printable, upper_first
 from sim.common.errors import InputError
 from sim.common.files import require_new_file
-from sim.common.limits import PACE
 from sim.common.words import counted
-from sim.runs.result import INNER, Result
+from sim.results.result import INNER, Result
 from sim.studies.events import events
 from sim.studies.tools.commands import keep_rules
 
@@ -40,32 +39,30 @@ def print_result(result: Result, story: Story) -> None:
         say(out, sentence, "" if index else "bold")
     for words, command in story.next_steps:
         say(out, f"Next: {lower_first(words)}" + (f":\n   {command}" if command else "."))
-    terms = terms_in(story.verdict, {}, result.facts.get("pace", PACE))
+    terms = terms_in(story.verdict, {}, result.pace)
     if explained := [f"{upper_first(term)}: {terms[term]}." for term in terms if term not in _PLAIN_ENOUGH]:
         say(out, "\n" + " ".join(explained), "dim")
     say(out, " ".join([*own_changes(result), rests_on(result)]), "dim")
 
 
-def _with_verdicts(result: Result, data: dict[str, Any]) -> dict[str, Any]:
-    for name in (name for name in INNER if name in data):
-        data[name] = [_with_verdicts(*pair) for pair in zip(getattr(result, name), data[name], strict=True)]
-    return data | {"verdict": verdict(result), "rests_on": rests_on(result)}
+def _with_verdicts(result: Result) -> dict[str, object]:
+    inner = {name: [*map(_with_verdicts, getattr(result, name))] for name in INNER if getattr(result, name)}
+    return result.as_json() | inner | {"verdict": verdict(result), "rests_on": rests_on(result)}
 
 
 def present(result: Result, as_json: bool, report: bool) -> None:
     """What a command does with its result."""
-    assert result.folder is not None, "commands always write a folder"
-    keep_rules(result.setup.rules, result.folder)  # A trial has no such file, nor a run of version 0.1.0.
+    folder = result.folder
+    assert folder is not None, "commands always write a folder"
+    keep_rules(result.setup.rules, folder)  # A trial has no such file, nor a run of version 0.1.0.
     story = story_of(result)
     if not as_json:
         print_result(result, story)  # First, so that the answer does not wait for the charts.
     gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
-        written = (
-            write_story(result, story, result.folder) if report else write_summary(result.for_sharing(), result.folder)
-        )
+        written = write_story(result, story, folder) if report else write_summary(result.for_sharing(), folder)
     if as_json:
-        print(json.dumps(_with_verdicts(result, result.as_json()), indent=1))
+        print(json.dumps(_with_verdicts(result), indent=1))
     else:
         say(console(), f"\n{'Report' if report else 'Summary'}: {written}")
 
@@ -88,11 +85,8 @@ def present_replay(
         replayed = replay(run, game, pick, scores=scores)
     paths = [replayed.position(**at).save(position)] if position else []
     paths += [write_replay(replayed, path) for path in files.values() if path]
-    print(
-        printable(
-            "\n".join(replayed.json_lines() if as_json else [f"Wrote {path}" for path in paths] or replayed.lines())
-        )
-    )
+    lines = replayed.json_lines() if as_json else [f"Wrote {path}" for path in paths] or replayed.lines()
+    print(printable("\n".join(lines)))
 
 
 def present_events(run: Path, path: Path | None, games: str | None, game: int | None, alone: bool) -> None:

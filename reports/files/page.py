@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -24,8 +23,7 @@ from reports.stories.assumptions import (
 from reports.stories.glossary import terms_in, texts_of
 from reports.stories.story import Section, Story
 from sim.common.files import write_file
-from sim.common.limits import PACE
-from sim.runs.result import Result
+from sim.results.result import Result
 from sim.version import __version__
 
 _TEMPLATES = Environment(
@@ -50,22 +48,21 @@ def _in_single_quotes(page: str) -> Markup:
 def _is_wide(table: pd.DataFrame) -> bool:
     """Whether it is too wide for a phone even with a word to a line."""
     columns = ([heading, *cells] for heading, cells in table.items())
-    return (
-        sum(max(len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns) > _PHONE_LETTERS
-    )
+    widths = (max(len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns)
+    return sum(widths) > _PHONE_LETTERS
 
 
 _TEMPLATES.filters |= {"with_code": _with_code, "in_single_quotes": _in_single_quotes}
 _TEMPLATES.tests["wide"] = _is_wide
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(version=__version__, palette=palette, **values)
 
 
 def _terms(result: Result, story: Story) -> list[dict[str, str]]:
     """For the verdict, its folded rest, and each section. What is folded may never be read."""
-    strategies, pace = strategies_met(result), result.facts.get("pace", PACE)
+    strategies, pace = strategies_met(result), result.pace
     parts = [([*story.verdict[: story.told_first], *(words for words, _ in story.next_steps)], True)]
     parts += [(story.verdict[story.told_first :], False), *((texts_of(each), each.leads) for each in story.sections)]
     by_part, known = [], set[str]()

@@ -1,15 +1,15 @@
 """Sentences that say which styles show a finding, and tables that set the styles side by side."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from reports.charts.chart import Panel, panel_of
 from reports.words import some_of, upper_first
 from sim.common.words import listed, percent
-from sim.runs.result import Result
-from sim.stats.findings import DEPENDS, EVERY, NONE, SOME, falls_short_of
+from sim.results.result import R
+from sim.stats.findings import DEPENDS, EVERY, NONE, SOME, StyleFinding, falls_short_of
 from sim.stats.measures import by_importance
 
 OPENINGS = {  # of the lists of findings that are not told in full
@@ -25,8 +25,8 @@ class Wording(NamedTuple):
     detail: Callable[[str], str]  # from a style's name: its figures
 
 
-def by_name(result: Result) -> dict[str, Result]:
-    return {each.facts["name"]: each for each in result.styles}
+def by_name(result: R) -> dict[str, R]:
+    return {each.style: each for each in result.styles}
 
 
 def sentence(rows: pd.DataFrame, wording: Wording) -> str:
@@ -39,9 +39,8 @@ def sentence(rows: pd.DataFrame, wording: Wording) -> str:
     showing = {sign: list(rows.loc[rows["shows"] == sign, "style"]) for sign in dict.fromkeys(rows["shows"]) if sign}
     if holds_for == EVERY:
         return f"{upper_first(wording.claim(next(iter(showing))))} for every style: {with_figures(rows['style'])}."
-    text = upper_first(
-        ", while ".join(f"{wording.claim(sign)} for {with_figures(styles)}" for sign, styles in showing.items())
-    )
+    claims = (f"{wording.claim(sign)} for {with_figures(styles)}" for sign, styles in showing.items())
+    text = upper_first(", while ".join(claims))
     quiet = [row for row in rows.itertuples() if not row.shows]
     differing = [row.style for row in quiet if any(falls_short_of(shown, row) for shown in rows.itertuples())]
     unclear = [row.style for row in quiet if row.style not in differing]
@@ -58,7 +57,10 @@ def in_order(findings: pd.DataFrame) -> list[pd.DataFrame]:
 
 
 def told(
-    groups: Sequence[pd.DataFrame], wording_of: Callable[[Any], Wording], label_of: Callable[[Any], str], most: int
+    groups: Sequence[pd.DataFrame],
+    wording_of: Callable[[StyleFinding], Wording],
+    label_of: Callable[[StyleFinding], str],
+    most: int,
 ) -> list[str]:
     """The first few findings in full, and the rest by name."""
     heads = [next(rows.itertuples()) for rows in groups]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
@@ -15,6 +14,7 @@ from reports.stories.changes import (
     change_detail,
     change_phrase,
     comparable,
+    games_for,
     margin_text,
 )
 from reports.stories.measure_words import movement, noun_of
@@ -22,43 +22,45 @@ from reports.stories.shared import more_games
 from reports.stories.story import Section
 from reports.words import some_of, upper_first
 from sim.common.words import MISSING, listed
-from sim.runs.result import Result
-from sim.stats.findings import DEPENDS
-from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED, games_to_settle
+from sim.engine.parts import required
+from sim.results.kinds import BeforeAndAfter, CardEffects
+from sim.results.parts import Change
+from sim.stats.findings import DEPENDS, StyleFinding
+from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
 from sim.stats.measures import is_headline
 
 _MARKS = {CHANGED: " *", UNRESOLVED: " ?", TOO_SMALL: "  "}
 _MOST_NAMED = 3
 
 
-def seats_section(results: Sequence[Result]) -> list[Section]:
+def seats_section(results: Sequence[BeforeAndAfter]) -> list[Section]:
     """Each seat before and after, so that an overcorrection shows. There is one result for each style."""
-    if "seats" not in results[0].tables:  # from version 0.1.0
+    if results[0].seats is None:
         return []
     rows, panels = {}, defaultdict(list)
     for result in results:
-        table, who = result.tables["seats"], result.setup.labels[-1]
+        table, who = required(result.seats), result.setup.labels[-1]
         for (is_baseline, name), seats in table.groupby(["is_baseline", "rules"], sort=False):
             title = "before" if is_baseline else "after" if table["rules"].nunique() < 3 else name
             rows[f"{who}, {title}"] = seats
-            panels[f"Among {who} players"].append(
-                seat_line(title, seats, seats["par"].iloc[0] if table["par"].nunique() == 1 else None)
-            )
-    variants = results[0].tables["seats"].query("not is_baseline")["rules"].unique()
+            par = seats["par"].iloc[0] if table["par"].nunique() == 1 else None
+            panels[f"Among {who} players"].append(seat_line(title, seats, par))
+    variants = results[0].seats.query("not is_baseline")["rules"].unique()
     title = "Win rate by seat, before and after" + (f" {variants[0]}" if len(variants) == 1 else "")
     picture = chart("seats", title, "many_runs.series", key="Seat", panels=dict(panels), shared=True, as_bars=True)
     text = "Shares of the finished games, with one strategy in every seat."
-    changes = pd.concat(each.tables["differences"] for each in results)
+    changes = pd.concat(each.differences for each in results)
     leads = changes.loc[changes["outcome"] == CHANGED, "name"].str.startswith("seat_").any()
     return [Section("The seats before and after", text, seats_shown("Players", rows), [picture], leads=bool(leads))]
 
 
-def change_wording(result: Result, table: str, column: str, opening: str, head: Any) -> Wording:
-    """Of one measure. `column` names the variant or card in each style's `table`, and `opening` tells of it."""
+def change_wording(result: BeforeAndAfter | CardEffects, opening: str, head: StyleFinding) -> Wording:
+    """Of one measure. `opening` tells of the variant or card."""
 
-    def row_of(style: str) -> Any:
-        rows = by_name(result)[style].tables[table]
-        return next(rows[(rows[column] == head.subject) & (rows["name"] == head.name)].itertuples())
+    def row_of(style: str) -> Change:
+        own = next(each for each in result.styles if each.style == style)
+        rows = own.removed.rename(columns={"card": "rules"}) if isinstance(own, CardEffects) else own.differences
+        return next(rows[(rows["rules"] == head.subject) & (rows["name"] == head.name)].itertuples())
 
     label = row_of(head.style).label
     return Wording(
@@ -68,69 +70,52 @@ def change_wording(result: Result, table: str, column: str, opening: str, head: 
     )
 
 
-def styled_change_sentences(result: Result, subject: str, name: str) -> list[str]:
+def styled_change_sentences(result: BeforeAndAfter, name: str) -> list[str]:
     """What one variant does, for every style."""
-    findings, tables = result.tables["findings"], [each.tables["differences"] for each in result.styles]
-    findings = findings[findings["subject"] == subject]
-    rows = comparable(
-        pd.concat(
-            table[table["rules"] == subject].assign(games=each.facts["games_each"])
-            for table, each in zip(tables, result.styles, strict=True)
-        )
-    )
+    findings = result.findings[result.findings["subject"] == name]
+    by_style = {each.style: each.differences[each.differences["rules"] == name] for each in result.styles}
+    rows = comparable(pd.concat(by_style[each.style].assign(games=each.games_each) for each in result.styles))
     labels = dict(zip(rows["name"], map(noun_of, rows["name"], rows["label"]), strict=True))
     if (rows[["joint_low", "joint_high"]] == 0).all().all():
         return [f"{name} changes nothing for any style: every measure came out exactly the same."]
     if (rows["difference"] == 0).all():
         return [f"{name} never made a difference in these games, for any style: every measure came out the same."]
-    wording = partial(change_wording, result, "differences", "rules", f"with {name}")
+    wording = partial(change_wording, result, f"with {name}")
     groups = in_order(findings)
     # After the first, a headline measure that moves for some styles is worth more than a minor one.
-    groups[1:] = sorted(
-        groups[1:], key=lambda each: (not is_headline(name := each["name"].iloc[0]), name == "lead_changes")
-    )
+    places = {measure: (not is_headline(measure), measure == "lead_changes") for measure in findings["name"]}
+    groups[1:] = sorted(groups[1:], key=lambda each: places[each["name"].iloc[0]])
     sentences = told(groups, wording, lambda head: labels[head.name], _MOST_NAMED)
-    by_style = {style: table[table["rules"] == subject] for style, table in zip(by_name(result), tables, strict=True)}
-    first_list = next(
-        (place for place, each in enumerate(sentences) if each.startswith(tuple(OPENINGS.values()))), len(sentences)
-    )
+    lists = (place for place, each in enumerate(sentences) if each.startswith(tuple(OPENINGS.values())))
+    first_list = next(lists, len(sentences))
     sentences[first_list:first_list] = at_the_table(by_style)
-    skill = comparable(result.tables["differences"]).query("name == 'skill' and outcome == 'changed'")
-    for row in skill[skill["rules"] == subject].itertuples():
-        sentences.append(
-            f"With {name}, for one {' among '.join(result.facts['skill_from'])} players, {change_phrase(result, row)}."
-        )
+    skill = comparable(result.differences).query("name == 'skill' and outcome == 'changed'")
+    for row in skill[skill["rules"] == name].itertuples():
+        who = " among ".join(result.skill_from)
+        sentences.append(f"With {name}, for one {who} players, {change_phrase(result, row)}.")
     outcomes = rows.groupby("name", sort=False)["outcome"].agg(set)
     small = [labels[each] for each in outcomes.index if outcomes[each] == {TOO_SMALL}]
     open_ = [each for each in outcomes.index if UNRESOLVED in outcomes[each] and CHANGED not in outcomes[each]]
     styles = listed(by_name(result), "or")
     sentences = sentences or [f"{name} makes no difference for {styles} that is both clear and large enough to matter."]
-    if small:
-        sentences.append(
-            f"Any change in {some_of(small, _MOST_NAMED)} is too small to matter for every style: "
-            f"it is within {margin_text(result)}."
-        )
+    if nouns := some_of(small, _MOST_NAMED):
+        within = f"it is within {margin_text(result)}"
+        sentences.append(f"Any change in {nouns} is too small to matter for every style: {within}.")
     if open_:
         first = rows[(rows["name"] == open_[0]) & (rows["outcome"] == UNRESOLVED)]
-        needed = (
-            games_to_settle(row.games, (row.joint_high - row.joint_low) / 2, row.margin) for row in first.itertuples()
-        )
+        needed = [count for games, own in first.groupby("games") for count in games_for(own, games)]
         sentences.append(f"Unresolved for one style or more: {some_of([labels[each] for each in open_], _MOST_NAMED)}.")
         sentences += more_games(needed, "the first" if len(open_) > 1 else "it", every_style=True)
     return sentences
 
 
-def styles_section(result: Result, subject: str, name: str) -> Section:
+def styles_section(result: BeforeAndAfter, subject: str, name: str) -> Section:
     """One variant's changes, with a column for each style."""
-    tables = {
-        style: comparable(each.tables["differences"].query("rules == @subject", local_dict={"subject": subject}))
-        for style, each in by_name(result).items()
-    }
     cells: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for style, rows in tables.items():
+    for style, each in by_name(result).items():
+        rows = comparable(each.differences[each.differences["rules"] == subject])
         for row in rows[(rows["rank"] < rows["rank"].max()) & (rows["name"] != "skill")].itertuples():
             cells[row.label][style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
     table = pd.DataFrame([{"Measure": label, **row} for label, row in cells.items()]).fillna(MISSING)
-    return Section(
-        f"{name}: before → after (* changed, ? unresolved)", "An advantage is a gap, in points.", table, headed=True
-    )
+    title = f"{name}: before → after (* changed, ? unresolved)"
+    return Section(title, "An advantage is a gap, in points.", table, headed=True)

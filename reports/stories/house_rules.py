@@ -1,11 +1,11 @@
 """What every report says of the house rules that were in force."""
 
-from typing import Any
-
 from sim.common.words import counted, listed, number, percent
 from sim.games.registry import pieces_class
 from sim.house_rules.catalogue import shipped
-from sim.runs.result import Result
+from sim.results.kinds import Advice, Checkup, Run
+from sim.results.parts import RuleUse
+from sim.results.result import Result
 from sim.studies.tools.rule_use import BLIND, SEEN, TOLD
 
 _KNOWN = {
@@ -16,7 +16,7 @@ _KNOWN = {
 _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."
 
 
-def _how_often(rule: dict[str, Any]) -> str:
+def _how_often(rule: RuleUse) -> str:
     name, games, share = f"The house rule {rule['name']}", counted(rule["games"], "game"), rule["share_of_games"]
     if not share:
         missing = f" The map has no {listed(rule['missing_symbols'], 'or')}." if rule["missing_symbols"] else ""
@@ -27,12 +27,11 @@ def _how_often(rule: dict[str, Any]) -> str:
 
 
 def house_rule_sentences(result: Result) -> list[str]:
-    rules = result.facts.get("house_rules", [])
+    if not (rules := result.house_rules):
+        return []
     # How often a rule acts is counted in whole games, which says nothing of one position.
-    sentences, used = (
-        [] if result.kind == "advise" else [*map(_how_often, rules)],
-        [rule for rule in rules if rule["share_of_games"]],
-    )
+    sentences = [] if isinstance(result, Advice) else [*map(_how_often, rules)]
+    used = [rule for rule in rules if rule["share_of_games"]]
     names_shipped = shipped(result.setup.rules.game)
     own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]
     sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in own]
@@ -40,13 +39,12 @@ def house_rule_sentences(result: Result) -> list[str]:
         if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))
     plans = pieces_class(result.setup.rules.game).move_decisions
-    return sentences + (
-        [_PLAIN_BOARD] if any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used) else []
-    )
+    if any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used):
+        sentences.append(_PLAIN_BOARD)
+    return sentences
 
 
 def given_starts_sentences(result: Result) -> list[str]:
-    sentence = (
-        "Some starts are given by seat, so the win rate of such a start includes its seat's edge, and the reverse."
-    )
-    return [sentence] if bool(result.setup.rules.house.start) and result.kind in ("simulate", "checkup") else []
+    if not (isinstance(result, Run | Checkup) and result.setup.game.board and result.setup.rules.house.start):
+        return []
+    return ["Some starts are given by seat, so the win rate of such a start includes its seat's edge, and the reverse."]

@@ -23,6 +23,10 @@ def _length_of(game: str) -> Words:
     return Words(f"the length of {game}", f"{game} gets longer", f"{game} gets shorter")
 
 
+def _share_of(ending: str) -> Words:
+    return Words(f"the share of games {ending}", f"more games are {ending}", f"fewer games are {ending}")
+
+
 _MARKS = {25: "after a quarter of the race", 50: "at halfway", 75: "after three quarters of the race"}
 _WORDS = {
     **{f"{thing}_{kind}": _fairness_of(f"{thing}s") for thing in ("seat", "start") for kind in ("advantage", "edge")},
@@ -39,11 +43,11 @@ _WORDS = {
     "drama": Words(
         "the winner's worst deficit", "winners come from further behind", "winners come from less far behind"
     ),
-    "gifted_wins": Words(
-        "the share of games won on another player's move",
-        "more games are won on another player's move",
-        "fewer games are won on another player's move",
-    ),
+    "gifted_wins": _share_of("won on another player's move"),
+    "draws": _share_of("drawn"),
+    "shared_wins": _share_of("won jointly"),
+    "all_lost": _share_of("lost by everyone"),
+    "score": Words("the mean score", "scores rise", "scores fall"),
     "lost_turns": Words("the number of turns sat out", "more turns are sat out", "fewer turns are sat out"),
 }
 UNITS = {"lead_changes": " times a game", "drama": " steps", "lost_turns": " a game"}
@@ -54,9 +58,8 @@ LENGTHS = ("turns", "turns_median", "turns_p90")
 def words_for(name: str, label: str = "") -> Words:
     kind, _, who = name.partition(":")
     if kind == "edge":  # Across numbers of players, it may rise while the win rate falls.
-        return Words(
-            f"the wins of {who} in equal shares", f"{who} wins more equal shares", f"{who} wins fewer equal shares"
-        )
+        noun = f"the wins of {who} in equal shares"
+        return Words(noun, f"{who} wins more equal shares", f"{who} wins fewer equal shares")
     if kind == "win_rate":
         return _rate_of(who)
     noun = lower_first(label)

@@ -5,36 +5,31 @@ from collections import defaultdict
 import pandas as pd
 
 from reports.charts.chart import chart
-from reports.stories.agreement import by_name
-from reports.stories.changes import UNIT_NAMES, change_panel
+from reports.stories.changes import change_panel
 from reports.stories.shared import among
 from reports.stories.story import Section
 from reports.words import figure_and_range
 from sim.common.words import listed
-from sim.runs.result import Result
+from sim.results.result import Result
 from sim.stats.judging import CHANGED
 
 _MOST_NAMED, _MOST_PANELS = 3, 6
 
 
 def _tally_of_boards(rows: pd.DataFrame) -> str:
-    boards = {
-        outcome: list(rows.loc[rows["outcome"] == outcome, "board"]) for outcome in ("holds", "unclear", "reverses")
-    }
-    parts = [f"holds on {len(boards['holds'])} of {len(rows)}"]
-    parts += [f"unclear on {len(boards['unclear'])}"] if boards["unclear"] else []
-    parts += (
-        [f"reverses on board{'s' * (len(boards['reverses']) > 1)} {listed(boards['reverses'])}"]
-        if boards["reverses"]
-        else []
-    )
+    outcomes = list(rows["outcome"])
+    parts = [f"holds on {outcomes.count('holds')} of {len(rows)}"]
+    if "unclear" in outcomes:
+        parts.append(f"unclear on {outcomes.count('unclear')}")
+    if reversing := list(rows.loc[rows["outcome"] == "reverses", "board"]):
+        parts.append(f"reverses on {'boards' if len(reversing) > 1 else 'board'} {listed(reversing)}")
     return ", ".join(parts)
 
 
 def robust_sentences(result: Result) -> list[str]:
-    if "robust" not in result.tables:
+    if result.robust is None:
         return []
-    findings = list(result.tables["robust"].groupby("finding", sort=False))
+    findings = list(result.robust.groupby("finding", sort=False))
     findings.sort(key=lambda finding: "reverses" not in set(finding[1]["outcome"]))  # Those matter most.
     if not findings:
         return [f"There was no clear finding to test on other boards {among(result)}."]
@@ -45,14 +40,12 @@ def robust_sentences(result: Result) -> list[str]:
 
 
 def styled_robust_sentences(result: Result) -> list[str]:
-    if "robust" not in result.tables:
+    if result.robust is None:
         return []
-    tables = {style: each.tables["robust"] for style, each in by_name(result).items()}
-    tables[next(iter(tables))] = result.tables["robust"]
-    sentences = []
-    for finding in list(dict.fromkeys(finding for table in tables.values() for finding in table["finding"]))[
-        :_MOST_NAMED
-    ]:
+    tables = {each.style: each.robust for each in result.styles if each.robust is not None}
+    tables[result.styles[0].style] = result.robust
+    findings, sentences = dict.fromkeys(finding for table in tables.values() for finding in table["finding"]), []
+    for finding in list(findings)[:_MOST_NAMED]:
         by_tally = defaultdict(list)
         for style, table in tables.items():
             if len(rows := table[table["finding"] == finding]):
@@ -63,45 +56,21 @@ def styled_robust_sentences(result: Result) -> list[str]:
 
 
 def robust_sections(result: Result) -> list[Section]:
-    if not len(result.tables.get("robust", ())):
+    if result.robust is None or result.robust.empty:
         return []
     shown, panels = [], []
-    for finding, rows in result.tables["robust"].groupby("finding", sort=False):
+    for finding, rows in result.robust.groupby("finding", sort=False):
         unit = rows["unit"].iloc[0]
-        least, most = (
-            rows.loc[index] for index in (rows["difference"].fillna(0).idxmin(), rows["difference"].fillna(0).idxmax())
-        )
-        ends = (
-            figure_and_range(row["difference"], row["low"], row["high"], unit, change=True)[0] for row in (least, most)
-        )
+        sizes = rows["difference"].fillna(0)
+        extremes = rows.loc[[sizes.idxmin(), sizes.idxmax()]].itertuples()
+        ends = (figure_and_range(row.difference, row.low, row.high, unit, change=True)[0] for row in extremes)
         shown.append((finding, _tally_of_boards(rows), " to ".join(ends)))
-        marked = rows.assign(
-            joint_low=rows["low"], joint_high=rows["high"], outcome=rows["outcome"].replace("holds", CHANGED)
-        )
-        panels.append(
-            change_panel(
-                finding,
-                f"Difference {UNIT_NAMES[unit] and 'in points'}",
-                [f"board {n}" for n in rows["board"]],
-                marked,
-                unit,
-            )
-        )
-    title = "The findings on other boards and decks"
-    picture = chart(
-        "robust",
-        title,
-        "changes.effects",
-        panels=panels[:_MOST_PANELS],
-        key=("holds", "unclear or reverses"),
-        columns=2,
-    )
+        outcomes = rows["outcome"].replace("holds", CHANGED)
+        marked = rows.assign(joint_low=rows["low"], joint_high=rows["high"], outcome=outcomes)
+        axis = "Difference " if unit == "number" else "Difference in points"
+        panels.append(change_panel(finding, axis, [f"board {n}" for n in rows["board"]], marked, unit))
+    title, key = "The findings on other boards and decks", ("holds", "unclear or reverses")
+    picture = chart("robust", title, "changes.effects", panels=panels[:_MOST_PANELS], key=key, columns=2)
     text = "Each board and deck was generated from the seed, and is saved as a rules file in the run's boards folder."
-    return [
-        Section(
-            "Does it hold on other boards?",
-            text,
-            pd.DataFrame(shown, columns=["Finding", "On other boards", "Size"]),
-            [picture],
-        )
-    ]
+    table = pd.DataFrame(shown, columns=["Finding", "On other boards", "Size"])
+    return [Section("Does it hold on other boards?", text, table, [picture])]

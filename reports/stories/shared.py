@@ -1,13 +1,14 @@
 """The sentences and tables that every kind of story uses."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from reports.words import figure_and_range, settings_text, short_count, some_of
 from sim.common.words import counted, listed, percent
-from sim.runs.result import Result
+from sim.results.kinds import ByStyleAndCount, Run, Sweep, WinRates
+from sim.results.parts import Settings, Variant
+from sim.results.result import Result
 
 RANGE, JOINT_RANGE = "95% range", "Range that decides"
 
@@ -36,82 +37,72 @@ def among(result: Result) -> str:
 
 def more_games(games: Iterable[int | None], what: str = "it", every_style: bool = False) -> list[str]:
     """On a fresh seed, because each further look at the same games is another chance of a false alarm."""
-    needed = max((count for count in games if count), default=0)
-    sentence = (
-        f"To settle {what}, try about {needed:,} games (-n {short_count(needed)}) on a fresh seed, without --resume"
-    )
-    return (
-        [sentence + (", and name each style with --style so that it plays them all" if every_style else "") + "."]
-        if needed
-        else []
-    )
+    if not (needed := max((count for count in games if count), default=0)):
+        return []
+    styles = ", and name each style with --style so that it plays them all" if every_style else ""
+    size = f"{needed:,} games (-n {short_count(needed)})"
+    return [f"To settle {what}, try about {size} on a fresh seed, without --resume{styles}."]
 
 
 def _share(part: int, whole: int) -> str:
     return "under 0.01%" if 0 < part < whole / 10_000 else percent(part / whole, 2)
 
 
-def _unfinished_by_point(result: Result) -> list[str]:
-    points, keys = result.tables["points"], result.facts["keys"]
+def settings_at(result: Sweep, point: int) -> str:
+    return settings_text({key: result.points[key].astype(object)[point] for key in result.varied})
+
+
+def _unfinished_by_point(result: Sweep) -> list[str]:
+    points = result.points
     stalled = points[points["unfinished"] > points["games"] / 100].sort_values("unfinished", ascending=False)
-    shares = [
-        f"{percent(row['par'] * max(1 - row['unfinished'] / row['games'], 0))} with "
-        f"{settings_text(row[keys].to_dict())}"
-        for _, row in stalled.astype(object).iterrows()
-    ]
-    return (
-        [f"That lowers the win rates there: an equal share of the wins is {some_of(shares, 3, 'other point')}."]
-        if shares
-        else []
-    )
+    evens = (stalled["par"] * (1 - stalled["unfinished"] / stalled["games"]).clip(0)).items()
+    shares = [f"{percent(even)} with {settings_at(result, point)}" for point, even in evens]
+    if not shares:
+        return []
+    return [f"That lowers the win rates there: an equal share of the wins is {some_of(shares, 3, 'other point')}."]
 
 
-def even_share(result: Result) -> float:
+def even_share(result: Run | WinRates) -> float:
     """Of one line-up's wins. Games that nobody won lower it, once they are enough to show."""
-    games, unfinished = result.facts["games"], result.facts["unfinished"]
-    return result.facts["par"] * (1 - unfinished / games * (games / 100 < unfinished < games))
+    games, unfinished = result.game_count, result.unfinished
+    return result.par * (1 - unfinished / games) if games / 100 < unfinished < games else result.par
 
 
 def unfinished_sentences(result: Result) -> list[str]:
-    games, unfinished = result.facts["games"], result.facts["unfinished"]
+    games, unfinished = result.game_count, result.unfinished
     if not unfinished:
         return []
-    who = f" {among(result)}" if result.kind not in ("tournament", "checkup", "habits", "train", "tune") else ""
+    who = "" if isinstance(result, WinRates | ByStyleAndCount) else f" {among(result)}"
     sentences = [
         f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}){who} reached max_turns unfinished: "
         "they count as won by nobody, and the balance measures leave them out."
     ]
-    if result.kind == "sweep":
+    if isinstance(result, Sweep):
         return sentences + _unfinished_by_point(result)
-    if result.kind not in ("simulate", "tournament", "tune", "train") or even_share(result) == result.facts["par"]:
+    if not isinstance(result, Run | WinRates) or even_share(result) == result.par:
         return sentences
-    if result.kind == "simulate":
+    if isinstance(result, Run):
         return [*sentences, f"That lowers every win rate: an equal share of the wins is {percent(even_share(result))}."]
     # These pool unlike tables, which have no one figure.
-    return [*sentences, f"Where games stall, an equal share of the wins is less than {percent(result.facts['par'])}."]
+    return [*sentences, f"Where games stall, an equal share of the wins is less than {percent(result.par)}."]
 
 
-def search_sentences(result: Result, best: dict[str, Any] | None = None) -> list[str]:
-    """What to be wary of in a sweep or a search. Given the `best` point, only its twins are named."""
-    groups = [group for group in result.facts.get("same_games", ()) if best is None or best in group]
+def search_sentences(same_games: Sequence[list[Settings]], at_edge: Sequence[str] = ()) -> list[str]:
+    """What to be wary of in a sweep or a search."""
     sentences = [
         f"{some_of([*map(settings_text, others)], 3, 'other setting')} played the very same games as "
         f"{settings_text(first)}, so the difference had no effect."
-        for first, *others in groups[:2]
+        for first, *others in same_games[:2]
     ]
-    if keys := [key for key in result.facts.get("at_edge", ()) if not (best and groups)]:
-        sentences.append(
-            f"For {listed(keys)}, the best value is at the edge of those tried, so a better one may lie beyond."
-        )
+    if keys := listed(at_edge):
+        sentences.append(f"For {keys}, the best value is at the edge of those tried, so a better one may lie beyond.")
     return sentences
 
 
-def undoing_sentences(variant: dict[str, Any]) -> list[str]:
-    return (
-        [
-            f"Careful: {variant['name']} also drops the baseline's own changes ({'; '.join(variant.get('undoes', ()))}), "
-            "and the figures include that. To keep them, let its file extend the baseline's."
-        ]
-        if variant.get("undoes")
-        else []
-    )
+def undoing_sentences(variant: Variant) -> list[str]:
+    if not (undone := "; ".join(variant.get("undoes", ()))):
+        return []
+    return [
+        f"Careful: {variant['name']} also drops the baseline's own changes ({undone}), "
+        "and the figures include that. To keep them, let its file extend the baseline's."
+    ]

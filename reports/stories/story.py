@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from reports.charts.chart import Chart
-from sim.runs.result import Result, Run
+from sim.results.kinds import Run
+from sim.results.result import Result
 
 _ALWAYS_SHOWN = re.compile(
     r"^(-|\d+\.|Careful:|At the table|On fresh seeds|Play it|They are saved)|unfinished|never came|blind to"
@@ -61,7 +62,7 @@ class Story:
     def told_first(self) -> int:
         """How many sentences a page shows unfolded. Lists and warnings are never folded away."""
         needed = (place for place, each in enumerate(self.verdict, 1) if _ALWAYS_SHOWN.search(each))
-        return max(3, *needed, len(self.verdict) * (len(self.verdict) < 5))
+        return max(3, *needed, len(self.verdict) if len(self.verdict) < 5 else 0)
 
 
 def within(
@@ -73,8 +74,8 @@ def within(
         replace(
             section,
             title=f"{prefix}: {section.title}",
-            charts=[replace(each, name=each.name + tag) for each in section.charts] * charts,
-            watch=[replace(each, name=each.name + tag) for each in section.watch] * charts,
+            charts=[replace(each, name=each.name + tag) for each in section.charts] if charts else [],
+            watch=[replace(each, name=each.name + tag) for each in section.watch] if charts else [],
             in_terminal=leading and section.in_terminal,
             leads=leading and section.leads,
             headed=True,

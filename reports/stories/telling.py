@@ -24,7 +24,8 @@ from reports.stories.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.words import lower_first
 from sim.common.words import counted
-from sim.runs.result import Result
+from sim.results.kinds import Balance
+from sim.results.result import Result
 from sim.stats.judging import FEWEST_BLOCKS
 
 _TELLERS = {
@@ -39,11 +40,10 @@ def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
 
 
 def _cannot_judge(result: Result) -> list[str]:
-    facts = result.facts
-    if facts["unfinished"] == facts["games"]:
+    if result.unfinished == result.game_count:
         return ["No game finished, so nothing can be said about who wins.", *unfinished_sentences(result)]
-    if facts["blocks"] < FEWEST_BLOCKS:
-        few = f"Too few games to judge: they cover only {counted(facts['blocks'], 'deal')}. Play some thousands."
+    if result.blocks < FEWEST_BLOCKS:
+        few = f"Too few games to judge: they cover only {counted(result.blocks, 'deal')}. Play some thousands."
         return [few, *unfinished_sentences(result)]
     return []
 
@@ -59,25 +59,25 @@ def _of_styles(result: Result) -> Story:
     names = {chart.name for section in sections for chart in section.charts}
     for index, (style, story) in enumerate(zip(result.styles, stories, strict=True)):
         own = [section for section in story.sections if not names & {chart.name for chart in section.charts}]
-        sections += within(style.facts["name"], "", own, charts=index == 0)
+        sections += within(style.style, "", own, charts=index == 0)
     return Story(stories[0].title, verdict, _signed(result, sections))
 
 
-def _of_counts(result: Result) -> Story:
+def _of_counts(result: Balance) -> Story:
     """A search that was made for each number of players."""
     verdict, sections = [], []
     for each in result.by_players:
-        story, players = _told(replace(each, facts=each.facts | {"saved": None})), each.setup.players
-        verdict += [
-            f"With {players} players: {lower_first(story.verdict[0])}",
-            *(f"- {line}" for line in story.verdict[1:]),
-        ]
+        unsaved = each.copy()
+        unsaved.saved = None  # One file holds them all, and is named once.
+        story, players = _told(unsaved), each.setup.players
+        verdict.append(f"With {players} players: {lower_first(story.verdict[0])}")
+        verdict += [f"- {line}" for line in story.verdict[1:]]
         sections += within(f"{players} players", f"-{players}-players", story.sections, leading=True)
     return Story(story.title, verdict + balance.saved_sentences(result), sections)
 
 
 def _told(result: Result) -> Story:
-    if result.by_players:
+    if isinstance(result, Balance) and result.by_players:
         return _of_counts(result)
     if len(result.styles) > 1:
         return _of_styles(result)

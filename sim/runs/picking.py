@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.runs.trial import Trial
-from sim.stats.outcomes import outcomes_of
+from sim.stats.outcomes import has_one_winner, outcomes_of
 
 PICKS = ("typical", "closest", "biggest-comeback", "longest", "unfinished")
 Rows = dict[str, np.ndarray]
@@ -45,7 +45,7 @@ def pick_game(trial: Trial, which: str) -> int:
     merit = merits.get(which) or _typical(trial)
     players, has_progress = trial.setup.players, trial.setup.game.progress is not None
     columns = ["game", "winner", "turns", *(["lead_changes", "worst_deficit"] if has_progress else [])]
-    columns += [f"result_{seat + 1}" for seat in range(players) if "referee.outcome.result" in trial.setup.game.columns]
+    columns += [f"result_{seat + 1}" for seat in range(players) if not has_one_winner(trial.setup.game)]
     columns += [f"progress_{seat + 1}" for seat in range(players) if which == "closest"]
     found = []
     for part in trial.parts(columns=columns):

@@ -122,9 +122,15 @@ class Ratio:
             error = math.hypot(self._or_unseen(self.error), baseline._or_unseen(baseline.error))
         return around(self.value - baseline.value, error, alpha, min(self.batches, baseline.batches))
 
-    def in_equal_shares(self, players: int) -> "Ratio":
-        """A win rate as a multiple of par, which compares across numbers of players."""
-        return Ratio(self.amounts * players, self.trials, self.blocks)
+    def in_equal_shares(self, shares: float) -> "Ratio":
+        """A win rate as a multiple of par, which compares across numbers of players. `shares` is 1 / par."""
+        return Ratio(self.amounts * shares, self.trials, self.blocks)
+
+
+def rate_columns(rate: Ratio) -> dict[str, float]:
+    value, low, high = rate.estimate()
+    wins, held = int(rate.amounts.sum()), int(rate.trials.sum())
+    return {"wins": wins, "held": held, "win_rate": value, "low": low, "high": high}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ LONG_MINUTES, FEWEST_FINISHED = 60, 0.99
 
 
 class Finding(NamedTuple):
-    subject: Any
+    subject: str | int
     name: str
     value: float
     low: float  # These are the ends of the joint interval.
@@ -26,21 +26,28 @@ class Finding(NamedTuple):
     shows: int
 
 
+class StyleFinding(Protocol):
+    """A row of a table of findings."""
+
+    style: str
+    subject: str
+    name: str
+    holds_for: str
+
+
 def runaway_line(par: float) -> float:
     """Two thirds of the way from an equal share to certainty. In a race of pure luck it is about halfway."""
     return (2 + par) / 3
 
 
-def findings_of_games(
-    tables: Mapping[str, pd.DataFrame], par: float, named: int = 0, pace: float = PACE
-) -> list[Finding]:
-    """Of one line-up. Its first `named` strategies were chosen by the user, who wants to know how they fare."""
+def findings_of_games(measures: pd.DataFrame, named: pd.DataFrame, par: float, pace: float = PACE) -> list[Finding]:
+    """Of one line-up. `named` are the win rates of the strategies that the user chose, and so wants to hear of."""
     found = []
-    even = par * tables["measures"].set_index("name")["value"]["finished"]  # Nobody wins the other games.
-    for row in tables["strategies"][:named].itertuples():
+    even = par * measures.set_index("name")["value"]["finished"]  # Nobody wins the other games.
+    for row in named.itertuples():
         shows = int(row.joint_low > even) - int(row.joint_high < even)
         found.append(Finding("", f"win_rate:{row.name}", row.win_rate, row.joint_low, row.joint_high, shows))
-    for row in tables["measures"].itertuples():
+    for row in measures.itertuples():
         tests = {
             "seat_advantage": row.verdict == "unfair",
             "start_advantage": row.verdict == "unfair",
@@ -48,7 +55,7 @@ def findings_of_games(
             "turns": row.joint_low * pace > 60 * LONG_MINUTES,
             "finished": -int(row.joint_high < FEWEST_FINISHED),
         }
-        if row.name in tests and (par < 1 or row.unit != "points"):
+        if row.name in tests:
             found.append(Finding("", row.name, row.value, row.joint_low, row.joint_high, int(tests[row.name])))
     return found
 
@@ -62,7 +69,7 @@ def findings_of_changes(changes: pd.DataFrame, subject: str) -> list[Finding]:
     return found
 
 
-def falls_short_of(shown: Any, other: Any) -> bool:
+def falls_short_of(shown: Finding, other: Finding) -> bool:
     """Whether a style does not show a finding that another does, and clearly differs from it."""
     if not shown.shows or other.shows == shown.shows:
         return False
@@ -81,3 +88,7 @@ def findings_table(by_style: Mapping[str, Iterable[Finding]]) -> pd.DataFrame:
     table = pd.DataFrame([(style, *each) for style, found in by_style.items() for each in found], columns=COLUMNS)
     standings = {key: standing(rows) for key, rows in table.groupby(["subject", "name"], sort=False)}
     return table.assign(holds_for=[standings[key] for key in zip(table["subject"], table["name"], strict=True)])
+
+
+def depending_on_style(findings: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys(findings.loc[findings["holds_for"] == DEPENDS, "name"]))

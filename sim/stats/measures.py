@@ -8,13 +8,13 @@ import pandas as pd
 
 from sim.engine.game import Statistic
 from sim.matches.match import Setup
-from sim.stats.estimates import ALPHA, Estimate, LargestGap, Measure, Quantile
+from sim.stats.estimates import ALPHA, Estimate, LargestGap, Measure, Quantile, Ratio
 from sim.stats.judging import DEFAULT_MARGIN, fairness, margin_for
 from sim.stats.statistics import FINISHED, SUSPENSE, TURNS, outcome_statistics
 from sim.stats.totals import Totals
 
 _HEADLINES = (
-    *("seat_advantage", "seat_edge", "turns", "finished", "skill"),
+    *("seat_advantage", "seat_edge", "turns", "finished", "skill", "draws", "shared_wins", "all_lost", "score"),
     *("start_advantage", "start_edge", "lead_changes", "runaway_50", "comeback_50"),
 )
 # Each of these rests on par, and has a twin in equal shares for when numbers of players meet.
@@ -30,9 +30,9 @@ class Named:
 
     def margin(self, points: float) -> float:
         """The largest change that does not matter, in its own unit."""
-        return (
-            points * self.per_point if self.per_point else margin_for(self.unit, self.measure.estimate().value, points)
-        )
+        if self.per_point:
+            return points * self.per_point
+        return margin_for(self.unit, self.measure.estimate().value, points)
 
 
 Measures = dict[str, Named]
@@ -40,24 +40,20 @@ Measures = dict[str, Named]
 
 def named_statistics(totals: Totals, *statistics: Statistic) -> Measures:
     return {
-        statistic.name: Named(
-            statistic.label,
-            "rate" if statistic.is_rate else "number",
-            totals.statistic(statistic.name, statistic.is_rate),
-        )
-        for statistic in statistics
+        each.name: Named(each.label, "rate" if each.is_rate else "number", totals.statistic(each.name, each.is_rate))
+        for each in statistics
     }
 
 
 def _other_statistics(setup: Setup) -> tuple[Statistic, ...]:
-    """Those beside the length. A time trial has no suspense."""
+    """Those beside the length. A game for one has no suspense."""
     suspense = SUSPENSE if setup.game.progress and setup.players > 1 else ()
     return FINISHED, *outcome_statistics(setup.game), *suspense, *setup.game.measures
 
 
-def _advantages(setup: Setup, totals: Totals, grouping: str) -> Measures:
+def _advantages(totals: Totals, grouping: str) -> Measures:
     # Among finished games, or a game that often stalls would show every seat as below par.
-    rates, par = totals.win_rates(grouping, among_finished=True), totals.par if totals.blocks else 1 / setup.players
+    rates, par = totals.win_rates(grouping, among_finished=True), totals.par
     label, unit = f"{grouping.capitalize()} advantage", par or 1  # Nobody may ever win.
     return {
         f"{grouping}_advantage": Named(label, "points", LargestGap(rates, par)),
@@ -70,8 +66,8 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     turns = totals.statistic(TURNS.name, is_rate=False)
     seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
     return {
-        **({} if seats_are_strategies else _advantages(setup, totals, "seat")),
-        **(_advantages(setup, totals, "start") if setup.game.board else {}),
+        **({} if seats_are_strategies else _advantages(totals, "seat")),
+        **(_advantages(totals, "start") if setup.game.board else {}),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),
@@ -79,15 +75,21 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     }
 
 
+def in_equal_shares(totals: Totals, rate: Ratio, label: str = "") -> Named:
+    return Named(label, "number", rate.in_equal_shares(totals.shares), 0.01 * totals.shares)
+
+
 def strategy_measures(setup: Setup, totals: Totals) -> Measures:
     """How each strategy of a mixed line-up fares."""
     measures = {}
     for name, rate in zip(setup.names, totals.win_rates("strategy"), strict=True) if len(setup.names) > 1 else ():
         measures[f"win_rate:{name}"] = Named(f"Win rate of {name}", "rate", rate)
-        measures[f"edge:{name}"] = Named(
-            f"Wins of {name} in equal shares", "number", rate.in_equal_shares(setup.players), 0.01 * setup.players
-        )
+        measures[f"edge:{name}"] = in_equal_shares(totals, rate, f"Wins of {name} in equal shares")
     return measures
+
+
+def values_of(measures: Measures) -> dict[str, float]:
+    return {name: named.measure.estimate().value for name, named in measures.items()}
 
 
 def is_comparable(name: str, across_counts: bool) -> bool:
@@ -95,19 +97,19 @@ def is_comparable(name: str, across_counts: bool) -> bool:
     return name.partition(":")[0] not in (IN_EQUAL_SHARES if across_counts else IN_EQUAL_SHARES.values())
 
 
-def skill(totals: Totals, players: int) -> Named:
-    """From a match whose first strategy is the lone expert: 0 if it wins one game in `players`, 1 if it always wins."""
+def skill(totals: Totals) -> Named:
+    """From a match whose first strategy is the lone expert: 0 if it wins an equal share, 1 if it always wins."""
     wins = totals.win_rates("strategy", among_finished=True)[0]
-    scaled = totals.ratio(wins.amounts * players - wins.trials, wins.trials * (players - 1), is_rate=False)
+    scaled = totals.ratio(wins.amounts * totals.shares - wins.trials, wins.trials * (totals.shares - 1), is_rate=False)
     return Named("Skill on a scale of 0 to 1", "number", scaled)
 
 
-def units_of(setup: Setup) -> dict[str, str]:
+def units_of(setup: Setup, with_skill: bool) -> dict[str, str]:
     """The unit of every measure that `compare` and `balance` know for a line-up."""
     # A measure is worked out only when it is asked for, so the totals of no games serve to list them.
     no_games = Totals(sums=defaultdict(lambda: np.zeros((0, len(setup.names)))))
     own = measures_of(setup, no_games) | strategy_measures(setup, no_games)
-    return {name: named.unit for name, named in own.items()} | ({"skill": "number"} if setup.players > 1 else {})
+    return {name: named.unit for name, named in own.items()} | ({"skill": "number"} if with_skill else {})
 
 
 def is_headline(name: str) -> bool:
@@ -129,10 +131,6 @@ def measures_table(measures: Measures, margin: float = DEFAULT_MARGIN, alpha: fl
     for name, named in measures.items():
         joint = named.measure.estimate(alpha)
         verdict = fairness(joint, margin / 100) if named.unit == "points" else ""
-        rows.append(
-            {"name": name, "label": named.label, "unit": named.unit, **named.measure.estimate()._asdict()}
-            | {"joint_low": joint.low, "joint_high": joint.high, "verdict": verdict}
-        )
-    return pd.DataFrame(
-        rows, columns=["name", "label", "unit", *Estimate._fields, "joint_low", "joint_high", "verdict"]
-    )
+        rows.append((name, named.label, named.unit, *named.measure.estimate(), joint.low, joint.high, verdict))
+    columns = ["name", "label", "unit", *Estimate._fields, "joint_low", "joint_high", "verdict"]
+    return pd.DataFrame(rows, columns=columns)

@@ -4,20 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.game import Columns
-from sim.engine.outcome import SeatResult
+from sim.engine.game import Columns, Game
+from sim.engine.outcome import SeatResult, outcome_columns
 
 
 class Outcomes(NamedTuple):
     finished: np.ndarray  # by game
-    drawn: np.ndarray
+    drawn: np.ndarray  # whether any seat drew
     # A pair for each win. A game may have several, or none.
     games_won: np.ndarray
     winners: np.ndarray  # seats, from 0
 
 
+def has_one_winner(game: Game) -> bool:
+    """Whether one seat wins every finished game alone, so that the rows need hold no results."""
+    return outcome_columns("result")[0] not in game.columns
+
+
 def outcomes_of(columns: Columns, players: int) -> Outcomes:
-    """Rows that hold no results are of a game that one seat wins alone, or else is unfinished."""
     if "result_1" not in columns:
         finished = columns["winner"] > 0
         games = np.flatnonzero(finished)

@@ -8,7 +8,7 @@ import numpy as np
 from sim.engine.game import Breakdown, Columns
 from sim.matches.match import Setup
 from sim.stats.estimates import Ratio
-from sim.stats.outcomes import outcomes_of
+from sim.stats.outcomes import has_one_winner, outcomes_of
 from sim.stats.statistics import statistics_of
 
 # Block b is added to batch b % BATCHES. Batches are as independent as blocks, and with this many the
@@ -59,6 +59,16 @@ class Totals:
         wins, finished = self.sums["seat wins"], self.lengths.sum()
         return float(wins.sum() / (finished * wins.shape[1])) if finished else 1 / wins.shape[1]
 
+    @property
+    def shares(self) -> float:
+        """How many equal shares make a certain win: the number of players, if one always wins alone."""
+        return 1 / self.par if self.par else self.sums["seat wins"].shape[1]
+
+    @property
+    def first_rate(self) -> Ratio:
+        """The win rate of the line-up's first strategy."""
+        return self.win_rates("strategy")[0]
+
     def ratio(self, amounts: np.ndarray, trials: np.ndarray, is_rate: bool = True) -> Ratio:
         return Ratio(amounts, trials, self.blocks, is_rate)
 
@@ -81,7 +91,9 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
     block_batch = np.arange(first, first + blocks) % BATCHES
     batch = np.repeat(block_batch, size)
     finished, drawn, games_won, winners = outcomes_of(columns, players)
-    columns = {**columns, "finished": finished, "drawn": drawn}
+    columns = {**columns, "finished": finished}
+    if not has_one_winner(setup.game):
+        columns |= {"drawn": drawn, "winners": np.bincount(games_won, minlength=len(finished))}
     stuck = np.flatnonzero(~finished)
 
     def total(values: np.ndarray) -> np.ndarray:
@@ -107,15 +119,13 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
         return np.stack([columns[f"{name}_{seat + 1}"] for seat in range(players)])
 
     sums["seat wins"] = count(batch[games_won] * players + winners, players)
-    sums["seat held"], sums["seat unfinished"] = (
-        np.outer(n, np.ones(players)) for n in (games, count(batch[stuck], 1))
-    )
+    sums["seat held"] = np.outer(games, np.ones(players))
+    sums["seat unfinished"] = np.outer(count(batch[stuck], 1), np.ones(players))
     if len(setup.names) > 1:
         add_grouping("strategy", seat_columns("strategy"), len(setup.names))
     else:
-        sums |= {
-            f"strategy {what}": sums[f"seat {what}"].sum(axis=1)[:, None] for what in ("wins", "held", "unfinished")
-        }
+        for what in ("wins", "held", "unfinished"):
+            sums[f"strategy {what}"] = sums[f"seat {what}"].sum(axis=1)[:, None]
     for breakdown in (STARTS, *setup.game.breakdowns) if setup.game.board else setup.game.breakdowns:
         values = breakdown.values(setup.rules)
         add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))

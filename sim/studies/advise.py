@@ -1,6 +1,5 @@
 """What should I do here? Each option is played out, and the best is measured again on fresh luck."""
 
-import logging
 import math
 from pathlib import Path
 from random import Random
@@ -20,25 +19,26 @@ from sim.positions.position import Position, situation_of
 from sim.positions.rollouts import Rollouts, Wins
 from sim.positions.scene import scene_of
 from sim.positions.stepper import Stepper
+from sim.results.kinds import Advice
 from sim.rules.loading import Settings
-from sim.runs.result import Result, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import outcome_of
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
+from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
-log = logging.getLogger("insidelane")
 # By default the work is counted in turns played, so that an early position takes no longer than a late one.
 _TURNS, _MOST_ROLLOUTS = 1_800_000, 20_000
 _FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
+Option = int | None  # its index, or None to play on where there is no decision
 
 
 class _Advice:
     def __init__(
-        self, study: Study, situation: Situation, simulator: Simulator, seat: int, endings: dict[Any, Ending | None]
+        self, study: Study, situation: Situation, simulator: Simulator, seat: int, endings: dict[Option, Ending | None]
     ) -> None:
         self.study, self.seat, self.options, self.endings = study, seat, list(endings), endings
         first_rank = min(map(certainty_rank, endings.values()))
@@ -51,32 +51,32 @@ class _Advice:
         self._done += games
         self.study.report("Playing out", self._done, self._planned)
 
-    def _play(self, options: list[Any], purpose: str, games: range) -> dict[Any, Wins]:
+    def _play(self, options: list[Option], purpose: str, games: range) -> dict[Option, Wins]:
         self._done, self._planned = 0, len(options) * len(games)
         self.played += (wins := self._rollouts.play(options, self.study.fresh_seed(purpose), games))
         return dict(zip(options, wins, strict=True))
 
-    def _best_first(self, wins: dict[Any, Wins]) -> list[Any]:
+    def _best_first(self, wins: dict[Option, Wins]) -> list[Option]:
         options = list(wins)
         if not any(chance_of(wins[option], self.endings[option], self.seat).value for option in options):
             # The seat only chooses who else wins, and the order of the list would favour the lowest seat.
             Random(self.study.fresh_seed("ties")).shuffle(options)
         return sorted(options, key=lambda option: preference(wins[option], self.endings[option], self.seat))
 
-    def in_full(self, games: int) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
+    def in_full(self, games: int) -> tuple[Option, dict[Option, Wins], dict[Option, Wins]]:
         """The option picked; fresh rollouts of them all; and further ones, which here there are none of."""
         best = self._candidates[0]
         if self._candidates[1:]:
             best = self._best_first(self._play(self._candidates, "pick", range(games)))[0]
         return best, self._play(self.options, "measure", range(games)), {}
 
-    def thriftily(self) -> tuple[Any, dict[Any, Wins], dict[Any, Wins]]:
+    def thriftily(self) -> tuple[Option, dict[Option, Wins], dict[Option, Wins]]:
         """As `in_full`, with most rollouts for the options that stay in the running."""
         wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self._candidates
         turns = sum(each.turns for each in wins.values()) / (_FIRST_LOOK * len(wins))
         budget, played = _TURNS / (turns + 1), _FIRST_LOOK
 
-        def each_of(options: list[Any], share: float) -> int:
+        def each_of(options: list[Option], share: float) -> int:
             return max(min(int(share * budget / len(options)), int(share * _MOST_ROLLOUTS)), _FEWEST)
 
         if self.endings[running[0]]:  # No rollout can change what is certain.
@@ -96,10 +96,10 @@ class _Advice:
 
 
 def _ranked(
-    best: Any,
-    shared: dict[Any, Wins],
-    further: dict[Any, Wins],
-    endings: dict[Any, Ending | None],
+    best: Option,
+    shared: dict[Option, Wins],
+    further: dict[Option, Wins],
+    endings: dict[Option, Ending | None],
     seat: int,
     margin: float,
 ) -> list[dict[str, Any]]:
@@ -107,7 +107,7 @@ def _ranked(
     whole = {option: wins + further[option] if option in further else wins for option, wins in shared.items()}
     alpha = ALPHA / max(math.comb(len(whole), 2), 1)
 
-    def distance(option: Any) -> Estimate:
+    def distance(option: Option) -> Estimate:
         if option == best:
             return Estimate(0, 0, 0)
         return lead_of((whole[option], whole[best]), (endings[option], endings[best]), seat, alpha)
@@ -135,7 +135,7 @@ def _games_asked(options: Options) -> int | None:
 
 def advise(
     position: Position | str | Path, strategies: Strategies = (), *, settings: Settings = (), **options: Unpack[Options]
-) -> Result:
+) -> Advice:
     """Rank the options of a position or its file. `games` is for each option; by default it takes a few seconds.
 
     The strategies play on in seat order, the last filling the rest, and by default all are `expert`.
@@ -147,21 +147,22 @@ def advise(
             raise InputError("A Position has its rules already. Settings apply only to a file.")
         situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
         rules = situation.rules
-        simulator = Simulator(Match(rules, find_all(rules.game, strategies or "expert"), study.seed, fixed_seats=True))
+        lineup = find_all(rules.game, strategies or players_of(rules.game).expert or players_of(rules.game).usual)
+        simulator = Simulator(Match(rules, lineup, study.seed, fixed_seats=True))
         stepper = Stepper(rules, simulator)
         scene = scene_of(stepper, situation)
         if scene.winner is not None:
             raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
         study.open(simulator.setup, {"position": scene.identity})
         study.note_match(simulator.match)
-        endings: dict[Any, Ending | None] = (
+        endings: dict[Option, Ending | None] = (
             dict(enumerate(Endings(rules).of(situation))) if scene.deeds else {None: None}
         )
         advice = _Advice(study, situation, simulator, scene.seat, endings)
         games = _games_asked(options)
         rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), endings, scene.seat, study.margin)
         best, ending = rows[0]["wins"], endings[rows[0]["index"]]
-        seats = [chance_of(best, ending, seat) for seat in range(rules.players)]
+        seats = [(seat + 1, name, *chance_of(best, ending, seat)) for seat, name in enumerate(simulator.setup.labels)]
         table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]
         table.insert(0, "text", [scene.deeds[index] for index in table["index"]])
         choices = ending.choices if ending and ending.result == WIN else [rows[0]["index"]]
@@ -169,25 +170,22 @@ def advise(
         if scene.deeds and (pieces_class(rules.game).move_decisions or choices[1:]):
             move, deed = whole_move(stepper, situation.snapshot, choices), scene.deeds[choices[0]]
             told = move.clauses if move.clauses[:1] == [deed] else [deed, *move.clauses]
-        facts = {
-            **{
-                "games": sum(each.games for each in advice.played),
-                "unfinished": sum(each.unfinished for each in advice.played),
-            },
-            **{"blocks": min(row["rollouts"] for row in rows), "margin": study.margin, "par": 1 / rules.players},
-            **{"seat": scene.seat + 1, "decision": scene.decision, "so_far": scene.so_far, "best_move": told},
-        }
-        by_seat = [
-            (seat, name, *rate) for seat, (name, rate) in enumerate(zip(simulator.setup.labels, seats, strict=True), 1)
-        ]
-        tables = {
-            "options": table,
-            "seats": pd.DataFrame(by_seat, columns=["seat", "strategy", "win_rate", "low", "high"]),
-        }
-        drawing = {
-            "cars": scene.cars,
-            "marks": scene.marks(table["index"]),
-            "path": move.cells,
-            "symbols": scene.symbols,
-        }
-        return study.finish(Result("advise", simulator.setup, plain(facts), tables, drawing=plain(drawing)))
+        result = Advice(
+            setup=simulator.setup,
+            game_count=sum(each.games for each in advice.played),
+            unfinished=sum(each.unfinished for each in advice.played),
+            blocks=min(row["rollouts"] for row in rows),
+            margin=study.margin,
+            par=1 / rules.players,
+            seat=scene.seat + 1,
+            decision=scene.decision,
+            so_far=scene.so_far,
+            best_move=told,
+            options=table,
+            seats=pd.DataFrame(seats, columns=["seat", "strategy", "win_rate", "low", "high"]),
+            cars=scene.cars,
+            marks=scene.marks(table["index"]),
+            path=move.cells,
+            symbols=scene.symbols,
+        )
+        return study.finish(result)

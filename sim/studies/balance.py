@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,19 +13,19 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
+from sim.results.kinds import Balance
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
-from sim.runs.result import Result
 from sim.stats.findings import findings_of_changes
-from sim.stats.measures import units_of
-from sim.studies.tools.changes import paired_differences, runs_to_watch, seats_table
+from sim.stats.measures import units_of, values_of
+from sim.studies.tools.changes import paired_differences, seats_table
 from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
 from sim.studies.tools.options import Options
 from sim.studies.tools.searching import Point, Search
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of
 from sim.studies.tools.targets import Targets, distance, further_off, nearer, parse_targets
-from sim.studies.tools.varying import PLAYERS, Varied, at_edge, parse_varied, same_games
+from sim.studies.tools.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
 from strategies.lookup import StrategySource
 
 _CONFIRMED, _MILDER = 5, 6
@@ -36,12 +36,10 @@ _DEPTH = 3  # To see a gap grow takes more games than to see a gap.
 class _Solver:
     """The search for one number of players. The first style leads it, and the others may turn a find down."""
 
-    def __init__(
-        self, study: Study, base: Rules, by_style: list[Lineups], varied: dict[str, list[Any]], targets: Targets
-    ) -> None:
+    def __init__(self, study: Study, base: Rules, by_style: list[Lineups], varied: Values, targets: Targets) -> None:
         self.study, self.base, self.by_style = study, base, by_style
-        self.main = by_style[0].matches(base, study.seed)["lineup"]
-        self.targets = parse_targets(targets, units_of(self.main.setup), study.margin)
+        matches = by_style[0].matches(base, study.seed)
+        self.targets = parse_targets(targets, units_of(matches["lineup"].setup, "skill" in matches), study.margin)
         self.quick = [each if "skill" in self.targets else replace(each, expert=None) for each in by_style]
         self.search = Search(study, base, self.quick[0], varied, self.targets)
         self.candidates = self.search.playable(self.search.first_points())
@@ -53,17 +51,13 @@ class _Solver:
     ) -> tuple[Measured, Measured, pd.DataFrame]:
         entries = [(self.base, lineups), (rules, lineups)]
         before, after = measure(self.study, entries, games, self.study.fresh_seed(purpose), title)
-        return (
-            before,
-            after,
-            paired_differences(before, {rules.name: after}, self.study.margin, lineups.style.alpha, self.targets),
-        )
+        changes = paired_differences(before, {rules.name: after}, self.study.margin, lineups.style.alpha, self.targets)
+        return before, after, changes
 
     def _harms_a_style(self, point: Point, games: int) -> bool:
         self.study.work_on("other styles")
-        tables = (
-            self._changes(each, self.search.rules(point), games, "styles", "Trying")[2] for each in self.quick[1:]
-        )
+        rules = self.search.rules(point)
+        tables = (self._changes(each, rules, games, "styles", "Trying")[2] for each in self.quick[1:])
         return any(further_off(table, self.targets) for table in tables)
 
     def _harmless(self, finalists: list[Point], games: int) -> Point:
@@ -73,17 +67,14 @@ class _Solver:
             return finalists[0]
         (as_given,) = score(self.study, self.quick[0], [self.base], _screening(games))
         near_enough = _WORTH_TRYING * distance(as_given, self.targets)
-        helpful = [
-            point
-            for point in search.best(len(search.found))
-            if search.distance(point, search.found[point]) < near_enough
-        ]
+        ranked = search.best(len(search.found))
+        helpful = [point for point in ranked if search.distance(point, search.found[point]) < near_enough]
         milder = [point for point in helpful if point not in finalists]
         milder = [milder[round(index)] for index in np.linspace(0, len(milder) - 1, min(len(milder), _MILDER))]
         others = [*(point for point in finalists[1:] if point in helpful), *milder]
         return next((point for point in others if not self._harms_a_style(point, games)), finalists[0])
 
-    def solve(self, games: int) -> Result:
+    def solve(self, games: int) -> Balance:
         study, search, styles = self.study, self.search, [each.style for each in self.by_style]
         search.run(self.candidates, _screening(games))
         finalists = search.best(_CONFIRMED)
@@ -91,36 +82,38 @@ class _Solver:
             raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
         next(in_turn(study, styles, self.base.players))
         entries = [(search.rules(point), self.quick[0]) for point in finalists]
-        confirmed = {
-            point: {name: named.measure.estimate().value for name, named in measured.measures.items()}
-            for point, measured in zip(
-                finalists, measure(study, entries, games, study.fresh_seed("confirm"), "Confirming"), strict=True
-            )
-        }
+        measured = measure(study, entries, games, study.fresh_seed("confirm"), "Confirming")
+        confirmed = {point: values_of(each.measures) for point, each in zip(finalists, measured, strict=True)}
         best = self._harmless(sorted(finalists, key=lambda point: search.distance(point, confirmed[point])), games)
         winner = load_rules(self.base, {**search.settings(best), "name": _name_for(self.base)})
-        shared: dict[str, Any] = {
-            "keys": list(search.varied),
-            "winner": search.settings(best),
-            "combinations": math.prod(search.sizes),
-        }
-        shared["targets"] = {name: target._asdict() for name, target in self.targets.items()}
-        shared["at_edge"] = at_edge(search.varied, search.settings(best), partial(load_rules, self.base, warn=False))
-        shared["same_games"] = same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())])
-        searched, results = {"confirmed": search.table(confirmed), "searched": search.table(search.found)}, []
+        edges = at_edge(search.varied, search.settings(best), partial(load_rules, self.base, warn=False))
+        results = []
         for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
             before, after, changes = self._changes(lineups, winner, games, "winner", "The winner")
             worse, closer = further_off(changes, self.targets), nearer(changes, self.targets)
-            facts = shared | lineup_facts(before, lineups) | {"further_off": worse, "nearer": closer}
-            facts["recommended"] = bool(closer) and not worse
-            tables = {"differences": changes, "seats": seats_table(before, {winner.name: after}), **searched}
-            results.append(study.result(facts, tables, Match(self.base, style.lineup, study.seed).setup))
-            results[-1].drawing = runs_to_watch(before, {winner.name: after})
-        result = gathered(
-            styles, results, (findings_of_changes(each.tables["differences"], "rules") for each in results)
-        )
-        result.facts["harms"] = any(each.facts["further_off"] for each in results)
-        result.facts["recommended"] = not result.facts["harms"] and any(each.facts["nearer"] for each in results)
+            result = Balance(
+                **study.basis(Match(self.base, style.lineup, study.seed).setup),
+                varied=list(search.varied),
+                winner=search.settings(best),
+                combinations=math.prod(search.sizes),
+                targets={name: {"value": aim.value, "tolerance": aim.tolerance} for name, aim in self.targets.items()},
+                at_edge=edges,
+                same_games=same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())]),
+                **lineup_facts(before, lineups),
+                further_off=worse,
+                nearer=closer,
+                recommended=bool(closer) and not worse,
+                differences=changes,
+                seats=seats_table(before, {winner.name: after}),
+                confirmed=search.table(confirmed),
+                searched=search.table(search.found),
+                run_before=before.run,
+                runs_after={winner.name: after.run},
+            )
+            results.append(result)
+        result = gathered(styles, results, (findings_of_changes(each.differences, "rules") for each in results))
+        result.harms = any(each.further_off for each in results)
+        result.recommended = not result.harms and any(each.nearer for each in results)
         return result
 
 
@@ -132,28 +125,23 @@ def _name_for(base: Rules) -> str:
     return f"{base.name[:150]}, balanced"
 
 
-def _for_count(varied: dict[str, list[Any]], players: int) -> dict[str, list[Any]]:
+def _for_count(varied: Values, players: int) -> Values:
     """Without the keys for seats that so many players do not fill."""
     seats = {key: re.fullmatch(r"(?i)rules\.\w+\.(\d+)", key) for key in varied if key != PLAYERS}
     return {key: varied[key] for key, seat in seats.items() if not seat or int(seat[1]) <= players}
 
 
-def _joined(base: Rules, results: list[Result]) -> Result:
+def _joined(base: Rules, results: list[Balance]) -> Balance:
     """One result for several numbers of players. Its tables are those of the rules' own number, or else the first."""
-    own = next((each for each in results if each.setup.players == base.players), results[0])
-    facts = {
-        "winner": {
-            f"players.{each.setup.players}.{key}": value
-            for each in results
-            for key, value in each.facts["winner"].items()
-        },
-        "harms": (harms := any(each.facts["harms"] for each in results)),
-        "recommended": not harms and any(each.facts["recommended"] for each in results),
-        "depends_on_style": list(dict.fromkeys(name for each in results for name in each.facts["depends_on_style"])),
-    }
     for each in results:
-        each.facts["players"] = each.setup.players
-    return replace(own, facts=own.facts | facts, by_players=results)
+        each.players = each.setup.players
+    whole = next((each for each in results if each.players == base.players), results[0]).copy()
+    whole.winner = {f"players.{each.players}.{key}": value for each in results for key, value in each.winner.items()}
+    whole.harms = any(each.harms for each in results)
+    whole.recommended = not whole.harms and any(each.recommended for each in results)
+    whole.depends_on_style = list(dict.fromkeys(name for each in results for name in each.depends_on_style))
+    whole.by_players = results
+    return whole
 
 
 def balance(
@@ -167,7 +155,7 @@ def balance(
     expert: StrategySource | None = None,
     save: str | Path | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> Balance:
     """Screen candidates on a tenth of `games`, confirm the best few, and measure the winner once more.
 
     With rules.players among other keys to vary, each number of players gets values of its own.
@@ -176,11 +164,8 @@ def balance(
         study.check_save(save)
         base, varied = load_rules(rules), parse_varied(vary)
         played = [replace(style, depth=_DEPTH) for style in styles_of(study, base, strategies, styles)]
-        counts = (
-            varied[PLAYERS]
-            if PLAYERS in varied and len(varied) > 1 and not study.was_begun_without("players")
-            else None
-        )
+        is_by_count = PLAYERS in varied and len(varied) > 1 and not study.was_begun_without("players")
+        counts = varied[PLAYERS] if is_by_count else None
         recorded = playable(base, [each for style in played for each in style.lineup], counts or ())
         by_style = lineups_of(recorded, played, greedy, expert)
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts or ()]
@@ -193,16 +178,12 @@ def balance(
         result = _joined(base, results) if counts else results[0]
         aims = ", ".join(f"{name} = {target.value:g}" for name, target in solvers[0].targets.items())
         heading = f"Found by insidelane balance, aiming for {aims}."
-        why = "some style of play is clearly worse off" if result.facts["harms"] else "they show no clear gain"
-        heading += f"\nNot recommended: {why}." if not result.facts["recommended"] else ""
-        text = extends_text(load_rules(base, {**result.facts["winner"], "name": _name_for(base)}, warn=False), heading)
+        why = "some style of play is clearly worse off" if result.harms else "they show no clear gain"
+        heading += f"\nNot recommended: {why}." if not result.recommended else ""
+        text = extends_text(load_rules(base, {**result.winner, "name": _name_for(base)}, warn=False), heading)
         saved = study.save("balanced.toml", text)
         saved = study.save_outside(save, text) or saved
-        for each in (
-            result,
-            *result.styles,
-            *result.by_players,
-            *(style for one in result.by_players for style in one.styles),
-        ):
-            each.facts["saved"] = saved
+        for part in (result, *result.by_players):
+            for each in (part, *part.styles):
+                each.saved = saved
         return study.finish(result)

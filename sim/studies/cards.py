@@ -8,9 +8,10 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.games.registry import game_named
 from sim.matches.match import Match
+from sim.results.kinds import CardEffects
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.result import Result
 from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.studies.tools.changes import paired_differences
@@ -27,36 +28,24 @@ def _opening_deals(study: Study, rules: Rules, style: Style, games: int, alpha: 
     """One player, moved round the seats, always has the card; the same seat without it is the control."""
     player = style.lineup[-1]
     holders = [replace(player, opening_card=card, title=f"{player.label}, dealt the card") for card in rules.cards]
-    matches = [
-        Match(rules, [first, player], study.seed) for first in (player.named(f"{player.label}, control"), *holders)
-    ]
+    without = player.named(f"{player.label}, control")
+    matches = [Match(rules, [first, player], study.seed) for first in (without, *holders)]
     blocks = matches[0].setup.blocks_for(style.games(games, rules.players))
     trials = study.play(matches, blocks, style.title("Opening deals"), style.reach)
-    control, *rates = (trial.totals.win_rates("strategy")[0] for trial in trials)
+    control, *rates = (trial.totals.first_rate for trial in trials)
     rows = []
     for card, rate in zip(rules.cards, rates, strict=True):
         joint = rate.minus(control, alpha / len(rates))
-        rows.append(
-            (
-                card,
-                rate.value,
-                *rate.minus(control),
-                joint.low,
-                joint.high,
-                joint.excludes_zero,
-                outcome_of(joint, study.margin / 100),
-            )
-        )
+        outcome = outcome_of(joint, study.margin / 100)
+        rows.append((card, rate.value, *rate.minus(control), joint.low, joint.high, joint.excludes_zero, outcome))
     columns = ["name", "holder_wins", "difference", "low", "high", "joint_low", "joint_high", "changed", "outcome"]
     return pd.DataFrame(rows, columns=columns).sort_values("difference", ascending=False, ignore_index=True)
 
 
-def _findings(result: Result) -> list[Finding]:
-    found = findings_of_changes(result.tables["removed"], "card")
-    if "dealt" in result.tables:
-        found += findings_of_changes(
-            result.tables["dealt"].rename(columns={"name": "card"}).assign(name="dealt"), "card"
-        )
+def _findings(result: CardEffects) -> list[Finding]:
+    found = findings_of_changes(result.removed, "card")
+    if result.dealt is not None:
+        found += findings_of_changes(result.dealt.rename(columns={"name": "card"}).assign(name="dealt"), "card")
     return found
 
 
@@ -68,10 +57,12 @@ def cards(
     greedy: StrategySource | None = None,
     expert: StrategySource | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> CardEffects:
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
     with Study("cards", options) as study:
         base = load_rules(rules)
+        if not game_named(base.game).cards:
+            raise InputError(f"{base.name} has no cards to study. `insidelane compare` tries any other change.")
         played = sparing(styles_of(study, base, strategies, styles), base)
         by_style, main = lineups_of(base, played, greedy, expert), Match(base, played[0].lineup, study.seed)
         without, needed = {}, []
@@ -90,9 +81,13 @@ def cards(
             alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
             baseline, *measured = measure(study, entries, games, study.seed)
             removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
-            tables = {"removed": removed.rename(columns={"rules": "card"})}
-            if deals:
-                tables["dealt"] = _opening_deals(study, base, style, games, alpha)
-            facts = {"cannot_be_removed": needed, **lineup_facts(baseline, lineups)}
-            results.append(study.result(facts, tables, Match(base, style.lineup, study.seed).setup))
+            dealt = _opening_deals(study, base, style, games, alpha) if deals else None
+            result = CardEffects(
+                **study.basis(Match(base, style.lineup, study.seed).setup),
+                cannot_be_removed=needed,
+                **lineup_facts(baseline, lineups),
+                removed=removed.rename(columns={"rules": "card"}),
+                dealt=dealt,
+            )
+            results.append(result)
         return study.finish(gathered(played, results, map(_findings, results)))

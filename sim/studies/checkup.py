@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
 import pandas as pd
 
@@ -15,12 +15,17 @@ from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
+from sim.results.fields import plain
+from sim.results.kinds import Checkup
+from sim.results.parts import CheckedVariant
+from sim.results.summary import summarise
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.result import Result, plain
-from sim.stats.estimates import ALPHA
+from sim.runs.trial import Trial
+from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.measures import skill
-from sim.stats.summary import rate_columns, summarise
+from sim.stats.outcomes import has_one_winner
+from sim.stats.statistics import TURNS
 from sim.studies.tools import symptoms
 from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.card_use import card_use
@@ -29,7 +34,7 @@ from sim.studies.tools.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.problems import fate_of, problems_table
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, can_play, setting_of, styles_of
+from sim.studies.tools.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of
 from sim.studies.tools.symptoms import Symptom
 from sim.studies.tools.training import games_to_learn, train_in
 from sim.studies.tools.varying import PLAYERS
@@ -42,7 +47,8 @@ _CARD_GAMES, _WATCHED_GAMES = 20_000, 1000
 
 def _at_every_count(rules: Rules) -> list[Rules]:
     tables = []
-    for players in range(2, min(rules.starts, MAX_PLAYERS) + 1):
+    most = min(rules.starts, MAX_PLAYERS) if game_named(rules.game).board else MAX_PLAYERS
+    for players in range(2, most + 1):
         try:
             tables.append(load_rules(rules, {PLAYERS: players}, warn=False))
         except InputError as error:
@@ -54,9 +60,8 @@ def _at_every_count(rules: Rules) -> list[Rules]:
 
 def _left_out(possible: Sequence[Rules], styles: Sequence[Style]) -> dict[str, list[int]]:
     """By style, the numbers of players that it has not learned. One that can play none is left for Match to refuse."""
-    unlearned = {
-        style.name: [each.players for each in possible if not can_play(style.lineup, each.players)] for style in styles
-    }
+    counts = [each.players for each in possible]
+    unlearned = {style.name: [count for count in counts if not can_play(style.lineup, count)] for style in styles}
     return {name: counts for name, counts in unlearned.items() if 0 < len(counts) < len(possible)}
 
 
@@ -74,6 +79,7 @@ class _Examination:
         self.own = min(self.at_counts, key=lambda each: abs(each.players - rules.players))
         self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
+        self.learning: pd.DataFrame | None = None
 
     def _styles_at(self, rules: Rules) -> list[Style]:
         return [style for style in self.styles if rules.players not in self.left_out.get(style.name, ())]
@@ -87,73 +93,84 @@ class _Examination:
         lineup = self._styles_at(self.own)[0].lineup
         return Match(self.rules if can_play(lineup, self.rules.players) else self.own, lineup, self.study.seed)
 
-    def _cards(self, games: int, alpha: float) -> None:
+    def _cards(self, trials: Sequence[Trial], games: int, alpha: float) -> None:
         """At the rules' own number of players, from the same games played again with a log."""
         simulators = [*map(Simulator, self.own_matches)]
         with ThreadPoolExecutor(usable_cpus()) as pool:
-            for simulator, uses in zip(
-                simulators, pool.map(partial(card_use, games=min(games, _CARD_GAMES)), simulators), strict=True
-            ):
-                self.symptoms += symptoms.of_cards(simulator.setup, uses, alpha / len(simulators))
+            uses = pool.map(partial(card_use, games=min(games, _CARD_GAMES)), simulators)
+            for trial, use in zip(trials, uses, strict=True):
+                self.symptoms += symptoms.of_cards(trial.setup, trial.totals.par, use, alpha / len(simulators))
         for remark in game_named(self.rules.game).remarks(self.rules):
             card = next((name for name in self.rules.cards if remark.startswith(f"cards.{name} does nothing")), None)
-            self.symptoms = [
-                each._replace(shows=True, figure="nobody may attack")
-                if (each.measure, each.card) == ("idle_card", card)
-                else each
-                for each in self.symptoms
-            ]
+            for index, each in enumerate(self.symptoms):
+                if (each.measure, each.card) == ("idle_card", card):
+                    self.symptoms[index] = each._replace(shows=True, figure="nobody may attack")
 
     def _learning(self, training: int, games: int, alpha: float) -> pd.DataFrame:
         """At the rules' own number of players."""
         rules = self.own
-        (expert,), seed = find_all(rules.game, "expert"), self.study.fresh_seed("measure")
+        expert, seed = expert_of(rules, "--learn"), self.study.fresh_seed("measure")
         match = Match(rules, [train_in(self.study, rules, training), expert], seed)
         (trial,) = self.study.play([match], match.setup.blocks_for(games // 4), "Measuring", None)
         deeds = largest_differences(match, min(games, _WATCHED_GAMES))
         # What it does more comes first. What it does less mostly follows, as when it cuts games short.
         deeds = deeds.iloc[(deeds["a_game"] < deeds["others_a_game"]).argsort(kind="stable")]
         self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), alpha))
-        rate = rate_columns(trial.totals.win_rates("strategy")[0])
+        rate = rate_columns(trial.totals.first_rate)
         return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate}])
 
-    def run(self, games: int, alpha: float, rules_file: str, training: int) -> dict[str, pd.DataFrame]:
+    def _cell(self, trial: Trial, alpha: float) -> dict[str, object]:
+        setup, run = trial.setup, summarise(trial, self.study.margin, alpha)
+        self.symptoms += symptoms.of_games(run, self.pace)
+        turns = trial.totals.statistic(TURNS.name, is_rate=False).value
+        cell: dict[str, object] = {"players": setup.players, "style": setup.names[0], "games": run.game_count}
+        cell |= {"unfinished": run.unfinished, "rounds": turns / setup.players}
+        cell["minutes"] = symptoms.minutes(turns, self.pace)
+        cell |= plain({"seats": run.seats, "starts": run.starts, "measures": run.measures})
+        return cell if has_one_winner(setup.game) else cell | {"par": run.par}
+
+    def run(self, games: int, alpha: float, rules_file: str, training: int) -> None:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
-        study, cells, yardsticks = self.study, [], find_all(self.rules.game, ["expert", "greedy"])
-        skills = [Match(each, yardsticks, study.seed) for each in self.at_counts]
+        study, game, defaults = self.study, game_named(self.rules.game), players_of(self.rules.game)
+        lineup = find_all(game.key, [defaults.expert, defaults.usual]) if defaults.expert else []
+        skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
         trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
-        for trial in trials[: len(self.matches)]:
-            setup = trial.setup
-            facts, tables = summarise(setup, trial.totals, study.margin, alpha / 2 / len(self.matches))
-            self.symptoms += symptoms.of_games(setup, tables, study.margin, self.pace)
-            turns = facts["turns"]["mean"]
-            cells.append(
-                {
-                    "players": setup.players,
-                    "style": setup.names[0],
-                    "games": facts["games"],
-                    "unfinished": facts["unfinished"],
-                }
-                | {"rounds": turns / setup.players, "minutes": symptoms.minutes(turns, self.pace)}
-                | {name: plain(tables[name]) for name in ("seats", "starts", "measures")}
-            )
-        skill_rows = []
-        for trial in trials[len(self.matches) :]:
+        of_styles, skill_rows = trials[: len(self.matches)], []
+        self.cells = pd.DataFrame([self._cell(trial, alpha / 2 / len(of_styles)) for trial in of_styles])
+        for trial in trials[len(of_styles) :]:
             self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 4 / len(skills)))
-            value = skill(trial.totals, trial.setup.players).measure.estimate()
-            skill_rows.append({"players": trial.setup.players, **value._asdict()})
-        self._cards(self.matches[0].setup.blocks_for(games), alpha / 4)
-        learned = {"learning": self._learning(training, games, alpha / 4)} if training else {}
+            skill_rows.append({"players": trial.setup.players, **skill(trial.totals).measure.estimate()._asdict()})
+        self.skill = pd.DataFrame(skill_rows)
+        if game.cards and game.events:
+            own = [trial for trial in of_styles if trial.setup.players == self.own.players]
+            self._cards(own, self.matches[0].setup.blocks_for(games), alpha / 4)
+        if training:
+            self.learning = self._learning(training, games, alpha / 4)
         keep_rules(self.rules, study.path, rules_file)
         styles = {match.setup.names[0]: match.setup.entrants[0] for match in self.first_matches()}
         source = rules_word(self.rules, study.path, rules_file)
-        problems = problems_table(self.symptoms, styles, self.rules, source, study.path)
-        return {"problems": problems, "cells": pd.DataFrame(cells), "skill": pd.DataFrame(skill_rows), **learned}
+        self.problems = problems_table(self.symptoms, styles, self.rules, source, study.path)
 
-    def unresolved(self, tables: dict[str, pd.DataFrame]) -> list[str]:
+    def as_variant(self, name: str, base: "_Examination") -> CheckedVariant:
+        variant = CheckedVariant(
+            name=name,
+            changes=differences(base.rules, self.rules),
+            undoes=undone(base.rules, self.rules),
+            fates=[fate_of(row.measure, row.card, base.symptoms, self.symptoms) for row in base.problems.itertuples()],
+            unresolved=self.unresolved(),
+            left_out=self.left_out,
+            problems=plain(self.problems),
+            cells=plain(self.cells),
+            skill=plain(self.skill),
+        )
+        if self.learning is not None:
+            variant["learning"] = plain(self.learning)
+        return variant
+
+    def unresolved(self) -> list[str]:
         """The measures that are no problem so far, and are not ruled out either."""
         open_ = (each.measure for each in self.symptoms if not each.shows and not each.is_ruled_out and not each.card)
-        return [name for name in dict.fromkeys(open_) if name not in set(tables["problems"]["measure"])]
+        return [name for name in dict.fromkeys(open_) if name not in set(self.problems["measure"])]
 
 
 def checkup(
@@ -164,7 +181,7 @@ def checkup(
     pace: float = PACE,
     learn: bool | int | str = False,
     **options: Unpack[Options],
-) -> Result:
+) -> Checkup:
     """List a game's problems, and what each variant does to them. `games` is for each style and number of players.
 
     `pace` is the seconds that a turn takes at the table. With `learn`, or that many games, a player is trained
@@ -178,31 +195,31 @@ def checkup(
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
-        training = games_to_learn(base, learn)
+        training = 0 if learn is False else games_to_learn(base, learn)
+        if training:
+            expert_of(base, "--learn")  # Refused before any game.
         settings = {"variants": described, "learn": training or None, **setting_of(played)}
         study.open(first.main_match().setup, settings)
         games = study.size(study.setup.game.usual_games // 2, pilots)
-        alpha, listed = ALPHA / (1 + len(others)), []
-        tables = first.run(games, alpha, RULES_FILE, training)
-        for number, (name, variant) in enumerate(zip(named, others, strict=True), 1):
-            after = variant.run(games, alpha, f"variant-{number}.toml", training)
-            fates = [fate_of(problem, first.symptoms, variant.symptoms) for problem in tables["problems"].itertuples()]
-            changes = {"changes": differences(base, variant.rules), "undoes": undone(base, variant.rules)}
-            after_facts = {"fates": fates, "unresolved": variant.unresolved(after), "left_out": variant.left_out}
-            listed.append({"name": name, **changes, **after_facts, **after})
-        facts: dict[str, Any] = {
-            "style_names": [style.name for style in played],
-            "pace": pace,
-            "games_each": games,
-            "blocks": games,
-        }
-        facts |= {
-            "unresolved": first.unresolved(tables),
-            "left_out": first.left_out,
-            "variants": listed,
-            "entrants": [match.setup.entrants[0].as_dict() for match in pilots],
-        }
-        result = study.result(facts, tables)
-        result.drawing["runs"] = {match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches}
-        result.drawing["cards_added"] = cards_added(base, named)
+        alpha = ALPHA / (1 + len(others))
+        first.run(games, alpha, RULES_FILE, training)
+        for number, variant in enumerate(others, 1):
+            variant.run(games, alpha, f"variant-{number}.toml", training)
+        result = Checkup(
+            **study.basis(),
+            style_names=[style.name for style in played],
+            pace=pace,
+            games_each=games,
+            blocks=games,
+            unresolved=first.unresolved(),
+            left_out=first.left_out,
+            variants=[variant.as_variant(name, first) for name, variant in zip(named, others, strict=True)],
+            entrants=[match.setup.entrants[0].as_dict() for match in pilots],
+            problems=first.problems,
+            cells=first.cells,
+            skill=first.skill,
+            learning=first.learning,
+            runs={match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches},
+            cards_added=cards_added(base, named),
+        )
         return study.finish(result)

@@ -10,11 +10,11 @@ from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.simulator import compile_all
+from sim.results.kinds import Habits
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.result import Result
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
-from sim.stats.findings import DEPENDS, Finding, findings_table
+from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.stats.judging import gain_or_loss
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
@@ -28,7 +28,7 @@ _MOST_COMBINED = 4
 
 
 def _wins(trial: Trial) -> tuple[float, str]:
-    return trial.totals.win_rates("strategy")[0].value, trial.totals.signature
+    return trial.totals.first_rate.value, trial.totals.signature
 
 
 class _Field:
@@ -40,7 +40,8 @@ class _Field:
 
     def _matches(self, texts: Sequence[str], purpose: str) -> list[Match]:
         """Plain greedy's, and then one for each text. The name keeps it apart from a field that plays the same."""
-        players = (each.named(f"one {each.label}") for each in find_all(self.rules.game, ["greedy", *texts]))
+        texts = [players_of(self.rules.game).usual, *texts]
+        players = (each.named(f"one {each.label}") for each in find_all(self.rules.game, texts))
         return [Match(self.rules, [player, *self.style.lineup], self.study.fresh_seed(purpose)) for player in players]
 
     def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
@@ -51,25 +52,13 @@ class _Field:
     def _confirm(self, texts: Sequence[str], purpose: str, alpha: float) -> list[dict[str, Any]]:
         matches = self._matches(texts, purpose)
         trials = self.study.play(matches, matches[0].setup.blocks_for(self.games), self.style.title("Confirming"))
-        plain_rate, *rates = (trial.totals.win_rates("strategy")[0] for trial in trials)
+        plain_rate, *rates = (trial.totals.first_rate for trial in trials)
         rows = []
         for text, rate in zip(texts, rates, strict=True):
             gain, joint = rate.minus(plain_rate), rate.minus(plain_rate, alpha)
-            rows.append(
-                {
-                    "gain": gain.value,
-                    "low": gain.low,
-                    "high": gain.high,
-                    "joint_low": joint.low,
-                    "joint_high": joint.high,
-                }
-                | {
-                    "outcome": gain_or_loss(joint),
-                    "strategy": text,
-                    "win_rate": rate.value,
-                    "plain_rate": plain_rate.value,
-                }
-            )
+            ranges = {"low": gain.low, "high": gain.high, "joint_low": joint.low, "joint_high": joint.high}
+            wins = {"win_rate": rate.value, "plain_rate": plain_rate.value}
+            rows.append({"gain": gain.value, **ranges, "outcome": gain_or_loss(joint), "strategy": text, **wins})
         return rows
 
     def try_habits(self, habits: Sequence[Habit], alpha: float) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -83,18 +72,12 @@ class _Field:
         distinct: dict[tuple[str, str], dict[str, Any]] = {}
         for (text, (name, advice)), (rate, games) in zip(texts.items(), scores, strict=True):
             row = {"name": name, **self.where, "strategy": text, "advice": advice, "gain": rate - plain_rate}
-            distinct.setdefault((name, games), row | {"is_greedy": games == plain_games, "same_as": []})[
-                "same_as"
-            ].append(text)
+            first = distinct.setdefault((name, games), row | {"is_greedy": games == plain_games, "same_as": []})
+            first["same_as"].append(text)
         strengths = [row | {"same_as": row["same_as"][1:]} for row in distinct.values()]
         # A strength so weak that it plays as plain greedy does is no habit, so it is taken only if all are.
-        best = [
-            max(
-                (row for row in strengths if row["name"] == habit.name),
-                key=lambda row: (not row["is_greedy"], row["gain"]),
-            )
-            for habit in habits
-        ]
+        ranked = sorted(strengths, key=lambda row: (row["is_greedy"], -row["gain"]))
+        best = [next(row for row in ranked if row["name"] == habit.name) for habit in habits]
         confirmed = self._confirm([row["strategy"] for row in best], "confirm", alpha / len(habits))
         return [row | confirmation for row, confirmation in zip(best, confirmed, strict=True)], strengths
 
@@ -123,16 +106,17 @@ def _findings(table: pd.DataFrame) -> pd.DataFrame:
 
 def habits(
     rules: RulesSource, *, players: Iterable[int] | str = (), styles: Strategies = (), **options: Unpack[Options]
-) -> Result:
+) -> Habits:
     """`players` are the numbers of players to try, by default the rules' own. `games` confirm each habit."""
     with Study("habits", options) as study:
         base = load_rules(rules)
+        if not (tried := players_of(base.game).habits):
+            raise InputError(f"{base.name} has no written habits. `insidelane tournament` ranks your own strategies.")
         counts = parse_varied({PLAYERS: players})[PLAYERS] if players else [base.players]
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts]
         if any(each.players < 2 for each in at_counts):
             raise InputError("A habit is judged by its win rate, so it needs at least 2 players.")
         played = styles_of(study, base, (), styles or players_of(base.game).styles)
-        tried = players_of(base.game).habits
         # Made for every number of players, so that a style that cannot play one is refused before any game.
         pilots, *_ = (
             [Match(each, [*find_all(base.game, tried[0].name), *style.lineup], study.seed) for style in played]
@@ -150,11 +134,17 @@ def habits(
             rows += confirmed
             strengths += scored
             combinations += field.combine(confirmed, alpha * 0.2)
-        table = pd.DataFrame(rows)
-        tables = {"habits": table, "combinations": pd.DataFrame(combinations), "strengths": pd.DataFrame(strengths)}
-        tables["findings"] = findings = _findings(table)
-        facts: dict[str, Any] = {"style_names": [style.name for style in played], "games_each": games}
-        facts["blocks"] = pilots[0].setup.blocks_for(games)
-        facts["depends_on_style"] = list(dict.fromkeys(findings.loc[findings["holds_for"] == DEPENDS, "name"]))
-        facts["entrants"] = [pilot.setup.entrants[-1].as_dict() for pilot in pilots]
-        return study.finish(study.result(facts, tables))
+        findings = _findings(table := pd.DataFrame(rows))
+        result = Habits(
+            **study.basis(),
+            style_names=[style.name for style in played],
+            games_each=games,
+            blocks=pilots[0].setup.blocks_for(games),
+            depends_on_style=depending_on_style(findings),
+            entrants=[pilot.setup.entrants[-1].as_dict() for pilot in pilots],
+            habits=table,
+            combinations=pd.DataFrame(combinations),
+            strengths=pd.DataFrame(strengths),
+            findings=findings,
+        )
+        return study.finish(result)

@@ -7,7 +7,7 @@ of the result, after the seat's chance at the start and everyone's errors, is lu
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
@@ -23,17 +23,20 @@ from sim.positions.endings import Endings, result_of
 from sim.positions.rollouts import Rollouts, Wins
 from sim.positions.stepper import Stepper
 from sim.positions.walking import Taken, decisions_of
+from sim.results.kinds import Review, Run
+from sim.results.opening import stored_setup
+from sim.results.parts import Gift
 from sim.rules.differences import differences
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
-from sim.runs.result import Result, Run, plain
 from sim.stats.estimates import ALPHA, Estimate, critical
-from sim.studies.opening import match_of, stored_setup
+from sim.studies.opening import match_of
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
+from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
 BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
@@ -57,21 +60,23 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
     trial, match = match_of(run)
     stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
     simulator, choices = Simulator(match), list[int]()
-    row = watched_row(
-        simulator,
-        stored["game"],
-        simulator.new_state(),
-        lambda event, a, *_: choices.extend([a] if event == CHOSE else []),
-    )
+
+    def watcher(event: int, option: int, *_: int) -> None:
+        if event == CHOSE:
+            choices.append(option)
+
+    row = watched_row(simulator, stored["game"], simulator.new_state(), watcher)
     check_row(stored, row, trial.setup, match.setup)
     labels = [row[f"strategy_{seat + 1}"] for seat in range(trial.setup.players)]
     players = [match.lineup[match.setup.labels.index(label)] for label in labels]
-    return _Game(trial.setup, row["game"], labels, choices, players * (not any(each.is_python for each in players)))
+    return _Game(trial.setup, row["game"], labels, choices, [] if any(each.is_python for each in players) else players)
 
 
 def _judge_for(rules: Rules) -> Strategy:
     """`champion` under the very rules that it learned, and otherwise `expert`."""
-    champion, expert = find_all(rules.game, ["champion", "expert"])
+    defaults = players_of(rules.game)
+    (expert,) = find_all(rules.game, defaults.expert or defaults.usual)
+    (champion,) = find_all(rules.game, "champion") if defaults.learner else (expert,)
     return champion if any(not differences(each.rules, rules) for each in champion.weights) else expert
 
 
@@ -88,10 +93,8 @@ class _Review:
     ) -> list[Wins]:
         rollouts = Rollouts(self.taken[index].situation, simulator, self.study.threads, lambda _: None)
         wins = rollouts.play(options, self.study.fresh_seed(f"{purpose} {index}"), range(games))
-        self.games, self.unfinished = (
-            self.games + games * len(options),
-            self.unfinished + sum(w.unfinished for w in wins),
-        )
+        self.games += games * len(options)
+        self.unfinished += sum(each.unfinished for each in wins)
         return wins
 
     def usual_rollouts(self, game_turns: float) -> int:
@@ -101,14 +104,13 @@ class _Review:
 
     def changes(self, indexes: Sequence[int], purpose: str, games: int, alpha: float = ALPHA) -> list[list[Estimate]]:
         """By decision and seat: what the choice did to that seat's chance, against the judge's option."""
-        found_ = []
+        changes = []
         for done, index in enumerate(indexes):
             self.study.report(purpose, 2 * games * done, 2 * games * len(indexes))
-            chosen, advised = self._play(
-                self.judge, index, (self.taken[index].chosen, self.taken[index].advised), purpose, games
-            )
-            found_.append([rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats])
-        return found_
+            options = self.taken[index].chosen, self.taken[index].advised
+            chosen, advised = self._play(self.judge, index, options, purpose, games)
+            changes.append([rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats])
+        return changes
 
     def chances(self, simulator: Simulator, games: int) -> pd.DataFrame:
         """At the first decision of each turn, or of evenly spaced turns."""
@@ -143,11 +145,8 @@ class _Review:
         advice = [self._advice(index, games) for index in range(len(self.taken))]
         differing = [index for index, each in enumerate(self.taken) if each.chosen != advice[index]]
         certain = [i for i in differing if self._endings[i][self.taken[i].chosen] or self._endings[i][advice[i]]]
-        own = {
-            index: each[self.taken[index].seat]
-            for index, each in zip(self.doubted, changes, strict=True)
-            if index in differing and index not in certain
-        }
+        doubted = dict(zip(self.doubted, changes, strict=True))
+        own = {i: each[self.taken[i].seat] for i, each in doubted.items() if i in differing and i not in certain}
         losing = [index for index in own if own[index].value < 0]
         suspects = sorted(losing, key=lambda index: own[index].value)[:_SUSPECTS]
         again = self.changes(suspects, "Confirming", _CONFIRMING * games, ALPHA / _SUSPECTS)
@@ -173,11 +172,9 @@ class _Review:
         """`winners` are those of games that the judge played from the start. The ranges hold for all seats at once."""
         rows, widening = [], critical(ALPHA / len(self.seats), math.inf) / critical(ALPHA, math.inf)
         for seat in self.seats:
-            is_own = [self.taken[index].seat == seat for index in self.doubted]
-            own, others = (
-                [each[seat] for each, flag in zip(changes, is_own, strict=True) if flag == wanted]
-                for wanted in (True, False)
-            )
+            by_chooser = [(self.taken[i].seat, each[seat]) for i, each in zip(self.doubted, changes, strict=True)]
+            own = [change for chooser, change in by_chooser if chooser == seat]
+            others = [change for chooser, change in by_chooser if chooser != seat]
             errors, gifts = (sum(each.value for each in some) for some in (own, others))
             reach, gifts_reach = (widening * math.hypot(*(each.reach for each in some)) for some in (own, others))
             start = np.mean(winners == seat + 1)
@@ -190,7 +187,7 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def largest_gift(self, changes: list[list[Estimate]], winner: int, games: int) -> dict[str, Any] | None:
+    def largest_gift(self, changes: list[list[Estimate]], winner: int, games: int) -> Gift | None:
         """Another seat's choice that made the winner, which may have cost that seat nothing. Fresh luck confirms it."""
         gifts = {
             i: each[winner].value for i, each in zip(self.doubted, changes, strict=True) if self.taken[i].seat != winner
@@ -199,11 +196,11 @@ class _Review:
             return None
         index = max(gifts, key=gifts.__getitem__)
         taken, gift = self.taken[index], self.changes([index], "Confirming the gift", _CONFIRMING * games)[0][winner]
-        deeds = {"chosen": taken.deeds[taken.chosen], "advised": taken.deeds[taken.advised]}
-        return (
-            {"turn": taken.turn, "seat": taken.seat + 1, **deeds, **gift._asdict()}
-            if gift.low > _BLUNDER_LOSS
-            else None
+        if not gift.low > _BLUNDER_LOSS:
+            return None
+        chosen, advised, (value, low, high) = taken.deeds[taken.chosen], taken.deeds[taken.advised], gift
+        return Gift(
+            turn=taken.turn, seat=taken.seat + 1, chosen=chosen, advised=advised, value=value, low=low, high=high
         )
 
 
@@ -214,7 +211,7 @@ def review(
     *,
     judge: StrategySource | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> Review:
     """One game of a `simulate` run, or a game played by hand. `games` is how often each option is played out.
 
     The judge is `champion` under the built-in rules, and otherwise `expert`.
@@ -235,32 +232,35 @@ def review(
             raise InputError(
                 "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
             )
-        judging = Simulator(
-            Match(rules, find_all(rules.game, judge or _judge_for(rules)), study.seed, fixed_seats=True)
-        )
+        judges = find_all(rules.game, judge or _judge_for(rules))
+        judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
         own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
         study.open(judging.setup, {"game": [setup.identity, played.number]})
         study.note_match(judging.match)
-        work = _Review(
-            study, judging, list(decisions_of(setup, played.labels, block, played.choices, judging)), end.view.turn
-        )
+        taken = list(decisions_of(setup, played.labels, block, played.choices, judging))
+        work = _Review(study, judging, taken, end.view.turn)
         asked = options.get("games")
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
         gift = work.largest_gift(changes, end.view.winner, games)
-        tables = {
-            "seats": work.accounts(changes, whole["winner"], end.view.winner, played.labels),
-            "decisions": work.graded(changes, games),
-            "chances": work.chances(own, games if asked else min(2 * games, 1000)),
-        }
-        facts: dict[str, Any] = {
-            "games": work.games,
-            "unfinished": work.unfinished,
-            "blocks": games,
-            "rollouts": games,
-            "margin": study.margin,
-        }
-        facts |= {"reviewed_game": played.number, "reviewed_seed": setup.seed, "turns": end.view.turn}
-        facts |= {"judge": judging.setup.labels[0], "chances_by": own.setup.names, "largest_gift": gift}
-        return study.finish(Result("review", judging.setup, plain(facts), tables))
+        seats = work.accounts(changes, whole["winner"], end.view.winner, played.labels)
+        decisions, chances = work.graded(changes, games), work.chances(own, games if asked else min(2 * games, 1000))
+        result = Review(
+            setup=judging.setup,
+            game_count=work.games,
+            unfinished=work.unfinished,
+            blocks=games,
+            rollouts=games,
+            margin=study.margin,
+            reviewed_game=played.number,
+            reviewed_seed=setup.seed,
+            turns=end.view.turn,
+            judge=judging.setup.labels[0],
+            chances_by=own.setup.names,
+            largest_gift=gift,
+            seats=seats,
+            decisions=decisions,
+            chances=chances,
+        )
+        return study.finish(result)

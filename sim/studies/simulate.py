@@ -4,15 +4,15 @@ from typing import Unpack
 
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
+from sim.results.kinds import Run
+from sim.results.summary import summarise
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.result import Run, plain
 from sim.stats.findings import findings_of_games
-from sim.stats.summary import summarise
 from sim.studies.tools.options import Options
 from sim.studies.tools.robust import check_boards, claims_of, other_rules, robust_simulation
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
-from sim.studies.tools.survey import survey
+from sim.studies.tools.survey import add_survey
 
 
 def _play(study: Study, style: Style, match: Match, games: int, is_first: bool) -> Run:
@@ -22,16 +22,10 @@ def _play(study: Study, style: Style, match: Match, games: int, is_first: bool) 
         trial = study.play_main(simulator, games)
     else:
         (trial,) = study.play([match], setup.blocks_for(style.games(games, setup.players)), style.title(), style.reach)
-    facts, tables = summarise(setup, trial.totals, study.margin, style.alpha)
-    facts["surveyed_games"], counted, drawn = survey(simulator, trial.totals)
-    drawing = {
-        "lengths": trial.totals.lengths,
-        **drawn,
-        "subfolder": "" if is_first else f"trials/{setup.identity}",
-    }
-    return Run(
-        "simulate", setup, plain(facts), tables | counted, drawing=plain(drawing), trial=trial, lineup=match.lineup
-    )
+    run = summarise(trial, study.margin, style.alpha)
+    add_survey(run, simulator)
+    run.lineup, run.subfolder = match.lineup, "" if is_first else f"trials/{setup.identity}"
+    return run
 
 
 def simulate(
@@ -49,23 +43,23 @@ def simulate(
     `robust` repeats the study on that many other plausible boards and decks.
     """
     with Study("simulate", options) as study:
-        check_boards(robust)
         rules = load_rules(rules)
+        check_boards(robust, rules)
         played = styles_of(study, rules, strategies, styles)
         matches = [Match(rules, style.lineup, study.seed, fixed_seats) for style in played]
         compile_all(matches)
         study.open(matches[0].setup, setting_of(played))
         games = study.size(matches[0].setup.game.usual_games, matches[:1])
-        runs = [
-            _play(study, style, match, games, match is matches[0])
-            for style, match in zip(in_turn(study, played), matches, strict=True)
-        ]
+        pairs = zip(in_turn(study, played), matches, strict=True)
+        runs = [_play(study, style, match, games, match is matches[0]) for style, match in pairs]
         if robust:  # What one style suggests is tested for all of them.
-            boards = [family[0] for _, family in other_rules(study, [rules], robust)]
+            boards = [family[0] for family in other_rules(study, [rules], robust)]
             claims = dict.fromkeys(claim for run in runs for claim in claims_of(run))
             for style, match, run in zip(in_turn(study, played), matches, runs, strict=True):
-                run.facts["other_boards"] = robust
-                run.tables["robust"] = robust_simulation(study, match, boards, claims, run.facts["games"], style.alpha)
+                run.other_boards = robust
+                run.robust = robust_simulation(study, match, boards, claims, run.game_count, style.alpha)
         named = len({strategy.label for strategy in matches[0].lineup[: len(played[0].lineup) - 1]})
-        findings = (findings_of_games(run.tables, run.facts["par"], named) for run in runs)
+        # With one player there is no seat or start to be fair to.
+        judged = [run.measures if rules.players > 1 else run.measures.query("unit != 'points'") for run in runs]
+        findings = (findings_of_games(m, run.strategies[:named], run.par) for m, run in zip(judged, runs, strict=True))
         return study.finish(gathered(played, runs, findings))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,11 @@ from sim.engine.streams import fresh_seed
 from sim.matches.match import Match, enter, setup_of
 from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
+from sim.results.kinds import Tournament
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.result import Result
 from sim.runs.trial import Trial
-from sim.stats.estimates import ALPHA
+from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import FEWEST_BLOCKS
-from sim.stats.summary import rate_columns
 from sim.studies.tools.equilibrium import equilibrium, opponent_sets
 from sim.studies.tools.options import Options
 from sim.studies.tools.ranking import (
@@ -42,6 +41,12 @@ MOST_LINEUPS, MOST_STRATEGIES = 750, 24
 _BLOCKS_A_LINEUP = 4
 
 
+def _mean_par(trials: Sequence[Trial], weights: Sequence[float] | None = None) -> float:
+    """Draws and shared wins give each line-up an equal share of its own. Where all have the same, it stays exact."""
+    pars = np.array([trial.totals.par for trial in trials])
+    return float(pars[0] + np.average(pars - pars[0], weights=weights))
+
+
 class _Tournament:
     def __init__(self, study: Study, rules: Rules, entrants: list[Strategy]) -> None:
         self.study, self.rules, self.entrants = study, rules, entrants
@@ -55,10 +60,8 @@ class _Tournament:
         self, shares: Mapping[Lineup, float], games: int, title: str, reach: Reach | None = None
     ) -> dict[Lineup, Trial]:
         matches, each = [self.match(lineup, title) for lineup in shares], games / sum(shares.values())
-        blocks = [
-            max(match.setup.blocks_for(math.ceil(share * each)), _BLOCKS_A_LINEUP)
-            for match, share in zip(matches, shares.values(), strict=True)
-        ]
+        sizes = zip(matches, shares.values(), strict=True)
+        blocks = [max(match.setup.blocks_for(math.ceil(share * each)), _BLOCKS_A_LINEUP) for match, share in sizes]
         return dict(zip(shares, self.study.play(matches, blocks, title, reach), strict=True))
 
     def lone(self, one: int, field: int) -> Lineup:
@@ -68,74 +71,70 @@ class _Tournament:
         rows, alpha = [], ALPHA / 4 / (self.count * (self.count - 1))
         for one, field in np.ndindex(self.count, self.count):
             rates = rates_in(self.lone(one, field), trials[self.lone(one, field)])
-            beats = (
-                one != field and rates[one].blocks >= FEWEST_BLOCKS and rates[one].minus(rates[field], alpha).low > 0
-            )
-            rows.append(
-                {"name": self.names[one], "among": self.names[field], **rate_columns(rates[one]), "beats": beats}
-            )
+            own, is_judged = rates[one], one != field and rates[one].blocks >= FEWEST_BLOCKS
+            beats = is_judged and own.minus(rates[field], alpha).low > 0
+            rows.append({"name": self.names[one], "among": self.names[field], **rate_columns(own), "beats": beats})
         return pd.DataFrame(rows)
 
     def equilibrium(self, trials: Mapping[Lineup, Trial], games: int) -> pd.DataFrame:
         """The mix, and what each strategy gains against it on fresh seeds: on the old ones, by design, nothing."""
-        payoffs = {
-            opponents: [
-                rates_in(joined(s, opponents), trials[joined(s, opponents)])[s].value for s in range(self.count)
-            ]
-            for opponents in opponent_sets(range(self.count), self.players)
-        }
+        payoffs = {}
+        for opponents in opponent_sets(range(self.count), self.players):
+            lineups = [joined(strategy, opponents) for strategy in range(self.count)]
+            payoffs[opponents] = [rates_in(each, trials[each])[strategy].value for strategy, each in enumerate(lineups)]
         mix = equilibrium(payoffs)
         weights = against_mix(mix, self.players)
         fresh = self.play({lineup: sum(shares.values()) for lineup, shares in weights.items()}, games, "Confirming")
         field_rates = FieldRates(weights, fresh, self.count)
         gains = [field_rates.estimate(own - mix, ALPHA / 4 / self.count) for own in np.eye(self.count)]
         # Par is all that there is to lose.
-        gains = [gain._replace(low=min(max(gain.low, -1 / self.players), gain.value)) for gain in gains]
-        return pd.DataFrame(gains, columns=["gain", "low", "high"]).assign(name=self.names, share=mix)[
-            ["name", "share", "gain", "low", "high"]
-        ]
+        par = max(trial.totals.par for trial in fresh.values())
+        gains = [gain._replace(low=min(max(gain.low, -par), gain.value)) for gain in gains]
+        rows = [(name, share, *gain) for name, share, gain in zip(self.names, mix, gains, strict=True)]
+        return pd.DataFrame(rows, columns=["name", "share", "gain", "low", "high"])
 
 
-def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], field: list[Strategy]) -> Result:
+def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], field: list[Strategy]) -> Tournament:
     """Each candidate alone among the field, on the same deals."""
     labels = {candidate.label for candidate in candidates}
     rivals = [each.named(f"{each.label} (field)") if each.label in labels else each for each in field]
     matches = [Match(rules, [candidate, *rivals], study.seed) for candidate in candidates]
     compile_all(matches)
-    study.open(
-        setup_of(rules, enter(rules, [*candidates, *rivals]), study.seed), {"against": [each.label for each in field]}
-    )
-    games = study.size(
-        2 * study.setup.game.usual_games, matches, lambda pilot: widest_error(pilot) * math.sqrt(len(pilot))
-    )
+    against = [each.label for each in field]
+    study.open(setup_of(rules, enter(rules, [*candidates, *rivals]), study.seed), {"against": against})
+    usual = 2 * study.setup.game.usual_games
+    games = study.size(usual, matches, lambda pilot: widest_error(pilot) * math.sqrt(len(pilot)))
     trials = study.play(matches, matches[0].setup.blocks_for(math.ceil(games / len(matches))))
-    rates = {each.label: trial.totals.win_rates("strategy")[0] for each, trial in zip(candidates, trials, strict=True)}
+    rates = {each.label: trial.totals.first_rate for each, trial in zip(candidates, trials, strict=True)}
     order, rows = sorted(rates, key=lambda name: -rates[name].value), []
+    alpha = ALPHA / math.comb(len(order), 2)
     for place, name in enumerate(order, 1):
-        leads = {
-            other: rates[name].minus(rates[other], ALPHA / math.comb(len(order), 2)) for other in order if other != name
-        }
-        rows.append(
-            (place, name, *rates[name].estimate(), [other for other in leads if not leads[other].excludes_zero])
-        )
-    facts: dict[str, Any] = {"par": 1 / rules.players, "against": [each.label for each in field], "complete": True}
-    facts |= {"lineups": len(matches), "possible_lineups": len(matches), "blocks": trials[0].totals.blocks}
-    facts["games_each"] = sum(trial.totals.games for trial in trials)
-    return study.finish(study.result(facts, {"ranking": pd.DataFrame(rows, columns=RANKING_COLUMNS)}))
+        level = [other for other in order if other != name and not rates[name].minus(rates[other], alpha).excludes_zero]
+        rows.append((place, name, *rates[name].estimate(), level))
+    result = Tournament(
+        **study.basis(),
+        par=_mean_par(trials),
+        against=against,
+        complete=True,
+        lineups=len(matches),
+        possible_lineups=len(matches),
+        blocks=trials[0].totals.blocks,
+        games_each=sum(trial.totals.games for trial in trials),
+        ranking=pd.DataFrame(rows, columns=RANKING_COLUMNS),
+    )
+    return study.finish(result)
 
 
 def tournament(
     rules: RulesSource, strategies: Strategies = (), *, against: Strategies = (), **options: Unpack[Options]
-) -> Result:
+) -> Tournament:
     """Rank strategies by win rate against opponents drawn evenly from them all, or `against` a fixed field.
 
     `games` is the total.
     """
     with Study("tournament", options) as study:
         rules = load_rules(rules)
-        entries = enter(
-            rules, find_all(rules.game, strategies) or find_all(rules.game, players_of(rules.game).entrants)
-        )
+        entries = enter(rules, find_all(rules.game, strategies or players_of(rules.game).entrants))
         event = _Tournament(study, rules, [entry.strategy for entry in entries])
         count, players = event.count, event.players
         if len(set(event.names)) < count or not 2 <= count <= MOST_STRATEGIES or players < 2:
@@ -169,21 +168,21 @@ def tournament(
 
         trials = event.play(shares, games, "Playing", luck)
         field_rates = SampledFieldRates(sample, trials, count) if sample else FieldRates(weights, trials, count)
-        tables = {
-            "ranking": ranking(field_rates, event.names, ALPHA / 2),
-            "one_among": event.one_among(trials),
-        }
-        facts: dict[str, Any] = {
-            "par": 1 / players,
-            "lineups": len(shares),
-            "possible_lineups": every,
-            "complete": complete,
-            "covers_lineups": True,
-            "blocks": sum(trial.totals.blocks for trial in trials.values()),
-            "games_each": sum(trial.totals.games for trial in trials.values()),
-        }
-        if complete and any(trial.totals.unfinished < trial.totals.games for trial in trials.values()):
-            tables["equilibrium"] = table = event.equilibrium(trials, games // 4)
+        result = Tournament(
+            **study.basis(),
+            par=_mean_par([trials[lineup] for lineup in weights], [sum(each.values()) for each in weights.values()]),
+            lineups=len(shares),
+            possible_lineups=every,
+            complete=complete,
+            covers_lineups=True,
+            blocks=sum(trial.totals.blocks for trial in trials.values()),
+            games_each=sum(trial.totals.games for trial in trials.values()),
+            ranking=ranking(field_rates, event.names, ALPHA / 2),
+            one_among=event.one_among(trials),
+        )
+        if complete and result.unfinished < result.game_count:
+            result.equilibrium = table = event.equilibrium(trials, games // 4)
             deviations = table[table["share"] < 1]
-            facts["best_deviation"] = deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
-        return study.finish(study.result(facts, tables))
+            result.best_deviation = deviations.drop(columns="share").loc[deviations["gain"].idxmax()].to_dict()
+            study.recount(result)
+        return study.finish(result)

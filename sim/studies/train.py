@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import pandas as pd
 
@@ -13,18 +13,18 @@ from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy
+from sim.results.kinds import Training
+from sim.results.summary import summarise
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, built_in_rules, load_rules
 from sim.rules.writing import comment, toml_value
-from sim.runs.result import Result, plain
-from sim.stats.estimates import ALPHA
+from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import gain_or_loss
-from sim.stats.summary import rate_columns, summarise
 from sim.studies.tools.behaviour import largest_differences
 from sim.studies.tools.options import Options
 from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies
-from sim.studies.tools.survey import survey
+from sim.studies.tools.styles import Strategies, expert_of
+from sim.studies.tools.survey import add_survey
 from sim.studies.tools.training import train_in
 from strategies.catalogue import players_of
 from strategies.learned import learner_of
@@ -72,7 +72,7 @@ def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) ->
     rows, alpha = [], ALPHA / len(pairs)
     for own, expert in pairs:
         trials = study.play([own, expert], own.setup.blocks_for(games), f"Measuring ({own.setup.labels[-1]})", None)
-        rate, experts = (trial.totals.win_rates("strategy")[0] for trial in trials)
+        rate, experts = (trial.totals.first_rate for trial in trials)
         gain = rate.minus(experts, alpha)
         rows.append(
             {"name": own.setup.labels[-1], **rate_columns(rate), "expert_win_rate": experts.value}
@@ -83,7 +83,7 @@ def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) ->
 
 def train(
     rules: RulesSource, *, styles: Strategies = (), save: str | Path | None = None, **options: Unpack[Options]
-) -> Result:
+) -> Training:
     """`games` train the player, a few minutes' worth by default. The result's `player` is the strategy."""
     with Study("train", options) as study:
         if options.get("scheduler") or options.get("precision") is not None:
@@ -94,31 +94,38 @@ def train(
         study.check_save(save)
         if save and not (study.folder and study.folder.is_run):  # One that is resumed may have written it.
             require_new_file(Path(save).with_suffix(".npz"), ".npz")
-        (expert,), recipe = find_all(rules.game, "expert"), learner_of(rules.game).recipe
+        expert, recipe = expert_of(rules, "train"), learner_of(rules.game).recipe
         fields = find_all(rules.game, styles or players_of(rules.game).styles)
         fields = [expert, *(field for field in fields if field.label != expert.label)]
         # Under another name, it is rotated through the seats of its own kind as the player is.
-        yardstick, seed = expert.named("one expert"), study.fresh_seed("measure")
-        references = [Match(rules, [yardstick, field][: rules.players], seed) for field in fields]
+        one_expert, seed = expert.named("one expert"), study.fresh_seed("measure")
+        references = [Match(rules, [one_expert, field][: rules.players], seed) for field in fields]
         games = study.games_as_begun(recipe.usual_games)
-        study.open(
-            Match(rules, [expert], study.seed).setup, {"games": games, "styles": [each.label for each in fields]}
-        )
+        settings = {"games": games, "styles": [each.label for each in fields]}
+        study.open(Match(rules, [expert], study.seed).setup, settings)
         player = train_in(study, rules, games)
         pairs = [(Match(rules, [player, field], seed), each) for field, each in zip(fields, references, strict=True)]
         measured = min(study.setup.game.usual_games // _MEASURING_SHARE, max(games // _MEASURING_SHARE, 40))
-        tables = {"against": _against_each(study, pairs, measured)}
+        against = _against_each(study, pairs, measured)
         own, own_table = pairs[0][0], Match(rules, [player], seed)
-        among, alone = study.play(
-            [own, own_table], [own.setup.blocks_for(measured), measured // 2], "Its own table", None
+        blocks = [own.setup.blocks_for(measured), measured // 2]
+        among, alone = study.play([own, own_table], blocks, "Its own table", None)
+        surveyed = summarise(among, study.margin)
+        add_survey(surveyed, Simulator(own))
+        result = Training(
+            **study.basis(replace(own.setup, seed=study.seed)),
+            player=player,
+            trained_games=games,
+            par=among.totals.par,
+            blocks=among.totals.blocks,
+            outcome=against["outcome"][0],
+            fingerprint=player.weights[0].fingerprint,
+            shown_in=f"trials/{own.setup.identity}",
+            saved=_save(study, player, save),
+            own_table={"games": alone.totals.games, "unfinished": alone.totals.unfinished},
+            against=against,
+            seats=summarise(alone, study.margin).seats,
+            behaviour=largest_differences(own, min(measured, _MOST_WATCHED)),
+            habits=surveyed.habits,
         )
-        tables["seats"] = summarise(alone.setup, alone.totals, study.margin)[1]["seats"]
-        tables["behaviour"] = largest_differences(own, min(measured, _MOST_WATCHED))
-        tables["habits"] = survey(Simulator(own), among.totals).tables["habits"]
-        facts: dict[str, Any] = {"trained_games": games, "par": 1 / rules.players, "blocks": among.totals.blocks}
-        facts |= {"outcome": tables["against"]["outcome"][0], "fingerprint": player.weights[0].fingerprint}
-        facts |= {"shown_in": f"trials/{own.setup.identity}", "saved": _save(study, player, save)}
-        facts |= {"own_table": {"games": alone.totals.games, "unfinished": alone.totals.unfinished}}
-        result = study.result(plain(facts), tables, replace(own.setup, seed=study.seed))
-        result.player = player
         return study.finish(result)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -17,15 +18,15 @@ from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.plugin_files import remember_file
 from sim.matches.strategy import SAVED_FORMAT, Strategy, is_built_in
+from sim.results.kinds import Tuning
 from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
-from sim.runs.result import Result
-from sim.runs.trial import Trial
+from sim.stats.estimates import rate_columns
 from sim.stats.judging import gain_or_loss
-from sim.stats.summary import rate_columns
 from sim.studies.tools.options import Options, require_range
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Strategies
+from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
 DEFAULT_GENERATIONS = 25
@@ -45,10 +46,6 @@ def search_limits(strategy: Strategy, name: str) -> tuple[float, float]:
 def usual_trial_games(games: int) -> int:
     """For each candidate, in a study of `games`."""
     return max(games // 25, 100)
-
-
-def _win_rate(trial: Trial) -> float:
-    return trial.totals.win_rates("strategy")[0].value
 
 
 def search(
@@ -73,9 +70,8 @@ def search(
         # A generation shares its luck, so that it is ranked by merit; the next has new luck, so none is learnt.
         points, seed = ([optimiser.ask() for _ in range(population)], study.fresh_seed(f"generation {generation}"))
         matches = [Match(rules, [at(point), *field], seed) for point in points]
-        rates = study.score(
-            matches, matches[0].setup.blocks_for(games), _win_rate, f"Generation {generation} of {generations}"
-        )
+        title = f"Generation {generation} of {generations}"
+        rates = study.score(matches, matches[0].setup.blocks_for(games), attrgetter("totals.first_rate.value"), title)
         if generation == 1 and not any(rates):
             raise InputError(f"No candidate for {strategy.name} won a single game, so there is nothing to tune by.")
         optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
@@ -101,16 +97,17 @@ def saved_text(strategy: Strategy, folder: Path, note: str) -> str:
 def tune(
     rules: RulesSource,
     strategy: StrategySource,
-    against: Strategies = "greedy",
+    against: Strategies | None = None,
     *,
     generations: int = DEFAULT_GENERATIONS,
     trial_games: int | str | None = None,
     save: str | Path | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> Tuning:
     """`games` confirm the result. Each candidate plays `trial_games`, by default a twenty-fifth of that."""
     with Study("tune", options) as study:
         rules = load_rules(rules)
+        against = players_of(rules.game).usual if against is None else against
         (strategy,), field = find_all(rules.game, [strategy]), find_all(rules.game, against)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         study.check_save(save)
@@ -132,38 +129,31 @@ def tune(
         games = study.size(before.setup.game.usual_games, [before])
         tuned, history = search(study, rules, strategy, field, int(each or usual_trial_games(games)), generations)
         after = Match(rules, [tuned, *field], before.setup.seed)
-        old, new = (
-            t.totals.win_rates("strategy")[0]
-            for t in study.play([before, after], after.setup.blocks_for(games), "Confirming")
-        )
-        rows = [
-            (name, *search_limits(strategy, name), strategy.values[name], tuned.values[name])
-            for name in strategy.parameters
-        ]
-        tables = {
-            "confirmation": pd.DataFrame(
-                [{"name": "as given", **rate_columns(old)}, {"name": "tuned", **rate_columns(new)}]
-            ),
-            "parameters": pd.DataFrame(rows, columns=["name", "lowest", "highest", "given", "tuned"]),
-            "history": history,
-        }
-        facts: dict[str, Any] = {
-            "strategy": strategy.label,
-            "against": [rival.label for rival in field],
-            "par": 1 / rules.players,
-        }
-        gain = new.minus(old)
-        facts |= {"tuned": tuned.values, "gain": gain._asdict(), "outcome": gain_or_loss(gain), "saved": None}
-        facts |= {"blocks": new.blocks, "games_each": new.blocks * after.setup.block_size}
-        facts["at_edge"] = [
-            name for name, low, high, _, value in rows if min(value - low, high - value) < _EDGE * (high - low)
-        ]
-        note = (
-            f"{strategy.name}, tuned against {', '.join(facts['against'])} under {rules.name}: "
-            f"wins {percent(new.value)}."
-        )
+        trials = study.play([before, after], after.setup.blocks_for(games), "Confirming")
+        old, new = (trial.totals.first_rate for trial in trials)
+        given = strategy.values
+        rows = [(name, *search_limits(strategy, name), given[name], tuned.values[name]) for name in strategy.parameters]
+        gain, rivals, saved = new.minus(old), [rival.label for rival in field], None
+        note = f"{strategy.name}, tuned against {', '.join(rivals)} under {rules.name}: wins {percent(new.value)}."
         if strategy.source and study.path:
-            facts["saved"] = study.save("tuned.toml", saved_text(tuned, study.path, note))
+            saved = study.save("tuned.toml", saved_text(tuned, study.path, note))
         if save:
-            facts["saved"] = study.save_outside(save, saved_text(tuned, Path(save).parent, note)) or facts["saved"]
-        return study.finish(study.result(facts, tables))
+            saved = study.save_outside(save, saved_text(tuned, Path(save).parent, note)) or saved
+        rates = [{"name": "as given", **rate_columns(old)}, {"name": "tuned", **rate_columns(new)}]
+        result = Tuning(
+            **study.basis(),
+            strategy=strategy.label,
+            against=rivals,
+            par=trials[1].totals.par,
+            tuned=tuned.values,
+            gain={"value": gain.value, "low": gain.low, "high": gain.high},
+            outcome=gain_or_loss(gain),
+            saved=saved,
+            blocks=new.blocks,
+            games_each=new.blocks * after.setup.block_size,
+            at_edge=[name for name, low, high, _, at in rows if min(at - low, high - at) < _EDGE * (high - low)],
+            confirmation=pd.DataFrame(rates),
+            parameters=pd.DataFrame(rows, columns=["name", "lowest", "highest", "given", "tuned"]),
+            history=history,
+        )
+        return study.finish(result)

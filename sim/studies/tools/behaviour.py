@@ -66,19 +66,17 @@ def _by_game(match: Match, games: int) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def _in_words(row: dict[str, Any], other: str) -> str:
-    own, others = (
-        number(row[key], 0 if row[key] >= 10 else 1 if row[key] >= 1 else 2) for key in ("a_game", "others_a_game")
-    )
+    means = row["a_game"], row["others_a_game"]
+    own, others = (number(mean, 0 if mean >= 10 else 1 if mean >= 1 else 2) for mean in means)
     is_still = bool(row["without_moving"] > 0.5 > row["others_without_moving"])
-    return f"{row['deed']} {own} times a game{', mostly without moving' * is_still} ({other}: {others})"
+    return f"{row['deed']} {own} times a game{', mostly without moving' if is_still else ''} ({other}: {others})"
 
 
 def largest_differences(own: Match, games: int) -> pd.DataFrame:
     """Between the match's first strategy and its last in that place, the largest first. `game` is one that shows it."""
     field = own.lineup[-1]
-    other = Match(
-        own.setup.rules, [field.named(f"one {field.label}"), field], own.setup.seed
-    )  # So it takes every seat.
+    # Under another name, it takes every seat.
+    other = Match(own.setup.rules, [field.named(f"one {field.label}"), field], own.setup.seed)
     (counts, still), (others, others_still) = _by_game(own, games), _by_game(other, games)
     counts, others = counts.align(others, fill_value=0)
     rows = []
@@ -87,13 +85,10 @@ def largest_differences(own: Match, games: int) -> pd.DataFrame:
         gap, error = abs(mean - usual), np.sqrt((counts[deed].var() + others[deed].var()) / games)
         if gap > max(_STANDARD_ERRORS * error, _LEAST_GAP) and max(mean, usual) > _LEAST_RATIO * min(mean, usual):
             typical = (counts[deed] - (np.ceil(mean) if mean > usual else np.floor(mean))).abs().idxmin()
-            row = dict(
-                zip(COLUMNS, (deed, mean, usual, still.get(deed, 0), others_still.get(deed, 0), typical), strict=False)
-            )
+            figures = deed, mean, usual, still.get(deed, 0), others_still.get(deed, 0), typical
+            row = dict(zip(COLUMNS, figures, strict=False))
             rows.append((gap / np.sqrt(mean + usual), row | {"text": _in_words(row, field.label)}))
     table = pd.DataFrame([row for _, row in sorted(rows, key=lambda pair: -pair[0])], columns=COLUMNS)
-    return (
-        table.groupby([deed.split()[0] for deed in table["deed"]]).head(_MOST_ALIKE)[:_MOST].reset_index(drop=True)
-        if rows
-        else table
-    )
+    if not rows:
+        return table
+    return table.groupby([deed.split()[0] for deed in table["deed"]]).head(_MOST_ALIKE)[:_MOST].reset_index(drop=True)

@@ -3,22 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.results.parts import Change
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, load_rules
-from sim.stats.estimates import Estimate, LargestGap
+from sim.stats.estimates import Estimate, LargestGap, rate_columns
 from sim.stats.judging import NOT_COMPARABLE, fairness, outcome_of
 from sim.stats.measures import Measures, is_comparable
-from sim.stats.summary import rate_columns
 from sim.studies.tools.lineups import Measured
 
 
-def _row(name: str, baseline: Measured, variant: Measured, margin: float, alpha: float) -> dict[str, Any]:
+def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: float, alpha: float) -> Change:
     named, after = baseline.measures[name], variant.measures[name].measure
     old, new = named.measure.estimate(), after.estimate()
     change, joint = after.minus(named.measure), after.minus(named.measure, alpha)
@@ -26,14 +25,10 @@ def _row(name: str, baseline: Measured, variant: Measured, margin: float, alpha:
         change = joint = Estimate(0.0, 0.0, 0.0)  # The same rules and seed are sure to play the same games.
     allowed = named.margin(margin)
     compares = baseline.rules.players == variant.rules.players or is_comparable(name, across_counts=True)
-    return (
-        {"name": name, "label": named.label, "unit": named.unit, "baseline": old.value, "variant": new.value}
-        | {"difference": change.value, "low": change.low, "high": change.high}
-        | {"joint_low": joint.low, "joint_high": joint.high, "changed": compares and joint.excludes_zero}
-        | {"margin": allowed, "outcome": outcome_of(joint, allowed) if compares else NOT_COMPARABLE}
-        | {"baseline_low": old.low, "baseline_high": old.high, "variant_low": new.low, "variant_high": new.high}
-        | {"verdict": fairness(after.estimate(alpha), margin / 100) if named.unit == "points" else ""}
-    )
+    changed, outcome = (joint.excludes_zero, outcome_of(joint, allowed)) if compares else (False, NOT_COMPARABLE)
+    verdict = fairness(after.estimate(alpha), margin / 100) if named.unit == "points" else ""
+    figures, ranges = (old.value, new.value, *change, joint.low, joint.high), (old.low, old.high, new.low, new.high)
+    return Change(rules, name, named.label, named.unit, *figures, changed, allowed, outcome, *ranges, verdict)
 
 
 def paired_differences(
@@ -49,13 +44,11 @@ def paired_differences(
     ]
     sharing = Counter(name in targets for _, name in pairs)
     risks = {is_target: alpha / len(sharing) / count for is_target, count in sharing.items()}
-    return pd.DataFrame(
-        {"rules": label, **_row(name, baseline, variants[label], margin, risks[name in targets])}
-        for label, name in pairs
-    )
+    rows = [_row(label, name, baseline, variants[label], margin, risks[name in targets]) for label, name in pairs]
+    return pd.DataFrame(rows)
 
 
-def seat_rates(measures: Measures) -> list[dict[str, Any]]:
+def seat_rates(measures: Measures) -> list[dict[str, float]]:
     """Each seat's share of the finished games, from which the seat advantage is worked out."""
     gap = measures["seat_advantage"].measure
     assert isinstance(gap, LargestGap)
@@ -64,21 +57,13 @@ def seat_rates(measures: Measures) -> list[dict[str, Any]]:
 
 def seats_table(baseline: Measured, variants: Mapping[str, Measured]) -> pd.DataFrame:
     """Before and after, so that an overcorrection shows."""
-    each = [("baseline", baseline), *variants.items()]
-    return pd.DataFrame(
-        {"rules": name, "is_baseline": measured is baseline, **row}
-        for name, measured in each
-        for row in seat_rates(measured.measures)
-    )
+    rows = []
+    for name, each in [("baseline", baseline), *variants.items()]:
+        rows += [{"rules": name, "is_baseline": each is baseline, **row} for row in seat_rates(each.measures)]
+    return pd.DataFrame(rows)
 
 
-def runs_to_watch(baseline: Measured, variants: Mapping[str, Measured]) -> dict[str, Any]:
-    """For a result's `drawing`."""
-    return {"run_before": baseline.run, "runs_after": {name: each.run for name, each in variants.items()}}
-
-
-def cards_added(baseline: Rules, variants: Mapping[str, Rules]) -> dict[str, Any]:
-    """For a result's `drawing`."""
+def cards_added(baseline: Rules, variants: Mapping[str, Rules]) -> dict[str, dict[str, dict[str, object]]]:
     return {
         name: {card: keys for card, keys in rules.as_dict()["cards"].items() if card not in baseline.cards}
         for name, rules in variants.items()

@@ -12,9 +12,9 @@ from sim.engine.schema import Rules
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.plugin_files import file_as_run
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy
+from sim.results.result import Result
 from sim.rules.loading import built_in_rules, read_rules
 from sim.rules.writing import extends_text, toml_value
-from sim.runs.result import Result
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
@@ -86,7 +86,7 @@ def _before_the_last(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 def player_words(result: Result) -> list[Word]:
     """The -s and --style options that seat the same players again."""
-    game, folder, parts = result.setup.rules.game, result.folder, result.styles or [result]
+    game, folder, parts = result.setup.rules.game, result.folder, result.each_style
     given = max((_before_the_last(each.setup.entrants) for each in parts), key=len)
     last = [each.setup.entrants[-1] for each in parts]
     seated = given if result.styles else given + last

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from sim.engine.schema import Rules
 from sim.matches.match import Match
@@ -11,16 +11,17 @@ from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.runs.trial import Trial
 from sim.stats.estimates import LargestGap
-from sim.stats.measures import Measures, measures_of, skill, strategy_measures
+from sim.stats.measures import Measures, measures_of, skill, strategy_measures, values_of
 from sim.studies.tools.study import Study
 from sim.studies.tools.styles import Style
+from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
 
 @dataclass(frozen=True)
 class Lineups:
     style: Style
-    greedy: Strategy
+    usual: Strategy
     expert: Strategy | None  # without one, skill is not measured
 
     def matches(self, rules: Rules, seed: int) -> dict[str, Match]:
@@ -29,7 +30,7 @@ class Lineups:
         if len(matches["lineup"].setup.names) > 1:
             matches["identical"] = Match(rules, self.style.lineup[-1:], seed)
         if self.expert and rules.players > 1:
-            matches["skill"] = Match(rules, [self.expert, self.greedy], seed)
+            matches["skill"] = Match(rules, [self.expert, self.usual], seed)
         return matches
 
     def with_expert(self, tuned: Strategy) -> "Lineups":
@@ -44,8 +45,9 @@ def lineups_of(
     rules: Rules, styles: Sequence[Style], greedy: StrategySource | None, expert: StrategySource | None
 ) -> list[Lineups]:
     """For each style. `greedy` and `expert` measure skill."""
-    weak, strong = find_all(rules.game, [greedy or "greedy", expert or "expert"])
-    by_style = [Lineups(style, weak, strong) for style in styles]
+    defaults = players_of(rules.game)
+    (weak,), strong = find_all(rules.game, [greedy or defaults.usual]), expert or defaults.expert
+    by_style = [Lineups(style, weak, find_all(rules.game, [strong])[0] if strong else None) for style in styles]
     compile_all(Match(rules, style.lineup, 0) for style in styles)
     return by_style
 
@@ -62,7 +64,7 @@ def _measures(role: str, trial: Trial) -> Measures:
     """What one line-up contributes."""
     setup, totals = trial.setup, trial.totals
     if role == "skill":
-        return {"skill": skill(totals, setup.players)}
+        return {"skill": skill(totals)}
     measures = measures_of(setup, totals)
     if role == "identical":
         return {name: named for name, named in measures.items() if isinstance(named.measure, LargestGap)}
@@ -70,7 +72,7 @@ def _measures(role: str, trial: Trial) -> Measures:
 
 
 def _values(role: str, trial: Trial) -> dict[str, float]:
-    return {name: named.measure.estimate().value for name, named in _measures(role, trial).items()}
+    return values_of(_measures(role, trial))
 
 
 def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int) -> list[dict[str, float]]:
@@ -115,7 +117,14 @@ def measure(
     return measured
 
 
-def lineup_facts(baseline: Measured, lineups: Lineups) -> dict[str, Any]:
+class LineupFacts(TypedDict):
     """What a report must say of how the measures were come by."""
-    skill_from = lineups.expert and [lineups.expert.label, lineups.greedy.label]
-    return {"games_each": baseline.games, "blocks": baseline.blocks, "skill_from": skill_from}
+
+    games_each: int
+    blocks: int
+    skill_from: list[str]
+
+
+def lineup_facts(baseline: Measured, lineups: Lineups) -> LineupFacts:
+    skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
+    return LineupFacts(games_each=baseline.games, blocks=baseline.blocks, skill_from=skill_from)

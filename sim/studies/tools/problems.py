@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from sim.common.words import listed
-from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
@@ -63,21 +61,18 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
     starts = ["1=0:6:1"] if worst.worst_seat == 1 else [f"{seat}=0:3:1" for seat in seats]
     varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
     without_card = f"cards.{worst.card}.count=0"
-    changes = {
-        "runaway_50": required(game.progress).catch_up,
-        "turns": required(game.progress).shorter,
-        "idle_card": without_card,
-        "deciding_card": without_card,
-    }
+    changes = {"idle_card": without_card, "deciding_card": without_card}
+    if game.progress:
+        changes |= {"runaway_50": game.progress.catch_up, "turns": game.progress.shorter}
+    elif worst.measure in ("seat_advantage", "turns"):
+        return ""  # No setting is known to help.
     if change := changes.get(worst.measure):
         command, options = "compare" if changes_anything(rules, [change]) else None, ["--change", change]
     elif worst.measure == "seat_advantage":
         command, options = "balance", ["--target", "seat_advantage=0", *varied]
     else:
-        command, options = (
-            {"lost_turns": "cards", "skill": "habits", "exploit": "train"}.get(worst.measure, "simulate"),
-            [],
-        )
+        command = {"lost_turns": "cards", "skill": "habits", "exploit": "train"}.get(worst.measure, "simulate")
+        options = []
     count = ["--set", f"rules.players={worst.players}"] if worst.players != rules.players else []
     return suggestion(command, source, *players, *options, *count)
 
@@ -95,10 +90,8 @@ def problems_table(
         worst = max(shown, key=lambda symptom: (symptom.players == rules.players, symptom.weight))
         title, who = _TITLES[measure].format(card), list(dict.fromkeys(symptom.style for symptom in shown))
         if measure == "skill":
-            text = (
-                f"{title}: with {worst.players} players, {worst.figure}. "
-                f"Seen with {counts_text(each.players for each in shown)}."
-            )
+            counts = counts_text(each.players for each in shown)
+            text = f"{title}: with {worst.players} players, {worst.figure}. Seen with {counts}."
         elif measure == "exploit":
             text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
@@ -112,20 +105,19 @@ def problems_table(
             asked = [worst.style]
         command = next_command(worst, rules, source, style_words(rules.game, [styles[name] for name in asked], folder))
         rows.append((text, measure, card, who, players, worst.value, severity, title, command))
-    return pd.DataFrame(rows, columns=PROBLEM_COLUMNS).sort_values(
-        "severity", ascending=False, kind="stable", ignore_index=True
-    )
+    table = pd.DataFrame(rows, columns=PROBLEM_COLUMNS)
+    return table.sort_values("severity", ascending=False, kind="stable", ignore_index=True)
 
 
-def fate_of(problem: Any, before: Sequence[Symptom], after: Sequence[Symptom]) -> str:
+def fate_of(measure: str, card: str, before: Sequence[Symptom], after: Sequence[Symptom]) -> str:
     """What became of a problem under other rules: it is cured only where the games rule it out."""
 
     def own(symptoms: Sequence[Symptom]) -> dict[tuple[str, int], Symptom]:
-        return {(s.style, s.players): s for s in symptoms if (s.measure, s.card) == (problem.measure, problem.card)}
+        return {(s.style, s.players): s for s in symptoms if (s.measure, s.card) == (measure, card)}
 
     now = own(after)
     if any(symptom.shows for symptom in now.values()):
         return "remains"
     places = [place for place, symptom in own(before).items() if symptom.shows and place in now]
-    is_gone = bool(problem.card) and not now
+    is_gone = bool(card) and not now
     return "cured" if is_gone or (places and all(now[place].is_ruled_out for place in places)) else "no longer clear"

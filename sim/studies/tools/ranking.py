@@ -116,11 +116,10 @@ class SampledFieldRates(FieldRates):
 
 def ranking(field_rates: FieldRates, names: list[str], alpha: float) -> pd.DataFrame:
     each, order, rows = np.eye(len(names)), np.argsort(-field_rates.rates, kind="stable"), []
+    pairs = math.comb(len(names), 2)
     for place, own in enumerate(order, 1):
         rate, low, high = field_rates.estimate(each[own])
-        leads = {
-            s: field_rates.estimate(each[own] - each[s], alpha / math.comb(len(names), 2)) for s in order if s != own
-        }
+        leads = {s: field_rates.estimate(each[own] - each[s], alpha / pairs) for s in order if s != own}
         level = [names[s] for s, lead in leads.items() if not lead.excludes_zero]
         rows.append((place, names[own], rate, max(low, 0.0), min(high, 1.0), level))
     return pd.DataFrame(rows, columns=RANKING_COLUMNS)

@@ -9,10 +9,11 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.parts import required
 from sim.engine.schema import Rules
+from sim.games.registry import game_named
 from sim.matches.match import Match
+from sim.results.kinds import Run
 from sim.rules.loading import check_rules
 from sim.rules.writing import rules_text
-from sim.runs.result import Result
 from sim.stats.estimates import Estimate
 from sim.studies.tools.options import require_range
 from sim.studies.tools.study import Study
@@ -60,29 +61,30 @@ def _draw(study: Study, family: Sequence[Rules], number: int) -> list[Rules]:
                 others.append(check_rules(data))
         except InputError:
             continue
-        is_alike = (
-            abs(required(game.progress).route(others[0][0]) / required(game.progress).route(base) - 1) <= _LENGTH_SPREAD
-        )
+        route = game.progress and game.progress.route
+        is_alike = not route or abs(route(others[0][0]) / route(base) - 1) <= _LENGTH_SPREAD
         is_sound = all(_faults(warnings) <= count for (_, warnings), count in zip(others, known, strict=True))
         if is_sound and (is_alike or attempt > _TRIES // 10):  # A very small board has no others of its length.
             return [rules for rules, _ in others]
     raise InputError("No other valid board and deck could be made from these rules, so --robust cannot be used.")
 
 
-def check_boards(count: int) -> None:
+def check_boards(count: int, rules: Rules) -> None:
     require_range("The number of other boards", count, 0, MOST_BOARDS, whole=True)
+    if count and not game_named(rules.game).board:
+        raise InputError(f"--robust tries other boards, and {rules.name} has no board. Leave it out.")
 
 
-def other_rules(study: Study, family: Sequence[Rules], count: int) -> Iterator[tuple[int, list[Rules]]]:
+def other_rules(study: Study, family: Sequence[Rules], count: int) -> Iterator[list[Rules]]:
     """For each other board, a baseline and its variants moved onto it. They are saved under boards/."""
     if any(rules.track != family[0].track for rules in family):
         log.warning("A variant has a board of its own, so --robust keeps the boards and varies only the decks.")
     for number in range(1, count + 1):
         others = _draw(study, family, number)
         for index, rules in enumerate(others):
-            name = f"boards/{number:02}{f'-variant-{index}' * bool(index)}.toml"
+            name = f"boards/{number:02}-variant-{index}.toml" if index else f"boards/{number:02}.toml"
             study.save(name, rules_text(rules, f"A generated board and deck, number {number} of seed {study.seed}."))
-        yield number, others
+        yield others
 
 
 def games_a_board(games: int) -> int:
@@ -95,16 +97,16 @@ def outcome_row(finding: str, unit: str, board: int, change: Estimate, sign: flo
     return finding, unit, board, *change, outcome
 
 
-def claims_of(result: Result) -> list[tuple[str, str | int, int]]:
+def claims_of(run: Run) -> list[tuple[str, str | int, int]]:
     """What a simulation suggests: (finding, the best strategy, 0) and (finding, the best seat, the worst)."""
-    setup, tables = result.setup, result.tables
+    setup = run.setup
     claims: list[tuple[str, str | int, int]] = []
     if len(setup.names) > 1:
-        top, pairs = setup.names[int(tables["strategies"]["win_rate"].idxmax())], tables["differences"]
+        top, pairs = setup.names[int(run.strategies["win_rate"].idxmax())], run.differences
         hedge = "" if pairs.loc[pairs["better"] == top, "separated"].all() else " (unclear on this board)"
-        claims.append((f"{top} wins most{' from its seat' * setup.fixed_seats}{hedge}", top, 0))
-    if tables["measures"].set_index("name")["low"].get("seat_advantage", 0) > 0:
-        first, last = int(tables["seats"]["win_rate"].idxmax()), int(tables["seats"]["win_rate"].idxmin())
+        claims.append((f"{top} wins most{' from its seat' if setup.fixed_seats else ''}{hedge}", top, 0))
+    if run.measures.set_index("name")["low"].get("seat_advantage", 0) > 0:
+        first, last = int(run.seats["win_rate"].idxmax()), int(run.seats["win_rate"].idxmin())
         claims.append((f"seat {first + 1} wins more than seat {last + 1}", first, last))
     return claims
 
@@ -119,18 +121,13 @@ def robust_simulation(
 ) -> pd.DataFrame:
     """Retest on each board that the best strategy beats all others, and the best seat the worst."""
     names, fixed_seats, alpha = match.setup.names, match.setup.fixed_seats, alpha / len(boards)
-    matches = [
-        Match(rules, match.lineup, study.fresh_seed(f"games on board {number}"), fixed_seats)
-        for number, rules in enumerate(boards, 1)
-    ]
+    seeds = [study.fresh_seed(f"games on board {number + 1}") for number in range(len(boards))]
+    matches = [Match(rules, match.lineup, seed, fixed_seats) for rules, seed in zip(boards, seeds, strict=True)]
     rows = []
-    for board, trial in enumerate(
-        study.play(matches, match.setup.blocks_for(games_a_board(games)), "Other boards", None), 1
-    ):
-        rates, by_seat = (
-            dict(zip(names, trial.totals.win_rates("strategy"), strict=True)),
-            trial.totals.win_rates("seat"),
-        )
+    trials = study.play(matches, match.setup.blocks_for(games_a_board(games)), "Other boards", None)
+    for board, trial in enumerate(trials, 1):
+        rates = dict(zip(names, trial.totals.win_rates("strategy"), strict=True))
+        by_seat = trial.totals.win_rates("seat")
         for finding, best, worst in claims:
             if isinstance(best, int):
                 rows.append(outcome_row(finding, "rate", board, by_seat[best].minus(by_seat[worst], alpha), 1))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from sim.house_rules.catalogue import shipped_as
 from sim.house_rules.hooks.state import LOOKING, When
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
+from sim.results.parts import RuleUse
 from sim.studies.tools.survey import surveyed
 
 _GAMES, _MOST_MATCHES, _MOST_DECISIONS = 2000, 8, 500_000
@@ -35,28 +35,32 @@ def _turns_in_play(match: Match, games: int) -> dict[str, np.ndarray]:
     return {name: columns[f"acted_{index}"] for index, name in enumerate(match.setup.rules.in_force)}
 
 
-def rule_use(matches: Mapping[Match, int]) -> list[dict[str, Any]]:
+def rule_use(matches: Mapping[Match, int]) -> list[RuleUse]:
     """From the first games of some of the matches that have each rule, evenly spread among them.
 
     `matches` gives the games that each has played.
     """
-    having, counted, rows = defaultdict(list), dict[Match, dict[str, np.ndarray]](), []
+    having, counted, rows = defaultdict(list), dict[Match, dict[str, np.ndarray]](), list[RuleUse]()
     for match in matches:
         for name in match.setup.rules.in_force:
             having[name].append(match)
     for name, all_of in having.items():
         some = all_of[:: -(-len(all_of) // _MOST_MATCHES)]
-        counted |= {
-            match: _turns_in_play(match, min(_GAMES // len(some), matches[match]))
-            for match in some
-            if match not in counted
-        }
+        for match in some:
+            if match not in counted:
+                counted[match] = _turns_in_play(match, min(_GAMES // len(some), matches[match]))
         turns, rules = np.concatenate([counted[match][name] for match in some]), some[0].setup.rules
         rule = rules.in_force[name]
-        rows.append(
-            {"name": name, "about": rule.declared.about, "games": len(turns), "share_of_games": np.mean(turns > 0)}
-            | {"turns_a_game": turns.mean(), "players": what_players_know(rule)}
-            | {"has_symbols": bool(rule.declared.symbols), "shipped": shipped_as(rules.game, rule.source) == name}
-            | {"missing_symbols": [symbol for symbol in rule.declared.symbols if symbol not in rules.track.map]}
+        use = RuleUse(
+            name=name,
+            about=rule.declared.about,
+            games=len(turns),
+            share_of_games=float(np.mean(turns > 0)),
+            turns_a_game=turns.mean(),
+            players=what_players_know(rule),
+            has_symbols=bool(rule.declared.symbols),
+            shipped=shipped_as(rules.game, rule.source) == name,
+            missing_symbols=[symbol for symbol in rule.declared.symbols if symbol not in rules.track.map],
         )
+        rows.append(use)
     return rows

@@ -5,18 +5,18 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
-from typing import Any
 
 import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.results.parts import Settings
 from sim.rules.loading import load_rules
 from sim.stats.measures import is_comparable
 from sim.studies.tools.lineups import Lineups, score
 from sim.studies.tools.study import Study
 from sim.studies.tools.targets import Target, distance
-from sim.studies.tools.varying import PLAYERS
+from sim.studies.tools.varying import PLAYERS, Values
 
 log = logging.getLogger("insidelane")
 Point = tuple[int, ...]  # for each key, which of its values
@@ -24,15 +24,13 @@ _EXHAUSTIVE, _SAMPLED, _CLIMBS = 150, 64, 12
 
 
 class Search:
-    def __init__(
-        self, study: Study, base: Rules, lineups: Lineups, varied: dict[str, list[Any]], targets: dict[str, Target]
-    ) -> None:
+    def __init__(self, study: Study, base: Rules, lineups: Lineups, varied: Values, targets: dict[str, Target]) -> None:
         self.study, self.base, self.lineups, self.varied, self.targets = study, base, lineups, varied, targets
         self.sizes = [len(values) for values in varied.values()]
         self.found: dict[Point, dict[str, float]] = {}
         self.refused: dict[Point, InputError] = {}
 
-    def settings(self, point: Point) -> dict[str, Any]:
+    def settings(self, point: Point) -> Settings:
         return {key: values[index] for (key, values), index in zip(self.varied.items(), point, strict=True)}
 
     def rules(self, point: Point) -> Rules:
@@ -63,7 +61,7 @@ class Search:
 
     def distance(self, point: Point, values: dict[str, float]) -> float:
         """A gap from par is smaller at a larger table, so it is scaled to the table of the rules as given."""
-        scale = int(self.settings(point).get(PLAYERS, self.base.players)) / self.base.players
+        scale = int(str(self.settings(point).get(PLAYERS, self.base.players))) / self.base.players
         alike = {name: value and value * scale for name, value in values.items() if not is_comparable(name, True)}
         return distance(values | alike, self.targets)
 
@@ -73,24 +71,17 @@ class Search:
     def run(self, candidates: dict[Point, Rules], games: int) -> None:
         """Score the candidates, and then the untried neighbours of the best, until there are none."""
         for _ in range(_CLIMBS):
-            self.found.update(
-                zip(candidates, score(self.study, self.lineups, list(candidates.values()), games), strict=True)
-            )
+            scores = score(self.study, self.lineups, list(candidates.values()), games)
+            self.found.update(zip(candidates, scores, strict=True))
             candidates = self.playable([near for point in self.best(3) for near in self._neighbours(point)])
             if not candidates:
                 break
-        if self.refused:
-            log.warning(
-                "%d combinations cannot be played and were left out. One: %s",
-                len(self.refused),
-                next(iter(self.refused.values())),
-            )
+        if errors := list(self.refused.values()):
+            log.warning("%d combinations cannot be played and were left out. One: %s", len(errors), errors[0])
 
     def table(self, values: dict[Point, dict[str, float]]) -> pd.DataFrame:
-        rows = [
-            self.settings(point)
-            | {name: found.get(name) for name in self.targets}
-            | {"distance": self.distance(point, found)}
-            for point, found in values.items()
-        ]
+        rows = []
+        for point, found in values.items():
+            aims = {name: found.get(name) for name in self.targets}
+            rows.append({**self.settings(point), **aims, "distance": self.distance(point, found)})
         return pd.DataFrame(rows).sort_values("distance", kind="stable", ignore_index=True)

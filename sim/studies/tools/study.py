@@ -4,10 +4,10 @@ import logging
 import math
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypedDict, TypeVar
 
 from sim.common import display
 from sim.common.counts import parse_count
@@ -22,11 +22,12 @@ from sim.matches.match import Match, Setup
 from sim.matches.plugin_files import remember_file
 from sim.matches.revision import revision_as_begun
 from sim.matches.simulator import Simulator
+from sim.results.fields import plain
+from sim.results.result import RESULTS, R, Result
 from sim.runs.folder import RunFolder, new_folder_under
-from sim.runs.result import RESULTS, Result, plain
 from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
 from sim.runs.trial import Trial
-from sim.stats.estimates import ALPHA, critical
+from sim.stats.estimates import ALPHA, Ratio, critical
 from sim.stats.judging import DEFAULT_MARGIN
 from sim.studies.tools.commands import keep_player, keep_rules
 from sim.studies.tools.options import NEW_FOLDER, Options, Progress, check_options
@@ -34,23 +35,36 @@ from sim.studies.tools.resuming import check_same_run, check_same_strategies
 from sim.studies.tools.rule_use import rule_use
 
 log = logging.getLogger("insidelane")
-R = TypeVar("R", bound=Result)
+S = TypeVar("S")
 _KINDS_THAT_KEEP_NO_GAMES = {"advise", "review"}
 _PILOT_BLOCKS = 1000
 _MOST_GROWTH = 4  # The range of a rate near 0 or 1 shrinks faster than others, so one leap could be far too long.
 _PILOT_ALLOWANCE = 1.15  # The pilot's own spread is only an estimate.
 
 
+class Basis(TypedDict):
+    """The fields that say what a result is of, and count the games behind its reported figures."""
+
+    setup: Setup
+    game_count: int
+    unfinished: int
+    margin: float
+
+
+def _win_rates(trials: Sequence[Trial]) -> Iterator[Ratio]:
+    for trial in trials:
+        for grouping in ("strategy", "seat", "start") if trial.setup.game.board else ("strategy", "seat"):
+            yield from trial.totals.win_rates(grouping)
+
+
 def widest_error(trials: Sequence[Trial]) -> float:
     """The largest standard error among the win rates by strategy, seat and start."""
-    rates = (rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.totals.win_rates(by))
-    return max(rate.error for rate in rates if rate.batches > 1)
+    return max(rate.error for rate in _win_rates(trials) if rate.batches > 1)
 
 
 def widest_reach(trials: Sequence[Trial]) -> float:
     """How far the widest of their 95% ranges reaches from its win rate."""
-    rates = (rate for trial in trials for by in ("strategy", "seat", "start") for rate in trial.totals.win_rates(by))
-    return max(rate.estimate().reach for rate in rates if rate.batches)
+    return max(rate.estimate().reach for rate in _win_rates(trials) if rate.batches)
 
 
 Reach = Callable[[Sequence[Trial]], float]
@@ -108,7 +122,7 @@ class Study:
         if isinstance(error, InputError) and self.folder and self._description and not self._stored:
             self.folder.discard_if_no_games()
 
-    def open(self, setup: Setup, settings: dict[str, Any] | None = None) -> None:
+    def open(self, setup: Setup, settings: Mapping[str, object] | None = None) -> None:
         """Start the workers and take the folder. `settings` must be the same when the run is resumed."""
         self.setup = setup
         description = {"kind": self.kind, **setup.as_dict(), "settings": plain(settings or {})}
@@ -117,9 +131,8 @@ class Study:
         self._workers = self._connect()
         self._exits.callback(self._workers.close)
         if self._options.get("out") == NEW_FOLDER:
-            self.folder = RunFolder(
-                new_folder_under(NEW_FOLDER.parent, f"{setup.rules.game}-{self.kind}"), is_ours=True
-            )
+            path = new_folder_under(NEW_FOLDER.parent, f"{setup.rules.game}-{self.kind}")
+            self.folder = RunFolder(path, is_ours=True)
         if self.folder:
             self._exits.enter_context(self.folder.taken(is_new=not self._stored))
             command = (typed := self._options.get("command")) and with_words(typed, shared_word)
@@ -178,12 +191,9 @@ class Study:
 
     def games_as_begun(self, default: int) -> int:
         """For a study whose number of games is a setting, and so cannot be raised later."""
-        games = self._options.get("games")
-        return (
-            (self._stored or {"settings": {}})["settings"].get("games", default)
-            if games is None
-            else parse_count(games)
-        )
+        if (games := self._options.get("games")) is not None:
+            return parse_count(games)
+        return self._stored["settings"].get("games", default) if self._stored else default
 
     def record_size(self, games: int) -> None:
         if self.folder:
@@ -213,10 +223,8 @@ class Study:
 
     def _play_unstored(self, matches: Sequence[Match], blocks: int, title: str) -> list[Trial]:
         trials = [Trial(match.setup) for match in matches]
-        backlogs = [
-            trial.backlog(Simulator(match), blocks, keep_rows=False)
-            for trial, match in zip(trials, matches, strict=True)
-        ]
+        pairs = zip(trials, matches, strict=True)
+        backlogs = [trial.backlog(Simulator(match), blocks, keep_rows=False) for trial, match in pairs]
         self._run(backlogs, title, sum(backlog.games_left for backlog in backlogs))
         return trials
 
@@ -262,12 +270,10 @@ class Study:
             count = self._blocks_planned(setup, folder, count)
             self._trials[name] = trial = Trial(setup, folder)
             backlogs.append(trial.backlog(Simulator(match), count, keep_rows=folder is not None))
-            total += count * setup.block_size
+            total += (games := count * setup.block_size)
             begun.add(name)
             if folder:
-                folder.describe(
-                    {"kind": "simulate", **setup.as_dict(), "settings": {}, "games": count * setup.block_size}
-                )
+                folder.describe({"kind": "simulate", **setup.as_dict(), "settings": {}, "games": games})
         self._run(backlogs, title, total)
         played = {match.setup.identity: self._trials[match.setup.identity] for match in matches}
         self._counted[self._part] |= played
@@ -289,7 +295,7 @@ class Study:
             trials = self._play_stored(matches, [math.ceil(each.totals.blocks * growth) for each in trials], title)
         return trials
 
-    def score(self, matches: Sequence[Match], blocks: int, read: Callable[[Trial], Any], title: str) -> list[Any]:
+    def score(self, matches: Sequence[Match], blocks: int, read: Callable[[Trial], S], title: str) -> list[S]:
         """Play the matches of a search, keeping only what `read` makes of each."""
         keys = [f"{match.setup.identity}-{blocks}" for match in matches]
         new = {key: match for key, match in zip(keys, matches, strict=True) if key not in self._scores}
@@ -323,19 +329,24 @@ class Study:
             return None
         return str(path)
 
-    def result(self, facts: dict[str, Any], tables: dict[str, Any], setup: Setup | None = None) -> Result:
-        """Of the part being worked on. `games` and `unfinished` count the games behind its reported figures."""
+    def basis(self, setup: Setup | None = None) -> Basis:
+        """Of the part being worked on."""
         totals = [trial.totals for trial in self._counted[self._part].values()]
-        counts = {"games": sum(each.games for each in totals), "unfinished": sum(each.unfinished for each in totals)}
-        return Result(self.kind, setup or self.setup, plain({**counts, "margin": self.margin, **facts}), tables)
+        games, unfinished = sum(each.games for each in totals), sum(each.unfinished for each in totals)
+        return Basis(setup=setup or self.setup, game_count=games, unfinished=unfinished, margin=self.margin)
+
+    def recount(self, result: Result) -> None:
+        """After more games have been played for it."""
+        basis = self.basis()
+        result.game_count, result.unfinished = basis["game_count"], basis["unfinished"]
 
     def finish(self, result: R) -> R:
         trials = {name: trial for part in self._counted.values() for name, trial in part.items()}
         if unfinished := sum(trial.totals.unfinished for trial in trials.values()):
             log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{unfinished:,}")
         if self._with_rules:
-            result.facts["house_rules"] = plain(rule_use(dict(self._with_rules.values())))
-        for rule in result.facts.get("house_rules", ()):
+            result.house_rules = rule_use(dict(self._with_rules.values()))
+        for rule in result.house_rules:
             if not rule["share_of_games"]:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])
         result.place_in(self.path)

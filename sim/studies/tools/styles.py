@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from sim.common.errors import InputError
 from sim.common.limits import MAX_GAMES
@@ -11,10 +10,11 @@ from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.match import enter
 from sim.matches.strategy import Strategy
+from sim.results.result import R
 from sim.rules.loading import load_rules
 from sim.stats.estimates import ALPHA, critical
-from sim.stats.findings import DEPENDS, Finding, findings_table
-from sim.studies.tools.study import R, Reach, Study, widest_reach
+from sim.stats.findings import Finding, depending_on_style, findings_table
+from sim.studies.tools.study import Reach, Study, widest_reach
 from sim.studies.tools.varying import PLAYERS
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
@@ -45,8 +45,14 @@ class Style:
     def reach(self) -> Reach | None:
         return None if self.is_extra else widest_reach
 
-    def title(self, stage: str = "Playing") -> str:
-        return f"{stage} ({self.name})" if self.name else stage
+    def title(self, activity: str = "Playing") -> str:
+        return f"{activity} ({self.name})" if self.name else activity
+
+
+def expert_of(rules: Rules, needed_by: str) -> Strategy:
+    if (name := players_of(rules.game).expert) is None:
+        raise InputError(f"{needed_by} needs the game's written strategies, and {rules.name} has none.")
+    return find_all(rules.game, name)[0]
 
 
 def can_play(lineup: Iterable[Strategy], players: int) -> bool:
@@ -74,7 +80,7 @@ def styles_of(
     """The line-ups that a study plays. With neither strategies nor styles, they are the game's usual styles."""
     given, chosen = find_all(rules.game, strategies), find_all(rules.game, styles)
     if not chosen and (given or not by_default or study.was_begun_without("styles")):
-        return [Style("", given or find_all(rules.game, "greedy"))]
+        return [Style("", given or find_all(rules.game, players_of(rules.game).usual))]
     if len(given) >= rules.players:
         raise InputError(f"{len(given)} strategies leave none of the {rules.players} seats for a style. Give fewer.")
     players = _told_apart(rules, chosen or find_all(rules.game, players_of(rules.game).styles))
@@ -91,7 +97,7 @@ def sparing(styles: Sequence[Style], rules: Rules) -> list[Style]:
     return [replace(style, most=game_named(rules.game).usual_games // _POINTS_A_STUDY) for style in styles]
 
 
-def setting_of(styles: Sequence[Style]) -> dict[str, Any]:
+def setting_of(styles: Sequence[Style]) -> dict[str, list[str] | None]:
     """What must be the same when the study is resumed."""
     return {"styles": [style.name for style in styles if style.name] or None}
 
@@ -105,17 +111,11 @@ def in_turn(study: Study, styles: Sequence[Style], key: object = None) -> Iterat
 
 def gathered(styles: Sequence[Style], results: Sequence[R], findings: Iterable[Iterable[Finding]]) -> R:
     """The first style's result, which holds all of them and says where they disagree."""
-    first = results[0]
+    whole = results[0].copy()
     if not styles[0].name:
-        return replace(first, facts=first.facts | {"styles": [], "depends_on_style": []})
-    table = findings_table({style.name: each for style, each in zip(styles, findings, strict=True)})
-    depends = list(dict.fromkeys(table.loc[table["holds_for"] == DEPENDS, "name"]))
-    return replace(
-        first,
-        facts=first.facts | {"depends_on_style": depends},
-        tables=first.tables | {"findings": table},
-        styles=[
-            replace(result, facts={"name": style.name} | result.facts)
-            for style, result in zip(styles, results, strict=True)
-        ],
-    )
+        whole.no_styles = whole.depends_on_style = []
+        return whole
+    whole.findings = findings_table({style.name: each for style, each in zip(styles, findings, strict=True)})
+    whole.depends_on_style = depending_on_style(whole.findings)
+    whole.styles = [result.as_style(style.name) for style, result in zip(styles, results, strict=True)]
+    return whole

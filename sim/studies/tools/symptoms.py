@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from sim.common.words import listed, number, percent
-from sim.engine.parts import required
 from sim.matches.match import Setup
+from sim.results.kinds import Run
 from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games, runaway_line
 from sim.stats.measures import skill
 from sim.stats.totals import Totals
@@ -30,49 +30,54 @@ class Symptom(NamedTuple):
     worst_seat: int = 0
 
 
-def _extremes(rates: pd.DataFrame, column: str, noun: str) -> tuple[str, int]:
-    ranked = rates.dropna().sort_values("win_rate", ascending=False, kind="stable")
-    best, worst = ranked.iloc[0], ranked.iloc[-1]
-    figure = (
-        f"{noun} {best[column]:.0f} wins {percent(best['win_rate'])} and {noun} {worst[column]:.0f} "
-        f"wins {percent(worst['win_rate'])}"
-    )
-    return figure, int(worst[column])
+def groupings(run: Run) -> dict[str, tuple[str, pd.DataFrame]]:
+    """The seats and, on a board, the starts: the game's word for one, and their win rates from the best down."""
+    tables = {"seat": ("seat", run.seats)}
+    if run.setup.game.board:
+        tables["start"] = run.setup.game.board.start_word, run.starts
+    return {
+        column: (noun, rates.dropna().sort_values("win_rate", ascending=False, kind="stable"))
+        for column, (noun, rates) in tables.items()
+    }
+
+
+def best_and_worst(run: Run, column: str) -> str:
+    noun, ranked = groupings(run)[column]
+    ends = ranked.iloc[0], ranked.iloc[-1]
+    return " and ".join(f"{noun} {row[column]:.0f} wins {percent(row['win_rate'])}" for row in ends)
 
 
 def minutes(turns: float, pace: float) -> float:
     return turns * pace / 60
 
 
-def of_games(setup: Setup, tables: Mapping[str, pd.DataFrame], margin: float, pace: float) -> Iterator[Symptom]:
-    players, par, rows = setup.players, 1 / setup.players, tables["measures"].set_index("name")
-    shown = {each.name: bool(each.shows) for each in findings_of_games(tables, par, pace=pace)}
+def of_games(run: Run, pace: float) -> Iterator[Symptom]:
+    setup, players, par, rows = run.setup, run.setup.players, run.par, run.measures.set_index("name")
+    shown = {each.name: bool(each.shows) for each in findings_of_games(run.measures, run.strategies[:0], par, pace)}
 
     def symptom(name: str, is_ruled_out: bool, weight: float, figure: str, seat: int = 0) -> Symptom:
-        return Symptom(
-            name, "", setup.names[0], players, shown[name], is_ruled_out, rows["value"][name], weight, figure, seat
-        )
+        value = rows["value"][name]
+        return Symptom(name, "", setup.names[0], players, shown[name], is_ruled_out, value, weight, figure, seat)
 
-    finished, turns, runaway = (rows.loc[name] for name in ("finished", "turns", "runaway_50"))
+    finished, turns = rows.loc["finished"], rows.loc["turns"]
     stalled = 1 - finished["value"]
-    yield symptom(
-        "finished", finished["joint_low"] >= FEWEST_FINISHED, 0.5 + stalled, f"{percent(stalled)} of games never end"
-    )
+    figure = f"{percent(stalled)} of games never end"
+    yield symptom("finished", finished["joint_low"] >= FEWEST_FINISHED, 0.5 + stalled, figure)
     if not finished["value"]:
         return
     # Starts are dealt at random, so unfair ones are luck, and less of a fault than unfair seats.
-    for column, noun, weight in (("seat", "seat", 1), ("start", required(setup.game.board).start_word, 0.5)):
-        name, size = f"{column}_advantage", weight * rows["value"][f"{column}_edge"]
-        yield symptom(name, rows["verdict"][name] == "fair", size, *_extremes(tables[f"{column}s"], column, noun))
-    figure = f"the leader at halfway wins {percent(runaway['value'], 0)}"
-    yield symptom(
-        "runaway_50", runaway["joint_high"] <= runaway_line(par), 0.7 * (runaway["value"] - par) / (1 - par), figure
-    )
+    for column, (_, ranked) in groupings(run).items():
+        name, size = f"{column}_advantage", (0.5 if column == "start" else 1) * rows["value"][f"{column}_edge"]
+        figure, worst = best_and_worst(run, column), int(ranked[column].iloc[-1])
+        yield symptom(name, rows["verdict"][name] == "fair", size, figure, worst)
+    if "runaway_50" in rows.index:
+        wins, high = rows.loc["runaway_50", ["value", "joint_high"]]
+        figure = f"the leader at halfway wins {percent(wins, 0)}"
+        yield symptom("runaway_50", high <= runaway_line(par), 0.7 * (wins - par) / (1 - par), figure)
     taken = minutes(turns["value"], pace)
     figure = f"a game takes {number(turns['value'] / players, 0)} rounds, about {number(taken, 0)} minutes"
-    yield symptom(
-        "turns", minutes(turns["joint_high"], pace) <= LONG_MINUTES, min(taken / LONG_MINUTES - 0.8, 0.8), figure
-    )
+    is_short = minutes(turns["joint_high"], pace) <= LONG_MINUTES
+    yield symptom("turns", is_short, min(taken / LONG_MINUTES - 0.8, 0.8), figure)
     if "lost_turns" in rows.index:
         share, low, high = rows.loc["lost_turns", ["value", "joint_low", "joint_high"]] / turns["value"]
         shown["lost_turns"] = low > MOST_SAT_OUT
@@ -80,12 +85,9 @@ def of_games(setup: Setup, tables: Mapping[str, pd.DataFrame], margin: float, pa
 
 
 def of_skill(setup: Setup, totals: Totals, alpha: float) -> Symptom:
-    value, low, high = skill(totals, setup.players).measure.estimate(alpha)
-    rate, (expert, *_, greedy) = totals.win_rates("strategy", among_finished=True)[0].value, setup.labels
-    figure = (
-        f"one {expert} among {greedy} players wins {percent(rate)}, "
-        f"where an equal share is {percent(1 / setup.players)}"
-    )
+    value, low, high = skill(totals).measure.estimate(alpha)
+    rate, (expert, *_, usual) = totals.win_rates("strategy", among_finished=True)[0].value, setup.labels
+    figure = f"one {expert} among {usual} players wins {percent(rate)}, where an equal share is {percent(totals.par)}"
     return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.5, figure)
 
 
@@ -95,28 +97,23 @@ def breaking_line(par: float) -> float:
 
 
 def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], alpha: float) -> Symptom:
-    par = 1 / setup.players
-    value, low, high = totals.win_rates("strategy")[0].estimate(alpha)
+    par = totals.par
+    value, low, high = totals.first_rate.estimate(alpha)
     figure = f"a player that taught itself wins {percent(value, 0)} alone among experts"
     figure += f", where an equal share is {percent(par, 0)}"
     figure += f". It {listed(deeds[:2])}" if len(deeds) else ""
-    line = breaking_line(par)
-    return Symptom(
-        "exploit", "", setup.names[0], setup.players, low > line, high <= line, value, 0.5 + value - par, figure
-    )
+    line, weight = breaking_line(par), 0.5 + value - par
+    return Symptom("exploit", "", setup.names[0], setup.players, low > line, high <= line, value, weight, figure)
 
 
-def of_cards(setup: Setup, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:
-    style, players, line = setup.names[0], setup.players, 1 / setup.players + DECIDING_GAIN
+def of_cards(setup: Setup, par: float, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:
+    style, players, line = setup.names[0], setup.players, par + DECIDING_GAIN
     for card, use in uses.items():
         used, wins = (rate.estimate(alpha / 2 / len(uses)) for rate in use)
         figure = f"it is used {percent(used.value, 0)} of the times that it is drawn"
-        yield Symptom(
-            "idle_card", card, style, players, used.high < LEAST_USE, used.low >= LEAST_USE, used.value, 0.05, figure
-        )
+        where = card, style, players
+        yield Symptom("idle_card", *where, used.high < LEAST_USE, used.low >= LEAST_USE, used.value, 0.05, figure)
         when = "is dealt it" if setup.game.has_hands else "draws it in the first round"
-        figure = f"whoever {when} wins {percent(wins.value, 0)}, where an equal share is {percent(1 / players, 0)}"
-        weight = (wins.value - 1 / players) / (1 - 1 / players)
-        yield Symptom(
-            "deciding_card", card, style, players, wins.low > line, wins.high <= line, wins.value, weight, figure
-        )
+        figure = f"whoever {when} wins {percent(wins.value, 0)}, where an equal share is {percent(par, 0)}"
+        weight = (wins.value - par) / (1 - par)
+        yield Symptom("deciding_card", *where, wins.low > line, wins.high <= line, wins.value, weight, figure)

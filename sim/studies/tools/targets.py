@@ -48,10 +48,9 @@ def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> 
             raise InputError(f"Unknown measure {quoted(name)}. {suggest(name, units)}")
         parts = given if isinstance(given, tuple) else str(given).split(":", 1)
         value, *tolerance = (_number(name, part, units[name]) for part in parts)
-        usual = {"points": margin / 100, "rate": _RATE_TOLERANCE}.get(units[name])
-        parsed[name] = Target(
-            value, tolerance[0] if tolerance else usual or max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE)
-        )
+        of_a_number = max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE)
+        usual = {"points": margin / 100, "rate": _RATE_TOLERANCE, "number": of_a_number}[units[name]]
+        parsed[name] = Target(value, tolerance[0] if tolerance else usual)
         if parsed[name].tolerance <= 0:
             raise InputError(f"The tolerance for {name} must be above 0.")
     # Rules under which games stall must not win by default.
@@ -60,9 +59,8 @@ def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> 
 
 def distance(values: Mapping[str, float | None], targets: Mapping[str, Target]) -> float:
     """The root of the summed squares of the misses, each in units of its tolerance."""
-    misses = [
-        math.inf if (v := values.get(name)) is None else (v - t.value) / t.tolerance for name, t in targets.items()
-    ]
+    found = {name: math.nan if (value := values.get(name)) is None else value for name in targets}
+    misses = [(found[name] - aim.value) / aim.tolerance for name, aim in targets.items()]
     return math.inf if any(map(math.isnan, misses)) else math.hypot(*misses)
 
 
@@ -80,10 +78,8 @@ def nearer(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
     """The targets whose whole range afterwards is nearer than the figure before, or that clearly changed that way."""
     names = []
     for row in changes[changes["name"].isin(list(targets))].itertuples():
-        before, after, *ends = (
-            abs(each - targets[row.name].value)
-            for each in (row.baseline, row.variant, row.variant_low, row.variant_high)
-        )
+        figures = row.baseline, row.variant, row.variant_low, row.variant_high
+        before, after, *ends = (abs(each - targets[row.name].value) for each in figures)
         if max(ends) < before or (after < before and (row.changed or row.outcome == NOT_COMPARABLE)):
             names.append(row.name)
     return names

@@ -8,15 +8,17 @@ from decimal import Decimal
 from typing import Any
 
 from sim.common.errors import InputError, quoted
+from sim.results.fields import plain
+from sim.results.parts import Settings
 from sim.rules.loading import parse_value
-from sim.runs.result import plain
 
-Varied = Mapping[str, Iterable[Any] | str] | Sequence[str]
+Varied = Mapping[str, Iterable[object] | str] | Sequence[str]
+Values = dict[str, list[Any]]  # by key
 MOST_VALUES = 200
 PLAYERS = "rules.players"
 
 
-def _steps(text: str) -> list[Any]:
+def _steps(text: str) -> list[float]:
     try:
         first, last, step = map(Decimal, text.split(":"))
         count = math.floor((last - first) / step) + 1
@@ -28,7 +30,7 @@ def _steps(text: str) -> list[Any]:
     return [int(value) if value == int(value) else float(value) for value in values]
 
 
-def _values(key: str, given: Iterable[Any] | str) -> list[Any]:
+def _values(key: str, given: Iterable[object] | str) -> list[object]:
     if isinstance(given, str):
         given = _steps(given) if ":" in given else map(parse_value, given.split(","))
     values = plain(list(given))
@@ -39,7 +41,7 @@ def _values(key: str, given: Iterable[Any] | str) -> list[Any]:
     return values
 
 
-def parse_varied(varied: Varied) -> dict[str, list[Any]]:
+def parse_varied(varied: Varied) -> Values:
     """From {"rules.laps": [1, 2]} or from texts such as "strategy.rate=0:1:0.1"."""
     if isinstance(varied, Mapping):
         pairs = list(varied.items())
@@ -53,9 +55,7 @@ def parse_varied(varied: Varied) -> dict[str, list[Any]]:
     return {key: _values(key, values) for key, values in pairs}
 
 
-def at_edge(
-    varied: Mapping[str, list[Any]], best: Mapping[str, Any], play: Callable[[dict[str, Any]], object]
-) -> list[str]:
+def at_edge(varied: Values, best: Settings, play: Callable[[Settings], object]) -> list[str]:
     """The keys whose best value is the first or last of those tried, though `play` accepts one beyond it."""
     keys = []
     for key, values in varied.items():
@@ -70,7 +70,7 @@ def at_edge(
     return keys
 
 
-def same_games(points: Sequence[dict[str, Any]], signatures: Sequence[object]) -> list[list[dict[str, Any]]]:
+def same_games(points: Sequence[Settings], signatures: Sequence[object]) -> list[list[Settings]]:
     """The groups of points that played the very same games."""
     groups = defaultdict(list)
     for point, signature in zip(points, signatures, strict=True):

@@ -4,7 +4,8 @@ import sim
 import strategies
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
-from sim.stats.summary import summarise
+from sim.results.summary import summarise
+from sim.runs.trial import Trial
 from sim.stats.totals import totals_of
 
 # Among random players of Fast 111's, from 20M games of the C program in benchmarks/baseline.
@@ -19,8 +20,10 @@ def test_ranges_from_real_games_cover_known_values_about_95_times_in_100():
     rules, chance, covered = sim.load_rules("fast111"), strategies.find("fast111", "random"), Counter()
     for seed in range(300):
         match = Match(rules, [chance.named("a"), chance], seed)
-        facts, tables = summarise(match.setup, totals_of(match.setup, Simulator(match).play(0, 600)), margin=1)
-        seat, turns = tables["seats"].iloc[0], facts["turns"]
+        trial = Trial(match.setup)
+        trial.totals.add(totals_of(match.setup, Simulator(match).play(0, 600)))
+        run = summarise(trial, margin=1)
+        seat, turns = run.seats.iloc[0], run.turns
         covered["seat"] += bool(seat["low"] <= FIRST_SEAT_WINS <= seat["high"])
         covered["turns"] += bool(turns["low"] <= TURNS <= turns["high"])
     assert 274 <= covered["seat"] <= 295 and 274 <= covered["turns"] <= 295

@@ -68,4 +68,4 @@ def test_by_hand(name, value):
 
 def test_skill_by_hand():
     _, totals = totalled("fast111", ["expert", "greedy"])
-    assert skill(totals, 2).measure.estimate().value == pytest.approx((3 / 4 - 1 / 2) / (1 - 1 / 2))
+    assert skill(totals).measure.estimate().value == pytest.approx((3 / 4 - 1 / 2) / (1 - 1 / 2))

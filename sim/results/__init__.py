@@ -1,0 +1,1 @@
+"""What the studies return, and how it is stored and opened again."""
