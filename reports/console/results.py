@@ -12,7 +12,7 @@ from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
 from reports.output import verdict, write_story
 from reports.replaying import replay
-from reports.stories.assumptions import own_changes, rests_on, subtitle
+from reports.stories.assumptions import baseline_rests_on, own_changes, rests_on, subtitle
 from reports.stories.glossary import terms_in
 from reports.stories.story import Story
 from reports.stories.telling import story_of
@@ -47,7 +47,7 @@ def print_result(result: Result, story: Story) -> None:
 
 def _with_verdicts(result: Result) -> dict[str, object]:
     inner = {name: [*map(_with_verdicts, getattr(result, name))] for name in INNER if getattr(result, name)}
-    return result.as_json() | inner | {"verdict": verdict(result), "rests_on": rests_on(result)}
+    return result.as_json() | inner | {"verdict": verdict(result), "rests_on": baseline_rests_on(result)}
 
 
 def present(result: Result, as_json: bool, report: bool) -> None:

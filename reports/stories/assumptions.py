@@ -141,20 +141,20 @@ def settings_of_strategies(result: Result) -> dict[str, str]:
     return settings
 
 
-def _left_out(result: Result) -> str:
+def baseline_rests_on(result: Result) -> str:
+    """Whose board and deck it is, and which parts the game is without."""
     game = result.setup.game
     parts = {"who leads": game.progress, "the board": game.board, "the cards": game.cards}
     missing = [name for name, part in parts.items() if not part]
     missing += [] if players_of(game.key).expert else ["written strategies"]
-    return f"Left out, as this game does not have them: {listed(missing)}." if missing else ""
+    left_out = f"Left out, as this game does not have them: {listed(missing)}." if missing else ""
+    return f"{_provenance(result.setup.rules)} {left_out}".strip()
 
 
 def rests_on(result: Result) -> str:
-    """Whose board and deck it is, though a variant may have others, and which parts the game is without."""
-    sentence = _provenance(result.setup.rules)
-    if sentence and any(line.startswith(("cards", "track")) for each in result.variants for line in each["changes"]):
-        sentence = f"Before the change, {lower_first(sentence)}"
-    return f"{sentence} {_left_out(result)}".strip()
+    """A variant may have another board or deck."""
+    is_other = any(line.startswith(("cards", "track")) for each in result.variants for line in each["changes"])
+    return f"Before the change, {lower_first(baseline_rests_on(result))}" if is_other else baseline_rests_on(result)
 
 
 def assumptions(result: Result) -> list[str]:
