@@ -172,7 +172,7 @@ def tune(
 
     -n games confirm the result.
     """
-    field = against or "greedy"
+    field = against or None
     return sim.tune(rules, tuned, field, generations=generations, trial_games=trial_games, save=save, **options)
 
 

@@ -22,9 +22,9 @@ from sim.matches.strategy import Strategy
 from sim.positions.position import Position, situation_of
 from sim.positions.scene import scene_of
 from sim.positions.stepper import Stepper
+from sim.results.result import Result
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules
-from sim.runs.result import Result
 from sim.studies.tools.options import Progress
 
 _MOST_TABLES, _SECONDS_BETWEEN_UPDATES = 2, 0.2

@@ -26,13 +26,15 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, position_at
 from sim.positions.stepper import Stepper
+from sim.results.fields import plain
+from sim.results.kinds import Run
+from sim.results.opening import stored_setup
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import as_stored, check_row, watched_row
-from sim.runs.result import Run, plain
 from sim.studies.events import Decoder
-from sim.studies.opening import match_of, stored_setup
+from sim.studies.opening import match_of
 
 Trails = dict[int, list[int]]  # by seat, the cells that a car went through
 

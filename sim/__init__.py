@@ -15,14 +15,14 @@ _HOMES = {
     "InsidelaneError": "common.errors",
     "StrategyError": "common.errors",
     **dict.fromkeys(["Position", "load_position", "new_game"], "positions.position"),
-    "Result": "runs.result",
+    "Result": "results.result",
     "Rules": "engine.schema",
-    "Run": "runs.result",
+    "Run": "results.kinds",
     "Strategy": "matches.strategy",
     "events": "studies.events",
     "pettingzoo_env": "positions.pettingzoo",
     "load_rules": "rules.loading",
-    "open_run": "studies.opening",
+    "open_run": "results.opening",
     **{name: f"studies.{name}" for name in _STUDIES},
 }
 __all__ = list(_HOMES)

@@ -72,11 +72,11 @@ class _Table:
         situation = self.game.situation
         with plug_ins_aside():
             advice = sim.advise(position_at(self.rules, situation.snapshot), seed=self.game.setup.seed)
-        for row in advice.tables["options"][:_HINTS_SHOWN].itertuples():
+        for row in advice.options[:_HINTS_SHOWN].itertuples():
             rate = "" if row.certain in (WIN, LOSS) else f"wins {with_range(row.win_rate, row.low, row.high)}, "
             say(self.out, f"{row.index + 1:>4}  {row.text}: {rate}{remark_on(row)}")
-        if advice.tables["options"]["certain"][0] == WIN and advice.facts["best_move"][1:]:
-            say(self.out, f"The whole move that wins: {'; '.join(advice.facts['best_move'])}.")
+        if advice.options["certain"][0] == WIN and advice.best_move[1:]:
+            say(self.out, f"The whole move that wins: {'; '.join(advice.best_move)}.")
         say(self.out, "Those are the chances if expert plays on in every seat.", "dim")
 
     def _save(self, name: str) -> None:

@@ -15,8 +15,8 @@ from sim.games.registry import pieces_of
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
+from sim.results.kinds import Run
 from sim.runs.replaying import check_row
-from sim.runs.result import Run
 from sim.runs.trial import Trial
 from sim.studies.opening import match_of
 from strategies.lookup import StrategySource
