@@ -23,6 +23,7 @@ from sim.results.kinds import Advice
 from sim.rules.loading import Settings
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import outcome_of
+from sim.stats.outcomes import has_one_winner
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.tools.study import Study
@@ -170,19 +171,20 @@ def advise(
         if scene.deeds and (pieces_class(rules.game).move_decisions or choices[1:]):
             move, deed = whole_move(stepper, situation.snapshot, choices), scene.deeds[choices[0]]
             told = move.clauses if move.clauses[:1] == [deed] else [deed, *move.clauses]
+        by_seat = pd.DataFrame(seats, columns=["seat", "strategy", "win_rate", "low", "high"])
         result = Advice(
             setup=simulator.setup,
             game_count=sum(each.games for each in advice.played),
             unfinished=sum(each.unfinished for each in advice.played),
             blocks=min(row["rollouts"] for row in rows),
             margin=study.margin,
-            par=1 / rules.players,
+            par=1 / rules.players if has_one_winner(simulator.game) else by_seat["win_rate"].mean(),
             seat=scene.seat + 1,
             decision=scene.decision,
             so_far=scene.so_far,
             best_move=told,
             options=table,
-            seats=pd.DataFrame(seats, columns=["seat", "strategy", "win_rate", "low", "high"]),
+            seats=by_seat,
             cars=scene.cars,
             marks=scene.marks(table["index"]),
             path=move.cells,

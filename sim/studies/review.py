@@ -14,7 +14,7 @@ import pandas as pd
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
-from sim.engine.referee import CHOSE, NOBODY
+from sim.engine.referee import CHOSE
 from sim.engine.schema import Rules
 from sim.matches.match import Match, Setup
 from sim.matches.simulator import Simulator
@@ -32,6 +32,7 @@ from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.stats.estimates import ALPHA, Estimate, critical
+from sim.stats.outcomes import Outcomes, has_one_winner, outcomes_of
 from sim.studies.opening import match_of
 from sim.studies.tools.options import Options
 from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
@@ -166,19 +167,18 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def accounts(
-        self, changes: list[list[Estimate]], winners: np.ndarray, winner: int, labels: list[str]
-    ) -> pd.DataFrame:
-        """`winners` are those of games that the judge played from the start. The ranges hold for all seats at once."""
+    def accounts(self, changes: list[list[Estimate]], usual: Outcomes, winner: int, labels: list[str]) -> pd.DataFrame:
+        """`usual` are those of games that the judge played from the start. The ranges hold for all seats at once."""
         rows, widening = [], critical(ALPHA / len(self.seats), math.inf) / critical(ALPHA, math.inf)
+        games = len(usual.finished)
         for seat in self.seats:
             by_chooser = [(self.taken[i].seat, each[seat]) for i, each in zip(self.doubted, changes, strict=True)]
             own = [change for chooser, change in by_chooser if chooser == seat]
             others = [change for chooser, change in by_chooser if chooser != seat]
             errors, gifts = (sum(each.value for each in some) for some in (own, others))
             reach, gifts_reach = (widening * math.hypot(*(each.reach for each in some)) for some in (own, others))
-            start = np.mean(winners == seat + 1)
-            start_reach = critical(ALPHA / len(self.seats), math.inf) * math.sqrt(start * (1 - start) / len(winners))
+            start = np.sum(usual.winners == seat) / games
+            start_reach = critical(ALPHA / len(self.seats), math.inf) * math.sqrt(start * (1 - start) / games)
             rows.append(
                 {"seat": seat + 1, "strategy": labels[seat], "start": start, "errors": 0 - errors}
                 | {"low": -errors - reach, "high": -errors + reach, "gifts": gifts, "gifts_reach": gifts_reach}
@@ -228,10 +228,9 @@ def review(
         end = Stepper(rules)
         end.seat(setup, played.labels)
         end.deal(setup.seed, block, played.choices)
-        if end.control.is_paused or end.view.winner == NOBODY:
-            raise InputError(
-                "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
-            )
+        if end.control.is_paused or (winner := end.state.referee.outcome.winner - 1) < 0:
+            won = "Nobody has won this game" if has_one_winner(setup.game) else "Nobody has won this game alone"
+            raise InputError(f"{won}, so it cannot be reviewed. `insidelane advise` takes any of its positions.")
         judges = find_all(rules.game, judge or _judge_for(rules))
         judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
         own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
@@ -243,8 +242,8 @@ def review(
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
-        gift = work.largest_gift(changes, end.view.winner, games)
-        seats = work.accounts(changes, whole["winner"], end.view.winner, played.labels)
+        gift = work.largest_gift(changes, winner, games)
+        seats = work.accounts(changes, outcomes_of(whole, rules.players), winner, played.labels)
         decisions, chances = work.graded(changes, games), work.chances(own, games if asked else min(2 * games, 1000))
         result = Review(
             setup=judging.setup,
