@@ -6,7 +6,7 @@ import pytest
 
 import sim
 import strategies
-from sim.games.registry import GAME_KEYS, pieces_class
+from sim.games.registry import GAME_KEYS, game_named
 from sim.house_rules import fast111, formula_c
 from sim.studies.events import EVENTS
 from strategies.lookup import find_all
@@ -38,7 +38,8 @@ def test_the_example_in_plain_python_plays():
 
 
 def test_the_example_position_is_the_starter():
-    assert tomllib.loads(blocks("positions.md", "toml")[0]) == tomllib.loads(pieces_class("fast111").starter)
+    starter = game_named("fast111").position_format.starter
+    assert tomllib.loads(blocks("positions.md", "toml")[0]) == tomllib.loads(starter)
 
 
 def test_every_event_is_in_the_manual():

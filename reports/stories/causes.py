@@ -12,7 +12,7 @@ from reports.stories.story import Section, Watch, watch
 from sim.common.words import counted, number, percent
 from sim.engine.parts import required
 from sim.engine.progress import MARKS
-from sim.games.registry import pieces_class
+from sim.games.registry import game_named
 from sim.results.kinds import Run
 
 _STAGES = ["the start", "a quarter", "halfway", "three quarters"]
@@ -106,7 +106,7 @@ def board_sections(result: Run) -> list[Section]:
         guide = f"A dot's size is how often a car {deed} there in 100 games."
         return [chart(name, title, "board.draw_board", rules=rules, counts=rates, route=route, guide=guide, note=note)]
 
-    deed = "drives" if pieces_class(rules.game).move_decisions else "ends its turn"
+    deed = "drives" if game_named(rules.game).words.move_decisions else "ends its turn"
     traffic = map_of("track", "The track and its traffic", deed, result.traffic, route=True)
     sections = [Section("The track", board_of(rules).note, charts=traffic, watch=typical_game(result))]
     for name, places in result.places.items():

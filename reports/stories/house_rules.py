@@ -1,7 +1,7 @@
 """What every report says of the house rules that were in force."""
 
 from sim.common.words import counted, listed, number, percent
-from sim.games.registry import pieces_class
+from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped
 from sim.results.kinds import Advice, Checkup, Run
 from sim.results.parts import RuleUse
@@ -38,7 +38,7 @@ def house_rule_sentences(result: Result) -> list[str]:
     for known, sentence in _KNOWN.items():
         if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))
-    plans = pieces_class(result.setup.rules.game).move_decisions
+    plans = game_named(result.setup.rules.game).words.move_decisions
     if any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used):
         sentences.append(_PLAIN_BOARD)
     return sentences

@@ -9,7 +9,6 @@ import pandas as pd
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
-from sim.games.registry import pieces_class
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.endings import WIN, Ending, Endings, result_of
@@ -154,6 +153,9 @@ def advise(
         scene = scene_of(stepper, situation)
         if scene.winner is not None:
             raise InputError(f"The game is over in this position: seat {scene.winner + 1} has won.")
+        if scene.results:
+            names = [f"seat {seat + 1}" for seat in range(rules.players)]
+            raise InputError(f"The game is over in this position: {scene.results.in_words(names)}.")
         study.open(simulator.setup, {"position": scene.identity})
         study.note_match(simulator.match)
         endings: dict[Option, Ending | None] = (
@@ -168,7 +170,7 @@ def advise(
         table.insert(0, "text", [scene.deeds[index] for index in table["index"]])
         choices = ending.choices if ending and ending.result == WIN else [rows[0]["index"]]
         move, told = Move([], [], []), []
-        if scene.deeds and (pieces_class(rules.game).move_decisions or choices[1:]):
+        if scene.deeds and (stepper.words.move_decisions or choices[1:]):
             move, deed = whole_move(stepper, situation.snapshot, choices), scene.deeds[choices[0]]
             told = move.clauses if move.clauses[:1] == [deed] else [deed, *move.clauses]
         by_seat = pd.DataFrame(seats, columns=["seat", "strategy", "win_rate", "low", "high"])

@@ -10,7 +10,7 @@ _CERTAINTY_RANKS = {WIN: 0, None: 1, LOSS: 2}
 
 
 def rate_of(wins: Wins, seat: int) -> Ratio:
-    return Ratio(wins.by_batch[:, seat + 1], wins.by_batch.sum(axis=1), wins.games, is_rate=True)
+    return Ratio(wins.by_batch[:, seat], wins.games_by_batch, wins.games, is_rate=True)
 
 
 def _certain_chance(ending: Ending | None, seat: int) -> float | None:
@@ -47,6 +47,6 @@ def preference(wins: Wins, ending: Ending | None, seat: int) -> tuple[float, ...
     """Sorts the best option first: by what is certain, then by win rate, then by sooner wins and later losses."""
     if ending:
         return certainty_rank(ending), len(ending.choices)
-    turns_to_win = int(wins.turns_by_winner[seat + 1])
+    turns_to_win = int(wins.turns_to_win[seat])
     turns_to_lose = wins.turns - turns_to_win
     return certainty_rank(ending), -rate_of(wins, seat).value, (turns_to_win - turns_to_lose) / wins.games

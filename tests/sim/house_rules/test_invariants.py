@@ -8,7 +8,7 @@ import pytest
 import reports
 import sim
 from sim.engine.referee import GAME_ENDED, TURN_BEGINS
-from sim.games.registry import game_named, narrator_of
+from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -97,13 +97,13 @@ def check_formula_c(rules, state, kept):
 def play_checked(rules, players, seed, games=3):
     simulator = Simulator(Match(rules, find_all(rules.game, players), seed))
     state = simulator.new_state()
-    narrator = narrator_of(rules, state, simulator.setup.names)
+    narrator = simulator.game.narrator_of(rules, state, simulator.setup.names)
     check = {"fast111": check_fast111, "formula-c": check_formula_c}[rules.game]
 
     def watch(event, *numbers):
         narrator.hear(event, *numbers)
         if event in (TURN_BEGINS, GAME_ENDED):
-            check(rules, state, Counter(narrator.keeping.all_cards()))
+            check(rules, state, Counter(narrator.views.keeping.all_cards()))
 
     for game in range(games):
         row = simulator.watch(game, state, watch)

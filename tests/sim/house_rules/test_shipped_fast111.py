@@ -2,13 +2,12 @@
 
 import pytest
 
-from sim.games.registry import narrator_of
 from sim.house_rules.hooks.state import HAND, IN_PLAY
 from tests.support.fast111 import Scene, one_play
 
 
 def kept(scene, place):
-    return narrator_of(scene.simulator.setup.rules, scene.state).keeping.cards_at(place)
+    return scene.views.keeping.cards_at(place)
 
 
 def test_hand_of_three_deals_hands_and_the_chosen_card_is_used_and_replaced():
@@ -22,7 +21,7 @@ def test_hand_of_three_deals_hands_and_the_chosen_card_is_used_and_replaced():
     cards = ["ahead 1", "ahead 2", "ahead 3", "ahead 4", "back 1", "back 1", "back 1"]
     scene = Scene(drawing, opponent_play=False, house_rules="hand-of-three").set_up(*cards)
     asked = []
-    scene.answer = lambda narrator: asked.append(narrator.options()) or len(asked[-1]) - 1
+    scene.answer = lambda words: asked.append(words.options()) or len(asked[-1]) - 1
     scene.play_turns(1)
     assert len(asked[0]) == 3
     used = f"card {asked[0][-1].number}"

@@ -3,7 +3,6 @@
 import pytest
 
 from sim.games.formula_c.state import Event
-from sim.games.registry import narrator_of
 from tests.support.formula_c import Scene
 
 ROAD = "1e " + ". " * 19
@@ -87,7 +86,7 @@ def test_banana_stops_the_next_cart_once_and_not_the_one_that_left_it():
     )
     scene.play(6, 5, 2, turns=2, before_roll="banana")
     assert (scene.at(1), scene.at(2)) == ("9,0e", "3,0e")
-    assert narrator_of(scene.simulator.setup.rules, scene.state).keeping.symbols() == []
+    assert scene.views.keeping.symbols() == []
 
 
 def test_elimination_takes_out_the_last_cart_at_the_first_completion_only_and_skips_its_turns():
