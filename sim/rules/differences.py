@@ -59,7 +59,9 @@ def is_reconstructed_board(rules: Rules) -> bool:
 
 
 def provenance(rules: Rules) -> str:
-    """A sentence on whose board and deck a result rests on."""
+    """A sentence on whose board and deck a result rests on, if the game has them."""
+    if not (rules.cards and rules.track.map):
+        return ""
     original = built_in_rules(rules.game)
     kept = sum(rules.cards.get(name) == card for name, card in original.cards.items())
     board = "the built-in reconstruction" if is_reconstructed_board(rules) else "not the built-in one"
