@@ -47,7 +47,7 @@ from reports.console.commands import (
 from reports.console.help import Questions
 from reports.console.supervisor import Supervisor
 from sim.common.sharing import shared_word
-from sim.studies.tools.options import Options
+from sim.studies.running.options import Options
 
 if TYPE_CHECKING:
     from sim import Result, Rules

@@ -19,7 +19,7 @@ from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
-from sim.studies.tools.training import trained
+from sim.studies.running.training import trained
 from strategies.lookup import find_all
 from strategies.templates import template
 

@@ -13,7 +13,7 @@ from reports.files.page import render
 from reports.files.replay_forms import replay_page
 from reports.games.scenes import lines_of, so_far_of
 from reports.replaying import Replay
-from reports.stories.assumptions import rests_on, subtitle
+from reports.stories.notes.assumptions import rests_on, subtitle
 from reports.stories.telling import story_of
 from sim.common.words import counted, listed
 from sim.engine.schema import Rules
@@ -25,7 +25,7 @@ from sim.positions.stepper import Stepper
 from sim.results.result import Result
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules
-from sim.studies.tools.options import Progress
+from sim.studies.running.options import Progress
 
 _MOST_TABLES, _SECONDS_BETWEEN_UPDATES = 2, 0.2
 

@@ -11,7 +11,7 @@ from reports.charts.parts import add_legend, label_rows, round_ticks, rows_heigh
 from reports.charts.style import SMALL, new_figure
 from reports.games.palette import BLUE, INK, MUTED, SKY
 from reports.words import equal_share
-from sim.common.words import number, percent
+from sim.common.words import counted, number, percent
 
 
 def win_rates(title: str, table: pd.DataFrame, labels: Sequence[str], par: float) -> Figure:
@@ -50,7 +50,7 @@ def lengths(title: str, counts: Sequence[int], players: int, pace: float) -> Fig
     for share, name, style in ((0.5, "half are over within", "-"), (0.9, "9 in 10 within", "--")):
         turns = int(np.searchsorted(running, share))
         lines.append(axes.axvline(turns / players, color=BLUE, linestyle=style))
-        names.append(f"{name} {-(-turns // players)} rounds ({number(turns * pace / 60, 0)} minutes)")
+        names.append(f"{name} {counted(-(-turns // players), 'round')} ({number(turns * pace / 60, 0)} minutes)")
     add_legend(figure, lines, names)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_locator(round_ticks(4))

@@ -31,7 +31,7 @@ from sim.rules.decks import Deck
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import built_in_rules, load_rules, load_with_deck
 from sim.runs.folder import RunFolder, new_folder_under
-from sim.studies.tools.options import NEW_FOLDER
+from sim.studies.running.options import NEW_FOLDER
 from strategies.lookup import find_all
 
 _TRIAL_GAMES = 40

@@ -14,7 +14,7 @@ import sim
 from reports import console
 from reports.console.supervisor import Supervisor, plug_ins_aside
 from sim.common.words import command_line
-from sim.studies.tools.options import NEW_FOLDER, Options, check_options
+from sim.studies.running.options import NEW_FOLDER, Options, check_options
 
 RulesArgument = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
 PositionArgument = Annotated[str, Argument(metavar="POSITION", help="A position file.")]

@@ -9,7 +9,7 @@ from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, say
 from reports.games.scenes import footnote
 from reports.games.text_board import NOT_MOVING
-from reports.stories.advise import remark_on
+from reports.stories.studies.advise import remark_on
 from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
@@ -21,8 +21,8 @@ from sim.positions.position import position_at
 from sim.positions.scene import Scene, scene_of
 from sim.positions.stepper import Stepper
 from sim.runs.by_hand import KIND, GameByHand, match_with_people
-from sim.studies.tools.options import Options
-from sim.studies.tools.study import Study
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
 from strategies.catalogue import players_of
 from strategies.lookup import find, find_all
 

@@ -12,8 +12,8 @@ from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
 from reports.output import verdict, write_story
 from reports.replaying import replay
-from reports.stories.assumptions import baseline_rests_on, own_changes, rests_on, subtitle
-from reports.stories.glossary import terms_in
+from reports.stories.notes.assumptions import baseline_rests_on, own_changes, rests_on, subtitle
+from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Story
 from reports.stories.telling import story_of
 from reports.words import lower_first, printable, upper_first
@@ -22,7 +22,7 @@ from sim.common.files import require_new_file
 from sim.common.words import counted
 from sim.results.result import INNER, Result
 from sim.studies.events import events
-from sim.studies.tools.commands import keep_rules
+from sim.studies.running.commands import keep_rules
 
 _PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 

@@ -17,7 +17,7 @@ from reports.words import printable
 from sim.common.errors import InputError, InsidelaneError
 from sim.common.trust import asking
 from sim.common.words import command_line
-from sim.studies.tools.options import Progress
+from sim.studies.running.options import Progress
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 _STACK_BYTES = 32 * 2**20  # Numba's compiler recurses deeply, and some systems give threads little.

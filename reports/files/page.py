@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from reports.charts.style import png_and_svg
 from reports.games import palette
-from reports.stories.assumptions import (
+from reports.stories.notes.assumptions import (
     assumptions,
     own_changes,
     rules_tried,
@@ -20,7 +20,7 @@ from reports.stories.assumptions import (
     strategies_met,
     subtitle,
 )
-from reports.stories.glossary import terms_in, texts_of
+from reports.stories.notes.glossary import terms_in, texts_of
 from reports.stories.story import Section, Story
 from sim.common.files import write_file
 from sim.results.result import Result

@@ -7,8 +7,8 @@ from reports.games.race_page import drawn, of_a_race
 from reports.games.registry import board_of, cards_in_words
 from reports.games.shapes import Board
 from reports.replaying import Replay
-from reports.stories.assumptions import explained
-from reports.stories.glossary import terms_in
+from reports.stories.notes.assumptions import explained
+from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Watch
 from sim.common.errors import InputError
 from sim.common.files import write_file

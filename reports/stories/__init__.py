@@ -1,1 +1,1 @@
-"""One module a kind of result, each with `tell(result) -> Story`."""
+"""A result as sentences, tables and charts."""

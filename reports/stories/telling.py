@@ -3,7 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reports.stories import (
+from reports.stories.notes.assumptions import signature
+from reports.stories.notes.house_rules import given_starts_sentences, house_rule_sentences
+from reports.stories.notes.next_steps import next_steps
+from reports.stories.sections.shared import unfinished_sentences
+from reports.stories.story import Section, Story, within
+from reports.stories.studies import (
     advise,
     balance,
     cards,
@@ -17,11 +22,6 @@ from reports.stories import (
     train,
     tune,
 )
-from reports.stories.assumptions import signature
-from reports.stories.house_rules import given_starts_sentences, house_rule_sentences
-from reports.stories.next_steps import next_steps
-from reports.stories.shared import unfinished_sentences
-from reports.stories.story import Section, Story, within
 from reports.words import lower_first
 from sim.common.words import counted
 from sim.results.kinds import Balance

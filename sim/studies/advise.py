@@ -23,10 +23,10 @@ from sim.rules.loading import Settings
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import outcome_of
 from sim.stats.outcomes import has_one_winner
-from sim.studies.tools.options import Options
-from sim.studies.tools.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies
+from sim.studies.comparing.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 

@@ -18,14 +18,14 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
 from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of, values_of
-from sim.studies.tools.changes import paired_differences, seats_table
-from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
-from sim.studies.tools.options import Options
-from sim.studies.tools.searching import Point, Search
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of
-from sim.studies.tools.targets import Targets, distance, further_off, nearer, parse_targets
-from sim.studies.tools.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.comparing.changes import paired_differences, seats_table
+from sim.studies.comparing.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
+from sim.studies.comparing.searching import Point, Search
+from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets
+from sim.studies.comparing.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of
 from strategies.lookup import StrategySource
 
 _CONFIRMED, _MILDER = 5, 6

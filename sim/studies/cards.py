@@ -14,11 +14,11 @@ from sim.results.kinds import CardEffects
 from sim.rules.loading import RulesSource, load_rules
 from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
-from sim.studies.tools.changes import paired_differences
-from sim.studies.tools.lineups import lineup_facts, lineups_of, measure
-from sim.studies.tools.options import Options
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
+from sim.studies.comparing.changes import paired_differences
+from sim.studies.comparing.lineups import lineup_facts, lineups_of, measure
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
 from strategies.lookup import StrategySource
 
 log = logging.getLogger("insidelane")

@@ -26,18 +26,18 @@ from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
-from sim.studies.tools import symptoms
-from sim.studies.tools.behaviour import largest_differences
-from sim.studies.tools.card_use import card_use
-from sim.studies.tools.changes import cards_added, variants_by_name
-from sim.studies.tools.commands import RULES_FILE, keep_rules, rules_word
-from sim.studies.tools.options import Options, require_range
-from sim.studies.tools.problems import fate_of, problems_table
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of
-from sim.studies.tools.symptoms import Symptom
-from sim.studies.tools.training import games_to_learn, train_in
-from sim.studies.tools.varying import PLAYERS
+from sim.studies.comparing.changes import cards_added, variants_by_name
+from sim.studies.comparing.varying import PLAYERS
+from sim.studies.diagnosing import symptoms
+from sim.studies.diagnosing.behaviour import largest_differences
+from sim.studies.diagnosing.card_use import card_use
+from sim.studies.diagnosing.problems import fate_of, problems_table
+from sim.studies.diagnosing.symptoms import Symptom
+from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
+from sim.studies.running.options import Options, require_range
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of
+from sim.studies.running.training import games_to_learn, train_in
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
@@ -195,7 +195,7 @@ def checkup(
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
-        training = 0 if learn is False else games_to_learn(base, learn)
+        training = games_to_learn(base, learn)
         if training:
             expert_of(base, "--learn")  # Refused before any game.
         settings = {"variants": described, "learn": training or None, **setting_of(played)}

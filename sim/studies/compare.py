@@ -17,13 +17,13 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
-from sim.studies.tools.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
-from sim.studies.tools.lineups import Lineups, Measured, lineup_facts, lineups_of, measure
-from sim.studies.tools.options import Options
-from sim.studies.tools.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, expert_of, gathered, in_turn, setting_of, styles_of
-from sim.studies.tools.training import games_to_learn, train_in
+from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
+from sim.studies.comparing.lineups import Lineups, Measured, lineup_facts, lineups_of, measure
+from sim.studies.comparing.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, expert_of, gathered, in_turn, setting_of, styles_of
+from sim.studies.running.training import games_to_learn, train_in
 from sim.studies.tune import search, usual_trial_games
 from strategies.lookup import StrategySource, find_all
 
@@ -115,7 +115,7 @@ def compare(
     with Study("compare", options) as study:
         base = load_rules(rules)
         check_boards(robust, base)
-        if training := 0 if learn is False else games_to_learn(base, learn):
+        if training := games_to_learn(base, learn):
             if retune or robust or expert:
                 raise InputError(
                     "--learn trains its own players for these boards, so it goes without --retune and --robust."

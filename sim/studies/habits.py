@@ -16,10 +16,10 @@ from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.stats.judging import gain_or_loss
-from sim.studies.tools.options import Options
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, playable, setting_of, styles_of
-from sim.studies.tools.varying import PLAYERS, parse_varied
+from sim.studies.comparing.varying import PLAYERS, parse_varied
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, Style, playable, setting_of, styles_of
 from strategies.catalogue import players_of
 from strategies.game_players import Habit
 from strategies.lookup import find_all

@@ -33,10 +33,10 @@ from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.outcomes import Outcomes, has_one_winner, outcomes_of
+from sim.studies.comparing.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.opening import match_of
-from sim.studies.tools.options import Options
-from sim.studies.tools.rollout_rates import certainty_rank, lead_of, preference, rate_of
-from sim.studies.tools.study import Study
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 

@@ -8,11 +8,11 @@ from sim.results.kinds import Run
 from sim.results.summary import summarise
 from sim.rules.loading import RulesSource, load_rules
 from sim.stats.findings import findings_of_games
-from sim.studies.tools.options import Options
-from sim.studies.tools.robust import check_boards, claims_of, other_rules, robust_simulation
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
-from sim.studies.tools.survey import add_survey
+from sim.studies.comparing.robust import check_boards, claims_of, other_rules, robust_simulation
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
+from sim.studies.running.survey import add_survey
 
 
 def _play(study: Study, style: Style, match: Match, games: int, is_first: bool) -> Run:

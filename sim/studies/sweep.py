@@ -25,11 +25,11 @@ from sim.stats.findings import Finding
 from sim.stats.judging import CHANGED, FEWEST_BLOCKS, outcome_of
 from sim.stats.measures import Measures, in_equal_shares, is_comparable, measures_of, measures_table, values_of
 from sim.stats.outcomes import has_one_winner
-from sim.studies.tools.changes import seat_rates
-from sim.studies.tools.options import Options
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, Style, gathered, in_turn, playable, setting_of, sparing, styles_of
-from sim.studies.tools.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.comparing.changes import seat_rates
+from sim.studies.comparing.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, Style, gathered, in_turn, playable, setting_of, sparing, styles_of
 
 log = logging.getLogger("insidelane")
 MOST_POINTS = 500

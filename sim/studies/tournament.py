@@ -18,9 +18,8 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import FEWEST_BLOCKS
-from sim.studies.tools.equilibrium import equilibrium, opponent_sets
-from sim.studies.tools.options import Options
-from sim.studies.tools.ranking import (
+from sim.studies.comparing.equilibrium import equilibrium, opponent_sets
+from sim.studies.comparing.ranking import (
     RANKING_COLUMNS,
     FieldRates,
     Lineup,
@@ -32,8 +31,9 @@ from sim.studies.tools.ranking import (
     rates_in,
     weights_of,
 )
-from sim.studies.tools.study import Reach, Study, widest_error
-from sim.studies.tools.styles import Strategies
+from sim.studies.running.options import Options
+from sim.studies.running.study import Reach, Study, widest_error
+from sim.studies.running.styles import Strategies
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 

@@ -20,12 +20,12 @@ from sim.rules.loading import RulesSource, built_in_rules, load_rules
 from sim.rules.writing import comment, toml_value
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import gain_or_loss
-from sim.studies.tools.behaviour import largest_differences
-from sim.studies.tools.options import Options
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies, expert_of
-from sim.studies.tools.survey import add_survey
-from sim.studies.tools.training import train_in
+from sim.studies.diagnosing.behaviour import largest_differences
+from sim.studies.running.options import Options
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies, expert_of
+from sim.studies.running.survey import add_survey
+from sim.studies.running.training import train_in
 from strategies.catalogue import players_of
 from strategies.learned import learner_of
 from strategies.lookup import find_all

@@ -23,9 +23,9 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import comment, toml_key, toml_value
 from sim.stats.estimates import rate_columns
 from sim.stats.judging import gain_or_loss
-from sim.studies.tools.options import Options, require_range
-from sim.studies.tools.study import Study
-from sim.studies.tools.styles import Strategies
+from sim.studies.running.options import Options, require_range
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Strategies
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 

@@ -14,7 +14,7 @@ from sim.jit.vectors import ONE
 from sim.matches.match import Match
 from sim.matches.revision import TIES_BY_ORDER
 from sim.matches.simulator import Simulator
-from sim.studies.tools.training import trained
+from sim.studies.running.training import trained
 from strategies.formula_c.driving.aims import _is_jostling_spell
 from strategies.learned import learned
 from strategies.lookup import find_all

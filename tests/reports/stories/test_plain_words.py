@@ -8,8 +8,8 @@ import pytest
 
 import reports
 import sim
-from reports.stories.changes import at_the_table
-from reports.stories.glossary import TERMS, terms_in
+from reports.stories.notes.glossary import TERMS, terms_in
+from reports.stories.sections.changes import at_the_table
 from reports.stories.telling import story_of
 from tests.support.command import run
 

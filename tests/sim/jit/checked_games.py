@@ -5,7 +5,7 @@ import sys
 import sim
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
-from sim.studies.tools.survey import surveyed
+from sim.studies.running.survey import surveyed
 from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 

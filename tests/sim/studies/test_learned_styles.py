@@ -8,8 +8,8 @@ import sim
 import strategies
 from sim.games.registry import GAME_KEYS
 from sim.matches.strategy import Entrant
-from sim.studies.tools.problems import problems_table
-from sim.studies.tools.symptoms import Symptom
+from sim.studies.diagnosing.problems import problems_table
+from sim.studies.diagnosing.symptoms import Symptom
 from tests.support.command import refusal, run, run_json
 
 SMALL = "-n 24 --seed 1 --no-report"

@@ -6,7 +6,7 @@ import reports
 import sim
 import strategies
 from sim.matches.match import Match
-from sim.studies.tools.behaviour import largest_differences
+from sim.studies.diagnosing.behaviour import largest_differences
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 import strategies
-from sim.studies.tools.varying import parse_varied
+from sim.studies.comparing.varying import parse_varied
 from strategies import Parameter, strategy
 from strategies.fast111 import greedy_score
 from strategies.lookup import find_all

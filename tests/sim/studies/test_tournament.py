@@ -4,8 +4,8 @@ import pytest
 import sim
 from sim.games.registry import GAME_KEYS
 from sim.studies import tournament
-from sim.studies.tools.equilibrium import equilibrium
-from sim.studies.tools.ranking import balanced_sample, weights_of
+from sim.studies.comparing.equilibrium import equilibrium
+from sim.studies.comparing.ranking import balanced_sample, weights_of
 from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
 

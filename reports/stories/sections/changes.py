@@ -1,0 +1,197 @@
+"""Paired differences as sentences, tables and charts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+
+from reports.charts.chart import Chart, Panel, chart, panel_of
+from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
+from reports.stories.sections.shared import JOINT_RANGE, among, more_games
+from reports.stories.story import Section, watch
+from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
+from sim.common.limits import PACE
+from sim.common.words import counted, listed, number, rounded
+from sim.results.kinds import BeforeAndAfter, Changes, Sweep
+from sim.results.parts import Change
+from sim.results.result import Result
+from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
+from sim.stats.measures import by_importance
+
+CHANGED_KEY = "a clear change", "too small to matter, or unresolved"
+_MOST_NAMED = 3
+_NOTICED = 0.1
+
+
+def before_and_after(row: Change) -> tuple[str, str]:
+    """With as many decimals as the change is known to."""
+    scale, suffix = scale_of(row.unit), {"points": " points", "rate": "%", "number": ""}[row.unit]
+    places = 0 if row.name in LENGTHS[1:] else decimals(scale * row.joint_low, scale * row.joint_high)
+    return number(scale * row.baseline, places, suffix=suffix), number(scale * row.variant, places, suffix=suffix)
+
+
+def keeps_players(result: BeforeAndAfter, variant: str) -> bool:
+    rows = result.differences
+    return not ((rows["rules"] == variant) & (rows["outcome"] == NOT_COMPARABLE)).any()
+
+
+def shift_text(result: Changes, row: Change, joint: str = "from {} to {}") -> str:
+    """A measure before and after. A length is in rounds, if both tables are of one size, and in minutes."""
+    if row.name not in LENGTHS:
+        before, after = before_and_after(row)
+        return joint.format(before.removesuffix(" points"), after) + UNITS.get(row.name, "")
+
+    def in_units(turns_each: float, fewest: int) -> str:
+        """With the decimals that tell the two apart."""
+        ends = [[number(x / turns_each, places) for x in (row.baseline, row.variant)] for places in (fewest, 1, 2)]
+        return joint.format(*next((pair for pair in ends if pair[0] != pair[1]), ends[0]))
+
+    minutes = f"{in_units(60 / PACE, 0)} minutes"
+    if isinstance(result, BeforeAndAfter) and not keeps_players(result, row.rules):
+        return minutes
+    return f"{in_units(result.setup.players, 1)} rounds, {minutes.removeprefix('from ')}"
+
+
+def change_detail(result: Changes, row: Change) -> str:
+    return ("a gap going " if row.name.endswith(("_advantage", "_edge")) else "") + shift_text(result, row)
+
+
+def change_phrase(result: Changes, row: Change) -> str:
+    verdict = {"fair": ", which is fair", "unfair": ", which is unfair"}.get(row.verdict, "")
+    return f"{movement(row.name, row.difference, row.label)} ({change_detail(result, row)}{verdict})"
+
+
+def _size(row: Change) -> float:
+    return abs(row.difference) / (row.baseline if row.name == "turns" else 1)
+
+
+def _at_most(row: Change) -> str:
+    if row.name == "turns":
+        before, after = (rounded(turns * PACE / 60, 0) for turns in (row.baseline, row.variant))  # as they are shown
+        minutes = abs(int(after - before))
+        amount = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
+    else:
+        amount = f"about 1 game in {max(round(1 / _size(row)), 1):,}"
+    return f"{movement(row.name, row.difference, row.label)} by {amount}"
+
+
+def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
+    """Whether the clear changes are large enough to feel, for each style. docs/balance.md gives the rule of thumb."""
+    felt = [
+        (who, row)
+        for who, rows in by_players.items()
+        for row in rows[rows["outcome"] == CHANGED].itertuples()
+        if row.name == "turns" or (row.unit != "number" and not row.name.endswith(("_25", "_75")))
+    ]
+    if not felt:
+        return []
+    who, largest = max(felt, key=lambda each: _size(each[1]))
+    noticing = list(dict.fromkeys(who for who, row in felt if _size(row) >= _NOTICED))
+    feel = f"{listed(noticing)} players would probably notice" if noticing else "it would be hard to notice"
+    among_them = f", for {who}" if len(by_players) > 1 else ""
+    return [f"At the table, {feel}. The largest clear change{among_them}: {_at_most(largest)}."]
+
+
+def comparable(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows that a verdict may speak of, the most telling first."""
+    return by_importance(rows[(rows["outcome"] != NOT_COMPARABLE) & rows["difference"].notna()])
+
+
+def margin_text(result: Result) -> str:
+    margin = result.margin
+    return f"{points(margin)}, or {100 * SHARE_A_POINT * margin:g}% of a length or count"
+
+
+def games_for(rows: pd.DataFrame, games: int) -> list[int | None]:
+    return [games_to_settle(games, (row.joint_high - row.joint_low) / 2, row.margin) for row in rows.itertuples()]
+
+
+def steady_sentences(result: Changes | Sweep, rows: pd.DataFrame) -> list[str]:
+    """Of the measures that did not change, those that are known to be harmless and those that are not."""
+    small, open_ = (rows[rows["outcome"] == outcome] for outcome in (TOO_SMALL, UNRESOLVED))
+    sentences = []
+    if nouns := some_of([*map(noun_of, small["name"], small["label"])], _MOST_NAMED):
+        within = f"within {margin_text(result)}"
+        sentences.append(f"Any change {among(result)} is too small to matter ({within}) in {nouns}.")
+    if nouns := some_of([*map(noun_of, open_["name"], open_["label"])], _MOST_NAMED):
+        sentences.append(f"Unresolved {among(result)}, for want of games: {nouns}.")
+    return sentences + more_games(games_for(open_[:1], result.games_each), "the first" if len(open_) > 1 else "it")
+
+
+def moved_sentences(result: Changes, name: str, rows: pd.DataFrame) -> list[str]:
+    phrases = [change_phrase(result, row) for row in rows[rows["outcome"] == CHANGED].itertuples()]
+    also = some_of(phrases[2:], 2, "other measure") + (" change" if len(phrases) > 5 else "")
+    sentences = [f"With {name}, {among(result)}, {listed(phrases[:2])}."] if phrases else []
+    sentences += at_the_table({listed(result.setup.names): rows})
+    return [*sentences, f"Also {among(result)}, {also}."] if also else sentences
+
+
+def change_sentences(result: Changes, name: str, rows: pd.DataFrame) -> list[str]:
+    rows = comparable(rows)
+    if (rows[["joint_low", "joint_high"]] == 0).all().all():
+        return [f"{name} changes nothing: every measure came out exactly the same."]
+    if (rows["outcome"] == TOO_SMALL).all():
+        within = f"all {len(rows)} measures stay within {margin_text(result)}"
+        return [f"{name} changes nothing that matters {among(result)}: {within}."]
+    if (rows["difference"] == 0).all():
+        return [f"{name} never made a difference in these games {among(result)}: every measure came out the same."]
+    quiet = f"{name} makes no difference {among(result)} that is both clear and large enough to matter."
+    return [*(moved_sentences(result, name, rows) or [quiet]), *steady_sentences(result, rows)]
+
+
+def lineups_text(result: Changes) -> str:
+    """The rows of a table of changes do not all come from the same players."""
+    setup, sources = result.setup, []
+    if result.skill_from and setup.players > 1:
+        sources.append(f"skill is from one {' among '.join(result.skill_from)} players")
+    if len(setup.names) > 1:
+        advantage = "seat and start advantage are" if setup.game.board else "seat advantage is"
+        sources.append(f"{advantage} from {setup.labels[-1]} in every seat")
+    lineups = f"The rows come from different line-ups: {'; '.join(sources)}; the rest are {among(result)}. "
+    margin = f"A change is too small to matter if its whole range is within {margin_text(result)}."
+    return f"{lineups if sources else ''}{margin} The ranges allow for the number of measures."
+
+
+def changes_shown(rows: pd.DataFrame) -> pd.DataFrame:
+    shown = []
+    for row in rows.itertuples():
+        change = figure_and_range(row.difference, row.joint_low, row.joint_high, row.unit, change=True)
+        shown.append((row.label, *before_and_after(row), *change, row.outcome))
+    return pd.DataFrame(shown, columns=["Measure", "Before", "After", "Change", JOINT_RANGE, "Outcome"])
+
+
+def change_panel(title: str, axis: str, labels: Iterable[str], rows: pd.DataFrame, unit: str) -> Panel:
+    values = (scale_of(unit) * rows[column].to_numpy(float) for column in ("difference", "joint_low", "joint_high"))
+    return panel_of(title, axis, list(labels), *values, marked=list(rows["outcome"] == CHANGED))
+
+
+def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
+    rows = rows[rows["outcome"] != NOT_COMPARABLE]
+    is_rate, is_length = rows["unit"] != "number", rows["name"].isin(LENGTHS)
+    groups = (
+        ("Chances", "Change in percentage points", rows[is_rate], "rate"),
+        ("Length", "Change in turns", rows[is_length], "number"),
+        ("Other measures", "Change, each in its own unit", rows[~is_rate & ~is_length], "number"),
+    )
+    panels = [change_panel(title, axis, own["label"], own, unit) for title, axis, own, unit in groups if len(own)]
+    return chart(file, f"What changes with {name}", "changes.effects", panels=panels, key=CHANGED_KEY)
+
+
+def before_and_after_section(results: Sequence[BeforeAndAfter], subject: str, name: str, file: str) -> Section:
+    """The length, and what else changed most. There is one result for each style."""
+    tables = [comparable(each.differences[each.differences["rules"] == subject]) for each in results]
+    rows = by_importance(pd.concat(tables)).query("name != 'skill'")
+    changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] < rows["rank"].max())]
+    panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
+    for measure in list(dict.fromkeys([*changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
+        for result, table in zip(results, tables, strict=True):
+            for row in table[table["name"] == measure].itertuples():
+                text = shift_text(result, row, "{} → {}").replace("rounds, ", "rounds\n")
+                shift = (result.style, row.baseline, row.variant, text, row.outcome == CHANGED)
+                panels.setdefault(upper_first(noun_of(measure, row.label)), []).append(shift)
+    guide = "Bold figures are clear changes."
+    picture = chart(file, f"Before and after {name}", "changes.before_and_after", panels=panels, guide=guide)
+    first, games = results[0], []
+    if len(rows) > 1 and (after := first.runs_after.get(subject)):
+        games += watch(first, "before", "a typical game before", run=first.run_before)
+        games += watch(first, file, "one after", run=after)
+    return Section("What changes most?", charts=[picture] if panels else [], leads=True, watch=games)

@@ -1,0 +1,1 @@
+"""One module a kind of result, each with `tell(result) -> Story`."""

@@ -1,0 +1,232 @@
+"""How the win rate and the game move with one or two keys."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import pandas as pd
+
+from reports.charts.chart import Chart, Panel, chart, panel_of
+from reports.stories.sections.agreement import Wording, by_name, in_order, seats_shown, told
+from reports.stories.sections.changes import steady_sentences
+from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
+from reports.stories.sections.shared import RANGE, among, search_sentences, settings_at, unfinished_sentences
+from reports.stories.story import Section, Story
+from reports.words import (
+    equal_share,
+    figure_and_range,
+    rounds_and_minutes,
+    scale_of,
+    settings_text,
+    some_of,
+    with_range,
+)
+from sim.common.errors import setting
+from sim.common.words import listed, number, percent
+from sim.engine.parts import required
+from sim.results.kinds import Sweep
+from sim.results.parts import SweepPoint
+from sim.stats.findings import DEPENDS, SOME, StyleFinding
+from sim.stats.judging import CHANGED
+from sim.stats.measures import by_importance, is_comparable
+
+_AXES = {"points": "points", "rate": "per cent", "number": ""}
+_BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
+_IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
+
+
+def _rate_text(rate: str, row: SweepPoint, across_counts: bool) -> str:
+    times = f", so {number(row['win_rate'] / row['par'], 2)} equal shares" if across_counts else ""
+    return f"{rate}, beside {equal_share(row['par'])}{times}"
+
+
+def _best_sentences(result: Sweep) -> list[str]:
+    if not result.best:
+        is_of_strategy = any(key.startswith("strategy.") for key in result.varied)
+        return ["Every seat played the same strategy, so there is no win rate to show."] if is_of_strategy else []
+    best, table = result.best, result.points
+    name, level, shares = result.strategy, table[table["level_with_best"]], table["win_rate"] / table["par"]
+    field, across_counts = listed(result.setup.names[1:] or result.setup.names), result.across_counts
+    if len(level) == len(table) > 1:
+        ends = f"{percent(table['win_rate'].min())} to {percent(table['win_rate'].max())}"
+        ends = f"{number(shares.min(), 2)} to {number(shares.max(), 2)} equal shares" if across_counts else ends
+        return [f"These games cannot tell the values apart: against {field}, {name} wins from {ends}."]
+    rate = _rate_text(with_range(best["win_rate"], best["low"], best["high"]), best, across_counts)
+    values = settings_text(best["values"])
+    sentences = [f"Against {field}, {name} does best with {values}: on fresh seeds it wins {rate}."]
+    if others := [text for point in level.index if (text := settings_at(result, point)) != values]:
+        sentences.append(f"These games cannot tell that from {some_of(others, 2, 'other point', 'or')}.")
+    if len(level) < len(table):
+        worst = table.astype(object).loc[shares.drop(level.index).idxmin()]
+        rate = _rate_text(percent(worst["win_rate"]), worst, across_counts)
+        sentences.append(f"It does clearly worse with {settings_at(result, worst.name)}: {rate}.")
+    return sentences
+
+
+def _value_at(result: Sweep, name: str, point: int) -> str:
+    keys, measures = list(result.varied), result.measures
+    at = result.points.astype(object).loc[point]
+    if name == "win_rate":
+        return percent(at["win_rate"]) + (f" beside {equal_share(at['par'])}" if result.across_counts else "")
+    rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
+    if name in LENGTHS:
+        return rounds_and_minutes(rows["value"].iloc[0], result.players_by_point[point])
+    return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0] + UNITS.get(name, "")
+
+
+def _span_text(result: Sweep, name: str, *ends: int) -> str:
+    """From where a measure is least to where it is most."""
+    return " to ".join(f"{_value_at(result, name, point)} ({settings_at(result, point)})" for point in ends)
+
+
+def _range_sentences(result: Sweep) -> list[str]:
+    spans = by_importance(result.spans)
+    moved = list(spans[spans["outcome"] == CHANGED].itertuples())
+    sentences = [
+        f"Across the sweep, {among(result)}, {noun_of(span.name, span.label)} "
+        f"runs from {_span_text(result, span.name, span.least, span.most)}."
+        for span in moved[:2]
+    ]
+    if also := some_of([noun_of(span.name, span.label) for span in moved[2:]], 3):
+        sentences.append(f"Also moving {among(result)}: {also}.")
+    quiet = f"No balance measure clearly moves across the sweep {among(result)}."
+    return sentences or [quiet, *steady_sentences(result, spans)]
+
+
+def _panel(title: str, unit: str, points: Iterable[object], rows: pd.DataFrame, par: pd.Series | None = None) -> Panel:
+    figures = (scale_of(unit) * rows[column] for column in ("value", "low", "high"))
+    return panel_of(title, _AXES[unit], points, *figures, par=None if par is None else 100 * par)
+
+
+def _picture(
+    file: str, title: str, keys: list[str], groups: list[tuple[str, str, pd.DataFrame]], meaning: str = ""
+) -> Chart:
+    """Each group is a heading, a unit, and rows with the keys, value, low and high."""
+    if len(keys) == 1:
+        panels = [_panel(heading, unit, rows[keys[0]], rows, rows.get("par")) for heading, unit, rows in groups]
+        key = f"{meaning} ({keys[0]})" if meaning else keys[0]
+        return chart(file, title, "many_runs.curves", key=key, panels=panels)
+    tables = {}
+    for heading, unit, rows in groups:
+        named = rows.assign(**{key: rows[key].map(setting) for key in keys})
+        cells = named.pivot(index=keys[0], columns=keys[1], values="value")
+        cells = cells.loc[named[keys[0]].unique(), named[keys[1]].unique()]
+        tables[", ".join(filter(None, (heading, _AXES[unit])))] = scale_of(unit) * cells
+    noise = [scale_of(unit) * (rows["high"] - rows["low"]).median() for _, unit, rows in groups]
+    pars = groups[0][2].get("par", pd.Series()).unique()
+    par = 100 * pars[0] if len(pars) == 1 else None
+    return chart(file, title, "grids.heat_maps", tables=tables, noise=noise, par=par)
+
+
+def _seats_section(results: Sequence[Sweep]) -> list[Section]:
+    if results[0].seats is None:
+        return []
+    keys, rows = list(results[0].varied), {}
+    for result in results:
+        for _, seats in required(result.seats).astype(dict.fromkeys(keys, object)).groupby(keys, sort=False):
+            style = f"{result.style}, " if len(results) > 1 else ""
+            rows[style + settings_text(seats.iloc[0][keys].to_dict())] = seats
+    is_of_rules = not any(key.startswith("strategy.") for key in keys)
+    text = "Shares of the finished games, so that an overcorrection shows."
+    table = seats_shown("Win rate by seat", rows)
+    return [Section("Each seat at each point", text, table, in_terminal=is_of_rules and len(rows) <= 32)]
+
+
+def tell(result: Sweep) -> Story:
+    keys, points, measures = list(result.varied), result.points, result.measures
+    shown, charts = pd.DataFrame({key: points[key].map(setting) for key in keys}), []
+    across_counts = result.across_counts
+    if points["par"].nunique() > 1:
+        shown["An equal share"] = points["par"].map(percent)
+    measures = measures[[is_comparable(name, across_counts) for name in measures["name"]]]
+    if result.best:
+        shown[["Win rate", RANGE]] = [
+            figure_and_range(row.win_rate, row.low, row.high, "rate") for row in points.itertuples()
+        ]
+        if across_counts:
+            shown["Equal shares"] = [number(share, 2) for share in points["win_rate"] / points["par"]]
+        title = f"Win rate of {result.strategy} against {listed(result.setup.names[1:] or result.setup.names)}"
+        rates = [("", "rate", points.rename(columns={"win_rate": "value"}))]
+        if across_counts and len(keys) > 1:  # A heat map has no line for par.
+            shares = rates[0][2][["value", "low", "high"]].div(points["par"], axis=0)
+            rates = [("In equal shares", "number", points[keys].join(shares))]
+        charts.append(_picture("win-rate", title, keys, rates, result.meanings.get(keys[0], "")))
+    groups = {
+        name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
+    }
+    for label, unit, rows in (groups[name] for name in _IN_TABLE if len(groups.get(name, [()])[-1]) == len(points)):
+        shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
+    left_out = ("_25", "_75", "_median") if result.unfinished else ("_25", "_75", "_median", "finished")
+    drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
+    size = 4 if len(keys) == 1 else 2  # panels to a chart, which must fit a page
+    pictures = []
+    for page, first in enumerate(range(0, len(drawn), size), 1):
+        file = f"measures-{page}" if page > 1 else "measures"
+        pictures.append(_picture(file, "The balance measures", keys, drawn[first : first + size]))
+    text = "All points played on the same seed. Bands show the 95% range."
+    sections = [
+        Section("Every point", text, shown, charts, leads=bool(charts)),
+        *_seats_section([result]),
+        Section("The balance measures", "With this line-up.", charts=pictures, leads=not charts),
+    ]
+    has_best = result.best and not points["level_with_best"].all()
+    wary = search_sentences(result.same_games, result.at_edge if has_best else ())
+    verdict = [*_best_sentences(result), *_range_sentences(result), *wary, *unfinished_sentences(result)]
+    return Story(f"{result.setup.rules.name}: a sweep of {listed(keys)}", verdict, sections)
+
+
+def _label(result: Sweep, head: StyleFinding) -> str:
+    measures = result.measures
+    if head.name == "win_rate":
+        return f"the share won by {result.strategy}"
+    return noun_of(head.name, measures.loc[measures["name"] == head.name, "label"].iloc[0])
+
+
+def _wording(result: Sweep, head: StyleFinding) -> Wording:
+    ends, label = sorted(map(int, head.subject.split())), _label(result, head)
+    is_forwards, way = head.subject == f"{ends[0]} {ends[1]}", " to ".join(settings_at(result, end) for end in ends)
+    opening = f"from {way}, " if head.holds_for != DEPENDS else ""
+    return Wording(
+        f"From {way}, what happens to {label}",
+        lambda sign: opening + movement(head.name, sign if is_forwards else -sign, label),
+        lambda style: "from " + " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
+    )
+
+
+def _styles_section(result: Sweep) -> Section:
+    keys, panels, cells = list(result.varied), defaultdict(list), defaultdict[str, dict[str, str]](dict)
+    across_counts = result.across_counts
+    for style, each in by_name(result).items():
+        rows = each.measures
+        if each.best:
+            own = each.points.rename(columns={"win_rate": "value"})
+            rows = pd.concat([own.assign(name="win_rate", label=f"Win rate of {each.strategy}", unit="rate"), rows])
+        for name, at in rows.groupby("name", sort=False):
+            if name in ("win_rate", *_BY_STYLE) and (name == "win_rate" or is_comparable(name, across_counts)):
+                label, unit = at["label"].iloc[0], at["unit"].iloc[0]
+                xs = at[keys[0]].tolist()
+                if len(keys) > 1:
+                    xs = [", ".join(map(setting, point)) for point in at[keys].astype(object).values]
+                panels[label].append(_panel(style, unit, xs, at))
+                if label == next(iter(panels)) or name == "turns":
+                    for x, row in zip(xs, at.itertuples(), strict=True):
+                        cells[f"{label}, {setting(x)}"][style] = figure_and_range(row.value, row.low, row.high, unit)[0]
+    table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])
+    title = f"The sweep of {listed(keys)}, by style"
+    picture = chart("styles", title, "many_runs.series", key=", ".join(keys), panels=dict(panels))
+    charts = [picture] if len(keys) == 1 or len(table) <= 12 else []
+    return Section("The styles side by side", "", table, charts, leads=True)
+
+
+def tell_styles(result: Sweep) -> tuple[list[str], list[Section]]:
+    first: dict[str, pd.DataFrame] = {}
+    for rows in sorted(in_order(result.findings), key=lambda rows: rows["holds_for"].iloc[0] != DEPENDS):
+        first.setdefault(rows["name"].iloc[0], rows)  # A measure may have been tested between several pairs of points.
+    groups = sorted(first.values(), key=lambda rows: (rows["name"].iloc[0] != "win_rate", rows["rank"].iloc[0]))
+    groups.sort(key=lambda rows: rows["holds_for"].iloc[0] == SOME)
+    verdict = told(groups, partial(_wording, result), partial(_label, result), 3)
+    verdict = verdict or [f"No balance measure clearly moves across the sweep for {listed(by_name(result), 'or')}."]
+    verdict += [sentence for each in result.styles if each.best for sentence in _best_sentences(each)[:1]]
+    for_all = [group for group in result.same_games if all(group in each.same_games for each in result.styles)]
+    verdict += search_sentences(for_all)
+    return verdict, [_styles_section(result), *_seats_section(result.styles)]

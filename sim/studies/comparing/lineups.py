@@ -1,0 +1,130 @@
+"""The line-ups that together give every balance measure for a set of rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypedDict
+
+from sim.engine.schema import Rules
+from sim.matches.match import Match
+from sim.matches.simulator import compile_all
+from sim.matches.strategy import Strategy
+from sim.runs.trial import Trial
+from sim.stats.estimates import LargestGap
+from sim.stats.measures import Measures, measures_of, skill, strategy_measures, values_of
+from sim.studies.running.study import Study
+from sim.studies.running.styles import Style
+from strategies.catalogue import players_of
+from strategies.lookup import StrategySource, find_all
+
+
+@dataclass(frozen=True)
+class Lineups:
+    style: Style
+    usual: Strategy
+    expert: Strategy | None  # without one, skill is not measured
+
+    def matches(self, rules: Rules, seed: int) -> dict[str, Match]:
+        """Later ones overrule earlier ones: seat and start advantage are defined for identical strategies."""
+        matches = {"lineup": Match(rules, self.style.lineup, seed)}
+        if len(matches["lineup"].setup.names) > 1:
+            matches["identical"] = Match(rules, self.style.lineup[-1:], seed)
+        if self.expert and rules.players > 1:
+            matches["skill"] = Match(rules, [self.expert, self.usual], seed)
+        return matches
+
+    def with_expert(self, tuned: Strategy) -> "Lineups":
+        """The tuned expert also takes the seats of the old one, under its name."""
+        assert self.expert is not None
+        tuned = tuned.named(self.expert.label)
+        lineup = [tuned if each == self.expert else each for each in self.style.lineup]
+        return replace(self, expert=tuned, style=replace(self.style, lineup=lineup))
+
+
+def lineups_of(
+    rules: Rules, styles: Sequence[Style], greedy: StrategySource | None, expert: StrategySource | None
+) -> list[Lineups]:
+    """For each style. `greedy` and `expert` measure skill."""
+    defaults = players_of(rules.game)
+    (weak,), strong = find_all(rules.game, [greedy or defaults.usual]), expert or defaults.expert
+    by_style = [Lineups(style, weak, find_all(rules.game, [strong])[0] if strong else None) for style in styles]
+    compile_all(Match(rules, style.lineup, 0) for style in styles)
+    return by_style
+
+
+class Measured(NamedTuple):
+    rules: Rules
+    measures: Measures
+    games: int  # of the main line-up
+    blocks: int
+    run: str  # the subfolder with the games that judge the seats
+
+
+def _measures(role: str, trial: Trial) -> Measures:
+    """What one line-up contributes."""
+    setup, totals = trial.setup, trial.totals
+    if role == "skill":
+        return {"skill": skill(totals)}
+    measures = measures_of(setup, totals)
+    if role == "identical":
+        return {name: named for name, named in measures.items() if isinstance(named.measure, LargestGap)}
+    return measures | strategy_measures(setup, totals)
+
+
+def _values(role: str, trial: Trial) -> dict[str, float]:
+    return values_of(_measures(role, trial))
+
+
+def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int) -> list[dict[str, float]]:
+    """The measures' bare values for a search, whose games are not kept."""
+    by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
+    found: list[dict[str, float]] = [{} for _ in candidates]
+    for role in ("lineup", "identical", "skill"):
+        having = [index for index, matches in enumerate(by_rules) if role in matches]
+        if having:
+            matches = [by_rules[index][role] for index in having]
+            scores = study.score(matches, matches[0].setup.blocks_for(games), partial(_values, role), "Searching")
+            for index, values in zip(having, scores, strict=True):
+                found[index] |= values
+    return found
+
+
+def measure(
+    study: Study,
+    entries: Sequence[tuple[Rules, Lineups]],
+    games: int,
+    seed: int,
+    title: str = "Playing",
+    precise: bool = True,
+) -> list[Measured]:
+    """Every set of rules plays the same blocks of each line-up, so that their measures can be paired."""
+    by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
+    style = entries[0][1].style
+    # Skill is the same for every style, so all share the games that the first played for it.
+    sizes = {"skill": games} | dict.fromkeys(["lineup", "identical"], style.games(games, entries[0][0].players))
+    blocks = {
+        role: match.setup.blocks_for(sizes[role]) for matches in reversed(by_rules) for role, match in matches.items()
+    }
+    flat = [(role, match) for matches in by_rules for role, match in matches.items()]
+    reach, title = style.reach if precise else None, style.title(title)
+    trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title, reach))
+    measured = []
+    for (rules, _), matches in zip(entries, by_rules, strict=True):
+        played = {role: next(trials) for role in matches}
+        measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
+        totals, run = played["lineup"].totals, f"trials/{played.get('identical', played['lineup']).setup.identity}"
+        measured.append(Measured(rules, measures, totals.games, totals.blocks, run))
+    return measured
+
+
+class LineupFacts(TypedDict):
+    """What a report must say of how the measures were come by."""
+
+    games_each: int
+    blocks: int
+    skill_from: list[str]
+
+
+def lineup_facts(baseline: Measured, lineups: Lineups) -> LineupFacts:
+    skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
+    return LineupFacts(games_each=baseline.games, blocks=baseline.blocks, skill_from=skill_from)

@@ -1,0 +1,87 @@
+"""Search combinations of values of rules for those nearest to some targets."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from random import Random
+
+import pandas as pd
+
+from sim.common.errors import InputError
+from sim.engine.schema import Rules
+from sim.results.parts import Settings
+from sim.rules.loading import load_rules
+from sim.stats.measures import is_comparable
+from sim.studies.comparing.lineups import Lineups, score
+from sim.studies.comparing.targets import Target, distance
+from sim.studies.comparing.varying import PLAYERS, Values
+from sim.studies.running.study import Study
+
+log = logging.getLogger("insidelane")
+Point = tuple[int, ...]  # for each key, which of its values
+_EXHAUSTIVE, _SAMPLED, _CLIMBS = 150, 64, 12
+
+
+class Search:
+    def __init__(self, study: Study, base: Rules, lineups: Lineups, varied: Values, targets: dict[str, Target]) -> None:
+        self.study, self.base, self.lineups, self.varied, self.targets = study, base, lineups, varied, targets
+        self.sizes = [len(values) for values in varied.values()]
+        self.found: dict[Point, dict[str, float]] = {}
+        self.refused: dict[Point, InputError] = {}
+
+    def settings(self, point: Point) -> Settings:
+        return {key: values[index] for (key, values), index in zip(self.varied.items(), point, strict=True)}
+
+    def rules(self, point: Point) -> Rules:
+        return load_rules(self.base, self.settings(point), warn=False)
+
+    def playable(self, points: Sequence[Point]) -> dict[Point, Rules]:
+        valid = {}
+        for point in (point for point in points if point not in self.found and point not in self.refused):
+            try:
+                rules = self.rules(point)
+                self.lineups.matches(rules, 0)
+                valid[point] = rules
+            except InputError as error:
+                self.refused[point] = error
+        return valid
+
+    def first_points(self) -> list[Point]:
+        if math.prod(self.sizes) <= _EXHAUSTIVE:
+            return list(product(*map(range, self.sizes)))
+        rng = Random(self.study.fresh_seed("sample"))
+        return [tuple(map(rng.randrange, self.sizes)) for _ in range(_SAMPLED)]
+
+    def _neighbours(self, point: Point) -> Iterator[Point]:
+        for key, size in enumerate(self.sizes):
+            for step in {-1, 1, -(size // 8), size // 8} - {0}:
+                if 0 <= point[key] + step < size:
+                    yield (*point[:key], point[key] + step, *point[key + 1 :])
+
+    def distance(self, point: Point, values: dict[str, float]) -> float:
+        """A gap from par is smaller at a larger table, so it is scaled to the table of the rules as given."""
+        scale = int(str(self.settings(point).get(PLAYERS, self.base.players))) / self.base.players
+        alike = {name: value and value * scale for name, value in values.items() if not is_comparable(name, True)}
+        return distance(values | alike, self.targets)
+
+    def best(self, count: int) -> list[Point]:
+        return sorted(self.found, key=lambda point: self.distance(point, self.found[point]))[:count]
+
+    def run(self, candidates: dict[Point, Rules], games: int) -> None:
+        """Score the candidates, and then the untried neighbours of the best, until there are none."""
+        for _ in range(_CLIMBS):
+            scores = score(self.study, self.lineups, list(candidates.values()), games)
+            self.found.update(zip(candidates, scores, strict=True))
+            candidates = self.playable([near for point in self.best(3) for near in self._neighbours(point)])
+            if not candidates:
+                break
+        if errors := list(self.refused.values()):
+            log.warning("%d combinations cannot be played and were left out. One: %s", len(errors), errors[0])
+
+    def table(self, values: dict[Point, dict[str, float]]) -> pd.DataFrame:
+        rows = []
+        for point, found in values.items():
+            aims = {name: found.get(name) for name in self.targets}
+            rows.append({**self.settings(point), **aims, "distance": self.distance(point, found)})
+        return pd.DataFrame(rows).sort_values("distance", kind="stable", ignore_index=True)

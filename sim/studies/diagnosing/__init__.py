@@ -1,0 +1,1 @@
+"""What is wrong with a game, and how a player goes about it."""

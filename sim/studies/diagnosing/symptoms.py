@@ -1,0 +1,119 @@
+"""What counts as a problem with a game, in one style's games at one number of players. docs/checkup.md lists them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from sim.common.words import listed, number, percent
+from sim.matches.match import Setup
+from sim.results.kinds import Run
+from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games, runaway_line
+from sim.stats.measures import skill
+from sim.stats.totals import Totals
+from sim.studies.diagnosing.card_use import CardUse
+
+LEAST_SKILL, MOST_SAT_OUT, LEAST_USE, DECIDING_GAIN = 0.05, 0.1, 0.05, 0.1
+BREAKING_SKILL = 0.2
+
+
+class Symptom(NamedTuple):
+    measure: str
+    card: str
+    style: str
+    players: int
+    shows: bool
+    is_ruled_out: bool  # its whole range is on the healthy side
+    value: float
+    weight: float  # how bad it is, from 0 to about 1
+    figure: str  # with the seat or card that it is about
+    worst_seat: int = 0
+
+
+def groupings(run: Run) -> dict[str, tuple[str, pd.DataFrame]]:
+    """The seats and, on a board, the starts: the game's word for one, and their win rates from the best down."""
+    tables = {"seat": ("seat", run.seats)}
+    if run.setup.game.board:
+        tables["start"] = run.setup.game.board.start_word, run.starts
+    return {
+        column: (noun, rates.dropna().sort_values("win_rate", ascending=False, kind="stable"))
+        for column, (noun, rates) in tables.items()
+    }
+
+
+def best_and_worst(run: Run, column: str) -> str:
+    noun, ranked = groupings(run)[column]
+    ends = ranked.iloc[0], ranked.iloc[-1]
+    return " and ".join(f"{noun} {row[column]:.0f} wins {percent(row['win_rate'])}" for row in ends)
+
+
+def minutes(turns: float, pace: float) -> float:
+    return turns * pace / 60
+
+
+def of_games(run: Run, pace: float) -> Iterator[Symptom]:
+    setup, players, par, rows = run.setup, run.setup.players, run.par, run.measures.set_index("name")
+    shown = {each.name: bool(each.shows) for each in findings_of_games(run.measures, run.strategies[:0], par, pace)}
+
+    def symptom(name: str, is_ruled_out: bool, weight: float, figure: str, seat: int = 0) -> Symptom:
+        value = rows["value"][name]
+        return Symptom(name, "", setup.names[0], players, shown[name], is_ruled_out, value, weight, figure, seat)
+
+    finished, turns = rows.loc["finished"], rows.loc["turns"]
+    stalled = 1 - finished["value"]
+    figure = f"{percent(stalled)} of games never end"
+    yield symptom("finished", finished["joint_low"] >= FEWEST_FINISHED, 0.5 + stalled, figure)
+    if not finished["value"]:
+        return
+    # Starts are dealt at random, so unfair ones are luck, and less of a fault than unfair seats.
+    for column, (_, ranked) in groupings(run).items():
+        name, size = f"{column}_advantage", (0.5 if column == "start" else 1) * rows["value"][f"{column}_edge"]
+        figure, worst = best_and_worst(run, column), int(ranked[column].iloc[-1])
+        yield symptom(name, rows["verdict"][name] == "fair", size, figure, worst)
+    if "runaway_50" in rows.index:
+        wins, high = rows.loc["runaway_50", ["value", "joint_high"]]
+        figure = f"the leader at halfway wins {percent(wins, 0)}"
+        yield symptom("runaway_50", high <= runaway_line(par), 0.7 * (wins - par) / (1 - par), figure)
+    taken = minutes(turns["value"], pace)
+    figure = f"a game takes {number(turns['value'] / players, 0)} rounds, about {number(taken, 0)} minutes"
+    is_short = minutes(turns["joint_high"], pace) <= LONG_MINUTES
+    yield symptom("turns", is_short, min(taken / LONG_MINUTES - 0.8, 0.8), figure)
+    if "lost_turns" in rows.index:
+        share, low, high = rows.loc["lost_turns", ["value", "joint_low", "joint_high"]] / turns["value"]
+        shown["lost_turns"] = low > MOST_SAT_OUT
+        yield symptom("lost_turns", high <= MOST_SAT_OUT, 2 * share, f"{percent(share, 0)} of turns are sat out")
+
+
+def of_skill(setup: Setup, totals: Totals, alpha: float) -> Symptom:
+    value, low, high = skill(totals).measure.estimate(alpha)
+    rate, (expert, *_, usual) = totals.win_rates("strategy", among_finished=True)[0].value, setup.labels
+    figure = f"one {expert} among {usual} players wins {percent(rate)}, where an equal share is {percent(totals.par)}"
+    return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.5, figure)
+
+
+def breaking_line(par: float) -> float:
+    """The win rate among experts above which a way of playing counts as breaking the game."""
+    return par + BREAKING_SKILL * (1 - par)
+
+
+def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], alpha: float) -> Symptom:
+    par = totals.par
+    value, low, high = totals.first_rate.estimate(alpha)
+    figure = f"a player that taught itself wins {percent(value, 0)} alone among experts"
+    figure += f", where an equal share is {percent(par, 0)}"
+    figure += f". It {listed(deeds[:2])}" if len(deeds) else ""
+    line, weight = breaking_line(par), 0.5 + value - par
+    return Symptom("exploit", "", setup.names[0], setup.players, low > line, high <= line, value, weight, figure)
+
+
+def of_cards(setup: Setup, par: float, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:
+    style, players, line = setup.names[0], setup.players, par + DECIDING_GAIN
+    for card, use in uses.items():
+        used, wins = (rate.estimate(alpha / 2 / len(uses)) for rate in use)
+        figure = f"it is used {percent(used.value, 0)} of the times that it is drawn"
+        where = card, style, players
+        yield Symptom("idle_card", *where, used.high < LEAST_USE, used.low >= LEAST_USE, used.value, 0.05, figure)
+        when = "is dealt it" if setup.game.has_hands else "draws it in the first round"
+        figure = f"whoever {when} wins {percent(wins.value, 0)}, where an equal share is {percent(par, 0)}"
+        weight = (wins.value - par) / (1 - par)
+        yield Symptom("deciding_card", *where, wins.low > line, wins.high <= line, wins.value, weight, figure)

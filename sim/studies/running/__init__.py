@@ -1,0 +1,1 @@
+"""What every study runs with: its folder, options, players and suggested commands."""
