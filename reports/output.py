@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from reports.files.spreadsheet import write_summary
+from reports.stories.notes.next_steps import next_steps
 from reports.stories.story import Story, Watch
 from reports.stories.telling import story_of
 from sim.common.errors import InputError, ReplayMismatch
@@ -78,7 +79,8 @@ def _for_sharing(result: Result, story: Story) -> Story:
     before, after = (plain([each.facts, isinstance(each, Checkup) and each.problems]) for each in (result, shared))
     if before != after:
         story = replace(story, verdict=story_of(shared).verdict)
-    return replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in story.next_steps])
+    steps = next_steps(result, for_sharing=True) if story.next_steps else []
+    return replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in steps])
 
 
 def write_story(result: Result, story: Story, folder: Path) -> Path:

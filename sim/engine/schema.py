@@ -17,6 +17,7 @@ from sim.common.parameter import Parameter
 from sim.common.words import counted
 
 Key = tuple[str, ...]
+PLAYERS = "rules.players"
 # After the English come the words that Excel writes in other languages.
 _YES = set(
     "true yes y x 1 on ✓ wahr vrai verdadero vero verdadeiro waar prawda pravda sant sand sann tosi igaz истина".split()

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sim.common.errors import InputError
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.matches.match import Match
 from sim.results.kinds import Balance
 from sim.rules.loading import RulesSource, load_rules
@@ -22,7 +22,7 @@ from sim.studies.comparing.changes import paired_differences, seats_table
 from sim.studies.comparing.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
 from sim.studies.comparing.searching import Point, Search
 from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets
-from sim.studies.comparing.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, gathered, in_turn, playable, setting_of, styles_of

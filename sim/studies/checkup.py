@@ -11,7 +11,7 @@ import pandas as pd
 from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_named
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
@@ -27,7 +27,6 @@ from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
 from sim.studies.comparing.changes import cards_added, variants_by_name
-from sim.studies.comparing.varying import PLAYERS
 from sim.studies.diagnosing import symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import card_use

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from sim.common.errors import InputError
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.matches.match import Match
 from sim.matches.simulator import compile_all
 from sim.results.kinds import Habits
@@ -16,7 +16,7 @@ from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.stats.judging import gain_or_loss
-from sim.studies.comparing.varying import PLAYERS, parse_varied
+from sim.studies.comparing.varying import parse_varied
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, playable, setting_of, styles_of

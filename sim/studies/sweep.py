@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from sim.common.errors import InputError
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.matches.match import Match
 from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
@@ -26,7 +26,7 @@ from sim.stats.judging import CHANGED, FEWEST_BLOCKS, outcome_of
 from sim.stats.measures import Measures, in_equal_shares, is_comparable, measures_of, measures_table, values_of
 from sim.stats.outcomes import has_one_winner
 from sim.studies.comparing.changes import seat_rates
-from sim.studies.comparing.varying import PLAYERS, Values, Varied, at_edge, parse_varied, same_games
+from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, gathered, in_turn, playable, setting_of, sparing, styles_of

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping
 from reports.games.registry import cards_in_words
 from reports.words import lower_first
 from sim.common.words import counted, listed
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.matches.strategy import Entrant
 from sim.results.kinds import ByStyleAndCount, Changes, Checkup, Sweep, Training, Tuning
 from sim.results.result import R, Result
 from sim.rules.differences import differences, provenance
 from sim.rules.draft import card_model
 from sim.rules.loading import built_in_rules
-from sim.studies.comparing.varying import PLAYERS
 from strategies.catalogue import players_of
 
 

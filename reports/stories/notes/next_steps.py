@@ -108,8 +108,8 @@ def _after_sweep(result: Sweep, source: Word) -> list[Step]:
     return []
 
 
-def next_steps(result: Result) -> list[Step]:
-    source = rules_word(result.setup.rules, result.folder)
+def next_steps(result: Result, for_sharing: bool = False) -> list[Step]:
+    source = rules_word(result.setup.rules, result.folder, for_sharing=for_sharing)
     match result:
         case Run():
             return _after_simulate(result, source)

@@ -9,13 +9,13 @@ from random import Random
 import pandas as pd
 
 from sim.common.errors import InputError
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.results.parts import Settings
 from sim.rules.loading import load_rules
 from sim.stats.measures import is_comparable
 from sim.studies.comparing.lineups import Lineups, score
 from sim.studies.comparing.targets import Target, distance
-from sim.studies.comparing.varying import PLAYERS, Values
+from sim.studies.comparing.varying import Values
 from sim.studies.running.study import Study
 
 log = logging.getLogger("insidelane")

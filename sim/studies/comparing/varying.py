@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from sim.common.errors import InputError, quoted
+from sim.engine.schema import PLAYERS
 from sim.results.fields import plain
 from sim.results.parts import Settings
 from sim.rules.loading import parse_value
@@ -15,7 +16,6 @@ from sim.rules.loading import parse_value
 Varied = Mapping[str, Iterable[object] | str] | Sequence[str]
 Values = dict[str, list[Any]]  # by key
 MOST_VALUES = 200
-PLAYERS = "rules.players"
 
 
 def _steps(text: str) -> list[float]:

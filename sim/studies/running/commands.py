@@ -31,11 +31,12 @@ def keep_rules(rules: Rules, folder: Path | None, name: str = RULES_FILE) -> Non
         write_file(folder / name, extends_text(rules, "The rules of this run."))
 
 
-def rules_word(rules: Rules, folder: Path | None, name: str = RULES_FILE) -> Word:
-    """The game, the user's own file or else the copy that `keep_rules` wrote."""
+def rules_word(rules: Rules, folder: Path | None, name: str = RULES_FILE, for_sharing: bool = False) -> Word:
+    """The game, the user's own file or the copy that `keep_rules` wrote, which is all that a run's reader has."""
     if _is_built_in(rules):
         return rules.game
-    return rules.file or (str(folder / name) if folder and (folder / name).exists() else None)
+    copy = str(folder / name) if folder and (folder / name).exists() else None
+    return (copy if for_sharing else None) or rules.file or copy
 
 
 def keep_player(player: Strategy, folder: Path) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sim.common.errors import InputError
 from sim.common.limits import MAX_GAMES
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_named
 from sim.matches.match import enter
 from sim.matches.strategy import Strategy
@@ -14,7 +14,6 @@ from sim.results.result import R
 from sim.rules.loading import load_rules
 from sim.stats.estimates import ALPHA, critical
 from sim.stats.findings import Finding, depending_on_style, findings_table
-from sim.studies.comparing.varying import PLAYERS
 from sim.studies.running.study import Reach, Study, widest_reach
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all

@@ -3,7 +3,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from sim.studies.tools import training
 
 import reports
 import sim
@@ -15,6 +14,7 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.position import situation_of
 from sim.positions.stepper import Stepper
+from sim.studies.running import training
 from tests.support.command import refusal, run, run_json
 from tests.support.house_rules import together, written
 from tests.support.positions import random_game

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
-from sim.studies.tools import searching
 
 import sim
 import strategies
+from sim.studies.comparing import searching
 from sim.studies.comparing.targets import Target, distance, parse_targets
 from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
