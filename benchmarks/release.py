@@ -1,4 +1,4 @@
-"""The present code against release 0.1.0, which git unpacks beside it."""
+"""The present code against earlier releases, which git unpacks beside it."""
 
 import io
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.timing import ROOT, Ratio, Rows, one_core, run_command, side_by_side
 
-RELEASE = "b4e806d"
+FIRST_RELEASE, LAST_RELEASE = "b4e806d", "50e0d45"
 _ROUNDS = 61
 _IMPORTS = "from sim.matches.match import Match; from sim.matches.simulator import Simulator"
 _OLD_IMPORTS = "from sim.job import Job as Match; from sim.arena import Arena as Simulator"
@@ -32,8 +32,8 @@ for _ in sys.stdin:
 
 
 @contextmanager
-def unpacked() -> Iterator[Path]:
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+def unpacked(commit: str = FIRST_RELEASE) -> Iterator[Path]:
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder:
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
         yield Path(folder)
@@ -41,7 +41,7 @@ def unpacked() -> Iterator[Path]:
 
 @contextmanager
 def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
-    script = _PLAYER.format(imports=_IMPORTS if folder == ROOT else _OLD_IMPORTS)
+    script = _PLAYER.format(imports=_IMPORTS if (folder / "sim" / "matches").exists() else _OLD_IMPORTS)
     environment, pipe = os.environ | {"PYTHONPATH": str(folder)}, subprocess.PIPE
     with subprocess.Popen(
         [sys.executable, "-c", script, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True
@@ -64,12 +64,20 @@ def release() -> Rows:
     cases = [
         ("fast111", "random", "15000"),
         ("fast111", "greedy", "10000"),
+        ("fast111", "expert", "1000"),
         ("formula-c", "random", "2000", "rules.max_turns=150"),
         ("formula-c", "greedy", "1200"),
+        ("formula-c", "expert", "300"),
+        ("fast111", "greedy", "6000", "house_rules.slipstream=true"),
+        ("formula-c", "greedy", "800", "house_rules.banana=true"),
     ]
-    with unpacked() as folder, one_core():
+    with unpacked(LAST_RELEASE) as folder, one_core():
         for case in cases:
-            yield f"{case[0]}: {case[1]} against release 0.1.0", _against(case, case, folder), "decisions/s"
+            yield (
+                f"{' '.join([*case[:2], *case[3:]])}, against {LAST_RELEASE}",
+                _against(case, case, folder),
+                "decisions/s",
+            )
 
 
 def skilled() -> Rows:
