@@ -2,22 +2,18 @@
 
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
+
+from sim.common.context import set_to
 
 _limit: ContextVar[int | None] = ContextVar("cpu_limit", default=None)
 
 
-@contextmanager
-def cpu_limit(threads: int | None) -> Iterator[None]:
+def cpu_limit(threads: int | None) -> AbstractContextManager[None]:
     """Hold all that a study does on the side, such as planning, to its --threads."""
-    token = _limit.set(threads)
-    try:
-        yield
-    finally:
-        _limit.reset(token)
+    return set_to(_limit, threads)
 
 
 def usable_cpus() -> int:

@@ -1,10 +1,11 @@
 """Which Python may run: a file that the user has named, a text that has run before, or one that they agree to now."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 
 from sim.common.cache import recall, remember
+from sim.common.context import set_to
 from sim.common.errors import InputError, quoted
 
 Ask = Callable[[str, str], bool]  # (what it is, its text) -> whether it may run
@@ -39,13 +40,8 @@ def require_trust(what: str, text: str) -> None:
     )
 
 
-@contextmanager
-def asking(ask: Ask | None) -> Iterator[None]:
-    token = _ask.set(ask)
-    try:
-        yield
-    finally:
-        _ask.reset(token)
+def asking(ask: Ask | None) -> AbstractContextManager[None]:
+    return set_to(_ask, ask)
 
 
 def is_trusted(trust: object) -> bool:
@@ -55,18 +51,11 @@ def is_trusted(trust: object) -> bool:
     return bool(trust)
 
 
-@contextmanager
-def trusting(trust: bool | None) -> Iterator[None]:
+def trusting(trust: bool | None) -> AbstractContextManager[None]:
     """With `trust`, agree to all that is run meanwhile."""
-    with asking((lambda what, text: True) if is_trusted(trust) else _ask.get()):
-        yield
+    return asking((lambda what, text: True) if is_trusted(trust) else _ask.get())
 
 
-@contextmanager
-def forbidding_code(forbid: bool = True) -> Iterator[None]:
+def forbidding_code(forbid: bool = True) -> AbstractContextManager[None]:
     """Run none of a user's code meanwhile, trusted or not."""
-    token = _is_forbidden.set(forbid)
-    try:
-        yield
-    finally:
-        _is_forbidden.reset(token)
+    return set_to(_is_forbidden, forbid)

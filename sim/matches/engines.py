@@ -4,11 +4,12 @@ import functools
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL
 
+from sim.common.context import set_to
 from sim.common.cpus import usable_cpus
 from sim.engine.parts import required
 from sim.engine.schema import Rules
@@ -29,27 +30,23 @@ def engine_meanwhile(rules: Rules) -> Iterator[None]:
     """Numba compiles on one thread. The helper only fills the cache, so nothing is lost if it fails."""
     game, helpers = game_named(rules.game), []
 
-    @functools.cache
     def start() -> None:
-        if (
-            usable_cpus() > 1
-            and game.key in GAME_KEYS
-            and awaits_the_cache(required(game.house_rules).engine if rules.has_hooks else game.engine)
-        ):
+        engine = required(game.house_rules).engine if rules.has_hooks else game.engine
+        if usable_cpus() > 1 and game.key in GAME_KEYS and awaits_the_cache(engine):
             script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_hooks})"
             line = [sys.executable, "-P", "-c", script]
             found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
             with suppress(OSError):
                 helpers.append(subprocess.Popen(line, env=found_in, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
 
-    token = before_compiling.set(start)
+    start_once: Callable[[], object] = functools.cache(start)
     try:
-        yield
+        with set_to(before_compiling, start_once):
+            yield
     except BaseException:
         for helper in helpers:
             helper.kill()
         raise
     finally:
-        before_compiling.reset(token)
         for helper in helpers:
             helper.wait()
