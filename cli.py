@@ -14,37 +14,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-from typer import Argument, Option
+from typer import Argument, Exit, Option
+from typer.models import OptionInfo
 
 import sim
-import strategies
 from reports import console
-from reports.console.commands import (
-    Change,
-    Json,
-    Learn,
-    LearnGames,
-    Lineup,
-    Out,
-    Resume,
-    Robust,
-    RulesArgument,
-    RunArgument,
-    Save,
-    Seed,
-    Settings,
-    Styles,
-    Trust,
-    Variants,
-    Vary,
-    file_option,
-    strategy_option,
-    study,
-    supervised,
-    with_folder,
-)
-from reports.console.help import Questions
+from reports.console.commands import Json, Out, Resume, Seed, Settings, Source, Trust, app, study, supervised
 from reports.console.supervisor import Supervisor
 from sim.common.sharing import shared_word
 from sim.studies.running.options import Options
@@ -52,14 +27,36 @@ from sim.studies.running.options import Options
 if TYPE_CHECKING:
     from sim import Result, Rules
 
-app = typer.Typer(
-    cls=Questions,
-    help="Find out which strategy wins, and what a house rule does, in Fast 111's and Formula C Minus.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
+
+def strategy_option(help_text: str) -> OptionInfo:
+    forms = "name, name:key=value, habit+habit, file.py or a saved file.toml."
+    return Option("-s", "--strategy", metavar="STRATEGY", help=f"{forms} {help_text}")
+
+
+Lineup = Annotated[
+    list[str] | None, strategy_option("Up to once a seat; the last fills the rest. Default: the styles.")
+]
+Styles = Annotated[
+    list[str] | None,
+    Option(
+        "--style",
+        metavar="STRATEGY",
+        help="Plays in every seat that -s leaves. Repeat it to replace the usual four styles.",
+    ),
+]
+Variants = Annotated[
+    list[str] | None,
+    Argument(metavar="VARIANT.toml", help="Rules files with a change to try. --set applies to these too."),
+]
+Change = Annotated[
+    list[str] | None, Option(metavar="KEY=VALUE", help="Such as rules.laps=2. All together make one variant.")
+]
+Robust = Annotated[int, Option(metavar="N", help="Repeat on N other plausible boards and decks.")]
+Learn = Annotated[bool, Option("--learn", help="Also train a player under each set of rules. It takes minutes.")]
+LearnGames = Annotated[str | None, Option(metavar="N", help="--learn, with so many games for each player.")]
+Vary = Annotated[list[str], Option(metavar="KEY=VALUES", help="Such as rules.laps=1,2,3 or rules.die=4:8:2.")]
+Save = Annotated[Path | None, Option(metavar="FILE.toml", help="Also save it here, beside the run's own copy.")]
+RunArgument = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 
 
 def _variants(
@@ -72,7 +69,6 @@ def _variants(
     return variants
 
 
-@app.command()
 @study
 def checkup(
     rules: "Rules",
@@ -89,17 +85,10 @@ def checkup(
 
     -n is for each style and number of players.
     """
-    return sim.checkup(
-        rules,
-        _variants(rules, files, change, settings),
-        styles=styles,
-        pace=pace,
-        learn=learn_games or learn,
-        **options,
-    )
+    variants = _variants(rules, files, change, settings)
+    return sim.checkup(rules, variants, styles=styles, pace=pace, learn=learn_games or learn, **options)
 
 
-@app.command()
 @study
 def simulate(
     rules: "Rules",
@@ -113,7 +102,6 @@ def simulate(
     return sim.simulate(rules, lineup, styles=styles, fixed_seats=fixed_seats, robust=robust, **options)
 
 
-@app.command()
 @study
 def habits(
     rules: "Rules",
@@ -130,7 +118,6 @@ def habits(
     return sim.habits(rules, players=players, styles=styles, **options)
 
 
-@app.command()
 @study
 def tournament(
     rules: "Rules",
@@ -147,7 +134,6 @@ def tournament(
     return sim.tournament(rules, entrants, against=against, **options)
 
 
-@app.command()
 @study
 def sweep(rules: "Rules", options: Options, vary: Vary, lineup: Lineup = None, styles: Styles = None) -> "Result":
     """Try a rule, or a habit, at several values.
@@ -157,7 +143,6 @@ def sweep(rules: "Rules", options: Options, vary: Vary, lineup: Lineup = None, s
     return sim.sweep(rules, lineup, vary, styles=styles, **options)
 
 
-@app.command()
 @study
 def tune(
     rules: "Rules",
@@ -176,7 +161,6 @@ def tune(
     return sim.tune(rules, tuned, field, generations=generations, trial_games=trial_games, save=save, **options)
 
 
-@app.command()
 @study
 def train(
     rules: "Rules",
@@ -194,7 +178,6 @@ def train(
     return sim.train(rules, styles=styles, save=save, **options)
 
 
-@app.command()
 @study
 def compare(
     rules: "Rules",
@@ -219,7 +202,6 @@ def compare(
     )
 
 
-@app.command()
 @study
 def cards(rules: "Rules", options: Options, lineup: Lineup = None, styles: Styles = None) -> "Result":
     """See what each card does to the game.
@@ -229,7 +211,6 @@ def cards(rules: "Rules", options: Options, lineup: Lineup = None, styles: Style
     return sim.cards(rules, lineup, styles=styles, **options)
 
 
-@app.command()
 @study
 def balance(
     rules: "Rules",
@@ -249,7 +230,6 @@ def balance(
     return sim.balance(rules, lineup, vary, target, styles=styles, save=save, **options)
 
 
-@app.command()
 @study
 def advise(
     position: str,
@@ -266,7 +246,7 @@ def advise(
 
 @app.command()
 def play(
-    source: RulesArgument,
+    source: Source,
     lineup: Annotated[list[str] | None, strategy_option("For the other seats, in order. Default: expert.")] = None,
     seat: Annotated[list[int] | None, Option(metavar="N", help="Yours; repeat it for more people. Default: 1.")] = None,
     seed: Seed = None,
@@ -276,11 +256,11 @@ def play(
     trust: Trust = False,
 ) -> None:
     """Play a game yourself, in the terminal."""
-    playing = partial(console.play, source, settings or (), seat or [1], lineup or ())
-    with_folder(playing, trust=trust, seed=seed, out=out, resume=resume)
+    supervisor = Supervisor(trust=trust)
+    options = supervisor.completed(Options(trust=trust, seed=seed, out=out, resume=resume))
+    supervisor.run(partial(console.play, source, settings or (), seat or [1], lineup or (), options))
 
 
-@app.command()
 @supervised
 def report(run: RunArgument, as_json: Json = False) -> None:
     """Rebuild a run's report from its folder."""
@@ -295,14 +275,18 @@ def replay(
         str | None,
         Option(metavar="WHICH", help="typical (the default), closest, biggest-comeback, longest or unfinished."),
     ] = None,
-    html: Annotated[Path | None, file_option(".html", "Write a page that plays it.")] = None,
-    gif: Annotated[Path | None, file_option(".gif", "Write an animation.")] = None,
-    jsonl: Annotated[Path | None, file_option(".jsonl", "Write JSON Lines.")] = None,
-    position: Annotated[Path | None, file_option(".toml", "Write the position at --turn or --step.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page that plays it.")] = None,
+    gif: Annotated[Path | None, Option(metavar="FILE.gif", help="Write an animation.")] = None,
+    jsonl: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Write JSON Lines.")] = None,
+    position: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Write the position at --turn or --step.")
+    ] = None,
     turn: Annotated[int | None, Option(metavar="N", help="For --position: this turn's first decision.")] = None,
     step: Annotated[int | None, Option(metavar="N", help="For --position: a move, as the page counts them.")] = None,
     scores: Annotated[bool, Option("--scores", help="Show each option, with the strategy's score for it.")] = False,
-    events: Annotated[Path | None, file_option(".parquet|.csv", "Write a row for each event of many games.")] = None,
+    events: Annotated[
+        Path | None, Option(metavar="FILE.parquet|.csv", help="Write a row for each event of many games.")
+    ] = None,
     games: Annotated[
         str | None,
         Option("-n", "--games", metavar="N", help="For --events: only the first N. For --review: rollouts an option."),
@@ -318,20 +302,20 @@ def replay(
     trust: Trust = False,
 ) -> None:
     """Watch one game of a run, move by move."""
+    supervisor = Supervisor(trust=trust)
     files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
     if review or judge or out or threads or seed is not None:
         is_alone = review and not (events or scores or any(files.values()))
-        reviewing = partial(console.present_review, run, game, pick, judge, is_alone, as_json)
-        with_folder(reviewing, trust=trust, games=games, seed=seed, out=out, threads=threads)
+        options = supervisor.completed(Options(trust=trust, games=games, seed=seed, out=out, threads=threads))
+        supervisor.run(partial(console.present_review, run, game, pick, judge, is_alone, as_json, options))
     elif events or games:
         is_alone = not (pick or as_json or any(files.values()))
-        Supervisor(trust=trust).run(partial(console.present_events, run, events, games, game, is_alone))
+        supervisor.run(partial(console.present_events, run, events, games, game, is_alone))
     else:
         at = {"turn": turn, "step": step}
-        Supervisor(trust=trust).run(partial(console.present_replay, run, game, pick, files, as_json, scores, at))
+        supervisor.run(partial(console.present_replay, run, game, pick, files, as_json, scores, at))
 
 
-@app.command()
 @supervised
 def check(
     source: Annotated[str, Argument(metavar="RULES|POSITION", help="fast111, formula-c, a rules file or a position.")],
@@ -347,21 +331,16 @@ def check(
     console.present_check(source, settings or (), out, not no_report, as_json)
 
 
-@app.command("strategies")
 @supervised
-def list_strategies(
+def strategies(
     source: Annotated[str | None, Argument(metavar="[RULES]", help="One game; by default, both.")] = None,
 ) -> None:
     """List the built-in strategies and their parameters."""
-    from sim.games.registry import GAME_KEYS
-
-    for game in [sim.load_rules(source).game] if source else GAME_KEYS:
-        console.print_strategies(game, [*strategies.built_in(game).values(), strategies.find(game, "champion")])
+    console.print_strategies(source)
 
 
-@app.command("house-rules")
 @supervised
-def list_house_rules(
+def house_rules(
     source: Annotated[str | None, Argument(metavar="[GAME]", help="One game; by default, both.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -369,7 +348,6 @@ def list_house_rules(
     console.print_house_rules(source, as_json)
 
 
-@app.command()
 @supervised
 def new(
     what: Annotated[
@@ -390,7 +368,7 @@ def new(
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"insidelane {sim.__version__}")
-        raise typer.Exit
+        raise Exit
 
 
 @app.callback()

@@ -12,8 +12,8 @@ __getattr__ = exports(
         "present_replay": "results",
         "present_review": "results",
         "present_check": "checking",
-        "print_house_rules": "house_rules",
-        "print_strategies": "terminal",
+        "print_house_rules": "listing",
+        "print_strategies": "listing",
         "write_starter": "starters",
     },
 )

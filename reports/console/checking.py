@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 from reports.charts.chart import chart
-from reports.console.house_rules import described, say_house_rules
+from reports.console.listing import described, say_house_rules
 from reports.console.scenes import print_scene
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
@@ -122,11 +122,10 @@ def _say_how_it_was_read(out: Console, sheet: Data) -> None:
 
 
 def _say_deck(out: Console, rules: Rules, found: Data) -> None:
-    effects = (
-        ", ".join(f"{key} = {setting(value)}" for key, value in card.items() if key != "count")
-        for card in (found["cards"][name] for name in rules.cards)
-    )
-    rows = [(name, card.count, effect) for (name, card), effect in zip(rules.cards.items(), effects, strict=True)]
+    rows = []
+    for name, card in rules.cards.items():
+        effects = (f"{key} = {setting(value)}" for key, value in found["cards"][name].items() if key != "count")
+        rows.append((name, card.count, ", ".join(effects)))
     print_table(out, ["Card", "Count", "What it does"], [*rows, ("in all", found["deck_size"], "")], numbers=False)
 
 

@@ -23,6 +23,7 @@ from sim.common.words import counted
 from sim.results.result import INNER, Result
 from sim.studies.events import events
 from sim.studies.running.commands import keep_rules
+from sim.studies.running.options import Options
 
 _PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 
@@ -103,7 +104,7 @@ def present_events(run: Path, path: Path | None, games: str | None, game: int | 
 
 
 def present_review(
-    run: Path, game: int | None, pick: str | None, judge: str | None, is_alone: bool, as_json: bool, options: Any
+    run: Path, game: int | None, pick: str | None, judge: str | None, is_alone: bool, as_json: bool, options: Options
 ) -> None:
     if not is_alone:
         raise InputError(

@@ -8,16 +8,16 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from reports.words import printable
 from sim.common.errors import InputError, InsidelaneError
 from sim.common.trust import asking
 from sim.common.words import command_line
-from sim.studies.running.options import Progress
+from sim.studies.running.options import NEW_FOLDER, Options, Progress
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 _STACK_BYTES = 32 * 2**20  # Numba's compiler recurses deeply, and some systems give threads little.
@@ -53,7 +53,12 @@ class Supervisor(logging.Handler):
             self._said.add(text)
             _note(text)
 
-    def progress(self, progress: Progress) -> None:
+    def completed(self, given: Options) -> Options:
+        """With what every command adds: a folder, a listener for progress, and the line that was typed."""
+        line = command_line(["insidelane", *sys.argv[1:]])
+        return {**given, "out": given["out"] or NEW_FOLDER, "progress": self._show_progress, "command": line}
+
+    def _show_progress(self, progress: Progress) -> None:
         self._folder = progress.folder
         if self._quiet or not progress.total:
             return
@@ -99,12 +104,6 @@ class Supervisor(logging.Handler):
         folder = command_line([self._folder])
         return f" What was played is kept. To go on, repeat the command with: --out {folder} --resume"
 
-    def _leave(self, code: int, message: str) -> NoReturn:
-        """At once: other threads may be deep in compiled code, and every file is written whole or not at all."""
-        self._hide_bar()
-        _note(message)
-        os._exit(code)
-
     def _on_sigterm(self, *_: object) -> None:
         """As sent by `timeout` and by service managers, which expect the process to die of it."""
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -113,17 +112,6 @@ class Supervisor(logging.Handler):
             _note("Terminated." + self._how_to_go_on())
         finally:
             signal.raise_signal(signal.SIGTERM)
-
-    @contextmanager
-    def _hearing_sigterm(self) -> Iterator[None]:
-        is_main = threading.current_thread() is threading.main_thread()
-        if hears := is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, self._on_sigterm)
-        try:
-            yield
-        finally:
-            if hears:
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     def run(self, command: Callable[[], None]) -> None:
         """The command runs on its own thread, which leaves this one free to hear Ctrl-C."""
@@ -140,15 +128,22 @@ class Supervisor(logging.Handler):
             done.set()
 
         log.addHandler(self)
+        is_main = threading.current_thread() is threading.main_thread()
+        if hears_sigterm := is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, self._on_sigterm)
         try:
             threading.stack_size(_STACK_BYTES)
-            with self._hearing_sigterm():
-                threading.Thread(target=work, daemon=True).start()
-                while not done.wait(0.1):
-                    pass
+            threading.Thread(target=work, daemon=True).start()
+            while not done.wait(0.1):
+                pass
         except KeyboardInterrupt:
-            self._leave(INTERRUPTED, "Interrupted." + self._how_to_go_on())
+            self._hide_bar()
+            _note("Interrupted." + self._how_to_go_on())
+            # At once: other threads may be deep in compiled code, and every file is written whole or not at all.
+            os._exit(INTERRUPTED)
         finally:
+            if hears_sigterm:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
             log.removeHandler(self)
             self._hide_bar()
         if failures:

@@ -1,7 +1,6 @@
 """Text and tables on a terminal. Every text is printed as it is, never as markup."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -9,9 +8,6 @@ from rich.table import Table
 from rich.text import Text
 
 from reports.words import printable
-
-if TYPE_CHECKING:
-    from sim.matches.strategy import Strategy
 
 
 def console(stderr: bool = False) -> Console:
@@ -35,13 +31,3 @@ def print_table(
         table.add_row(*(Text(printable(cell)) for cell in row))
     out.print(table)
     say(out)
-
-
-def print_strategies(game: str, strategies: Iterable["Strategy"]) -> None:
-    def settings(strategy: "Strategy") -> str:
-        return "\n".join(
-            f"{name}={p.default:g}" + (f": {p.about}" if p.about else "") for name, p in strategy.parameters.items()
-        )
-
-    rows = [(strategy.name, strategy.about, settings(strategy)) for strategy in strategies]
-    print_table(console(), [f"Strategy for {game}", "How it plays", "Parameters"], rows, numbers=False)

@@ -1,19 +1,24 @@
-"""House rules on a terminal."""
+"""Lists of house rules and of strategies, with their parameters."""
 
 import json
-from typing import Any
 
 from rich.console import Console
 
-from reports.console.terminal import console, say
+import strategies
+from reports.console.terminal import console, print_table, say
 from sim.common.errors import setting
 from sim.engine.schema import Rules
+from sim.engine.words import Data
 from sim.games.registry import GAME_KEYS
 from sim.house_rules.catalogue import shipped, shipped_as
 from sim.rules.loading import load_rules
 
 
-def described(rules: Rules) -> list[dict[str, Any]]:
+def _explained(text: str, about: str) -> str:
+    return f"{text}: {about}" if about else text
+
+
+def described(rules: Rules) -> list[Data]:
     return [
         {"name": name, "on": rule.on, "about": rule.declared.about, "cards": list(rule.declared.cards)}
         | {"symbols": rule.declared.symbols, "shipped": shipped_as(rules.game, rule.source) == name}
@@ -27,18 +32,13 @@ def described(rules: Rules) -> list[dict[str, Any]]:
     ]
 
 
-def say_house_rules(out: Console, rules: list[dict[str, Any]]) -> None:
+def say_house_rules(out: Console, rules: list[Data]) -> None:
     for rule in rules:
         remarks = ("" if rule["shipped"] else " (not a shipped rule)") + ("" if rule["on"] else " (off)")
         say(out, f"  {rule['name']}{remarks}", "bold")
         say(out, f"      {rule['about'] or 'No description.'}")
         for key, parameter in rule["parameters"].items():
-            say(
-                out,
-                f"      {key} = {setting(parameter['value'])}"
-                + (f": {parameter['about']}" if parameter["about"] else ""),
-                "dim",
-            )
+            say(out, _explained(f"      {key} = {setting(parameter['value'])}", parameter["about"]), "dim")
 
 
 def print_house_rules(source: str | None, as_json: bool) -> None:
@@ -56,3 +56,12 @@ def print_house_rules(source: str | None, as_json: bool) -> None:
         say_house_rules(out, rules)
         say(out)
     say(out, f"To try one: insidelane compare {game} --change house_rules.{rules[-1]['name']}=true")
+
+
+def print_strategies(source: str | None) -> None:
+    for game in [load_rules(source).game] if source else GAME_KEYS:
+        rows = []
+        for strategy in (*strategies.built_in(game).values(), strategies.find(game, "champion")):
+            lines = (_explained(f"{name}={each.default:g}", each.about) for name, each in strategy.parameters.items())
+            rows.append((strategy.name, strategy.about, "\n".join(lines)))
+        print_table(console(), [f"Strategy for {game}", "How it plays", "Parameters"], rows, numbers=False)
