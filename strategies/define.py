@@ -3,6 +3,8 @@
 import inspect
 import keyword
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from numpy.typing import ArrayLike
 
@@ -37,10 +39,16 @@ def _decisions(game: str, on: int | Iterable[int] | None) -> frozenset[int]:
     return frozenset(map(int, decisions))
 
 
-def _parameters(declared: Mapping[str, float | Parameter]) -> dict[str, Parameter]:
-    if len(declared) > MAX_PARAMETERS:
+def _declare(
+    game: str, fallback: Strategy | None, on: int | Iterable[int] | None, parameters: Mapping[str, float | Parameter]
+) -> Callable[..., Strategy]:
+    """Check what a decorator was given. What is returned takes the name, the function and the other fields."""
+    decisions = _decisions(game, on)
+    if len(parameters) > MAX_PARAMETERS:
         raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
-    return {key: _parameter(key, value) for key, value in declared.items()}
+    checked = {key: _parameter(key, value) for key, value in parameters.items()}
+    rest = fallback if decisions != _decisions(game, None) else None
+    return partial(Strategy, game, decisions=decisions, parameters=checked, fallback=rest)
 
 
 def define_in_python(
@@ -56,19 +64,8 @@ def define_in_python(
         inspect.signature(function).bind(*range(2 + takes_params(function)))
     except (TypeError, ValueError):
         raise StrategyError(f"{title} must take (view, options) or (view, options, params).") from None
-    decisions = _decisions(game, on)
-    rest = fallback if decisions != _decisions(game, None) else None
-    return Strategy(
-        game,
-        title,
-        function,
-        decisions,
-        True,
-        _parameters(parameters or {}),
-        fallback=rest,
-        plans=bool(rest),
-        is_python=True,
-    )
+    made = _declare(game, fallback, on, parameters or {})(title, function, picks=True, is_python=True)
+    return replace(made, plans=made.fallback is not None)
 
 
 def define(
@@ -83,7 +80,7 @@ def define(
     **parameters: float | Parameter,
 ) -> Callable[[Callable[..., object]], Strategy]:
     """As `strategies.strategy`, with `fallback` to take the decisions that are not in `on`."""
-    decisions, declared = _decisions(game, on), _parameters(parameters)
+    declared = _declare(game, fallback, on, parameters)
 
     def make(function: Callable[..., object]) -> Strategy:
         function = getattr(function, "py_func", function)
@@ -91,17 +88,7 @@ def define(
         if len(inspect.signature(function).parameters) != len(takes):
             raise StrategyError(f"{function.__name__} must take ({', '.join(takes)}).")
         title = name or function.__name__.replace("_", "-")
-        partial = decisions != _decisions(game, None)
-        return Strategy(
-            game=game,
-            name=title,
-            function=function,
-            decisions=decisions,
-            picks=picks,
-            parameters=declared,
-            prepare=prepare,
-            fallback=fallback if partial else None,
-            source=title if is_ours(function.__module__) else "",
-        )
+        source = title if is_ours(function.__module__) else ""
+        return declared(title, function, picks=picks, prepare=prepare, source=source)
 
     return make

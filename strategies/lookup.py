@@ -50,9 +50,8 @@ def _load_learned(game: str, path: Path, fingerprint: str | None) -> Strategy:
 
 def _kept_with(run_folder: Path, game: str, fingerprint: str) -> Strategy:
     """A trial's weights lie with its study."""
-    files = [
-        folder / PLAYERS_FOLDER / f"{fingerprint}.npz" for folder in (run_folder, *run_folder.resolve().parents[1:2])
-    ]
+    name = Path(PLAYERS_FOLDER, f"{fingerprint}.npz")
+    files = [folder / name for folder in (run_folder, *run_folder.resolve().parents[1:2])]
     return _load_learned(game, next((file for file in files if file.exists()), files[0]), fingerprint)
 
 
@@ -80,13 +79,12 @@ def _load_saved(game: str, path: Path) -> Strategy:
         raise InputError(f"{path} is a strategy for {data['game']}, not for {game}.")
     try:
         if data["strategy"] == LEARNED:
-            return _load_learned(
-                game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
-            ).named(data.get("name") or path.stem)
-        source = data["strategy"].replace("\\", "/")
-        if "fingerprint" in data and not is_built_in(source):  # The file gives only the end of the path.
-            source = str(plugin_file(Entrant(path.stem, source, {}, data["fingerprint"]), path.parent).resolve())
-        found = _find_code(game, source, path.parent).using(**data.get("parameters", {}))
+            found = _load_learned(game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint"))
+        else:
+            source = data["strategy"].replace("\\", "/")
+            if "fingerprint" in data and not is_built_in(source):  # The file gives only the end of the path.
+                source = str(plugin_file(Entrant(path.stem, source, {}, data["fingerprint"]), path.parent).resolve())
+            found = _find_code(game, source, path.parent).using(**data.get("parameters", {}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return found.named(data.get("name") or path.stem)
@@ -124,10 +122,10 @@ def _find_code(game: str, name: str, folder: Path) -> Strategy:
     known, spelling = built_in(game), name.lower().replace("_", "-")
     if spelling == CHAMPION:
         return champion(game)
-    if spelling not in known and os.path.isfile(folder / (saved := name.removesuffix(".npz") + ".toml")):
-        raise InputError(f"Unknown strategy {quoted(name)} for {game}. Did you mean {quoted(saved)}?")
     if spelling not in known:
-        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {suggest(name, [*known, CHAMPION])}")
+        saved = name.removesuffix(".npz") + ".toml"
+        hint = f"Did you mean {quoted(saved)}?" if os.path.isfile(folder / saved) else suggest(name, [*known, CHAMPION])
+        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {hint}")
     return known[spelling]
 
 
@@ -157,9 +155,8 @@ def find_all(game: str, given: StrategySource | Iterable[StrategySource] | None)
     """One or several, or none."""
     if given is None:
         return []
-    return [
-        find(game, each) for each in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
-    ]
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [find(game, each) for each in several]
 
 
 def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:

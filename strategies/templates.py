@@ -15,6 +15,5 @@ def template(game: str, path: Path) -> str:
     source = file.read_text("utf-8")
     name = re.sub(r"\W", "_", path.stem, flags=re.ASCII).lower()
     is_usable = name.isidentifier() and not keyword.iskeyword(name) and not re.search(rf"\b{name}\b", source)
-    return source.replace("NAME", name if is_usable else f"my_{name}").replace(
-        "FILE", re.sub(r"[^\w.-]", "_", path.name)
-    )
+    source = source.replace("NAME", name if is_usable else f"my_{name}")
+    return source.replace("FILE", re.sub(r"[^\w.-]", "_", path.name))

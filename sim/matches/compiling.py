@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.common.errors import ToolchainError
+from sim.common.errors import StrategyError, ToolchainError
 from sim.engine.game import Game
 from sim.engine.players import Player, lot_of, params_record, part_of
 from sim.engine.referee import View
@@ -17,15 +17,16 @@ from sim.games.registry import game_named
 from sim.house_rules.hooks.counts import has_worths, hooks_of, worth_of
 from sim.jit.bits import call_strategy, count_bits, either, lowest_bit, rarely, shift_down
 from sim.jit.compiler import Compiled, compiled
+from sim.jit.faults import compile_fault
 from sim.jit.fingerprint import Fingerprint, is_ours
 from sim.jit.kernels import kernel
 from sim.jit.records import address_of, copy, record_at, view_at
 from sim.matches.strategy import Strategy, is_built_in
-from sim.matches.strategy_errors import explain_compile_error
 
 Choose = Callable[[int, int, int], int]
 log = logging.getLogger("insidelane")
 _TO_FRACTION = 2.0**-53
+_SUBSET = "A strategy is compiled: keep to numbers, if, for, math, NumPy and functions written the same way."
 
 
 @kernel
@@ -115,22 +116,17 @@ def _scorer(
     return choose
 
 
-def _part_scorer(
-    view_type: type[View], params_type: type[object], score: Callable[..., float], unpack: Callable[[int], object]
-) -> Choose:
+@functools.cache
+def _compile_scorer(game: str, score: Callable[..., float], names: tuple[str, ...], name: str) -> Compiled:
+    view_type, params_type, unpack = game_named(game).view, params_record(names), game_named(game).unpack
+
     def score_one(view_address: int, part_address: int, packed_option: int) -> int:
         part = record_at(Player, part_address)
         params = view_at(params_type, address_of(part.params))
         part.score = score(view_at(view_type, view_address), unpack(packed_option), params)
         return 0
 
-    return score_one
-
-
-@functools.cache
-def _compile_scorer(game: str, function: Callable[..., float], names: tuple[str, ...], name: str) -> Compiled:
-    entry = _part_scorer(game_named(game).view, params_record(names), function, game_named(game).unpack)
-    return compiled(entry, f"the scores of {name}", is_strategy=True)
+    return compiled(score_one, f"the scores of {name}", is_strategy=True)
 
 
 def compile_scorer(built_in: Strategy) -> Compiled:
@@ -202,4 +198,5 @@ def compile_strategy(strategy: Strategy) -> Compiled:
     except ToolchainError:
         raise
     except Exception as error:  # Numba reports a user's mistakes under many types.
-        raise explain_compile_error(strategy, error) from error
+        fault = compile_fault(strategy.function, error, _SUBSET)
+        raise StrategyError(f"The strategy {strategy.label} cannot be compiled. {fault}") from error

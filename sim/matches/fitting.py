@@ -16,17 +16,6 @@ _MOST_NAMED = 3
 _warned: set[tuple[str, str]] = set()  # A study may try one player under hundreds of rules.
 
 
-def _warn(strategy: Strategy, changes: list[str]) -> None:
-    key = strategy.label, strategy.weights[0].fingerprint
-    if changes and key not in _warned:
-        _warned.add(key)
-        log.warning(
-            "%s learned under other rules (%s), so it may play these badly. `insidelane train` makes one for them.",
-            strategy.label,
-            "; ".join(changes[:_MOST_NAMED]) + ("; and more" if len(changes) > _MOST_NAMED else ""),
-        )
-
-
 @functools.cache  # so that it is said once
 def _warn_of_old_ties(label: str) -> None:
     log.warning(
@@ -52,7 +41,14 @@ def fitted(strategy: Strategy, rules: Rules) -> Strategy:
             f"{strategy.label} has learned the spaces of another board, so it cannot play this one. {train}"
         )
     strategy = replace(strategy, weights=(by_players[rules.players],))
-    _warn(strategy, [line for line in differences(own, rules) if not line.startswith("rules.max_turns")])
+    changes = [line for line in differences(own, rules) if not line.startswith("rules.max_turns")]
+    if changes and (key := (strategy.label, strategy.weights[0].fingerprint)) not in _warned:
+        _warned.add(key)
+        log.warning(
+            "%s learned under other rules (%s), so it may play these badly. `insidelane train` makes one for them.",
+            strategy.label,
+            "; ".join(changes[:_MOST_NAMED]) + ("; and more" if len(changes) > _MOST_NAMED else ""),
+        )
     if revision_in_use() < TIES_BY_LOT:
         _warn_of_old_ties(strategy.label)
     return strategy

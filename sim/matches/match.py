@@ -110,7 +110,7 @@ def _prepared(strategy: Strategy, rules: Rules) -> np.ndarray:
     if strategy.prepare is None:
         return np.zeros(0)
     tables = []
-    for _ in range(1 + Fingerprint(strategy.prepare, users_only=True).draws_at_random):
+    for _ in range(2 if Fingerprint(strategy.prepare, users_only=True).draws_at_random else 1):
         try:
             with fixed_luck():
                 tables.append(np.asarray(strategy.prepare(rules), dtype=float).reshape(-1))

@@ -15,7 +15,7 @@ from sim.engine.loop import Schedule
 from sim.engine.parts import required
 from sim.engine.players import MAX_PARTS, Player, params_record
 from sim.engine.progress import MARKS
-from sim.engine.referee import NOBODY, Referee, State
+from sim.engine.referee import NOBODY, State
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_at_fault
@@ -106,13 +106,9 @@ def _scoring(strategy: Strategy) -> int:
 
 def _answering(strategy: Strategy) -> int:
     """A compiled strategy knows nothing of a house rule's questions, so it goes by what the rule says of them."""
-    if strategy.is_python and strategy.fallback is None:
-        return link_to_python().address
-    return (
-        compile_strategy(strategy)
-        if strategy.source == "random" or strategy.weights
-        else compile_answering(strategy.game)
-    ).address
+    if (strategy.is_python and strategy.fallback is None) or strategy.source == "random" or strategy.weights:
+        return _choosing(strategy)
+    return compile_answering(strategy.game).address
 
 
 def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> Player:
@@ -125,10 +121,8 @@ def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> P
 
 def _with_parts(strategy: Strategy) -> list[Player]:
     """A player for the strategy, and then one for each of its parts."""
-    parts = (
-        _player(part, chooses=strategy.fallback in strategy.parts, scores=True) for part in strategy.parts_as_set()
-    )
-    return [_player(strategy), *parts]
+    has_base = strategy.fallback in strategy.parts
+    return [_player(strategy), *(_player(part, chooses=has_base, scores=True) for part in strategy.parts_as_set())]
 
 
 class Simulator:
@@ -136,48 +130,44 @@ class Simulator:
 
     def __init__(self, match: Match) -> None:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
-        by_label = {strategy.label: strategy for strategy in match.lineup}
-        for label in (label for label, strategy in by_label.items() if strategy.is_python):
-            log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
-        self._players = {label: _with_parts(strategy) for label, strategy in by_label.items()}
-        for label, strategy in by_label.items() if self.setup.rules.in_force else ():
-            self._players[label][0].code[QUESTION] = _answering(strategy)
+        self._players = {}
+        for label, strategy in {strategy.label: strategy for strategy in match.lineup}.items():
+            if strategy.is_python:
+                log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
+            self._players[label] = _with_parts(strategy)
+            if self.setup.rules.in_force:
+                self._players[label][0].code[QUESTION] = _answering(strategy)
         compile_house_rules(self.game, self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
         self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
-        self.new_state()  # Builds the board's records once, before threads view to.
+        self.new_state()  # Builds the board's records once, before several threads try to.
 
-    def _seat(self, referee: Referee, place: int, entry: Entry) -> None:
-        strategy, player = entry.strategy, referee.by_lineup[place]
+    def _seat(self, state: Any, place: int, entry: Entry) -> None:
+        rules, strategy, referee = self.setup.rules, entry.strategy, state.referee
+        player = referee.by_lineup[place]
         own, *parts = self._players[strategy.label]
         copy(player, own)
         for index, part in enumerate(parts):
             copy(referee.parts[place * MAX_PARTS + index], part)
         player.parts_at, player.part_count = address_of(referee.parts[place * MAX_PARTS]), len(parts)
         player.params.table, player.entrant = entry.prepared, self.setup.names.index(strategy.label)
-        cards = list(self.setup.rules.cards)
+        cards = list(rules.cards)
         player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
         referee.player_in[place] = place
+        if strategy.weights:
+            state.networks[place] = net = strategy.weights[0].network_for(rules)
+            if self.setup.revision >= TIES_BY_LOT:
+                net.draws_lots, net.seat_questions = True, seat_questions(rules)
+            player.network = address_of(net)
+        if strategy.is_python:
+            state.callbacks[place] = Callback(strategy, rules, state, player)
 
     def new_state(self) -> Any:
         state = state_for(self.setup.rules, any(strategy.plans for strategy in self.match.lineup))
         state.referee.parts = many(Player, self.setup.players * MAX_PARTS)
+        state.networks, state.callbacks = {}, {}  # Compiled code has only their addresses, so they are kept here.
         for place, entry in enumerate(self.match.entries):
-            self._seat(state.referee, place, entry)
-        state.networks = {
-            place: strategy.weights[0].network_for(self.setup.rules)
-            for place, strategy in enumerate(self.match.lineup)
-            if strategy.weights
-        }
-        for place, net in state.networks.items():
-            if self.setup.revision >= TIES_BY_LOT:
-                net.draws_lots, net.seat_questions = True, seat_questions(self.setup.rules)
-            state.referee.by_lineup[place].network = address_of(net)
-        state.callbacks = {
-            place: Callback(strategy, self.setup.rules, state, state.referee.by_lineup[place])
-            for place, strategy in enumerate(self.match.lineup)
-            if strategy.is_python
-        }
+            self._seat(state, place, entry)
         return state
 
     def play(self, first: int, end: int, state: Any = None, play_on: bool = False) -> dict[str, np.ndarray]:

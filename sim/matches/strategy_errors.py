@@ -1,30 +1,19 @@
-"""Turn what goes wrong in a user's strategy into a file, a line and a hint."""
+"""Turn a strategy's failure in play into a file and a line."""
 
 import traceback
 from collections.abc import Callable
 from types import FunctionType
 
 from sim.common.errors import StrategyError
-from sim.jit.faults import compile_fault, place_in_code
+from sim.jit.faults import place_in_code
 from sim.jit.fingerprint import Fingerprint
 from sim.matches.strategy import Strategy
-
-_SUBSET = "A strategy is compiled: keep to numbers, if, for, math, NumPy and functions written the same way."
-
-
-def _own_functions(strategy: Strategy) -> list[FunctionType]:
-    return Fingerprint(strategy.function, users_only=True).functions
 
 
 def _own_files(strategy: Strategy) -> list[str]:
     if strategy.is_python:
         return [strategy.function.__code__.co_filename] if isinstance(strategy.function, FunctionType) else []
-    return [function.__code__.co_filename for function in _own_functions(strategy)]
-
-
-def explain_compile_error(strategy: Strategy, error: Exception) -> StrategyError:
-    fault = compile_fault(strategy.function, error, _SUBSET)
-    return StrategyError(f"The strategy {strategy.label} cannot be compiled. {fault}")
+    return [each.__code__.co_filename for each in Fingerprint(strategy.function, users_only=True).functions]
 
 
 def explain_failure(

@@ -21,9 +21,6 @@ class Trial:
         self.setup, self.folder, self.totals = setup, folder, Totals()
         self._held: dict[int, bytes] = {}  # parts by first game, when there is no folder
 
-    def _blocks(self, games: range) -> range:
-        return range(games.start // self.setup.block_size, games.stop // self.setup.block_size)
-
     def count_stored(self, simulator: Simulator | None = None) -> list[range]:
         """Add the folder's parts to the totals and return their blocks. With a simulator, make ready to resume."""
         stored: list[range] = []
@@ -31,7 +28,7 @@ class Trial:
             if simulator and self.folder and not stored:
                 check_first_block(simulator, games, parquet, self.folder.path)
             self.totals.add(totals_of(self.setup, to_columns(self.setup, read_parquet(parquet))))
-            stored.append(self._blocks(games))
+            stored.append(range(games.start // self.setup.block_size, games.stop // self.setup.block_size))
         return stored
 
     def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool) -> Backlog:
