@@ -9,8 +9,7 @@ from itertools import zip_longest
 from sim.common.errors import InputError, quoted
 from sim.common.limits import MAX_CARD_KINDS
 from sim.common.words import listed
-from sim.rules.deck_header import OTHER_NAMES, header_in, read_header, spelt
-from sim.rules.deck_rows import Row, deck_rows
+from sim.rules.deck_table import OTHER_NAMES, Row, deck_rows, header_in, read_header, spelt
 from sim.rules.sheets import SEPARATORS, Position, Sheet, Source, check_quotes, split
 from sim.rules.text import read_text
 from sim.rules.workbooks.reading import is_workbook, workbook_sheet
@@ -177,7 +176,7 @@ class _Reader:
         if len(deck.cards) > 4 * MAX_CARD_KINDS:  # Rows with a count of 0 do not count towards the limit.
             raise InputError(f"{place}: too many kinds of card; the limit is {MAX_CARD_KINDS}.")
 
-    def _read_row(self, row: Row, following: Row | None) -> None:
+    def read_row(self, row: Row, following: Row | None) -> None:
         card = row.values
         for position in row.positions:
             self.sheet.check_formula(position, self._text_at(position))
@@ -192,10 +191,6 @@ class _Reader:
             self._check_in_play(row)
         self.notes.update(column for column, cell in enumerate(row.cells) if cell and column not in self.columns)
         self._add(row.line, card.pop("card", ""), card if self.has_counts else {"count": "1", **card})
-
-    def read(self) -> None:
-        for row, following in zip_longest(self.rows, self.rows[1:]):
-            self._read_row(row, following)
 
 
 def _check_counts(deck: Deck, place: str) -> None:
@@ -235,7 +230,8 @@ def read_deck(source: Source, card_keys: Sequence[str]) -> Deck:
         (line, ", ".join(filter(None, cells)), "a title") for line, cells in sheet.rows[:start] if any(cells)
     ]
     reader = _Reader(deck, sheet, start, columns)
-    reader.read()
+    for row, following in zip_longest(reader.rows, reader.rows[1:]):
+        reader.read_row(row, following)
     _check_counts(deck, deck.place(header_line))
     for column in sorted(reader.notes):
         word = spelt(header[column])

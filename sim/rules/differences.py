@@ -1,6 +1,7 @@
 """How one set of rules differs from another, and how much of it is the built-in reconstruction."""
 
 import json
+from collections.abc import Mapping
 
 from sim.engine.schema import Rules
 from sim.house_rules.catalogue import imitates_shipped
@@ -11,6 +12,10 @@ def _shown(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"seat {seat}: {number}" for seat, number in value.items()) or "none"
     return json.dumps(value)
+
+
+def _changes(section: str, old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
+    return [f"{section}.{key}: {_shown(old[key])} → {_shown(new[key])}" for key in new if old[key] != new[key]]
 
 
 def _of_house_rules(before: Rules, after: Rules) -> list[str]:
@@ -24,10 +29,7 @@ def _of_house_rules(before: Rules, after: Rules) -> list[str]:
         elif old[name].declared.digest != rule.declared.digest:
             lines.append(f"house_rules.{name}: edited")
         else:
-            was = old[name].values
-            lines += [
-                f"house_rules.{name}.{k}: {_shown(was[k])} → {_shown(v)}" for k, v in rule.values.items() if was[k] != v
-            ]
+            lines += _changes(f"house_rules.{name}", old[name].values, rule.values)
     if [name for name in old if name in new] != [name for name in new if name in old]:
         lines.append("house_rules: listed in another order")
     return lines
@@ -35,22 +37,19 @@ def _of_house_rules(before: Rules, after: Rules) -> list[str]:
 
 def differences(before: Rules, after: Rules) -> list[str]:
     """One line for each key that differs."""
-    old, new = before.house.model_dump(), after.house.model_dump()
-    lines = [f"rules.{key}: {_shown(old[key])} → {_shown(new[key])}" for key in new if old[key] != new[key]]
+    lines = _changes("rules", before.house.model_dump(), after.house.model_dump())
     for name in {**before.cards, **after.cards}:
         if name not in after.cards:
             lines.append(f"cards.{name}: removed")
         elif name not in before.cards:
             lines.append(f"cards.{name}: added")
         else:
-            old, new = before.cards[name].model_dump(), after.cards[name].model_dump()
-            lines += [f"cards.{name}.{k}: {_shown(old[k])} → {_shown(new[k])}" for k in new if old[k] != new[k]]
+            lines += _changes(f"cards.{name}", before.cards[name].model_dump(), after.cards[name].model_dump())
     if before.cards == after.cards and list(before.cards) != list(after.cards):
         lines.append("cards: listed in another order")
     if before.track != after.track:
-        lines.append(
-            "track: another map" if before.bare_map != after.bare_map else "track: symbols of house rules placed"
-        )
+        change = "another map" if before.bare_map != after.bare_map else "symbols of house rules placed"
+        lines.append(f"track: {change}")
     return _of_house_rules(before, after) + lines
 
 

@@ -1,7 +1,7 @@
 """Rules as they are being put together, layer upon layer, with the origin of every key."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -25,7 +25,7 @@ def card_model(game: Game) -> type[BaseModel]:
     return game.schema.model_fields["cards"].annotation.__args__[1]  # type: ignore[union-attr]
 
 
-def _keys_at(game: Game, parent: Key) -> list[str]:
+def keys_at(game: Game, parent: Key) -> list[str]:
     if not parent:
         by_part = (game.cards, ["deck", "sheet", "cards"]), (game.board, ["track"]), (game.house_rules, [SECTION])
         own = [key for part, keys in by_part if part for key in keys]
@@ -56,9 +56,7 @@ class Draft:
     def merge_for(self, players: int, layer: dict[str, Any], origin: str) -> None:
         """For one number of players alone."""
         if players not in self.by_players:
-            self.by_players[players] = Draft(
-                self.game, self.source, deepcopy(self.data), dict(self.origins), self.grid, self.deck
-            )
+            self.by_players[players] = replace(self, data=deepcopy(self.data), origins={**self.origins}, by_players={})
         self.by_players[players].merge(layer, origin)
 
     def set_deck(self, deck: Deck) -> None:
@@ -124,10 +122,9 @@ class Draft:
         for players, draft in drafts.items():
             # A count may be set for a card that only another number of players has.
             cards = {name: card for name, card in draft.data["cards"].items() if len(card) > 1 or name not in whole}
+            data = draft.data | {"cards": cards, "name": self.data.get("name")}
             with draft._naming_the_file():
-                versions[players] = replace(
-                    draft, left_out=self.left_out, data=draft.data | {"cards": cards, "name": self.data.get("name")}
-                )._validate()
+                versions[players] = replace(draft, left_out=self.left_out, data=data)._validate()
         chosen = versions[None].players if versions[None].players in versions else None
         rules = versions[chosen].model_copy()
         rules._by_players = versions if self.by_players else {}
@@ -145,23 +142,20 @@ class Draft:
                 message = f"has only a count. A sheet replaces the whole deck, so it must give the {[*needed][-1]} too."
                 raise RulesProblem(("cards", name), f"{message} To change only counts, put them under [cards].")
             if set(card) == {"count"}:
-                whole_cards = (other for other, keys in deck.items() if len(keys) > 1)
-                raise RulesProblem(
-                    ("cards", name), f"is no known card, and has only a count. {suggest(name, whole_cards)}"
-                )
-            try:
-                removed = to_whole(card.get("count"), 0, MAX_CARDS) == 0
-            except ValueError:
-                removed = False  # The schema reports it.
-            if not removed:
-                cards[name] = card
+                hint = suggest(name, (other for other, keys in deck.items() if len(keys) > 1))
+                raise RulesProblem(("cards", name), f"is no known card, and has only a count. {hint}")
+            with suppress(ValueError):  # The schema reports it.
+                if to_whole(card.get("count"), 0, MAX_CARDS) == 0:
+                    continue
+            cards[name] = card
         return cards
 
     def _validate(self) -> Rules:
-        data = {name: value for name, value in self.data.items() if value != {} or name in _keys_at(self.game, ())}
+        known = keys_at(self.game, ())
+        data = {name: value for name, value in self.data.items() if value != {} or name in known}
         for name in data:
-            if name not in (known := _keys_at(self.game, ())):
-                in_rules = name in _keys_at(self.game, ("rules",))
+            if name not in known:
+                in_rules = name in keys_at(self.game, ("rules",))
                 hint = f"Did you mean 'rules.{name}'?" if in_rules else suggest(name, known)
                 raise RulesProblem((name,), f"is not a known key. {hint}")
         house_rules = house_rules_of(self.game, self.data[SECTION])
@@ -172,9 +166,9 @@ class Draft:
             cards = self._cards_in_play(deck)
             left_out = {name: card for name, card in (self.left_out | deck).items() if name not in cards}
             resolved = {"cards": cards, SECTION: house_rules, "set_aside": aside, "left_out": left_out}
-            return self.game.schema.model_validate(data | resolved)
+            return self.game.schema.model_validate({"game": self.game.key, **data, **resolved})
         except ValidationError as invalid:
             error = first_fault(invalid)
             key = tuple(map(str, error["loc"]))
-            known = _keys_at(self.game, key[:-1]) if error["type"] == "extra_forbidden" else []
+            known = keys_at(self.game, key[:-1]) if error["type"] == "extra_forbidden" else []
             raise RulesProblem(key, fault_in_words(error, known)) from None

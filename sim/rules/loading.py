@@ -19,7 +19,7 @@ from sim.house_rules.catalogue import imitates_shipped
 from sim.house_rules.loading import SECTION
 from sim.house_rules.source.slips import for_new_games, left_out_of, refuse_slips
 from sim.rules.decks import Deck, read_deck
-from sim.rules.draft import Draft, card_model
+from sim.rules.draft import Draft, card_model, keys_at
 from sim.rules.maps import grid_from_text, read_board
 from sim.rules.sheets import WORKBOOKS, Source
 from sim.rules.text import parse_toml, read_text
@@ -35,9 +35,8 @@ def _pop(layer: dict[str, Any], key: str, origin: str, kind: type = str) -> Any:
         raise InputError(f"{origin}: {key} is given twice.")
     value = layer.pop(typed[0]) if typed else None
     if value is not None and not isinstance(value, kind):
-        raise InputError(
-            f"{origin}: {key} must be {'text' if kind is str else 'a table of keys'}, not {quoted(value)}."
-        )
+        wanted = "text" if kind is str else "a table of keys"
+        raise InputError(f"{origin}: {key} must be {wanted}, not {quoted(value)}.")
     return value
 
 
@@ -67,12 +66,13 @@ def _pop_house_rules(layer: dict[str, Any], origin: str, folder: Path, named: li
     for name, given in (_pop(layer, SECTION, origin, dict) or {}).items():
         is_file = isinstance(given, str) and given.strip().lower().endswith(".py")
         keys = dict(given) if isinstance(given, dict) else {"file": given} if is_file else {"on": given}
-        file, source = (_pop(keys, key, f"{origin}: {SECTION}.{name[:MAX_NAME]}") for key in ("file", "source"))
+        place = f"{origin}: {SECTION}.{name[:MAX_NAME]}"
+        file, source = _pop(keys, "file", place), _pop(keys, "source", place)
         if file and source is None:
             try:
                 source = read_text(_beside(folder, file))
             except InputError as error:
-                raise InputError(f"{origin}: {SECTION}.{name[:MAX_NAME]}: {error}") from None
+                raise InputError(f"{place}: {error}") from None
             if file.strip().lower().endswith(".py"):
                 named.append(source)
         file = _beside(folder, file).name if file else ""  # Rules are stored and shared, so they keep no folder.
@@ -107,12 +107,9 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
     """Lay one file or setting over the draft, reading the deck, board and house rule files that it names."""
     if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
         raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
-    for part, keys in (
-        (draft.game.cards, {"deck", "cards"}),
-        (draft.game.board, {"track"}),
-        (draft.game.house_rules, {SECTION}),
-    ):
-        if not part and (key := next((key for key in layer if key_spelling(key) in keys and layer[key]), None)):
+    lacking = {"deck", "cards", "track", SECTION}.difference(keys_at(draft.game, ()))
+    for key, value in layer.items():
+        if value and key_spelling(key) in lacking:
             raise InputError(f"{origin}: {key} cannot be given, as {draft.game.key} has no such part.")
     encoding = _pop(layer, "encoding", origin)
     if source := _pop_source(layer, "deck", origin, folder, encoding):
@@ -174,7 +171,7 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
         draft = Draft(game_named(key.strip().lower()), str(path))
     built_in = path == draft.game.built_in
     draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)
-    draft.data.update(game=draft.game.key, name=path.stem[:MAX_NAME])
+    draft.data["name"] = path.stem[:MAX_NAME]
     _apply(draft, layer, draft.source, path.parent, text)
     return draft
 
@@ -212,7 +209,6 @@ def _nested(key: str, value: Any) -> dict[str, Any]:
 
 def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
     draft = Draft(game_named(data["game"]), origin)
-    draft.data["game"] = draft.game.key
     _apply(draft, dict(data), origin, Path())
     return draft
 
@@ -256,11 +252,12 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
     refuse_slips(game_named(rules.game), rules)
     if not changes:
         rules._file = str(source)
-    for warning in warnings if warn else ():
-        log.warning("%s", warning)
-    for name, rule in rules.in_force.items() if warn else ():
-        if imitates_shipped(rules.game, name, rule.source):
-            log.warning("The house rule %s is not the shipped rule of that name: it has a text of its own.", name)
+    if warn:
+        for warning in warnings:
+            log.warning("%s", warning)
+        for name, rule in rules.in_force.items():
+            if imitates_shipped(rules.game, name, rule.source):
+                log.warning("The house rule %s is not the shipped rule of that name: it has a text of its own.", name)
     return Loaded(rules, draft.deck, draft.named)
 
 

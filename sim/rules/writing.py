@@ -21,12 +21,15 @@ def toml_key(key: str) -> str:
 
 def toml_value(value: object) -> str:
     if isinstance(value, Mapping):
-        pairs = ", ".join(f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
+        return f"{{ {', '.join(_pairs(value))} }}" if value else "{}"
     if isinstance(value, list):
         return f"[{', '.join(map(toml_value, value))}]"
     # JSON's strings, numbers and flags are TOML's too, but for this one control character.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _pairs(table: Mapping[str, object]) -> list[str]:
+    return [f"{toml_key(key)} = {toml_value(value)}" for key, value in table.items()]
 
 
 def comment(text: str) -> str:
@@ -72,11 +75,7 @@ def _sections(before: Rules, after: Rules, prefix: str = "") -> list[str]:
     lines = _house_rules(before, after, prefix)
     for section, keys in (("rules", _changed(before.house, after.house)), ("cards", cards)):
         if keys:
-            lines += [
-                "",
-                f"[{prefix}{section}]",
-                *(f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items()),
-            ]
+            lines += ["", f"[{prefix}{section}]", *_pairs(keys)]
     return lines
 
 
@@ -92,7 +91,7 @@ def extends_text(rules: Rules, heading: str) -> str:
     original, general = built_in_rules(rules.game), rules.by_players.get(None, rules)
     if list(general.cards) != [name for name in {**original.cards, **general.cards} if name in general.cards]:
         return rules_text(rules, heading)  # `extends` cannot put cards in another order.
-    lines = [comment(heading), f"extends = {toml_value(rules.game)}", f"name = {toml_value(rules.name)}"]
+    lines = [comment(heading), *_pairs({"extends": rules.game, "name": rules.name})]
     lines += [*_sections(original, general), *_sections_by_players(rules)]
     if rules.track != original.track:
         lines += ["", "[track]", f"map = '''\n{rules.track.map}'''"]
@@ -108,29 +107,23 @@ def _house_keys(rules: Rules) -> list[str]:
 def workbook_text(rules: Rules, heading: str, file: str, deck_sheet: str, board_sheet: str) -> str:
     """A complete rules file whose deck and board are in a workbook beside it."""
     head = {"game": rules.game, "name": rules.name, "deck": file, "sheet": deck_sheet}
-    lines = [comment(heading), "", *(f"{key} = {toml_value(value)}" for key, value in head.items()), ""]
+    lines = [comment(heading), "", *_pairs(head), ""]
     lines += [*_house_keys(rules), *_house_rules(built_in_rules(rules.game), rules), *_sections_by_players(rules)]
-    return "\n".join([*lines, "", "[track]", f"file = {toml_value(file)}", f"sheet = {toml_value(board_sheet)}", ""])
+    return "\n".join([*lines, "", "[track]", *_pairs({"file": file, "sheet": board_sheet}), ""])
 
 
 def rules_text(rules: Rules, heading: str = "") -> str:
     """A complete rules file, with a comment on every key."""
     by_players, rules = _sections_by_players(rules), rules.by_players.get(None, rules)
-    game, data = game_named(rules.game), rules.as_dict()
+    game = game_named(rules.game)
     lines = [comment(heading), ""] if heading else []
     lines += ["# Which game's rules apply.", f"game = {toml_value(rules.game)}"]
     lines += ["# The title of its reports.", f"name = {toml_value(rules.name)}", "", *_house_keys(rules)]
     lines += ["", '# One line a kind of card. To use a spreadsheet instead, put deck = "cards.csv" at the top']
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
-    cards = data["cards"] | _left_out(rules)
-    lines += ["[cards]", *(f"{toml_key(name)} = {toml_value(card)}" for name, card in cards.items())]
-    lines += [
-        *_house_rules(built_in_rules(rules.game), rules),
-        *by_players,
-        "",
-        "[track]",
-        comment(required(game.board).guide),
-        '# In place of map, file = "board.csv" or "board.txt" reads it from a file.',
-    ]
+    lines += ["[cards]", *_pairs(rules.as_dict()["cards"] | _left_out(rules))]
+    lines += [*_house_rules(built_in_rules(rules.game), rules), *by_players]
+    lines += ["", "[track]", comment(required(game.board).guide)]
+    lines += ['# In place of map, file = "board.csv" or "board.txt" reads it from a file.']
     return "\n".join([*lines, f"map = '''\n{rules.track.map}'''", ""])
