@@ -17,7 +17,6 @@ from sim.engine.referee import State
 from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import Chance
-from sim.engine.turn_reader import TurnReader
 from sim.engine.views import Views
 from sim.engine.words import Words
 
@@ -73,7 +72,6 @@ class Game:
     views: type[Views] = Views
     narrator: type[Narrator] = Narrator
     position_format: type[PositionFormat] = PositionFormat
-    turn_reader: type[TurnReader] = TurnReader
     encoding: type[Encoding] = Encoding
 
     behaviour: int = 1  # raised whenever a correction makes some seed play another game

@@ -1,6 +1,7 @@
-"""The keys of a game's position files."""
+"""A game's position files: the keys that give a turn's start, and `so_far`, which tells it in a replay's words."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from sim.engine.outcome import SeatResult
 from sim.engine.record_data import copy_of, fields_of
 from sim.engine.schema import RulesProblem, Section, to_flag, to_whole
 from sim.engine.views import Views
-from sim.engine.words import Data
+from sim.engine.words import Data, plain_words
 
 Sections = list[tuple[str, Data]]  # each after its heading, such as "[state]"
 # The rules give the first, and the engine sets the rest before anything reads them.
@@ -44,15 +45,18 @@ def _by_path(table: Data, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 
 class PositionFormat:
-    """By default a file has each field of the state that differs from a new state's. Make it from a new state."""
+    """Make it from a new state. By default a file has each field that differs from that, and `so_far` only choices."""
 
     schema: ClassVar[type[Turn]] = _WholeState
     seats_key: ClassVar[str] = ""  # of a section that comes once a seat. Without one, a file has `players`.
     starter: ClassVar[str] = ""  # a commented file
+    luck_events: ClassVar[Mapping[int, str]] = {}  # event -> what it is, as in "a draw". If any is here, all must be.
+    secret_draw: ClassVar[int | None] = None  # the event of a card that goes into a hand
+    steering: ClassVar[str] = ""  # a decision that comes many times in a move, and is often left out
 
     def __init__(self, views: Views) -> None:
         self.views, self.rules, self.state, self.view = views, views.rules, views.state, views.view
-        self._new = copy_of(views.state)
+        self.words, self._new = views.words, copy_of(views.state)
 
     def limits(self) -> dict[str, tuple[int, int]]:
         """By a field's path. Kernels trust their indexes, so a game adds each field of its own that it uses as one."""
@@ -106,3 +110,22 @@ class PositionFormat:
     def deal(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         """Then set what depends on how the turn has gone. Return the seats whose hands are dealt by `luck`."""
         return set()
+
+    def as_compared(self, clause: str, seat: int) -> str:
+        return re.sub(rf"^(turn \d+ )?seat {seat + 1}:? ", "", plain_words(clause))
+
+    def items_of(self, so_far: Sequence[str], seat: int) -> list[str]:
+        """One clause each, so that whole lines can be pasted from a replay."""
+        return [item for line in so_far for each in line.split(";") if (item := self.as_compared(each, seat))]
+
+    def as_told(self, option: object) -> str:
+        """The clause in which a replay may tell of a choice."""
+        return self.words.deed(option)
+
+    def luck_in(self, item: str, event: int) -> int | None:
+        """The card or roll that an item gives for one of the `luck_events`."""
+        return None
+
+    def why_impossible(self, event: int) -> str:
+        """Of luck that was named and did not come."""
+        return "That cannot come up."

@@ -1,5 +1,6 @@
 """A game's decisions and options in words."""
 
+import re
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,6 +14,11 @@ Option = TypeVar("Option")
 
 def name_in_words(name: str) -> str:
     return name.lower().replace("_", " ")
+
+
+def plain_words(text: str) -> str:
+    """As they are compared: people vary capitals, commas, hyphens and blanks."""
+    return " ".join(re.sub(r"[,_-]", " ", text.casefold()).split()).rstrip(".")
 
 
 class Words(Generic[Option]):

@@ -39,7 +39,7 @@ class Endings:
 
     def __init__(self, rules: Rules) -> None:
         self._stepper = stepper = Stepper(rules)
-        self._luck_events = stepper.game.turn_reader.luck_events
+        self._luck_events = stepper.game.position_format.luck_events
         self._rules_see_cards = any(rule.declared.calls & _VERBS_THAT_SEE_CARDS for rule in rules.in_force.values())
         self._events: list[int] = []
         self._uncertain: set[str] = set()

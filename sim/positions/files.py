@@ -14,8 +14,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, fault_in_words, first_fault
 from sim.engine.stepping import AT_THE_DECISION
 from sim.engine.streams import fresh_seed
-from sim.engine.turn_reader import plain_words
-from sim.engine.words import Data
+from sim.engine.words import Data, plain_words
 from sim.games.registry import game_keys, game_named
 from sim.positions.so_far import Follower, words_for
 from sim.positions.stepper import Snapshot, Stepper
@@ -131,9 +130,9 @@ def _situation(rules: Rules, keys: Data, seed: int) -> Situation:
     stepper, luck = Stepper(rules), fresh_seed(seed, "position")
     form, view = stepper.game.position_format(stepper.views), stepper.view
     form.set_turn(given := _validated(form.schema, keys), luck)
-    mover, items = view.me, stepper.game.turn_reader(stepper.views).items_of(given.so_far, view.me)
+    mover, items = view.me, form.items_of(given.so_far, view.me)
     unknown = form.deal(given, items, luck)
-    snapshot, luck_at = Follower(stepper, stepper.copy_state(), items, unknown).follow()
+    snapshot, luck_at = Follower(stepper, form, items, unknown).follow()
     seat = view.me if luck_at == AT_THE_DECISION else mover
     return Situation(rules, snapshot, NOBODY if seat in unknown else seat, luck_at, frozenset(unknown))
 

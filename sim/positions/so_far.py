@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from sim.common.errors import quoted
+from sim.engine.position_format import PositionFormat
 from sim.engine.referee import CHOSE, TURN_BEGINS
 from sim.engine.schema import RulesProblem
 from sim.engine.stepping import ANY, AT_THE_DECISION
@@ -38,29 +39,31 @@ def hear(stepper: Stepper, snapshot: Snapshot, *more: int) -> tuple[list[Heard],
 
 def words_for(stepper: Stepper, snapshot: Snapshot) -> list[str]:
     """The draws, rolls and choices of the snapshot's turn, as `so_far` takes them."""
-    luck_events, (heard, _) = stepper.game.turn_reader.luck_events, hear(stepper, snapshot)
+    luck_events, (heard, _) = stepper.game.position_format.luck_events, hear(stepper, snapshot)
     return [each.deed or each.clauses[0] for each in heard if each.deed or each.event in luck_events]
 
 
 def before_luck(stepper: Stepper, heard: Sequence[Heard]) -> list[Heard]:
     """Or before the next turn."""
-    return list(takewhile(lambda each: each.event not in (TURN_BEGINS, *stepper.game.turn_reader.luck_events), heard))
+    ends = (TURN_BEGINS, *stepper.game.position_format.luck_events)
+    return list(takewhile(lambda each: each.event not in ends, heard))
 
 
 class Follower:
     """Finds the choices and the luck that make a turn go as some words tell it."""
 
-    def __init__(self, stepper: Stepper, start: Snapshot, items: Sequence[str], unknown_hands: Container[int]) -> None:
-        self._stepper, self._left, self._unknown = stepper, deque(items), unknown_hands
-        self._words, self._reader = stepper.words, stepper.game.turn_reader(stepper.views)
-        self._snapshot, self._seat, self._is_begun = start, stepper.view.me, bool(items)
+    def __init__(self, stepper: Stepper, form: PositionFormat, items: Sequence[str], unknown: Container[int]) -> None:
+        """The stepper's state is set as the turn begins. `unknown` are the seats whose hands are not known."""
+        self._stepper, self._left, self._unknown = stepper, deque(items), unknown
+        self._words, self._form = stepper.words, form
+        self._snapshot, self._seat, self._is_begun = stepper.copy_state(), stepper.view.me, bool(items)
         self._events_read = 0
         self._has_passed_a_move = False  # Later choices rest on a guess, so a refusal does not list them.
         self._passed_over: list[str] = []  # what could have been said since the last item
         self._echo = ""  # the item just taken as a choice, which the replay's words may repeat
 
     def _plain(self, clause: str) -> str:
-        return self._reader.as_compared(clause, self._seat)
+        return self._form.as_compared(clause, self._seat)
 
     def _refusal(self, why: str) -> RulesProblem:
         others = list(dict.fromkeys(self._passed_over))
@@ -85,33 +88,33 @@ class Follower:
 
     def _luck_for(self, event: int) -> int:
         """The draw or roll that the next item gives."""
-        if self._seat in self._unknown and event == self._reader.secret_draw:
+        if self._seat in self._unknown and event == self._form.secret_draw:
             if self._left[0] == "draws a card":
                 self._take_item()
                 return ANY
             if not self._left[0].startswith("draws "):
                 return ANY
-        if (wanted := self._reader.luck_in(self._left[0], event)) is None:
-            raise self._refusal(f"Before that must come {self._reader.luck_events[event]}.")
+        if (wanted := self._form.luck_in(self._left[0], event)) is None:
+            raise self._refusal(f"Before that must come {self._form.luck_events[event]}.")
         if wanted == ANY:
             self._take_item()
         return wanted
 
     def _read_events(self, heard: Sequence[Heard]) -> int | None:
         """Up to the first luck that is not settled yet, whose place is returned."""
-        luck_read = sum(each.event in self._reader.luck_events for each in heard[: self._events_read])
+        luck_read = sum(each.event in self._form.luck_events for each in heard[: self._events_read])
         for index in range(self._events_read, len(heard)):
             event, clauses, *_ = heard[index]
             if event == TURN_BEGINS and index:
                 self._is_begun = False
                 if self._left:
                     raise self._refusal("" if self._passed_over else "The turn is over by then.")
-            if event in self._reader.luck_events:
+            if event in self._form.luck_events:
                 if luck_read == len(self._snapshot.luck):
                     return index
                 if (wanted := self._snapshot.luck[luck_read]) != ANY:
-                    if self._reader.luck_in(self._plain(clauses[0]), event) != wanted:
-                        raise self._refusal(self._reader.why_impossible(event))
+                    if self._form.luck_in(self._plain(clauses[0]), event) != wanted:
+                        raise self._refusal(self._form.why_impossible(event))
                     self._take_item()
                 luck_read += 1
             else:
@@ -147,12 +150,12 @@ class Follower:
         for index, (deed, option) in enumerate(zip(deeds, options, strict=True)):
             if self._left[0] in map(self._plain, (deed, f"seat {seat + 1} {deed}", words.label(option)[0])):
                 self._take_item()
-                self._echo = self._plain(self._reader.as_told(option))
+                self._echo = self._plain(self._form.as_told(option))
                 return index
         chosen = self._told_by_outcome(deeds, idle)
         is_past_a_steer = self._has_passed_a_move and bool(self._passed_over)
         self._passed_over += [] if is_secret or is_past_a_steer else deeds
-        self._has_passed_a_move = is_past_a_steer or words.decision == self._reader.steering
+        self._has_passed_a_move = is_past_a_steer or words.decision == self._form.steering
         if chosen is None and idle is None and not is_secret:
             raise self._refusal("")
         return (idle or 0) if chosen is None else chosen

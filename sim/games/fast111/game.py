@@ -16,7 +16,7 @@ from sim.games.fast111.map import map_of
 from sim.games.fast111.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.fast111.narrator import Fast111Narrator
 from sim.games.fast111.other_maps import other_map
-from sim.games.fast111.position_format import Fast111Format, Fast111TurnReader
+from sim.games.fast111.position_format import Fast111Format
 from sim.games.fast111.schema import Fast111Rules, check, remarks
 from sim.games.fast111.state import CELLS, Decision, State, unpack
 from sim.games.fast111.turns import deal, play_game
@@ -44,7 +44,6 @@ GAME = Game(
     views=Fast111Views,
     narrator=Fast111Narrator,
     position_format=Fast111Format,
-    turn_reader=Fast111TurnReader,
     encoding=Fast111Encoding,
     usual_games=200_000,
     check=check,

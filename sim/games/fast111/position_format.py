@@ -10,14 +10,12 @@ import numpy as np
 from sim.common.words import listed
 from sim.engine.position_format import Turn
 from sim.engine.schema import FLAG, Key, RulesProblem, Section, whole
-from sim.engine.turn_reader import plain_words
-from sim.engine.words import Data
+from sim.engine.words import Data, plain_words
 from sim.games.fast111.chance import EVERY_SEAT, redeal
 from sim.games.fast111.map import map_of
 from sim.games.fast111.moves import lift, place
 from sim.games.fast111.state import BARRIER, MAX_LANES, MAX_ROWS, Event, State, row_of
-from sim.games.racing.position_format import RaceFormat, RaceTurn
-from sim.games.racing.turn_reader import A_DRAW, RULES_LUCK, RaceTurnReader
+from sim.games.racing.position_format import A_DRAW, RULES_LUCK, RaceFormat, RaceTurn
 from sim.house_rules.hooks.state import HAND
 from sim.jit.records import fill
 
@@ -63,12 +61,9 @@ class Fast111Turn(RaceTurn):
     cars: list[Car]
 
 
-class Fast111TurnReader(RaceTurnReader):
-    luck_events = RULES_LUCK | {Event.DREW: A_DRAW}
-
-
 class Fast111Format(RaceFormat):
     schema, seats_key, starter = Fast111Turn, "cars", _STARTER
+    luck_events = RULES_LUCK | {Event.DREW: A_DRAW}
     state: State
 
     def _space_of(self, car: Car, key: Key) -> int:

@@ -19,7 +19,6 @@ from sim.games.formula_c.other_maps import other_map
 from sim.games.formula_c.position_format import FormulaCFormat
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import HEADINGS, SQUARES, Decision, State, unpack
-from sim.games.formula_c.turn_reader import FormulaCTurnReader
 from sim.games.formula_c.turns import deal, play_game
 from sim.games.formula_c.verb_handlers import VERB_HANDLER
 from sim.games.formula_c.views import FormulaCViews
@@ -45,7 +44,6 @@ GAME = Game(
     views=FormulaCViews,
     narrator=FormulaCNarrator,
     position_format=FormulaCFormat,
-    turn_reader=FormulaCTurnReader,
     encoding=FormulaCEncoding,
     usual_games=50_000,
     check=check,

@@ -1,24 +1,25 @@
 """The position files of Formula C Minus."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Annotated
 
 from sim.common.limits import MAX_CARDS
 from sim.common.words import counted, listed
 from sim.engine.position_format import Turn
+from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem, Section, one_of, whole
-from sim.engine.words import Data
+from sim.engine.words import Data, plain_words
 from sim.games.formula_c.chance import open_streams
 from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moves import steps_to_win, toggle_cart
 from sim.games.formula_c.piles import add, pick_up_hand, put_in_play
-from sim.games.formula_c.state import HEADINGS, MAX_SIDE, State
-from sim.games.formula_c.turn_reader import cards_shown
+from sim.games.formula_c.state import HEADINGS, MAX_SIDE, Event, State
 from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus, give_bonus
 from sim.games.formula_c.views import FormulaCViews
-from sim.games.racing.position_format import RaceFormat, RaceTurn
+from sim.games.racing.position_format import A_DRAW, RULES_LUCK, RaceFormat, RaceTurn
 from sim.house_rules.keeping import CardNames
 from sim.jit.records import fill
 
@@ -86,8 +87,36 @@ class FormulaCTurn(RaceTurn):
     carts: list[Cart]
 
 
+def _cards_shown(so_far: Sequence[str], seat: int, cards: Iterable[str]) -> list[tuple[int | None, int]]:
+    """The cards that this turn's words name, each with the seat that held it, or None for the pile."""
+    by_length = sorted(enumerate(map(plain_words, cards)), key=lambda pair: -len(pair[1]))
+    shown, drawn, target = list[tuple[int | None, int]](), Counter[int](), NOBODY
+    for words in so_far:
+        verb = re.match(r"(draws|discards|places|plays|(?:seat \d )?cancels it with) (.*)", words)
+        card = next((kind for kind, name in by_length if verb and f"{verb[2]} ".startswith(f"{name} ")), None)
+        if verb is None or card is None:
+            continue
+        if verb[1] == "draws":
+            drawn[card] += 1
+            shown.append((None, card))
+        elif "cancels" in verb[1]:
+            shown.append((target, card))
+        elif drawn[card]:
+            drawn[card] -= 1
+        else:
+            shown.append((seat, card))
+        target = int(aimed[1]) - 1 if (aimed := re.search(r" on cart (\d)", words)) else target
+    return shown
+
+
 class FormulaCFormat(RaceFormat):
     schema, seats_key, starter = FormulaCTurn, "carts", _STARTER
+    luck_events = RULES_LUCK | {
+        Event.DREW: A_DRAW,
+        Event.ROLLED: 'the roll, as in "rolls 4"',
+        Event.ATTACKED: "the dice of the attack, which end the turn. Give the position as the next turn begins",
+    }
+    secret_draw, steering = Event.DREW, "steer"
     state: State
     views: FormulaCViews
 
@@ -151,7 +180,7 @@ class FormulaCFormat(RaceFormat):
         for name, kind in (("powerups", "powerup"), ("pits", "pits")):
             fitting = [each for each, known in self.rules.cards.items() if known.kind == kind]
             for card in self.take_from(deck, getattr(given, name), (*key, name)):
-                if (held := self.views.words.cards[card]) not in fitting:
+                if (held := self.words.cards[card]) not in fitting:
                     raise RulesProblem((*key, name), f"cannot hold {held}, only {listed(fitting, 'or') or 'nothing'}.")
                 put_in_play(race, cart, getattr(cart, name), card)
         for card in self.take_from(deck, given.hand or (), (*key, "hand")):
@@ -172,7 +201,7 @@ class FormulaCFormat(RaceFormat):
     def _deal_unknown(self, unknown: set[int], deck: Counter[int], so_far: Sequence[str], luck: int) -> None:
         """At random, but so that this turn can go as it is told."""
         state, race, to_draw = self.state, self.view, []
-        for seat, card in cards_shown(so_far, race.me, self.rules.cards):
+        for seat, card in _cards_shown(so_far, race.me, self.rules.cards):
             if deck[card] and seat is None:
                 to_draw.append(card)
             elif deck[card] and seat in unknown and state.hands[seat].size < race.carts[seat].hand_size:
@@ -217,3 +246,12 @@ class FormulaCFormat(RaceFormat):
             carts[-1] |= {"bonuses": bonuses, "hand": hand} if (bonuses := self._bonuses(seat)) else {"hand": hand}
         turns = {key: getattr(race, key) for key in ("extra_turns", "attack_turns") if getattr(race, key)}
         return turns | {"discards": self.views.counted_by_name(race.discards.count)}, carts
+
+    def luck_in(self, item: str, event: int) -> int | None:
+        if event == Event.DREW or event in RULES_LUCK:
+            return super().luck_in(item, event)
+        if event != Event.ROLLED or not (roll := re.fullmatch(r"rolls (?:an? )?(\d{1,9})", item)):
+            return None
+        if not 1 <= int(roll[1]) <= (die := self.rules.house.die):
+            raise RulesProblem(("so_far", item), f"has a roll of {roll[1]}, and the die shows 1 to {die}.")
+        return int(roll[1])

@@ -1,5 +1,6 @@
-"""What the position files of the racing games share: whose turn it is, the deck, and [house]."""
+"""What the position files of the racing games share: whose turn it is, the deck, [house], and draws and rolls."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -10,10 +11,19 @@ from sim.engine.position_format import PositionFormat, Sections, Turn
 from sim.engine.progress import Standings, start_standings
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem, whole
+from sim.engine.stepping import ANY
 from sim.engine.words import Data
 from sim.games.racing.views import RaceViews
-from sim.house_rules.hooks.state import HookedState
+from sim.games.racing.words import RaceWords
+from sim.house_rules.hooks.state import HookedState, RuleEvent
 from sim.house_rules.keeping import CardNames, HouseSection
+from sim.house_rules.wording import Answer
+
+A_DRAW = 'a draw, as in "draws CARD"'
+RULES_LUCK: dict[int, str] = {
+    RuleEvent.ROLLED: 'a house rule\'s roll, as in "rolls 4"',
+    RuleEvent.DREW: 'a house rule\'s draw, as in "draws CARD" or "draws a card"',
+}
 
 
 class RaceTurn(Turn):
@@ -30,6 +40,7 @@ class _RaceState(HookedState, Protocol):
 class RaceFormat(PositionFormat):
     state: _RaceState
     views: RaceViews
+    words: RaceWords
 
     def own_keys(self) -> tuple[Data, list[Data]]:
         """Those at the top of a file, and those of each car."""
@@ -62,13 +73,35 @@ class RaceFormat(PositionFormat):
 
     def take_from(self, deck: Counter[int], names: Iterable[str], key: Key) -> list[int]:
         """The kinds of some cards, which `deck` then has no more."""
-        kinds = [self.views.words.kind_of(name, key) for name in names]
+        kinds = [self.words.kind_of(name, key) for name in names]
         deck.subtract(kinds)
         for kind in kinds:
             if deck[kind] < 0:
-                name = self.views.words.cards[kind]
+                name = self.words.cards[kind]
                 copies = self.rules.cards[name].count
                 raise RulesProblem(
                     key, f"makes {copies - deck[kind]} copies of {name} in all, and the deck has {copies}."
                 )
         return kinds
+
+    def as_compared(self, clause: str, seat: int) -> str:
+        own_car = rf"\b(car {seat + 1}|(my|its|his|her|their)( own)? car)\b"
+        return re.sub(own_car, "its own car", super().as_compared(clause, seat))
+
+    def as_told(self, option: object) -> str:
+        deed = self.words.deed(option)
+        return f"seat {self.view.me + 1} {deed}" if isinstance(option, Answer) else deed
+
+    def luck_in(self, item: str, event: int) -> int | None:
+        if event == RuleEvent.ROLLED:
+            roll = re.fullmatch(r"rolls (?:an? )?([1-9]\d{0,4})(?: \(.*\))?", item)
+            return int(roll[1]) if roll else None
+        if event == RuleEvent.DREW:
+            item = re.sub(r"^seat \d | \(for [^()]*\)$", "", item)
+            if item == "draws a card":
+                return ANY
+        verb, _, name = item.partition(" ")
+        return self.words.kind_of(name, ("so_far", item)) if verb == "draws" else None
+
+    def why_impossible(self, event: int) -> str:
+        return "The die has no such side." if event == RuleEvent.ROLLED else "The draw pile has no such card left."

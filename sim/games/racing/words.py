@@ -7,8 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 from sim.common.errors import quoted, suggest
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, RulesProblem
-from sim.engine.turn_reader import plain_words
-from sim.engine.words import Data, Words
+from sim.engine.words import Data, Words, plain_words
 from sim.house_rules.hooks.state import QUESTION, HookedState
 from sim.house_rules.wording import Answer, RuleWords
 
