@@ -14,13 +14,10 @@ Symbols = Iterable[tuple[int, str]]  # of house rules: each one's cell and lette
 def _drawing_of(game: str) -> tuple[Callable[[Rules], Board], Callable[..., str]]:
     """A built-in game's board as shapes, and one of its cards in words."""
     if game == "fast111":
-        from reports.games.fast111 import board, cards
-
-        return board.lay_out, cards.in_words
-    from reports.games.formula_c import board as formula_c_board
-    from reports.games.formula_c import cards as formula_c_cards
-
-    return formula_c_board.lay_out, formula_c_cards.in_words
+        from reports.games.fast111 import card_in_words, lay_out
+    else:
+        from reports.games.formula_c import card_in_words, lay_out
+    return lay_out, card_in_words
 
 
 def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:

@@ -1,16 +1,27 @@
-"""A Fast 111's track, unrolled into strips that are read like lines of text."""
+"""How Fast 111's is shown: its track, unrolled into strips that are read like lines of text, and its cards."""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
+from typing import Any
 
 from reports.games.palette import SKY, START_YELLOW, WALL_GREY
 from reports.games.shapes import Board, Point, Tile
+from sim.common.words import counted
 from sim.engine.schema import Rules
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import BACKWARDS, BARRIER, FINISH, FORWARDS, lane_of, row_of
 
 SPACE, LONG = "#ffffff", "#dcdcdc"
 _LONGEST_STRIP, _MARGIN, _TOP, _GAP = 26, 1.0, 2.2, 3.1
+_EFFECTS = {
+    "ahead": "A car goes {steps} forward",
+    "back": "A car goes {steps} back",
+    "skid": "A car slides {lanes} to the left, and may go off the track",
+    "off": "A car goes off the track",
+    "blue": "A car jumps to the next blue space, and knocks off any car there",
+    "leader": "The cars in the lead go {steps} forward",
+    "rule": "A house rule says what it does",
+}
 
 
 class Strips(Board):
@@ -88,3 +99,9 @@ def lay_out(rules: Rules) -> Board:
     board.spots[FINISH] = x + 1.8, y + track_map.lanes / 2
     board.route = board.lines_through(track_map.shortest_route())
     return board
+
+
+def card_in_words(card: Any, house: Any) -> str:
+    words = _EFFECTS[card.effect].format(steps=counted(card.spaces, "space"), lanes=counted(card.spaces, "lane"))
+    bonus = house.trailer_bonus * (card.effect == "ahead")
+    return words + (f", or {card.spaces + bonus} if it is alone in last place" if bonus else "")

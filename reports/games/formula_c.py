@@ -1,4 +1,6 @@
-"""A Formula C Minus board from above."""
+"""How Formula C Minus is shown: its board from above, and its cards."""
+
+from typing import Any
 
 from reports.games.palette import SKY, START_YELLOW, WALL_GREY
 from reports.games.shapes import Board, Tile
@@ -7,6 +9,29 @@ from sim.games.formula_c.map import map_of
 
 _ARROWS = "↑→↓←"
 _COLOURS = {"S": START_YELLOW, "P": SKY}
+_KINDS = {
+    "powerup": "Stays in play",
+    "one-shot": "Used once",
+    "whammy": "Played on a rival",
+    "pits": "Stays on a rival until a pit stop",
+}
+_EFFECTS = {
+    "dv": "{:+} DV",
+    "roll": "{:+} to the roll",
+    "max_roll": "at most {} squares to a DV",
+    "attack": "{:+} in attack",
+    "defense": "{:+} in defence",
+    "steer_first": "a steer before the first DV",
+    "steer_twice": "a slide and a turn in one steer",
+    "brake": "a DV may stop up to {} short",
+    "reroll": "roll again",
+    "extra_turn": "another turn",
+    "cancel": "stops a card played on its holder",
+    "lose_turns": "turns to sit out: {}",
+    "destroy": "destroys a POWERUP",
+    "spin": "turns the cart round",
+    "mandatory": "no lap can be completed",
+}
 
 
 def lay_out(rules: Rules) -> Board:
@@ -39,3 +64,8 @@ def lay_out(rules: Rules) -> Board:
     )
     board.route = [[board.spots[square] for square in track_map.shortest_route()]]
     return board
+
+
+def card_in_words(card: Any, house: Any) -> str:
+    effects = [words.format(getattr(card, key)) for key, words in _EFFECTS.items() if key in card.effects]
+    return f"{_KINDS[card.kind]}: {', '.join(effects) or 'a house rule says what it does'}"

@@ -1,1 +1,0 @@
-"""Fast 111's in shapes and words."""

@@ -1,1 +1,0 @@
-"""Formula C Minus in shapes and words."""
