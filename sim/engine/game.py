@@ -108,8 +108,8 @@ class Game:
         """They follow the state as it changes, and so does all that is made from them."""
         return self.views(self.words(rules, state, self.decisions, self.unpack))
 
-    def narrator_of(self, rules: Rules, state: State, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
-        return self.narrator(self.views_of(rules, state), names, viewer)
+    def narrator_of(self, rules: Rules, state: State, names: Sequence[str]) -> Narrator:
+        return self.narrator(self.views_of(rules, state), names)
 
     def results_of(self, state: State) -> Results | None:
         """None unless the game is finished."""

@@ -13,6 +13,7 @@ from sim.engine.outcome import SeatResult
 from sim.engine.referee import CHOSE
 from sim.engine.schema import Rules
 from sim.engine.words import Data
+from sim.matches.options import described
 from sim.positions.files import read_position, write_position
 from sim.positions.stepper import Snapshot, Stepper
 from sim.rules.loading import load_rules
@@ -27,9 +28,7 @@ class _Fault(Exception):
 
 def _seen(stepper: Stepper) -> Data:
     """All that the deciding seat is given."""
-    words = stepper.words
-    options = [(words.deed(option), words.data(option)) for option in words.options()]
-    return stepper.views.of(stepper.view.me) | {"options": options}
+    return stepper.views.of(stepper.view.me) | {"options": described(stepper.words)}
 
 
 def _require_same(first: Data, second: Data, fault: str) -> None:
@@ -122,10 +121,8 @@ class _RandomGame:
         ends = [end] if self._stepper.results() else []  # An unfinished game leaves nothing to load.
         with TemporaryDirectory() as folder:
             for number, snapshot in enumerate(decisions[:2] + self._some(decisions) + ends):
-                path, shown = (
-                    write_position(self._rules, snapshot, Path(folder, f"{number}.toml")),
-                    self._shown(snapshot),
-                )
+                path = write_position(self._rules, snapshot, Path(folder, f"{number}.toml"))
+                shown = self._shown(snapshot)
                 fault = f"A position of turn {self._stepper.view.turn} does not load as it was saved"
                 _require_same(shown, self._shown(read_position(path, warn=False).snapshot), fault)
 

@@ -41,6 +41,10 @@ class _Shared:
             self.standing_at = None
             yield self.stepper
 
+    def position_after(self, snapshot: Snapshot, *choices: int) -> "Position":
+        with self.moving() as stepper:
+            return Position(self, stepper.go_on(snapshot, *choices))
+
 
 _shared = functools.lru_cache(maxsize=16)(_Shared)
 
@@ -95,10 +99,6 @@ class Position(Shown):
                 self._described = described(shared.stepper.words)
         return self._described
 
-    def _after(self, *choices: int) -> "Position":
-        with self._shared.moving() as stepper:
-            return Position(self._shared, stepper.go_on(self._snapshot, *choices))
-
     def play(self, option: SupportsIndex) -> "Position":
         """The position after one of `options`, or its index. The same option always meets the same luck."""
         index = operator.index(option)
@@ -107,11 +107,11 @@ class Position(Shown):
         if not 0 <= index < self._count:
             offer = "The game is over" if self.is_over else f"The options are 0 to {self._count - 1}"
             raise InputError(f"{offer}, so {index} cannot be played.")
-        return self._after(index)
+        return self._shared.position_after(self._snapshot, index)
 
     def redeal(self, seed: int) -> "Position":
         """The same to the deciding seat, with all that it cannot see and all luck to come drawn afresh."""
-        return self if self.is_over else self._after(-1 - fresh_seed(seed, "redeal"))
+        return self if self.is_over else self._shared.position_after(self._snapshot, -1 - fresh_seed(seed, "redeal"))
 
     def view(self, seat: int | None = None) -> Data:
         """All that a seat may see, and no more; by default, the deciding seat."""
@@ -156,9 +156,7 @@ def stepped_to(position: Position) -> Iterator[_Shared]:
 
 def position_at(rules: Rules, snapshot: Snapshot) -> Position:
     """Or at the first decision after it."""
-    shared = _shared(rules)
-    with shared.moving() as stepper:
-        return Position(shared, stepper.go_on(snapshot))
+    return _shared(rules).position_after(snapshot)
 
 
 def situation_of(position: Position) -> Situation:

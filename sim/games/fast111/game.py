@@ -45,7 +45,6 @@ GAME = Game(
     narrator=Fast111Narrator,
     position_format=Fast111Format,
     encoding=Fast111Encoding,
-    usual_games=200_000,
     check=check,
     remarks=remarks,
     columns=race_columns("moved_over_by", "times_off"),

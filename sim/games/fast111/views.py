@@ -8,8 +8,6 @@ from sim.games.racing.views import RaceViews
 
 
 class Fast111Views(RaceViews):
-    cars_key = "cars"
-
     def cell(self, seat: int) -> int:
         return FINISH if seat == self.view.winner else self.view.space[seat]
 

@@ -10,7 +10,6 @@ from sim.jit.bits import WORD, lowest_bit
 
 
 class FormulaCViews(RaceViews):
-    cars_key = "carts"
     state: State
     words: FormulaCWords
 

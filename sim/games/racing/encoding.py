@@ -59,7 +59,7 @@ class RaceEncoding(Encoding, Generic[Option]):
         return self.own_observation(view, seats) + of_rules
 
     def lines(self, view: Data) -> list[str]:
-        return [str(car) for car in view[self.views.cars_key]]
+        return [str(car) for car in view[f"{self.views.words.car_word}s"]]
 
     def own_action_count(self) -> int:
         raise NotImplementedError

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar
 
 from sim.engine.views import Views
 from sim.engine.words import Data
@@ -12,7 +11,6 @@ from sim.house_rules.keeping import Keeping
 
 
 class RaceViews(Views):
-    cars_key: ClassVar[str]
     words: RaceWords
     state: HookedState
 
@@ -29,7 +27,7 @@ class RaceViews(Views):
     def own_keys(self, seat: int | None, decision: int | None) -> Data:
         cars = [self.car(car) | {"steps_left": self.steps_left(car)} for car in range(self.rules.players)]
         house = {"house": self.keeping.view(seat)} if self.rules.in_force else {}
-        return {self.cars_key: cars, **self.beside_cars(seat, decision), **house}
+        return {f"{self.words.car_word}s": cars, **self.beside_cars(seat, decision), **house}
 
     def hands(self) -> list[list[str]]:
         return [self.keeping.cards_at(HAND + seat) for seat in range(self.rules.players)] if self.has_secrets else []
