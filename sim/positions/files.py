@@ -163,7 +163,8 @@ def position_text(rules: Rules, snapshot: Snapshot, source: str) -> str:
     if min(snapshot.choices, default=0) < 0:
         raise InputError("A position that was dealt afresh can be saved only from its next turn on.")
     stepper = Stepper(rules)
-    form, so_far = stepper.game.position_format(stepper.views), words_for(stepper, snapshot)
+    form = stepper.game.position_format(stepper.views)
+    so_far = words_for(stepper, form, snapshot)
     stepper.rewind(snapshot)
     keys, sections = form.at_turn_start()
     lines = _lines({"format": FORMAT, "rules": source, **keys})

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from sim.common.errors import quoted
+from sim.common.errors import InputError, quoted
 from sim.engine.position_format import PositionFormat
 from sim.engine.referee import CHOSE, TURN_BEGINS
 from sim.engine.schema import RulesProblem
@@ -37,10 +37,17 @@ def hear(stepper: Stepper, snapshot: Snapshot, *more: int) -> tuple[list[Heard],
     return heard, reached
 
 
-def words_for(stepper: Stepper, snapshot: Snapshot) -> list[str]:
+def words_for(stepper: Stepper, form: PositionFormat, snapshot: Snapshot) -> list[str]:
     """The draws, rolls and choices of the snapshot's turn, as `so_far` takes them."""
-    luck_events, (heard, _) = stepper.game.position_format.luck_events, hear(stepper, snapshot)
-    return [each.deed or each.clauses[0] for each in heard if each.deed or each.event in luck_events]
+    words = []
+    for event, clauses, deed, _ in hear(stepper, snapshot)[0]:
+        if deed:
+            words.append(deed)
+        elif event in form.luck_events:
+            if form.luck_in(form.as_compared(clauses[0], stepper.view.me), event) is None:
+                raise InputError(f"A position file cannot hold {quoted(clauses[0])}. Save an earlier position.")
+            words.append(clauses[0])
+    return words
 
 
 def before_luck(stepper: Stepper, heard: Sequence[Heard]) -> list[Heard]:

@@ -7,9 +7,10 @@ import pytest
 
 import reports
 import sim
+from sim.common.errors import InputError
 from sim.games.registry import GAME_KEYS
 from tests.support.command import refusal, run, run_json
-from tests.support.positions import cart, texts, write
+from tests.support.positions import cart, random_game, texts, write
 
 CARS = [{"row": 52, "lane": 3}, {"row": 50, "lane": 2}, {"row": 49, "off": True}]
 HAND = ["stall", "nitro", "sabotage"]
@@ -200,3 +201,19 @@ def test_a_mistyped_steer_gets_the_steers_on_offer_and_no_others():
 def test_a_game_that_is_over_gets_no_advice():
     with pytest.raises(sim.InputError, match="seat 2 has won"):
         sim.advise(write("fast111", [{"row": 3, "lane": 1}, {"row": 55, "lane": 1}], so_far=["draws leader-2"]))
+
+
+def test_the_end_of_an_unfinished_game_loads_unless_saving_it_is_refused():
+    """A file has no words for the dice of an attack."""
+    rules, refused = sim.load_rules("formula-c", {"rules.max_turns": 9}, warn=False), 0
+    for seed in range(12):
+        end, path = random_game(rules, seed)[-1], Path(f"{seed}.toml")
+        try:
+            end.save(path)
+        except InputError as error:
+            assert re.match(r"A position file cannot hold '(hits|misses), \d+ against \d+'", str(error))
+            assert not list(Path().glob(f"{seed}[.-]*"))
+            refused += 1
+        else:
+            assert sim.load_position(path).view() == end.view()
+    assert 0 < refused < 12
