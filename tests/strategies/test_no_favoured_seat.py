@@ -75,9 +75,9 @@ def test_a_stuck_champion_steers_at_random_in_the_same_spells_whatever_its_seat(
     def spells(seat, revision=None):
         match = Match(sim.load_rules("formula-c"), find_all("formula-c", ["champion"]), 1, revision=revision)
         state = Simulator(match).new_state()
-        state.race.me, cart, found = seat, state.race.carts[seat], []
+        state.seen.me, cart, found = seat, state.seen.carts[seat], []
         for cart.best_steps, cart.moves_stuck in itertools.product(range(100, 110), range(9, 69, 3)):
-            found.append(_is_jostling_spell(state.race, cart))
+            found.append(_is_jostling_spell(state.seen, cart))
         return found
 
     assert spells(0) == spells(1) == spells(2) == spells(3) and 75 < sum(spells(0)) < 125  # half of 200

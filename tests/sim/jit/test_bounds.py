@@ -26,10 +26,10 @@ def test_our_own_indexes_are_checked_just_when_numba_is_told_to():
     """So the other tests run what users get, and the checked games find an index that is out of range."""
 
     def read(address, index):
-        return record_at(Outcome, address).start[index]
+        return record_at(Outcome, address).strategy[index]
 
     outcome = Outcome()
-    outcome.start[7], outcome.winner = -5, 3
+    outcome.strategy[7], outcome.winner = -5, 3
     call = compiled(read, "a test").call
     assert call(address_of(outcome), 7) == -5
     if os.environ.get("NUMBA_BOUNDSCHECK") != "1":

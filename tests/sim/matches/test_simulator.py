@@ -18,7 +18,7 @@ def test_a_copy_of_a_position_plays_on_as_the_game_did(game):
             copies.append(type(state).from_buffer_copy(state))
 
     whole, copy = simulator.watch(2, state, hear), copies[2]
-    copy.race.me, copy.referee.watcher = 0, 0
+    copy.seen.me, copy.referee.watcher = 0, 0
     assert {name: values[0] for name, values in simulator.play(2, 3, copy, play_on=True).items()} == whole
 
 

@@ -42,7 +42,7 @@ def save_workbook(**sheets):
 KEPT_AS = {
     **{name: CLEAN.replace("card,", f"{name},") for name in ("Name", "Title", "Card Name")},
     **{name: CLEAN.replace("count", name) for name in ("Qty", "Qty.", "Quantity", "Copies", "Num", "#")},
-    "Type": CLEAN.replace("kind", "Type").replace("powerup", "Verb-up").replace("pits", "THE PITS"),
+    "Type": CLEAN.replace("kind", "Type").replace("powerup", "Power-up").replace("pits", "THE PITS"),
     "ours beside another": CLEAN.replace("spin\n", "spin,Name,Qty\n").replace("1,\n", "1,,Top gear,99\n"),
     "a row a card": "card,kind,dv,spin\n" + "Gear,powerup,1,\n" * 12 + "Oil,whammy,,x\n" * 3 + "Plugs,pits,-1,\n" * 2,
     "a row a card, counted": CLEAN.replace("Oil,3,whammy,,true\n", "Oil,1,whammy,,true\n" * 3),

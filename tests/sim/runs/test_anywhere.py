@@ -20,7 +20,7 @@ import multiprocessing, sys
 import sim, strategies
 
 def turns():
-    run = sim.simulate("fast111", find_all("fast111", "greedy"), games=3000, seed=1, threads=2)
+    run = sim.simulate("fast111", "greedy", games=3000, seed=1, threads=2)
     return int(run.games["turns"].sum())
 
 if __name__ == "__main__":
