@@ -17,7 +17,6 @@ from sim.engine.referee import State
 from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import Chance
-from sim.engine.turn_reader import TurnReader
 from sim.engine.views import Views
 from sim.engine.words import Words
 
@@ -73,7 +72,6 @@ class Game:
     views: type[Views] = Views
     narrator: type[Narrator] = Narrator
     position_format: type[PositionFormat] = PositionFormat
-    turn_reader: type[TurnReader] = TurnReader
     encoding: type[Encoding] = Encoding
 
     behaviour: int = 1  # raised whenever a correction makes some seed play another game
@@ -110,8 +108,8 @@ class Game:
         """They follow the state as it changes, and so does all that is made from them."""
         return self.views(self.words(rules, state, self.decisions, self.unpack))
 
-    def narrator_of(self, rules: Rules, state: State, names: Sequence[str] = (), viewer: int | None = None) -> Narrator:
-        return self.narrator(self.views_of(rules, state), names, viewer)
+    def narrator_of(self, rules: Rules, state: State, names: Sequence[str]) -> Narrator:
+        return self.narrator(self.views_of(rules, state), names)
 
     def results_of(self, state: State) -> Results | None:
         """None unless the game is finished."""
