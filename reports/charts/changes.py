@@ -17,7 +17,7 @@ from sim.common.words import number
 
 
 def _dots(axes: Axes, panel: Panel, rows: np.ndarray, style: Mapping[str, Any], pale: str) -> None:
-    values, marked = np.asarray(panel.values, float), np.asarray(panel.marked, bool)
+    values, marked = panel.values, np.asarray(panel.marked, bool)
     reaches = whiskers(values, panel.lows, panel.highs)
     for chosen, own in ((marked, {}), (~marked, {"color": pale, "markerfacecolor": PAPER})):
         if chosen.any():
@@ -53,7 +53,7 @@ def effects(title: str, panels: Sequence[Panel], key: Sequence[str], columns: in
             continue
         _heading(axes, panel.title)
         reaches = whiskers(panel.values, panel.lows, panel.highs).sum(axis=0)
-        for row, value in enumerate(np.asarray(panel.values)):
+        for row, value in enumerate(panel.values):
             text, ink = number(value, decimals(0, reaches[row]), signed=True), INK if panel.marked[row] else MUTED
             axes.text(1.01, row, text, transform=axes.get_yaxis_transform(), va="center", color=ink)
     dots = [Line2D([], [], **look(0)), Line2D([], [], marker="o", color=MUTED, markerfacecolor=PAPER)]

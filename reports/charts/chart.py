@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+import pandas as pd
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,9 +41,9 @@ class Panel(NamedTuple):
     title: str
     axis: str
     labels: Sequence[Any]  # names, or the values of a rules key
-    values: ArrayLike
-    lows: ArrayLike
-    highs: ArrayLike
+    values: np.ndarray
+    lows: np.ndarray
+    highs: np.ndarray
     marked: Sequence[bool] = ()
     par: Par = None
 
@@ -52,8 +53,8 @@ def chart(name: str, title: str, painter: str, *, note: str = "", guide: str = "
 
 
 def panel_of(
-    title: str, axis: str, labels: Iterable[object], *figures: ArrayLike, marked: Iterable[bool] = (), par: Par = None
+    title: str, axis: str, labels: Iterable[object], figures: pd.DataFrame, marked: Iterable[bool] = (), par: Par = None
 ) -> Panel:
-    """`figures` are the values, the lows and the highs."""
-    values, lows, highs = figures
+    """The columns of `figures` are the values, the lows and the highs."""
+    values, lows, highs = figures.to_numpy(float).T
     return Panel(title, axis, list(labels), values, lows, highs, list(marked), par)

@@ -45,7 +45,7 @@ def _draw_curve(axes: Axes, panel: Panel, room: int) -> None:
     is_numeric = all(isinstance(x, int | float) and not isinstance(x, bool) for x in panel.labels)
     order = np.argsort(panel.labels) if is_numeric else np.arange(len(panel.labels))
     xs = np.asarray(panel.labels)[order] if is_numeric else order
-    values, lows, highs = (np.asarray(series, float)[order] for series in (panel.values, panel.lows, panel.highs))
+    values, lows, highs = panel.values[order], panel.lows[order], panel.highs[order]
     if is_numeric and len(xs) > 1:
         axes.fill_between(xs, lows, highs, color=SKY, alpha=0.45, linewidth=0)
         axes.plot(xs, values, color=BLUE, marker="o", markersize=3.5)
@@ -86,7 +86,7 @@ def _draw_series(axes: Axes, lines: Sequence[Panel], looks: Mapping[str, Any], r
     for index, line in enumerate(lines):
         order = np.argsort([places[label] for label in line.labels])
         xs = np.array([places[label] for label in line.labels])[order] + spread * ((index + 0.5) / len(lines) - 0.5)
-        values, lows, highs = (np.asarray(each, float)[order] for each in (line.values, line.lows, line.highs))
+        values, lows, highs = line.values[order], line.lows[order], line.highs[order]
         colour, reach = looks[line.title]["color"], whiskers(values, lows, highs)
         if as_bars:
             axes.bar(xs, values, spread / len(lines), color=colour)

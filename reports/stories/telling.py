@@ -2,36 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from importlib import import_module
+from types import ModuleType
 
 from reports.stories.notes.assumptions import signature
 from reports.stories.notes.house_rules import given_starts_sentences, house_rule_sentences
 from reports.stories.notes.next_steps import next_steps
 from reports.stories.sections.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
-from reports.stories.studies import (
-    advise,
-    balance,
-    cards,
-    checkup,
-    compare,
-    habits,
-    review,
-    simulate,
-    sweep,
-    tournament,
-    train,
-    tune,
-)
+from reports.stories.studies import balance
 from reports.words import lower_first
 from sim.common.words import counted
 from sim.results.kinds import Balance
 from sim.results.result import Result
 from sim.stats.judging import FEWEST_BLOCKS
 
-_TELLERS = {
-    each.__name__.rpartition(".")[2]: each
-    for each in (advise, balance, cards, checkup, compare, habits, review, simulate, sweep, tournament, train, tune)
-}
+
+def _teller(result: Result) -> ModuleType:
+    return import_module(f"reports.stories.studies.{result.kind}")
 
 
 def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
@@ -54,7 +42,7 @@ def _of_styles(result: Result) -> Story:
     if all(_cannot_judge(each) for each in result.styles):
         verdict, sections = _cannot_judge(result), []
     else:
-        verdict, sections = _TELLERS[result.kind].tell_styles(result)
+        verdict, sections = _teller(result).tell_styles(result)
         verdict += [sentence for each in result.styles for sentence in unfinished_sentences(each)[:1]]
     names = {chart.name for section in sections for chart in section.charts}
     for index, (style, story) in enumerate(zip(result.styles, stories, strict=True)):
@@ -81,7 +69,7 @@ def _told(result: Result) -> Story:
         return _of_counts(result)
     if len(result.styles) > 1:
         return _of_styles(result)
-    story = _TELLERS[result.kind].tell(result)
+    story = _teller(result).tell(result)
     return Story(story.title, _cannot_judge(result) or story.verdict, _signed(result, story.sections))
 
 

@@ -56,6 +56,9 @@ class BeforeAndAfter(Changes):
     run_before: str = drawn(default="")  # a subfolder
     runs_after: Mapping[str, str] = drawn(default={})
 
+    def changes_under(self, variant: str) -> DataFrame:
+        return self.differences[self.differences["rules"] == variant]
+
 
 class Comparison(BeforeAndAfter):
     kind = "compare"

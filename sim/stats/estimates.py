@@ -64,7 +64,7 @@ class Measure(Protocol):
         """The difference from the same measure in another trial, whose luck may be shared."""
 
 
-def _unpaired(after: Estimate, before: Estimate) -> Estimate:
+def unpaired(after: Estimate, before: Estimate) -> Estimate:
     return Estimate(after.value - before.value, after.low - before.high, after.high - before.low)
 
 
@@ -122,10 +122,6 @@ class Ratio:
             error = math.hypot(self._or_unseen(self.error), baseline._or_unseen(baseline.error))
         return around(self.value - baseline.value, error, alpha, min(self.batches, baseline.batches))
 
-    def in_equal_shares(self, shares: float) -> "Ratio":
-        """A win rate as a multiple of par, which compares across numbers of players. `shares` is 1 / par."""
-        return Ratio(self.amounts * shares, self.trials, self.blocks)
-
 
 def rate_columns(rate: Ratio) -> dict[str, float]:
     value, low, high = rate.estimate()
@@ -159,7 +155,7 @@ class LargestGap:
 
     def minus(self, baseline: "LargestGap", alpha: float = ALPHA) -> Estimate:
         """Two bounds, each given half of the risk: one is tight for small changes, the other for large."""
-        apart = _unpaired(self.estimate(alpha / 4), baseline.estimate(alpha / 4))
+        apart = unpaired(self.estimate(alpha / 4), baseline.estimate(alpha / 4))
         comparable = len(self.rates) == len(baseline.rates) and self.par == baseline.par
         if not comparable or any(math.isnan(rate.value) for rate in (*self.rates, *baseline.rates)):
             return apart
@@ -196,4 +192,4 @@ class Quantile:
         return Estimate(self._at(share), self._at(low) if low > 0 else 0.0, self._at(high) if high < 1 else math.inf)
 
     def minus(self, baseline: "Quantile", alpha: float = ALPHA) -> Estimate:
-        return _unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))
+        return unpaired(self.estimate(alpha / 2), baseline.estimate(alpha / 2))

@@ -13,7 +13,7 @@ from sim.stats.judging import DEFAULT_MARGIN, fairness, margin_for
 from sim.stats.statistics import FINISHED, SUSPENSE, TURNS, outcome_statistics
 from sim.stats.totals import Totals
 
-_HEADLINES = (
+HEADLINES = (
     *("seat_advantage", "seat_edge", "turns", "finished", "skill", "draws", "shared_wins", "all_lost", "score"),
     *("start_advantage", "start_edge", "lead_changes", "runaway_50", "comeback_50"),
 )
@@ -45,12 +45,6 @@ def named_statistics(totals: Totals, *statistics: Statistic) -> Measures:
     }
 
 
-def _other_statistics(setup: Setup) -> tuple[Statistic, ...]:
-    """Those beside the length. A game for one has no suspense."""
-    suspense = SUSPENSE if setup.game.progress and setup.players > 1 else ()
-    return FINISHED, *outcome_statistics(setup.game), *suspense, *setup.game.measures
-
-
 def _advantages(totals: Totals, grouping: str) -> Measures:
     # Among finished games, or a game that often stalls would show every seat as below par.
     rates, par = totals.win_rates(grouping, among_finished=True), totals.par
@@ -65,18 +59,20 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     """Those that a match's own rows give."""
     turns = totals.statistic(TURNS.name, is_rate=False)
     seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
+    suspense = SUSPENSE if setup.game.progress and setup.players > 1 else ()  # A game for one has none.
     return {
         **({} if seats_are_strategies else _advantages(totals, "seat")),
         **(_advantages(totals, "start") if setup.game.board else {}),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),
-        **named_statistics(totals, *_other_statistics(setup)),
+        **named_statistics(totals, FINISHED, *outcome_statistics(setup.game), *suspense, *setup.game.measures),
     }
 
 
 def in_equal_shares(totals: Totals, rate: Ratio, label: str = "") -> Named:
-    return Named(label, "number", rate.in_equal_shares(totals.shares), 0.01 * totals.shares)
+    """A win rate as a multiple of par, which compares across numbers of players."""
+    return Named(label, "number", Ratio(rate.amounts * totals.shares, rate.trials, rate.blocks), 0.01 * totals.shares)
 
 
 def strategy_measures(setup: Setup, totals: Totals) -> Measures:
@@ -112,14 +108,10 @@ def units_of(setup: Setup, with_skill: bool) -> dict[str, str]:
     return {name: named.unit for name, named in own.items()} | ({"skill": "number"} if with_skill else {})
 
 
-def is_headline(name: str) -> bool:
-    return name in _HEADLINES
-
-
 def by_importance(rows: pd.DataFrame) -> pd.DataFrame:
     """Headline measures first; the other marks and quantiles tell much the same story."""
     rank = [
-        _HEADLINES.index(n) if n in _HEADLINES else len(_HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
+        HEADLINES.index(n) if n in HEADLINES else len(HEADLINES) + n.endswith(("_25", "_75", "median", "p90"))
         for n in rows["name"]
     ]
     return rows.assign(rank=rank).sort_values("rank", kind="stable")

@@ -34,6 +34,7 @@ from strategies.lookup import find_all
 _TURNS, _MOST_ROLLOUTS = 1_800_000, 20_000
 _FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
 Option = int | None  # its index, or None to play on where there is no decision
+Rows = list[dict[str, Any]]  # one for each option, the best first
 
 
 class _Advice:
@@ -63,14 +64,14 @@ class _Advice:
             Random(self.study.fresh_seed("ties")).shuffle(options)
         return sorted(options, key=lambda option: preference(wins[option], self.endings[option], self.seat))
 
-    def in_full(self, games: int) -> tuple[Option, dict[Option, Wins], dict[Option, Wins]]:
-        """The option picked; fresh rollouts of them all; and further ones, which here there are none of."""
+    def in_full(self, games: int) -> Rows:
+        """Pick an option, and then measure them all on fresh rollouts."""
         best = self._candidates[0]
         if self._candidates[1:]:
             best = self._best_first(self._play(self._candidates, "pick", range(games)))[0]
-        return best, self._play(self.options, "measure", range(games)), {}
+        return self._ranked(best, self._play(self.options, "measure", range(games)), {})
 
-    def thriftily(self) -> tuple[Option, dict[Option, Wins], dict[Option, Wins]]:
+    def thriftily(self) -> Rows:
         """As `in_full`, with most rollouts for the options that stay in the running."""
         wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self._candidates
         turns = sum(each.turns for each in wins.values()) / (_FIRST_LOOK * len(wins))
@@ -92,39 +93,33 @@ class _Advice:
             running = running[: max(len(ranked) // 2, _FINALISTS)]
         running, few = running[:_FINALISTS], each_of(self.options, 0.25)
         further = range(few, few + each_of(running, 0.35 if self.options[1:] else 0.75))
-        return running[0], self._play(self.options, "measure", range(few)), self._play(running, "measure", further)
+        shared = self._play(self.options, "measure", range(few))
+        return self._ranked(running[0], shared, self._play(running, "measure", further))
 
+    def _ranked(self, best: Option, shared: dict[Option, Wins], further: dict[Option, Wins]) -> Rows:
+        """The pick stays first, whatever these games make of it, unless they show another to be clearly better."""
+        endings, seat = self.endings, self.seat
+        whole = {option: wins + further[option] if option in further else wins for option, wins in shared.items()}
+        alpha = ALPHA / max(math.comb(len(whole), 2), 1)
 
-def _ranked(
-    best: Option,
-    shared: dict[Option, Wins],
-    further: dict[Option, Wins],
-    endings: dict[Option, Ending | None],
-    seat: int,
-    margin: float,
-) -> list[dict[str, Any]]:
-    """The pick stays first, whatever these games make of it, unless they show another to be clearly better."""
-    whole = {option: wins + further[option] if option in further else wins for option, wins in shared.items()}
-    alpha = ALPHA / max(math.comb(len(whole), 2), 1)
+        def distance(option: Option) -> Estimate:
+            if option == best:
+                return Estimate(0, 0, 0)
+            return lead_of((whole[option], whole[best]), (endings[option], endings[best]), seat, alpha)
 
-    def distance(option: Option) -> Estimate:
-        if option == best:
-            return Estimate(0, 0, 0)
-        return lead_of((whole[option], whole[best]), (endings[option], endings[best]), seat, alpha)
-
-    best = max(whole, key=lambda option: (distance(option).low, option == best))
-    rows = []
-    for option in sorted(whole, key=lambda option: preference(whole[option], endings[option], seat)):
-        wins, ending = whole[option], endings[option]
-        rate, joint = chance_of(wins, ending, seat), distance(option)
-        is_level = joint.high >= 0 and certainty_rank(ending) == certainty_rank(endings[best])
-        rows.append(
-            {"index": option, "win_rate": rate.value, "low": rate.low, "high": rate.high, "rollouts": wins.games}
-            | {"difference": joint.value, "joint_low": joint.low, "joint_high": joint.high}
-            | {"level_with_best": is_level, "outcome": outcome_of(joint, margin / 100)}
-            | {"certain": result_of(ending), "wins": wins}
-        )
-    return sorted(rows, key=lambda row: (row["index"] != best, not row["level_with_best"]))
+        best = max(whole, key=lambda option: (distance(option).low, option == best))
+        rows = []
+        for option in sorted(whole, key=lambda option: preference(whole[option], endings[option], seat)):
+            wins, ending = whole[option], endings[option]
+            rate, joint = chance_of(wins, ending, seat), distance(option)
+            is_level = joint.high >= 0 and certainty_rank(ending) == certainty_rank(endings[best])
+            rows.append(
+                {"index": option, "win_rate": rate.value, "low": rate.low, "high": rate.high, "rollouts": wins.games}
+                | {"difference": joint.value, "joint_low": joint.low, "joint_high": joint.high}
+                | {"level_with_best": is_level, "outcome": outcome_of(joint, self.study.margin / 100)}
+                | {"certain": result_of(ending), "wins": wins}
+            )
+        return sorted(rows, key=lambda row: (row["index"] != best, not row["level_with_best"]))
 
 
 def _games_asked(options: Options) -> int | None:
@@ -163,7 +158,7 @@ def advise(
         )
         advice = _Advice(study, situation, simulator, scene.seat, endings)
         games = _games_asked(options)
-        rows = _ranked(*(advice.in_full(games) if games else advice.thriftily()), endings, scene.seat, study.margin)
+        rows = advice.in_full(games) if games else advice.thriftily()
         best, ending = rows[0]["wins"], endings[rows[0]["index"]]
         seats = [(seat + 1, name, *chance_of(best, ending, seat)) for seat, name in enumerate(simulator.setup.labels)]
         table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]

@@ -67,22 +67,14 @@ def _retuned(study: Study, family: Sequence[Rules], lineups: Lineups, games: int
 
 
 def _with_other_players(
-    study: Study,
-    family: Sequence[Rules],
-    names: Iterable[str],
-    lineups: Lineups,
-    training: int,
-    games: int,
-    first: pd.DataFrame,
+    study: Study, family: Sequence[Rules], names: Iterable[str], lineups: Lineups, training: int, games: int
 ) -> pd.DataFrame:
-    """Each change as measured, and as measured again with players trained from another seed."""
+    """Each change, measured again with players trained from another seed."""
     players = {each: train_in(study, each, training, 2) for each in dict.fromkeys(family)}
     entries = [(each, lineups.with_expert(players[each])) for each in family]
     baseline, *measured = measure(study, entries, games, study.seed, "Again", precise=False)
     second = paired_differences(baseline, dict(zip(names, measured, strict=True)), study.margin, lineups.style.alpha)
-    kept = ["rules", "name", "difference", "outcome"]
-    first = first[[*kept, "label", "unit", "low", "high"]]
-    return first.merge(second[kept], on=["rules", "name"], suffixes=("", "_again"))
+    return second[["rules", "name", "difference", "outcome"]]
 
 
 def _variant(name: str, base: Rules, after: Measured, changes: pd.DataFrame) -> ComparedVariant:
@@ -160,8 +152,9 @@ def compare(
             results.append(result)
         if training:
             study.work_on("second training seed")
-            first = results[0].differences
-            results[0].training_seeds = _with_other_players(study, family, named, by_style[0], training, games, first)
+            first = results[0].differences[["rules", "name", "difference", "outcome", "label", "unit", "low", "high"]]
+            second = _with_other_players(study, family, named, by_style[0], training, games)
+            results[0].training_seeds = first.merge(second, on=["rules", "name"], suffixes=("", "_again"))
         if robust:
             boards, changed = list(other_rules(study, family, robust)), _changes_found(results)
             for _, lineups, result in zip(in_turn(study, played), by_rules, results, strict=True):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any, Unpack
 
 import pandas as pd
@@ -12,7 +13,6 @@ from sim.matches.match import Match
 from sim.matches.simulator import compile_all
 from sim.results.kinds import Habits
 from sim.rules.loading import RulesSource, load_rules
-from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.stats.judging import gain_or_loss
@@ -25,10 +25,6 @@ from strategies.game_players import Habit
 from strategies.lookup import find_all
 
 _MOST_COMBINED = 4
-
-
-def _wins(trial: Trial) -> tuple[float, str]:
-    return trial.totals.first_rate.value, trial.totals.signature
 
 
 class _Field:
@@ -47,7 +43,8 @@ class _Field:
     def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
         matches = self._matches(texts, "strengths")
         blocks = matches[0].setup.blocks_for(max(self.games // 3, min(self.games, 1000)))
-        return self.study.score(matches, blocks, _wins, self.style.title("Trying strengths"))
+        wins = attrgetter("totals.first_rate.value", "totals.signature")
+        return self.study.score(matches, blocks, wins, self.style.title("Trying strengths"))
 
     def _confirm(self, texts: Sequence[str], purpose: str, alpha: float) -> list[dict[str, Any]]:
         matches = self._matches(texts, purpose)

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
-from math import prod
 from typing import Any, Unpack
 
 import numpy as np
@@ -170,7 +169,7 @@ def sweep(
     """`vary` maps keys such as rules.laps or strategy.rate (of the first strategy) to values. `games` is per point."""
     with Study("sweep", options) as study:
         varied, rules = parse_varied(vary), load_rules(rules)
-        if len(varied) > 2 or prod(map(len, varied.values())) > MOST_POINTS:
+        if len(varied) > 2 or math.prod(map(len, varied.values())) > MOST_POINTS:
             raise InputError(f"A sweep varies one or two keys, over {MOST_POINTS} points at most.")
         of_strategy = any(key.startswith(_STRATEGY) for key in varied)
         played = sparing(styles_of(study, rules, strategies, styles, by_default=not of_strategy), rules)

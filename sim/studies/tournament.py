@@ -20,7 +20,6 @@ from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import FEWEST_BLOCKS
 from sim.studies.comparing.equilibrium import equilibrium, opponent_sets
 from sim.studies.comparing.ranking import (
-    RANKING_COLUMNS,
     FieldRates,
     Lineup,
     SampledFieldRates,
@@ -105,12 +104,8 @@ def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], fie
     usual = 2 * study.setup.game.usual_games
     games = study.size(usual, matches, lambda pilot: widest_error(pilot) * math.sqrt(len(pilot)))
     trials = study.play(matches, matches[0].setup.blocks_for(math.ceil(games / len(matches))))
-    rates = {each.label: trial.totals.first_rate for each, trial in zip(candidates, trials, strict=True)}
-    order, rows = sorted(rates, key=lambda name: -rates[name].value), []
-    alpha = ALPHA / math.comb(len(order), 2)
-    for place, name in enumerate(order, 1):
-        level = [other for other in order if other != name and not rates[name].minus(rates[other], alpha).excludes_zero]
-        rows.append((place, name, *rates[name].estimate(), level))
+    names, rates = [each.label for each in candidates], [trial.totals.first_rate for trial in trials]
+    alpha = ALPHA / math.comb(len(names), 2)
     result = Tournament(
         **study.basis(),
         par=_mean_par(trials),
@@ -120,7 +115,7 @@ def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], fie
         possible_lineups=len(matches),
         blocks=trials[0].totals.blocks,
         games_each=sum(trial.totals.games for trial in trials),
-        ranking=pd.DataFrame(rows, columns=RANKING_COLUMNS),
+        ranking=ranking(names, [rate.estimate() for rate in rates], lambda a, b: rates[a].minus(rates[b], alpha)),
     )
     return study.finish(result)
 
@@ -168,6 +163,8 @@ def tournament(
 
         trials = event.play(shares, games, "Playing", luck)
         field_rates = SampledFieldRates(sample, trials, count) if sample else FieldRates(weights, trials, count)
+        own, alpha = np.eye(count), ALPHA / 2 / math.comb(count, 2)
+        rates = [field_rates.estimate(each) for each in own]
         result = Tournament(
             **study.basis(),
             par=_mean_par([trials[lineup] for lineup in weights], [sum(each.values()) for each in weights.values()]),
@@ -177,7 +174,7 @@ def tournament(
             covers_lineups=True,
             blocks=sum(trial.totals.blocks for trial in trials.values()),
             games_each=sum(trial.totals.games for trial in trials.values()),
-            ranking=ranking(field_rates, event.names, ALPHA / 2),
+            ranking=ranking(event.names, rates, lambda a, b: field_rates.estimate(own[a] - own[b], alpha)),
             one_among=event.one_among(trials),
         )
         if complete and result.unfinished < result.game_count:

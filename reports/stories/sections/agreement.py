@@ -74,8 +74,8 @@ def told(
 
 
 def seat_line(title: str, seats: pd.DataFrame, par: float | None) -> Panel:
-    rates = (100 * seats[column].to_numpy(float) for column in ("win_rate", "low", "high"))
-    return panel_of(title, "Games won, %", [int(seat) for seat in seats["seat"]], *rates, par=par and 100 * par)
+    rates = 100 * seats[["win_rate", "low", "high"]].astype(float)
+    return panel_of(title, "Games won, %", map(int, seats["seat"]), rates, par=par and 100 * par)
 
 
 def seats_shown(heading: str, rows: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

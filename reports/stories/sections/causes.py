@@ -29,10 +29,6 @@ def _sample(results: Sequence[Run]) -> str:
     return f"the first {games} of each" if len(results) > 1 else f"the first {games}"
 
 
-def _name(result: Run) -> str:
-    return result.style or " and ".join(result.setup.names)
-
-
 def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: list[Watch], note: str = "") -> Section:
     """`measures` are by style. A lone one shows whoever is last too."""
     lines, rows = [], []
@@ -40,9 +36,9 @@ def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: lis
     for style, table in measures.items():
         for kind, who in kinds.items():
             marks = table.set_index("name").loc[[f"{kind}_{mark}" for mark in MARKS]]
-            figures = (100 * np.array([par, *marks[column]], float) for column in ("value", "low", "high"))
+            figures = 100 * pd.DataFrame({column: [par, *marks[column]] for column in ("value", "low", "high")})
             name = style if len(measures) > 1 else who
-            lines.append(panel_of(name, "Goes on to win, %", _STAGES, *figures, par=100 * par))
+            lines.append(panel_of(name, "Goes on to win, %", _STAGES, figures, par=100 * par))
             rows.append((name, *(percent(value) for value in marks["value"])))
     title = "The leader's chance as the race goes on"
     picture = chart("leader", title, "many_runs.series", key="", panels={"": lines}, spans={"": (0, 100)}, note=note)
@@ -68,10 +64,9 @@ def early_hits_section(result: Run) -> list[Section]:
         return []
     lines, rows = [], []
     for each in results:
-        hits = required(each.early_hits)
-        figures = (hits[column].to_numpy(float) for column in ("value", "low", "high"))
-        lines.append(panel_of(_name(each), "Cards taken, a game", hits["seat"].tolist(), *figures))
-        rows.append({"Players": _name(each)} | {f"Seat {row.seat}": number(row.value, 2) for row in hits.itertuples()})
+        hits, name = required(each.early_hits), each.style or " and ".join(each.setup.names)
+        lines.append(panel_of(name, "Cards taken, a game", hits["seat"], hits[["value", "low", "high"]]))
+        rows.append({"Players": name} | {f"Seat {row.seat}": number(row.value, 2) for row in hits.itertuples()})
     title, note = "Harmful cards taken in the first round", signature(result, _sample(results))
     picture = chart("early-hits", title, "many_runs.series", key="Seat", panels={"": lines}, as_bars=True, note=note)
     text = "Cards that set a car back, played on it by others before every seat has had a turn."

@@ -44,10 +44,6 @@ def more_games(games: Iterable[int | None], what: str = "it", every_style: bool 
     return [f"To settle {what}, try about {size} on a fresh seed, without --resume{styles}."]
 
 
-def _share(part: int, whole: int) -> str:
-    return "under 0.01%" if 0 < part < whole / 10_000 else percent(part / whole, 2)
-
-
 def settings_at(result: Sweep, point: int) -> str:
     return settings_text({key: result.points[key].astype(object)[point] for key in result.varied})
 
@@ -73,8 +69,9 @@ def unfinished_sentences(result: Result) -> list[str]:
     if not unfinished:
         return []
     who = "" if isinstance(result, WinRates | ByStyleAndCount) else f" {among(result)}"
+    share = "under 0.01%" if unfinished < games / 10_000 else percent(unfinished / games, 2)
     sentences = [
-        f"{unfinished:,} of {counted(games, 'game')} ({_share(unfinished, games)}){who} reached max_turns unfinished: "
+        f"{unfinished:,} of {counted(games, 'game')} ({share}){who} reached max_turns unfinished: "
         "they count as won by nobody, and the balance measures leave them out."
     ]
     if isinstance(result, Sweep):

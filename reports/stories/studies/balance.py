@@ -7,13 +7,15 @@ import pandas as pd
 from reports.stories.sections.agreement import by_name, in_order, sentence
 from reports.stories.sections.changes import (
     before_and_after_section,
+    change_wording,
     changes_chart,
     changes_shown,
     comparable,
     lineups_text,
     moved_sentences,
+    seats_section,
+    styles_section,
 )
-from reports.stories.sections.changes_by_style import change_wording, seats_section, styles_section
 from reports.stories.sections.measure_words import LENGTHS, noun_of
 from reports.stories.sections.shared import among, search_sentences, unfinished_sentences
 from reports.stories.story import Section, Story

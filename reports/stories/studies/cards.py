@@ -11,11 +11,11 @@ from reports.stories.sections.changes import (
     CHANGED_KEY,
     change_panel,
     change_phrase,
+    change_wording,
     comparable,
     games_for,
     lineups_text,
 )
-from reports.stories.sections.changes_by_style import change_wording
 from reports.stories.sections.measure_words import noun_of
 from reports.stories.sections.shared import JOINT_RANGE, among, more_games, unfinished_sentences
 from reports.stories.story import Section, Story
@@ -140,8 +140,8 @@ def _by_style_section(result: CardEffects, name: str, title: str, scale: int) ->
     drawn = pd.DataFrame({"subject": largest.nlargest(_MOST_CARDS).index}).merge(rows)
     panels, axis = [], "Change in points" if scale > 1 else "Change in turns"
     for style, each in drawn.groupby("style", sort=False):
-        figures = (scale * each[column].to_numpy(float) for column in ("value", "low", "high"))
-        panels.append(panel_of(style, axis, each["subject"], *figures, marked=each["shows"] != 0))
+        figures = scale * each[["value", "low", "high"]]
+        panels.append(panel_of(style, axis, each["subject"], figures, marked=each["shows"] != 0))
     guide = f"Up to {_MOST_CARDS} cards that matter most. A hollow dot is no clear change."
     picture = chart(f"styles-{name}", title, "changes.effects_by_style", panels=panels, guide=guide)
     charts = [picture] if panels else []

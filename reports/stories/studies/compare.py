@@ -7,8 +7,10 @@ from reports.stories.sections.changes import (
     changes_shown,
     keeps_players,
     lineups_text,
+    seats_section,
+    styled_change_sentences,
+    styles_section,
 )
-from reports.stories.sections.changes_by_style import seats_section, styled_change_sentences, styles_section
 from reports.stories.sections.measure_words import noun_of
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.sections.shared import undoing_sentences, unfinished_sentences
@@ -29,7 +31,7 @@ def _par_sentences(result: Comparison, variant: ComparedVariant) -> list[str]:
     """It moves with the number of players, and with the games that no seat wins alone."""
     if "par" not in variant:
         return []
-    name, rows = variant["name"], result.differences
+    name, rows = variant["name"], result.changes_under(variant["name"])
     before = 1 / result.setup.players if result.seats is None else result.seats["par"].iloc[0]
     shift = f"an equal share goes from {percent(before)} to {percent(variant['par'])}"
     if not has_one_winner(result.setup.game):  # It then rests on how they play.
@@ -37,7 +39,7 @@ def _par_sentences(result: Comparison, variant: ComparedVariant) -> list[str]:
     if not keeps_players(result, name):
         compared = "seats, starts and strategies" if result.setup.game.board else "seats and strategies"
         return [f"With {name}, {shift}, so {compared} are compared in equal shares."]
-    changed = set(rows.loc[(rows["rules"] == name) & (rows["outcome"] == CHANGED), "name"])
+    changed = set(rows.loc[rows["outcome"] == CHANGED, "name"])
     return [f"With {name}, {shift}."] if changed & {ending.name for ending in ENDINGS} else []
 
 
@@ -63,9 +65,9 @@ def _training_sentences(result: Comparison) -> list[str]:
 
 
 def tell(result: Comparison) -> Story:
-    table, verdict, sections = result.differences, [], []
+    verdict, sections = [], []
     for number, variant in enumerate(result.variants, 1):
-        name, rows = variant["name"], table[table["rules"] == variant["name"]]
+        name, rows = variant["name"], result.changes_under(variant["name"])
         verdict += undoing_sentences(variant) + change_sentences(result, name, rows)
         verdict += _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"

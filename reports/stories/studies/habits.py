@@ -61,9 +61,8 @@ def _sections(result: Habits, players: int) -> list[Section]:
     for row in single.itertuples():
         grid[row.name] |= {"Habit": row.name, row.against: number(100 * row.gain, signed=True) + marks[row.outcome]}
     for style, rows in single.groupby("against", sort=False):
-        gains = (100 * rows[column].to_numpy(float) for column in ("gain", "joint_low", "joint_high"))
-        is_clear = rows["outcome"] != UNRESOLVED
-        panels.append(panel_of(f"against {style}", "Gain in points", rows["name"], *gains, marked=is_clear))
+        gains, is_clear = 100 * rows[["gain", "joint_low", "joint_high"]], rows["outcome"] != UNRESOLVED
+        panels.append(panel_of(f"against {style}", "Gain in points", rows["name"], gains, marked=is_clear))
     title = f"What each habit adds to greedy, with {players} players"
     guide = "A hollow dot could be luck."
     picture = chart(f"habits-{players}", title, "changes.effects_by_style", panels=panels, guide=guide)

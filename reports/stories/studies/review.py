@@ -104,7 +104,7 @@ def tell(result: Review) -> Story:
     lines = [f"{label}, who won" if won else label for label, won in zip(labels, seats["won"], strict=True)]
     note = signature(result, f"{result.game_count:,} games from these positions", listed(result.chances_by))
     drawn = {"chances": result.chances, "labels": lines, "errors": errors}
-    picture = chart("chances", title, "review.draw_chances", note=note, **drawn)
+    picture = chart("chances", title, "one_run.draw_chances", note=note, **drawn)
     alike = int((decisions["grade"] == AS_THE_JUDGE).sum())
     agreed = f"In {counted(alike, 'other decision')} the seat did as {result.judge} would, or certainly no worse."
     units = (

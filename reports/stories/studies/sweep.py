@@ -74,19 +74,14 @@ def _value_at(result: Sweep, name: str, point: int) -> str:
     return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0] + UNITS.get(name, "")
 
 
-def _span_text(result: Sweep, name: str, *ends: int) -> str:
-    """From where a measure is least to where it is most."""
-    return " to ".join(f"{_value_at(result, name, point)} ({settings_at(result, point)})" for point in ends)
-
-
 def _range_sentences(result: Sweep) -> list[str]:
     spans = by_importance(result.spans)
     moved = list(spans[spans["outcome"] == CHANGED].itertuples())
-    sentences = [
-        f"Across the sweep, {among(result)}, {noun_of(span.name, span.label)} "
-        f"runs from {_span_text(result, span.name, span.least, span.most)}."
-        for span in moved[:2]
-    ]
+    sentences = []
+    for span in moved[:2]:
+        ends = (f"{_value_at(result, span.name, at)} ({settings_at(result, at)})" for at in (span.least, span.most))
+        noun = noun_of(span.name, span.label)
+        sentences.append(f"Across the sweep, {among(result)}, {noun} runs from {' to '.join(ends)}.")
     if also := some_of([noun_of(span.name, span.label) for span in moved[2:]], 3):
         sentences.append(f"Also moving {among(result)}: {also}.")
     quiet = f"No balance measure clearly moves across the sweep {among(result)}."
@@ -94,8 +89,8 @@ def _range_sentences(result: Sweep) -> list[str]:
 
 
 def _panel(title: str, unit: str, points: Iterable[object], rows: pd.DataFrame, par: pd.Series | None = None) -> Panel:
-    figures = (scale_of(unit) * rows[column] for column in ("value", "low", "high"))
-    return panel_of(title, _AXES[unit], points, *figures, par=None if par is None else 100 * par)
+    figures = scale_of(unit) * rows[["value", "low", "high"]]
+    return panel_of(title, _AXES[unit], points, figures, par=None if par is None else 100 * par)
 
 
 def _picture(
@@ -195,14 +190,13 @@ def _wording(result: Sweep, head: StyleFinding) -> Wording:
 
 def _styles_section(result: Sweep) -> Section:
     keys, panels, cells = list(result.varied), defaultdict(list), defaultdict[str, dict[str, str]](dict)
-    across_counts = result.across_counts
     for style, each in by_name(result).items():
         rows = each.measures
         if each.best:
             own = each.points.rename(columns={"win_rate": "value"})
             rows = pd.concat([own.assign(name="win_rate", label=f"Win rate of {each.strategy}", unit="rate"), rows])
         for name, at in rows.groupby("name", sort=False):
-            if name in ("win_rate", *_BY_STYLE) and (name == "win_rate" or is_comparable(name, across_counts)):
+            if name == "win_rate" or (name in _BY_STYLE and is_comparable(name, result.across_counts)):
                 label, unit = at["label"].iloc[0], at["unit"].iloc[0]
                 xs = at[keys[0]].tolist()
                 if len(keys) > 1:

@@ -24,12 +24,6 @@ def _circle(among: pd.DataFrame) -> tuple[str, ...] | None:
     return next(((a, b, c) for a, b, c in permutations(names, 3) if {(a, b), (b, c), (c, a)} <= beats), None)
 
 
-def _sample_sentence(result: Tournament) -> str:
-    ranges = "cover" if result.covers_lineups else "are too narrow, as they leave out"
-    sample = f"The ranking rests on a balanced sample of the {result.possible_lineups:,} line-ups"
-    return f"{sample}, so no equilibrium is given. Its ranges {ranges} the choice of line-ups."
-
-
 def _equilibrium_sentence(table: pd.DataFrame, best: Deviation) -> str:
     mix, switches = table.query("share > 0").sort_values("share", ascending=False), table.query("share < 1")
     gain = with_range(best["gain"], best["low"], best["high"], change=True)
@@ -66,7 +60,11 @@ def _verdict(result: Tournament) -> list[str]:
     if result.one_among is not None and (circle := _circle(result.one_among)):
         wording = "Some beat each other in a circle: {0} beats a table of {1}, {1} one of {2}, and {2} one of {0}."
         sentences.append(wording.format(*circle))
-    return sentences + ([_sample_sentence(result)] if not result.complete else []) + unfinished_sentences(result)
+    if not result.complete:
+        ranges = "cover" if result.covers_lineups else "are too narrow, as they leave out"
+        sample = f"The ranking rests on a balanced sample of the {result.possible_lineups:,} line-ups"
+        sentences.append(f"{sample}, so no equilibrium is given. Its ranges {ranges} the choice of line-ups.")
+    return sentences + unfinished_sentences(result)
 
 
 def tell(result: Tournament) -> Story:

@@ -61,12 +61,8 @@ def tell(result: Training) -> Story:
         rows.append((row.name, *rate, percent(row.expert_win_rate), *gain))
     shown = pd.DataFrame(rows, columns=["Alone among", "It wins", RANGE, "expert wins", "Gain", JOINT_RANGE])
     title, styles = "Win rate alone among each style", list(against["name"])
-    rates = (100 * against[column].to_numpy(float) for column in ("win_rate", "low", "high"))
-    experts = 100 * against["expert_win_rate"].to_numpy(float)
-    lines = [
-        panel_of("learned", "Games won, %", styles, *rates, par=100 * par),
-        panel_of("expert", "Games won, %", styles, experts, experts, experts, par=100 * par),
-    ]
+    figures = {"learned": against[["win_rate", "low", "high"]], "expert": against[["expert_win_rate"] * 3]}
+    lines = [panel_of(who, "Games won, %", styles, 100 * rates, par=100 * par) for who, rates in figures.items()]
     note = signature(result, who="a learned player, or expert, against each style")
     bars = chart("against", title, "many_runs.series", key="Among", panels={"": lines}, as_bars=True, note=note)
     games = []

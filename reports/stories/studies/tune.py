@@ -43,8 +43,8 @@ def tell(result: Tuning) -> Story:
     labels = list(confirmation["name"])
     title = "Win rate on fresh seeds"
     bars = chart("confirmation", title, "one_run.win_rates", table=confirmation, labels=labels, par=par)
-    rates = (100 * history[column] for column in ("win_rate", "worst", "best"))
-    spread = panel_of("", "win rate in per cent", history["generation"], *rates, par=[100 * par] * len(history))
+    rates = 100 * history[["win_rate", "worst", "best"]]
+    spread = panel_of("", "win rate in per cent", history["generation"], rates, par=[100 * par] * len(history))
     title = "The search: each generation's mean, best and worst"
     search = chart("search", title, "many_runs.curves", key="generation", panels=[spread])
     sections = [

@@ -80,9 +80,8 @@ def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: in
     by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
     found: list[dict[str, float]] = [{} for _ in candidates]
     for role in ("lineup", "identical", "skill"):
-        having = [index for index, matches in enumerate(by_rules) if role in matches]
-        if having:
-            matches = [by_rules[index][role] for index in having]
+        if having := {index: matches[role] for index, matches in enumerate(by_rules) if role in matches}:
+            matches = list(having.values())
             scores = study.score(matches, matches[0].setup.blocks_for(games), partial(_values, role), "Searching")
             for index, values in zip(having, scores, strict=True):
                 found[index] |= values

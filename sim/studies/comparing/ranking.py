@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -13,7 +13,6 @@ from sim.stats.estimates import ALPHA, UNSEEN, Estimate, Ratio, around
 from sim.studies.comparing.equilibrium import chance_of, opponent_sets
 
 Lineup = tuple[int, ...]  # strategies by number, sorted
-RANKING_COLUMNS = ["place", "name", "win_rate", "low", "high", "not_separated_from"]
 Weights = Mapping[Lineup, Mapping[int, float]]  # how much each strategy's rate in a line-up counts
 
 
@@ -114,12 +113,11 @@ class SampledFieldRates(FieldRates):
         return max(super()._variance(contrast), np.var(self._by_draw @ contrast, ddof=1) / self._batches)
 
 
-def ranking(field_rates: FieldRates, names: list[str], alpha: float) -> pd.DataFrame:
-    each, order, rows = np.eye(len(names)), np.argsort(-field_rates.rates, kind="stable"), []
-    pairs = math.comb(len(names), 2)
+def ranking(names: Sequence[str], rates: Sequence[Estimate], lead: Callable[[int, int], Estimate]) -> pd.DataFrame:
+    """`lead` gives one strategy's win rate less another's, by their numbers."""
+    order, rows = sorted(range(len(names)), key=lambda each: -rates[each].value), []
     for place, own in enumerate(order, 1):
-        rate, low, high = field_rates.estimate(each[own])
-        leads = {s: field_rates.estimate(each[own] - each[s], alpha / pairs) for s in order if s != own}
-        level = [names[s] for s, lead in leads.items() if not lead.excludes_zero]
+        rate, low, high = rates[own]
+        level = [names[other] for other in order if other != own and not lead(own, other).excludes_zero]
         rows.append((place, names[own], rate, max(low, 0.0), min(high, 1.0), level))
-    return pd.DataFrame(rows, columns=RANKING_COLUMNS)
+    return pd.DataFrame(rows, columns=["place", "name", "win_rate", "low", "high", "not_separated_from"])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.positions.endings import LOSS, WIN, Ending, result_of
 from sim.positions.rollouts import Wins
-from sim.stats.estimates import ALPHA, Estimate, Ratio
+from sim.stats.estimates import ALPHA, Estimate, Ratio, unpaired
 
 _CERTAINTY_RANKS = {WIN: 0, None: 1, LOSS: 2}
 
@@ -13,16 +13,12 @@ def rate_of(wins: Wins, seat: int) -> Ratio:
     return Ratio(wins.by_batch[:, seat], wins.games_by_batch, wins.games, is_rate=True)
 
 
-def _certain_chance(ending: Ending | None, seat: int) -> float | None:
-    if ending is None or (seat in ending.winners and len(ending.winners) > 1):
-        return None
-    return float(seat in ending.winners)
-
-
 def chance_of(wins: Wins, ending: Ending | None, seat: int, alpha: float = ALPHA) -> Estimate:
     """Exact where the option's ending settles it."""
-    certain = _certain_chance(ending, seat)
-    return rate_of(wins, seat).estimate(alpha) if certain is None else Estimate(certain, certain, certain)
+    if ending is None or (seat in ending.winners and len(ending.winners) > 1):
+        return rate_of(wins, seat).estimate(alpha)
+    certain = float(seat in ending.winners)
+    return Estimate(certain, certain, certain)
 
 
 def lead_of(
@@ -30,8 +26,7 @@ def lead_of(
 ) -> Estimate:
     """The deciding seat's chance after the first of two options, less that after the second."""
     if any(endings):  # One is exact, so the range is that of the other.
-        own, other = (chance_of(*each, seat, alpha) for each in zip(wins, endings, strict=True))
-        return Estimate(own.value - other.value, own.low - other.high, own.high - other.low)
+        return unpaired(*(chance_of(*each, seat, alpha) for each in zip(wins, endings, strict=True)))
     # Batches pair up even where one option has more rollouts in them than the other.
     first, second = (replace(rate_of(each, seat), blocks=min(wins[0].games, wins[1].games)) for each in wins)
     value, low, high = first.minus(second, alpha)

@@ -91,16 +91,12 @@ def _adam_for(kept: np.ndarray, gradients: np.ndarray, weights: Weights, recipe:
     return adam
 
 
-def games_a_round(recipe: Recipe) -> int:
-    return recipe.games * len(recipe.tables)
-
-
 def trained(
     rules: Rules, games: int, seed: int, threads: int, saved: Path | None, advance: Callable[[int, int], None]
 ) -> Weights:
     """It goes on from the file `saved`, and keeps that up to date. `advance` hears of the games done, and in all."""
     recipe = learner_of(rules.game).recipe
-    size, shape = games_a_round(recipe), (2, feature_rows(rules) + OUTPUTS, WIDTH)
+    size, shape = recipe.games * len(recipe.tables), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0
     kept = aligned((3, *shape))
     numbers = kept[0]
