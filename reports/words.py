@@ -14,10 +14,10 @@ def printable(text: object) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], str(text))
 
 
-def decimals(low: float, high: float, fewest: int = 1) -> int:
+def decimals(low: float, high: float) -> int:
     """Enough for the two ends of an interval to read differently."""
     width = high - low if is_known(low) and is_known(high) else 0
-    return min(max(fewest, math.ceil(-math.log10(width) + 0.3)), 3) if width > 0 else fewest
+    return min(max(1, math.ceil(-math.log10(width) + 0.3)), 3) if width > 0 else 1
 
 
 def scale_of(unit: str) -> int:

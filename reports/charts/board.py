@@ -12,8 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from reports.charts.parts import add_legend
-from reports.charts.style import SMALL, WIDTH, new_figure
+from reports.charts.style import SMALL, WIDTH, add_legend, new_figure
 from reports.games.palette import BLACK, BLUE, GREEN, MUTED, RED, ink_on
 from reports.games.registry import board_of
 from reports.games.shapes import Board, Point

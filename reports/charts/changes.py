@@ -9,8 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from reports.charts.chart import Panel
-from reports.charts.parts import add_legend, grid_of, label_rows, look, round_ticks, rows_height, whiskers
-from reports.charts.style import SMALL, new_figure, wrapped
+from reports.charts.style import (
+    SMALL,
+    add_legend,
+    grid_of,
+    label_rows,
+    look,
+    new_figure,
+    round_ticks,
+    rows_height,
+    whiskers,
+    wrapped,
+)
 from reports.games.palette import BLUE, INK, MUTED, PALE, PAPER
 from reports.words import decimals
 from sim.common.words import number

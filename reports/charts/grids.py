@@ -11,8 +11,7 @@ from matplotlib.colors import CenteredNorm, Colormap, to_hex
 from matplotlib.figure import Figure
 from rich.cells import cell_len
 
-from reports.charts.parts import grid_of
-from reports.charts.style import SMALL, new_figure, wrapped
+from reports.charts.style import SMALL, grid_of, new_figure, wrapped
 from reports.games.palette import MUTED, ink_on
 from reports.words import decimals
 from sim.common.words import number

@@ -10,8 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from reports.charts.chart import Panel
-from reports.charts.parts import add_legend, grid_of, look, round_ticks, whiskers
-from reports.charts.style import new_figure, wrapped
+from reports.charts.style import add_legend, grid_of, look, new_figure, round_ticks, whiskers, wrapped
 from reports.games.palette import BLUE, INK, PALE, SERIES, SKY
 from sim.common.errors import setting
 

@@ -7,8 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from reports.charts.parts import add_legend, label_rows, round_ticks, rows_height, whiskers
-from reports.charts.style import SMALL, new_figure
+from reports.charts.style import SMALL, add_legend, label_rows, new_figure, round_ticks, rows_height, whiskers
 from reports.games.palette import BLUE, INK, MUTED, PAPER, SEATS, SKY
 from reports.words import equal_share
 from sim.common.words import counted, number, percent

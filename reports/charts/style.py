@@ -1,11 +1,11 @@
-"""The look that all charts share. They are narrow, so that their text can be read on a phone."""
+"""The look and parts that all charts share. Charts are narrow, so that their text can be read on a phone."""
 
 import functools
 import logging
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO, StringIO
@@ -13,14 +13,18 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 from PIL import Image
 from rich.cells import cell_len
 
-from reports.games.palette import GRID, INK, MUTED
+from reports.games.palette import GRID, INK, MUTED, SERIES
 from reports.words import printable
 
 WIDTH = 5.2  # inches
@@ -138,3 +142,46 @@ def png_and_svg(figure: Figure, name: str) -> tuple[bytes, str]:
         with styled(**{"svg.hashsalt": name}):
             figure.savefig(drawing, format="svg", transparent=True, metadata=nothing)
     return picture.result(), "<svg" + drawing.getvalue().partition("<svg")[2]
+
+
+def label_rows(axes: Axes, labels: Sequence[object]) -> None:
+    axes.set_yticks(range(len(labels)), [*map(wrapped, labels)], parse_math=False)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+
+
+def round_ticks(most: int, whole: bool = False) -> MaxNLocator:
+    return MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole)
+
+
+def rows_height(labels: Sequence[object], least: float = 0.3) -> float:
+    lines = max(wrapped(label).count("\n") + 1 for label in labels)
+    return len(labels) * max(least, 0.17 * lines + 0.08)
+
+
+def whiskers(values: ArrayLike, low: ArrayLike, high: ArrayLike) -> np.ndarray:
+    """Their lengths, as Matplotlib takes them."""
+    return np.nan_to_num(np.abs([np.subtract(values, low), np.subtract(high, values)]), posinf=0)
+
+
+def grid_of(figure: Figure, count: int, columns: int, **options: Any) -> list[Axes]:
+    cells = figure.subplots(-(-count // columns), columns, squeeze=False, **options).ravel()
+    for spare in cells[count:]:
+        spare.remove()
+    return list(cells[:count])
+
+
+def look(index: int) -> dict[str, Any]:
+    """Shapes as well as colours, for print and for the colour-blind."""
+    return {"color": SERIES[index % len(SERIES)], "marker": "osD^vP"[index % 6], "markersize": 4.5}
+
+
+def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    """Under the chart, which grows to hold it."""
+    labels = [wrapped(name, 52 if len(names) < 3 else 24, 2) for name in names]
+    widest = max(len(line) for label in labels for line in label.splitlines())
+    columns = min(max(int(figure.get_figwidth() * 13) // (widest + 7), 1), len(labels))
+    columns = -(-len(labels) // -(-len(labels) // columns))  # as even as can be
+    lines = -(-len(labels) // columns) * max(label.count("\n") + 1 for label in labels)
+    figure.set_figheight(figure.get_figheight() + 0.1 + 0.2 * lines)
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns)

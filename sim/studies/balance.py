@@ -19,7 +19,7 @@ from sim.rules.writing import extends_text
 from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of, values_of
 from sim.studies.comparing.changes import paired_differences, seats_table
-from sim.studies.comparing.lineups import Lineups, Measured, lineup_facts, lineups_of, measure, score
+from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure, score
 from sim.studies.comparing.searching import Point, Search
 from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets
 from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
@@ -99,7 +99,7 @@ class _Solver:
                 targets={name: {"value": aim.value, "tolerance": aim.tolerance} for name, aim in self.targets.items()},
                 at_edge=edges,
                 same_games=same_games([*map(search.settings, search.found)], [*map(repr, search.found.values())]),
-                **lineup_facts(before, lineups),
+                **before.facts,
                 further_off=worse,
                 nearer=closer,
                 recommended=bool(closer) and not worse,
@@ -182,7 +182,8 @@ def balance(
         heading += f"\nNot recommended: {why}." if not result.recommended else ""
         text = extends_text(load_rules(base, {**result.winner, "name": _name_for(base)}, warn=False), heading)
         saved = study.save("balanced.toml", text)
-        saved = study.save_outside(save, text) or saved
+        if save is not None and study.save_outside({save: text.encode()}):
+            saved = str(save)
         for part in (result, *result.by_players):
             for each in (part, *part.styles):
                 each.saved = saved

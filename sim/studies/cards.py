@@ -15,7 +15,7 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.studies.comparing.changes import paired_differences
-from sim.studies.comparing.lineups import lineup_facts, lineups_of, measure
+from sim.studies.comparing.lineups import lineups_of, measure
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
@@ -85,7 +85,7 @@ def cards(
             result = CardEffects(
                 **study.basis(Match(base, style.lineup, study.seed).setup),
                 cannot_be_removed=needed,
-                **lineup_facts(baseline, lineups),
+                **baseline.facts,
                 removed=removed.rename(columns={"rules": "card"}),
                 dealt=dealt,
             )

@@ -18,7 +18,7 @@ from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
 from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
-from sim.studies.comparing.lineups import Lineups, Measured, lineup_facts, lineups_of, measure
+from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure
 from sim.studies.comparing.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
@@ -140,7 +140,7 @@ def compare(
                 variants=listed,
                 retuned=retune,
                 other_boards=robust,
-                **lineup_facts(baseline, lineups[0]),
+                **baseline.facts,
                 differences=changes,
                 seats=seats_table(baseline, after),
                 run_before=baseline.run,

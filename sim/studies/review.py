@@ -44,6 +44,7 @@ BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as t
 _BLUNDER_LOSS, _LARGE_GIFT, _SUSPECTS, _CONFIRMING = 0.05, 0.15, 6, 4
 _TURNS = 3_000_000  # to grade with, by default; the rest takes about as many
 _FEWEST, _MOST, _MOST_DECISIONS, _MOST_POINTS = 20, 4000, 5000, 60
+_Changes = dict[int, list[Estimate]]  # by decision and seat
 
 
 class _Game(NamedTuple):
@@ -103,14 +104,14 @@ class _Review:
         left = sum(1 - self.taken[index].turn / (self._last_turn + 1) for index in self.doubted)
         return min(max(int(_TURNS / (2 * game_turns * max(left, 1))), _FEWEST), _MOST)
 
-    def changes(self, indexes: Sequence[int], purpose: str, games: int, alpha: float = ALPHA) -> list[list[Estimate]]:
-        """By decision and seat: what the choice did to that seat's chance, against the judge's option."""
-        changes = []
+    def changes(self, indexes: Sequence[int], purpose: str, games: int, alpha: float = ALPHA) -> _Changes:
+        """What each choice did to each seat's chance, against the judge's option."""
+        changes = {}
         for done, index in enumerate(indexes):
             self.study.report(purpose, 2 * games * done, 2 * games * len(indexes))
             options = self.taken[index].chosen, self.taken[index].advised
             chosen, advised = self._play(self.judge, index, options, purpose, games)
-            changes.append([rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats])
+            changes[index] = [rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats]
         return changes
 
     def chances(self, simulator: Simulator, games: int) -> pd.DataFrame:
@@ -141,17 +142,16 @@ class _Review:
         chosen, better = self._play(self.judge, index, (taken.chosen, advised), "certain", games)
         return lead_of((chosen, better), (endings[taken.chosen], endings[advised]), taken.seat)
 
-    def graded(self, changes: list[list[Estimate]], games: int) -> pd.DataFrame:
+    def graded(self, changes: _Changes, games: int) -> pd.DataFrame:
         """The likeliest errors are played out again on fresh luck, and only that can confirm one."""
         advice = [self._advice(index, games) for index in range(len(self.taken))]
         differing = [index for index, each in enumerate(self.taken) if each.chosen != advice[index]]
         certain = [i for i in differing if self._endings[i][self.taken[i].chosen] or self._endings[i][advice[i]]]
-        doubted = dict(zip(self.doubted, changes, strict=True))
-        own = {i: each[self.taken[i].seat] for i, each in doubted.items() if i in differing and i not in certain}
+        own = {i: each[self.taken[i].seat] for i, each in changes.items() if i in differing and i not in certain}
         losing = [index for index in own if own[index].value < 0]
         suspects = sorted(losing, key=lambda index: own[index].value)[:_SUSPECTS]
         again = self.changes(suspects, "Confirming", _CONFIRMING * games, ALPHA / _SUSPECTS)
-        own |= {index: each[self.taken[index].seat] for index, each in zip(suspects, again, strict=True)}
+        own |= {index: each[self.taken[index].seat] for index, each in again.items()}
         own |= {index: self._certain_change(index, advice[index], _CONFIRMING * games) for index in certain}
         rows = []
         for index, (each, advised, endings) in enumerate(zip(self.taken, advice, self._endings, strict=True)):
@@ -167,12 +167,12 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def accounts(self, changes: list[list[Estimate]], usual: Outcomes, winner: int, labels: list[str]) -> pd.DataFrame:
+    def accounts(self, changes: _Changes, usual: Outcomes, winner: int, labels: list[str]) -> pd.DataFrame:
         """`usual` are those of games that the judge played from the start. The ranges hold for all seats at once."""
         rows, widening = [], critical(ALPHA / len(self.seats), math.inf) / critical(ALPHA, math.inf)
         games = len(usual.finished)
         for seat in self.seats:
-            by_chooser = [(self.taken[i].seat, each[seat]) for i, each in zip(self.doubted, changes, strict=True)]
+            by_chooser = [(self.taken[i].seat, each[seat]) for i, each in changes.items()]
             own = [change for chooser, change in by_chooser if chooser == seat]
             others = [change for chooser, change in by_chooser if chooser != seat]
             errors, gifts = (sum(each.value for each in some) for some in (own, others))
@@ -187,18 +187,17 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def largest_gift(self, changes: list[list[Estimate]], winner: int, games: int) -> Gift | None:
+    def largest_gift(self, changes: _Changes, winner: int, games: int) -> Gift | None:
         """Another seat's choice that made the winner, which may have cost that seat nothing. Fresh luck confirms it."""
-        gifts = {
-            i: each[winner].value for i, each in zip(self.doubted, changes, strict=True) if self.taken[i].seat != winner
-        }
+        gifts = {index: each[winner].value for index, each in changes.items() if self.taken[index].seat != winner}
         if max(gifts.values(), default=0) < _LARGE_GIFT:
             return None
         index = max(gifts, key=gifts.__getitem__)
-        taken, gift = self.taken[index], self.changes([index], "Confirming the gift", _CONFIRMING * games)[0][winner]
+        gift = self.changes([index], "Confirming the gift", _CONFIRMING * games)[index][winner]
         if not gift.low > _BLUNDER_LOSS:
             return None
-        chosen, advised, (value, low, high) = taken.deeds[taken.chosen], taken.deeds[taken.advised], gift
+        taken, (value, low, high) = self.taken[index], gift
+        chosen, advised = taken.deeds[taken.chosen], taken.deeds[taken.advised]
         return Gift(
             turn=taken.turn, seat=taken.seat + 1, chosen=chosen, advised=advised, value=value, low=low, high=high
         )

@@ -1,6 +1,5 @@
 """Let a player teach itself some rules, measure it on fresh seeds, and find how it plays."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -30,7 +29,6 @@ from strategies.catalogue import players_of
 from strategies.learned import learner_of
 from strategies.lookup import find_all
 
-log = logging.getLogger("insidelane")
 _MEASURING_SHARE, _MOST_WATCHED = 4, 2000
 
 
@@ -44,27 +42,17 @@ def _saved_text(player: Strategy, weights_file: str) -> str:
     return "\n".join([comment(note), *lines, ""])
 
 
-def _save_outside(player: Strategy, path: Path) -> bool:
-    """Both files of --save or neither, as one is of no use without the other."""
-    weights_file = path.with_suffix(".npz")
-    files = {weights_file: player.weights[0].content, path: _saved_text(player, weights_file.name).encode()}
-    for file, content in files.items():
-        if file.exists() and not (file.is_file() and file.read_bytes() == content):
-            log.warning("%s holds something else and is never overwritten. The run's folder has the player.", file)
-            return False
-    for file, content in files.items():
-        if not file.exists():
-            write_file(file, content)
-    return True
-
-
 def _save(study: Study, player: Strategy, path: str | Path | None) -> str | None:
     (weights,) = player.weights
     weights_file = f"{PLAYERS_FOLDER}/{weights.fingerprint}.npz"
     if study.path:  # A run that is resumed may hold a damaged copy.
         write_file(study.path / weights_file, weights.content)
     saved = study.save("player.toml", _saved_text(player, weights_file))
-    return str(path) if path and _save_outside(player, Path(path)) else saved
+    if not path:
+        return saved
+    beside = Path(path).with_suffix(".npz")
+    files: dict[str | Path, bytes] = {beside: weights.content, Path(path): _saved_text(player, beside.name).encode()}
+    return str(path) if study.save_outside(files, "the player") else saved
 
 
 def _against_each(study: Study, pairs: list[tuple[Match, Match]], games: int) -> pd.DataFrame:

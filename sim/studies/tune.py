@@ -137,8 +137,8 @@ def tune(
         note = f"{strategy.name}, tuned against {', '.join(rivals)} under {rules.name}: wins {percent(new.value)}."
         if strategy.source and study.path:
             saved = study.save("tuned.toml", saved_text(tuned, study.path, note))
-        if save:
-            saved = study.save_outside(save, saved_text(tuned, Path(save).parent, note)) or saved
+        if save and study.save_outside({save: saved_text(tuned, Path(save).parent, note).encode()}):
+            saved = str(save)
         rates = [{"name": "as given", **rate_columns(old)}, {"name": "tuned", **rate_columns(new)}]
         result = Tuning(
             **study.basis(),

@@ -52,11 +52,18 @@ def lineups_of(
     return by_style
 
 
+class LineupFacts(TypedDict):
+    """What a report must say of how the measures were come by."""
+
+    games_each: int  # of the main line-up
+    blocks: int
+    skill_from: list[str]
+
+
 class Measured(NamedTuple):
     rules: Rules
     measures: Measures
-    games: int  # of the main line-up
-    blocks: int
+    facts: LineupFacts
     run: str  # the subfolder with the games that judge the seats
 
 
@@ -108,22 +115,11 @@ def measure(
     reach, title = style.reach if precise else None, style.title(title)
     trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title, reach))
     measured = []
-    for (rules, _), matches in zip(entries, by_rules, strict=True):
+    for (rules, lineups), matches in zip(entries, by_rules, strict=True):
         played = {role: next(trials) for role in matches}
         measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
         totals, run = played["lineup"].totals, f"trials/{played.get('identical', played['lineup']).setup.identity}"
-        measured.append(Measured(rules, measures, totals.games, totals.blocks, run))
+        skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
+        facts = LineupFacts(games_each=totals.games, blocks=totals.blocks, skill_from=skill_from)
+        measured.append(Measured(rules, measures, facts, run))
     return measured
-
-
-class LineupFacts(TypedDict):
-    """What a report must say of how the measures were come by."""
-
-    games_each: int
-    blocks: int
-    skill_from: list[str]
-
-
-def lineup_facts(baseline: Measured, lineups: Lineups) -> LineupFacts:
-    skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
-    return LineupFacts(games_each=baseline.games, blocks=baseline.blocks, skill_from=skill_from)

@@ -318,16 +318,16 @@ class Study:
         if not (self._stored and path and Path(path).suffix.lower() == ".toml"):
             require_new_file(path, ".toml")
 
-    def save_outside(self, path: str | Path | None, text: str) -> str | None:
-        """Write the file of --save, and return its path unless something else is there."""
-        if path is None:
-            return None
-        if not Path(path).exists():
-            write_file(Path(path), text)
-        elif not Path(path).is_file() or Path(path).read_bytes() != text.encode():
-            log.warning("%s holds something else and is never overwritten. The run's folder has what was found.", path)
-            return None
-        return str(path)
+    def save_outside(self, files: Mapping[str | Path, bytes], found: str = "what was found") -> bool:
+        """Write the files of --save: all or none, as one is of no use without the others."""
+        for file, content in files.items():
+            if Path(file).exists() and not (Path(file).is_file() and Path(file).read_bytes() == content):
+                log.warning("%s holds something else and is never overwritten. The run's folder has %s.", file, found)
+                return False
+        for file, content in files.items():
+            if not Path(file).exists():
+                write_file(Path(file), content)
+        return True
 
     def basis(self, setup: Setup | None = None) -> Basis:
         """Of the part being worked on."""
