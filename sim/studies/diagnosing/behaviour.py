@@ -37,7 +37,7 @@ def _deeds(match: Match, games: int) -> Iterator[pd.DataFrame]:
     """Of the first strategy: a row for each game and deed."""
     setup, cards = match.setup, list(match.setup.rules.cards)
     for piece in logged(Simulator(match), range(games), [*_DEEDS, Happened.MOVED]):
-        rows = pd.DataFrame(piece.events)
+        rows = pd.DataFrame.from_records(piece.events, exclude=["numbers"])  # An array fits no column.
         seated = np.column_stack([piece.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
         rows = rows[np.argmax(seated == 0, axis=1)[rows["game"]] == rows["seat"]]
         has_moved = (rows["event"] == Happened.MOVED) & (rows["origin"] != rows["destination"])
