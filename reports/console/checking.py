@@ -159,7 +159,7 @@ def _present_rules(rules: Rules, found: Data, folder: Path | None, picture: bool
     if game_named(rules.game).board:
         _say_map(out, rules, found)
     if rules.house_rules:
-        say(out, "Its house rules are heard in this order:")
+        say(out, "Its house rules are called in this order:")
         say_house_rules(out, described(rules))
     say(out, "It differs from the built-in rules in:" if found["differences"] else "These are the built-in rules.")
     for line in found["differences"]:

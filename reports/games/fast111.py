@@ -103,5 +103,5 @@ def lay_out(rules: Rules) -> Board:
 
 def card_in_words(card: Any, house: Any) -> str:
     words = _EFFECTS[card.effect].format(steps=counted(card.spaces, "space"), lanes=counted(card.spaces, "lane"))
-    bonus = house.trailer_bonus * (card.effect == "ahead")
+    bonus = house.trailer_bonus if card.effect == "ahead" else 0
     return words + (f", or {card.spaces + bonus} if it is alone in last place" if bonus else "")

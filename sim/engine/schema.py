@@ -131,7 +131,7 @@ class Declaration:
     line: int
     about: str
     moments: tuple[str, ...]  # names in When
-    decisions: tuple[str, ...]  # whose options it hears
+    decisions: tuple[str, ...]  # for whose options it is called
     cards: dict[str, dict[str, Any]]
     symbols: dict[str, str]  # on the map -> its name
     counters: list[str]
