@@ -318,7 +318,9 @@ def replay(
 
 @supervised
 def check(
-    source: Annotated[str, Argument(metavar="RULES|POSITION", help="fast111, formula-c, a rules file or a position.")],
+    source: Annotated[
+        str, Argument(metavar="RULES|POSITION", help="A game's name, your own game.py, a rules file or a position.")
+    ],
     settings: Settings = None,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="For the picture. Default: a new folder under runs/.")
@@ -327,7 +329,7 @@ def check(
     as_json: Json = False,
     trust: Trust = False,
 ) -> None:
-    """Show what was understood of a rules file or a position."""
+    """Rehearse your game, or show what was understood of rules or a position."""
     console.present_check(source, settings or (), out, not no_report, as_json)
 
 
@@ -351,17 +353,19 @@ def house_rules(
 @supervised
 def new(
     what: Annotated[
-        Literal["rules", "house-rule", "strategy", "position"], Argument(metavar="rules|house-rule|strategy|position")
+        Literal["game", "rules", "house-rule", "strategy", "position"],
+        Argument(metavar="game|rules|house-rule|strategy|position"),
     ],
-    game: Annotated[str, Argument(metavar="GAME", help="fast111 or formula-c.")],
+    game: Annotated[str, Argument(metavar="GAME", help="The game to copy, or that it is for.")],
     file: Annotated[
         Path,
         Argument(
-            metavar="FILE", help="my.toml; my.xlsx for rules in a workbook; my.py for a house rule or a strategy."
+            metavar="FILE",
+            help="my.toml; my.xlsx for rules in a workbook; my.py for a game, a house rule or a strategy.",
         ),
     ],
 ) -> None:
-    """Write rules, a house rule, a strategy or a position to edit."""
+    """Write a game, rules, a house rule, a strategy or a position to edit."""
     print(console.write_starter(what, game, file))
 
 

@@ -24,7 +24,7 @@ from sim.positions.scene import scene_of
 from sim.positions.stepper import Stepper
 from sim.results.result import Result
 from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules
+from sim.rules.loading import original_of
 from sim.studies.running.options import Progress
 
 _MOST_TABLES, _SECONDS_BETWEEN_UPDATES = 2, 0.2
@@ -52,7 +52,7 @@ def _(result: Result) -> str:
 
 @html_of.register
 def _(rules: Rules) -> str:
-    changes = differences(built_in_rules(rules.game), rules) or ["These are the built-in rules."]
+    changes = differences(original_of(rules), rules) or ["These are the built-in rules."]
     if rules.cards:
         changes.append(f"The deck: {', '.join(f'{name} ×{card.count}' for name, card in rules.cards.items())}.")
     board = chart("board", rules.name, "board.draw_board", rules=rules) if game_named(rules.game).board else None

@@ -3,14 +3,39 @@
 import functools
 from dataclasses import replace
 
+from sim.engine.schema import Rules
+from sim.games.registry import OWN, game_named
 from sim.matches.strategy import Strategy
+from sim.rules.loading import load_rules
 from strategies import chance
 from strategies.define import define
 from strategies.game_players import GamePlayers
 
+GameSource = Rules | str  # A designer's game has strategies of its own, which its rules name.
+_of_own_games: dict[str, GamePlayers] = {}
+
+
+def name_of(game: GameSource) -> str:
+    return game if isinstance(game, str) else game.game
+
+
+def key_of(game: GameSource) -> str:
+    return game_named(name_of(game)).key
+
+
+def players_of(game: GameSource) -> GamePlayers:
+    if key_of(game) != OWN:
+        return _players_of(key_of(game))
+    from strategies import own_games
+
+    if isinstance(game, str) and game == OWN:
+        return GamePlayers([own_games.random])
+    declared = (load_rules(game) if isinstance(game, str) else game).declared  # type: ignore[attr-defined]
+    return _of_own_games.setdefault(declared.digest, own_games.players_for(declared))
+
 
 @functools.cache
-def players_of(game: str) -> GamePlayers:
+def _players_of(game: str) -> GamePlayers:
     """Only those of the game that is played are imported."""
     if game == "fast111":
         from strategies.fast111.default_players import PLAYERS
@@ -21,10 +46,10 @@ def players_of(game: str) -> GamePlayers:
     return PLAYERS
 
 
-def built_in(game: str) -> dict[str, Strategy]:
+def built_in(game: GameSource) -> dict[str, Strategy]:
     """A game's built-in strategies by name."""
     return {strategy.name: strategy for strategy in players_of(game).built_in}
 
 
-def usual_strategy(game: str) -> Strategy:
+def usual_strategy(game: GameSource) -> Strategy:
     return built_in(game)[players_of(game).usual]

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sim.common.errors import StrategyError, quoted
 from sim.common.parameter import Parameter as Parameter
 from sim.engine.schema import Rules
+from sim.games.registry import is_own
 from sim.matches.strategy import Strategy
 from strategies.catalogue import built_in, players_of
 from strategies.define import define, define_in_python
@@ -26,7 +27,7 @@ def _base(game: str, name: str | None) -> Strategy:
 
 
 def _on_its_base(made: Strategy, base: Strategy) -> Strategy:
-    return replace(made, parts=() if base.name == players_of(base.game).usual else (base,))
+    return replace(made, parts=() if base.name == players_of(base).usual else (base,))
 
 
 def strategy(
@@ -50,6 +51,8 @@ def strategy(
     if isinstance(base, int | float | Parameter):  # A parameter may have this name too.
         parameters, base = {**parameters, "base": base}, None
     fallback = _base(game, base)
+    if is_own(game):
+        raise StrategyError(f"A compiled strategy for {game} takes @strategy from sim.game, with no game in brackets.")
     make = define(game, fallback, on=on, name=name, picks=picks, prepare=prepare, **parameters)
     return lambda function: _on_its_base(make(function), fallback)
 

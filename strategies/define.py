@@ -48,7 +48,7 @@ def _declare(
         raise StrategyError(f"A strategy may have {MAX_PARAMETERS} parameters at most.")
     checked = {key: _parameter(key, value) for key, value in parameters.items()}
     rest = fallback if decisions != _decisions(game, None) else None
-    return partial(Strategy, game, decisions=decisions, parameters=checked, fallback=rest)
+    return partial(Strategy, game_named(game).key, decisions=decisions, parameters=checked, fallback=rest)
 
 
 def define_in_python(

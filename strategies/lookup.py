@@ -15,7 +15,7 @@ from sim.learning.weights import PLAYERS_FOLDER, read_weights
 from sim.matches.plugin_files import plugin_file
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
-from strategies.catalogue import built_in, players_of, usual_strategy
+from strategies.catalogue import GameSource, built_in, key_of, name_of, players_of, usual_strategy
 from strategies.define import define, define_in_python
 from strategies.learned import CHAMPION, champion, learned
 from strategies.plugins import load_plugin
@@ -55,7 +55,7 @@ def _kept_with(run_folder: Path, game: str, fingerprint: str) -> Strategy:
     return _load_learned(game, next((file for file in files if file.exists()), files[0]), fingerprint)
 
 
-def _load_saved(game: str, path: Path) -> Strategy:
+def _load_saved(game: GameSource, path: Path) -> Strategy:
     data = parse_toml(read_text(path), path)
     kinds = {
         "format": int,
@@ -75,11 +75,13 @@ def _load_saved(game: str, path: Path) -> Strategy:
         raise InputError(f"{path} has format {data['format']}, from a newer insidelane.")
     if "strategy" not in data or data["strategy"].lower().endswith(".toml"):
         raise InputError(f"{path}: strategy must name a built-in strategy or a .py file.")
-    if data.get("game", game) != game:
-        raise InputError(f"{path} is a strategy for {data['game']}, not for {game}.")
+    if data.get("game", key_of(game)) != key_of(game):
+        raise InputError(f"{path} is a strategy for {data['game']}, not for {name_of(game)}.")
     try:
         if data["strategy"] == LEARNED:
-            found = _load_learned(game, path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint"))
+            found = _load_learned(
+                key_of(game), path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
+            )
         else:
             source = data["strategy"].replace("\\", "/")
             if "fingerprint" in data and not is_built_in(source):  # The file gives only the end of the path.
@@ -114,22 +116,22 @@ def _find_combination(game: str, text: str) -> Strategy:
     return combination.using(**values).named(re.sub(r"\s", "", text) if values else combination.name)
 
 
-def _find_code(game: str, name: str, folder: Path) -> Strategy:
+def _find_code(game: GameSource, name: str, folder: Path) -> Strategy:
     if name.lower().endswith(".py"):
-        return load_plugin(game, folder / os.path.expanduser(name))
+        return load_plugin(key_of(game), folder / os.path.expanduser(name))
     if "+" in name:
-        return _combination(game, [_find_code(game, part.strip(), folder) for part in name.split("+")])
+        return _combination(key_of(game), [_find_code(game, part.strip(), folder) for part in name.split("+")])
     known, spelling = built_in(game), name.lower().replace("_", "-")
     if spelling == CHAMPION:
-        return champion(game)
+        return champion(key_of(game))
     if spelling not in known:
         saved = name.removesuffix(".npz") + ".toml"
         hint = f"Did you mean {quoted(saved)}?" if os.path.isfile(folder / saved) else suggest(name, [*known, CHAMPION])
-        raise InputError(f"Unknown strategy {quoted(name)} for {game}. {hint}")
+        raise InputError(f"Unknown strategy {quoted(name)} for {name_of(game)}. {hint}")
     return known[spelling]
 
 
-def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
+def find(game: GameSource, text: StrategySource, *, trust: bool = False) -> Strategy:
     """The strategy that `-s` would take this text for. A function is a strategy in plain Python.
 
     `trust` agrees to run the .py file that a saved strategy names.
@@ -137,13 +139,13 @@ def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
     if isinstance(text, Strategy):
         return text
     if callable(text):
-        return define_in_python(game, text, usual_strategy(game))
+        return define_in_python(key_of(game), text, usual_strategy(game))
     if not isinstance(text, str | Path):
         raise InputError(f"{quoted(text)} is neither a Strategy nor the name of one.")
     # A path may have colons of its own.
     file = re.fullmatch(r"(?is)(.*\.(?:py|toml))(?::(.*))?", str(text).strip())
     if not file and _PLUS.search(str(text)):
-        return _find_combination(game, str(text))
+        return _find_combination(key_of(game), str(text))
     name, settings = (file[1], file[2] or "") if file else str(text).strip().partition(":")[::2]
     is_saved, name = name.lower().endswith(".toml"), os.path.expanduser(name.strip())
     with trusting(trust if is_saved else True):  # The user has named it, and with it the files that it imports.
@@ -151,7 +153,7 @@ def find(game: str, text: StrategySource, *, trust: bool = False) -> Strategy:
     return found.using(**_parse_values(settings, str(text)))
 
 
-def find_all(game: str, given: StrategySource | Iterable[StrategySource] | None) -> list[Strategy]:
+def find_all(game: GameSource, given: StrategySource | Iterable[StrategySource] | None) -> list[Strategy]:
     """One or several, or none."""
     if given is None:
         return []
@@ -162,7 +164,7 @@ def find_all(game: str, given: StrategySource | Iterable[StrategySource] | None)
 def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
     """The strategies of a stored run, one a seat, as their files are now. `trust` agrees to run those."""
     found: dict[str, Strategy] = {}
-    game, folder = run.setup.rules.game, getattr(run.folder, "path", run.folder)  # of a trial, or of a result
+    game, folder = run.setup.rules, getattr(run.folder, "path", run.folder)  # of a trial, or of a result
     for entrant in run.setup.entrants:
         if not entrant.source:
             raise InputError(
@@ -171,7 +173,7 @@ def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
             )
         if entrant.label not in found:
             if entrant.weights:
-                strategy = _kept_with(folder, game, entrant.weights)
+                strategy = _kept_with(folder, key_of(game), entrant.weights)
             else:
                 source = entrant.source if is_built_in(entrant.source) else str(plugin_file(entrant, folder))
                 with trusting(trust):

@@ -2,6 +2,7 @@
 
 import hashlib
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from types import ModuleType
 
 from sim.common.errors import InputError, StrategyError
 from sim.common.trust import UntrustedCode, require_trust
+from sim.games.registry import OWN
 from sim.matches.fixed_luck import fixed_luck
 from sim.matches.strategy import Strategy
 from sim.rules.text import read_text
@@ -66,6 +68,10 @@ def load_plugin(game: str, path: Path) -> Strategy:
     source = read_text(path)
     require_trust(str(path), source)
     path = path.resolve()
+    if game == OWN and re.search(r"(?m)^\s*(from|import) sim\.game\b", source):
+        from strategies.own_games import written_in
+
+        return written_in(source, path)
     # The file may be called sim.py or strategies.py, so its own name is never used.
     module = ModuleType(f"insidelane_plugin_{hashlib.sha256(f'{path}{source}'.encode()).hexdigest()[:16]}")
     module.__file__ = str(path)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
@@ -18,10 +19,10 @@ from reports.games.registry import board_of
 from reports.games.scenes import footnote
 from sim.common.errors import InputError, setting
 from sim.common.files import write_file
-from sim.common.words import counted
+from sim.common.words import command_line, counted, listed
 from sim.engine.schema import Rules
 from sim.engine.words import Data
-from sim.games.registry import game_keys, game_named
+from sim.games.registry import game_keys, game_named, is_own
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation, is_position_file, read_position
@@ -29,7 +30,8 @@ from sim.positions.scene import scene_of
 from sim.positions.stepper import Stepper
 from sim.rules.decks import Deck
 from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules, load_rules, load_with_deck
+from sim.rules.loading import load_rules, load_with_deck, original_of
+from sim.rules.writing import toml_value
 from sim.runs.folder import RunFolder, new_folder_under
 from sim.studies.running.options import NEW_FOLDER
 from strategies.lookup import find_all
@@ -61,7 +63,7 @@ def findings(rules: Rules, deck: Deck | None, warnings: Sequence[str]) -> Data:
         "deck_size": sum(card.count for card in rules.cards.values()),
         "starts": rules.starts,
         "shortest_route": game.progress.route(rules) if game.progress else None,
-        "differences": differences(built_in_rules(rules.game), rules),
+        "differences": differences(original_of(rules), rules),
         "by_players": _by_players(rules),
         "warnings": [*dict.fromkeys(warnings), *game.remarks(rules)],
         "deck_sheet": deck and _reading(deck),
@@ -109,7 +111,10 @@ def present_check(source: str, settings: Sequence[str], folder: Path | None, pic
         finally:
             log.removeHandler(heard)
         warnings = [record.getMessage() for record in heard.buffer if record.levelno >= logging.WARNING]
-        _present_rules(rules, findings(rules, deck, warnings), folder, picture, as_json)
+        if is_own(rules.game):
+            _present_own_game(rules, findings(rules, deck, warnings), source, as_json)
+        else:
+            _present_rules(rules, findings(rules, deck, warnings), folder, picture, as_json)
 
 
 def _say_how_it_was_read(out: Console, sheet: Data) -> None:
@@ -139,10 +144,62 @@ def _say_map(out: Console, rules: Rules, found: Data) -> None:
     say(out, f"The shortest route from a start to the finish is {counted(found['shortest_route'], 'step')}.")
 
 
+def _say_rehearsal(out: Console, rehearsal: Data) -> None:
+    games, unfinished = rehearsal["games"], rehearsal["unfinished"]
+    say(
+        out,
+        f"{counted(games, 'game')} by {listed(rehearsal['played_by'])} met no slip, and the conformance test passes.",
+    )
+    say(out, f"{counted(rehearsal['uncompiled_games'], 'game')} came out the same in plain Python.")
+    passed = [counted(len(rehearsal["examples"]), "example"), counted(len(rehearsal["always"]), "@always rule")]
+    if rehearsal["examples"] or rehearsal["always"]:
+        say(out, f"It agrees with your {listed(each for each in passed if not each.startswith('0'))}.")
+    else:
+        say(out, "It has no @example, so nothing shows that this is the game that you meant.")
+    if unfinished:
+        say(out, f"{unfinished:,} of the games were unfinished at max_turns.", "bold")
+    never = {"Never came up": rehearsal["unused_moves"], "Cards that never moved": rehearsal["unused_cards"]}
+    never["Cards that no move or answer ever took"] = rehearsal["unchosen_cards"]
+    for title, names in never.items():
+        if names:
+            say(out, f"{title}: {listed(names)}.", "bold")
+    if not any(never.values()):
+        say(out, f"Every move{' and card' if rehearsal['has_cards'] else ''} came up.")
+
+
+def _present_own_game(rules: Any, found: Data, source: str, as_json: bool) -> None:
+    from sim.studies.rehearsing import rehearse
+
+    found = {
+        key: value for key, value in found.items() if key not in ("source", "declared", "starts", "shortest_route")
+    }
+    found["rehearsal"] = rehearse(rules)._asdict()
+    if as_json:
+        print(json.dumps(found, indent=1))
+        return
+    out = console()
+    say(out, f"{rules.name} can be played.\n", "bold")
+    if found["deck_sheet"] and found["deck_sheet"]["columns"]:
+        for each in found["deck_sheet"]["columns"]:
+            each["read_as"] = (
+                f"card.{key}, a {rules.columns[key]}" if (key := each["read_as"]) in rules.columns else key
+            )
+        _say_how_it_was_read(out, found["deck_sheet"])
+    if rules.cards:
+        say(out, f"Cards: {found['deck_size']:,}, of {counted(len(rules.cards), 'kind')}.")
+    say(out, f"Settings: {', '.join(f'{key} = {toml_value(value)}' for key, value in rules.settings.items())}.")
+    say(out, f"Moves and questions: {', '.join(found['rehearsal']['moves'])}.")
+    if found["differences"]:
+        say(out, f"Changed from the game's own file: {'; '.join(found['differences'])}.")
+    say(out)
+    _say_rehearsal(out, found["rehearsal"] | {"has_cards": bool(rules.cards)})
+    say(out, f"\nNext: {command_line(['insidelane', 'checkup', source])}")
+
+
 def _present_rules(rules: Rules, found: Data, folder: Path | None, picture: bool, as_json: bool) -> None:
     with plug_ins_aside():
         if rules.in_force:  # Most faults show only in play.
-            lineup = find_all(rules.game, ["random", "greedy"][: rules.players])
+            lineup = find_all(rules, ["random", "greedy"][: rules.players])
             Simulator(Match(rules, lineup, 0)).play(0, _TRIAL_GAMES)
     drawn = _draw(rules, folder, "board.draw_board", {}) if picture else None
     for remark in game_named(rules.game).remarks(rules):  # The loader has given the other warnings.

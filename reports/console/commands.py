@@ -14,7 +14,7 @@ from reports import console
 from reports.console.supervisor import Supervisor, plug_ins_aside
 from sim.studies.running.options import Options, check_options
 
-Source = Annotated[str, Argument(metavar="RULES", help="fast111, formula-c or a rules file.")]
+Source = Annotated[str, Argument(metavar="RULES", help="A game's name, your own game.py, or a rules file.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a rule or card: rules.players=3.")
 ]
@@ -48,7 +48,7 @@ class Questions(TyperGroup):
 
 app = Typer(
     cls=Questions,
-    help="Find out which strategy wins, and what a house rule does, in Fast 111's and Formula C Minus.",
+    help="Find out which strategy wins, and what a house rule does, in your own game, Fast 111's or Formula C Minus.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -73,6 +73,9 @@ def _shared_options(
     as_json: Json = False,
     quiet: Annotated[bool, Option("--quiet", help="No progress; warnings and results still show.")] = False,
     trust: Trust = False,
+    uncompiled: Annotated[
+        bool, Option("--uncompiled", help="Play your own game in plain Python, for print() and a debugger.")
+    ] = False,
 ) -> None:
     """Its signature declares what every command that plays takes."""
 

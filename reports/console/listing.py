@@ -6,12 +6,13 @@ from rich.console import Console
 
 import strategies
 from reports.console.terminal import console, print_table, say
-from sim.common.errors import setting
+from sim.common.errors import InputError, setting
 from sim.engine.schema import Rules
 from sim.engine.words import Data
-from sim.games.registry import GAME_KEYS
+from sim.games.registry import GAME_KEYS, is_own
 from sim.house_rules.catalogue import shipped, shipped_as
 from sim.rules.loading import load_rules
+from strategies.catalogue import players_of
 
 
 def _explained(text: str, about: str) -> str:
@@ -43,6 +44,10 @@ def say_house_rules(out: Console, rules: list[Data]) -> None:
 
 def print_house_rules(source: str | None, as_json: bool) -> None:
     games = [load_rules(source).game] if source else GAME_KEYS
+    if is_own(games[0]):
+        raise InputError(
+            f"{source} has its rules in its own file, and no house rules. Change a copy, and compare the two."
+        )
     listed = {
         game: described(load_rules(game, {f"house_rules.{name}": True for name in shipped(game)}, warn=False))
         for game in games
@@ -59,9 +64,10 @@ def print_house_rules(source: str | None, as_json: bool) -> None:
 
 
 def print_strategies(source: str | None) -> None:
-    for game in [load_rules(source).game] if source else GAME_KEYS:
-        rows = []
-        for strategy in (*strategies.built_in(game).values(), strategies.find(game, "champion")):
+    for rules in map(load_rules, [source] if source else GAME_KEYS):
+        game, rows = rules.game, []
+        champion = [strategies.find(game, "champion")] if players_of(rules).learner else []
+        for strategy in (*strategies.built_in(rules).values(), *champion):
             lines = (_explained(f"{name}={each.default:g}", each.about) for name, each in strategy.parameters.items())
             rows.append((strategy.name, strategy.about, "\n".join(lines)))
         print_table(console(), [f"Strategy for {game}", "How it plays", "Parameters"], rows, numbers=False)

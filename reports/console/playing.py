@@ -142,8 +142,8 @@ def play(source: str, settings: Sequence[str], seats: Sequence[int], lineup: Seq
     with Study(KIND, options) as study:
         rules = sim.load_rules(source, settings)
         with plug_ins_aside():
-            best = find(rules.game, players_of(rules.game).expert or players_of(rules.game).usual)
-            match = match_with_people(rules, seats, find_all(rules.game, lineup or best), best, study.seed)
+            best = find(rules, players_of(rules).expert or players_of(rules).usual)
+            match = match_with_people(rules, seats, find_all(rules, lineup or best), best, study.seed)
             compile_all([match])
         study.open(match.setup)
         assert study.folder is not None, "commands always write a folder"

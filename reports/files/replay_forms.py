@@ -16,7 +16,7 @@ from sim.common.limits import PACE
 from sim.engine.parts import required
 from sim.engine.words import Data
 from sim.rules.differences import differences, provenance
-from sim.rules.loading import built_in_rules
+from sim.rules.loading import original_of
 
 
 def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
@@ -30,6 +30,7 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
     for step in replay.steps:
         decisions = [each | {"options": [*map(once, each["options"])]} for each in step.decisions]
         steps.append({"turn": step.turn, "text": step.text, "decisions": decisions})
+        steps[-1] |= {"state": [*map(once, step.state)]} if step.state else {}
     data: Data = {
         "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
         "cards": cards_in_words(rules),
@@ -59,7 +60,7 @@ def replay_page(replay: Replay, watch: Watch | None = None) -> str:
         why=watch and (watch.why or f"You chose to watch {watch.text}."),
         spot=watch and board and board.spots.get(watch.cell or -1),
         terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
-        house_rules=explained(rules, differences(built_in_rules(rules.game), rules)),
+        house_rules=explained(rules, differences(original_of(rules), rules)),
         provenance=provenance(rules),
     )
 

@@ -1,9 +1,10 @@
 """Each game's board and cards."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from reports.games.palette import SYMBOL_PINK
 from reports.games.shapes import Board
+from sim.common.errors import setting
 from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
@@ -34,9 +35,17 @@ def board_of(rules: Rules, symbols: Symbols | None = None) -> Board:
     return board
 
 
+def columns_in_words(columns: Mapping[str, object]) -> str:
+    """Of a designer's card, those that are filled."""
+    named = ((key.replace("_", " "), value) for key, value in columns.items() if value and key != "count")
+    return ", ".join(key if value is True else f"{key} {setting(value)}" for key, value in named).rstrip(".")
+
+
 def cards_in_words(rules: Rules) -> dict[str, str]:
     if not rules.cards:
         return {}
+    if rules.has_own_cards:
+        return {name: columns_in_words(card.model_dump()) for name, card in rules.cards.items()}
     in_words = _drawing_of(rules.game)[1]
     targets = {"any": "", "leader": "the leader", "last": "whoever is last", "next-ahead": "the next one ahead"}
     return {

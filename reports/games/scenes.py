@@ -3,7 +3,6 @@
 from reports.games.standings import cards_text, heading_for, house_text, shown
 from reports.games.text_board import KEY
 from sim.common.words import counted
-from sim.engine.record_data import data_in_words
 from sim.engine.schema import Rules
 from sim.games.racing.narrator import in_a_line
 from sim.games.registry import game_named
@@ -27,8 +26,8 @@ def lines_of(rules: Rules, scene: Scene, with_discards: bool = False) -> list[st
     """All of the view that a board and its table do not show."""
     view, lines = scene.view, []
     if not game_named(rules.game).board:
-        own = {key: value for key, value in view.items() if key not in ("seat", "deciding", "decision")}
-        lines = [] if view["seat"] is None else [f"Seat {view['seat'] + 1} sees: {data_in_words(own)}."]
+        if view["seat"] is not None:
+            lines = [f"Seat {view['seat'] + 1} sees, in turn {view['turn']}:", *(f"  {line}" for line in scene.lines)]
         return lines + so_far_of(scene)
     if with_discards:
         pile = counted(view["cards_left"], "card")

@@ -11,7 +11,7 @@ import numpy as np
 from sim.engine.encoding import Encoding
 from sim.engine.narrator import Narrator
 from sim.engine.outcome import OUTCOME_COLUMNS, SCORE_COLUMNS, SeatResult
-from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
+from sim.engine.parts import Board, Cards, Events, HouseRules, OwnText, Progress
 from sim.engine.position_format import PositionFormat
 from sim.engine.referee import State
 from sim.engine.results import Results
@@ -49,6 +49,7 @@ class Breakdown:
     column: str
     label: str
     values: Callable[[Rules], range]
+    names: Sequence[str] = ()  # of the values, if they are more than numbers
 
 
 def _no_warnings(rules: Rules) -> list[str]:
@@ -88,6 +89,7 @@ class Game:
     cards: Cards | None = None
     house_rules: HouseRules | None = None
     events: Events | None = None
+    own_text: OwnText | None = None
 
     def __post_init__(self) -> None:
         """Compiled code that is given only the view finds these records by their distance from it."""

@@ -17,13 +17,14 @@ class Step:
     text: str
     decisions: list[Data]  # seat, decision, options, cells and chosen
     events: list[Data] = field(default_factory=list)  # as the rows of `sim.events`
+    state: list[str] = field(default_factory=list)  # afterwards, in a designer's game
 
     @property
     def line(self) -> str:
         return f"{f'Turn {self.turn}' if self.turn else 'Set-up':>9}  {self.text}"
 
     def as_json(self) -> Data:
-        return vars(self)
+        return {key: value for key, value in vars(self).items() if value or key != "state"}
 
 
 class Narrator:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from sim.common.errors import InputError
+
 P = TypeVar("P")
 
 
@@ -56,6 +58,16 @@ class Events:
 
     note: Callable[..., None]  # writes what a watcher is told into an EventLog
     counters: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class OwnText:
+    """The game is a designer's text, which its rules hold; see sim/games/own."""
+
+    under: Callable[[Any], Any]  # from the rules: the Game, with the parts and the columns that the text declares
+    spans: Callable[[Any], list[tuple[int, int]]]  # from a state: the offset and size of the rest of its position
+    cells: Callable[[Any], dict[str, int]]  # from a state: the address of each further column of its row
+    fault: Callable[[Any, str], InputError | None]  # from a state and words for its game: the slip that stopped it
 
 
 def required(part: P | None) -> P:

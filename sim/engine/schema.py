@@ -159,6 +159,7 @@ class Rules(Section, Shown):
     """A game's settings and, if it has them, its deck, board and house rules, checked. Make one with `load_rules`."""
 
     first_keys: ClassVar[tuple[str, ...]] = ()  # the settings of format 1
+    has_own_cards: ClassVar[bool] = False  # whether the sheet says what their columns are
     house_card: ClassVar[dict[str, str]] = {}  # the keys that a house rule's card has unless it says otherwise
 
     game: str
@@ -201,7 +202,7 @@ class Rules(Section, Shown):
     @property
     def has_hooks(self) -> bool:
         """Whether it takes the engine for house rules."""
-        return bool(self.in_force) or any(getattr(card, "target", "any") != "any" for card in self.cards.values())
+        return bool(self.in_force) or any(vars(card).get("target", "any") != "any" for card in self.cards.values())
 
     def brought(self, key: str) -> dict[str, Any]:
         """The `cards`, `symbols` or `worth` of all the house rules in force."""
@@ -216,6 +217,9 @@ class Rules(Section, Shown):
         """Without the symbols of house rules."""
         symbols = (symbol for rule in self.house_rules.values() for symbol in rule.declared.symbols)
         return self.track.map.translate(dict.fromkeys(map(ord, symbols), "."))
+
+    def about(self, setting: str) -> str:
+        return getattr(type(self.house).model_fields.get(setting), "description", None) or ""
 
     def by_seat(self, key: str) -> list[int]:
         """A setting that is given by seat, from seat 1 on."""
@@ -256,6 +260,8 @@ class Rules(Section, Shown):
 
 
 def check_deck(rules: Rules) -> None:
+    if rules.has_own_cards:  # Those have higher limits, and are checked as they are read.
+        return
     total = sum(card.count for card in rules.cards.values())
     if len(rules.cards) > MAX_CARD_KINDS:
         raise RulesProblem(("cards",), f"has {len(rules.cards)} kinds of card; the limit is {MAX_CARD_KINDS}.")

@@ -11,7 +11,7 @@ SEATING, STARTS, DECK, ATTACK_DICE, RULE_DICE, MOVEMENT_DIE, STRATEGY = 1, 2, 3,
 
 _GOLDEN = signed(0x9E3779B97F4A7C15)
 _SPLITMIX = signed(0xBF58476D1CE4E5B9), signed(0x94D049BB133111EB)
-_WYRAND = signed(0xA0761D6478BD642F), signed(0xE7037ED1A0B428DB)
+WYRAND = signed(0xA0761D6478BD642F), signed(0xE7037ED1A0B428DB)
 
 
 @record
@@ -37,8 +37,8 @@ def block_luck(seed: int, block: int) -> int:
 def next_word(stream: Stream) -> int:
     """64 random bits, by wyrand. It works one word ahead, so that nobody waits for the multiplication."""
     word = stream.ready
-    stream.state += _WYRAND[0]
-    other = stream.state ^ _WYRAND[1]
+    stream.state += WYRAND[0]
+    other = stream.state ^ WYRAND[1]
     stream.ready = high_product(stream.state, other) ^ (stream.state * other)
     return word
 
@@ -46,14 +46,14 @@ def next_word(stream: Stream) -> int:
 @kernel
 def word_after(stream: Stream, skipped: int) -> int:
     """What `next_word` would give after so many others. The stream stays as it is."""
-    state = stream.state + skipped * _WYRAND[0]
-    return high_product(state, state ^ _WYRAND[1]) ^ (state * (state ^ _WYRAND[1]))
+    state = stream.state + skipped * WYRAND[0]
+    return high_product(state, state ^ WYRAND[1]) ^ (state * (state ^ WYRAND[1]))
 
 
 @kernel
 def skip_words(stream: Stream, count: int) -> None:
     stream.ready = word_after(stream, count)
-    stream.state += count * _WYRAND[0]
+    stream.state += count * WYRAND[0]
 
 
 @kernel

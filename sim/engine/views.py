@@ -1,6 +1,6 @@
 """What a seat sees, as plain data."""
 
-from sim.engine.record_data import as_data
+from sim.engine.record_data import as_data, data_in_words
 from sim.engine.words import Data, Words
 
 _OF_THE_DECISION = ("players", "me", "turn", "decision", "option_count", "options")
@@ -32,6 +32,10 @@ class Views:
         else:
             asked = {"deciding": None, "decision": None, **self.own_keys(seat, None)}
         return {"seat": seat, "turn": view.turn, **asked}
+
+    def lines(self, view: Data) -> list[str]:
+        """A view as text."""
+        return [data_in_words({key: view[key] for key in view if key not in ("seat", "turn", "deciding", "decision")})]
 
     def hands(self) -> list[list[str]]:
         """Every seat's cards, which none of them may see."""

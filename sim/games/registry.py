@@ -2,8 +2,15 @@
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
+from sim.engine.schema import Rules
 
-GAME_KEYS = ("fast111", "formula-c")  # the built-in ones
+GAME_KEYS = ("fast111", "formula-c")  # the racing games
+# Each is a text like any designer's, in own/shipped.
+SHIPPED_GAMES = (
+    *("pig", "snakes-and-ladders", "shut-the-box", "tic-tac-toe", "ur", "kuhn-poker", "goofspiel", "crazy-eights"),
+    *("whist", "duel", "wildfire", "harbour"),
+)
+OWN = "own"  # the key of the one Game that plays them all. Their rules have the game's name, or that of its file.
 _games: dict[str, Game] = {}
 
 
@@ -14,17 +21,30 @@ def register(game: Game) -> Game:
 
 
 def game_keys() -> list[str]:
-    return list(dict.fromkeys([*GAME_KEYS, *_games]))
+    return [key for key in dict.fromkeys([*GAME_KEYS, *SHIPPED_GAMES, *_games]) if key != OWN]
+
+
+def is_own(key: str) -> bool:
+    return key in (OWN, *SHIPPED_GAMES) or key.lower().endswith(".py")
 
 
 def game_named(key: str) -> Game:
-    """Only the built-in game that is played is imported."""
+    """Only the game that is played is imported."""
+    key = OWN if is_own(key) else key
     if key in _games:
         return _games[key]
     if key == "fast111":
         from sim.games.fast111.game import GAME
     elif key == "formula-c":
         from sim.games.formula_c.game import GAME
+    elif key == OWN:
+        from sim.games.own.game import GAME
     else:
         raise InputError(f"Unknown game {quoted(key)}. {suggest(key, game_keys())}")
     return register(GAME)
+
+
+def game_of(rules: Rules) -> Game:
+    """With the parts that it has under these rules."""
+    game = game_named(rules.game)
+    return game.own_text.under(rules) if game.own_text else game

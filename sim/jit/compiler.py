@@ -1,7 +1,8 @@
 """Turn an entry point into machine code: from memory, from disk or newly made."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -25,6 +26,23 @@ class Compiled:
 
 _loaded: dict[str, Compiled] = {}
 before_compiling = ContextVar[Callable[[], object]]("before_compiling", default=lambda: None)
+
+
+_uncompiled = [False]  # Not a context variable, as every thread of a study must follow it.
+
+
+def is_uncompiled() -> bool:
+    return _uncompiled[-1]
+
+
+@contextmanager
+def uncompiled(wanted: bool = True) -> Iterator[None]:
+    """The states that are made meanwhile play a designer's game in plain Python."""
+    _uncompiled.append(wanted or is_uncompiled())
+    try:
+        yield
+    finally:
+        _uncompiled.pop()
 
 
 def _toolchain_error(title: str, error: Exception) -> ToolchainError:

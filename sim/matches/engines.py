@@ -13,7 +13,7 @@ from sim.common.context import set_to
 from sim.common.cpus import usable_cpus
 from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.games.registry import GAME_KEYS, game_named
+from sim.games.registry import GAME_KEYS, OWN, game_named, is_own
 from sim.jit.compiler import Compiled, awaits_the_cache, before_compiling, compiled
 from sim.rules.loading import built_in_rules
 
@@ -22,7 +22,9 @@ from sim.rules.loading import built_in_rules
 def engine_of(game: str, with_hooks: bool = False) -> Compiled:
     if with_hooks:
         return compiled(required(game_named(game).house_rules).engine, f"{built_in_rules(game).name} for house rules")
-    return compiled(game_named(game).engine, built_in_rules(game).name)
+    return compiled(
+        game_named(game).engine, "the engine for your own games" if is_own(game) else built_in_rules(game).name
+    )
 
 
 @contextmanager
@@ -32,7 +34,7 @@ def engine_meanwhile(rules: Rules) -> Iterator[None]:
 
     def start() -> None:
         engine = required(game.house_rules).engine if rules.has_hooks else game.engine
-        if usable_cpus() > 1 and game.key in GAME_KEYS and awaits_the_cache(engine):
+        if usable_cpus() > 1 and game.key in (*GAME_KEYS, OWN) and awaits_the_cache(engine):
             script = f"from {__name__} import engine_of; engine_of({game.key!r}, {rules.has_hooks})"
             line = [sys.executable, "-P", "-c", script]
             found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}

@@ -13,7 +13,7 @@ import numpy as np
 from sim.common.errors import InputError, StrategyError, quoted
 from sim.engine.game import Game
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import game_named, game_of
 from sim.house_rules.catalogue import require_trusted_rules
 from sim.jit.fingerprint import Fingerprint
 from sim.matches.fitting import fitted
@@ -40,7 +40,7 @@ class Setup:
 
     @property
     def game(self) -> Game:
-        return game_named(self.rules.game)
+        return game_of(self.rules)
 
     @property
     def players(self) -> int:
@@ -131,7 +131,7 @@ def enter(rules: Rules, strategies: Sequence[Strategy]) -> list[Entry]:
     for strategy in strategies:
         if not isinstance(strategy, Strategy):
             raise InputError(f"{quoted(strategy)} is neither a Strategy nor the name of one.")
-        if strategy.game != rules.game:
+        if strategy.game != game_named(rules.game).key:
             raise InputError(f"The strategy {strategy.label} plays {strategy.game}, not {rules.game}.")
         if known := next((entry for entry, given in zip(entries, strategies, strict=False) if given is strategy), None):
             entries.append(known)

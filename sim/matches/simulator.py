@@ -78,7 +78,7 @@ def cells_of(game: Game, state: State) -> dict[str, int]:
         suffixes = MARKS if path in ("standings.leader", "standings.last") else range(1, state.referee.players + 1)
         names = [f"{name}_{suffix}" for suffix in suffixes] if entry.shape else [name]
         cells |= {each: address + 4 * index for index, each in enumerate(names)}
-    return cells
+    return cells | (game.own_text.cells(state) if game.own_text else {})
 
 
 def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> list[int]:
@@ -94,6 +94,8 @@ def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> 
 
 
 def _choosing(strategy: Strategy) -> int:
+    if strategy.written:  # Its code depends on the rules, and is put in as it takes its seat.
+        return 0
     if strategy.is_python:
         return link_to_python().address
     return compile_strategy(strategy).address
@@ -154,6 +156,8 @@ class Simulator:
         cards = list(rules.cards)
         player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
         referee.player_in[place] = place
+        if strategy.written:
+            player.code[0] = strategy.written(rules)
         if strategy.weights:
             state.networks[place] = net = strategy.weights[0].network_for(rules)
             if self.setup.revision >= TIES_BY_LOT:
@@ -206,7 +210,8 @@ class Simulator:
         return {name: int(values[0]) for name, values in columns.items()}
 
     def blame(self, state: Any, error: Exception, game: int) -> InputError:
-        if fault := rule_at_fault(state, self.setup.rules, error, f"game {game} of seed {self.setup.seed}"):
+        where, own = f"game {game} of seed {self.setup.seed}", self.game.own_text
+        if fault := own.fault(state, where) if own else rule_at_fault(state, self.setup.rules, error, where):
             return fault
         view, place = CountedView(state.seen), state.referee.player_in[state.seen.me]
         strategy = self.match.lineup[place]

@@ -77,6 +77,7 @@ class Strategy(Shown):
     is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
     weights: tuple[Weights, ...] = ()  # of a learned player, by number of players; a match keeps the one that it uses
     needs_its_board: bool = False  # whether they mean nothing on another
+    written: Callable[[Rules], int] | None = None  # of a designer's game: the address of its code under some rules
     # To save time, a built-in one may say which options could score highest: a bit for each, or 0 for any.
     shortlist: Callable[..., int] | None = None
 
@@ -131,6 +132,9 @@ class Strategy(Shown):
         if self.weights:
             return Entrant(self.label, LEARNED, {}, "", self.about, self.opening_card, "", self.weights[0].fingerprint)
         source = short_path(self.source) if self.source and not is_built_in(self.source) else self.source
+        if self.written:
+            code = hashlib.sha256(repr(self.written).encode()).hexdigest()[:24]
+            return Entrant(self.label, source, self.values, code, self.about)
         if self.is_python:  # What it reaches may be any object of any library, so only its own code is known.
             code = code_digest(self.function)
             return Entrant(self.label, source, self.values, code, self.about, self.opening_card)

@@ -22,7 +22,7 @@ from sim.rules.differences import differences
 from sim.rules.loading import Settings, built_in_rules, load_rules, locate, parse_settings, read_rules
 from sim.rules.sheets import WORKBOOKS
 from sim.rules.text import parse_toml, read_text
-from sim.rules.writing import extends_text, toml_value
+from sim.rules.writing import extends_text, toml_key, toml_value
 
 FORMAT = 1
 
@@ -46,7 +46,7 @@ def _spelt(table: Data, path: Path) -> Data:
 
 def is_position_file(path: Path) -> bool:
     """As against a rules file."""
-    if not path.is_file() or path.suffix.lower() in WORKBOOKS:
+    if not path.is_file() or path.suffix.lower() in (*WORKBOOKS, ".py"):
         return False
     keys = _spelt(parse_toml(read_text(path, warn=False), path), path)
     return isinstance(keys.get("rules"), str) or bool(keys.keys() & {"seat", "so_far"})
@@ -72,7 +72,7 @@ def _refusal(problem: RulesProblem, path: Path, text: str, seats_key: str) -> In
     if is_of_a_seat:
         subject = ": ".join([f"{seats_key.removesuffix('s')} {key[1]}", *key[2:3]])
     else:
-        subject = ".".join(key[:2]) if key[0] in ("house", "state") else key[0]
+        subject = ".".join(key[:2]) if key[0] in ("house", "state", "engine") else key[0]
     line = _line_of(text, key, is_of_a_seat)
     return InputError(f"{path}{f', line {line}' if line else ''}: {subject[:MAX_NAME]} {problem.message}")
 
@@ -140,7 +140,7 @@ def _situation(rules: Rules, keys: Data, seed: int) -> Situation:
 def read_position(path: str | Path, settings: Settings = (), seed: int = 0, warn: bool = True) -> Situation:
     """`seed` deals the hands that the file does not give, and the luck to come."""
     path = Path(path)
-    if str(path).lower() in game_keys():
+    if str(path).lower() in game_keys() or path.suffix.lower() == ".py":
         raise InputError(f"This needs a position file. To begin one: insidelane new position {path} FILE.toml")
     text = read_text(path)
     keys, seats_key = _spelt(parse_toml(text, path), path), ""
@@ -155,7 +155,7 @@ def read_position(path: str | Path, settings: Settings = (), seed: int = 0, warn
 
 
 def _lines(keys: Data) -> list[str]:
-    return [f"{key} = {toml_value(value)}" for key, value in keys.items()]
+    return [f"{toml_key(key)} = {toml_value(value)}" for key, value in keys.items()]
 
 
 def position_text(rules: Rules, snapshot: Snapshot, source: str) -> str:
@@ -179,7 +179,8 @@ def write_position(rules: Rules, snapshot: Snapshot, path: str | Path) -> Path:
     """Rules other than the built-in ones go into a file beside it."""
     path, source = Path(path), rules.game
     require_new_file(path, ".toml")
-    is_built_in = all(line.startswith("rules.players:") for line in differences(built_in_rules(rules.game), rules))
+    changes = differences(built_in_rules(source), rules) if source in game_keys() else ["another game"]
+    is_built_in = all(line.startswith("rules.players:") for line in changes)
     if not is_built_in:
         source = f"{path.stem}-rules.toml"
         require_new_file(path.with_name(source), ".toml")

@@ -26,6 +26,7 @@ class Scene:
     symbols: list[tuple[int, str]]  # of house rules, each with its cell
     winner: int | None
     results: Results | None = field(repr=False)  # of a game that is finished
+    lines: list[str] = field(repr=False)  # the view as text, in a game with no board
 
     def marks(self, order: Iterable[int] | None = None) -> list[tuple[int | None, str | None]]:
         """Of the options, for a picture."""
@@ -57,6 +58,7 @@ def _scene(stepper: Stepper, viewer: int, so_far: list[str], is_asked: bool) -> 
         symbols=views.symbols(),
         winner=winner,
         results=results,
+        lines=[] if stepper.game.board else views.lines(seen),
     )
 
 

@@ -17,7 +17,7 @@ from sim.engine.referee import NOBODY
 from sim.engine.results import Results
 from sim.engine.schema import Rules
 from sim.engine.stepping import MOST_CHOICES, NEVER, StepControl, entries
-from sim.games.registry import game_named
+from sim.games.registry import game_named, game_of
 from sim.house_rules.compiling import rule_at_fault
 from sim.jit.bits import call_strategy
 from sim.jit.compiler import Compiled, compiled
@@ -69,7 +69,7 @@ class Stepper:
     """For one thread at a time. Without a simulator there are no strategies, and every decision pauses the game."""
 
     def __init__(self, rules: Rules, simulator: Simulator | None = None) -> None:
-        self.rules, self.game, self._simulator = rules, game_named(rules.game), simulator
+        self.rules, self.game, self._simulator = rules, game_of(rules), simulator
         self.state = state = simulator.new_state() if simulator else state_for(rules, False)
         if not simulator:
             for player in state.referee.by_lineup:
@@ -82,6 +82,7 @@ class Stepper:
         self._spans = _copied(rules.game) + [
             (address_of(each) - address_of(state), ctypes.sizeof(each)) for each in kept
         ]
+        self._spans += self.game.own_text.spans(state) if self.game.own_text else []
         control, self._size = self.control, sum(size for _, size in self._spans)
         control.state_at, control.spans = address_of(state), np.array(self._spans)
         control.start, control.reached = np.zeros((2, self._size), np.uint8)
@@ -108,6 +109,8 @@ class Stepper:
         except Exception as error:
             if self.control.is_paused:
                 return
+            if self.game.own_text and (slip := self.game.own_text.fault(self.state, "this game")):
+                raise slip from None
             if self._simulator and self.control.choices_fed == self.control.choice_count:
                 raise self._simulator.blame(self.state, error, schedule.game) from error
             if fault := rule_at_fault(self.state, self.rules, error, "this game"):

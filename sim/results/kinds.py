@@ -21,10 +21,12 @@ class Run(Result):
     par: float = fact()  # an equal share of the finished games
     turns: parts.Length = fact()
     decisions_per_game: float = fact()
+    draws: int = fact(default=0)  # games
     strategies: DataFrame = table()
     differences: DataFrame = table()
     seats: DataFrame = table()
     starts: DataFrame | None = table(default=None)
+    scores: DataFrame = table()  # by seat; empty in a game that has none
     measures: DataFrame = table()
     counts: DataFrame = table()
     lengths: Sequence[int] = drawn()  # turns -> finished games

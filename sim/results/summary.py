@@ -34,6 +34,11 @@ def _differences_table(setup: Setup, totals: Totals, alpha: float) -> pd.DataFra
     return pd.DataFrame(rows, columns=["better", "worse", "difference", "low", "high", "separated"])
 
 
+def _scores_table(totals: Totals, grouping: str) -> pd.DataFrame:
+    means = totals.mean_scores(grouping) if "seat scores" in totals.sums else []
+    return pd.DataFrame([mean.estimate() for mean in means], columns=["mean", "low", "high"])
+
+
 def _length(totals: Totals) -> Length:
     lengths = totals.lengths
     mean, low, high = totals.statistic(TURNS.name, is_rate=False).estimate()
@@ -57,17 +62,25 @@ def summarise(trial: Trial, margin: float, alpha: float = ALPHA) -> Run:
         margin=margin,
         turns=_length(totals),
         decisions_per_game=totals.statistic(DECISIONS.name, is_rate=False).value,
+        draws=int(totals.sums["draws"].sum()) if "draws" in totals.sums else 0,
+        scores=_scores_table(totals, "seat").rename_axis("seat").rename(lambda seat: seat + 1).reset_index(),
         strategies=_rates_table(totals, "strategy", "name", setup.names),
         differences=_differences_table(setup, totals, each),
         seats=_rates_table(totals, "seat", "seat", range(1, setup.players + 1)),
         starts=_rates_table(totals, "start", "start", STARTS.values(setup.rules)) if setup.game.board else None,
         measures=measures_table(measures_of(setup, totals), margin, each),
-        counts=counts.drop(columns=["joint_low", "joint_high", "verdict"]),
+        counts=counts.drop(columns=["joint_low", "joint_high", "verdict"]).replace(
+            {"name": {"^count:": ""}}, regex=True
+        ),
         lengths=totals.lengths.tolist(),
     )
     joint = [rate.estimate(each / len(setup.names)) for rate in totals.win_rates("strategy")]
     run.strategies[["joint_low", "joint_high"]] = [estimate[1:] for estimate in joint]
+    if len(run.scores):
+        run.strategies[["score", "score_low", "score_high"]] = _scores_table(totals, "strategy")
     for breakdown in setup.game.breakdowns:
-        table = _rates_table(totals, breakdown.column, breakdown.column, breakdown.values(setup.rules))
+        table = _rates_table(
+            totals, breakdown.column, breakdown.column, breakdown.names or breakdown.values(setup.rules)
+        )
         run.tables[breakdown.column] = table[table["held"] > 0].reset_index(drop=True)
     return run

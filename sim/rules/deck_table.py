@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import ClassVar, Protocol
 
 from sim.common.errors import InputError, nearest, quoted
-from sim.common.words import key_spelling
+from sim.common.limits import MAX_CARD_KINDS
+from sim.common.words import key_spelling, listed
 from sim.rules.sheets import Date, Position, Rows, Sheet
 
 # Each counts only where the sheet lacks our own name, and the game has the key.
@@ -16,7 +18,7 @@ OTHER_NAMES = {
     **dict.fromkeys(["qty", "quantity", "copies", "num", "#"], "count"),
     "type": "kind",
 }
-_HEADER_WITHIN = 100  # rows
+HEADER_WITHIN = 100  # rows
 _DASHES = re.compile("[-\u2010-\u2015\u2212\uff0d]+")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9]{1,9}([.,][0-9]{1,18})?E[-+]?[0-9]{1,2}", re.IGNORECASE)
 
@@ -32,7 +34,7 @@ def header_in(rows: Rows, keys: Sequence[str]) -> tuple[tuple[bool, int], int]:
         words = set(map(spelt, cells))
         return {"card", "count"} <= words, len({OTHER_NAMES.get(word, word) for word in words}.intersection(keys))
 
-    merits = [(False, 1), *(merit(cells) for _, cells in rows[:_HEADER_WITHIN])]
+    merits = [(False, 1), *(merit(cells) for _, cells in rows[:HEADER_WITHIN])]
     return max(merits), merits.index(max(merits)) - 1
 
 
@@ -56,6 +58,33 @@ def read_header(cells: list[str], place: str, keys: Sequence[str]) -> dict[int, 
     if "card" not in columns.values():
         raise InputError(f"{place}: the header has no column for the cards' names. Call it 'card' or 'name'.")
     return columns
+
+
+class Columns(Protocol):
+    """How to find a deck's header, and which key each of its columns holds."""
+
+    most_kinds: ClassVar[int]
+
+    def header_in(self, rows: Rows) -> tuple[tuple[bool, int], int]: ...
+    def no_header(self) -> str: ...
+    def read_header(self, sheet: Sheet, start: int, place: str) -> dict[int, str]: ...
+
+
+@dataclass(frozen=True)
+class KnownColumns:
+    """Of a racing game."""
+
+    most_kinds: ClassVar[int] = MAX_CARD_KINDS
+    keys: Sequence[str]
+
+    def header_in(self, rows: Rows) -> tuple[tuple[bool, int], int]:
+        return header_in(rows, self.keys)
+
+    def no_header(self) -> str:
+        return f"The columns are {listed(self.keys)}."
+
+    def read_header(self, sheet: Sheet, start: int, place: str) -> dict[int, str]:
+        return read_header(sheet.rows[start][1], place, self.keys)
 
 
 @dataclass

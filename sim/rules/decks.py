@@ -2,14 +2,12 @@
 
 import logging
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any
 
 from sim.common.errors import InputError, quoted
-from sim.common.limits import MAX_CARD_KINDS
-from sim.common.words import listed
-from sim.rules.deck_table import OTHER_NAMES, Row, deck_rows, header_in, read_header, spelt
+from sim.rules.deck_table import OTHER_NAMES, Columns, KnownColumns, Row, deck_rows, spelt
 from sim.rules.sheets import SEPARATORS, Position, Sheet, Source, check_quotes, split
 from sim.rules.text import read_text
 from sim.rules.workbooks.reading import is_workbook, workbook_sheet
@@ -28,19 +26,19 @@ class Deck:
     source: str
     columns: list[tuple[str, str]] = field(default_factory=list)  # each heading, and its key or "notes"
     passed_over: list[tuple[int, str, str]] = field(default_factory=list)  # each line, its text and what it is
-    cards: dict[str, dict[str, str]] = field(default_factory=dict)  # the filled cells, by name and key
+    cards: dict[str, dict[str, Any]] = field(default_factory=dict)  # the filled cells, by name and key
     lines: dict[str, int] = field(default_factory=dict)  # by name
 
     def place(self, line: int) -> str:
         return f"{self.source}, line {line}"
 
 
-def _sheet_of(source: Source, keys: Sequence[str]) -> Sheet:
-    if is_workbook(source):
-        return workbook_sheet(source, "deck", lambda rows: header_in(rows, keys)[1] >= 0)
-    text = read_text(source.path, encoding=source.encoding)
+def _sheet_of(source: Source, wanted: Columns) -> Sheet:
+    if source.text is None and is_workbook(source):
+        return workbook_sheet(source, "deck", lambda rows: wanted.header_in(rows)[1] >= 0)
+    text = source.text or read_text(source.path, encoding=source.encoding)
     readings = {separator: split(text, separator, source.path) for separator in SEPARATORS}
-    separator = max(readings, key=lambda each: header_in(readings[each], keys)[0])
+    separator = max(readings, key=lambda each: wanted.header_in(readings[each])[0])
     if readings[separator]:
         check_quotes(text, separator, readings[separator], source.path)
     return Sheet(str(source.path), readings[separator])
@@ -52,10 +50,11 @@ def _count_in(text: str) -> int | None:
 
 
 class _Reader:
-    def __init__(self, deck: Deck, sheet: Sheet, start: int, columns: dict[int, str]) -> None:
+    def __init__(self, deck: Deck, sheet: Sheet, start: int, columns: dict[int, str], most_kinds: int) -> None:
         """`start` is the index of the header."""
         self.deck, self.sheet, self.columns = deck, sheet, columns
         self.header, self.rows = sheet.rows[start][1], deck_rows(sheet, sheet.rows[start + 1 :], columns)
+        self._most_kinds = most_kinds
         self.has_counts = "count" in columns.values()
         self.notes: set[int] = set()
         self._cells = dict(sheet.rows)
@@ -173,8 +172,8 @@ class _Reader:
         else:
             differs = ", and the two differ" if name in self._singles else ""
             raise InputError(f"{place}: the card {quoted(typed)} is also on line {deck.lines[name]}{differs}.")
-        if len(deck.cards) > 4 * MAX_CARD_KINDS:  # Rows with a count of 0 do not count towards the limit.
-            raise InputError(f"{place}: too many kinds of card; the limit is {MAX_CARD_KINDS}.")
+        if len(deck.cards) > 4 * self._most_kinds:  # Rows with a count of 0 do not count towards the limit.
+            raise InputError(f"{place}: too many kinds of card; the limit is {self._most_kinds}.")
 
     def read_row(self, row: Row, following: Row | None) -> None:
         card = row.values
@@ -211,13 +210,12 @@ def _check_counts(deck: Deck, place: str) -> None:
         log.warning("%s", doubt)
 
 
-def read_deck(source: Source, card_keys: Sequence[str]) -> Deck:
-    keys = ["card", *card_keys]
-    sheet = _sheet_of(source, keys)
-    if (start := header_in(sheet.rows, keys)[1]) < 0:
-        raise InputError(f"{sheet.source}: no header row found. The columns are {listed(keys)}.")
+def read_deck(source: Source, wanted: Columns) -> Deck:
+    sheet = _sheet_of(source, wanted)
+    if (start := wanted.header_in(sheet.rows)[1]) < 0:
+        raise InputError(f"{sheet.source}: no header row found. {wanted.no_header()}")
     deck, (header_line, header) = Deck(sheet.source), sheet.rows[start]
-    columns = read_header(header, deck.place(header_line), keys)
+    columns = wanted.read_header(sheet, start, deck.place(header_line))
     for column, cell in enumerate(header):
         sheet.check_formula((header_line, column), cell)
         if column in columns and (header_line, column) in sheet.marks.struck:
@@ -229,12 +227,14 @@ def read_deck(source: Source, card_keys: Sequence[str]) -> Deck:
     deck.passed_over = [
         (line, ", ".join(filter(None, cells)), "a title") for line, cells in sheet.rows[:start] if any(cells)
     ]
-    reader = _Reader(deck, sheet, start, columns)
+    reader = _Reader(deck, sheet, start, columns, wanted.most_kinds)
     for row, following in zip_longest(reader.rows, reader.rows[1:]):
         reader.read_row(row, following)
+    if not isinstance(wanted, KnownColumns):
+        return deck
     _check_counts(deck, deck.place(header_line))
     for column in sorted(reader.notes):
-        word = spelt(header[column])
+        word, keys = spelt(header[column]), wanted.keys
         beside = f", as {OTHER_NAMES[word]!r} has a column of its own" if OTHER_NAMES.get(word) in keys else ""
         if word not in ("note", "notes"):
             log.warning(

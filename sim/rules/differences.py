@@ -4,18 +4,22 @@ import json
 from collections.abc import Mapping
 
 from sim.engine.schema import Rules
+from sim.games.registry import is_own
 from sim.house_rules.catalogue import imitates_shipped
-from sim.rules.loading import built_in_rules
+from sim.rules.loading import original_of
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return "+".join(map(str, value))
     if isinstance(value, dict):
         return ", ".join(f"seat {seat}: {number}" for seat, number in value.items()) or "none"
-    return json.dumps(value)
+    return "none" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _changes(section: str, old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
-    return [f"{section}.{key}: {_shown(old[key])} → {_shown(new[key])}" for key in new if old[key] != new[key]]
+    pairs = {key: (old.get(key), new.get(key)) for key in {**new, **old}}
+    return [f"{section}.{key}: {_shown(a)} → {_shown(b)}" for key, (a, b) in pairs.items() if a != b]
 
 
 def _of_house_rules(before: Rules, after: Rules) -> list[str]:
@@ -50,18 +54,19 @@ def differences(before: Rules, after: Rules) -> list[str]:
     if before.track != after.track:
         change = "another map" if before.bare_map != after.bare_map else "symbols of house rules placed"
         lines.append(f"track: {change}")
-    return _of_house_rules(before, after) + lines
+    is_edited = before.as_played().get("source") != after.as_played().get("source") if is_own(before.game) else False
+    return (["the game's text: edited"] if is_edited else _of_house_rules(before, after)) + lines
 
 
 def is_reconstructed_board(rules: Rules) -> bool:
-    return rules.bare_map == built_in_rules(rules.game).track.map
+    return rules.bare_map == original_of(rules).track.map
 
 
 def provenance(rules: Rules) -> str:
     """A sentence on whose board and deck a result rests on, if the game has them."""
     if not (rules.cards and rules.track.map):
         return ""
-    original = built_in_rules(rules.game)
+    original = original_of(rules)
     kept = sum(rules.cards.get(name) == card for name, card in original.cards.items())
     board = "the built-in reconstruction" if is_reconstructed_board(rules) else "not the built-in one"
     if rules.cards == original.cards:
@@ -77,7 +82,7 @@ def provenance(rules: Rules) -> str:
 
 def undone(baseline: Rules, variant: Rules) -> list[str]:
     """The baseline's own changes that a variant drops beside making others, as when both extend the built-in rules."""
-    original, lines = built_in_rules(baseline.game), differences(baseline, variant)
+    original, lines = original_of(baseline), differences(baseline, variant)
     own, kept = ({line.partition(":")[0] for line in differences(original, each)} for each in (baseline, variant))
     dropped = [line for line in lines if line.partition(":")[0] in own - kept]
     return dropped if len(dropped) < len(lines) else []

@@ -19,6 +19,7 @@ from sim.rules.decks import Deck
 from sim.rules.maps import Grid
 
 _DEEPEST = 4
+OF_A_TEXT = "source", "declared", "columns"  # what the rules of a designer's game keep of its file
 
 
 def card_model(game: Game) -> type[BaseModel]:
@@ -48,6 +49,10 @@ class Draft:
     named: list[str] = field(default_factory=list)  # the texts of the .py files that its layers name
     left_out: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the rules that these build on
 
+    @property
+    def key(self) -> str:
+        return self.data.get("game", self.game.key)
+
     def merge(self, layer: dict[str, Any], origin: str) -> None:
         """Lay keys over those already there. Keys and card names match in any letter case."""
         for draft in (self, *self.by_players.values()):
@@ -62,6 +67,7 @@ class Draft:
     def set_deck(self, deck: Deck) -> None:
         for draft in (self, *self.by_players.values()):
             draft.data["cards"], draft.deck = {}, deck
+            draft.data |= {key: self.data[key] for key in OF_A_TEXT if key in self.data}
         for name, card in deck.cards.items():
             self.merge({"cards": {name: card}}, deck.place(deck.lines[name]))
         self.merge({"cards": {}}, deck.source)
@@ -153,6 +159,7 @@ class Draft:
     def _validate(self) -> Rules:
         known = keys_at(self.game, ())
         data = {name: value for name, value in self.data.items() if value != {} or name in known}
+        own = {name: data.pop(name) for name in OF_A_TEXT if name in data and self.game.own_text}
         for name in data:
             if name not in known:
                 in_rules = name in keys_at(self.game, ("rules",))
@@ -163,6 +170,8 @@ class Draft:
         if self.game.board and (stray := set(data["track"].get("map", "")) - {*self.symbols, " ", "\n"}):
             raise RulesProblem(("track", "map"), f"has the symbol {min(stray)!r}, which no house rule declares.")
         try:
+            if own:
+                return self.game.schema.model_validate(data | own)
             cards = self._cards_in_play(deck)
             left_out = {name: card for name, card in (self.left_out | deck).items() if name not in cards}
             resolved = {"cards": cards, SECTION: house_rules, "set_aside": aside, "left_out": left_out}

@@ -6,20 +6,22 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from pathlib import Path, PurePath
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
-from sim.common.trust import is_trusted, trust_text
+from sim.common.trust import is_trusted, trust_text, trusting
 from sim.common.words import key_spelling
 from sim.engine.schema import Rules
-from sim.games.registry import GAME_KEYS, game_keys, game_named
+from sim.games.registry import GAME_KEYS, OWN, SHIPPED_GAMES, game_keys, game_named, is_own
 from sim.house_rules.catalogue import imitates_shipped
 from sim.house_rules.loading import SECTION
 from sim.house_rules.source.slips import for_new_games, left_out_of, refuse_slips
+from sim.rules.deck_table import KnownColumns
 from sim.rules.decks import Deck, read_deck
-from sim.rules.draft import Draft, card_model, keys_at
+from sim.rules.draft import OF_A_TEXT, Draft, card_model, keys_at
 from sim.rules.maps import grid_from_text, read_board
 from sim.rules.sheets import WORKBOOKS, Source
 from sim.rules.text import parse_toml, read_text
@@ -105,15 +107,20 @@ def _pop_sections(layer: dict[str, Any], origin: str, folder: Path, named: list[
 
 def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text: str = "") -> None:
     """Lay one file or setting over the draft, reading the deck, board and house rule files that it names."""
-    if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.game.key:
-        raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.game.key!r}.")
-    lacking = {"deck", "cards", "track", SECTION}.difference(keys_at(draft.game, ()))
+    if (game := _pop(layer, "game", origin)) is not None and game.strip().lower() != draft.key.lower():
+        raise InputError(f"{origin}: game is {quoted(game)}, but these rules build on {draft.key!r}.")
+    lacking = {"deck", "cards", "track", SECTION, *(OF_A_TEXT if draft.game.own_text else ())} - {
+        *keys_at(draft.game, ())
+    }
     for key, value in layer.items():
         if value and key_spelling(key) in lacking:
-            raise InputError(f"{origin}: {key} cannot be given, as {draft.game.key} has no such part.")
+            raise InputError(f"{origin}: {key} cannot be given, as {draft.key} has no such part.")
     encoding = _pop(layer, "encoding", origin)
     if source := _pop_source(layer, "deck", origin, folder, encoding):
-        draft.set_deck(read_deck(source, list(card_model(draft.game).model_fields)))
+        if draft.game.own_text:
+            _own_games().replace_deck(draft, source)
+        else:
+            draft.set_deck(read_deck(source, KnownColumns(["card", *card_model(draft.game).model_fields])))
     sections = _pop_sections(layer, origin, folder, draft.named)
     house_rules = _pop_house_rules(layer, origin, folder, draft.named)
     track = dict(_pop(layer, "track", origin, dict) or {})
@@ -130,24 +137,60 @@ def _apply(draft: Draft, layer: dict[str, Any], origin: str, folder: Path, text:
 
 
 def locate(name: str, folder: Path) -> Path:
-    if name.strip().lower() in game_keys():
-        return game_named(name.strip().lower()).built_in
+    if (key := name.strip().lower()) in game_keys():
+        return game_named(key).built_in / f"{key}.py" if is_own(key) else game_named(key).built_in
     path = _beside(folder, name)
     if not path.suffix and len(name) < MAX_NAME and not path.exists():
-        known = [f"{name}.toml"] if path.with_name(f"{path.name}.toml").exists() else game_keys()
+        known = [name + end for end in (".toml", ".py") if path.with_name(path.name + end).exists()] or game_keys()
         raise InputError(f"{quoted(name)} is neither a game nor a rules file. {suggest(name, known)}")
     return path
 
 
 def _text_of(path: Path) -> str:
-    if path in [game_named(key).built_in for key in game_keys() if key == path.stem]:
+    if path in [game_named(key).built_in for key in game_keys() if key == path.stem and not is_own(key)]:
         return path.read_text("utf-8")  # Our own need no detection, whose import would slow every start.
     if path.suffix.lower() in WORKBOOKS:
         raise InputError(f'{path} is a workbook. Name it in a rules file, as in deck = "{path.name}", and give that.')
     return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))
 
 
-def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
+def _own_games() -> ModuleType:
+    """Imported late, so that a racing game does not wait for it."""
+    from sim.rules import own_games
+
+    return own_games
+
+
+def _read_game(path: Path, is_named: bool) -> Draft:
+    is_shipped = path.stem in SHIPPED_GAMES and path.parent == game_named(OWN).built_in
+    text = path.read_text("utf-8") if is_shipped else read_text(path)
+    if is_named and not is_shipped:
+        trust_text(text)
+    return _own_games().draft_of_text(
+        text, path.stem if is_shipped else path.name, path.stem if is_shipped else str(path), path
+    )
+
+
+def _draft_of_a_copy(key: str, layer: dict[str, Any], origin: str) -> Draft:
+    """Of a rules file that holds its game's text, and so travels alone."""
+    if (text := _pop(layer, "source", origin)) is None:
+        raise InputError(f'{origin}: to build on a game, write extends = "{key}" in place of game.')
+    draft = _own_games().draft_of_text(text, key, origin, None)
+    columns = _pop(layer, "columns", origin, dict) or {}
+    if not set(map(str, columns.values())) <= {"number", "fraction", "flag", "word"}:
+        raise InputError(f"{origin}: each of columns must be number, fraction, flag or word.")
+    draft.data["columns"] = columns
+    draft.merge({"cards": _pop(layer, "own_cards", origin, dict) or {}}, origin)
+    _own_games().keep_as_declared(draft)
+    if "sheet_columns" in layer:
+        draft.data |= {"columns": _pop(layer, "sheet_columns", origin, dict), "cards": {}}
+    return draft
+
+
+def _read(path: Path, children: tuple[Path, ...] = (), is_named: bool = False) -> Draft:
+    """A game's own file is run unasked only if the user has named it, or a rules file that leads to it."""
+    if path.suffix.lower() == ".py":
+        return _read_game(path, is_named)
     text = _text_of(path)
     if path.resolve() in [child.resolve() for child in children]:
         raise InputError(f"extends goes in a circle: {' -> '.join(map(str, (*children, path)))}.")
@@ -161,14 +204,17 @@ def _read(path: Path, children: tuple[Path, ...] = ()) -> Draft:
             parent_path = locate(parent, path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
-        draft = _read(parent_path, (*children, path))
+        draft = _read(parent_path, (*children, path), is_named)
     else:
         key = _pop(layer, "game", str(path))
         if key is None:
             raise InputError(f'{path}: neither game nor extends is given. Begin with, say, extends = "fast111".')
-        if key.strip().lower() not in game_keys():
+        if is_own(key.strip()):
+            draft = _draft_of_a_copy(PurePath(key.strip()).name, layer, str(path))
+        elif key.strip().lower() in game_keys():
+            draft = Draft(game_named(key.strip().lower()), str(path))
+        else:
             raise InputError(f"{path}: game cannot be {quoted(key)}. {suggest(key, game_keys())}")
-        draft = Draft(game_named(key.strip().lower()), str(path))
     built_in = path == draft.game.built_in
     draft.source = f"the built-in {draft.game.key} rules" if built_in else str(path)
     draft.data["name"] = path.stem[:MAX_NAME]
@@ -209,7 +255,9 @@ def _nested(key: str, value: Any) -> dict[str, Any]:
 
 def _draft_of(data: Mapping[str, Any], origin: str) -> Draft:
     draft = Draft(game_named(data["game"]), origin)
-    _apply(draft, dict(data), origin, Path())
+    own = {key: data[key] for key in ("game", *OF_A_TEXT) if draft.game.own_text}
+    draft.data |= own
+    _apply(draft, {key: value for key, value in data.items() if key not in own}, origin, Path())
     return draft
 
 
@@ -229,8 +277,8 @@ class Loaded(NamedTuple):
     named: list[str]  # the texts of the .py files that the rules file or the settings name
 
 
-def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) -> Loaded:
-    """For rules that the user has not named, such as a position's: it trusts none of their Python."""
+def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True, is_named: bool = False) -> Loaded:
+    """Of rules that the user has not named, such as a position's, it trusts no Python."""
     changes = parse_settings(settings)
     if isinstance(source, Rules):
         if not changes:
@@ -243,7 +291,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
     elif source in GAME_KEYS and not changes:
         return Loaded(built_in_rules(str(source)), None, [])
     else:
-        draft = _read(source if isinstance(source, Path) else locate(source, Path()))
+        draft = _read(source if isinstance(source, Path) else locate(source, Path()), (), is_named)
     for key, value in changes.items():
         if key_spelling(key) == "extends":
             raise InputError("extends can be given only in a rules file.")
@@ -263,7 +311,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True) 
 
 def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -> tuple[Rules, Deck | None]:
     """Of rules that the user has named, and with them their .py files."""
-    rules, deck, named = read_rules(source, settings, warn)
+    rules, deck, named = read_rules(source, settings, warn, is_named=True)
     for text in named:
         trust_text(text)
     return rules, deck
@@ -272,9 +320,10 @@ def load_with_deck(source: RulesSource, settings: Settings, warn: bool = True) -
 def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = True, trust: bool = False) -> Rules:
     """Rules from "fast111", "formula-c", a file or other rules, with settings such as {"rules.players": 3}.
 
-    `trust` agrees to run the Python that the file itself holds. Loading runs nothing.
+    `trust` agrees to run the Python that a rules file itself holds. Loading runs only a game's own .py file.
     """
-    rules = load_with_deck(source, settings, warn)[0]
+    with trusting(trust):
+        rules = load_with_deck(source, settings, warn)[0]
     for version in (rules, *rules.by_players.values()) if is_trusted(trust) else ():
         for rule in version.house_rules.values():
             trust_text(rule.source)
@@ -283,4 +332,9 @@ def load_rules(source: RulesSource, settings: Settings = (), *, warn: bool = Tru
 
 @functools.cache
 def built_in_rules(game: str) -> Rules:
-    return _read(game_named(game).built_in).finish()[0]
+    return _read(locate(game, Path())).finish()[0]
+
+
+def original_of(rules: Rules) -> Rules:
+    """The built-in rules or, of a designer's game, those that its own file gives."""
+    return rules.as_declared() if is_own(rules.game) else built_in_rules(rules.game)  # type: ignore[attr-defined]

@@ -65,6 +65,7 @@ class Source(NamedTuple):
     path: Path
     sheet: str | None = None
     encoding: str | None = None
+    text: str | None = None  # in place of a file
 
 
 class Date(str):

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import game_named, is_own
 from sim.house_rules.catalogue import shipped
 from sim.rules.draft import card_model
-from sim.rules.loading import built_in_rules
+from sim.rules.loading import original_of
 
 
 def toml_key(key: str) -> str:
@@ -56,8 +56,7 @@ def _house_rules(before: Rules, after: Rules, prefix: str = "") -> list[str]:
         lines += ["", f"[{prefix}house_rules.{toml_key(name)}]", comment(rule.declared.about)]
         lines += [f"{key} = {toml_value(value)}" for key, value in {"on": rule.on, **rule.values}.items()]
         if rule.source != (known.source if known else shipped(after.game).get(name)):
-            is_plain = "'''" not in rule.source and rule.source.replace("\n", "").replace("\t", "").isprintable()
-            lines.append(f"source = '''\n{rule.source}'''" if is_plain else f"source = {toml_value(rule.source)}")
+            lines.append(f"source = {_block(rule.source)}")
     return lines
 
 
@@ -86,9 +85,41 @@ def _sections_by_players(rules: Rules) -> list[str]:
     ]
 
 
+def _block(text: str) -> str:
+    is_plain = "'''" not in text and text.replace("\n", "").replace("\t", "").isprintable()
+    return f"'''\n{text}'''" if is_plain else toml_value(text)
+
+
+def _own_game_text(rules: Any, heading: str) -> str:
+    """It holds the game's text and cards, so that it stays the same game when their files are edited."""
+    original, general = original_of(rules), rules.by_players.get(None, rules)
+    has_own_sheet = general.columns == rules.declared.columns and list(general.cards)[: len(original.cards)] == list(
+        original.cards
+    )
+    head = {"game": rules.game, "name": rules.name} | ({"columns": rules.declared.columns} if rules.cards else {})
+    head |= {} if has_own_sheet else {"sheet_columns": general.columns}
+    lines = [
+        comment(heading),
+        *_pairs(head),
+        f"source = {_block(rules.source)}",
+        "",
+        "[rules]",
+        *_pairs(general.settings),
+    ]
+    cards = general.as_dict()["cards"]
+    if changed := {
+        name: card for name, card in cards.items() if not has_own_sheet or card != rules.declared.cards.get(name)
+    }:
+        lines += ["", "[cards]", *_pairs(changed)]
+    lines += _sections_by_players(rules)
+    return "\n".join([*lines, *(["", "[own_cards]", *_pairs(rules.declared.cards)] if rules.cards else []), ""])
+
+
 def extends_text(rules: Rules, heading: str) -> str:
     """A short file that gives only what differs from the built-in rules."""
-    original, general = built_in_rules(rules.game), rules.by_players.get(None, rules)
+    original, general = original_of(rules), rules.by_players.get(None, rules)
+    if is_own(rules.game):
+        return _own_game_text(rules, heading)
     if list(general.cards) != [name for name in {**original.cards, **general.cards} if name in general.cards]:
         return rules_text(rules, heading)  # `extends` cannot put cards in another order.
     lines = [comment(heading), *_pairs({"extends": rules.game, "name": rules.name})]
@@ -99,16 +130,26 @@ def extends_text(rules: Rules, heading: str) -> str:
 
 
 def _house_keys(rules: Rules) -> list[str]:
-    fields = type(rules.house).model_fields.items()
-    pairs = ((f"# {field.description}", f"{key} = {toml_value(getattr(rules.house, key))}") for key, field in fields)
-    return ["[rules]", *(line for pair in pairs for line in pair)]
+    pairs = (
+        (comment(rules.about(key)), f"{key} = {toml_value(value)}") for key, value in rules.house.model_dump().items()
+    )
+    return ["[rules]", *(line for pair in pairs for line in pair if line)]
+
+
+def variant_text(rules: Rules, source: str) -> str:
+    """The start of a variant of a designer's game, with all its settings."""
+    lines = [*_pairs({"extends": source}), "", *_house_keys(rules)]
+    if rules.cards:
+        name, card = next(iter(rules.cards.items()))
+        lines += ["", "[cards]", f"# {_pairs({name: card.model_dump()})[0]}"]
+    return "\n".join([*lines, ""])
 
 
 def workbook_text(rules: Rules, heading: str, file: str, deck_sheet: str, board_sheet: str) -> str:
     """A complete rules file whose deck and board are in a workbook beside it."""
     head = {"game": rules.game, "name": rules.name, "deck": file, "sheet": deck_sheet}
     lines = [comment(heading), "", *_pairs(head), ""]
-    lines += [*_house_keys(rules), *_house_rules(built_in_rules(rules.game), rules), *_sections_by_players(rules)]
+    lines += [*_house_keys(rules), *_house_rules(original_of(rules), rules), *_sections_by_players(rules)]
     return "\n".join([*lines, "", "[track]", *_pairs({"file": file, "sheet": board_sheet}), ""])
 
 
@@ -123,7 +164,7 @@ def rules_text(rules: Rules, heading: str = "") -> str:
     lines += ["# of this file and delete this section. The keys of a card:"]
     lines += [f"#   {key}: {field.description}" for key, field in card_model(game).model_fields.items()]
     lines += ["[cards]", *_pairs(rules.as_dict()["cards"] | _left_out(rules))]
-    lines += [*_house_rules(built_in_rules(rules.game), rules), *by_players]
+    lines += [*_house_rules(original_of(rules), rules), *by_players]
     lines += ["", "[track]", comment(required(game.board).guide)]
     lines += ['# In place of map, file = "board.csv" or "board.txt" reads it from a file.']
     return "\n".join([*lines, f"map = '''\n{rules.track.map}'''", ""])

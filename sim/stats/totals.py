@@ -82,6 +82,14 @@ class Totals:
             held = held - self.sums[f"{grouping} unfinished"]
         return [self.ratio(wins[:, group], held[:, group]) for group in range(wins.shape[1])]
 
+    def mean_scores(self, grouping: str) -> list[Ratio]:
+        """In finished games, for each strategy or seat."""
+        scores, held = (
+            self.sums[f"{grouping} scores"],
+            self.sums[f"{grouping} held"] - self.sums[f"{grouping} unfinished"],
+        )
+        return [self.ratio(scores[:, group], held[:, group], is_rate=False) for group in range(scores.shape[1])]
+
 
 def totals_of(setup: Setup, columns: Columns) -> Totals:
     """The sums of some whole, consecutive blocks."""
@@ -126,6 +134,11 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
     else:
         for what in ("wins", "held", "unfinished"):
             sums[f"strategy {what}"] = sums[f"seat {what}"].sum(axis=1)[:, None]
+    if "score_1" in columns:
+        scores, seated = seat_columns("score") * finished, seat_columns("strategy")
+        sums["seat scores"] = np.column_stack([total(each) for each in scores])
+        entrants = range(len(setup.names))
+        sums["strategy scores"] = np.column_stack([total((scores * (seated == each)).sum(axis=0)) for each in entrants])
     for breakdown in (STARTS, *setup.game.breakdowns) if setup.game.board else setup.game.breakdowns:
         values = breakdown.values(setup.rules)
         add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))

@@ -142,7 +142,7 @@ def advise(
             raise InputError("A Position has its rules already. Settings apply only to a file.")
         situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
         rules = situation.rules
-        lineup = find_all(rules.game, strategies or players_of(rules.game).expert or players_of(rules.game).usual)
+        lineup = find_all(rules, strategies or players_of(rules).expert or players_of(rules).usual)
         simulator = Simulator(Match(rules, lineup, study.seed, fixed_seats=True))
         stepper = Stepper(rules, simulator)
         scene = scene_of(stepper, situation)

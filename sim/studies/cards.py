@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import game_of
 from sim.matches.match import Match
 from sim.results.kinds import CardEffects
 from sim.rules.loading import RulesSource, load_rules
@@ -61,12 +61,12 @@ def cards(
     """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
     with Study("cards", options) as study:
         base = load_rules(rules)
-        if not game_named(base.game).cards:
+        if not game_of(base).cards:
             raise InputError(f"{base.name} has no cards to study. `insidelane compare` tries any other change.")
         played = sparing(styles_of(study, base, strategies, styles), base)
         by_style, main = lineups_of(base, played, greedy, expert), Match(base, played[0].lineup, study.seed)
         without, needed = {}, []
-        for card in base.cards:
+        for card in (name for name, each in base.cards.items() if each.count):
             try:
                 without[card] = load_rules(base, {"cards": {card: {"count": 0}}}, warn=False)
             except InputError as error:

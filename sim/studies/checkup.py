@@ -12,7 +12,7 @@ from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.schema import PLAYERS, Rules
-from sim.games.registry import game_named
+from sim.games.registry import game_named, game_of, is_own
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
 from sim.results.fields import plain
@@ -47,7 +47,15 @@ _CARD_GAMES, _WATCHED_GAMES = 20_000, 1000
 def _at_every_count(rules: Rules) -> list[Rules]:
     tables = []
     most = min(rules.starts, MAX_PLAYERS) if game_named(rules.game).board else MAX_PLAYERS
-    for players in range(2, most + 1):
+    counts = range(2, most + 1)
+    if is_own(rules.game):
+        declared, teams = rules.declared.settings["players"], getattr(rules.house, "teams", 0) or 1  # type: ignore[attr-defined]
+        counts = range(
+            declared.low if teams > 1 or declared.high == 1 or rules.players == 1 else max(declared.low, 2),
+            declared.high + 1,
+        )
+        counts = counts[-counts.start % teams :: teams]
+    for players in counts:
         try:
             tables.append(load_rules(rules, {PLAYERS: players}, warn=False))
         except InputError as error:
@@ -130,8 +138,8 @@ class _Examination:
 
     def run(self, games: int, alpha: float, rules_file: str, training: int) -> None:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
-        study, game, defaults = self.study, game_named(self.rules.game), players_of(self.rules.game)
-        lineup = find_all(game.key, [defaults.expert, defaults.usual]) if defaults.expert else []
+        study, game, defaults = self.study, game_of(self.rules), players_of(self.rules)
+        lineup = find_all(self.rules, [defaults.expert, defaults.usual]) if defaults.expert else []
         skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
         trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
         of_styles, skill_rows = trials[: len(self.matches)], []
@@ -189,8 +197,8 @@ def checkup(
     with Study("checkup", options) as study:
         require_range("The pace", pace, 1, 3600, unit=" seconds a turn")
         base = load_rules(rules)
-        named = variants_by_name(variants, base.game)
-        played = styles_of(study, base, (), styles or players_of(base.game).styles)
+        named = variants_by_name(variants, base)
+        played = styles_of(study, base, (), styles or players_of(base).styles)
         first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}

@@ -113,8 +113,8 @@ def compare(
                     "--learn trains its own players for these boards, so it goes without --retune and --robust."
                 )
             expert = expert_of(base, "--learn").named(LEARNED)  # It stands in until they have learned.
-            styles = [expert, *find_all(base.game, styles)]
-        named, played = variants_by_name(variants, base.game), styles_of(study, base, strategies, styles)
+            styles = [expert, *find_all(base, styles)]
+        named, played = variants_by_name(variants, base), styles_of(study, base, strategies, styles)
         if not named:
             raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
         family, by_style = [base, *named.values()], lineups_of(base, played, greedy, expert)

@@ -10,6 +10,7 @@ import pandas as pd
 from sim.common.counts import parse_count
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
+from sim.engine.parts import required
 from sim.games.racing.events import UNSET, EventRow, Happened
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
@@ -84,8 +85,17 @@ def _games_among(games: int | str | Iterable[int] | None, stored: int) -> list[r
     return [range(run[0], run[-1] + 1) for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)]
 
 
+def _own_events() -> Any:
+    """Imported late, so that a racing game does not wait for it."""
+    from sim.matches import own_events
+
+    return own_events
+
+
 def _tables(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list[int]) -> Iterator[pd.DataFrame]:
-    decoder, setup = Decoder(trial.setup), trial.setup
+    setup = trial.setup
+    log = _own_events().OwnEvents(simulator) if setup.game.own_text else None
+    decoder = None if log else Decoder(setup)
     for part in trial.parts(columns=["game", "winner", "turns"]):
         first = part["game"][0].as_py()
         if first >= wanted[-1].stop:
@@ -93,14 +103,14 @@ def _tables(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list
         for games in filter(
             None, (range(max(each.start, first), min(each.stop, first + len(part))) for each in wanted)
         ):
-            for chunk in logged(simulator, games, kinds):
+            for chunk in log.logged(games, kinds) if log else logged(simulator, games, kinds):
                 stored = part.slice(chunk.games.start - first, len(chunk.games))
                 same = np.all([stored[name].to_numpy() == chunk.columns[name] for name in ("winner", "turns")], axis=0)
                 for index in np.flatnonzero(~same)[:1]:
                     now = {name: chunk.columns[name][index] for name in stored.column_names}
                     check_row(stored.slice(index, 1).to_pylist()[0], now, setup, simulator.setup)
                 seated = np.column_stack([chunk.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
-                yield decoder.table(chunk.events, chunk.games.start, seated)
+                yield log.table(chunk) if log else required(decoder).table(chunk.events, chunk.games.start, seated)
 
 
 def events(
@@ -122,16 +132,17 @@ def events(
     """
     with trusting(trust):
         trial, match = match_of(run, strategies)
-    if not trial.setup.game.events:
+    known = _own_events().EVENTS if trial.setup.game.own_text else EVENTS
+    if not (trial.setup.game.events or trial.setup.game.own_text):
         raise InputError(f"{trial.setup.rules.name} has no log of events to list. A replay shows one game's decisions.")
     names = [only] if isinstance(only, str) else list(only)
     for name in names:
-        if name not in EVENTS:
-            raise InputError(f"Unknown event {quoted(name)}. {suggest(str(name), EVENTS)}")
+        if name not in known:
+            raise InputError(f"Unknown event {quoted(name)}. {suggest(str(name), known)}")
     stored = max((part["game"][-1].as_py() + 1 for part in trial.parts(columns=["game"])), default=0)
     if not stored:
         raise InputError("This run holds no games yet.")
     if games is None and stored > _MOST_AT_ONCE and not (pieces or names):
         raise InputError(f"The events of {stored:,} games may not fit in memory. Give games=, only= or pieces=True.")
-    tables = _tables(trial, Simulator(match), _games_among(games, stored), [*map(EVENTS.index, names or EVENTS)])
+    tables = _tables(trial, Simulator(match), _games_among(games, stored), [*map(known.index, names or known)])
     return tables if pieces else pd.concat(tables, ignore_index=True)

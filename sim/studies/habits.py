@@ -36,8 +36,8 @@ class _Field:
 
     def _matches(self, texts: Sequence[str], purpose: str) -> list[Match]:
         """Plain greedy's, and then one for each text. The name keeps it apart from a field that plays the same."""
-        texts = [players_of(self.rules.game).usual, *texts]
-        players = (each.named(f"one {each.label}") for each in find_all(self.rules.game, texts))
+        texts = [players_of(self.rules).usual, *texts]
+        players = (each.named(f"one {each.label}") for each in find_all(self.rules, texts))
         return [Match(self.rules, [player, *self.style.lineup], self.study.fresh_seed(purpose)) for player in players]
 
     def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
@@ -107,16 +107,16 @@ def habits(
     """`players` are the numbers of players to try, by default the rules' own. `games` confirm each habit."""
     with Study("habits", options) as study:
         base = load_rules(rules)
-        if not (tried := players_of(base.game).habits):
+        if not (tried := players_of(base).habits):
             raise InputError(f"{base.name} has no written habits. `insidelane tournament` ranks your own strategies.")
         counts = parse_varied({PLAYERS: players})[PLAYERS] if players else [base.players]
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts]
         if any(each.players < 2 for each in at_counts):
             raise InputError("A habit is judged by its win rate, so it needs at least 2 players.")
-        played = styles_of(study, base, (), styles or players_of(base.game).styles)
+        played = styles_of(study, base, (), styles or players_of(base).styles)
         # Made for every number of players, so that a style that cannot play one is refused before any game.
         pilots, *_ = (
-            [Match(each, [*find_all(base.game, tried[0].name), *style.lineup], study.seed) for style in played]
+            [Match(each, [*find_all(base, tried[0].name), *style.lineup], study.seed) for style in played]
             for each in at_counts
         )
         compile_all(pilots)

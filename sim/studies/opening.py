@@ -20,5 +20,5 @@ def match_of(run: Run | str | Path, strategies: Sequence[StrategySource] = ()) -
         )
     trial = run.trial if isinstance(run, Run) else open_trial(run)
     setup = trial.setup
-    lineup = find_all(setup.rules.game, strategies) or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
+    lineup = find_all(setup.rules, strategies) or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
     return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats, setup.revision)

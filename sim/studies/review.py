@@ -76,9 +76,9 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
 
 def _judge_for(rules: Rules) -> Strategy:
     """`champion` under the very rules that it learned, and otherwise `expert`."""
-    defaults = players_of(rules.game)
-    (expert,) = find_all(rules.game, defaults.expert or defaults.usual)
-    (champion,) = find_all(rules.game, "champion") if defaults.learner else (expert,)
+    defaults = players_of(rules)
+    (expert,) = find_all(rules, defaults.expert or defaults.usual)
+    (champion,) = find_all(rules, "champion") if defaults.learner else (expert,)
     return champion if any(not differences(each.rules, rules) for each in champion.weights) else expert
 
 
@@ -230,7 +230,7 @@ def review(
         if end.control.is_paused or (winner := end.state.referee.outcome.winner - 1) < 0:
             won = "Nobody has won this game" if has_one_winner(setup.game) else "Nobody has won this game alone"
             raise InputError(f"{won}, so it cannot be reviewed. `insidelane advise` takes any of its positions.")
-        judges = find_all(rules.game, judge or _judge_for(rules))
+        judges = find_all(rules, judge or _judge_for(rules))
         judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
         own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
         study.open(judging.setup, {"game": [setup.identity, played.number]})

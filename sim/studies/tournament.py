@@ -129,14 +129,14 @@ def tournament(
     """
     with Study("tournament", options) as study:
         rules = load_rules(rules)
-        entries = enter(rules, find_all(rules.game, strategies or players_of(rules.game).entrants))
+        entries = enter(rules, find_all(rules, strategies or players_of(rules).entrants))
         event = _Tournament(study, rules, [entry.strategy for entry in entries])
         count, players = event.count, event.players
         if len(set(event.names)) < count or not 2 <= count <= MOST_STRATEGIES or players < 2:
             raise InputError(
                 f"A tournament needs 2 to {MOST_STRATEGIES} strategies, each once, and at least 2 players."
             )
-        if field := find_all(rules.game, against):
+        if field := find_all(rules, against):
             return _against_a_field(study, rules, event.entrants, field)
         study.open(setup_of(rules, entries, study.seed), {"against": None})
         every = math.comb(count + players - 1, players)

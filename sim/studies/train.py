@@ -83,7 +83,7 @@ def train(
         if save and not (study.folder and study.folder.is_run):  # One that is resumed may have written it.
             require_new_file(Path(save).with_suffix(".npz"), ".npz")
         expert, recipe = expert_of(rules, "train"), learner_of(rules.game).recipe
-        fields = find_all(rules.game, styles or players_of(rules.game).styles)
+        fields = find_all(rules, styles or players_of(rules).styles)
         fields = [expert, *(field for field in fields if field.label != expert.label)]
         # Under another name, it is rotated through the seats of its own kind as the player is.
         one_expert, seed = expert.named("one expert"), study.fresh_seed("measure")

@@ -107,8 +107,8 @@ def tune(
     """`games` confirm the result. Each candidate plays `trial_games`, by default a twenty-fifth of that."""
     with Study("tune", options) as study:
         rules = load_rules(rules)
-        against = players_of(rules.game).usual if against is None else against
-        (strategy,), field = find_all(rules.game, [strategy]), find_all(rules.game, against)
+        against = players_of(rules).usual if against is None else against
+        (strategy,), field = find_all(rules, [strategy]), find_all(rules, against)
         require_range("The number of generations", generations, 1, 10_000, whole=True)
         study.check_save(save)
         each = trial_games and parse_count(trial_games, "The number of trial games")

@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { steps, texts, seats, opening } = data;
 const last = steps.length - 1;
-const drawers = [showOptions]; // of a step
+const drawers = [showOptions, showState]; // of a step
 
 // Names are the user's, so text only ever goes in through textContent.
 function add(parent, tag, attributes = {}, text = "") {
@@ -32,6 +32,12 @@ function showOptions(step) {
       add(line, "span", index === chosen ? { class: "chosen" } : {}, text + (scores ? ` (${scores[index]?.toFixed(2) ?? "n/a"})` : ""));
     });
   }
+}
+
+// A step that changes nothing has no state of its own.
+function showState() {
+  const state = steps.slice(0, current + 1).findLast((step) => step.state)?.state ?? [];
+  if (byId("state")) byId("state").textContent = state.map((line) => texts[line]).join("\n");
 }
 
 function show(index) {

@@ -11,7 +11,7 @@ from sim.results.kinds import ByStyleAndCount, Changes, Checkup, Sweep, Training
 from sim.results.result import R, Result
 from sim.rules.differences import differences, provenance
 from sim.rules.draft import card_model
-from sim.rules.loading import built_in_rules
+from sim.rules.loading import original_of
 from strategies.catalogue import players_of
 
 
@@ -47,7 +47,7 @@ def subtitle(result: Result) -> str:
 
 def rules_named(rules: Rules) -> str:
     """Its name, which alone would not show a change made with --set."""
-    original = built_in_rules(rules.game)
+    original = original_of(rules)
     changes = differences(original, rules) if rules.name == original.name else []
     changed = "; ".join(changes) if len(changes) < 3 else f"{len(changes)} changes"
     name = f"{rules.name} with {changed}" if changes else rules.name
@@ -69,9 +69,8 @@ def explained(rules: Rules, changes: Iterable[str], meanings: Mapping[str, str] 
     lines = []
     for line in changes:
         section, _, key = line.partition(":")[0].partition(".")
-        field = type(rules.house).model_fields.get(key) if section == "rules" else None
         rule = rules.house_rules.get(key) if section == "house_rules" else None
-        about = field.description if field else rule.declared.about if rule else ""
+        about = rules.about(key) if section == "rules" else rule.declared.about if rule else ""
         about = (meanings or {}).get(line.partition(":")[0], about)
         lines.append(f"{line} ({about.removesuffix('.')})." if about else f"{line}.")
     return lines
@@ -92,7 +91,7 @@ def rules_tried(result: Result) -> dict[str, list[str]]:
 
 def _rules_assumed(result: Result) -> str:
     rules, varied = result.setup.rules, result.varied
-    changes = differences(built_in_rules(rules.game), rules)
+    changes = differences(original_of(rules), rules)
     if isinstance(result, Sweep):  # Its points overrule these.
         changes = [line for line in changes if line.partition(":")[0] not in varied]
     if isinstance(result, Changes | Checkup):
@@ -105,7 +104,7 @@ def _rules_assumed(result: Result) -> str:
 
 def own_changes(result: Result) -> list[str]:
     """A sentence, if --set has changed rules that still go by the game's name."""
-    rules, original = result.setup.rules, built_in_rules(result.setup.rules.game)
+    rules, original = result.setup.rules, original_of(result.setup.rules)
     return [_rules_assumed(result)] if rules.name == original.name and differences(original, rules) else []
 
 
@@ -139,7 +138,7 @@ def baseline_rests_on(result: Result) -> str:
     game = result.setup.game
     parts = {"who leads": game.progress, "the board": game.board, "the cards": game.cards}
     missing = [name for name, part in parts.items() if not part]
-    missing += [] if players_of(game.key).expert else ["written strategies"]
+    missing += [] if players_of(result.setup.rules).expert else ["written strategies"]
     left_out = f"Left out, as this game does not have them: {listed(missing)}." if missing else ""
     return f"{provenance(result.setup.rules)} {left_out}".strip()
 

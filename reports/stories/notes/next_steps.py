@@ -70,16 +70,16 @@ def _after_balance(result: Balance, source: Word) -> list[Step]:
     if not result.recommended or not result.saved:
         return [("Search other keys, or wider ranges, with `--vary`", "")]
     styles = [each.setup.entrants[-1] for each in result.each_style]
-    players = style_words(result.setup.rules.game, styles, result.folder)
+    players = style_words(result.setup.rules, styles, result.folder)
     command = suggestion("checkup", source, result.saved, *players)
     return [("See whether they bring new problems", command), _AT_THE_TABLE]
 
 
 def _after_checkup(result: Checkup, source: Word) -> list[Step]:
     """Each problem that it found has a command of its own."""
-    if not result.problems.empty or result.learning is not None or not players_of(result.setup.rules.game).learner:
+    if not result.problems.empty or result.learning is not None or not players_of(result.setup.rules).learner:
         return []
-    styles = style_words(result.setup.rules.game, [Entrant(**each) for each in result.entrants], result.folder)
+    styles = style_words(result.setup.rules, [Entrant(**each) for each in result.entrants], result.folder)
     files = [result.folder and result.folder / f"variant-{n + 1}.toml" for n in range(len(result.variants))]
     variants = [str(file) if file and file.exists() else None for file in files]
     command = suggestion("checkup", source, *variants, *styles, "--learn")
@@ -121,7 +121,7 @@ def next_steps(result: Result, for_sharing: bool = False) -> list[Step]:
             return _after_checkup(result, source)
         case CardEffects():
             return _after_cards(result, source)
-        case Tournament() if players_of(result.setup.rules.game).learner:
+        case Tournament() if players_of(result.setup.rules).learner:
             return [("See whether any way of playing does better still", suggestion("train", source))]
         case Sweep() if not any(key.startswith("strategy.") for key in result.varied):
             return _after_sweep(result, source)

@@ -59,28 +59,39 @@ def _payload(result: CompileResult) -> bytes:
     return dumps((parts, [(environment.consts, environment.env_name) for environment in environments]))
 
 
-def load(key: str) -> CompileResult | None:
-    """The stored compile result, or None if it is missing, damaged or cannot be loaded."""
-    with suppress(Exception):  # The cache is only a saving of time, whatever is wrong with it.
+def read(key: str) -> bytes | None:
+    """None if it is missing or damaged."""
+    with suppress(OSError):
         if where := cache_folder():
             path = where / f"{key}.kernel"
             stored = path.read_bytes()
             os.utime(path)
             checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            return _rebuild(payload) if hashlib.sha256(payload).digest() == checksum else None
+            return payload if hashlib.sha256(payload).digest() == checksum else None
+    return None
+
+
+def write(key: str, payload: bytes) -> None:
+    with suppress(OSError):
+        if where := cache_folder():
+            partial = where / f".{key}.{os.getpid()}"
+            try:
+                partial.write_bytes(hashlib.sha256(payload).digest() + payload)
+                partial.replace(where / f"{key}.kernel")
+            finally:
+                partial.unlink(missing_ok=True)
+            for stale in sorted(where.glob("*.kernel"), key=os.path.getmtime)[:-_FILES_KEPT]:
+                stale.unlink()
+
+
+def load(key: str) -> CompileResult | None:
+    with suppress(Exception):  # The cache is only a saving of time, whatever is wrong with it.
+        if payload := read(key):
+            return _rebuild(payload)
     return None
 
 
 def save(key: str, result: CompileResult) -> None:
     with suppress(Exception):  # as in load
-        where = cache_folder()
-        if where is None or result.library.has_dynamic_globals:
-            return
-        payload, partial = _payload(result), where / f".{key}.{os.getpid()}"
-        try:
-            partial.write_bytes(hashlib.sha256(payload).digest() + payload)
-            partial.replace(where / f"{key}.kernel")
-        finally:
-            partial.unlink(missing_ok=True)
-        for stale in sorted(where.glob("*.kernel"), key=os.path.getmtime)[:-_FILES_KEPT]:
-            stale.unlink()
+        if not result.library.has_dynamic_globals:
+            write(key, _payload(result))

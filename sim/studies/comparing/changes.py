@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.games.registry import game_named
 from sim.results.parts import Change
 from sim.rules.differences import differences
 from sim.rules.loading import RulesSource, load_rules
@@ -70,13 +71,13 @@ def cards_added(baseline: Rules, variants: Mapping[str, Rules]) -> dict[str, dic
     }
 
 
-def variants_by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], game: str) -> dict[str, Rules]:
+def variants_by_name(variants: Mapping[str, RulesSource] | Sequence[RulesSource], base: Rules) -> dict[str, Rules]:
     pairs = variants.items() if isinstance(variants, Mapping) else [(None, variant) for variant in variants]
     named: dict[str, Rules] = {}
     for given, source in pairs:
         rules = load_rules(source)
-        if rules.game != game:
-            raise InputError(f"The variant {rules.name} is for {rules.game}, but the baseline is {game}.")
-        name = given or rules.name
+        if game_named(rules.game) is not game_named(base.game):
+            raise InputError(f"The variant {rules.name} is for {rules.game}, but the baseline is {base.game}.")
+        name = given or (rules.game if rules.name == base.name and rules.game != base.game else rules.name)
         named[f"{name} ({len(named) + 1})" if name in named else name] = rules
     return named

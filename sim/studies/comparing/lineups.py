@@ -45,9 +45,9 @@ def lineups_of(
     rules: Rules, styles: Sequence[Style], greedy: StrategySource | None, expert: StrategySource | None
 ) -> list[Lineups]:
     """For each style. `greedy` and `expert` measure skill."""
-    defaults = players_of(rules.game)
-    (weak,), strong = find_all(rules.game, [greedy or defaults.usual]), expert or defaults.expert
-    by_style = [Lineups(style, weak, find_all(rules.game, [strong])[0] if strong else None) for style in styles]
+    defaults = players_of(rules)
+    (weak,), strong = find_all(rules, [greedy or defaults.usual]), expert or defaults.expert
+    by_style = [Lineups(style, weak, find_all(rules, [strong])[0] if strong else None) for style in styles]
     compile_all(Match(rules, style.lineup, 0) for style in styles)
     return by_style
 

@@ -103,7 +103,7 @@ def problems_table(
         asked = [name for name in styles if name in played]
         if measure in ("start_advantage", "finished"):  # The pictures and replays of simulate are of its first style.
             asked = [worst.style]
-        command = next_command(worst, rules, source, style_words(rules.game, [styles[name] for name in asked], folder))
+        command = next_command(worst, rules, source, style_words(rules, [styles[name] for name in asked], folder))
         rows.append((text, measure, card, who, players, worst.value, severity, title, command))
     table = pd.DataFrame(rows, columns=PROBLEM_COLUMNS)
     return table.sort_values("severity", ascending=False, kind="stable", ignore_index=True)

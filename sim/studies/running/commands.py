@@ -9,6 +9,7 @@ from sim.common.files import write_file
 from sim.common.sharing import short_path
 from sim.common.words import command_line
 from sim.engine.schema import Rules
+from sim.games.registry import game_keys
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.plugin_files import file_as_run
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy
@@ -23,7 +24,7 @@ Word = str | None  # None for what no command can name, such as a strategy from 
 
 
 def _is_built_in(rules: Rules) -> bool:
-    return rules == built_in_rules(rules.game) and not rules.by_players
+    return rules.game in game_keys() and rules == built_in_rules(rules.game) and not rules.by_players
 
 
 def keep_rules(rules: Rules, folder: Path | None, name: str = RULES_FILE) -> None:
@@ -57,10 +58,10 @@ def _learned_word(entrant: Entrant, folder: Path | None) -> Word:
     return entrant.label if entrant.label == "champion" else None
 
 
-def strategy_word(game: str, entrant: Entrant, folder: Path | None) -> Word:
+def strategy_word(game: Rules, entrant: Entrant, folder: Path | None) -> Word:
     if entrant.weights:
         return _learned_word(entrant, folder)
-    if re.fullmatch(r"[a-z+-]+", entrant.source):  # Nothing else from a stored run is looked up, as it might be run.
+    if re.fullmatch(r"[\w+-]+", entrant.source):  # Nothing else from a stored run is looked up, as it might be run.
         try:
             name, usual = entrant.source, find_all(game, entrant.source)[0].values
         except InputError:  # from a later version
@@ -73,7 +74,7 @@ def strategy_word(game: str, entrant: Entrant, folder: Path | None) -> Word:
     return f"{name}:{values}" if values else name
 
 
-def style_words(game: str, styles: Sequence[Entrant], folder: Path | None) -> list[Word]:
+def style_words(game: Rules, styles: Sequence[Entrant], folder: Path | None) -> list[Word]:
     """The usual styles need no naming."""
     names = [strategy_word(game, style, folder) for style in styles]
     return [] if names == list(players_of(game).styles) else [word for name in names for word in ("--style", name)]
@@ -87,7 +88,7 @@ def _before_the_last(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 def player_words(result: Result) -> list[Word]:
     """The -s and --style options that seat the same players again."""
-    game, folder, parts = result.setup.rules.game, result.folder, result.each_style
+    game, folder, parts = result.setup.rules, result.folder, result.each_style
     given = max((_before_the_last(each.setup.entrants) for each in parts), key=len)
     last = [each.setup.entrants[-1] for each in parts]
     seated = given if result.styles else given + last

@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     out: str | Path | None  # a folder to write; without one, nothing is written
     resume: bool
     trust: bool  # agree to run Python that a data file or a run folder holds or names
+    uncompiled: bool  # play a designer's game in plain Python, on one thread, for print() and a debugger
     progress: Callable[[Progress], None] | None
     command: str | None  # recorded in run.json
 

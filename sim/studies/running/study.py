@@ -18,6 +18,7 @@ from sim.common.limits import MAX_GAMES
 from sim.common.sharing import shared_word, with_words
 from sim.common.trust import trusting
 from sim.engine.streams import fresh_seed
+from sim.jit.compiler import uncompiled
 from sim.matches.match import Match, Setup
 from sim.matches.plugin_files import remember_file
 from sim.matches.revision import revision_as_begun
@@ -75,6 +76,8 @@ class Study:
 
     def __init__(self, kind: str, options: Options) -> None:
         check_options(options)
+        if options.get("uncompiled"):
+            options = options | {"threads": 1, "scheduler": None, "progress": None}
         self.kind, self._options = kind, options
         self.margin = options.get("margin", DEFAULT_MARGIN)
         out, seed = options.get("out"), options.get("seed")
@@ -114,6 +117,7 @@ class Study:
     def __enter__(self) -> Self:
         self._exits.enter_context(cpu_limit(self._options.get("threads")))
         self._exits.enter_context(trusting(self._options.get("trust")))
+        self._exits.enter_context(uncompiled(bool(self._options.get("uncompiled"))))
         self._exits.enter_context(revision_as_begun(self._stored))
         return self
 
@@ -125,6 +129,8 @@ class Study:
     def open(self, setup: Setup, settings: Mapping[str, object] | None = None) -> None:
         """Start the workers and take the folder. `settings` must be the same when the run is resumed."""
         self.setup = setup
+        if self._options.get("uncompiled") and not setup.game.own_text:
+            raise InputError(f"Only a game of your own can run uncompiled, and {setup.rules.game} cannot.")
         description = {"kind": self.kind, **setup.as_dict(), "settings": plain(settings or {})}
         if self._stored and self.folder:
             check_same_run(self._stored, description, self.folder.path)

@@ -49,9 +49,9 @@ class Style:
 
 
 def expert_of(rules: Rules, needed_by: str) -> Strategy:
-    if (name := players_of(rules.game).expert) is None:
+    if (name := players_of(rules).expert) is None:
         raise InputError(f"{needed_by} needs the game's written strategies, and {rules.name} has none.")
-    return find_all(rules.game, name)[0]
+    return find_all(rules, name)[0]
 
 
 def can_play(lineup: Iterable[Strategy], players: int) -> bool:
@@ -77,12 +77,12 @@ def styles_of(
     study: Study, rules: Rules, strategies: Strategies, styles: Strategies, by_default: bool = True
 ) -> list[Style]:
     """The line-ups that a study plays. With neither strategies nor styles, they are the game's usual styles."""
-    given, chosen = find_all(rules.game, strategies), find_all(rules.game, styles)
+    given, chosen = find_all(rules, strategies), find_all(rules, styles)
     if not chosen and (given or not by_default or study.was_begun_without("styles")):
-        return [Style("", given or find_all(rules.game, players_of(rules.game).usual))]
+        return [Style("", given or find_all(rules, players_of(rules).usual))]
     if len(given) >= rules.players:
         raise InputError(f"{len(given)} strategies leave none of the {rules.players} seats for a style. Give fewer.")
-    players = _told_apart(rules, chosen or find_all(rules.game, players_of(rules.game).styles))
+    players = _told_apart(rules, chosen or find_all(rules, players_of(rules).styles))
     if not len(players) == len({player.label for player in players}) <= MOST_STYLES:
         raise InputError(f"Give each style once, and {MOST_STYLES} at most.")
     return [

@@ -43,7 +43,7 @@ _SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY = 5, 3
 
 def _simulator(weights: Weights, opponents: tuple[str, ...], seed: int) -> Simulator:
     rules = weights.rules
-    lineup = [learned(rules.game, weights), *find_all(rules.game, opponents)]
+    lineup = [learned(rules.game, weights), *find_all(rules, opponents)]
     return Simulator(Match(rules, lineup[: rules.players], seed))
 
 

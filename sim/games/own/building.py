@@ -1,0 +1,276 @@
+"""From the rules of a designer's game to a state that can be played."""
+
+import ctypes
+import functools
+import re
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from sim.common.errors import InputError, suggest
+from sim.common.limits import MAX_PLAYERS
+from sim.games.own import kernels
+from sim.games.own.cards import COUNT, FIRST_COLUMN, FRACTION, NAME, NAME_KIND, WORD
+from sim.games.own.cells import ME, MOST_CELLS, MOST_NUMBER, MOST_OPTIONS, OWN, GameCells, State, View
+from sim.games.own.definition import definition_of
+from sim.games.own.fields import Word, seers_of
+from sim.games.own.layout import Layout, layout_of, live_cells
+from sim.games.own.piles import FIRST, SEERS, Pile, PileOfCards
+from sim.games.own.rows import Graph, Several
+from sim.games.own.schema import OwnRules, columns_of
+from sim.games.own.settings import Setting, amount_in
+from sim.games.own.texts import GameError
+from sim.jit.compiler import compiled
+from sim.jit.records import address_of, fill
+from sim.jit.translating.program import Fault, fault_in, fault_of
+from sim.jit.translating.values import bits_of
+from sim.jit.translating.workspace import LIST_CELLS, blame, word_code
+
+_SPARE_ROOM = 100  # in each pile of a game that makes new cards
+_OF_THE_RULES = slice(View.cards_at.offset, View.is_checking.offset)  # type: ignore[attr-defined]
+LOCK = threading.RLock()
+
+
+def _loosely(word: str) -> str:
+    return re.sub(r"[\W_]+", "", word.casefold()) or word
+
+
+def _word_kinds(rules: OwnRules) -> dict[str, str]:
+    """A column that is meant for numbers holds words if one cell does, so a slip names that cell."""
+    kinds = {}
+    for column in (name for name, holds in rules.columns.items() if holds == WORD):
+        cells = {name: card.model_dump()[column] for name, card in rules.cards.items()}
+        odd = next(
+            (name for name, cell in cells.items() if cell and columns_of({name: {column: cell}})[column] == WORD), ""
+        )
+        kinds[f"cards.{column}"] = f"a word: the column {column} has {cells[odd]!r} for {odd}" if odd else "a word"
+    return kinds
+
+
+def layout_for(rules: OwnRules) -> Layout:
+    with LOCK:
+        layout = layout_of(definition_of(rules.source, rules.game), tuple(rules.columns.items()))
+        layout.translate_game(_word_kinds(rules))
+        return layout
+
+
+class Spellings:
+    """The sheet's words, in the capitals that the code gives them."""
+
+    def __init__(self, layout: Layout, rules: OwnRules) -> None:
+        self._layout, self._rules, definition = layout, rules, layout.definition
+        self._cards = {name: card.model_dump() for name, card in rules.cards.items()}
+        declared = (each.innermost for each in definition.fields.values())
+        own = [word for each in declared if isinstance(each, Word) for word in each.words if word]
+        in_sheet = [cell for card in self._cards.values() for cell in card.values() if isinstance(cell, str)]
+        compared = [word for kind, word in layout.expected if kind.startswith(NAME_KIND)]
+        # The last of each spelling stands.
+        words = (*reversed(in_sheet), *self._cards, *sorted(definition.words), *own, *reversed(compared))
+        self._spelt = {word.casefold(): word for word in words}
+
+    def __call__(self, word: str) -> str:
+        return self._spelt[word.casefold()]
+
+    def _known(self, kind: str) -> Iterable[Any] | None:
+        definition, (section, _, name) = self._layout.definition, kind.partition(".")
+        if kind == NAME_KIND:
+            return map(self, self._cards)
+        if section == NAME_KIND:  # A study may have changed the last card that had the word.
+            cards = (*self._cards.values(), *self._rules.declared.cards.values())
+            return (self._spelt.get(str(card.get(name)).casefold(), "") for card in cards)
+        if section == "rules" and name:
+            return definition.settings[name].choices
+        if kind == "@move":
+            return (key.removeprefix("? ") for key in self._layout.shapes)
+        field = definition.fields.get(section)
+        while name and isinstance(field, Several) and not isinstance(field, Graph):
+            field = field.item
+        return field.names if isinstance(field, Graph) and name else getattr(field and field.innermost, "words", None)
+
+    def check(self) -> None:
+        """Refuse a word in the code that can never come up."""
+        for (kind, word), place in self._layout.expected.items():
+            if (known := self._known(kind)) is None or word in (
+                known := [each for each in dict.fromkeys(known) if each]
+            ):
+                continue
+            section, _, name = kind.partition(".")
+            what = {NAME_KIND: f"There is no card {word!r}", "@move": f"There is no move or question {word!r}"}.get(
+                kind
+            )
+            what = what or (f"No card has the {name} {word!r}" if section == NAME_KIND else f"{kind} is never {word!r}")
+            raise GameError(str(Fault(f"{what}. {suggest(word, map(str, known))}", place)))
+
+
+def _card_table(layout: Layout, rules: OwnRules, spelt: Spellings) -> np.ndarray:
+    table = np.zeros((max(len(rules.cards), 1), layout.card_width), np.int64)
+    for row, (name, card) in zip(table, rules.cards.items(), strict=False):
+        values = card.model_dump()
+        row[NAME], row[COUNT] = word_code(spelt(name)), values["count"]
+        for index, (column, holds) in enumerate(rules.columns.items(), FIRST_COLUMN):
+            value = values[column]
+            row[index] = word_code(spelt(value)) if holds == WORD else bits_of(value) if holds == FRACTION else value
+    names = list(rules.cards)
+    for card, on, function in layout.definition.effects:
+        kinds = [kind for kind, name in enumerate(names) if name.casefold() == card.casefold()]
+        kinds = kinds or [kind for kind, name in enumerate(names) if _loosely(name) == _loosely(card)]
+        if len(kinds) != 1:
+            raise blame(function, f"There is no card {card!r}. {suggest(card.replace('_', ' '), names)}")
+        column, functions = layout.effects[on]
+        table[kinds[0], column] = next(number for number, each, _ in functions if each is function)
+    return table
+
+
+class Built:
+    """What all the states of one set of rules share."""
+
+    def __init__(self, rules: OwnRules) -> None:
+        self.rules, self.layout = rules, layout_for(rules)
+        self._state = state = State()
+        self._view, self._m = state.seen, GameCells(self.layout, address_of(state.seen))
+        self.spelt = Spellings(self.layout, rules)
+        self.spelt.check()
+        try:
+            self.table = _card_table(self.layout, rules, self.spelt)
+            self.layout.card_names[self.table.ctypes.data] = list(rules.cards)
+            self._set_rules()
+            self._place_fields()
+            self._fill_fields()
+        except InputError:
+            raise
+        except Exception as error:  # `full=` is the designer's own code.
+            raise GameError(str(fault_of(error))) from None
+        self.blank = np.array([self._m[cell] for cell in range(ME, self._view.end)], np.int64)
+        self.of_the_rules = bytes(self._view)[_OF_THE_RULES]
+        del self._state, self._view, self._m
+
+    def _set_rules(self) -> None:
+        view, values = self._view, self.rules.settings
+        view.players, view.max_turns, view.direction = values["players"], values["max_turns"], 1
+        view.cards_at, view.kinds = self.table.ctypes.data, len(self.rules.cards)
+        teams = values.get("teams") or MAX_PLAYERS
+        fill(
+            view.teams,
+            [sum(1 << each for each in range(seat % teams, view.players, teams)) for seat in range(view.players)],
+        )
+        for amount in self.layout.definition.amounts:
+            value = amount.work_out(values)
+            if not isinstance(amount, Setting) and (type(value) is not int or abs(value) > MOST_NUMBER):
+                raise GameError(f"A sum of settings in {self.rules.game} comes to {value}, and must be a whole number.")
+            self._m[amount.at] = (
+                word_code(value) if isinstance(value, str) else bits_of(value) if isinstance(value, float) else value
+            )
+
+    def _require_room(self, end: int, name: str) -> None:
+        if end - OWN > MOST_CELLS:
+            raise self.layout.definition.slip(
+                name,
+                f"With {name} the state takes {end - OWN:,} places, and the limit is {MOST_CELLS:,}. "
+                f"A value takes one, and each pile {FIRST + self._view.room:,}.",
+            )
+
+    def _place_fields(self) -> None:
+        m, view, definition = self._m, self._view, self.layout.definition
+        for name, field in definition.fields.items():
+            if any(amount_in(m, each) < 1 for each in field.lengths):
+                raise definition.slip(name, f"With these settings {name} has no spaces. Give the setting a low of 1.")
+            if field.is_fixed_size:
+                self._require_room(field.at + field.size(m), name)
+        piles = [field for field in self.layout.varying if isinstance(field.innermost, Pile)]
+        dealt = sum(len(field.innermost.first_cards(m)) * field.size(m) // FIRST for field in piles)  # type: ignore[attr-defined]
+        most = max(dealt, sum(card.count for card in self.rules.cards.values()))  # type: ignore[attr-defined]
+        most += _SPARE_ROOM if "add" in definition.attributes else 0
+        view.room = max([most, *(field.innermost.room for field in piles)])  # type: ignore[attr-defined]
+        view.end = view.first_pile = self.layout.fixed_end
+        for field in self.layout.varying:
+            m[field.at.at] = view.end
+            view.end += field.size(m)
+            view.first_pile = view.first_pile if field in piles else view.end
+            self._require_room(view.end, field.name)
+
+    def _fill_fields(self) -> None:
+        m, sides, hidden = self._m, self.layout.definition.sides, []
+        self.leaves = list(self.layout.leaves(m))
+        for leaf in self.leaves:
+            field, seers = leaf.field, seers_of(m, leaf.field.seen_by, leaf.owner)
+            if isinstance(field, Pile):
+                m[leaf.at + SEERS] = seers
+                for card in field.first_cards(m):
+                    PileOfCards(m, leaf.at).add(card)
+                continue
+            try:
+                m[leaf.at] = field.first(m)
+            except Exception as error:
+                raise self.layout.definition.slip(leaf.path[0], fault_of(error).message) from None
+            if field.seen_by != "all":
+                hidden += [leaf.at - OWN, seers, *field.bounds(m)]
+        self.hidden = np.array(hidden, np.int64)
+        if sides:
+            self._view.sides_at = sides.at
+            sides.deal_out(m, self.rules.settings["sides"])
+
+
+@functools.lru_cache(maxsize=512)
+def _built(rules: OwnRules) -> Built:
+    return Built(rules)
+
+
+def built(rules: OwnRules) -> Built:
+    with LOCK:
+        definition_of(rules.source, rules.game)  # It must be trusted now.
+        return _built(rules)
+
+
+@functools.cache
+def _address_of(entry: Any) -> int:
+    return compiled(entry, "the engine for your own games", is_strategy=True).address
+
+
+def build_state(state: Any, rules: OwnRules, for_planners: bool) -> None:
+    view, state.built = state.seen, built(rules)
+    ctypes.memmove(address_of(view) + _OF_THE_RULES.start, state.built.of_the_rules, len(state.built.of_the_rules))
+    ctypes.memmove(address_of(view) + 8 * ME, state.built.blank.ctypes.data, state.built.blank.nbytes)
+    state.blank, state.hidden = state.built.blank, state.built.hidden
+    state.unseen = np.empty(2 * view.end, np.int64)
+    state.cells = live_cells[address_of(view)] = GameCells(state.built.layout, address_of(view))
+    give_lists(state, LIST_CELLS)
+    fill(view.options, np.arange(MOST_OPTIONS))
+    with LOCK:
+        addresses = state.built.layout.game_addresses()
+    view.play_at, view.lead_at, view.tell_at = addresses["play"], addresses["lead"], _address_of(kernels.tell_watcher)
+    state.scratch = None
+    if for_planners:
+        _add_lookahead(state, rules)
+
+
+def give_lists(state: Any, cells: int) -> None:
+    state.lists = np.empty(cells, np.int64)
+    state.seen.lists_at = state.seen.workspace.next_list = state.lists.ctypes.data
+    state.seen.workspace.lists_end = state.lists.ctypes.data + state.lists.nbytes
+
+
+def _add_lookahead(state: Any, rules: OwnRules) -> None:
+    state.scratch, state.before, state.lookahead = State(), np.empty_like(state.built.blank), kernels.Lookahead()
+    build_state(state.scratch, rules, False)
+    state.scratch.referee.players = rules.players
+    fill(state.scratch.referee.player_at, [address_of(state.lookahead)] * MAX_PLAYERS)
+    state.lookahead.stand_in.code[0] = _address_of(kernels.stand_in)
+    state.lookahead.state_at, state.lookahead.scratch_at = address_of(state), address_of(state.scratch)
+    state.lookahead_at, state.seen.before_at = address_of(state.lookahead), state.before.ctypes.data
+
+
+def fault_in_state(state: Any, where: str) -> InputError | None:
+    """The slip that has stopped it, if one has. `where` names the game that was being played."""
+    for each in filter(None, (state, state.scratch)):
+        if each.seen.has_fault:
+            each.seen.has_fault = 0
+            if isinstance(error := getattr(each.cells, "text", None), BaseException) and not isinstance(
+                error, Exception
+            ):
+                raise error  # such as Ctrl-C, while it ran uncompiled
+            when = f"turn {each.seen.turn}" if each.seen.turn else "the set-up"
+            tried = "" if each is state else ", as a player tried a move out with the hidden cards dealt afresh"
+            return GameError(f"{fault_in(each.cells)}\nIt happened in {when} of {where}{tried}.")
+    return None

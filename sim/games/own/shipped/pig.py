@@ -1,0 +1,29 @@
+"""Roll one die as often as you dare, and then hold to bank the total. A 1 loses the turn's total."""
+
+from sim.game import Count, Each, Game, Number, Setting, end_turn, move, roll, win
+
+
+class Pig(Game):
+    title = "Pig"
+    players = Setting(2, low=1, high=8)
+    goal = 100
+    pot = Number()
+    score = Each(Number())
+    busts = Count()
+
+    @move(when=lambda s: s.pot > 0)
+    def hold(s):
+        s.score[s.seat] += s.pot
+        s.pot = 0
+        end_turn(s)
+
+    @move
+    def roll(s):
+        face = roll(s, 6)
+        s.pot = 0 if face == 1 else s.pot + face
+        if face == 1:
+            s.busts += 1
+            end_turn(s)
+        elif s.score[s.seat] + s.pot >= s.goal:
+            s.score[s.seat] += s.pot
+            win(s, s.seat)

@@ -1,0 +1,241 @@
+"""What the translator knows of a value. With its registers left out, a value is its own shape."""
+
+import struct
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from types import MethodType
+from typing import Any
+
+from sim.jit.translating.workspace import Cells, Slip, load, word_code, word_of
+
+FLAG, WHOLE, FRACTION, WORD, CHOICE = "true or false", "a number", "a fraction", "a word", "one of some constants"
+NUMBERS = FLAG, WHOLE, FRACTION
+SEAT = "seat"
+# Of a Group. MAYBE may be None, and UNSET may have no value yet: both are a flag and the value.
+TUPLE, MAYBE, UNSET, BOUND = "tuple", "maybe", "unset", "bound"
+
+
+def _key(value: Any) -> Hashable:
+    if isinstance(value, tuple | list):
+        return type(value), tuple(map(_key, value))
+    if isinstance(value, dict):
+        return dict, tuple(map(_key, value.items()))
+    is_plain = value is None or isinstance(value, int | float | str | range | frozenset | MethodType)
+    return (type(value), value) if is_plain else id(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """Before the game begins."""
+
+    value: Any
+
+    @cached_property
+    def key(self) -> Hashable:
+        return _key(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Known) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+@dataclass(frozen=True)
+class Scalar:
+    kind: str
+    register: str = ""  # of 64 bits, whatever the kind; or a number written out
+    note: Any = ""  # SEAT, the kind of a word, or the constants of a CHOICE
+
+
+@dataclass(frozen=True)
+class Group:
+    """A tuple, an instance of the class in `tag`, or a function with the variables that it has captured."""
+
+    tag: Any
+    parts: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class List:
+    """The register has the address of its length, its room (-1 for a constant) and the address of its items."""
+
+    item: "Value | None"  # None until something is put into it
+    made_at: Hashable = None  # None for a constant
+    is_tuple: bool = False
+    register: str = ""
+
+
+Value = Known | Scalar | Group | List
+NONE = Known(None)
+
+
+class Mismatch(Slip):
+    def __init__(self, a: Value, b: Value) -> None:
+        super().__init__(f"This can be {in_words(a)} or {in_words(b)}. Keep it to one kind of thing, or None.")
+
+
+class Widened(Exception):
+    """What was assumed of something was too narrow, so the function that holds it is translated again."""
+
+    def __init__(self, owner: Hashable, key: Hashable, shape: object) -> None:
+        self.owner, self.key, self.shape = owner, key, shape
+
+
+def is_group(value: Value, tag: object) -> bool:
+    return isinstance(value, Group) and value.tag == tag
+
+
+def in_words(value: Value) -> str:
+    value = lifted(value)
+    if isinstance(value, Scalar):
+        return value.kind
+    if isinstance(value, List) or is_group(value, TUPLE):
+        return "a list" if isinstance(value, List) and not value.is_tuple else "a tuple"
+    if isinstance(value, Group):
+        return in_words(value.parts[1]) if value.tag in (MAYBE, UNSET) else getattr(value.tag, "noun", "a function")
+    if isinstance(value.value, list | dict | set):
+        return f"a {type(value.value).__name__}"
+    return "None" if value.value is None else "a function" if callable(value.value) else "a constant"
+
+
+def registers(value: Value) -> list[str]:
+    if isinstance(value, Group):
+        return [register for part in value.parts for register in registers(part)]
+    return [] if isinstance(value, Known) else [value.register]
+
+
+def filled(shape: Value, next_register: Callable[[], str]) -> Value:
+    if isinstance(shape, Group):
+        return Group(shape.tag, tuple(filled(part, next_register) for part in shape.parts))
+    if isinstance(shape, Scalar):
+        return Scalar(shape.kind, next_register(), shape.note)
+    return shape if isinstance(shape, Known) else replace(shape, register=next_register())
+
+
+def shape_of(value: Value) -> Value:
+    return filled(value, str)
+
+
+def bits_of(fraction: float) -> int:
+    return struct.unpack("q", struct.pack("d", fraction))[0]
+
+
+def lifted(value: Value, numbers_only: bool = False) -> Value:
+    """In registers, as far as it can be, so that it may change."""
+    if isinstance(value, Group):
+        deep = not numbers_only and value.tag in (TUPLE, MAYBE, UNSET)
+        return Group(value.tag, tuple(lifted(part, not deep) for part in value.parts))
+    if not isinstance(value, Known):
+        return value
+    if isinstance(held := value.value, bool):
+        return value if numbers_only else Scalar(FLAG, str(int(held)))
+    if isinstance(held, int):
+        if not -(2**63) <= held < 2**63:
+            raise Slip("This number is too large: the limit is about 9 million million million.")
+        return Scalar(WHOLE, str(int(held)))
+    if isinstance(held, float):
+        return Scalar(FRACTION, str(bits_of(held)))
+    if numbers_only:
+        return value
+    if isinstance(held, str):
+        return Scalar(WORD, str(word_code(held)), None)
+    return Group(TUPLE, tuple(lifted(Known(each)) for each in held)) if type(held) is tuple else value
+
+
+def items_of(value: Value) -> Sequence[Value] | None:
+    """Of a tuple or a constant list."""
+    if isinstance(value, Known) and isinstance(value.value, tuple | list):
+        return [Known(each) for each in value.value]
+    return value.parts if isinstance(value, Group) and value.tag == TUPLE else None
+
+
+def item_shape(items: Sequence[Value]) -> Value | None:
+    return reduce(common, (shape_of(lifted(item)) for item in items)) if items else None
+
+
+def _as_list(value: Value) -> List | None:
+    if isinstance(value, List):
+        return value
+    if (items := items_of(value)) is None or hasattr(getattr(value, "value", ()), "_fields"):
+        return None
+    return List(item_shape(items), None, not (isinstance(value, Known) and isinstance(value.value, list)))
+
+
+def _of_scalars(a: Scalar, b: Scalar) -> Scalar:
+    if a.kind == b.kind == CHOICE:
+        return Scalar(CHOICE, note=tuple(dict.fromkeys(a.note + b.note)))
+    if a.kind in NUMBERS and b.kind in NUMBERS:
+        return Scalar(max(a.kind, b.kind, key=NUMBERS.index), note=a.note if a.note == b.note else "")
+    if a.kind != b.kind:
+        raise Mismatch(a, b)
+    notes = {a.note, b.note} - {None}  # A word that is written out is of any kind.
+    return Scalar(WORD, note=None if not notes else notes.pop() if len(notes) == 1 else "")
+
+
+def _of_lists(a: List, b: List) -> List:
+    item = common(a.item, b.item) if a.item and b.item else a.item or b.item
+    for each in (a, b):
+        if each.made_at and each.item != item:
+            raise Widened(each.made_at[0], each.made_at, item)  # type: ignore[index]
+    return List(item, a.made_at or b.made_at, a.is_tuple and b.is_tuple)
+
+
+def common(a: Value, b: Value) -> Value:
+    """The shape that can hold both."""
+    if a == b:
+        return a
+    for tag in (UNSET, MAYBE):
+        if is_group(a, tag) or is_group(b, tag) or (tag == MAYBE and NONE in (a, b)):
+            inner = [each.parts[1] if isinstance(each, Group) and each.tag == tag else each for each in (a, b)]
+            inner = [shape_of(lifted(each)) for each in inner if tag == UNSET or each != NONE]
+            return Group(tag, (Scalar(FLAG), reduce(common, inner)))
+    a, b = shape_of(lifted(a)), shape_of(lifted(b))
+    if isinstance(a, Group) and isinstance(b, Group) and a.tag == b.tag and len(a.parts) == len(b.parts):
+        return Group(a.tag, tuple(map(common, a.parts, b.parts)))
+    if (first := _as_list(a)) and (second := _as_list(b)):
+        return _of_lists(first, second)
+    a, b = (Scalar(CHOICE, note=(each,)) if isinstance(each, Known) else each for each in (a, b))
+    if isinstance(a, Scalar) and isinstance(b, Scalar):
+        return _of_scalars(a, b)
+    raise Mismatch(a, b)
+
+
+def rebuilt(shape: Value, numbers: Iterator[int], cells: Cells) -> Any:
+    """The Python object that some registers stand for."""
+    if isinstance(shape, Known):
+        return cells.like(shape.value) if isinstance(shape.value, Cells) else shape.value
+    if isinstance(shape, Group):
+        if shape.tag in (MAYBE, UNSET):
+            is_set, own = next(numbers), [next(numbers) for _ in registers(shape.parts[1])]
+            return rebuilt(shape.parts[1], iter(own), cells) if is_set else None
+        parts = [rebuilt(part, numbers, cells) for part in shape.parts]
+        return shape.tag(*parts) if callable(shape.tag) else tuple(parts)
+    number = next(numbers)
+    if isinstance(shape, List):
+        stored = map(load, range(load(number + 16), 1 << 63, 8))
+        items = [rebuilt(shape.item or NONE, stored, cells) for _ in range(load(number))]
+        return tuple(items) if shape.is_tuple else items
+    if shape.kind == FRACTION:
+        return struct.unpack("d", struct.pack("q", number))[0]
+    if shape.kind == CHOICE:
+        return shape.note[number].value
+    return word_of(number) if shape.kind == WORD else bool(number) if shape.kind == FLAG else number
+
+
+def flattened(value: Any, shape: Value, keep: Callable[[list[int]], int]) -> list[int]:
+    """The reverse. `keep` stores some numbers and gives their address."""
+    if isinstance(shape, Known):
+        return []
+    if isinstance(shape, Group):
+        if shape.tag == MAYBE:
+            return [0] * len(registers(shape)) if value is None else [1, *flattened(value, shape.parts[1], keep)]
+        parts = value if shape.tag == TUPLE else [getattr(value, name) for name in shape.tag.__match_args__]
+        return [each for part, inner in zip(parts, shape.parts, strict=True) for each in flattened(part, inner, keep)]
+    if isinstance(shape, List):
+        items = [number for item in value for number in flattened(item, shape.item or NONE, keep)]
+        return [keep([len(value), -1, keep(items)])]
+    if shape.kind == CHOICE:
+        return [shape.note.index(Known(value))]
+    return [bits_of(value) if shape.kind == FRACTION else word_code(value) if shape.kind == WORD else int(value)]
