@@ -40,6 +40,8 @@ class Card:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Card):
             return self._kind == other._kind
+        if self._m.playing.script and isinstance(other, str):  # An example's words are not checked beforehand.
+            return self._kind == kind_of(self._m, other)
         return self.name == other
 
     def __lt__(self, other: "Card") -> bool:
@@ -82,6 +84,10 @@ def card_of(m: GameCells, kind: int) -> Card:
     return m.game.card(m.reading, kind)
 
 
+def all_cards(m: GameCells) -> list[Card]:
+    return [card_of(m, kind) for kind in range(m[KINDS])]
+
+
 def kind_of(m: GameCells, card: Card | str | None) -> int:
     if card is None:
         raise Slip("This needs a card, and has None. Ask first whether it `is None`.")
@@ -90,6 +96,8 @@ def kind_of(m: GameCells, card: Card | str | None) -> int:
     if not isinstance(card, str):
         raise Slip(f"This needs a card or its name, and has {card!r}.")
     expect(NAME_KIND, card)
+    if m.playing.script:
+        card = next((each.name for each in all_cards(m) if each.name.casefold() == card.casefold()), card)
     for kind in range(m[KINDS]):
         if load(cell_of(m, kind, NAME)) == word_code(card):
             return kind

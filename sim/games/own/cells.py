@@ -111,6 +111,7 @@ TELL_AT, CARDS_AT, LISTS_AT, BEFORE_AT = _cells("tell_at cards_at lists_at befor
 PLAYERS, MAX_TURNS, KINDS, ROOM, FIRST_PILE, END = _cells("players max_turns kinds room first_pile end")
 SIDES_AT, SIDE_COUNT, TEAMS, IS_CHECKING = _cells("sides_at side_count teams is_checking")
 EVENT, CHOSEN, ANSWER_COUNT, ANSWERS, TOGETHER = _cells("event chosen answer_count answers together")
+(OPTION_COUNT,) = _cells("option_count")
 ROWS, POINTS, SCORES, ME, TURN, SEAT, ACTIVE, STAGE = _cells("rows points scores me turn seat active stage")
 DIRECTION, MOVES, DICE, SHUFFLES, GROUPS = _cells("direction moves dice shuffles groups")
 WINNERS, DRAWN, OUT, SKIPS, WENT_OUT, OWN = _cells("winners drawn out skips went_out own")

@@ -13,6 +13,7 @@ from sim.games.own.cells import (
     MOST_ANSWERS,
     MOST_OPTIONS,
     ONE_DECISION,
+    OPTION_COUNT,
     PLAYER_AT,
     ROWS,
     SEAT,
@@ -74,7 +75,7 @@ def choose(m: GameCells, seat: int, count: int) -> int:
         return row_of(m.script(seat, count))
     if count == 1:
         return ROWS
-    m[ME] = seat
+    m[ME], m[OPTION_COUNT] = seat, count
     m[DECISIONS] += ONE_DECISION
     player = m[PLAYER_AT + seat]
     index = call(m, load(player), address(m, 0), player, count)

@@ -7,11 +7,10 @@ from typing import Any
 
 from sim.engine.encoding import Encoding
 from sim.engine.words import Data
-from sim.games.own.cards import Card
+from sim.games.own.cards import Card, all_cards
 from sim.games.own.cells import MOST_OPTIONS
 from sim.games.own.choosing import QUESTION
 from sim.games.own.fields import Number
-from sim.games.own.moves import all_cards
 from sim.games.own.piles import Pile
 from sim.games.own.words import UNKNOWN, OwnViews, as_data, is_seat
 from sim.jit.translating.values import FLAG, MAYBE, Group, Scalar, Value

@@ -7,8 +7,8 @@ from types import FunctionType
 from typing import Any
 
 from sim.common.errors import suggest
-from sim.games.own.cards import Cards, KindsOfCard, card_of
-from sim.games.own.cells import KINDS, SEAT, GameCells
+from sim.games.own.cards import Cards, KindsOfCard, all_cards
+from sim.games.own.cells import SEAT, GameCells
 from sim.games.own.choosing import distinct
 from sim.games.own.declaring import marks_of
 from sim.games.own.fields import Field, Word
@@ -25,10 +25,6 @@ Domain = Callable[[GameCells], list[Any]]  # all that a choice could ever be
 def required_of(function: Callable[..., Any]) -> list[str]:
     parameters = inspect.signature(function).parameters.values()
     return [each.name for each in parameters if each.default is each.empty and each.kind != each.VAR_POSITIONAL]
-
-
-def all_cards(m: GameCells) -> list[Any]:
-    return [card_of(m, kind) for kind in range(m[KINDS])]
 
 
 def _from_a_field(field: Field[Any]) -> tuple[Choice, Domain] | None:

@@ -137,7 +137,7 @@ class Study:
         self._workers = self._connect()
         self._exits.callback(self._workers.close)
         if self._options.get("out") == NEW_FOLDER:
-            path = new_folder_under(NEW_FOLDER.parent, f"{setup.rules.game}-{self.kind}")
+            path = new_folder_under(NEW_FOLDER.parent, f"{Path(setup.rules.game).stem}-{self.kind}")
             self.folder = RunFolder(path, is_ours=True)
         if self.folder:
             self._exits.enter_context(self.folder.taken(is_new=not self._stored))
