@@ -12,7 +12,7 @@ from types import FunctionType
 
 import sim
 import strategies
-from benchmarks import house_rules, memory, positions, release
+from benchmarks import house_rules, memory, own_games, positions, release
 from benchmarks.baseline import play_in_c
 from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
@@ -157,6 +157,7 @@ def cold_start() -> Rows:
 USUAL = (
     *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory.memory),
     *(positions.steps, positions.rollouts, positions.advise, positions.events),
+    *(own_games.own_games, own_games.after_an_edit),
     *(release.release, release.skilled, release.studies, release.report, house_rules.house_rules, house_rules.editing),
 )
 SECTIONS = {section.__name__: section for section in (*USUAL, memory.long_memory)}

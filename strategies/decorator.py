@@ -27,7 +27,7 @@ def _base(game: str, name: str | None) -> Strategy:
 
 
 def _on_its_base(made: Strategy, base: Strategy) -> Strategy:
-    return replace(made, parts=() if base.name == players_of(base).usual else (base,))
+    return replace(made, parts=() if base.name == players_of(base.game).usual else (base,))
 
 
 def strategy(

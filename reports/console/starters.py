@@ -46,7 +46,8 @@ def _write_game(key: str, path: Path) -> str:
         text = text.replace(f'"{sheet.name}"', json.dumps(copy.name, ensure_ascii=False))
         written.append(copy)
     write_file(path, text)
-    return f"Wrote {listed(written)}. Edit {'them' if written[1:] else 'it'}, then: insidelane check {command_line([path])}"
+    them = "them" if written[1:] else "it"
+    return f"Wrote {listed(written)}. Edit {them}, then: insidelane check {command_line([path])}"
 
 
 def _typed_position(saved: str) -> str:

@@ -183,6 +183,11 @@ class Rules(Section, Shown):
         return self.house.players
 
     @property
+    def is_cooperative(self) -> bool:
+        """Whether all win or lose together, as one player does."""
+        return self.players == 1 or getattr(self.house, "teams", 0) == 1
+
+    @property
     def starts(self) -> int:
         return self.track.map.count("S")
 

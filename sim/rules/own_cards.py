@@ -62,7 +62,8 @@ class OwnColumns:
         if found := [word for word in usual if word in words]:
             if found[0] != "count" and found[1:]:
                 raise InputError(
-                    f'{place}: {found[0]} and {found[1]} could both count the copies. Add count="{found[0]}" to Cards(...).'
+                    f"{place}: {found[0]} and {found[1]} could both count the copies. "
+                    f'Add count="{found[0]}" to Cards(...).'
                 )
             return words.index(found[0])
         for cell in cells if self.count is None else ():

@@ -134,7 +134,7 @@ def _rehearse(rules: OwnRules) -> Rehearsal:
     _play_on_from_redeals(rules)
     for check, fault in faults_of(rules, games=2, samples=4).items():
         raise GameError(f"{rules.game} fails the conformance test of {check}. {fault}")
-    there = [(kind, name) for kind, name in enumerate(cards) if rules.cards[name].count]  # type: ignore[attr-defined]
+    there = [(kind, name) for kind, name in enumerate(cards) if rules.cards[name].count]
     unused = [name for kind, name in there if kind not in moved and name not in chosen]
     return Rehearsal(
         games=games,

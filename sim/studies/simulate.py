@@ -59,7 +59,7 @@ def simulate(
                 run.other_boards = robust
                 run.robust = robust_simulation(study, match, boards, claims, run.game_count, style.alpha)
         named = len({strategy.label for strategy in matches[0].lineup[: len(played[0].lineup) - 1]})
-        # With one player there is no seat or start to be fair to.
-        judged = [run.measures if rules.players > 1 else run.measures.query("unit != 'points'") for run in runs]
+        # With no rivals there is no seat or start to be fair to.
+        judged = [run.measures.query("unit != 'points'") if rules.is_cooperative else run.measures for run in runs]
         findings = (findings_of_games(m, run.strategies[:named], run.par) for m, run in zip(judged, runs, strict=True))
         return study.finish(gathered(played, runs, findings))

@@ -94,12 +94,13 @@ def _rules_assumed(result: Result) -> str:
     changes = differences(original_of(rules), rules)
     if isinstance(result, Sweep):  # Its points overrule these.
         changes = [line for line in changes if line.partition(":")[0] not in varied]
+    original = f"the rules of {rules.game}" if result.setup.game.own_text else "the built-in rules"
     if isinstance(result, Changes | Checkup):
-        return "The baseline is the built-in rules" + (f", changed in: {'; '.join(changes)}." if changes else ".")
+        return f"The baseline is {original}" + (f", changed in: {'; '.join(changes)}." if changes else ".")
     beside = " beside what is varied" if any(not key.startswith("strategy.") for key in varied) else ""
     if changes:
-        return f"Changed from the built-in rules{beside}: {'; '.join(changes)}."
-    return f"No house rule is in force{beside}."
+        return f"Changed from {original}{beside}: {'; '.join(changes)}."
+    return f"These are {original}{beside}." if result.setup.game.own_text else f"No house rule is in force{beside}."
 
 
 def own_changes(result: Result) -> list[str]:
@@ -136,6 +137,8 @@ def settings_of_strategies(result: Result) -> dict[str, str]:
 def baseline_rests_on(result: Result) -> str:
     """Whose board and deck it is, and which parts the game is without."""
     game = result.setup.game
+    if game.own_text:
+        return "Left out, as a game of your own does not say it: who leads."
     parts = {"who leads": game.progress, "the board": game.board, "the cards": game.cards}
     missing = [name for name, part in parts.items() if not part]
     missing += [] if players_of(result.setup.rules).expert else ["written strategies"]
@@ -146,6 +149,7 @@ def baseline_rests_on(result: Result) -> str:
 def rests_on(result: Result) -> str:
     """A variant may have another board or deck."""
     is_other = any(line.startswith(("cards", "track")) for each in result.variants for line in each["changes"])
+    is_other = is_other and not result.setup.game.own_text
     return f"Before the change, {lower_first(baseline_rests_on(result))}" if is_other else baseline_rests_on(result)
 
 

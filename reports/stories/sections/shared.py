@@ -35,6 +35,11 @@ def among(result: Result) -> str:
     return f"among {listed(result.setup.names)} players"
 
 
+def doing(result: Result, option: str) -> str:
+    """An option after "it". A racing game's is a verb already, and a designer's is a name."""
+    return f"takes “{option}”" if result.setup.game.own_text else option
+
+
 def more_games(games: Iterable[int | None], what: str = "it", every_style: bool = False) -> list[str]:
     """On a fresh seed, because each further look at the same games is another chance of a false alarm."""
     if not (needed := max((count for count in games if count), default=0)):

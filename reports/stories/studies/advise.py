@@ -5,7 +5,7 @@ from typing import Protocol
 import pandas as pd
 
 from reports.charts.chart import chart
-from reports.stories.sections.shared import JOINT_RANGE, RANGE, more_games, rates_shown, unfinished_sentences
+from reports.stories.sections.shared import JOINT_RANGE, RANGE, doing, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, points, some_of, with_range
 from sim.common.words import listed, percent
@@ -76,7 +76,7 @@ def _how_clear(result: Advice) -> list[str]:
 def _certain_win(result: Advice) -> list[str]:
     options = result.options
     best, others = options["text"][0], options[1:][options["certain"][1:] == WIN]
-    sentences = [f"Seat {result.seat} is certain to win in this turn if it {best}."]
+    sentences = [f"Seat {result.seat} is certain to win in this turn if it {doing(result, best)}."]
     if result.best_move not in ([], [best]):
         sentences.append(f"The whole move that wins: {'; '.join(result.best_move)}.")
     if not others.empty:
@@ -95,13 +95,13 @@ def _verdict(result: Advice) -> list[str]:
     if best["certain"] == LOSS:
         return [
             f"Seat {result.seat} is certain to lose in this turn, whichever option it takes.",
-            f"The chances if it {best['text']}: {chances}.",
+            f"The chances if it {doing(result, best['text'])}: {chances}.",
         ]
     is_clear = not options["level_with_best"][1:].any()
     rate = with_range(best["win_rate"], best["low"], best["high"])
     opening = f"Seat {result.seat} does best if it" if is_clear else f"The best guess for seat {result.seat} is that it"
     move = f"The whole move, as {result.setup.labels[result.seat - 1]} would go on: {'; '.join(result.best_move)}."
-    sentences = [f"{opening} {best['text']}. It then wins {rate}, {_who(result)}."]
+    sentences = [f"{opening} {doing(result, best['text'])}. It then wins {rate}, {_who(result)}."]
     sentences += _how_clear(result) + _certain_losses(options)
     if (options["win_rate"] > best["win_rate"]).any():
         sentences.append(_PICKED_APART)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.notes.assumptions import signature
-from reports.stories.sections.shared import RANGE, unfinished_sentences
+from reports.stories.sections.shared import RANGE, doing, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, with_range
 from sim.common.words import counted, listed, number, percent
@@ -30,13 +30,14 @@ def _with_certainty(deed: str, certain: str | None) -> str:
     return f"{deed} (a certain {certain})" if certain in (WIN, LOSS) else deed
 
 
-def _comparison(row: _Decision, judge: str) -> str:
-    chosen = f"seat {row.seat} {_with_certainty(row.chosen, row.chosen_certain)}"
+def _comparison(row: _Decision, result: Review) -> str:
+    advised = doing(result, row.advised)
+    chosen = f"seat {row.seat} {_with_certainty(doing(result, row.chosen), row.chosen_certain)}"
     if row.advised_certain == WIN:
-        return f"{chosen}, where it is certain to win if it {row.advised}"
+        return f"{chosen}, where it is certain to win if it {advised}"
     if row.chosen_certain == LOSS:
-        return f"{chosen}, where it may play on if it {row.advised}"
-    return f"{chosen}, where {judge} {row.advised}"
+        return f"{chosen}, where it may play on if it {advised}"
+    return f"{chosen}, where {result.judge} {advised}"
 
 
 def _unconfirmed_but_certain(result: Review) -> list[str]:
@@ -45,7 +46,7 @@ def _unconfirmed_but_certain(result: Review) -> list[str]:
     is_certain = (decisions["advised_certain"] == WIN) | (decisions["chosen_certain"] == LOSS)
     won_anyway = (decisions["turn"] == result.turns) & decisions["seat"].isin(seats.loc[seats["won"], "seat"])
     return [
-        f"In turn {row.turn}, {_comparison(row, result.judge)}. These games show no cost in that."
+        f"In turn {row.turn}, {_comparison(row, result)}. These games show no cost in that."
         for row in decisions[is_certain & ~won_anyway & (decisions["grade"] == UNCLEAR)][:_MOST_NAMED].itertuples()
     ]
 
@@ -75,7 +76,7 @@ def _verdict(result: Review) -> list[str]:
     if errors.empty:
         sentences.append(f"No decision was confirmed to be worse than what {result.judge} would have done.")
     sentences += [
-        f"A {row.grade} in turn {row.turn}: {_comparison(row, result.judge)}. "
+        f"A {row.grade} in turn {row.turn}: {_comparison(row, result)}. "
         f"That cost it {with_range(row.loss, row.low, row.high, 'points')} of its chance."
         for row in errors[:_MOST_NAMED].itertuples()
     ]

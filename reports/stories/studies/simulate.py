@@ -19,6 +19,7 @@ from reports.stories.sections.causes import (
 )
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.sections.shared import (
+    RANGE,
     among,
     even_share,
     measures_shown,
@@ -27,7 +28,7 @@ from reports.stories.sections.shared import (
     unfinished_sentences,
 )
 from reports.stories.story import Section, Story, watch
-from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
+from reports.words import equal_share, figure_and_range, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
 from sim.results.kinds import Run
@@ -65,7 +66,7 @@ def _advantage_sentences(result: Run, order: Callable[[str], int]) -> dict[str, 
     measures, margin = result.measures.set_index("name"), result.margin
     sentences, needed, share = {}, {}, equal_share(even_share(result))
     for grouping, (word, _) in groupings(result).items():
-        if (name := f"{grouping}_advantage") not in measures.index or result.setup.players == 1:
+        if (name := f"{grouping}_advantage") not in measures.index or result.setup.rules.is_cooperative:
             continue
         gap, spread, noun = measures.loc[name], best_and_worst(result, grouping), f"{word}s"
         by_verdict = {
@@ -99,6 +100,9 @@ def _runaway_sentences(result: Run) -> list[str]:
 def _ending_sentences(result: Run) -> list[str]:
     """Of the finished games that no seat won alone."""
     shares = result.measures.set_index("name")["value"]
+    if result.setup.rules.is_cooperative and "all_lost" in shares:
+        won = next(result.seats.itertuples())
+        return [f"Of the games {among(result)}, {with_range(won.win_rate, won.low, won.high)} are won."]
     verbs = {"draws": "drawn", "shared_wins": "won jointly", "all_lost": "lost by everyone"}
     seen = {verb: shares[name] for name, verb in verbs.items() if shares.get(name, 0) > 0}
     endings = listed(f"{percent(share) if share > 0.001 else 'a few'} are {verb}" for verb, share in seen.items())
@@ -114,12 +118,37 @@ def _alarm_order(result: Run) -> Callable[[str], int]:
     return lambda name: names.index(name) if name in names else len(names)
 
 
+def _score_sentences(result: Run) -> list[str]:
+    """Where the score is what is played for."""
+    if not getattr(getattr(result.setup.rules, "declared", None), "plays_for_score", False):
+        return []
+    is_mixed = len(result.setup.names) > 1
+    named = (
+        zip(result.setup.names, result.strategies["score"], strict=True)
+        if is_mixed
+        else ((f"seat {row.seat}", row.mean) for row in result.scores.itertuples())
+    )
+    return [f"The mean score {among(result)} is {listed(f'{number(mean, 3)} for {name}' for name, mean in named)}."]
+
+
+def _sides_sentences(result: Run) -> list[str]:
+    if (sides := result.tables.get("side")) is None or len(sides) < 2:
+        return []
+    rates = listed(
+        f"{row.side} {percent(row.win_rate)}" for row in sides.sort_values("win_rate", ascending=False).itertuples()
+    )
+    return [f"By side, the win rates {among(result)} are {rates}."]
+
+
 def _verdict(result: Run) -> list[str]:
     if result.unfinished == result.game_count:
         return []
     order = _alarm_order(result)
     sentences = _advantage_sentences(result, order)
-    sentences |= {"endings": _ending_sentences(result), "runaway_50": _runaway_sentences(result)}
+    sentences |= {
+        "endings": _ending_sentences(result) + _score_sentences(result) + _sides_sentences(result),
+        "runaway_50": _runaway_sentences(result),
+    }
     sentences |= {"turns": [_length_sentence(result)], "robust": robust_sentences(result)}
     sentences["finished"] = unfinished_sentences(result)
     in_order = sorted(sentences, key=order)
@@ -197,7 +226,7 @@ def _win_sections(result: Run) -> list[Section]:
 
 def tell(result: Run) -> Story:
     setup, typical = result.setup, typical_game(result)
-    sections = _win_sections(result) if setup.players > 1 else []  # A lone player has no rivals to win against.
+    sections = [] if setup.rules.is_cooperative else _win_sections(result)  # There are no rivals to win against.
     if result.unfinished < result.game_count:
         counts = result.lengths
         title = "Game length, of finished games" if result.unfinished else "Game length"
@@ -205,8 +234,20 @@ def tell(result: Run) -> Story:
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], watch=typical))
     measures = measures_shown(pd.concat([result.measures, result.counts]))
     about = "The range of an advantage allows for the number of things judged. Turns are all players' together."
+    if len(result.scores):
+        rows = [
+            (f"seat {row.seat}", *figure_and_range(row.mean, row.low, row.high, "number"))
+            for row in result.scores.itertuples()
+        ]
+        sections.append(
+            Section("The scores", "In finished games.", pd.DataFrame(rows, columns=["Seat", "Mean score", RANGE]))
+        )
+    if setup.game.own_text and len(result.counts):
+        sections.append(Section("Your counts", "In finished games.", measures_shown(result.counts), in_terminal=True))
     sections += robust_sections(result) + board_sections(result) + _habits_section(result)
-    sections.append(Section("Every measure", about, measures, in_terminal=setup.players == 1))
+    sections.append(
+        Section("Every measure", about, measures, in_terminal=setup.players == 1 and not setup.game.own_text)
+    )
     return Story(setup.rules.name, _verdict(result), sections)
 
 
@@ -283,8 +324,9 @@ def _styles_section(result: Run) -> Section:
     table = seats_shown("Style", {name: each.seats for name, each in styles.items()})
     for label in result.setup.names[:-1]:
         table[f"{label} wins"] = [_win_rate(each, label) for each in styles.values()]
-    if result.setup.players == 1:
-        table = table.drop(columns="Seat 1")
+    if result.setup.rules.is_cooperative:
+        won = {"Won": table["Seat 1"]} if result.setup.game.own_text else {}
+        table = table.drop(columns=table.filter(regex="^Seat ").columns).assign(**won)
     elif result.setup.game.progress:
         table["Halfway leader wins"] = [percent(_measure(each, "runaway_50")["value"]) for each in styles.values()]
     turns = [each.turns["mean"] or math.nan for each in styles.values()]
@@ -294,7 +336,7 @@ def _styles_section(result: Run) -> Section:
     lines = [seat_line(name, each.seats, _common_share(result)) for name, each in styles.items()]
     title = "Win rate by seat, for each style"
     picture = chart("styles", title, "many_runs.series", key="Seat", panels={"": lines})
-    charts = [picture] if result.setup.players > 1 else []
+    charts = [] if result.setup.rules.is_cooperative else [picture]
     return Section("The styles side by side", "", table, charts, leads=True, watch=typical_game(result))
 
 
@@ -310,4 +352,5 @@ def tell_styles(result: Run) -> tuple[list[str], list[Section]]:
     lengths = "; ".join(f"{rounds_and_minutes(mean, result.setup.players)} for {name}" for name, mean in means.items())
     verdict.append(f"A finished game takes {lengths}.")
     verdict += [sentence for each in result.styles for sentence in _ending_sentences(each)]
+    verdict += _score_sentences(result.styles[0]) + _sides_sentences(result.styles[0])
     return verdict + styled_robust_sentences(result), [_styles_section(result), *_cause_sections(result)]

@@ -113,13 +113,13 @@ def _card_table(layout: Layout, rules: OwnRules, spelt: Spellings) -> np.ndarray
             value = values[column]
             row[index] = word_code(spelt(value)) if holds == WORD else bits_of(value) if holds == FRACTION else value
     names = list(rules.cards)
-    for card, on, function in layout.definition.effects:
-        kinds = [kind for kind, name in enumerate(names) if name.casefold() == card.casefold()]
-        kinds = kinds or [kind for kind, name in enumerate(names) if _loosely(name) == _loosely(card)]
+    for wanted, on, function in layout.definition.effects:
+        kinds = [kind for kind, name in enumerate(names) if name.casefold() == wanted.casefold()]
+        kinds = kinds or [kind for kind, name in enumerate(names) if _loosely(name) == _loosely(wanted)]
         if len(kinds) != 1:
-            raise blame(function, f"There is no card {card!r}. {suggest(card.replace('_', ' '), names)}")
-        column, functions = layout.effects[on]
-        table[kinds[0], column] = next(number for number, each, _ in functions if each is function)
+            raise blame(function, f"There is no card {wanted!r}. {suggest(wanted.replace('_', ' '), names)}")
+        index, functions = layout.effects[on]
+        table[kinds[0], index] = next(number for number, each, _ in functions if each is function)
     return table
 
 
@@ -143,7 +143,7 @@ class Built:
         except Exception as error:  # `full=` is the designer's own code.
             raise GameError(str(fault_of(error))) from None
         self.blank = np.array([self._m[cell] for cell in range(ME, self._view.end)], np.int64)
-        self.of_the_rules = bytes(self._view)[_OF_THE_RULES]
+        self.of_the_rules = ctypes.string_at(address_of(self._view), _OF_THE_RULES.stop)[_OF_THE_RULES]
         del self._state, self._view, self._m
 
     def _set_rules(self) -> None:
@@ -179,10 +179,10 @@ class Built:
             if field.is_fixed_size:
                 self._require_room(field.at + field.size(m), name)
         piles = [field for field in self.layout.varying if isinstance(field.innermost, Pile)]
-        dealt = sum(len(field.innermost.first_cards(m)) * field.size(m) // FIRST for field in piles)  # type: ignore[attr-defined]
-        most = max(dealt, sum(card.count for card in self.rules.cards.values()))  # type: ignore[attr-defined]
+        dealt = sum(len(field.innermost.first_cards(m)) * field.size(m) // FIRST for field in piles)
+        most = max(dealt, sum(card.count for card in self.rules.cards.values()))
         most += _SPARE_ROOM if "add" in definition.attributes else 0
-        view.room = max([most, *(field.innermost.room for field in piles)])  # type: ignore[attr-defined]
+        view.room = max([most, *(field.innermost.room for field in piles)])
         view.end = view.first_pile = self.layout.fixed_end
         for field in self.layout.varying:
             m[field.at.at] = view.end

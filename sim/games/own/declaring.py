@@ -55,7 +55,7 @@ class _Body(dict[str, Any]):
 
 class _GameType(type):
     @classmethod
-    def __prepare__(cls, name: str, bases: tuple[type, ...], /, **keywords: Any) -> dict[str, Any]:  # type: ignore[override]
+    def __prepare__(cls, name: str, bases: tuple[type, ...], /, **keywords: Any) -> dict[str, Any]:
         return _Body() if bases and not name.startswith("_") else {}
 
 
@@ -138,7 +138,7 @@ def move(
 
 
 def effect(*cards: Any, on: str = "") -> Any:
-    """Give some cards a function, which resolve(s, card) runs. With no names, it is for the card that it is named after.
+    """Give some cards a function, which resolve(s, card) runs. With no names, it is for the card of its own name.
 
     A card may have several, each with a word for `on`, which resolve(s, card, on=...) picks among.
     """

@@ -60,7 +60,7 @@ class Definition:
         games = [each for each in dict.fromkeys(classes) if not any(each in other.__mro__[1:] for other in classes)]
         if len(games) != 1 or games == [Game]:
             raise Slip(
-                f"{file} must define one game, as in class MyGame(Game). For an example: insidelane new game pig FILE.py"
+                f"{file} must define one game, as in class MyGame(Game). To begin one: insidelane new game pig my.py"
             )
         self.cls = games[0]
         self.members = {name: each for cls in self.cls.__mro__[-3::-1] for name, each in vars(cls).items()}

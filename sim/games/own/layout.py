@@ -8,6 +8,7 @@ import logging
 import weakref
 from collections.abc import Iterator, Mapping
 from ctypes import c_void_p, cast
+from types import new_class
 from typing import Any
 
 from sim.common.words import listed
@@ -56,7 +57,9 @@ class Layout:
 
     def __init__(self, definition: Definition, columns: Mapping[str, str]) -> None:
         self.definition, self.columns = definition, dict(columns)
-        self.state = type(definition.cls)(f"_{definition.cls.__name__}", (definition.cls,), dict(GIVEN))
+        self.state: Any = new_class(
+            f"_{definition.cls.__name__}", (definition.cls,), None, lambda body: body.update(GIVEN)
+        )
         members: dict[str, Any] = {
             name: Column(name, columns[name], at) for at, name in enumerate(columns, FIRST_COLUMN)
         }

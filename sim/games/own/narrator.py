@@ -78,7 +78,7 @@ class OwnNarrator(Narrator):
         )
         if last is None or last.source != source or not isinstance(self._parts[-1], _Moving):
             self._parts.append(last := _Moving(source, target))
-        last.names.append(card and repr(card))
+        last.names.append(repr(card) if card else None)
 
     def _cards_in_words(self, moving: _Moving) -> str:
         names = moving.names

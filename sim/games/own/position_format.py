@@ -13,7 +13,7 @@ from sim.games.own import examples
 from sim.games.own.cells import EVERYONE, MOST_MOVES, MOST_NUMBER, MOVING, SETTING_UP
 from sim.games.own.fields import Flag, Leaf, Number, OneCard, Seat
 from sim.games.own.piles import FIRST, GROUP, KIND, KNOWN, LENGTH, SEERS, Pile
-from sim.games.own.rows import Grid, Several
+from sim.games.own.rows import Graph, Grid, Several
 from sim.games.own.texts import GameError
 from sim.games.own.words import UNKNOWN, OwnViews, as_data
 from sim.jit.translating.program import fault_of
@@ -37,7 +37,7 @@ def _key_of(leaf: Leaf) -> str:
 
 
 class OwnPositionFormat(PositionFormat):
-    """What a file leaves out is as the set-up leaves it. Seats count from 1, and "?" is a card or value that is not known."""
+    """What a file leaves out is as the set-up leaves it. Seats count from 1, and "?" is what is not known."""
 
     schema = OwnTurn
     views: OwnViews
@@ -95,7 +95,7 @@ class OwnPositionFormat(PositionFormat):
             yield data
             return
         spaces = field.spaces(self._m)
-        if isinstance(data, dict) and hasattr(field, "links"):
+        if isinstance(data, dict) and isinstance(field, Graph):
             for name in data.keys() - set(map(str, spaces)):
                 raise ValueError(f"has no space {quoted(name)}. {suggest(name, map(str, spaces))}")
             data = [data.get(str(space)) for space in spaces]
@@ -179,8 +179,8 @@ class OwnPositionFormat(PositionFormat):
             hidden = [leaf for leaf in others if not m[leaf.at + SEERS]]
             if home := next((leaf for leaf in hidden if held[leaf] and held[leaf][0] >> GROUP == place >> GROUP), None):
                 held[home].insert(chance.randint(0, len(held[home])), place)
-        for leaf, places in held.items():
-            self._write_pile(leaf, [place & ~(EVERYONE << KNOWN) | m[leaf.at + SEERS] << KNOWN for place in places])
+        for leaf, pile in held.items():
+            self._write_pile(leaf, [place & ~(EVERYONE << KNOWN) | m[leaf.at + SEERS] << KNOWN for place in pile])
 
     def _set_engine(self, given: OwnTurn) -> None:
         view, limits = self.view, self._engine_limits()
@@ -204,20 +204,15 @@ class OwnPositionFormat(PositionFormat):
     def _set_saved_piles(self, wanted: dict[Leaf, list[int | None]], knowledge: Data) -> None:
         for leaf, kinds in wanted.items():
             marks, seers = knowledge.get(_key_of(leaf)), self._m[leaf.at + SEERS]
-            is_usable = (
+            if not (
                 isinstance(marks, list)
                 and len(marks) == len(kinds)
-                and all(type(e) is int and 0 <= e < 2**40 for e in marks)
-            )
-            # A pile that has been edited since is hidden as any other of the shuffled cards is.
-            usual = [seers | max(self.view.groups, 1) << GROUP - KNOWN] * len(kinds)
-            self._write_pile(
-                leaf,
-                [
-                    (kind or 0) | (mark | seers) << KNOWN
-                    for kind, mark in zip(kinds, marks if is_usable else usual, strict=True)
-                ],
-            )  # type: ignore[arg-type]
+                and all(type(each) is int and 0 <= each < 2**40 for each in marks)
+            ):
+                # A pile that has been edited since is hidden as the cards of the last shuffle are.
+                marks = [max(self.view.groups, 1) << GROUP - KNOWN] * len(kinds)
+            pairs = zip(kinds, marks, strict=True)
+            self._write_pile(leaf, [(kind or 0) | (mark | seers) << KNOWN for kind, mark in pairs])
 
     def _set_state(self, given: Data) -> dict[Leaf, list[int | None]]:
         """The values. What it returns is for the piles."""

@@ -43,7 +43,7 @@ class Amount:
             "Put the rest in a function, as in lambda s: range(s.goal)."
         )
 
-    __bool__ = __index__  # type: ignore[assignment]
+    __bool__ = __index__
 
 
 def value_of(amount: Any, values: Values) -> Any:
@@ -69,7 +69,7 @@ class Setting(Amount):
         self.is_flag, self.is_fraction = isinstance(default, bool), isinstance(default, float)
         self.low = (0 if self.choices or default >= 0 else -MOST_NUMBER) if low is None else low  # type: ignore[operator]
         self.high = MOST_NUMBER if high is None else high
-        if not self.choices and not -MOST_NUMBER <= self.low <= default <= self.high <= MOST_NUMBER:
+        if not isinstance(default, str) and not -MOST_NUMBER <= self.low <= default <= self.high <= MOST_NUMBER:
             raise Slip(f"A setting must lie from its low to its high, and within {MOST_NUMBER:,} of 0.")
 
     def __set_name__(self, owner: type, name: str) -> None:

@@ -179,7 +179,7 @@ def play(m: GameCells, steps: int, unused: int) -> int:
 
 
 def lead(m: GameCells, seat: int, offset: int) -> int:
-    """Of the seat's team over its best rival, in the score. An entry point gives nothing below 0, so `offset` is added."""
+    """Of the seat's team over its best rival, in the score; plus `offset`, as no entry point gives less than 0."""
     if m.game.score is None:
         return offset
     count_scores(m)

@@ -12,7 +12,7 @@ from sim.games.own.cells import GameCells
 from sim.games.own.choosing import QUESTION, row_of
 from sim.games.own.fields import Count, Flag, Leaf, Seat, seers_of
 from sim.games.own.piles import FIRST, KIND, KNOWN, LENGTH, Pile
-from sim.games.own.rows import Each, Grid, Several
+from sim.games.own.rows import Each, Graph, Grid, Several
 from sim.jit.translating.stored_values import load_value
 from sim.jit.translating.values import MAYBE, SEAT, Group, List, Scalar, Value
 from sim.jit.translating.workspace import word_of
@@ -145,7 +145,7 @@ class OwnViews(Views):
         if isinstance(field, Grid):
             width = field.space_at(self.m, len(items) - 1)[0] + 1
             return [items[first : first + width] for first in range(0, len(items), width)]
-        return dict(zip(map(str, field.names), items, strict=True)) if hasattr(field, "links") else items
+        return dict(zip(map(str, field.names), items, strict=True)) if isinstance(field, Graph) else items
 
     def fields(self) -> dict[str, Any]:
         return {
