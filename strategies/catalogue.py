@@ -26,7 +26,7 @@ def key_of(game: GameSource) -> str:
 def players_of(game: GameSource) -> GamePlayers:
     if key_of(game) != OWN:
         return _players_of(key_of(game))
-    from strategies import own_games
+    from strategies.own import default_players as own_games
 
     if isinstance(game, str) and game == OWN:
         return GamePlayers([own_games.random])

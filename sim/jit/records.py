@@ -172,6 +172,10 @@ def int_at(address: int) -> int:
     return INT.from_address(address).value
 
 
+def long_at(address: int) -> int:
+    return LONG.from_address(address).value
+
+
 def clear(item: Any) -> None:
     """Zero a record or an array."""
     ctypes.memset(ctypes.addressof(item), 0, ctypes.sizeof(item))

@@ -42,3 +42,13 @@ def add_gradient(total: int, gradient: int) -> None:
 
 def add_where_positive(gradient: int, row: int, factor: float, gate: int) -> None:
     _gradient(gradient)[:] += np.where(_row(gate) > 0, np.float32(factor) * _row(row), 0)
+
+
+def step_row(
+    weights: int, squares: int, rounded: int, gradient: int, rate: float, decay: float, epsilon: float
+) -> None:
+    """A step of RMSProp for a row of weights, which is then rounded again."""
+    given, mean = _gradient(gradient), _gradient(squares)
+    mean += np.float32(decay) * (given * given - mean)
+    _gradient(weights)[:] -= np.float32(rate) * given / (np.sqrt(mean) + np.float32(epsilon))
+    _row(rounded)[:] = np.rint(np.clip(_gradient(weights) * np.float32(ONE), -LARGEST, LARGEST))

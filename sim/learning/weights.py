@@ -6,7 +6,7 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from sim.learning.network import OUTPUTS, UNKNOWN, Network
 from sim.rules.loading import rules_from_dict
 
 FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
+OWN_FEATURES = 100  # the same for a designer's game
 PLAYERS_FOLDER = "players"  # in a run's, for the weights that it used, each named by its fingerprint
 _LARGEST = 200_000_000  # bytes
 
@@ -45,6 +46,8 @@ def _names(rules: Rules) -> dict[str, list[str]]:
 class Weights:
     rules: Rules  # that they were learned under
     numbers: np.ndarray  # [critic or actor, row, unit], aligned, as whole numbers; see sim/jit/vectors.py
+    features: int = FEATURES
+    report: dict[str, Any] = field(default_factory=dict)  # on its training: how far it can be trusted
 
     @cached_property
     def content(self) -> bytes:

@@ -27,6 +27,8 @@ def _warn_of_old_ties(label: str) -> None:
 
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
+    if strategy.teach and not strategy.weights:
+        return replace(strategy, weights=(strategy.teach(rules, strategy),))
     if not strategy.weights:
         return strategy
     by_players = {each.rules.players: each for each in strategy.weights}

@@ -94,7 +94,7 @@ def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> 
 
 
 def _choosing(strategy: Strategy) -> int:
-    if strategy.written:  # Its code depends on the rules, and is put in as it takes its seat.
+    if strategy.install:  # Its code depends on the rules, and is put in as it takes its seat.
         return 0
     if strategy.is_python:
         return link_to_python().address
@@ -156,9 +156,9 @@ class Simulator:
         cards = list(rules.cards)
         player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
         referee.player_in[place] = place
-        if strategy.written:
-            player.code[0] = strategy.written(rules)
-        if strategy.weights:
+        if strategy.install:
+            state.networks[place] = strategy.install(rules, state, player, strategy)
+        elif strategy.weights:
             state.networks[place] = net = strategy.weights[0].network_for(rules)
             if self.setup.revision >= TIES_BY_LOT:
                 net.draws_lots, net.seat_questions = True, seat_questions(rules)
@@ -209,8 +209,8 @@ class Simulator:
                 state.referee.watcher = 0
         return {name: int(values[0]) for name, values in columns.items()}
 
-    def blame(self, state: Any, error: Exception, game: int) -> InputError:
-        where, own = f"game {game} of seed {self.setup.seed}", self.game.own_text
+    def blame(self, state: Any, error: Exception, game: int, where: str = "") -> InputError:
+        where, own = where or f"game {game} of seed {self.setup.seed}", self.game.own_text
         if fault := own.fault(state, where) if own else rule_at_fault(state, self.setup.rules, error, where):
             return fault
         view, place = CountedView(state.seen), state.referee.player_in[state.seen.me]

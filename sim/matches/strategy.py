@@ -77,7 +77,9 @@ class Strategy(Shown):
     is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
     weights: tuple[Weights, ...] = ()  # of a learned player, by number of players; a match keeps the one that it uses
     needs_its_board: bool = False  # whether they mean nothing on another
-    written: Callable[[Rules], int] | None = None  # of a designer's game: the address of its code under some rules
+    # Of a designer's game. It gives a player of a state its code under some rules, and returns what that must keep.
+    install: Callable[[Rules, Any, Any, "Strategy"], object] | None = None
+    teach: Callable[[Rules, "Strategy"], Weights] | None = None  # of one that learns whatever rules it is to play
     # To save time, a built-in one may say which options could score highest: a bit for each, or 0 for any.
     shortlist: Callable[..., int] | None = None
 
@@ -130,10 +132,13 @@ class Strategy(Shown):
     def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
         """`prepared` is what `prepare` made of the rules."""
         if self.weights:
-            return Entrant(self.label, LEARNED, {}, "", self.about, self.opening_card, "", self.weights[0].fingerprint)
+            values = {key: value for key, value in self.values.items() if key == "mistakes"}
+            return Entrant(
+                self.label, LEARNED, values, "", self.about, self.opening_card, "", self.weights[0].fingerprint
+            )
         source = short_path(self.source) if self.source and not is_built_in(self.source) else self.source
-        if self.written:
-            code = hashlib.sha256(repr(self.written).encode()).hexdigest()[:24]
+        if self.install:
+            code = hashlib.sha256(getattr(self.install, "text", "").encode()).hexdigest()[:24]
             return Entrant(self.label, source, self.values, code, self.about)
         if self.is_python:  # What it reaches may be any object of any library, so only its own code is known.
             code = code_digest(self.function)

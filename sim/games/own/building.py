@@ -5,17 +5,18 @@ import functools
 import re
 import threading
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from sim.common.errors import InputError, suggest
 from sim.common.limits import MAX_PLAYERS
-from sim.games.own import kernels
-from sim.games.own.cards import COUNT, FIRST_COLUMN, FRACTION, NAME, NAME_KIND, WORD
+from sim.games.own import kernels, keys, lookahead
+from sim.games.own.cards import COUNT, FIRST_COLUMN, FRACTION, NAME, NAME_KIND, WORD, Card
 from sim.games.own.cells import ME, MOST_CELLS, MOST_NUMBER, MOST_OPTIONS, OWN, GameCells, State, View
 from sim.games.own.definition import definition_of
-from sim.games.own.fields import Word, seers_of
+from sim.games.own.fields import Count, Word, seers_of
 from sim.games.own.layout import Layout, layout_of, live_cells
 from sim.games.own.piles import FIRST, SEERS, Pile, PileOfCards
 from sim.games.own.rows import Graph, Several
@@ -25,7 +26,7 @@ from sim.games.own.texts import GameError
 from sim.jit.compiler import compiled
 from sim.jit.records import address_of, fill
 from sim.jit.translating.program import Fault, fault_in, fault_of
-from sim.jit.translating.values import bits_of
+from sim.jit.translating.values import SEAT, WHOLE, Group, List, Scalar, Value, bits_of
 from sim.jit.translating.workspace import LIST_CELLS, blame, word_code
 
 _SPARE_ROOM = 100  # in each pile of a game that makes new cards
@@ -123,6 +124,26 @@ def _card_table(layout: Layout, rules: OwnRules, spelt: Spellings) -> np.ndarray
     return table
 
 
+def _parts_of(shape: Value) -> list[int]:
+    """What each cell of an option holds."""
+    if isinstance(shape, Group):
+        is_card = isinstance(shape.tag, type) and issubclass(shape.tag, Card)
+        return [keys.CARD] if is_card else [part for each in shape.parts for part in _parts_of(each)]
+    if isinstance(shape, List):
+        items = _parts_of(shape.item) if shape.item else []
+        is_flat = all(each < keys.LIST for each in items)
+        return [keys.LIST + (items[0] + 16 * len(items) if items and is_flat else 0)]
+    if isinstance(shape, Scalar):
+        return [keys.SEAT if shape.note == SEAT else keys.NUMBER if shape.kind == WHOLE else keys.CATEGORY]
+    return []
+
+
+def _can_change(shape: Value | None) -> bool:
+    if isinstance(shape, List):
+        return not shape.is_tuple or _can_change(shape.item)
+    return isinstance(shape, Group) and any(map(_can_change, shape.parts))
+
+
 class Built:
     """What all the states of one set of rules share."""
 
@@ -144,11 +165,36 @@ class Built:
             raise GameError(str(fault_of(error))) from None
         self.blank = np.array([self._m[cell] for cell in range(ME, self._view.end)], np.int64)
         self.of_the_rules = ctypes.string_at(address_of(self._view), _OF_THE_RULES.stop)[_OF_THE_RULES]
+        self.shown = np.array(
+            [leaf.at - OWN for leaf in self.leaves if not isinstance(leaf.field, Pile | Count)], np.int64
+        )
+        self.parts = np.zeros((len(self.layout.shapes), keys.PARTS_WIDTH), np.int64)
+        for row, (key, shape) in zip(self.parts, self.layout.shapes.items(), strict=True):
+            parts = _parts_of(shape)
+            row[: 2 + len(parts)] = word_code(key), len(parts), *parts
         del self._state, self._view, self._m
+
+    @property
+    def secrets(self) -> str:
+        """Something that not every seat sees, in words, if there is anything."""
+        hidden = (leaf.path[0] for leaf in self.leaves if leaf.field.seen_by != "all")
+        secret = (f"the choices in {move.name}" for move in self.layout.moves if move.together or move.secret)
+        return next(chain(hidden, secret), "")
+
+    def cells(self) -> GameCells:
+        """Of a state that is not played."""
+        state: Any = State()
+        build_state(state, self.rules, False)
+        state.cells.state = state
+        return state.cells
 
     def _set_rules(self) -> None:
         view, values = self._view, self.rules.settings
         view.players, view.max_turns, view.direction = values["players"], values["max_turns"], 1
+        view.plays_for_score, view.score_sign = (
+            self.rules.declared.plays_for_score,
+            -1 if self.layout.lowest_wins else 1,
+        )
         view.cards_at, view.kinds = self.table.ctypes.data, len(self.rules.cards)
         teams = values.get("teams") or MAX_PLAYERS
         fill(
@@ -233,6 +279,9 @@ def build_state(state: Any, rules: OwnRules, for_planners: bool) -> None:
     ctypes.memmove(address_of(view) + _OF_THE_RULES.start, state.built.of_the_rules, len(state.built.of_the_rules))
     ctypes.memmove(address_of(view) + 8 * ME, state.built.blank.ctypes.data, state.built.blank.nbytes)
     state.blank, state.hidden = state.built.blank, state.built.hidden
+    state.shown, state.parts = state.built.shown, state.built.parts
+    state.reads_turn = "turn" in state.built.layout.definition.attributes
+    state.has_start_turn = state.built.layout.start_turn is not None
     state.unseen = np.empty(2 * view.end, np.int64)
     state.cells = live_cells[address_of(view)] = GameCells(state.built.layout, address_of(view))
     give_lists(state, LIST_CELLS)
@@ -252,13 +301,18 @@ def give_lists(state: Any, cells: int) -> None:
 
 
 def _add_lookahead(state: Any, rules: OwnRules) -> None:
-    state.scratch, state.before, state.lookahead = State(), np.empty_like(state.built.blank), kernels.Lookahead()
-    build_state(state.scratch, rules, False)
-    state.scratch.referee.players = rules.players
-    fill(state.scratch.referee.player_at, [address_of(state.lookahead)] * MAX_PLAYERS)
-    state.lookahead.stand_in.code[0] = _address_of(kernels.stand_in)
-    state.lookahead.state_at, state.lookahead.scratch_at = address_of(state), address_of(state.scratch)
-    state.lookahead_at, state.seen.before_at = address_of(state.lookahead), state.before.ctypes.data
+    state.scratch, state.imagined, state.lookahead = State(), State(), (ahead := lookahead.Lookahead())
+    for each in (state.scratch, state.imagined):
+        build_state(each, rules, False)
+        each.referee.players = rules.players
+    fill(state.scratch.referee.player_at, [address_of(ahead)] * MAX_PLAYERS)
+    for entry in (lookahead.answer_at_random, lookahead.stop_at_question, lookahead.stop_at_luck):
+        setattr(ahead, entry.__name__, _address_of(entry))
+    ahead.state_at, ahead.scratch_at, ahead.imagined_at = map(address_of, (state, state.scratch, state.imagined))
+    ahead.hides_something = bool(state.built.secrets)
+    ahead.has_lists_to_change = any(map(_can_change, state.built.layout.shapes.values()))
+    state.before, state.option_totals = np.empty_like(state.built.blank), np.empty(MOST_OPTIONS, np.int64)
+    state.lookahead_at, state.seen.before_at = address_of(ahead), state.before.ctypes.data
 
 
 def fault_in_state(state: Any, where: str) -> InputError | None:

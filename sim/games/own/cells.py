@@ -45,6 +45,7 @@ class View:
     play_at: int = field(LONG, temporary=True)
     lead_at: int = field(LONG, temporary=True)
     tell_at: int = field(LONG, temporary=True)
+    luck_at: int = field(LONG, temporary=True)  # code that stands in for luck, or 0
     cards_at: int = field(LONG, temporary=True)  # a row for each kind
     lists_at: int = field(LONG, temporary=True)
     before_at: int = field(LONG, temporary=True)  # where to copy the position as each move begins, or 0
@@ -58,12 +59,19 @@ class View:
     sides_at: int = field(LONG, temporary=True)
     side_count: int = field(LONG, temporary=True)  # with those that no seat gets
     teams: Array = field(LONG, MAX_PLAYERS, temporary=True)  # by seat, a bit for each seat of its team
+    plays_for_score: int = field(LONG, temporary=True)
+    score_sign: int = field(LONG, temporary=True)  # -1 if the lowest wins
     is_checking: int = field(LONG, temporary=True)  # whether to try what must always be so
     has_fault: int = field(LONG, temporary=True)
     # Of one move.
     decision: int = field(LONG, temporary=True)
     option_count: int = field(LONG, temporary=True)
     event: Array = field(LONG, 4, temporary=True)
+    is_listing_moves: int = field(LONG, temporary=True)  # whether the options are moves, and nothing has happened yet
+    is_together: int = field(LONG, temporary=True)  # whether all are choosing at once
+    is_forced: int = field(LONG, temporary=True)  # whether to make the move that the first row holds, unasked
+    trail: int = field(LONG, temporary=True)  # a hash of its luck and answers so far
+    rolled: int = field(LONG, temporary=True)  # the sum of its dice so far
     chosen: int = field(LONG, temporary=True)  # a bit for each seat that has chosen, where all choose at once
     answer_count: int = field(LONG, temporary=True)
     answers: Array = field(LONG, MOST_ANSWERS, temporary=True)  # as in StepControl, but a redeal has its seat too
@@ -96,8 +104,12 @@ class State:
     blank: Array = buffer(LONG)  # the position before the set-up
     hidden: Array = buffer(LONG)  # for each hidden value: its cell, who sees it, its lowest and its highest
     unseen: Array = buffer(LONG, scratch=True)  # for a redeal's work
+    shown: Array = buffer(LONG)  # the cells of the values, without the counts
+    parts: Array = buffer(LONG)  # of the options; see keys.py
+    reads_turn: bool = field(FLAG, temporary=True)
+    has_start_turn: bool = field(FLAG, temporary=True)
+    option_totals: Array = buffer(LONG, scratch=True)  # for a player's work
     redealing: Stream = field(Stream, temporary=True)
-    has_met_luck: bool = field(FLAG, temporary=True)  # or a further choice, in the move last tried out
     lookahead_at: int = field(LONG, temporary=True)  # for players that try moves out
     referee: Referee = field(Referee)
     seen: View = field(View)
@@ -111,7 +123,8 @@ TELL_AT, CARDS_AT, LISTS_AT, BEFORE_AT = _cells("tell_at cards_at lists_at befor
 PLAYERS, MAX_TURNS, KINDS, ROOM, FIRST_PILE, END = _cells("players max_turns kinds room first_pile end")
 SIDES_AT, SIDE_COUNT, TEAMS, IS_CHECKING = _cells("sides_at side_count teams is_checking")
 EVENT, CHOSEN, ANSWER_COUNT, ANSWERS, TOGETHER = _cells("event chosen answer_count answers together")
-(OPTION_COUNT,) = _cells("option_count")
+OPTION_COUNT, LUCK_AT, TRAIL, ROLLED = _cells("option_count luck_at trail rolled")
+IS_LISTING_MOVES, IS_TOGETHER, IS_FORCED = _cells("is_listing_moves is_together is_forced")
 ROWS, POINTS, SCORES, ME, TURN, SEAT, ACTIVE, STAGE = _cells("rows points scores me turn seat active stage")
 DIRECTION, MOVES, DICE, SHUFFLES, GROUPS = _cells("direction moves dice shuffles groups")
 WINNERS, DRAWN, OUT, SKIPS, WENT_OUT, OWN = _cells("winners drawn out skips went_out own")

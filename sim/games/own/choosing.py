@@ -22,6 +22,7 @@ from sim.games.own.cells import (
     note,
     tell,
 )
+from sim.games.own.chance import add_to_trail
 from sim.jit.translating.stored_values import STORED_CELLS, load_value, store_value
 from sim.jit.translating.workspace import Slip, address, call, load, word_code
 
@@ -83,6 +84,7 @@ def choose(m: GameCells, seat: int, count: int) -> int:
         raise Slip(f"This one move has asked {MOST_ANSWERS:,} questions. See that its loop can end.")
     m[ANSWERS + m[ANSWER_COUNT]] = index
     m[ANSWER_COUNT] += 1
+    add_to_trail(m, index)
     tell(m, CHOSE, index)
     return row_of(index)
 

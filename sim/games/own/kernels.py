@@ -1,32 +1,19 @@
 """What joins any designer's game to the core. It is compiled once for them all, and calls each by its address."""
 
 from sim.engine.outcome import set_places, set_results
-from sim.engine.players import Player
 from sim.engine.referee import DEALT, end_game, referee_of, tell
 from sim.engine.streams import DECK, MOVEMENT_DIE, Stream, below, open_stream, scramble
 from sim.games.own.cells import ME, MOST_ANSWERS, OVER, OWN, State, View
 from sim.games.own.piles import FIRST, GROUP, KIND, KNOWN, LENGTH
 from sim.jit.bits import call_strategy
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import FLAG, INT, LONG, address_of, copy_bytes, field, record, record_at
+from sim.jit.records import address_of, copy_bytes, record_at
 from sim.jit.translating.workspace import FAULT, SIGNAL
 
 _LUCK_BITS = (1 << 56) - 1
 _LEAD_OFFSET = 1 << 38
+NO_LEAD = -_LEAD_OFFSET
 _SEEN_AT = vars(State)["seen"].offset
-
-
-@record
-class Lookahead:
-    """Plays the move that is under way again in a scratch state, up to its decision, and then an option of that."""
-
-    stand_in: Player = field(Player)  # first, so that its code finds the rest
-    state_at: int = field(LONG)
-    scratch_at: int = field(LONG)
-    option: int = field(INT)
-    luck: int = field(LONG)
-    answers_fed: int = field(INT)
-    is_tried: bool = field(FLAG)
 
 
 @kernel
@@ -54,7 +41,7 @@ def deal(state: State, luck: int) -> None:
 
 
 @kernel
-def _require_no_fault(view: View, answer: int) -> int:
+def require_no_fault(view: View, answer: int) -> int:
     if answer == SIGNAL + FAULT:
         view.has_fault = 1
         raise RuntimeError("the game has a slip")
@@ -64,12 +51,19 @@ def _require_no_fault(view: View, answer: int) -> int:
 @kernel
 def play_steps(view: View, steps: int) -> None:
     """With 0, to the end."""
-    _require_no_fault(view, call_strategy(view.play_at, address_of(view), steps, 0))
+    require_no_fault(view, call_strategy(view.play_at, address_of(view), steps, 0))
 
 
 @kernel
 def lead_of(view: View, seat: int) -> int:
-    return _require_no_fault(view, call_strategy(view.lead_at, address_of(view), seat, _LEAD_OFFSET)) - _LEAD_OFFSET
+    return require_no_fault(view, call_strategy(view.lead_at, address_of(view), seat, _LEAD_OFFSET)) - _LEAD_OFFSET
+
+
+@kernel
+def lead_or_none(view: View, seat: int) -> int:
+    """NO_LEAD where the score cannot be worked out, as may be so in the middle of a move."""
+    answer = call_strategy(view.lead_at, address_of(view), seat, _LEAD_OFFSET)
+    return NO_LEAD if answer >= SIGNAL else answer - _LEAD_OFFSET
 
 
 @kernel
@@ -156,36 +150,3 @@ def redeal(state: State, viewer: int, luck: int) -> None:
     if view.answer_count < MOST_ANSWERS:
         view.answers[view.answer_count] = -1 - (luck << 4 | viewer + 1)
         view.answer_count += 1
-
-
-def stand_in(view_address: int, lookahead_address: int, count: int) -> int:
-    """Later questions of the same move are answered at random."""
-    lookahead = record_at(Lookahead, lookahead_address)
-    view, scratch = record_at(State, lookahead.state_at).seen, record_at(State, lookahead.scratch_at)
-    while lookahead.answers_fed < view.answer_count:
-        answer = view.answers[lookahead.answers_fed]
-        lookahead.answers_fed += 1
-        if answer >= 0:
-            return answer
-        redeal(scratch, (-1 - answer & 15) - 1, -1 - answer >> 4)
-    if lookahead.is_tried:
-        record_at(State, lookahead.state_at).has_met_luck = True
-        return below(lookahead.stand_in.stream, count)
-    lookahead.is_tried = True
-    redeal(scratch, view.me, lookahead.luck)
-    return lookahead.option
-
-
-@kernel
-def try_out(view: View, option: int, luck: int) -> View:
-    """How the move might end if the deciding seat takes the option, with all that it cannot see dealt afresh."""
-    state = state_of(view)
-    lookahead = record_at(Lookahead, state.lookahead_at)
-    scratch = record_at(State, lookahead.scratch_at).seen
-    copy_bytes(address_of(scratch) + 8 * ME, view.before_at, 8 * (view.end - ME))
-    lookahead.option, lookahead.luck, lookahead.answers_fed, lookahead.is_tried = option, luck, 0, False
-    open_stream(lookahead.stand_in.stream, luck, 0)
-    state.has_met_luck = False
-    play_steps(scratch, 1)
-    state.has_met_luck |= scratch.dice != scramble((luck & _LUCK_BITS) + MOVEMENT_DIE)
-    return scratch

@@ -118,11 +118,10 @@ class WrittenStrategy:
             raise InputError(f"{rules.game} has no strategy {self.name}. {suggest(self.name, known)}")
         return known[self.name]
 
-    def __call__(self, rules: Any) -> int:
-        """The address of its code under these rules."""
+    def __call__(self, rules: Any, state: Any, player: Player, strategy: object) -> None:
         shared, function = built(rules), self._function(rules)
         with LOCK:
             entries = {"choose": _chooser(shared.layout, function)}
             shared.layout.translate(self, entries, f"{self} {rules.game} {rules.source} {rules.columns}", {})
             shared.spelt.check()
-            return shared.layout.addresses(self, entries, f"the strategy {self.name}")["choose"]
+            player.code[0] = shared.layout.addresses(self, entries, f"the strategy {self.name}")["choose"]

@@ -9,7 +9,11 @@ from sim.games.own.cells import (
     BEFORE_AT,
     CHOSEN,
     END,
+    FIRST_PILE,
     IS_CHECKING,
+    IS_FORCED,
+    IS_LISTING_MOVES,
+    IS_TOGETHER,
     LISTS_AT,
     MAX_TURNS,
     ME,
@@ -20,6 +24,8 @@ from sim.games.own.cells import (
     OUT,
     OVER,
     PLAYERS,
+    ROLLED,
+    ROOM,
     SEAT,
     SHUFFLES,
     SIDE_COUNT,
@@ -27,6 +33,7 @@ from sim.games.own.cells import (
     STAGE,
     TEAMS,
     TOGETHER,
+    TRAIL,
     TURN,
     Event,
     GameCells,
@@ -35,6 +42,7 @@ from sim.games.own.cells import (
 )
 from sim.games.own.chance import below
 from sim.games.own.choosing import choose, offer, row_of
+from sim.games.own.piles import FIRST, LENGTH
 from sim.games.own.verbs import count_scores, end_turn, team_score
 from sim.jit.translating.stored_values import STORED_CELLS, load_value
 from sim.jit.translating.workspace import DEPTH, NEXT_LIST, Slip, blame, store
@@ -85,6 +93,7 @@ def _is_together(m: GameCells, count: int) -> bool:
 def _move_together(m: GameCells) -> None:
     """A redeal takes back the other seats' choices, so that they are made again."""
     first, asked, players = m[SEAT], 0, m[PLAYERS]
+    m[IS_TOGETHER] = 1
     while (m[CHOSEN] | m[OUT]) != (1 << players) - 1:
         seat = m[SEAT] = (first + asked) % players
         asked += 1
@@ -97,7 +106,7 @@ def _move_together(m: GameCells) -> None:
                 for cell in range(STORED_CELLS):
                     m[kept + cell] = m[row + cell]
             m[CHOSEN] |= 1 << seat
-    moving = m[CHOSEN]
+    moving, m[IS_TOGETHER] = m[CHOSEN], 0
     if not any(m[TOGETHER + seat * STORED_CELLS] for seat in range(players) if moving >> seat & 1):
         raise m.game.why_no_move(m)
     for step in range(players):
@@ -114,7 +123,7 @@ def _move_together(m: GameCells) -> None:
 
 
 def _move(m: GameCells) -> None:
-    count = list_moves(m)
+    count, m[IS_FORCED] = 1 if m[IS_FORCED] else list_moves(m), 0
     m[MOVES] += 1
     if m[MOVES] > MOST_MOVES:
         raise m.game.why_endless(m, count)
@@ -123,7 +132,10 @@ def _move(m: GameCells) -> None:
     elif count == 0:
         raise m.game.why_no_move(m)
     else:
-        _make(m, choose(m, m[SEAT], count))
+        m[IS_LISTING_MOVES] = 1
+        row = choose(m, m[SEAT], count)
+        m[IS_LISTING_MOVES] = 0
+        _make(m, row)
 
 
 def _set_up(m: GameCells) -> None:
@@ -139,14 +151,22 @@ def begin_turn(m: GameCells) -> None:
     m[TURN], m[MOVES], m[STAGE] = m[TURN] + 1, 0, MOVING
 
 
+def _keep(m: GameCells, first: int, end: int) -> None:
+    before = m[BEFORE_AT] - 8 * ME
+    for cell in range(first, end):
+        store(before + 8 * cell, m[cell])
+
+
 def step(m: GameCells) -> None:
     """The set-up, the start of a turn or one move. A position is taken before each, so none leaves anything behind."""
     m[ME], m[NEXT_LIST], m[ANSWER_COUNT], m[CHOSEN] = m[SEAT], m[LISTS_AT], 0, 0
+    m[TRAIL] = m[ROLLED] = m[IS_LISTING_MOVES] = m[IS_TOGETHER] = 0
     if m.game.start_turn is None and m[STAGE] == NEW_TURN:
         begin_turn(m)
     if m[BEFORE_AT]:
-        for cell in range(ME, m[END]):
-            store(m[BEFORE_AT] + 8 * (cell - ME), m[cell])
+        _keep(m, ME, m[FIRST_PILE])
+        for pile in range(m[FIRST_PILE], m[END], FIRST + m[ROOM]):
+            _keep(m, pile, pile + FIRST + m[pile + LENGTH])
     tell(m, TURN_BEGINS, 0)
     if m[STAGE] == MOVING:
         _move(m)

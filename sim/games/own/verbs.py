@@ -15,6 +15,7 @@ from sim.games.own.cells import (
     OVER,
     PLAYERS,
     POINTS,
+    ROLLED,
     SCORES,
     SEAT,
     SKIPS,
@@ -45,6 +46,7 @@ def roll(s: Any, sides: int = 6) -> int:
     if sides < 1 or sides != int(sides):
         raise Slip(f"A die cannot have {sides} sides.")
     number = m.loaded_dice(sides) if m.loaded_dice else 1 + below(m, DICE, int(sides))
+    m[ROLLED] += number
     note(m, Event.ROLLED, number, int(sides))
     return number
 

@@ -36,6 +36,11 @@ def _int_at(builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
     return builder.sext(builder.load_atomic(builder.inttoptr(address, INT.as_pointer()), "monotonic", 4), LONG)
 
 
+@instructions_for(records.long_at)
+def _long_at(builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
+    return builder.load(builder.inttoptr(address, LONG.as_pointer()))
+
+
 @intrinsic_for(records.clear)
 def _clear(item: Record | Items) -> Typed:
     if item.access not in CHANGEABLE:

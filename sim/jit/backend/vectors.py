@@ -17,6 +17,11 @@ def _store(builder: ir.IRBuilder, address: ir.Value, row: ir.Value) -> None:
     builder.store(row, builder.inttoptr(address, row.type.as_pointer()), align=2)
 
 
+def _everywhere(builder: ir.IRBuilder, number: ir.Value) -> ir.Value:
+    first = builder.insert_element(_GRADIENT(None), builder.fptrunc(number, ir.FloatType()), INT(0))
+    return builder.shuffle_vector(first, first, _PRODUCTS(None))
+
+
 def _where_positive(builder: ir.IRBuilder, gate: ir.Value, row: ir.Value) -> ir.Value:
     return builder.select(builder.icmp_signed(">", gate, _ROW(None)), row, _ROW(None))
 
@@ -51,7 +56,33 @@ def _add_gradient(builder: ir.IRBuilder, total: ir.Value, gradient: ir.Value) ->
 def _add_where_positive(
     builder: ir.IRBuilder, gradient: ir.Value, row: ir.Value, factor: ir.Value, gate: ir.Value
 ) -> None:
-    first = builder.insert_element(_GRADIENT(None), builder.fptrunc(factor, ir.FloatType()), INT(0))
     gated = builder.sitofp(_where_positive(builder, _load(builder, gate), _load(builder, row)), _GRADIENT)
-    added = builder.fmul(builder.shuffle_vector(first, first, _PRODUCTS(None)), gated)
+    added = builder.fmul(_everywhere(builder, factor), gated)
     _store(builder, gradient, builder.fadd(_load(builder, gradient, _GRADIENT), added))
+
+
+@instructions_for(vectors.step_row)
+def _step_row(
+    builder: ir.IRBuilder,
+    weights: ir.Value,
+    squares: ir.Value,
+    rounded: ir.Value,
+    gradient: ir.Value,
+    rate: ir.Value,
+    decay: ir.Value,
+    epsilon: ir.Value,
+) -> None:
+    def apply(name: str, *rows: ir.Value) -> ir.Value:
+        return call_llvm(builder, f"{name}.v{vectors.WIDTH}f32", _GRADIENT, *rows)
+
+    given, mean = _load(builder, gradient, _GRADIENT), _load(builder, squares, _GRADIENT)
+    mean = builder.fadd(mean, builder.fmul(_everywhere(builder, decay), builder.fsub(builder.fmul(given, given), mean)))
+    size = builder.fadd(apply("sqrt", mean), _everywhere(builder, epsilon))
+    moved = builder.fsub(
+        _load(builder, weights, _GRADIENT), builder.fdiv(builder.fmul(_everywhere(builder, rate), given), size)
+    )
+    scaled = builder.fmul(moved, _GRADIENT(vectors.ONE))
+    within = apply("minnum", apply("maxnum", scaled, _GRADIENT(-vectors.LARGEST)), _GRADIENT(vectors.LARGEST))
+    _store(builder, squares, mean)
+    _store(builder, weights, moved)
+    _store(builder, rounded, builder.fptosi(apply("rint", within), _ROW))

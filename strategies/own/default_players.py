@@ -6,61 +6,36 @@ from pathlib import Path
 
 from sim.common.errors import StrategyError
 from sim.common.parameter import Parameter
-from sim.engine.players import Params
-from sim.engine.streams import scramble
-from sim.games.own.cells import OVER, View
 from sim.games.own.definition import declared_strategy
-from sim.games.own.kernels import lead_of, state_of, try_out
 from sim.games.own.schema import Declared, DeclaredStrategy
 from sim.games.own.strategies import WrittenStrategy, strategies_in
 from sim.games.own.texts import names_in
 from sim.games.registry import OWN
-from sim.jit.bits import high_product
-from sim.jit.kernels import kernel
 from sim.jit.translating.program import fault_of
 from sim.jit.translating.workspace import Slip
 from sim.matches.strategy import Strategy
 from strategies import chance
 from strategies.define import define
 from strategies.game_players import GamePlayers
-
-_TRIES = 6  # of a move whose outcome rests on luck or on what is hidden
-_A_WIN = 1 << 40  # in points of the score
+from strategies.own import perfect, search
+from strategies.own.greedy import greedy
 
 random = replace(define(OWN, picks=True)(chance.random), plans=False)
 
 
-@kernel
-def _worth(view: View, seat: int, for_score: bool) -> int:
-    if view.stage != OVER or for_score:
-        return lead_of(view, seat)
-    return _A_WIN if view.winners >> seat & 1 else 0 if view.drawn >> seat & 1 else -_A_WIN
+def _search() -> None:
+    """Plays each decision out many times at random, with the hidden cards dealt afresh, and takes what fares best."""
 
 
-def _greedy(for_score: bool) -> Strategy:
-    @kernel
-    def greedy(seen: View, params: Params) -> int:
-        """Takes the move that leaves its score furthest ahead, and looks no further."""
-        state = state_of(seen)
-        view, best, highest, level = state.seen, 0, -(1 << 62), 0
-        hides_nothing = view.first_pile == view.end and len(state.hidden) == 0 and view.chosen == 0
-        for option in range(view.option_count):
-            total = 0
-            for tried in range(_TRIES):
-                after = try_out(view, option, scramble(params.luck + tried))
-                if hides_nothing and not tried and not state.has_met_luck:
-                    total = _TRIES * _worth(after, view.me, for_score)
-                    break
-                total += _worth(after, view.me, for_score)
-            level = 1 if total > highest else level + (total == highest)
-            if total >= highest and high_product(scramble(params.luck - option - 1), level) == 0:
-                best, highest = option, total
-        return best
-
-    return define(OWN, picks=True)(greedy)
+def _perfect() -> None:
+    """Has solved the game, and never makes a mistake. It needs a small game that hides nothing."""
 
 
-_GREEDY = {for_score: _greedy(for_score) for for_score in (False, True)}
+_ANY_DECISION = frozenset([0])
+SEARCH = Strategy(
+    OWN, "search", _search, _ANY_DECISION, True, {"playouts": search.PLAYOUTS}, source="search", install=search.install
+)
+PERFECT = Strategy(OWN, "perfect", _perfect, _ANY_DECISION, True, source="perfect", install=perfect.install)
 
 
 def written(code: WrittenStrategy, declared: DeclaredStrategy, source: str) -> Strategy:
@@ -75,20 +50,20 @@ def written(code: WrittenStrategy, declared: DeclaredStrategy, source: str) -> S
         for name, (default, low, high, about) in declared.parameters.items()
     }
     return Strategy(
-        OWN, code.name, stand_in, frozenset([0]), True, parameters, source=source, plans=False, written=code
+        OWN, code.name, stand_in, frozenset([0]), True, parameters, source=source, plans=False, install=code
     )
 
 
 def players_for(declared: Declared) -> GamePlayers:
     own = [written(WrittenStrategy(name), each, name) for name, each in declared.strategies.items()]
-    simple = [_GREEDY[declared.plays_for_score], random] if declared.has_score else [random]
+    simple = [greedy, random] if declared.has_score else [random]
     names = [each.name for each in (*own, *simple)]
     return GamePlayers(
-        [*simple, *own],
+        [*simple, SEARCH, PERFECT, *own],
         styles=names[:4],
         entrants=names,
         usual=names[0],
-        template=Path(__file__).with_name("own_template.txt"),
+        template=Path(__file__).with_name("template.txt"),
     )
 
 

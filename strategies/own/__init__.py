@@ -1,0 +1,1 @@
+"""The players of any designer's game."""

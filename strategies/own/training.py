@@ -1,0 +1,171 @@
+"""Train a player of a designer's game by self-play.
+
+Training goes in stages, each as long as all before it, and each ending with steps that shrink to nothing. So a longer
+training passes through the end of every shorter one, and a stage is kept only if a fixed panel finds it no worse.
+Lengths are in work and not in seconds, so that a seed gives the same player on every machine.
+"""
+
+import functools
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.engine.streams import fresh_seed
+from sim.games.own.schema import OwnRules
+from sim.jit.compiler import compiled
+from sim.jit.records import address_of, fill
+from sim.jit.vectors import LARGEST, ONE, WIDTH
+from sim.learning.own.gradients import TABLE_ROWS, Gradients, Optimiser, take_step
+from sim.learning.own.playing import Table, play
+from sim.learning.own.policy import OUTPUT, Notes
+from sim.learning.weights import OWN_FEATURES, Weights, aligned, aligned_record
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
+from sim.matches.strategy import Strategy
+from strategies.own.learned import learned
+
+E = lambda k, d: float(os.environ.get(k, d))
+SHAPE = 2, TABLE_ROWS, WIDTH
+_SHARES, _DECISIONS = 2, int(E("B", 512))  # Each share of a batch is played by one thread, and has so many decisions.
+_LEARNING_RATES = E("LC", 0.001), E("LA", 0.002)  # of the critic and the actor
+_TD_LAMBDA, _MEMORY, _EPSILON = E("LAM", 0.8), 100, E("EPS", 0.3)
+_FIRST_PULL, _LAST_PULL = E("P0", 0.1), E("P1", 0.02)
+_FIRST_WEIGHTS, _FIRST_OUTPUTS = E("W0", 0.05), E("W1", 0.15)  # their standard deviations
+_RANDOM_SHARE, _FEWEST_FOR_RANDOM = E("RS", 0.25), 5  # the second in decisions a game
+_LEAD_WEIGHT = E("LW", 0.15)  # of a typical lead, against 1 for a win
+_NOTED_DECISIONS, _NOTED_WORDS = 1 << 14, 1 << 23
+_NO_LIMIT = 1 << 30
+
+
+class Seating:
+    """One player against another, or with no other against itself, on one thread."""
+
+    def __init__(self, rules: OwnRules, first: Strategy, second: Strategy | None, seed: int) -> None:
+        self._simulator = Simulator(
+            Match(rules, [first.named("first"), *([second] if second else [])][: rules.players], seed)
+        )
+        self.state: Any = self._simulator.new_state()
+        self.table = table = Table()
+        table.state_at, table.is_self_play, table.seed, table.scale = address_of(self.state), second is None, seed, 1
+        self._play = compiled(play, "training").call
+
+    def play(self, games: int, decisions: int = _NO_LIMIT) -> None:
+        try:
+            self._play(address_of(self.table), games, decisions)
+        except Exception as error:
+            raise self._simulator.blame(self.state, error, self.table.game, "a game of training") from None
+
+
+class Survey(NamedTuple):
+    """Of random play."""
+
+    decisions: float  # a game
+    middle: float
+    scale: float  # of the results
+    lead_middle: float
+    lead_scale: float
+
+
+def surveyed(rules: OwnRules, random: Strategy) -> Survey:
+    seating = Seating(rules, random, None, 0)
+    seating.table.lead_weight = rules.declared.has_score
+    seating.play(2000, 200_000)
+    table, games = seating.table, seating.table.game
+    spreads = (
+        math.sqrt(max(b / games - (a / games) ** 2, 0))
+        for a, b in ((table.results, table.squares), (table.leads, table.lead_squares))
+    )
+    spread, lead_spread = spreads
+    scale = 2 * (spread or 1) if rules.declared.plays_for_score else 1
+    return Survey(table.decisions / games, table.results / games, scale, table.leads / games, lead_spread)
+
+
+class Learner:
+    """With `rival`, it learns only to beat that player."""
+
+    def __init__(
+        self, rules: OwnRules, survey: Survey, seed: int, start: Weights | None, rival: Strategy | None = None
+    ) -> None:
+        self.rules, self._survey, self.work, self.games = rules, survey, 0, 0
+        self._weights, self._squares = aligned(SHAPE), aligned(SHAPE)
+        self._weights[:] = _first_weights(seed)
+        self._rounded, self._steps = aligned(SHAPE, np.int16), np.zeros(2 * TABLE_ROWS, np.int32)
+        self._is_known = np.zeros(SHAPE[:2], bool) if start is None else start.numbers.any(axis=2)
+        if start is not None:
+            self._weights[self._is_known] = start.numbers[self._is_known] / ONE
+        self._rounded[:] = np.rint(self._weights * ONE).clip(-LARGEST, LARGEST)
+        player = learned(Weights(rules, self._rounded, OWN_FEATURES))
+        self._seatings = [Seating(rules, player, rival, fresh_seed(seed, f"share {share}")) for share in range(_SHARES)]
+        self._gradients = [self._prepare(seating) for seating in self._seatings]
+        self._optimiser = optimiser = Optimiser()
+        optimiser.weights_at, optimiser.squares_at = self._weights.ctypes.data, self._squares.ctypes.data
+        optimiser.rounded_at, optimiser.steps = self._rounded.ctypes.data, self._steps
+        optimiser.shares, optimiser.memory, optimiser.epsilon = (
+            np.array([*map(address_of, self._gradients)]),
+            _MEMORY,
+            _EPSILON,
+        )
+        self._step = functools.partial(compiled(take_step, "learning").call, address_of(optimiser))
+        self._typical = 0.4
+
+    def _prepare(self, seating: Seating) -> Gradients:
+        gradients, notes, table, survey = aligned_record(Gradients), Notes(), seating.table, self._survey
+        notes.starts, notes.words = np.empty(_NOTED_DECISIONS, np.int32), np.empty(_NOTED_WORDS, np.int32)
+        gradients.sums, gradients.notes, gradients.td_lambda = aligned(SHAPE), notes, _TD_LAMBDA
+        gradients.sums_at, table.gradients_at = gradients.sums.ctypes.data, address_of(gradients)
+        gradients.is_used, gradients.used = np.zeros(2 * TABLE_ROWS, np.uint8), np.zeros(2 * TABLE_ROWS + 1, np.int32)
+        nets = seating.state.networks[0]
+        nets.notes_at, table.middle, table.scale, table.lead_middle = (
+            address_of(notes),
+            survey.middle,
+            survey.scale,
+            survey.lead_middle,
+        )
+        # In a short game with secrets, a random opening would teach the other seats to expect what never happens.
+        if table.is_self_play and (survey.decisions >= _FEWEST_FOR_RANDOM or not nets.mixes):
+            table.random_share, table.random_decisions = _RANDOM_SHARE, math.ceil(survey.decisions / 2)
+        return gradients
+
+    def _batch(self, pool: ThreadPoolExecutor, rate: float, pull: float, lead_weight: float) -> None:
+        for seating, gradients in zip(self._seatings, self._gradients, strict=True):
+            gradients.pull, gradients.typical, gradients.used_count = pull, self._typical, 0
+            gradients.squares = gradients.decisions = 0
+            seating.table.lead_weight = lead_weight / self._survey.lead_scale if self._survey.lead_scale else 0
+        list(pool.map(lambda seating: seating.play(_DECISIONS, _DECISIONS), self._seatings))
+        fill(self._optimiser.learning_rates, [rate * each for each in _LEARNING_RATES])
+        list(pool.map(self._step, range(2)))
+        if decisions := sum(each.decisions for each in self._gradients):
+            squares = sum(each.squares for each in self._gradients) / decisions
+            self._typical = max(math.sqrt(0.95 * self._typical**2 + 0.05 * squares), 0.02)
+        self.work = sum(seating.state.networks[0].work for seating in self._seatings)
+        self.games = sum(seating.table.game for seating in self._seatings)
+
+    def learn(self, progress: Callable[["Learner"], float], ages: tuple[float, float], threads: int) -> Weights:
+        """Until `progress` is 1. `ages` say where that stretch lies in a usual training, which goes from 0 to 1."""
+        with ThreadPoolExecutor(min(threads, _SHARES)) as pool:
+            while (done := progress(self)) < 1:
+                age = min(ages[0] + done * (ages[1] - ages[0]), 1)
+                pull = _LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2
+                rate = min(1.0, E("K", 1.5) * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
+                self._batch(
+                    pool, rate, pull, 0 if self.rules.declared.plays_for_score else _LEAD_WEIGHT * max(1 - 2 * age, 0)
+                )
+        numbers = aligned(SHAPE, np.int16)
+        is_known = self._is_known | (self._steps.reshape(SHAPE[:2]) > 0)
+        numbers[is_known] = self._rounded[is_known]
+        return Weights(self.rules, numbers, OWN_FEATURES)
+
+
+@functools.lru_cache(maxsize=2)
+def _first_weights(seed: int) -> np.ndarray:
+    """Uniform, as NumPy may change how it draws from other distributions."""
+    weights = np.random.Generator(np.random.PCG64(fresh_seed(seed, "weights"))).random(SHAPE, np.float32) - np.float32(
+        0.5
+    )
+    weights[:, :OUTPUT] *= np.float32(_FIRST_WEIGHTS * 12**0.5)
+    weights[:, OUTPUT] *= np.float32(_FIRST_OUTPUTS * 12**0.5)
+    return weights
