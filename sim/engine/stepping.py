@@ -23,13 +23,13 @@ MOST_CHOICES = 1 << 16  # in one turn
 
 @record
 class StepControl:
-    stand_in: Player = field(Player)  # first, so that its code finds the control
+    stand_in: Player = field(Player)  # first, so that its address is also this record's
     state_at: int = field(LONG)
     spans: Array = buffer(LONG)  # the offset and size of each stretch of the state that a copy holds
     start: Array = buffer(BYTE, scratch=True)  # the copy to go on from
     reached: Array = buffer(BYTE, scratch=True)  # a copy made as the latest turn began
     listener: int = field(LONG)  # a watcher in Python to pass the events on to, or 0
-    watcher: int = field(LONG)  # the control's own
+    watcher: int = field(LONG)  # the address of `watch`, which the referee calls for each event
 
     # The script. A choice is an option's index, or if negative the luck with which hidden cards are dealt afresh.
     choices: Array = buffer(LONG, scratch=True)
@@ -49,7 +49,7 @@ class StepControl:
     # How far it has come.
     choices_fed: int = field(INT)
     luck_fed: int = field(INT)
-    events_heard: int = field(INT)
+    events_passed: int = field(INT)
     turns_begun: int = field(INT)
     is_paused: bool = field(FLAG)
     made: Array = buffer(LONG, scratch=True)  # the choices of the latest turn
@@ -112,7 +112,7 @@ def entries(state_type: Any, chance: Chance) -> Entries:
     def rewind(state_address: int, control_address: int, luck: int) -> int:
         control = record_at(StepControl, control_address)
         _copy_spans(control, address_of(control.start), True)
-        control.choices_fed = control.luck_fed = control.events_heard = control.turns_begun = 0
+        control.choices_fed = control.luck_fed = control.events_passed = control.turns_begun = 0
         control.is_paused, control.fresh_luck = False, luck
         record_at(state_type, state_address).referee.watcher = control.watcher
         return 0
@@ -134,8 +134,8 @@ def entries(state_type: Any, chance: Chance) -> Entries:
                 a = overrule(state, event, a, b, wanted)
         if control.listener:
             call_watcher(control.listener, event, a, b, c)
-        control.events_heard += 1
-        if control.events_heard == control.hand_over_at:
+        control.events_passed += 1
+        if control.events_passed == control.hand_over_at:
             hand_over(state, control)
         return 0
 

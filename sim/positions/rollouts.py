@@ -47,7 +47,7 @@ class Rollouts:
     def __init__(
         self, situation: Situation, simulator: Simulator, threads: int, advance: Callable[[int], None]
     ) -> None:
-        """`advance` hears of the games in each finished part."""
+        """`advance` is called with the number of games in each finished part."""
         self._situation, self._simulator, self._threads, self._advance = situation, simulator, threads, advance
         self._own = threading.local()
 

@@ -66,7 +66,7 @@ def scene_of(stepper: Stepper, situation: Situation) -> Scene:
 
     def listen(event: int, a: int, b: int, c: int) -> None:
         narrator.hear(event, a, b, c)
-        if stepper.control.events_heard + 1 == situation.luck_at:
+        if stepper.control.events_passed + 1 == situation.luck_at:
             early.append(_scene(stepper, situation.viewer, narrator.clauses, False))
 
     with stepper.watched_by(listen):

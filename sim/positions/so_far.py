@@ -15,32 +15,32 @@ from sim.positions.stepper import Snapshot, Stepper
 _MOST_SHOWN = 24
 
 
-class Heard(NamedTuple):
+class Narrated(NamedTuple):
     event: int
     clauses: list[str]
     deed: str  # of a choice
     cell: int | None  # of the acting seat, afterwards
 
 
-def hear(stepper: Stepper, snapshot: Snapshot, *more: int) -> tuple[list[Heard], Snapshot]:
+def narrate(stepper: Stepper, snapshot: Snapshot, *more: int) -> tuple[list[Narrated], Snapshot]:
     """Every event from the start of the snapshot's turn to the next pause, and the snapshot there."""
-    narrator, words, heard = stepper.narrator(), stepper.words, []
+    narrator, words, events = stepper.narrator(), stepper.words, []
 
     def listen(event: int, a: int, b: int, c: int) -> None:
         said = len(narrator.clauses)
         narrator.hear(event, a, b, c)
         deed = words.deed(words.options()[a]) if event == CHOSE else ""
-        heard.append(Heard(event, narrator.clauses[said:], deed, stepper.views.cell(stepper.view.me)))
+        events.append(Narrated(event, narrator.clauses[said:], deed, stepper.views.cell(stepper.view.me)))
 
     with stepper.watched_by(listen):
         reached = stepper.go_on(snapshot, *more)
-    return heard, reached
+    return events, reached
 
 
 def words_for(stepper: Stepper, form: PositionFormat, snapshot: Snapshot) -> list[str]:
     """The draws, rolls and choices of the snapshot's turn, as `so_far` takes them."""
     words = []
-    for event, clauses, deed, _ in hear(stepper, snapshot)[0]:
+    for event, clauses, deed, _ in narrate(stepper, snapshot)[0]:
         if deed:
             words.append(deed)
         elif event in form.luck_events:
@@ -50,10 +50,10 @@ def words_for(stepper: Stepper, form: PositionFormat, snapshot: Snapshot) -> lis
     return words
 
 
-def before_luck(stepper: Stepper, heard: Sequence[Heard]) -> list[Heard]:
+def before_luck(stepper: Stepper, events: Sequence[Narrated]) -> list[Narrated]:
     """Or before the next turn."""
     ends = (TURN_BEGINS, *stepper.game.position_format.luck_events)
-    return list(takewhile(lambda each: each.event not in ends, heard))
+    return list(takewhile(lambda each: each.event not in ends, events))
 
 
 class Follower:
@@ -107,11 +107,11 @@ class Follower:
             self._take_item()
         return wanted
 
-    def _read_events(self, heard: Sequence[Heard]) -> int | None:
+    def _read_events(self, events: Sequence[Narrated]) -> int | None:
         """Up to the first luck that is not settled yet, whose place is returned."""
-        luck_read = sum(each.event in self._form.luck_events for each in heard[: self._events_read])
-        for index in range(self._events_read, len(heard)):
-            event, clauses, *_ = heard[index]
+        luck_read = sum(each.event in self._form.luck_events for each in events[: self._events_read])
+        for index in range(self._events_read, len(events)):
+            event, clauses, *_ = events[index]
             if event == TURN_BEGINS and index:
                 self._is_begun = False
                 if self._left:
@@ -133,7 +133,7 @@ class Follower:
         """The option whose consequences the next items tell, as in "car 2 goes off the track"."""
         fits = {}
         for option in set(range(len(deeds))) - {idle}:
-            after = hear(self._stepper, self._snapshot, option)[0][self._events_read :]
+            after = narrate(self._stepper, self._snapshot, option)[0][self._events_read :]
             clauses = [self._plain(clause) for each in before_luck(self._stepper, after) for clause in each.clauses]
             told = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(clauses, self._left, strict=False))))
             # Doing nothing may begin in the same words, as a drive does whether or not an attack ends it.
@@ -170,11 +170,11 @@ class Follower:
     def follow(self) -> tuple[Snapshot, int]:
         """The snapshot, and the number of its events that come before luck does, or AT_THE_DECISION."""
         while True:
-            heard, _ = hear(self._stepper, self._snapshot)
-            if (lucky := self._read_events(heard)) is not None:
+            events, _ = narrate(self._stepper, self._snapshot)
+            if (lucky := self._read_events(events)) is not None:
                 if not self._left:
                     return self._snapshot, lucky
-                wanted = self._luck_for(heard[lucky].event)
+                wanted = self._luck_for(events[lucky].event)
                 self._snapshot = self._snapshot._replace(luck=(*self._snapshot.luck, wanted))
                 continue
             if not self._stepper.control.is_paused:
@@ -188,5 +188,5 @@ class Follower:
             elif self._is_begun:  # Nothing was seen to come of a hand that is not known.
                 choice = 0
             else:
-                return self._snapshot, len(heard)
+                return self._snapshot, len(events)
             self._snapshot = self._snapshot._replace(choices=(*self._snapshot.choices, choice))

@@ -156,7 +156,7 @@ class Stepper:
         return self._snapshot_reached(None)
 
     def roll_out(self, snapshot: Snapshot, option: int | None, seed: int, games: range) -> np.ndarray:
-        """The last turn and then each seat's result, by game. The control says when they are handed over."""
+        """The last turn and then each seat's result, by game. `control.hand_over_at` says when they are handed over."""
         self._set_snapshot(snapshot, () if option is None else (option,))
         self.control.own_choices = len(snapshot.choices)
         schedule, first = self._going_on(seed, games), address_of(self.state.referee.outcome.result)

@@ -6,7 +6,7 @@ from sim.house_rules.fast111 import Now, Parameter, Race, When, house_rule, is_o
 @house_rule("fast111", on=When.MOVE_ENDS, steps=Parameter(2, 0, 10, "how much further"))
 def neck_and_neck(race: Race, now: Now, params: Any) -> None:
     """A car that ends a move level with another goes further."""
-    # `on` names the moments that the rule hears, and `now` tells of this one: now.car has just moved to now.space.
+    # `on` says when the rule is called, and `now` describes this moment: now.car has just moved to now.space.
     if now.by_rule:  # This move came from a rule, such as this one.
         return
     for other in range(race.players):
