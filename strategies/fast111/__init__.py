@@ -2,8 +2,8 @@
 
 from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
 from strategies.deck import card_index
-from strategies.fast111.building_on import base_score
 from strategies.fast111.helpers import (
+    base_score,
     greedy_score,
     is_drawing,
     is_leading_opponent,

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from strategies.fast111 import basic, casual, expert, habits, learner
-from strategies.fast111.building_on import combined
 from strategies.game_players import GamePlayers, Habit, strategies_in
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
@@ -38,7 +37,7 @@ PLAYERS = GamePlayers(
     usual="greedy",
     expert="expert",
     habits=_HABITS,
-    combined=combined,
+    combined=habits.combined,
     learner=learner.LEARNER,
     template=Path(__file__).with_name("template.txt"),
 )

@@ -1,8 +1,8 @@
 """Fast 111's strategies that are `greedy` plus one habit. None passes up a win for its habit."""
 
 from sim.common.parameter import Parameter
-from sim.engine.players import Params
-from sim.games.fast111.state import Decision, Effect, Option, Race, row_of
+from sim.engine.players import MAX_PARTS, Params, part_score, scores_now
+from sim.games.fast111.state import Decision, Effect, Option, Race, pack, row_of
 from sim.jit.kernels import checked
 from strategies.define import define
 from strategies.fast111.basic import greedy
@@ -65,3 +65,12 @@ def attacker(race: Race, option: Option, params: Params) -> float:
 def blocker(race: Race, option: Option, params: Params) -> float:
     """Likes to leave opponents with no step ahead."""
     return greedy_score(race, option) + params.weight * opponents_blocked(race, option)
+
+
+def combined(race: Race, option: Option, params: Params) -> float:
+    """Plays as greedy does, with all the habits that it is named after."""
+    total, habits = 0.0, 0
+    for index in range(MAX_PARTS):
+        if scores_now(params, index, race):
+            total, habits = total + part_score(params, index, race, pack(option.car, option.space)), habits + 1
+    return total - (habits - 1) * greedy_score(race, option)  # Each habit's score holds greedy's.

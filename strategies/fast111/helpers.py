@@ -1,5 +1,6 @@
 """What a Fast 111's strategy can work out about a position and an option. Indexes are checked."""
 
+from sim.engine.players import Params, part_score, scores_now
 from sim.games.fast111.counters import is_harmful, leading_opponents
 from sim.games.fast111.moves import plan_skid, slide_of
 from sim.games.fast111.state import (
@@ -13,6 +14,7 @@ from sim.games.fast111.state import (
     Preview,
     Race,
     lane_of,
+    pack,
     row_of,
 )
 from sim.jit.bits import either, lowest_bit, rarely
@@ -149,3 +151,10 @@ def next_card_chance(race: Race, kind: int) -> float:
     if race.cards_left == 0:
         return race.rules.cards[kind].count / race.rules.deck_size
     return (race.rules.cards[kind].count - race.discards[kind]) / (race.cards_left + race.cards_kept)
+
+
+@checked
+def base_score(race: Race, option: Option, params: Params) -> float:
+    """What the strategy's `base` makes of an option."""
+    packed = pack(option.car, option.space)
+    return part_score(params, 0, race, packed) if scores_now(params, 0, race) else greedy_score(race, option)

@@ -3,8 +3,8 @@
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
 from strategies.deck import card_index
-from strategies.formula_c.building_on import base_score
 from strategies.formula_c.helpers import (
+    base_score,
     greedy_score,
     hit_chance,
     is_harmful,

@@ -1,7 +1,7 @@
 """Formula C Minus strategies that are `greedy` but for one habit."""
 
 from sim.common.parameter import Parameter
-from sim.engine.players import Params
+from sim.engine.players import MAX_PARTS, Params, part_score, scores_now
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Option, Race
 from strategies.define import define
@@ -13,6 +13,7 @@ from strategies.formula_c.helpers import (
     is_harmful,
     is_leading_opponent,
     lanes_inward,
+    packed,
     squares_a_turn,
     turns_after_steer,
     turns_given_up,
@@ -75,3 +76,15 @@ def hoarder(race: Race, option: Option, params: Params) -> float:
         if held <= params.keep:
             return -1.0
     return greedy_score(race, option)
+
+
+def combined(race: Race, option: Option, params: Params) -> float:
+    """Plays as greedy does, with all the habits that it is named after."""
+    total, habits = 0.0, 0
+    for index in range(MAX_PARTS):
+        if scores_now(params, index, race):
+            score = part_score(params, index, race, packed(option))
+            if score < 0 and race.decision != Decision.STEER:  # A card that one habit holds back stays in the hand.
+                return score
+            total, habits = total + score, habits + 1
+    return total - (habits - 1) * greedy_score(race, option) if habits > 1 else total  # Each score holds greedy's.

@@ -1,9 +1,10 @@
 """What a Formula C Minus strategy can work out about a position and an option. Indexes are checked."""
 
+from sim.engine.players import Params, part_score, scores_now
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.counters import leads_opponents
 from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
-from sim.games.formula_c.state import Decision, Kind, Option, Race, Window
+from sim.games.formula_c.state import ACT, Decision, Kind, Option, Race, Window, pack
 from sim.jit.kernels import checked, kernel
 from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from, wants_pit_stop
 from strategies.formula_c.driving.pace import lap_turns_with, laps_left
@@ -187,3 +188,14 @@ def turns_cost(race: Race, option: Option) -> float:
         with_stop = turns[first + cell_of(race, BARRED, victim.pose)]
         cost += with_stop - turns[first + cell_of(race, STAGE_OF_PITS, victim.pose)]
     return cost
+
+
+@checked
+def packed(option: Option) -> int:
+    return pack(option.card, option.target, option.powerup) | option.pose | ACT * option.acts
+
+
+@checked
+def base_score(race: Race, option: Option, params: Params) -> float:
+    """What the strategy's `base` makes of an option."""
+    return part_score(params, 0, race, packed(option)) if scores_now(params, 0, race) else greedy_score(race, option)
