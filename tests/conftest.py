@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -9,6 +10,8 @@ os.environ.setdefault("INSIDELANE_CACHE", str(Path(__file__).parents[1] / ".pyte
 os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
 # A shell's background job ignores Ctrl-C, and would hand that on to the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Numba makes millions of objects, and at the usual pace the search for cycles takes a twelfth of a compile's time.
+gc.set_threshold(20_000)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -20,3 +23,12 @@ pytest.register_assert_rewrite("tests.support")
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def unrendered_charts(monkeypatch):
+    """For tests that read no chart. A report still builds each figure, but Matplotlib makes no picture of it.
+
+    tests/release/ and tests/reports/files/ have the pictures made for every kind of study.
+    """
+    monkeypatch.setattr("reports.files.page.png_and_svg", lambda figure, name: (b"", ""))

@@ -16,6 +16,7 @@ from sim.games import registry
 from sim.jit.kernels import kernel
 from sim.positions.conformance import faults_of
 from tests.support.generated import generated_rules
+from tests.support.slow import seeds
 from tests.support.toy import ROLL, STOP, TOY, Decision, State, ToyWords, deal, play_game, redeal, settle
 
 OPENING = {"rules.head_start.1": 2, "rules.extra_cards.1": 2, "rules.extra_cards.2": 1}
@@ -38,7 +39,7 @@ def test_a_sound_game_has_no_faults(game, settings):
     assert faults_of(sim.load_rules(game, settings), games=20 if game == "toy" else 2) == {}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8, quick=4))
 @pytest.mark.parametrize("game", registry.GAME_KEYS)
 def test_nor_has_it_under_strange_rules(game, seed):
     rules = sim.load_rules(generated_rules(game, seed), OPENING if seed % 2 else {}, warn=False)

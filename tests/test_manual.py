@@ -10,6 +10,7 @@ import typer
 
 import cli
 from tests.support.command import run
+from tests.support.slow import slow
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -21,6 +22,8 @@ COMMANDS = {
 }
 # A later option overrules the manual's own.
 SMALL = {"--games": "60", "--generations": "1", "--trial-games": "20"}
+# findings.md runs the default studies of the other pages again, on both games.
+WITH_COMMANDS = [slow(name) if name == "findings.md" else name for name in sorted(COMMANDS) if COMMANDS[name]]
 
 
 def test_the_first_study_prints_what_it_shows():
@@ -33,7 +36,7 @@ def test_the_first_study_prints_what_it_shows():
     assert len(transcripts) == 3
 
 
-@pytest.mark.parametrize("page", sorted(name for name, lines in COMMANDS.items() if lines))
+@pytest.mark.parametrize("page", WITH_COMMANDS)
 def test_each_pages_commands_run_in_order(page):
     shutil.copytree(ROOT / "examples", "examples")
     for name in ("my-rules.toml", "turbo.toml", "my.toml"):

@@ -16,6 +16,8 @@ from sim.games.registry import GAME_KEYS
 from sim.house_rules.catalogue import shipped, shipped_as
 from tests.support.command import COMMAND, refusal, run, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 RULE = """from pathlib import Path
 from sim.house_rules.fast111 import When, house_rule, move
 Path("ran").touch()

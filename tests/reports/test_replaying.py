@@ -17,6 +17,8 @@ from sim.matches.match import Match
 from strategies.lookup import find_all
 from tests.support.command import refusal, run
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 PLAYTHROUGHS = Path(__file__).parents[1] / "data" / "playthroughs"
 
 

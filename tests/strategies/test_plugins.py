@@ -242,8 +242,8 @@ def test_whole_arrays_and_slices_can_be_summed_and_searched():
 def test_a_plug_ins_own_random_numbers_follow_the_seed(head, noise, options):
     write(f"return greedy_score(race, option) + 3 * {noise}", head=HEAD + head, options=options)
     line = "simulate fast111 -s my.py --seed 1 --no-report"
-    run(f"{line} -n 5k --out a --threads 2"), run(f"{line} -n 100 --out b"), run(f"{line} -n 5k --out b --resume")
-    assert pd.read_parquet("a/games").equals(pd.read_parquet("b/games")) and run("replay a --game 4999").stdout
+    run(f"{line} -n 3k --out a --threads 2"), run(f"{line} -n 100 --out b"), run(f"{line} -n 3k --out b --resume")
+    assert pd.read_parquet("a/games").equals(pd.read_parquet("b/games")) and run("replay a --game 2999").stdout
 
 
 def test_a_table_that_cannot_be_repeated_is_refused():

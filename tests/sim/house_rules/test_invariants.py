@@ -15,6 +15,7 @@ from sim.matches.simulator import Simulator
 from strategies.lookup import find_all
 from tests.support.house_rules import together, written
 from tests.support.positions import random_game, texts
+from tests.support.slow import seeds
 
 GAMES = ["fast111", "formula-c"]
 
@@ -119,7 +120,7 @@ def combination(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(16, quick=8))
 def test_shipped_rules_in_any_number_and_order_keep_the_game_sound(game, seed):
     rules, rng = combination(game, seed)
     play_checked(rules, rng.sample(["random", "greedy", "casual", "expert"], 2), seed)
@@ -191,7 +192,7 @@ def test_every_verb_at_every_moment_keeps_the_game_sound(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6, quick=4))
 def test_a_position_under_house_rules_is_saved_and_loaded_whole(game, seed):
     rules = chaos(game, 6) if seed < 2 else combination(game, seed)[0]
     positions = random_game(rules, seed)[:-1]

@@ -50,7 +50,7 @@ def test_fixed_seats_keep_the_order_given():
 @pytest.mark.parametrize("game", GAME_KEYS)
 def test_the_same_seed_gives_the_same_rows_and_figures_with_any_thread_count(game):
     one, five = (play(["inside-lane", "greedy"], game, games=6000, seed=3, threads=n) for n in (1, 5))
-    pd.testing.assert_frame_equal(one.games, five.games)
+    pd.testing.assert_frame_equal(one.games, five.games, check_exact=True)
     assert one.as_json() == five.as_json()
     assert not one.games.equals(play(["inside-lane", "greedy"], game, games=6000, seed=4).games)
 

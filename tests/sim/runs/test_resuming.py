@@ -17,6 +17,8 @@ from sim.runs.folder import RunFolder
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn, wait_for
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 LINE = "simulate fast111 -s random --no-report --out r"
 STORED = Path(__file__).parents[2] / "data"
 
@@ -27,7 +29,7 @@ def parts(folder="r"):
 
 def assert_unbroken(games):
     whole = sim.simulate("fast111", find_all("fast111", ["random"]), games=games, seed=1)
-    pd.testing.assert_frame_equal(pd.read_parquet("r/games"), whole.games)
+    pd.testing.assert_frame_equal(pd.read_parquet("r/games"), whole.games, check_exact=True)
     assert sim.open_run("r").facts == whole.facts
 
 

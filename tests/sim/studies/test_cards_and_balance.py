@@ -9,6 +9,8 @@ from sim.studies.comparing.targets import Target, distance, parse_targets
 from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
 

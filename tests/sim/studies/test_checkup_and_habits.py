@@ -7,6 +7,8 @@ import sim
 from benchmarks.false_alarms import LOTTERY, ONE, copies, only
 from tests.support.command import refusal, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 
 def by_measure(data):
     return {(problem["measure"], problem["card"]): problem for problem in data["problems"]}

@@ -12,6 +12,8 @@ from sim.rules.loading import rules_from_dict
 from tests.support.baseline import needs_gcc
 from tests.support.command import refusal, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 CHANCE = strategies.find("fast111", "random")
 
 

@@ -12,6 +12,8 @@ from sim.studies.diagnosing.problems import problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from tests.support.command import refusal, run, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 SMALL = "-n 24 --seed 1 --no-report"
 TRAIN = "train fast111 --set rules.players=2 -n 1k --style greedy --seed 1 --no-report"
 

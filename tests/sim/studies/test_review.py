@@ -10,6 +10,8 @@ from sim.studies.diagnosing.behaviour import largest_differences
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 SPRINT = sim.load_rules("fast111", {"rules.players": 2, "track.map": "....\n" * 14 + "SS.."}, warn=False)
 
 

@@ -10,6 +10,8 @@ import sim
 from sim.stats.findings import Finding, findings_table
 from tests.support.command import refusal, run, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 STYLES = ["greedy", "casual", "attacker", "expert"]
 
 

@@ -10,6 +10,8 @@ from strategies.fast111 import greedy_score
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 
 def test_varied_values_include_both_ends_with_no_rounding_error():
     parsed = parse_varied(["a=0:0.3:0.1", "b=3:1:-1", "c=true,push,2"])

@@ -9,6 +9,8 @@ from sim.studies.comparing.ranking import balanced_sample, weights_of
 from strategies.lookup import find_all
 from tests.support.command import refusal, run_json
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 
 def two_player(table):
     return {(column,): list(payoffs) for column, payoffs in enumerate(np.array(table).T)}

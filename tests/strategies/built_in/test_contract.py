@@ -9,6 +9,7 @@ import pytest
 
 import sim
 import strategies
+from sim.games.formula_c.planner import planning
 from sim.games.registry import GAME_KEYS, game_named
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -16,6 +17,14 @@ from strategies.lookup import find_all
 from tests.support.generated import generated_rules
 
 EVERY = [(game, name) for game in GAME_KEYS for name in strategies.built_in(game)]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_board_is_planned_once():
+    """Every strategy drives the same boards, and they are more than the planner keeps."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(planning, "_guide", functools.cache(planning._guide))
+        yield
 
 
 @functools.cache
