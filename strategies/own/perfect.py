@@ -24,15 +24,28 @@ from sim.games.own.worth import is_partner, result_of
 from sim.jit.bits import call_strategy
 from sim.jit.compiler import compiled
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import BYTE, DOUBLE, INT, LONG, Array, address_of, buffer, field, fill, record, record_at
+from sim.jit.records import BYTE, DOUBLE, FLAG, INT, LONG, Array, address_of, buffer, field, fill, record, record_at
 from sim.matches.simulator import state_for
 
 log = logging.getLogger("insidelane")
 MOST_NODES = 8_000_000  # positions, and the rolls and questions within their moves
 _MOST_LINKS, _WAITING_CELLS, _DEEPEST = 4 * MOST_NODES, 50_000_000, 200
-_TABLE = 1 << 24
+_TABLE, _MOST_PENDING = 1 << 24, 20_000
+_MOST_STEPS = 40_000_000
 _CHANCE, _FIRST_SEATS, _SECOND_SEATS, _END = range(4)  # whose turn it is at a node
 _SETTLED, _MOST_SWEEPS = 1e-11, 20_000
+
+
+@record
+class Fork:
+    """A roll or an answer on the way through a step. Rolls that follow each other share one node."""
+
+    node: int = field(LONG)  # or -1, if it is the one before's
+    is_chance: bool = field(FLAG)
+    count: int = field(LONG)
+    taken: int = field(LONG)
+    chance: float = field(DOUBLE)  # of each way, from its node
+    first_pending: int = field(LONG)
 
 
 @record
@@ -44,6 +57,7 @@ class Graph:
     link_count: Array = buffer(INT, scratch=True)
     values: Array = buffer(DOUBLE, scratch=True)
     links: Array = buffer(INT, scratch=True)
+    chances: Array = buffer(DOUBLE, scratch=True)  # by link
     nodes: int = field(LONG)
     links_used: int = field(LONG)
     # A hash table of the positions and the decisions.
@@ -51,13 +65,17 @@ class Graph:
     found: Array = buffer(INT, scratch=True)
     waiting: Array = buffer(LONG, scratch=True)  # positions, each after its node
     waiting_cells: int = field(LONG)
+    steps: int = field(LONG)  # played
     is_full: int = field(LONG)
     # Of the step that is being played.
+    start_node: int = field(LONG)
     start_key: int = field(LONG)
     depth: int = field(LONG)
     known_depth: int = field(LONG)  # down to which `path` has been met before
-    path: Array = field(LONG, _DEEPEST)
-    taken: Array = field(LONG, _DEEPEST)
+    path: Array = field(Fork, _DEEPEST)
+    pending: Array = buffer(INT, scratch=True)  # the links of the nodes on the path, so far
+    pending_chances: Array = buffer(DOUBLE, scratch=True)
+    pending_count: int = field(LONG)
 
 
 @kernel
@@ -77,32 +95,53 @@ def _new_node(graph: Graph) -> int:
 
 @kernel
 def _link(graph: Graph, node: int) -> None:
-    """To what the last roll or answer has led to."""
-    graph.links[graph.first_link[graph.path[graph.depth - 1]] + graph.taken[graph.depth - 1]] = node
+    """To what the last roll or answer has led to. Rolls that come to the same thing share a link."""
+    fork, at = graph.path[graph.depth - 1], graph.pending_count
+    if fork.is_chance:
+        at = fork.first_pending
+        while at < graph.pending_count and graph.pending[at] != node:
+            at += 1
+    graph.is_full |= at == _MOST_PENDING - 1
+    graph.pending_chances[at] = fork.chance + (graph.pending_chances[at] if at < graph.pending_count else 0.0)
+    graph.pending[at], graph.pending_count = node, max(graph.pending_count, at + 1 - graph.is_full)
 
 
 @kernel
-def _open(graph: Graph, node: int, turn_of: int, count: int) -> None:
-    graph.is_full |= graph.links_used + count > _MOST_LINKS or graph.depth == _DEEPEST - 1
-    if not graph.is_full:
-        graph.turn_of[node], graph.first_link[node], graph.link_count[node] = turn_of, graph.links_used, count
-        graph.links_used += count
-        graph.path[graph.depth], graph.taken[graph.depth], graph.known_depth = node, 0, graph.depth + 1
+def _close(graph: Graph) -> None:
+    """The last fork, when all its ways have been played."""
+    graph.depth -= 1
+    fork = graph.path[graph.depth]
+    count = graph.pending_count - fork.first_pending
+    graph.is_full |= graph.links_used + count > _MOST_LINKS
+    if fork.node >= 0 and not graph.is_full:
+        graph.first_link[fork.node], graph.link_count[fork.node] = graph.links_used, count
+        for at in range(fork.first_pending, graph.pending_count):
+            graph.links[graph.links_used], graph.chances[graph.links_used] = (
+                graph.pending[at],
+                graph.pending_chances[at],
+            )
+            graph.links_used += 1
+        graph.pending_count = fork.first_pending
+        if graph.depth:
+            _link(graph, fork.node)
 
 
 @subroutine
 def _branch(graph: Graph, turn_of: int, count: int, key: int) -> int:
+    fork, before = graph.path[graph.depth], graph.path[max(graph.depth - 1, 0)]
+    graph.is_full |= graph.depth == _DEEPEST - 1
     if graph.depth == graph.known_depth:
-        node = graph.path[0]
-        if graph.depth:
-            node = _new_node(graph)
-            _link(graph, node)
-        _open(graph, node, turn_of, count)
+        fork.is_chance, fork.count, fork.taken, graph.known_depth = turn_of == _CHANCE, count, 0, graph.depth + 1
+        if graph.depth and fork.is_chance and before.is_chance:
+            fork.node, fork.chance, fork.first_pending = -1, before.chance / count, before.first_pending
+        else:
+            fork.node = _new_node(graph) if graph.depth else graph.start_node
+            fork.chance, fork.first_pending, graph.turn_of[fork.node] = 1 / count, graph.pending_count, turn_of
         if key:
             at = _slot_of(graph, key)
-            graph.keys[at], graph.found[at] = key, node
+            graph.keys[at], graph.found[at] = key, fork.node
     graph.depth += 1
-    return STOPPED if graph.is_full else graph.taken[graph.depth - 1]
+    return STOPPED if graph.is_full else fork.taken
 
 
 @kernel
@@ -159,21 +198,23 @@ def _explore(state_address: int, graph_address: int) -> int:
     _node_of(graph, view)
     while graph.waiting_cells and not graph.is_full:
         graph.waiting_cells -= cells
-        graph.path[0], graph.known_depth = graph.waiting[graph.waiting_cells], 0
+        graph.start_node, graph.known_depth = graph.waiting[graph.waiting_cells], 0
         copy_position(view, start, address_of(graph.waiting) + 8 * (graph.waiting_cells + 1))
         while not graph.is_full:
             copy_position(view, position_of(view), start)
             view.moves, graph.depth, graph.start_key = 0, 0, position_key(view, view)
             require_no_fault(view, call_strategy(view.play_at, address_of(view), 1, 0))
+            graph.steps += 1
+            graph.is_full |= graph.steps > _MOST_STEPS
             if graph.depth == 0:  # a step with no roll and no choice
                 _branch(graph, _CHANCE, 1, 0)
             if not graph.is_full:
                 _link(graph, _node_of(graph, view))
-            while graph.depth and graph.taken[graph.depth - 1] == graph.link_count[graph.path[graph.depth - 1]] - 1:
-                graph.depth -= 1
+            while graph.depth and graph.path[graph.depth - 1].taken == graph.path[graph.depth - 1].count - 1:
+                _close(graph)
             if graph.depth == 0:
                 break
-            graph.taken[graph.depth - 1] += 1
+            graph.path[graph.depth - 1].taken += 1
             graph.known_depth = graph.depth
     return 0
 
@@ -181,13 +222,14 @@ def _explore(state_address: int, graph_address: int) -> int:
 @kernel
 def _backed_up(graph: Graph, node: int) -> float:
     first, count, turn_of = graph.first_link[node], graph.link_count[node], graph.turn_of[node]
-    value = graph.values[graph.links[first]]
-    for link in range(first + 1, first + count):
+    value = 0.0 if turn_of == _CHANCE else graph.values[graph.links[first]]
+    for link in range(first, first + count):
         other = graph.values[graph.links[link]]
-        value = (
-            value + other if turn_of == _CHANCE else max(value, other) if turn_of == _FIRST_SEATS else min(value, other)
-        )
-    return value / count if turn_of == _CHANCE else value
+        if turn_of == _CHANCE:
+            value += graph.chances[link] * other
+        else:
+            value = max(value, other) if turn_of == _FIRST_SEATS else min(value, other)
+    return value
 
 
 @record
@@ -238,6 +280,11 @@ def _new_graph(state: Any) -> Graph:
     graph.turn_of, graph.values = np.zeros(MOST_NODES, np.uint8), np.zeros(MOST_NODES)
     graph.first_link, graph.link_count = np.zeros((2, MOST_NODES), np.int32)
     graph.links, graph.waiting = np.zeros(_MOST_LINKS, np.int32), np.empty(_WAITING_CELLS, np.int64)
+    graph.chances, graph.pending, graph.pending_chances = (
+        np.zeros(_MOST_LINKS),
+        np.zeros(_MOST_PENDING, np.int32),
+        np.zeros(_MOST_PENDING),
+    )
     graph.keys, graph.found = np.zeros(_TABLE, np.int64), np.zeros(_TABLE, np.int32)
     graph.stand_in.code[0], state.seen.luck_at = (
         compiled(each, "the solver", True).address for each in (_decide, _roll)
@@ -264,7 +311,7 @@ def solved(rules: OwnRules) -> Graph:
     except RuntimeError as error:
         raise fault_in_state(state, "a game that perfect looked at") or error from None
     if graph.is_full:
-        raise _refusal(rules, f"it has more than {MOST_NODES:,} positions and rolls")
+        raise _refusal(rules, f"it has more than {MOST_NODES:,} positions, or a move with too many outcomes")
     graph.waiting = np.zeros(1, np.int64)
     first, counts = (np.ctypeslib.as_array(each)[: graph.nodes] for each in (graph.first_link, graph.link_count))
     by_links = np.argsort(first, kind="stable")

@@ -118,7 +118,7 @@ def _choose(view_address: int, player_address: int, count: int) -> int:
         tree.decision + 1,
         0,
         0.0,
-        float(not view.plays_for_score),
+        1.0 - view.plays_for_score,
     )
     prepare_tries(lookahead, tree.stand_in, 0, next_word(player.stream))
     for _ in range(int(player.params._values[0])):

@@ -23,7 +23,7 @@ _EXACT, _SMALL_PILE, _SCANNED_PILE, _MOST_COMPARED = 128, 14, 56, 24
 # What a feature says of the thing that it is about. A number takes four in a row.
 _VALUE, _BEHIND, _BECOMES, _CHANGE, _LENGTH, _OWNED = range(0, 24, 4)
 _HOLDS, _COLUMN, _ON_TOP, _AT_THE_BOTTOM, _IN_SUIT, _HIGHER, _FOLLOWS, _WAS = range(24, 32)
-_BIAS, _ORDER, _TURN, _ASKED, _ROLLS, _LEAD, _NEXT, _ENDS, _STOPS = (mixed(each, 0) for each in range(1, 10))
+_BIAS, _ORDER, _TURN, _ASKED, _ROLLS, _LEAD, _NEXT, _ENDS, _STOPS = range(1 << 20, 10 << 20, 1 << 20)
 
 
 @record
@@ -253,7 +253,8 @@ def describe_effect(f: Features, before: View, after: View, stopped_by: int) -> 
     for seat in range(f.players):
         if (after.out ^ before.out) >> seat & 1 or after.skips[seat] != before.skips[seat]:
             _add(f, _ENDS, 1 + (after.out >> seat & 1), _places_on(f, seat))
-    if f.lead != NO_LEAD and (lead := lead_or_none(after, f.me)) not in (f.lead, NO_LEAD):
+    lead = NO_LEAD if f.lead == NO_LEAD else lead_or_none(after, f.me)
+    if lead != NO_LEAD and lead != f.lead:
         _add_number(f, _LEAD, _CHANGE, lead - f.lead)
     for index in range(len(plan.values)):
         place = plan.values[index]

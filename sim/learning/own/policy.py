@@ -112,7 +112,8 @@ def set_logits(nets: Nets, view: View, count: int, luck: int, is_noted: bool) ->
     prepare_tries(lookahead, lookahead.stop_at_question, lookahead.stop_at_luck, luck)
     for index in range(count):
         describe_choices(features, view, imagined, index)
-        if tries and (status := try_out(view, index, 1)) != SIGNAL + FAULT:
+        status = try_out(view, index, 1) if tries else SIGNAL + FAULT
+        if status != SIGNAL + FAULT:  # A slip is reported when a real game meets it.
             met = after.rows[0] if lookahead.has_met_a_question else after.event[0]
             describe_effect(features, imagined, after, met if status == STOPPED else 0)
         _sum_features(nets, nets.units, nets.position, is_noted)
