@@ -5,7 +5,7 @@ from sim.games.own.cards import SUITS, Card, Cards, playing_cards
 from sim.games.own.declaring import Game, always, effect, example, move, strategy
 from sim.games.own.examples import can_move, is_over, make_move, winners
 from sim.games.own.fields import Count, Flag, Number, OneCard, Seat, Word
-from sim.games.own.piles import Pile
+from sim.games.own.piles import Pile, pass_round
 from sim.games.own.rows import Each, Graph, Grid, Row, Sides, Space
 from sim.games.own.settings import Setting
 from sim.games.own.verbs import (
@@ -68,6 +68,7 @@ __all__ = [
     "move",
     "next_seat",
     "others",
+    "pass_round",
     "pass_to",
     "pick",
     "playing_cards",

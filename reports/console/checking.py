@@ -118,7 +118,12 @@ def present_check(source: str, settings: Sequence[str], folder: Path | None, pic
 
 
 def _say_how_it_was_read(out: Console, sheet: Data) -> None:
-    say(out, f"How {sheet['source']} was read:")
+    say(
+        out,
+        f"What was read from {sheet['source']}:"
+        if sheet["source"].startswith("the ")
+        else f"How {sheet['source']} was read:",
+    )
     print_table(out, ["Column", "Read as"], [each.values() for each in sheet["columns"]], numbers=False)
     if all(each["read_as"] != "count" for each in sheet["columns"]):
         say(out, "It has no counts, so each row is one card.\n")

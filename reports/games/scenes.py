@@ -19,6 +19,8 @@ def standings_of(rules: Rules, scene: Scene) -> tuple[list[str], list[list[objec
 
 
 def so_far_of(scene: Scene) -> list[str]:
+    if scene.so_far and not scene.cars:
+        return [f"This move so far: {'; '.join(scene.so_far)}."]
     return [f"This turn so far: {in_a_line(scene.so_far)}."] if scene.so_far else []
 
 

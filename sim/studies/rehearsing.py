@@ -11,7 +11,7 @@ import numpy as np
 from sim.common.words import listed
 from sim.games.own import examples
 from sim.games.own.cells import Event, GameOver
-from sim.games.own.choosing import QUESTION
+from sim.games.own.choosing import QUESTION, words_of
 from sim.games.own.schema import OwnRules
 from sim.games.own.texts import GameError
 from sim.games.registry import game_of
@@ -118,7 +118,7 @@ def _rehearse(rules: OwnRules) -> Rehearsal:
                 break
     layout = log.state.built.layout
     keys = dict.fromkeys([*(move.name for move in layout.moves), *layout.shapes])
-    moves = {key.removeprefix(QUESTION): int(times[word_code(key)]) for key in keys}
+    moves = {words_of(key): int(times[word_code(key)]) for key in keys}
     if unfinished == games:
         usual = [name for name, count in moves.items() if count * 20 > sum(moves.values())]
         raise GameError(

@@ -101,6 +101,8 @@ def _ending_sentences(result: Run) -> list[str]:
     """Of the finished games that no seat won alone."""
     shares = result.measures.set_index("name")["value"]
     if result.setup.rules.is_cooperative and "all_lost" in shares:
+        if shares["draws"] == 1:  # It is played for the score alone.
+            return []
         won = next(result.seats.itertuples())
         return [f"Of the games {among(result)}, {with_range(won.win_rate, won.low, won.high)} are won."]
     verbs = {"draws": "drawn", "shared_wins": "won jointly", "all_lost": "lost by everyone"}
@@ -122,6 +124,8 @@ def _score_sentences(result: Run) -> list[str]:
     """Where the score is what is played for."""
     if not getattr(getattr(result.setup.rules, "declared", None), "plays_for_score", False):
         return []
+    if result.setup.rules.is_cooperative:
+        return [f"The mean score {among(result)} is {number(result.scores['mean'].mean(), 2)}."]
     is_mixed = len(result.setup.names) > 1
     named = (
         zip(result.setup.names, result.strategies["score"], strict=True)
@@ -352,5 +356,6 @@ def tell_styles(result: Run) -> tuple[list[str], list[Section]]:
     lengths = "; ".join(f"{rounds_and_minutes(mean, result.setup.players)} for {name}" for name, mean in means.items())
     verdict.append(f"A finished game takes {lengths}.")
     verdict += [sentence for each in result.styles for sentence in _ending_sentences(each)]
-    verdict += _score_sentences(result.styles[0]) + _sides_sentences(result.styles[0])
+    verdict += [sentence for each in result.styles for sentence in _score_sentences(each)]
+    verdict += _sides_sentences(result.styles[0])
     return verdict + styled_robust_sentences(result), [_styles_section(result), *_cause_sections(result)]

@@ -14,6 +14,7 @@ from sim.common.limits import MAX_PLAYERS
 from sim.games.own import kernels
 from sim.games.own.cards import COUNT, FIRST_COLUMN, FRACTION, NAME, NAME_KIND, WORD
 from sim.games.own.cells import ME, MOST_CELLS, MOST_NUMBER, MOST_OPTIONS, OWN, GameCells, State, View
+from sim.games.own.choosing import words_of
 from sim.games.own.definition import definition_of
 from sim.games.own.fields import Word, seers_of
 from sim.games.own.layout import Layout, layout_of, live_cells
@@ -83,7 +84,7 @@ class Spellings:
         if section == "rules" and name:
             return definition.settings[name].choices
         if kind == "@move":
-            return (key.removeprefix("? ") for key in self._layout.shapes)
+            return (words_of(key) for key in self._layout.shapes)
         field = definition.fields.get(section)
         while name and isinstance(field, Several) and not isinstance(field, Graph):
             field = field.item

@@ -29,7 +29,8 @@ class Event(IntEnum):
     CARD = 3  # its kind, the piles from and to (0 for none), and a bit for each seat that knows it
     SHUFFLED = 4  # the pile
     SAID = 5
-    CHOSE_IN_SECRET = 6  # as MOVED, before the others have chosen
+    SHOWN = 6  # as CARD, but with the seat that it is shown to, or -1, in place of the second pile
+    REVEALING = 7  # after the moves that all have made together
 
 
 class GameOver(Signal):

@@ -25,7 +25,12 @@ from sim.games.own.cells import (
 from sim.jit.translating.stored_values import STORED_CELLS, load_value, store_value
 from sim.jit.translating.workspace import Slip, address, call, load, word_code
 
-QUESTION = "? "  # before its words, to keep it apart from the names of moves
+# Before its words, to keep it apart from the names of moves.
+QUESTION, SECRET_QUESTION = "? ", "? ? "
+
+
+def words_of(key: str) -> str:
+    return key.removeprefix(QUESTION).removeprefix(QUESTION)
 
 
 def _number_of(option: Any) -> int | None:
@@ -62,7 +67,7 @@ def offer(m: GameCells, count: int, key: str, option: Any) -> int:
     """Add an option to the first `count`."""
     if count == MOST_OPTIONS:
         raise Slip(
-            f"{key.removeprefix(QUESTION)!r} makes more than {MOST_OPTIONS:,} options at once, which is the limit. "
+            f"{words_of(key)!r} makes more than {MOST_OPTIONS:,} options at once, which is the limit. "
             "Split the choice into steps, with ask()."
         )
     store_value(m, row_of(count), key, option)
@@ -87,10 +92,12 @@ def choose(m: GameCells, seat: int, count: int) -> int:
     return row_of(index)
 
 
-def answer_to(m: GameCells, question: str, options: Iterable[Any], seat: int, optional: bool) -> Any:
+def answer_to(m: GameCells, question: str, options: Iterable[Any], seat: int, optional: bool, secret: bool) -> Any:
     if not isinstance(question, str):
-        raise Slip('After s, ask() takes a plain text with no {braces}, as in ask(s, "discard", s.hand[s.seat]).')
-    listed, key, count = list(options), QUESTION + question, 0
+        raise Slip(
+            "After s, ask() takes a plain text with no {braces}. Tell the rest with say(), or keep it in the state."
+        )
+    listed, key, count = list(options), (SECRET_QUESTION if secret else QUESTION) + question, 0
     if not listed:
         return None
     for option in listed:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from sim.common.errors import nearest
 from sim.common.parameter import Parameter
 from sim.games.own import verbs
-from sim.games.own.cells import ACTIVE, MAX_TURNS, PLAYERS, SEAT, TURN, GameCells
+from sim.games.own.cells import ACTIVE, MAX_TURNS, ME, PLAYERS, SEAT, TURN, GameCells
 from sim.games.own.fields import Field
 from sim.games.own.settings import Setting
 from sim.jit.translating.workspace import Slip, as_seat
@@ -27,7 +27,9 @@ class _Given:
         self.cell, self.why_fixed, self.is_seat = cell, why_fixed, is_seat
 
     def __get__(self, s: Any, owner: type) -> int:
-        return as_seat(s._m[self.cell]) if self.is_seat else s._m[self.cell]
+        # To a strategy that is asked out of turn, s.seat is its own.
+        cell = ME if self.cell == SEAT and s._m.is_looking else self.cell
+        return as_seat(s._m[cell]) if self.is_seat else s._m[cell]
 
     def __set__(self, s: Any, value: object) -> None:
         raise Slip(self.why_fixed)

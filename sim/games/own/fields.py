@@ -46,7 +46,7 @@ def seers_of(m: GameCells, seen_by: str, owner: int) -> int:
 def hidden_from(m: GameCells, what: str) -> Slip:
     return Slip(
         f"This reads {what}, which seat {m[ME] + 1} cannot see. A condition, a list of options or a strategy may read "
-        "only what its seat sees. Let the move be made, and look in the move itself."
+        "only what its seat sees, such as len(pile) and pile.known(). Only a move itself may look at the rest."
     )
 
 

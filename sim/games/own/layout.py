@@ -32,9 +32,6 @@ live_cells: weakref.WeakValueDictionary[int, GameCells] = weakref.WeakValueDicti
 _ENTRIES: dict[str, Entry] = {"play": turns.play, "lead": turns.lead}
 _HINTS = {
     **dict.fromkeys(
-        ["dict()", "Counter()", "defaultdict()"], "Count in a list, as in [0] * 15, or with items.count(item)."
-    ),
-    **dict.fromkeys(
         ["str()", "format()", "repr()"], "A word can only be compared. To tell something, write say(s, f'...')."
     ),
     **dict.fromkeys(["getattr()", "setattr()", "hasattr()"], "Write the name out, or keep the values in a Row."),
@@ -65,6 +62,7 @@ class Layout:
         }
         self.card = type("Card", (Card,), members | {"columns": tuple(columns)})
         self.moves, self.score, self.lowest_wins = definition.moves, definition.score, definition.lowest_wins
+        self.plays_for_score = definition.members.get("plays_for") == "score"
         self.setup, self.start_turn, self.reveal = definition.hooks.values()
         self.always, self.together = definition.always, tuple(move.code for move in self.moves if move.together)
         # By `on`: a column that has the number of each card's function, and those functions.

@@ -11,11 +11,13 @@ from typing import Any, ClassVar
 
 from sim.games.own.cards import Card, KindsOfCard, card_of, kind_of
 from sim.games.own.cells import (
+    DIRECTION,
     END,
     EVERYONE,
     FIRST_PILE,
     GROUPS,
     ME,
+    OUT,
     PLAYERS,
     ROOM,
     SHUFFLES,
@@ -80,6 +82,28 @@ def _take(m: GameCells, pile: int, index: int) -> int:
     m[last] = 0  # Equal positions must have equal cells.
     m[pile + LENGTH] -= 1
     return place
+
+
+def _pass_on(m: GameCells, piles: list[int]) -> None:
+    """Each pile's cards go to the next, and the last one's to the first."""
+    require_playing(m)
+    held = [[m[pile + FIRST + index] for index in range(m[pile + LENGTH])] for pile in piles]
+    for pile in piles:
+        for index in range(m[pile + LENGTH]):
+            m[pile + FIRST + index] = 0
+        m[pile + LENGTH] = 0
+    for index in range(len(piles)):
+        for place in held[index]:
+            _put(m, place, piles[index], piles[(index + 1) % len(piles)], False)
+
+
+def pass_round(s: Any, piles: "Values[PileOfCards]", backwards: bool = False) -> None:
+    """Each seat that is still in hands its pile to the next, in the order of play or against it."""
+    if not isinstance(piles, Values):
+        raise Slip("pass_round() takes a pile that each seat has, as in pass_round(s, s.hand).")
+    m = s._m
+    passing = [piles[seat]._at for seat in range(m[PLAYERS]) if not m[OUT] >> seat & 1]
+    _pass_on(m, passing[::-1] if (m[DIRECTION] < 0) != backwards else passing)
 
 
 def _whole(count: Any) -> int:
@@ -232,6 +256,10 @@ class PileOfCards:
                 _put(m, m[at], self._at, target, bottom)
                 m[at] = 0
 
+    def swap(self, other: "PileOfCards") -> None:
+        """Each pile gets all the other's cards."""
+        _pass_on(self._m, [self._at, _at(other)])
+
     def add(self, card: Card | str, count: int = 1) -> None:
         """New copies, from outside the game."""
         require_playing(self._m)
@@ -252,7 +280,10 @@ class PileOfCards:
         require_playing(m)
         first = self._index_of(card) if card is not None else 0 if top is None else max(len(self) - _whole(top), 0)
         for index in range(first, len(self) if card is None else first + 1):
-            m[self._at + FIRST + index] |= (EVERYONE if to is None else 1 << require_seat(m, to)) << KNOWN
+            at, seers = self._at + FIRST + index, EVERYONE if to is None else 1 << require_seat(m, to)
+            if seers & ~m[self._at + SEERS]:
+                m[at] |= seers << KNOWN
+                note(m, Event.SHOWN, m[at] & KIND, self._at, -1 if to is None else to, m[at] >> KNOWN & EVERYONE)
 
 
 class Pile(Field[PileOfCards]):
@@ -279,7 +310,9 @@ class Pile(Field[PileOfCards]):
 
     def write(self, m: GameCells, at: int, owner: int, value: Iterable[Card | str]) -> None:
         if not m.script:
-            raise Slip(f"A pile cannot be assigned to. Move its cards, as in s.{self.name}.move_all(to=...).")
+            raise Slip(
+                "A pile cannot be assigned to. Move its cards with move_all(to=...), swap(other) or pass_round(s, ...)."
+            )
         cards, pile = list(value), PileOfCards(m, at)
         pile.clear()
         for card in cards:

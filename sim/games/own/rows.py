@@ -38,7 +38,9 @@ class Values(Generic[T]):
     def __len__(self) -> int:
         return self._field.length(self._m)
 
-    def __getitem__(self, space: Any) -> T:
+    def __getitem__(self, space: Any) -> Any:
+        if isinstance(space, slice):
+            return list(self)[space]
         return self._read(self._field.index_of(self._m, space))
 
     def __setitem__(self, space: Any, value: Any) -> None:
@@ -165,7 +167,7 @@ class Several(Field[Any]):
         return index
 
     def label_of(self, label: str, space: Any) -> str:
-        return f"{label} {space}"
+        return f"{label} at {space}"
 
     def leaves(self, m: GameCells, leaf: Leaf) -> Iterator[Leaf]:
         for index, space in enumerate(self.spaces(m)):

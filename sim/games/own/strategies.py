@@ -11,7 +11,7 @@ from sim.engine.streams import WYRAND
 from sim.games.own.building import LOCK, built
 from sim.games.own.cells import GameCells
 from sim.games.own.chance import random_bits
-from sim.games.own.choosing import QUESTION, row_of
+from sim.games.own.choosing import row_of, words_of
 from sim.games.own.declaring import MARK
 from sim.games.own.definition import definition_of
 from sim.games.own.layout import Layout
@@ -51,7 +51,7 @@ def _kinds_of_move(layout: Layout) -> tuple[tuple[int, str, type, bool], ...]:
     for key in layout.shapes:
         own = names.get(key, ("answer",))
         members = {name: None for name in lacking if name not in own}
-        members |= {"noun": "a move", "name": _Name(key.removeprefix(QUESTION))}  # type: ignore[dict-item]
+        members |= {"noun": "a move", "name": _Name(words_of(key))}  # type: ignore[dict-item]
         kinds.append((word_code(key), key, make_dataclass("Move", own, namespace=members, eq=False), key in names))
     return tuple(kinds)
 

@@ -93,7 +93,6 @@ def _move_together(m: GameCells) -> None:
             m[kept] = 0
             if count and _is_together(m, count):
                 row = choose(m, seat, count)
-                note(m, Event.CHOSE_IN_SECRET, row, seat)
                 for cell in range(STORED_CELLS):
                     m[kept + cell] = m[row + cell]
             m[CHOSEN] |= 1 << seat
@@ -107,6 +106,7 @@ def _move_together(m: GameCells) -> None:
             if m[STAGE] != MOVING:
                 raise Slip("A move that all make together cannot end the turn. Do that in def reveal(s).")
     m[SEAT] = m[ME] = first
+    note(m, Event.REVEALING, 0)
     if m.game.reveal is None:
         end_turn(m.game.state(m))
     else:

@@ -9,6 +9,7 @@ from sim.games.own.cells import (
     DICE,
     DIRECTION,
     DRAWN,
+    ME,
     MOST_NUMBER,
     NEW_TURN,
     OUT,
@@ -77,9 +78,13 @@ def _after(m: GameCells, seat: int) -> int:
             return as_seat(seat)
 
 
+def _seat_or_own(m: GameCells, seat: int | None) -> int:
+    return m[ME if m.is_looking else SEAT] if seat is None else require_seat(m, seat)
+
+
 def next_seat(s: Any, seat: int | None = None) -> int:
     """After this one or s.seat, in the order of play, of those that are still in."""
-    return _after(s._m, s._m[SEAT] if seat is None else require_seat(s._m, seat))
+    return _after(s._m, _seat_or_own(s._m, seat))
 
 
 def seats(s: Any) -> list[int]:
@@ -90,14 +95,14 @@ def seats(s: Any) -> list[int]:
 def others(s: Any, seat: int | None = None) -> list[int]:
     """All that are still in but this one or s.seat, in the order of play from there."""
     m = s._m
-    first = m[SEAT] if seat is None else require_seat(m, seat)
+    first = _seat_or_own(m, seat)
     around = ((first + step * m[DIRECTION]) % m[PLAYERS] for step in range(1, m[PLAYERS]))
     return [as_seat(other) for other in around if not m[OUT] >> other & 1]
 
 
 def team(s: Any, seat: int | None = None) -> list[int]:
     """This seat or s.seat, with its partners."""
-    members = s._m[TEAMS + (s._m[SEAT] if seat is None else require_seat(s._m, seat))]
+    members = s._m[TEAMS + (_seat_or_own(s._m, seat))]
     return [as_seat(other) for other in range(s._m[PLAYERS]) if members >> other & 1]
 
 
@@ -134,7 +139,13 @@ def reverse(s: Any) -> None:
 
 
 def ask(
-    s: Any, question: str, options: Iterable[Any] = _YES_OR_NO, *, seat: int | None = None, optional: bool = False
+    s: Any,
+    question: str,
+    options: Iterable[Any] = _YES_OR_NO,
+    *,
+    seat: int | None = None,
+    optional: bool = False,
+    secret: bool = False,
 ) -> Any:
     """The option that s.seat, or another seat, takes; with no options, True or False.
 
@@ -145,22 +156,26 @@ def ask(
     asked = m[SEAT] if seat is None else require_seat(m, seat)
     if isinstance(options, PileOfCards):
         options.show(to=asked)
-    return answer_to(m, question, distinct(options), asked, optional)
+    return answer_to(m, question, distinct(options), asked, optional, secret)
 
 
 def subsets(items: Iterable[Any], fewest: int, most: int | None = None) -> list[tuple[Any, ...]]:
     """The different ways to take `fewest` of them, or from `fewest` to `most`. Each is sorted."""
-    pool, found = sorted(items), []
-
-    def extend(taken: list[Any], first: int) -> None:
-        if len(taken) >= fewest:
-            found.append(tuple(taken))
-        if len(taken) < (fewest if most is None else most):
-            for index in range(first, len(pool)):
-                if index == first or pool[index] != pool[index - 1]:
-                    extend([*taken, pool[index]], index + 1)
-
-    extend(pool[:0], 0)
+    pool, found, places, index = sorted(items), [], [0][:0], 0
+    size = fewest if most is None else most
+    if fewest <= 0:
+        found.append(tuple([pool[place] for place in places]))
+    while places or (index < len(pool) and size > 0):
+        if index < len(pool) and len(places) < size:
+            places.append(index)
+            index += 1
+            if len(places) >= fewest:
+                found.append(tuple([pool[place] for place in places]))
+        else:
+            last = places.pop()
+            index = last + 1
+            while index < len(pool) and pool[index] == pool[last]:
+                index += 1
     return found
 
 
@@ -242,6 +257,11 @@ def finish(s: Any, *, tie_break: Callable[[int], Any] | None = None, shared: boo
     Of level seats, those for whom `tie_break(seat)` is highest stay level.
     """
     m = s._m
+    if m[TEAMS] == (1 << m[PLAYERS]) - 1 and not m.game.plays_for_score:
+        raise Slip(
+            "With no rivals there is no best score to win. End with all_win(s) or all_lose(s) or, if only the score "
+            'matters, add plays_for = "score" to the class.'
+        )
     if m.game.score is None:
         raise Slip("finish() needs a score. Declare score = Each(Number()), or write def score(s, seat).")
     count_scores(m)
@@ -251,7 +271,7 @@ def finish(s: Any, *, tie_break: Callable[[int], Any] | None = None, shared: boo
         highest = max(tie_break(seat) for seat in level)
         level = [seat for seat in level if tie_break(seat) == highest]
     members = _with_teams(m, level)
-    is_won = shared or members == m[TEAMS + level[0]]
+    is_won = (shared or members == m[TEAMS + level[0]]) and m[TEAMS] != (1 << m[PLAYERS]) - 1
     _end(m, members if is_won else 0, 0 if is_won else members)
 
 
@@ -260,7 +280,9 @@ def eliminate(s: Any, seat: int | Iterable[int]) -> None:
     m, leaving = s._m, 0
     require_playing(m)
     order = 1 + count_bits(m[OUT])
-    for each in [seat] if seat is None or isinstance(seat, int) else list(seat):
+    if seat is None:
+        raise Slip("This needs a seat, and has None.")
+    for each in [seat] if isinstance(seat, int) else list(seat):
         if not is_out(s, each):
             m[WENT_OUT + each], leaving = order, leaving | 1 << each
     m[OUT] |= leaving

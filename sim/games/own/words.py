@@ -1,7 +1,7 @@
 """A designer's game in words: its options, and what each seat sees."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sim.common.words import counted, listed
@@ -9,7 +9,7 @@ from sim.engine.views import Views
 from sim.engine.words import Data, Words
 from sim.games.own.cards import Card
 from sim.games.own.cells import GameCells
-from sim.games.own.choosing import QUESTION, row_of
+from sim.games.own.choosing import QUESTION, SECRET_QUESTION, row_of, words_of
 from sim.games.own.fields import Count, Flag, Leaf, Seat, seers_of
 from sim.games.own.piles import FIRST, KIND, KNOWN, LENGTH, Pile
 from sim.games.own.rows import Each, Graph, Grid, Several
@@ -27,14 +27,22 @@ class Option(NamedTuple):
     names: tuple[str, ...]  # of its values
     values: tuple[Any, ...]
     shapes: tuple[Value, ...]
+    is_secret: bool = False  # of an answer
 
 
 def option_at(m: GameCells, row: int) -> Option:
     key = word_of(m[row])
     value, shape = load_value(m.reading, row, key), m.shapes[key]
     if key.startswith(QUESTION):
-        return Option(key.removeprefix(QUESTION), True, ("answer",), (value,), (shape,))
+        return Option(words_of(key), True, ("answer",), (value,), (shape,), key.startswith(SECRET_QUESTION))
     return Option(key, False, next(move.names for move in m.game.moves if move.name == key), value, shape.parts)
+
+
+def cards_among(value: object) -> Iterator[Card]:
+    if isinstance(value, Card):
+        yield value
+    for each in value if isinstance(value, tuple | list) else ():
+        yield from cards_among(each)
 
 
 def is_seat(shape: Value | None) -> bool:
@@ -65,6 +73,7 @@ def option_in_words(option: Option, hidden: Iterable[Card] = ()) -> str:
     named = (
         text if text.startswith(name) else f"{name.replace('_', ' ')} {text}"
         for name, text in zip(option.names[1:], texts[1:], strict=True)
+        if text != "none"
     )
     return ", ".join([" ".join([option.name.replace("_", " ").strip(), *texts[:1]]), *named])
 
@@ -83,7 +92,7 @@ class OwnWords(Words[Option]):
     @property
     def decision(self) -> str:
         key = word_of(self.m[row_of(0)])
-        return key.removeprefix(QUESTION) if key.startswith(QUESTION) else "move"
+        return words_of(key) if key.startswith(QUESTION) else "move"
 
     def options(self) -> list[Option]:
         return [option_at(self.m, row_of(index)) for index in range(self.view.option_count)]
@@ -192,13 +201,13 @@ class OwnViews(Views):
             return [f"{label}, by seat: {', '.join(leaf_in_words(field.item, each) for each in items)}"]
         if isinstance(field.item, Flag):
             marked = (f"{space}{UNKNOWN if each == UNKNOWN else ''}" for space, each in pairs if each)
-            return [f"{label}: {', '.join(marked) or 'none'}"]
+            return [f"{label}, where it is so: {', '.join(marked) or 'nowhere'}"]
         filled = (
-            f"{space}: {leaf_in_words(field.item, each)}"
+            f"{leaf_in_words(field.item, each)} at {space}"
             for space, each in pairs
             if each is not None and (each or isinstance(field.item, Seat))
         )
-        return [f"{label}: {'; '.join(filled) or 'empty'}"]
+        return [f"{label}: {', '.join(filled) or 'empty'}"]
 
     def lines(self, view: Data) -> list[str]:
         lines = [
