@@ -1,10 +1,10 @@
 """Write one function in LLVM's language: its blocks, branches and loops, and the variables that flow through them."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import count
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from sim.jit.translating.values import (
     CHOICE,
@@ -20,9 +20,11 @@ from sim.jit.translating.values import (
     Scalar,
     Value,
     Widened,
+    as_built,
     bits_of,
     common,
     filled,
+    fits,
     is_group,
     items_of,
     lifted,
@@ -30,8 +32,9 @@ from sim.jit.translating.values import (
     shape_of,
 )
 
-Variables = dict[Hashable, Value]
-_RESULT = "result"
+Key = tuple[Any, ...]  # of a variable: the number of its scope, its function and its name
+Variables = dict[Key, Value]
+_RESULT: Key = (None, None, "result")
 
 
 class Unreachable(Exception):
@@ -153,6 +156,7 @@ class Blocks:
             return ["1", *self.converted(value, shape.parts[1])]
         assert value is not None
         if isinstance(shape, Group):
+            value = as_built(value, shape)
             parts = value.parts if isinstance(value, Group) else items_of(value) or ()
             return [each for pair in zip(parts, shape.parts, strict=True) for each in self.converted(*pair)]
         if isinstance(shape, List):
@@ -179,7 +183,7 @@ class Blocks:
 
     def _as_list(self, value: Value, shape: List) -> str:
         if isinstance(value, List):
-            if value.item and len(registers(value.item)) != len(registers(shape.item or NONE)):
+            if value.item and not fits(value.item, shape.item):
                 raise Mismatch(value.item, shape.item or NONE)
             return value.register
         items = items_of(value) or ()
@@ -188,7 +192,7 @@ class Blocks:
             return self.new_list(items, shape)
         return self._constants.constant([str(len(items)), "-1", self._constants.constant(numbers)])
 
-    def _hand_on(self, edge: Edge, shapes: Variables, slots: dict[Hashable, list[str]], target: Block) -> None:
+    def _hand_on(self, edge: Edge, shapes: Variables, slots: dict[Key, list[str]], target: Block) -> None:
         self.go_to(edge)
         for key, shape in shapes.items():
             value = edge.value if key == _RESULT else edge.variables.get(key)
@@ -196,7 +200,7 @@ class Blocks:
                 self.store(register, slot)
         self.write(f"br label %{target.label}")
 
-    def _meet(self, edges: Sequence[Edge], shapes: Variables) -> tuple[dict[Hashable, list[str]], Block]:
+    def _meet(self, edges: Sequence[Edge], shapes: Variables) -> tuple[dict[Key, list[str]], Block]:
         slots = {key: [self.new_slot() for _ in registers(shape)] for key, shape in shapes.items()}
         target = self.new_block()
         for edge in edges:
@@ -240,7 +244,7 @@ class Blocks:
         first, second = self.fork(registers(condition)[0])
         return self.join([*self.reached(first, yes), *self.reached(second, no)])
 
-    def loop(self, changing: Iterable[Hashable], carried: Variables, one_round: Callable[[], list[Edge]]) -> None:
+    def loop(self, changing: Iterable[Key], carried: Variables, one_round: Callable[[], list[Edge]]) -> None:
         """`one_round` gives the edges that lead to the next. It is written again until the shapes hold them all.
 
         `carried` has what to put in the place of a variable that is first set within the loop.

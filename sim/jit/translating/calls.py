@@ -4,17 +4,29 @@ import ast
 import dataclasses
 import inspect
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import EnumType
 from types import BuiltinMethodType, FunctionType
 from typing import Any
 
 from sim.jit.fingerprint import is_ours
-from sim.jit.translating import library
-from sim.jit.translating.blocks import Unreachable
-from sim.jit.translating.frames import Closure, Generator, Name, Scope, Shared, method_of
+from sim.jit.translating import containers, library
+from sim.jit.translating.blocks import Key, Unreachable
+from sim.jit.translating.frames import (
+    DEFAULT,
+    Closure,
+    Generator,
+    Name,
+    Scope,
+    Shared,
+    captured_in,
+    method_of,
+    require_settled,
+)
 from sim.jit.translating.intrinsics import INTRINSICS
 from sim.jit.translating.members import Members
-from sim.jit.translating.sources import Code, code_of
+from sim.jit.translating.sources import Code, code_of, is_repeated
 from sim.jit.translating.values import (
     BOUND,
     CHOICE,
@@ -23,10 +35,13 @@ from sim.jit.translating.values import (
     WHOLE,
     Group,
     Known,
+    List,
     Mismatch,
     Scalar,
     Value,
+    common,
     filled,
+    is_named_tuple,
     item_shape,
     items_of,
     lifted,
@@ -35,13 +50,72 @@ from sim.jit.translating.values import (
 )
 from sim.jit.translating.workspace import DEPTH, MOST_DEPTH, USERS_LINES, Slip
 
-_PURE = (len, range, abs, int, float, bool, str, round, min, max, sum, divmod, pow, tuple, frozenset, ord, chr)
+_CONTAINERS = {
+    set: containers.Set,
+    dict: containers.Dict,
+    Counter: containers.Counter,
+    defaultdict: containers.DefaultDict,
+}
+_MOST_CHAINED = 4  # uses of one generator that feed each other, as in evens(evens(items))
+_PURE = (
+    len,
+    range,
+    abs,
+    int,
+    float,
+    bool,
+    str,
+    round,
+    min,
+    max,
+    sum,
+    divmod,
+    pow,
+    tuple,
+    frozenset,
+    ord,
+    chr,
+    containers.of_a_constant_set,
+)
 
 
 def _is_pure(function: Any) -> bool:
     """Whether it may be run now, given only constants."""
     owner = function.__self__ if isinstance(function, BuiltinMethodType) else None
-    return any(function is each for each in _PURE) or owner is math or isinstance(owner, str | dict | frozenset)
+    return (
+        any(function is each for each in _PURE)
+        or owner is math
+        or isinstance(owner, str | dict | frozenset)
+        or isinstance(function, EnumType)
+    )
+
+
+def _has_one_order(items: Iterable[object]) -> bool:
+    """Whether a set of them is in the same order in every process."""
+    return all(_has_one_order(each) if type(each) is tuple else type(each) in (int, bool, float) for each in items)
+
+
+def is_generator(value: Value) -> bool:
+    return isinstance(value, Group) and isinstance(value.tag, Generator)
+
+
+def _built(cls: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """An instance of a dataclass or a NamedTuple."""
+    names = cls.__match_args__
+    if not is_ours(cls.__module__) and dataclasses.is_dataclass(cls):
+        if hasattr(cls, "__post_init__") or len(dataclasses.fields(cls)) != len(names):
+            raise Slip(f"{cls.__name__} is too elaborate to be made during a game. Make it a NamedTuple.")
+        defaults = {
+            each.name: each.default for each in dataclasses.fields(cls) if each.default is not dataclasses.MISSING
+        }
+    else:
+        defaults = getattr(cls, "_field_defaults", {})
+    parts = (
+        {name: Known(each) for name, each in defaults.items()} | dict(zip(names, arguments, strict=False)) | keywords
+    )
+    if set(parts) != set(names) or len(arguments) + len(keywords) > len(names):
+        raise Slip(f"{cls.__name__} must be given each of: {', '.join(names)}.")
+    return Group(cls, tuple(parts[name] for name in names))
 
 
 def _bound(
@@ -84,17 +158,43 @@ def _is_one_shape(items: Sequence[Value]) -> bool:
 class Calls(Members):
     def __init__(self, program: Shared, number: int, code: Code) -> None:
         super().__init__(program, number, code)
-        self.changing: list[Hashable] = []  # the variables that the bodies of the loops around this place assign to
+        self.changing: list[Key] = []  # the variables that the bodies of the loops around this place assign to
+        self._yielding: tuple[Code, ...] = ()  # the generators that are being written out, one for another
 
     def run(self, statements: Sequence[ast.stmt]) -> None:
         raise NotImplementedError
 
+    def list_of(self, site: Hashable, items: Sequence[Value]) -> List:
+        made_at = self.identity, site
+        for each in items:
+            require_settled(captured_in(each))
+        item, hint = item_shape(items), self.program.hint(made_at)
+        shape = List(common(item, hint) if item and hint else item or hint, made_at)
+        return List(shape.item, made_at, False, self.new_list(items, shape))
+
+    def new_container(self, cls: Any, arguments: Sequence[Value], site: Hashable) -> Value:
+        """A set or some kind of dict. Its lists belong to this site, so that each may hold its own kind of thing."""
+        parts: list[Value] = [self.list_of((site, index), []) for index in range(1 if cls is set else 2)]
+        if cls is defaultdict:
+            parts, arguments = [*parts, arguments[0]], arguments[1:]
+        made = Group(_CONTAINERS[cls], tuple(parts))
+        if arguments:
+            self.call(method_of(made, "update") or NONE, [made, *arguments])
+        return made
+
     def _enter(self, code: Code, variables: dict[Name, Value]) -> Value:
+        for (owner, name), value in variables.items():
+            if owner is code and code.is_users and is_generator(value) and is_repeated(code.node, name, ast.Load):
+                raise Slip(
+                    f"{code.name} is given something that can be looped over only once. Give it list(...) of it."
+                )
         if code.is_generator:
             return Group(Generator(code, tuple(variables)), tuple(variables.values()))
         given = {name: lifted(value, numbers_only=True) for name, value in variables.items()}
         place = self.program.place
-        symbol, result, is_recursive = self.program.function(code, {n: shape_of(v) for n, v in given.items()})
+        shapes = self.program.as_begun(code, {name: shape_of(value) for name, value in given.items()})
+        symbol, result, is_recursive, changes = self.program.function(code, shapes)
+        self.changes += changes
         self.program.place = place
         if is_recursive:
             depth = self.load(self.cell(DEPTH))
@@ -126,12 +226,15 @@ class Calls(Members):
             except TypeError:
                 raise Slip(f"{function.__name__}() is given the wrong number of things.") from None
             return INTRINSICS[function](self, *arguments, **keywords) or NONE
-        if isinstance(function, type) and dataclasses.is_dataclass(function):
-            names = function.__match_args__  # type: ignore[attr-defined]
-            parts = dict(zip(names, arguments, strict=False)) | keywords
-            if set(parts) != set(names):
-                raise Slip(f"{function.__name__} must be given each of: {', '.join(names)}.")
-            return Group(function, tuple(parts[name] for name in names))
+        if is_named_tuple(function) or (isinstance(function, type) and dataclasses.is_dataclass(function)):
+            return _built(function, arguments, keywords)
+        if isinstance(function, EnumType) and len(arguments) == 1:
+            members: Any = function
+            return self.look_up({each.value: each for each in members}, arguments[0], None)
+        if function is sorted and not keywords and len(arguments) == 1 and isinstance(arguments[0], Known):
+            return self.call(Known(list), [self.worked_out(sorted, arguments[0].value)])
+        if function in (dict, Counter, defaultdict) and not keywords:
+            return self.new_container(function, arguments, function)
         function = library.STAND_INS.get(function, function) if isinstance(function, Hashable) else function
         if isinstance(function, FunctionType) and (USERS_LINES in function.__globals__ or is_ours(function.__module__)):
             return self._enter(code := code_of(function), _bound(code, _defaults_of(function), arguments, keywords))
@@ -151,32 +254,35 @@ class Calls(Members):
         if not (isinstance(function, Group) and isinstance(function.tag, Closure)):
             raise Slip(f"This is {self.program.described(function)}, and takes no (brackets).")
         code, captured = function.tag.code, dict(zip(function.tag.names, function.parts, strict=True))
-        takes = code.node.args
-        if not all(isinstance(each, ast.Constant) for each in takes.defaults):
-            raise Slip("A default within a function must be a plain number or word. Use the variable itself.")
-        pairs: Any = zip(reversed(takes.args), reversed(takes.defaults), strict=False)
-        defaults: dict[str, Value] = {each.arg: Known(default.value) for each, default in pairs}
+        own = {name: value for (owner, name), value in captured.items() if owner is code}
+        defaults = {name.removeprefix(DEFAULT): value for name, value in own.items()}
         return self._enter(code, captured | _bound(code, defaults, arguments, keywords))
 
     def _write_out(self, generator: Group, body: Callable[[Value], None]) -> None:
-        outer, line = self.scope, self.users_line
+        outer, line, place = self.scope, self.users_line, self.program.place
+        if generator.tag.code.is_users and self._yielding.count(generator.tag.code) > _MOST_CHAINED:
+            raise Slip(f"{generator.tag.code.name} both yields and calls itself. Have it return a list.")
+        around = self._yielding
 
         def on_yield(value: Value) -> None:
             own_line, self.scope, self.users_line = self.users_line, outer, line
+            self._yielding, self.program.place = around, place
             try:
                 body(value)
             finally:
-                self.scope, self.users_line = inner, own_line
+                self.scope, self.users_line, self._yielding = inner, own_line, (*around, inner.code)
 
         inner = self.scope = Scope(next(self.scope_numbers), generator.tag.code, on_yield)
+        self._yielding = (*around, inner.code)
         for name, value in zip(generator.tag.names, generator.parts, strict=True):
             self.variables[inner.number, *name] = value
         try:
             ends = self.reached(self.edge(), lambda: self.run(inner.code.body))
         finally:
-            self.scope, self.users_line = outer, line
+            self.scope, self.users_line, self._yielding = outer, line, around
+        self.program.place = place
         self.join([*ends, *inner.returns])
-        self.variables = {key: value for key, value in self.variables.items() if key[0] != inner.number}  # type: ignore[index]
+        self.variables = {key: value for key, value in self.variables.items() if key[0] != inner.number}
 
     def each(self, items: Value, body: Callable[[Value], None]) -> None:
         """Write a loop."""
@@ -185,7 +291,9 @@ class Calls(Members):
             held = items.value
             if isinstance(held, range):
                 items = Group(library.Range, tuple(map(Known, (held.start, held.stop, held.step))))
-            elif isinstance(held, dict | str) or (isinstance(held, set | frozenset) and "'" not in repr(held)):
+            elif isinstance(held, dict | str | EnumType) or (
+                isinstance(held, set | frozenset) and _has_one_order(held)
+            ):
                 items = Known(tuple(held))
         if isinstance(items, Scalar) and items.kind == CHOICE:
             self.spread(items, lambda one: self.each(one, body))

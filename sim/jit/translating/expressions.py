@@ -1,29 +1,35 @@
 """Python's expressions."""
 
 import ast
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+from sim.jit.translating import library
 from sim.jit.translating.blocks import Edge
-from sim.jit.translating.calls import Calls
-from sim.jit.translating.frames import Generator
+from sim.jit.translating.frames import DEFAULT
+from sim.jit.translating.members import Table
 from sim.jit.translating.operations import FALSE
+from sim.jit.translating.sources import COMPREHENSION, Code, defaults_in
+from sim.jit.translating.texts import Texts, is_a_text
 from sim.jit.translating.values import (
+    FLAG,
+    MAYBE,
     NONE,
+    TRUTH,
     TUPLE,
     Group,
     Known,
-    List,
     Mismatch,
+    Scalar,
     Value,
-    common,
     item_shape,
     items_of,
+    lifted,
     registers,
 )
 from sim.jit.translating.workspace import Slip
-
-_NO_DICTS = "A dict in a game is a table of constants. For things that change use a list, as in [0] * 13."
 
 
 def _constants(values: Sequence[Value]) -> list[Any] | None:
@@ -31,14 +37,20 @@ def _constants(values: Sequence[Value]) -> list[Any] | None:
     return known if len(known) == len(values) else None
 
 
-class Expressions(Calls):
-    def value(self, node: ast.expr | None) -> Value:
-        if node is None:
-            return NONE
+class Expressions(Texts):
+    def translated(self, node: ast.expr) -> Value:
         self.at(node)
         if (write := getattr(self, f"_{type(node).__name__}", None)) is None:
-            raise Slip(_NO_DICTS if isinstance(node, ast.DictComp) else "This kind of Python cannot be used in a game.")
+            raise Slip("This kind of Python cannot be used in a game.")
         return write(node)
+
+    def value(self, node: ast.expr | None, is_argument: bool = False) -> Value:
+        if node is None:
+            return NONE
+        if self.scope.code.is_users and is_a_text(node):
+            self.at(node)
+            return self.word_or_text(node, is_kept=not is_argument)
+        return self.translated(node)
 
     def condition(self, node: ast.expr) -> Value:
         """Only its truth matters, so its parts may be of any kinds."""
@@ -46,12 +58,12 @@ class Expressions(Calls):
             return self._first_of(node, self.condition)
         return self.truth(self.value(node))
 
-    def values(self, nodes: Sequence[ast.expr]) -> list[Value] | None:
+    def values(self, nodes: Sequence[ast.expr], are_arguments: bool = False) -> list[Value] | None:
         """None if one with a star has no fixed length."""
         values: list[Value] = []
         for node in nodes:
             if not isinstance(node, ast.Starred):
-                values.append(self.value(node))
+                values.append(self.value(node, are_arguments))
             elif (items := items_of(self.value(node.value))) is None:
                 return None
             else:
@@ -77,7 +89,9 @@ class Expressions(Calls):
         return self.item(owner, self.value(part))
 
     def _BinOp(self, node: ast.BinOp) -> Value:
-        return self.arithmetic(type(node.op), self.value(node.left), self.value(node.right))
+        left, right = self.value(node.left), self.value(node.right)
+        self.at(node)
+        return self.arithmetic(type(node.op), left, right)
 
     def _UnaryOp(self, node: ast.UnaryOp) -> Value:
         if isinstance(node.op, ast.Not):
@@ -95,6 +109,8 @@ class Expressions(Calls):
                     return value
                 if not isinstance(flag, Known):
                     yes, no = self.fork(registers(flag)[0])
+                    if is_or and isinstance(value, Group) and value.tag == MAYBE:
+                        value = value.parts[1]
                     ends.append((yes if is_or else no)._replace(value=value))
                     self.go_to(no if is_or else yes)
             return evaluate(node.values[-1])
@@ -104,7 +120,8 @@ class Expressions(Calls):
             item_shape([edge.value for edge in (*ends, *final)])
         except Mismatch:  # As in `pile and pile.top.cost > 2`, of which only the truth can be meant.
             ends = [edge._replace(value=Known(is_or)) for edge in ends]
-            final = [end for edge in final for end in self.reached(edge, lambda: self.truth(edge.value))]  # noqa: B023
+            final = [end for edge in final for end in self.reached(edge, partial(self.truth, edge.value))]
+            return Scalar(FLAG, registers(lifted(self.join([*ends, *final])))[0], TRUTH)
         return self.join([*ends, *final])
 
     def _BoolOp(self, node: ast.BoolOp) -> Value:
@@ -113,7 +130,7 @@ class Expressions(Calls):
     def _Compare(self, node: ast.Compare) -> Value:
         def from_link(left: Value, link: int) -> Value:
             kind, right = type(node.ops[link]), node.comparators[link]
-            value = self.looped_over(right) if kind in (ast.In, ast.NotIn) else self.value(right)
+            value = self._searched(right) if kind in (ast.In, ast.NotIn) else self.value(right)
             flag = self.compare(kind, left, value)
             is_last = link + 1 == len(node.ops)
             return flag if is_last else self.either(flag, lambda: from_link(value, link + 1), lambda: FALSE)
@@ -124,6 +141,9 @@ class Expressions(Calls):
         return self.either(self.condition(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse))
 
     def _NamedExpr(self, node: ast.NamedExpr) -> Value:
+        code = self.scope.code
+        if code.name == COMPREHENSION and code.parent and code.parent.owner_of(node.target.id):
+            raise Slip(f"{node.target.id!r} cannot be set with := from within a comprehension. Write a `for` loop.")
         self.assign(node.target, value := self.value(node.value))
         return value
 
@@ -132,22 +152,19 @@ class Expressions(Calls):
         is_plain = constants is not None and not any(isinstance(each, list) for each in constants)
         return Known(tuple(constants or ())) if is_plain else Group(TUPLE, tuple(values))
 
-    def looped_over(self, node: ast.expr) -> Value:
+    def _searched(self, node: ast.expr) -> Value:
         """A list that is written out only to be searched or looped over need not be made."""
         if isinstance(node, ast.List | ast.Set) and not any(isinstance(each, ast.Starred) for each in node.elts):
             return self._tuple_of([self.value(each) for each in node.elts])
         return self.value(node)
 
-    def _list_of(self, node: ast.expr, items: Sequence[Value]) -> List:
-        made_at = self.identity, node
-        item, hint = item_shape(items), self.program.hints.get(made_at)
-        shape = List(common(item, hint) if item and hint else item or hint, made_at)
-        return List(shape.item, made_at, False, self.new_list(items, shape))
+    def looped_over(self, node: ast.expr) -> Value:
+        return self.value(node) if isinstance(node, ast.Set) else self._searched(node)
 
     def _List(self, node: ast.List | ast.Tuple | ast.Set) -> Value:
         if not any(isinstance(each, ast.Starred) for each in node.elts):
-            return self._list_of(node, [self.value(each) for each in node.elts])
-        made = self._list_of(node, [])
+            return self.list_of(node, [self.value(each) for each in node.elts])
+        made = self.list_of(node, [])
         for each in node.elts:
             name, source = ("extend", each.value) if isinstance(each, ast.Starred) else ("append", each)
             self.call(self.attribute(made, name), [self.value(source)])
@@ -161,15 +178,24 @@ class Expressions(Calls):
         return self.call(Known(tuple), [self._List(node)])
 
     def _Set(self, node: ast.Set) -> Value:
-        return self.call(Known(set), [self.looped_over(node)])
+        has_a_star = any(isinstance(each, ast.Starred) for each in node.elts)
+        return self.new_container(set, [self._List(node) if has_a_star else self._searched(node)], node)
 
     def _Dict(self, node: ast.Dict) -> Value:
-        keys, values = (_constants([self.looped_over(each) for each in part]) for part in (node.keys, node.values))  # type: ignore[arg-type]
-        if not keys or values is None:
-            raise Slip(_NO_DICTS)
-        return Known(dict(zip(keys, values, strict=True)))
+        if None in node.keys:
+            raise Slip("A dict cannot be spread with **. Copy it with dict(...), and then set its items.")
+        pairs = [(self.value(key), self.value(value)) for key, value in zip(node.keys, node.values, strict=True)]
+        keys, values = (_constants([pair[side] for pair in pairs]) for side in (0, 1))
+        if keys and values and (self.identity, node) not in self.program.hints:
+            table = Table(zip(keys, values, strict=True))
+            table.made_at = self.identity, node
+            return Known(table)
+        return self.new_container(dict, [Group(TUPLE, tuple(Group(TUPLE, pair) for pair in pairs))], node)
 
-    def _GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Value:
+    def _DictComp(self, node: ast.DictComp) -> Value:
+        return self.new_container(dict, [self._GeneratorExp(node)], node)
+
+    def _GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp) -> Value:
         return self.call(self.closure_of(self.scope.code.inner(node)), [self.looped_over(node.generators[0].iter)])
 
     def _ListComp(self, node: ast.ListComp) -> Value:
@@ -178,8 +204,15 @@ class Expressions(Calls):
     def _SetComp(self, node: ast.SetComp) -> Value:
         return self.call(Known(set), [self._GeneratorExp(node)])
 
+    def defined(self, node: ast.FunctionDef | ast.Lambda) -> Code:
+        """Its defaults are worked out here, once."""
+        code = self.scope.code.inner(node)
+        for name, default in defaults_in(node).items():
+            self.variables[self.scope.number, code, DEFAULT + name] = self.value(default)
+        return code
+
     def _Lambda(self, node: ast.Lambda) -> Value:
-        return self.closure_of(self.scope.code.inner(node))
+        return self.closure_of(self.defined(node))
 
     def _JoinedStr(self, node: ast.JoinedStr) -> Value:
         return self.text_of(node)
@@ -187,12 +220,27 @@ class Expressions(Calls):
     def _Call(self, node: ast.Call) -> Value:
         function = self.value(node.func)
         if function in (Known(print), Known(breakpoint)):  # They serve only when the game runs uncompiled.
+            for each in (*node.args, *(keyword.value for keyword in node.keywords)):
+                self.settle(each.value if isinstance(each, ast.Starred) else each)
             return NONE
-        arguments = self.values(node.args)
+        mark = self.mark()
+        arguments = self.values(node.args, are_arguments=not isinstance(node.func, ast.Attribute))
+        if (
+            arguments is None
+            and function == Known(zip)
+            and len(node.args) == 1
+            and isinstance(node.args[0], ast.Starred)
+        ):
+            self.go_back(mark)
+            function, arguments = Known(library.transposed), [self.value(node.args[0].value)]
         if arguments is None or not all(each.arg for each in node.keywords):
             raise Slip("A list cannot be spread over a call with *. Give the list itself.")
         keywords = {str(each.arg): self.value(each.value) for each in node.keywords}
         self.at(node)
+        if function == Known(list) and not (arguments or keywords):
+            return self.list_of(node, [])
+        if isinstance(function, Known) and function in map(Known, (set, dict, Counter, defaultdict)) and not keywords:
+            return self.new_container(function.value, arguments, node)
         return self.call(function, arguments, keywords)
 
     def _Yield(self, node: ast.Yield) -> Value:
@@ -204,7 +252,3 @@ class Expressions(Calls):
         assert self.scope.on_yield is not None
         self.each(self.value(node.value), self.scope.on_yield)
         return NONE
-
-
-def is_generator(value: Value) -> bool:
-    return isinstance(value, Group) and isinstance(value.tag, Generator)

@@ -3,16 +3,17 @@
 import ast
 import builtins
 import inspect
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 from sim.common.errors import nearest
 from sim.jit.translating import library
-from sim.jit.translating.blocks import Blocks, Constants, Edge, Unreachable, Unusable
-from sim.jit.translating.sources import Code, bound_in, free_in
+from sim.jit.translating.blocks import Blocks, Constants, Edge, Key, Unreachable, Unusable
+from sim.jit.translating.sources import Code, bound_in, defaults_in, free_in, is_repeated
 from sim.jit.translating.values import (
     MAYBE,
     NONE,
@@ -27,15 +28,17 @@ from sim.jit.translating.values import (
     registers,
     shape_of,
 )
-from sim.jit.translating.workspace import FAULT, LINE, TEXT, VALUES, Place, Slip, Workspace, place_in
+from sim.jit.translating.workspace import FAULT, LINE, TEXT, TEXT_VALUES, VALUES, Place, Slip, place_in
 
 Name = tuple[Code, str]  # a variable, with the function that it belongs to
+DEFAULT = "default of "  # before the name of an inner function's parameter
 
 
 class Translated(NamedTuple):
     symbol: str
     result: Value | None  # None if it never returns
     is_recursive: bool = False
+    changes: bool = True  # the game, or a list of the user's
 
 
 class Shared(Constants, Protocol):
@@ -46,6 +49,8 @@ class Shared(Constants, Protocol):
     place: Place | None  # the user's line that is being translated
 
     def function(self, code: Code, parameters: dict[Name, Value]) -> Translated: ...
+    def hint(self, key: Hashable) -> Value | None: ...
+    def as_begun(self, code: Code, parameters: dict[Name, Value]) -> dict[Name, Value]: ...
     def numbered(self, thing: Hashable) -> int: ...
     def expect(self, kind: str | None, word: object) -> None: ...
     def described(self, value: Value) -> str: ...
@@ -67,21 +72,6 @@ class Generator:
     code: Code
     names: tuple[Name, ...]
     noun = "a generator"
-
-
-@dataclass(frozen=True)
-class Text:
-    """The tag of an expression that only Python works out, and only if somebody reads it."""
-
-    code: Code
-    names: tuple[Name, ...]
-    node: ast.expr
-    noun = "a text with {braces}, which only say() can take"
-
-    def __call__(self, *values: object) -> object:
-        variables = {name: value for (_, name), value in zip(self.names, values, strict=True)}
-        expression = compile(ast.Expression(self.node), self.code.file, "eval")
-        return eval(expression, self.code.globals | self.code.constants | variables)
 
 
 @dataclass
@@ -112,22 +102,42 @@ def method_of(value: Value, name: str) -> Known | None:
     return Known(found) if isinstance(found, FunctionType) else None
 
 
+def captured_in(value: Value) -> Iterator[Name]:
+    """The user's variables that the functions and generators within it have taken along."""
+    if isinstance(value, Group):
+        if isinstance(value.tag, Closure | Generator):
+            yield from (name for name in value.tag.names if name[0].is_users and name[0] is not value.tag.code)
+        for part in value.parts:
+            yield from captured_in(part)
+
+
+def require_settled(names: Iterable[Name]) -> None:
+    """A function takes along the values of variables, where Python would look at them afresh."""
+    for owner, name in names:
+        if is_repeated(owner.node, name, ast.Store):
+            raise Slip(
+                f"This keeps a function that reads {name!r}, which changes afterwards. "
+                f"Give the function its own copy, as in lambda {name}={name}: ..."
+            )
+
+
 class Frames(Blocks):
     def __init__(self, program: Shared, number: int, code: Code) -> None:
         super().__init__(program)
         self.program, self.identity, self.scope_numbers = program, number, count()
         self.scope = Scope(next(self.scope_numbers), code)
         self.users_line = 0  # the number of the innermost place in the user's code, within this function
+        self.changes = 0  # how many steps have been written that change the game, or a list of the user's
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: dict[str, Value] | None = None) -> Value:
         raise NotImplementedError
 
-    def at(self, node: ast.stmt | ast.expr) -> None:
+    def at(self, node: ast.stmt | ast.expr | ast.pattern) -> None:
         if self.scope.code.is_users:
             self.program.place = place_in(self.scope.code.file, node.lineno, self.scope.code.globals)
             self.users_line = self.program.numbered(self.program.place)
 
-    def key_of(self, name: str) -> Hashable:
+    def key_of(self, name: str) -> Key:
         return self.scope.number, self.scope.code.owner_of(name), name
 
     def captured_by(self, node: ast.AST, around: Code) -> dict[Name, Value]:
@@ -136,7 +146,12 @@ class Frames(Blocks):
         waiting = [(node, around)]
         while waiting:
             node, around = waiting.pop()
+            for name in defaults_in(around.node) if node is around.node else ():
+                if default := self.variables.get((self.scope.number, around, DEFAULT + name)):
+                    captured[around, DEFAULT + name] = default
             for name in free_in(node):
+                if node is around.node and name in bound_in(node):  # Only a default reads it.
+                    continue
                 owner = around.owner_of(name)
                 value = self.variables.get((self.scope.number, owner, name))
                 if isinstance(value, Known) and isinstance(value.value, Unusable):
@@ -150,10 +165,6 @@ class Frames(Blocks):
     def closure_of(self, code: Code) -> Value:
         captured = self.captured_by(code.node, code)
         return Group(Closure(code, tuple(captured)), tuple(captured.values()))
-
-    def text_of(self, node: ast.expr) -> Value:
-        captured = self.captured_by(node, self.scope.code)
-        return Group(Text(self.scope.code, tuple(captured), node), tuple(captured.values()))
 
     def named(self, name: str) -> Value:
         code = self.scope.code
@@ -175,7 +186,7 @@ class Frames(Blocks):
         return self.closure_of(value.value) if isinstance(value, Known) and isinstance(value.value, Code) else value
 
     def keep_text(self, text: Value) -> None:
-        if len(own := registers(text)) > Workspace.layout.fields[VALUES].shape[0]:  # type: ignore[attr-defined]
+        if len(own := registers(text)) > TEXT_VALUES:
             raise Slip("This text is made of too many values. Split it into two.")
         for index, register in enumerate(own):
             self.store(register, self.cell(VALUES + index))
@@ -226,7 +237,7 @@ class Frames(Blocks):
         ends = []
         for index, each in enumerate(choice.note[:-1]):
             other, this = self.fork(self.compute(f"xor i64 {choice.register}, {index}"))
-            ends += self.reached(this, lambda: work(each))  # noqa: B023
+            ends += self.reached(this, partial(work, each))
             self.go_to(other)
         return self.join([*ends, *self.reached(self.edge(), lambda: work(choice.note[-1]))])
 
@@ -234,8 +245,12 @@ class Frames(Blocks):
         """In Python, now. What that raises is a fault only if the game comes here."""
         try:
             return Known(function(*arguments, **keywords))
+        except ZeroDivisionError:
+            self.fail(Known("This divides by 0. Ask first whether the number is 0."))
+        except KeyError as error:
+            self.fail(Known(f"There is no {error} in this table. Add it, or give a default, as in .get(key, 0)."))
         except (ArithmeticError, LookupError, ValueError) as error:
-            self.fail(Known(f"This cannot be worked out: {error!r}."))
+            self.fail(Known(f"This cannot be worked out: {error}."))
         except TypeError as error:
             raise Slip(f"This cannot be worked out: {error}.") from None
 

@@ -2,13 +2,14 @@
 
 import ast
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
 from sim.jit import bits
-from sim.jit.translating import stored_values, workspace
+from sim.jit.translating import containers, library, stored_values, workspace
 from sim.jit.translating.blocks import Unreachable
-from sim.jit.translating.frames import class_of, method_of
+from sim.jit.translating.frames import Generator, captured_in, class_of, method_of, require_settled
 from sim.jit.translating.library import Machine
 from sim.jit.translating.members import Members, dict_get
 from sim.jit.translating.values import (
@@ -36,6 +37,7 @@ from sim.jit.translating.values import (
     lifted,
     registers,
     shape_of,
+    unowned,
 )
 from sim.jit.translating.workspace import ERROR_SLOT, SIGNAL, Slip, word_code
 
@@ -45,12 +47,21 @@ DECLARATIONS = [
     "declare double @llvm.pow.f64(double, double)",
     "declare i64 @llvm.ctpop.i64(i64)",
 ]
-INTRINSICS: dict[Any, Callable[..., Value | None]] = {}
+_Writer = Callable[..., Value | None]
+INTRINSICS: dict[Any, _Writer] = {}
+_STANDS_FOR: dict[type, type] = {
+    **{containers.Set: set, containers.Dict: dict, library.Range: range},
+    **{containers.Counter: Counter, containers.DefaultDict: defaultdict},
+}
 _CLASSES = {FLAG: bool, WHOLE: int, FRACTION: float, WORD: str}
 
 
-def _writes(function: object) -> Callable[[Callable[..., Value | None]], None]:
-    return lambda writer: INTRINSICS.update({function: writer})
+def _writes(function: object) -> Callable[[_Writer], _Writer]:
+    def note(writer: _Writer) -> _Writer:
+        INTRINSICS[function] = writer
+        return writer
+
+    return note
 
 
 def _load(f: Members, at: Value) -> str:
@@ -58,6 +69,7 @@ def _load(f: Members, at: Value) -> str:
 
 
 def _store(f: Members, at: Value, number: Value) -> None:
+    f.changes += f.scope.code.globals is not vars(library)
     f.store(f.whole(number).register, f.pointer(f.whole(at).register))
 
 
@@ -66,7 +78,7 @@ def _of_a_fraction(name: str) -> Callable[[Members, Value], Scalar]:
 
 
 def _rounding(name: str) -> Callable[[Members, Value], Scalar]:
-    return lambda f, number: f.whole(_of_a_fraction(name)(f, number))
+    return lambda f, number: f.whole(_of_a_fraction(name)(f, number) if in_words(number) == FRACTION else number)
 
 
 def _of_a_positive(name: str, or_zero: bool) -> Callable[[Members, Value], Scalar]:
@@ -87,7 +99,7 @@ INTRINSICS |= {
     bool: lambda f, value: f.truth(value),
     math.floor: _rounding("floor"),
     math.ceil: _rounding("ceil"),
-    math.exp: _of_a_fraction("exp"),
+    math.exp: lambda f, number: f.finite(_of_a_fraction("exp")(f, number)),
     math.sqrt: _of_a_positive("sqrt", or_zero=True),
     math.log: _of_a_positive("log", or_zero=False),
     dict_get: lambda f, table, key, default=NONE: f.look_up(table.value, key, default),
@@ -105,6 +117,8 @@ INTRINSICS |= {
     workspace.keep_text: lambda f, cells, text: f.keep_text(text),
     workspace.store: _store,
     Machine.cells: _cells,
+    Machine.checked: lambda f, kind, a, b: f.arithmetic(kind.value, a, b, is_checked=True),
+    Machine.is_generator: lambda f, value: Known(isinstance(getattr(value, "tag", None), Generator)),
     Machine.address: lambda f, items: Scalar(WHOLE, items.register),
     Machine.width: lambda f, items: Known(8 * len(registers(items.item or NONE))),
     Machine.as_tuple: lambda f, items: List(items.item, items.made_at, True, items.register),
@@ -127,8 +141,13 @@ def _length(f: Members, items: Value) -> Value:
 
 @_writes(isinstance)
 def _is_instance(f: Members, value: Value, classes: Known) -> Value:
-    """None must have been ruled out."""
+    """The engine's own code has ruled None out, and counts on an answer that is known beforehand."""
+    if f.scope.code.is_users and isinstance(value, Group) and value.tag == MAYBE:
+        is_set, held = value.parts
+        return f.either(is_set, lambda: _is_instance(f, held, classes), lambda: _is_instance(f, NONE, classes))
     value = f.present(value)
+    if f.scope.code.is_users and isinstance(value, Scalar) and value.kind == CHOICE:
+        return f.spread(value, lambda each: _is_instance(f, each, classes))
     if isinstance(value, Known):
         cls: type = type(value.value)
     elif isinstance(value, Scalar):
@@ -137,7 +156,7 @@ def _is_instance(f: Members, value: Value, classes: Known) -> Value:
         cls = tuple if value.is_tuple else list
     else:
         cls = tuple if value.tag == TUPLE else class_of(value) or object
-    return Known(issubclass(cls, classes.value))
+    return Known(issubclass(cls, classes.value) or issubclass(_STANDS_FOR.get(cls, cls), classes.value))
 
 
 @_writes(word_code)
@@ -156,6 +175,7 @@ def _high_product(f: Members, a: Value, b: Value) -> Value:
 
 @_writes(workspace.call)
 def _call(f: Members, cells: Value, code: Value, *given: Value) -> Value:
+    f.changes += 1
     numbers = [f.load(f.cell(ERROR_SLOT)), *(f.whole(each).register for each in given)]
     target = f.pointer(f.whole(code).register)
     answer = f.compute(f"call i64 {target}({', '.join(f'i64 {each}' for each in numbers)})")
@@ -183,17 +203,14 @@ INTRINSICS[Machine.read] = lambda f, items, address: _read(f, items.item, addres
 
 @_writes(Machine.write)
 def _write_item(f: Members, items: List, address: Value, item: Value) -> None:
+    if isinstance(item, Group) and isinstance(item.tag, Generator):
+        raise Slip("This keeps something that can be looped over only once. Keep a list of it: list(...).")
+    require_settled(captured_in(item))
     shape = shape_of(lifted(item))
     shape = common(items.item, shape) if items.item else shape
     if shape != items.item and items.made_at:
-        raise Widened(items.made_at[0], items.made_at, shape)  # type: ignore[index]
+        raise Widened(items.made_at[0], items.made_at, shape)
     _write(f, item, shape, address)
-
-
-def _unowned(shape: Value) -> Value:
-    if isinstance(shape, Group):
-        return Group(shape.tag, tuple(map(_unowned, shape.parts)))
-    return List(shape.item and _unowned(shape.item), None, shape.is_tuple) if isinstance(shape, List) else shape
 
 
 def _key(key: Value) -> str:
@@ -204,7 +221,7 @@ def _key(key: Value) -> str:
 
 @_writes(stored_values.store_value)
 def _store_value(f: Members, cells: Value, at: Value, key: Value, value: Value) -> None:
-    shapes, name, shape = f.program.shapes, _key(key), _unowned(shape_of(lifted(value)))
+    shapes, name, shape = f.program.shapes, _key(key), unowned(shape_of(lifted(value)))
     try:
         wider = common(shapes.setdefault(name, shape), shape)
     except Mismatch:

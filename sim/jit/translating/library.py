@@ -1,15 +1,17 @@
 """Python's lists and built-in functions, written in the Python that can be translated. None of this is ever run."""
 
+import ast
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from sim.jit.translating.containers import NOT_GIVEN, Set, in_any_order
 from sim.jit.translating.stored_values import TOO_MANY_LISTS
 from sim.jit.translating.workspace import LISTS_END, NEXT_LIST, Slip, load, store
 
 Key = Callable[[Any], Any] | None
-_NOT_GIVEN = object()
 _LENGTH, _ROOM, _ITEMS = 0, 8, 16
 
 
@@ -22,6 +24,8 @@ class Machine:
     read: ClassVar[Any] = object()  # (list, address) -> an item
     write: ClassVar[Any] = object()  # (list, address, item)
     as_tuple: ClassVar[Any] = object()  # (list)
+    checked: ClassVar[Any] = object()  # (ast.Add or ast.Mult, a, b), with a fault if that is too large
+    is_generator: ClassVar[Any] = object()  # (value)
     not_none: ClassVar[Any] = object()  # (value)
 
 
@@ -69,6 +73,10 @@ def _place(at: int, index: int, width: int) -> int:
 
 def _within(index: int | None, length: int, default: int) -> int:
     return default if index is None else max(index + length, 0) if index < 0 else min(index, length)
+
+
+def _from_the_end(index: int | None, length: int, default: int) -> int:
+    return default if index is None else max(index + length, -1) if index < 0 else min(index, length - 1)
 
 
 class Sequence:
@@ -169,30 +177,14 @@ class Range:
     def __getitem__(self, index: int) -> int:
         return list(self)[index]
 
-
-@dataclass
-class Set:
-    """It cannot be looped over, as Python's order could not be matched."""
-
-    noun: ClassVar = "a set"
-    items: list[Any]
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-    def __contains__(self, item: Any) -> bool:
-        return item in self.items
+    def __contains__(self, number: Any) -> bool:
+        if number is None:
+            return False
+        is_within = self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
+        return is_within and (number - self.start) % self.step == 0
 
     def __eq__(self, other: Any) -> bool:
-        return len(self) == len(other) and all(item in other for item in self.items)
-
-    def add(self, item: Any) -> None:
-        if item not in self.items:
-            self.items.append(item)
-
-
-def no_such_key(key: Any) -> None:
-    raise Slip(f"The dict has no {key!r}. Add it, or give a default, as in .get(key, 0).")
+        return isinstance(other, (Range, range)) and list(self) == list(other)
 
 
 def contains(items: Iterable[Any], item: Any) -> bool:
@@ -211,10 +203,19 @@ def is_less(a: Any, b: Any) -> bool:
 
 
 def sliced(items: Any, start: int | None, stop: int | None, step: int) -> list[Any]:
-    if step < 0 and (start is not None or stop is not None):
-        raise Slip("A slice that runs backwards must be of the whole: write reversed(items[a:b]).")
-    first, end = _within(start, len(items), 0), _within(stop, len(items), len(items))
-    return [items[index] for index in (range(first, end, step) if step > 0 else range(end - 1, -1, step))]
+    length = len(items)
+    if step < 0:
+        places = range(_from_the_end(start, length, length - 1), _from_the_end(stop, length, -1), step)
+    else:
+        places = range(_within(start, length, 0), _within(stop, length, length), step)
+    return [items[index] for index in places]
+
+
+def transposed(rows: Any) -> Iterator[tuple[Any, ...]]:
+    """zip(*rows)"""
+    pools = [list(row) for row in rows]
+    for index in range(min((len(pool) for pool in pools), default=0)):
+        yield tuple(pool[index] for pool in pools)
 
 
 def joined(a: Any, b: Any) -> list[Any]:
@@ -233,7 +234,7 @@ def power(base: int, exponent: int) -> int:
     if abs(float(base)) ** float(exponent) >= 2.0**63:
         raise Slip("This number is too large.")
     result = 1
-    for _ in range(exponent):
+    for _ in range(min(exponent, 64 + exponent % 2)):  # Only 0, 1 and -1 can have a higher one.
         result *= base
     return result
 
@@ -253,24 +254,26 @@ def _list(items: Iterable[Any] = ()) -> list[Any]:
 
 def _set(items: Iterable[Any] = ()) -> Set:
     made = Set([])
-    for item in _in_any_order(items):
+    for item in in_any_order(items):
         made.add(item)
     return made
 
 
-def _in_any_order(items: Any) -> Any:
-    return items.items if isinstance(items, Set) else items
-
-
 def _sorted(items: Iterable[Any], key: Key = None, reverse: bool = False) -> list[Any]:
-    made = list(_in_any_order(items) if key is None else items)
+    made = list(in_any_order(items) if key is None else items)
     made.sort(key=key, reverse=reverse)
     return made
 
 
 def _sum(items: Iterable[Any], start: Any = 0) -> Any:
-    for item in _in_any_order(items):
-        start += item
+    for item in in_any_order(items):
+        start = Machine.checked(ast.Add, start, item)
+    return start
+
+
+def _prod(items: Iterable[Any], start: Any = 1) -> Any:
+    for item in in_any_order(items):
+        start = Machine.checked(ast.Mult, start, item)
     return start
 
 
@@ -291,33 +294,35 @@ def _all(items: Iterable[Any]) -> bool:
 def _extreme(items: Any, key: Key, default: Any, is_highest: bool) -> Any:
     best: Any = None
     best_key: Any = None
-    for item in _in_any_order(items) if key is None else items:
+    for item in in_any_order(items) if key is None else items:
         own = item if key is None else key(item)
         if best_key is None or (best_key < own if is_highest else own < best_key):
             best, best_key = item, own
     if best_key is not None:
         return Machine.not_none(best)
-    if default is _NOT_GIVEN:
+    if default is NOT_GIVEN:
         raise Slip("There is nothing to take the highest or lowest of. Say what to give then, as in default=0.")
     return default
 
 
-def _max(*items: Any, key: Key = None, default: Any = _NOT_GIVEN) -> Any:
+def _max(*items: Any, key: Key = None, default: Any = NOT_GIVEN) -> Any:
     if len(items) == 2 and key is None:
         return items[1] if items[0] < items[1] else items[0]
     return _extreme(items[0] if len(items) == 1 else items, key, default, True)
 
 
-def _min(*items: Any, key: Key = None, default: Any = _NOT_GIVEN) -> Any:
+def _min(*items: Any, key: Key = None, default: Any = NOT_GIVEN) -> Any:
     if len(items) == 2 and key is None:
         return items[1] if items[1] < items[0] else items[0]
     return _extreme(items[0] if len(items) == 1 else items, key, default, False)
 
 
-def _next(items: Iterable[Any], default: Any = _NOT_GIVEN) -> Any:
+def _next(items: Iterable[Any], default: Any = NOT_GIVEN) -> Any:
+    if not Machine.is_generator(items):
+        raise Slip("next() cannot take a list. Write items[0], or next(x for x in items if ...).")
     for item in items:
         return item
-    if default is _NOT_GIVEN:
+    if default is NOT_GIVEN:
         raise Slip("next() has found nothing. Say what to give then, as in next((...), None).")
     return default
 
@@ -328,29 +333,71 @@ def _enumerate(items: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]
         start += 1
 
 
+def _as_lists(*several: Any) -> tuple[Any, ...]:
+    """A list is not copied, so that a loop sees the changes that it makes to it."""
+    if not several:
+        return ()
+    return several[0] if isinstance(several[0], list) else list(several[0]), *_as_lists(*several[1:])
+
+
+def _across(index: int, *pools: Any) -> tuple[Any, ...]:
+    return (pools[0][index], *_across(index, *pools[1:])) if pools else ()
+
+
+def _have(index: int, *pools: Any) -> int:
+    """How many of them have such an item."""
+    return (index < len(pools[0])) + _have(index, *pools[1:]) if pools else 0
+
+
 def _zip(first: Any, *others: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
-    if others:
-        rest = list(_zip(*others, strict=strict))
-        firsts = list(first)
-        if strict and len(firsts) != len(rest):
-            raise Slip("The lists that are given to zip() differ in length.")
-        for index in range(min(len(firsts), len(rest))):
-            yield firsts[index], *rest[index]
-    else:
-        for item in first:
-            yield (item,)
-
-
-def _product(first: Any, *others: Any) -> Iterator[tuple[Any, ...]]:
+    pools, index, is_longer = _as_lists(*others), 0, False
     for item in first:
-        if others:
-            for rest in _product(*others):
-                yield item, *rest
-        else:
-            yield (item,)
+        if is_longer := _have(index, *pools) < len(pools):
+            break
+        yield item, *_across(index, *pools)
+        index += 1
+    if strict and (is_longer or _have(index, *pools)):
+        raise Slip("The lists that are given to zip() differ in length.")
+
+
+def _joinings(first: Any, *others: Any) -> Iterator[tuple[Any, ...]]:
+    pool = list(first)
+    rests = list(_joinings(*others)) if others else [()]
+    for item in pool:
+        for rest in rests:
+            yield item, *rest
+
+
+def _product(*several: Any, repeat: int | None = None) -> Iterator[tuple[Any, ...]]:
+    if repeat is None:
+        yield from _joinings(*several)
+    else:
+        rounds = [list(each) for each in _joinings(*several)]
+        made: list[list[Any]] = [[]]
+        for _ in range(repeat):
+            made = [each + more for each in made for more in rounds]
+        for each in made:
+            yield tuple(each)
+
+
+def _reversed(items: Any) -> Iterator[Any]:
+    if isinstance(items, Set) or Machine.is_generator(items):
+        raise Slip("reversed() needs a list. Write reversed(list(...)).")
+    (pool,) = _as_lists(items)
+    index = len(pool) - 1
+    while 0 <= index < len(pool):
+        yield pool[index]
+        index -= 1
+
+
+def _map(function: Callable[..., Any], *several: Any) -> Iterator[Any]:
+    for items in _zip(*several):
+        yield function(*items)
 
 
 def _combinations(items: Iterable[Any], size: int) -> Iterator[tuple[Any, ...]]:
+    if size < 0:
+        raise Slip(f"combinations() cannot take {size} things at a time.")
     pool, places = list(items), list(range(size))
     while size <= len(pool):
         yield tuple(pool[place] for place in places)
@@ -377,14 +424,14 @@ def _pairwise(items: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
 
 
 STAND_INS: dict[Any, Callable[..., Any]] = {
-    abs: lambda number: -number if number < 0 else number + 0,
+    abs: lambda number: Machine.checked(ast.Mult, number, -1) if number < 0 else number + 0,
     divmod: lambda a, b: (a // b, a % b),
     pow: lambda a, b: a**b,
-    map: lambda function, items: (function(item) for item in items),
+    iter: lambda items: (item for item in items),
     filter: lambda function, items: (item for item in items if (item if function is None else function(item))),
-    reversed: lambda items: (item for item in list(items)[::-1]),
     tuple: lambda items=(): Machine.as_tuple(list(items)),
     **{range: _range, list: _list, set: _set, frozenset: _set, sorted: _sorted, sum: _sum, any: _any, all: _all},
     **{max: _max, min: _min, next: _next, enumerate: _enumerate, zip: _zip, round: _round},
+    **{map: _map, reversed: _reversed, math.prod: _prod},
     **{itertools.product: _product, itertools.combinations: _combinations, itertools.pairwise: _pairwise},
 }

@@ -2,11 +2,13 @@
 
 import inspect
 import operator
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from types import FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from sim.common.errors import suggest
-from sim.jit.translating import library
+from sim.jit.translating import containers, library
 from sim.jit.translating.frames import class_of, method_of
 from sim.jit.translating.operations import Operations, is_tuple
 from sim.jit.translating.values import (
@@ -21,7 +23,9 @@ from sim.jit.translating.values import (
     List,
     Scalar,
     Value,
+    Widened,
     in_words,
+    is_named_tuple,
     item_shape,
     items_of,
 )
@@ -33,6 +37,16 @@ OUTSIDE_THE_STATE = (
 )
 _CHANGING = set("append extend insert pop popitem remove discard clear sort reverse add update setdefault".split())
 _MISSING = object()
+
+
+class Table(dict[Any, Any]):
+    """A dict of constants that is written out in a function. It is a constant itself until something changes it."""
+
+    made_at: tuple[int, Hashable]
+
+
+def require_changeable(held: object) -> NoReturn:
+    raise Widened(held.made_at[0], held.made_at, True) if isinstance(held, Table) else Slip(OUTSIDE_THE_STATE)
 
 
 def dict_get() -> None:
@@ -58,7 +72,11 @@ class Members(Operations):
     def _of_a_constant(self, owner: Known, name: str) -> Value:
         held = owner.value
         if isinstance(held, list | dict | set) and name in _CHANGING:
-            raise Slip(OUTSIDE_THE_STATE)
+            require_changeable(held)
+        if isinstance(held, dict | set) and name == "copy":
+            return Group(BOUND, (Known(dict if isinstance(held, dict) else set), owner))
+        if isinstance(held, set | frozenset) and not name.startswith("_") and hasattr(containers.Set, name):
+            return self.attribute(self.call(Known(set), [owner]), name)
         if isinstance(held, dict) and name == "get":
             return Group(BOUND, (Known(dict_get), owner))
         if isinstance(held, list | tuple) and name in ("index", "count", "copy"):
@@ -75,7 +93,11 @@ class Members(Operations):
             return self._of_a_constant(owner, name)
         if isinstance(owner, Scalar) and owner.kind == CHOICE:
             return self.spread(owner, lambda each: self.attribute(each, name))
-        cls = library.Sequence if items_of(owner) is not None else class_of(owner)
+        if self.scope.code.is_users and name in _CHANGING:
+            self.changes += 1
+        cls = class_of(owner)
+        if items_of(owner) is not None and not (is_named_tuple(cls) and name in {*dir(cls)} - {"count", "index"}):
+            cls = library.Sequence
         if isinstance(owner, Group) and name in (names := getattr(cls, "__match_args__", ())):
             return owner.parts[names.index(name)]
         found = inspect.getattr_static(cls, name, _MISSING) if cls else _MISSING
@@ -120,7 +142,7 @@ class Members(Operations):
                 this, other = self.fork(is_it.register)
                 ends.append(this._replace(value=Known(held)))
                 self.go_to(other)
-        rest = self.reached(self.edge(), lambda: default or self.call(Known(library.no_such_key), [key]))
+        rest = self.reached(self.edge(), lambda: default or self.call(Known(containers.no_such_key), [key]))
         return self.join([*ends, *rest])
 
     def item(self, owner: Value, index: Value) -> Value:
@@ -129,10 +151,12 @@ class Members(Operations):
             return Scalar(WHOLE, self.load(self.cell(self.whole(index).register)))
         if isinstance(owner, Scalar) and owner.kind == CHOICE:
             return self.spread(owner, lambda each: self.item(each, index))
+        if isinstance(owner, Known) and isinstance(owner.value, defaultdict):
+            raise Slip("Even to read a defaultdict can change it. Make it a plain dict, and write .get(key, 0).")
         if isinstance(owner, Known) and isinstance(index, Known):
             return self.worked_out(operator.getitem, owner.value, index.value)
         if isinstance(owner, Known) and isinstance(owner.value, dict):
-            return self.look_up(owner.value, index, None)
+            return self.look_up(owner.value, index, Known(0) if isinstance(owner.value, Counter) else None)
         if isinstance(owner, Known) and isinstance(owner.value, str | range):
             owner = Known(tuple(owner.value))
         if (items := items_of(owner)) is not None:
@@ -145,18 +169,28 @@ class Members(Operations):
 
     def slice(self, owner: Value, start: Value, stop: Value, step: Value) -> Value:
         owner, bounds = self.present(owner), (start, stop, step)
-        if is_tuple(owner) and (items := items_of(owner)) is not None and all(isinstance(b, Known) for b in bounds):
-            return Group(TUPLE, tuple(items[slice(*(each.value for each in bounds))]))  # type: ignore[union-attr]
+        if isinstance(owner, Scalar) and owner.kind == CHOICE:
+            return self.spread(owner, lambda each: self.slice(each, *bounds))
+        if len(known := [each.value for each in bounds if isinstance(each, Known)]) == len(bounds) and known[2] != 0:
+            if isinstance(owner, Known) and isinstance(owner.value, str | range):
+                return self.worked_out(operator.getitem, owner.value, slice(*known))
+            if is_tuple(owner) and (items := items_of(owner)) is not None:
+                return Group(TUPLE, tuple(items[slice(*known)]))
+        if in_words(owner) in (WORD, "a dict"):
+            raise Slip(f"This is {in_words(owner)}, and cannot be cut into parts. Keep the parts in a list.")
         made = self.call(Known(library.sliced), [owner, start, stop, Known(1) if step == NONE else step])
         return self.call(Known(library.Machine.as_tuple), [made]) if is_tuple(owner) else made
 
     def set_item(self, owner: Value, index: Value, value: Value) -> None:
         owner = self.present(owner)
+        self.changes += _is_cells(owner) or self.scope.code.is_users
         if _is_cells(owner):
             self.store(self.whole(value).register, self.cell(self.whole(index).register))
         elif method := method_of(owner, "__setitem__"):
             self.call(method, [owner, index, value])
         elif isinstance(owner, Known) and not is_tuple(owner):
-            raise Slip(OUTSIDE_THE_STATE)
+            require_changeable(owner.value)
+        elif isinstance(owner, Scalar) and owner.kind == CHOICE:
+            self.spread(owner, lambda each: self.set_item(each, index, value))
         else:
             raise Slip(f"This is {self.program.described(owner)}, whose items cannot be set.")

@@ -3,9 +3,13 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import partial
 from typing import Any
 
-from sim.jit.translating import library
+from sim.jit.fingerprint import is_ours
+from sim.jit.translating import containers, library
 from sim.jit.translating.frames import Frames, method_of
 from sim.jit.translating.values import (
     CHOICE,
@@ -14,6 +18,7 @@ from sim.jit.translating.values import (
     MAYBE,
     NONE,
     NUMBERS,
+    TRUTH,
     TUPLE,
     WHOLE,
     WORD,
@@ -22,6 +27,7 @@ from sim.jit.translating.values import (
     List,
     Scalar,
     Value,
+    as_built,
     in_words,
     is_group,
     items_of,
@@ -39,7 +45,9 @@ _IN_PYTHON: dict[type, Callable[..., Any]] = {
 }
 _SUMS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}
 _BITS = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
-_TOO_LARGE = "This number is too large."
+_OF_SETS = {ast.BitOr: "union", ast.BitAnd: "intersection", ast.Sub: "difference"}
+_TOO_LARGE = "This number is too large: the limit is about 9 million million million."
+_NO_ORDER = "Words have no order in a game. Compare their places in a list of them, as in SUITS.index(card.suit)."
 
 
 def is_sequence(value: Value) -> bool:
@@ -49,7 +57,24 @@ def is_sequence(value: Value) -> bool:
 def is_tuple(value: Value) -> bool:
     if isinstance(value, Known):
         return isinstance(value.value, tuple)
-    return value.is_tuple if isinstance(value, List) else is_group(value, TUPLE)
+    return value.is_tuple if isinstance(value, List) else items_of(value) is not None
+
+
+def is_set(value: Value) -> bool:
+    return is_group(value, containers.Set) or (isinstance(value, Known) and isinstance(value.value, set | frozenset))
+
+
+def _is_compared_by_parts(tag: Any) -> bool:
+    """Whether it is a dataclass of the user's, with the __eq__ that Python writes for it."""
+    if not (isinstance(tag, type) and is_dataclass(tag)) or is_ours(tag.__module__):
+        return False
+    code = getattr(tag.__eq__, "__code__", None)
+    return code is not None and code.co_filename == "<string>" and all(each.compare for each in fields(tag))
+
+
+def _require_a_value(value: Value) -> None:
+    if isinstance(value, Scalar) and value.note == TRUTH:
+        raise Slip("This comes from an `and` or an `or` of different kinds of thing. Write it with `if` and `else`.")
 
 
 class Operations(Frames):
@@ -82,8 +107,10 @@ class Operations(Frames):
             return value if value.kind == FLAG else self.test(f"icmp ne i64 {value.register}, 0")
         if isinstance(value, Group) and value.tag == MAYBE:
             return self.either(value.parts[0], lambda: self.truth(value.parts[1]), lambda: FALSE)
-        if isinstance(value, Group) and value.tag == TUPLE:
-            return Known(bool(value.parts))
+        if (items := items_of(value)) is not None:
+            return Known(bool(items))
+        if isinstance(value, Group) and hasattr(value.tag, "has_no_truth"):
+            raise Slip(f"This is {in_words(value)}.")
         for name in ("__bool__", "__len__"):
             if method := method_of(value, name):
                 return self.truth(self.call(method, [value]))
@@ -91,6 +118,8 @@ class Operations(Frames):
 
     def number(self, value: Value) -> Scalar:
         scalar = lifted(self.present(value))
+        if self.scope.code.is_users:
+            _require_a_value(scalar)
         if isinstance(scalar, Scalar) and scalar.kind in NUMBERS:
             return scalar
         raise Slip(f"This needs a number, and has {self.program.described(scalar)}.")
@@ -110,12 +139,17 @@ class Operations(Frames):
         self.fail_if(self.test(f"fcmp uge double {size}, 9.0e18"), _TOO_LARGE)
         return Scalar(WHOLE, self.compute(f"fptosi double {self.double(number)} to i64"))
 
+    def finite(self, number: Scalar) -> Scalar:
+        size = self.compute(f"call double @llvm.fabs.f64(double {self.double(number)})")
+        self.fail_if(self.test(f"fcmp ugt double {size}, 1.7e308"), "This power is too large, or is no number at all.")
+        return number
+
     def _of_fractions(self, kind: type, a: Scalar, b: Scalar) -> Value:
         x, y = self.double(a), self.double(b)
         if kind in _SUMS:
             return self.fraction(f"f{_SUMS[kind]} double {x}, {y}")
         if kind is ast.Pow:
-            return self.fraction(f"call double @llvm.pow.f64(double {x}, double {y})")
+            return self.finite(self.fraction(f"call double @llvm.pow.f64(double {x}, double {y})"))
         if kind is ast.Div:
             return self.fraction(f"fdiv double {x}, {y}")
         if kind not in (ast.FloorDiv, ast.Mod):
@@ -131,6 +165,8 @@ class Operations(Frames):
 
     def _divided(self, kind: type, x: str, y: str) -> str:
         """Python rounds down, and the machine towards 0."""
+        if self.scope.code.is_users and (y.startswith("%") or y == "-1"):  # The processor would end the process.
+            self.fail_if(self.test(f"icmp eq i64 {x}, {-(2**63)}"), _TOO_LARGE)
         rest = self.compute(f"srem i64 {x}, {y}")
         differ = self.compute(f"icmp slt i64 {self.compute(f'xor i64 {rest}, {y}')}, 0")
         is_short = self.compute(f"and i1 {differ}, {self.compute(f'icmp ne i64 {rest}, 0')}")
@@ -150,7 +186,7 @@ class Operations(Frames):
         self.fail_if(self.test(f"icmp ne i64 {x}, {self.compute(f'ashr i64 {shifted}, {y}')}"), _TOO_LARGE)
         return shifted
 
-    def _of_whole_numbers(self, kind: type, a: Scalar, b: Scalar) -> Value:
+    def _of_whole_numbers(self, kind: type, a: Scalar, b: Scalar, is_checked: bool) -> Value:
         x, y = a.register, b.register
         if kind in _BITS:
             return Scalar(FLAG if a.kind == b.kind == FLAG else WHOLE, self.compute(f"{_BITS[kind]} i64 {x}, {y}"))
@@ -158,7 +194,7 @@ class Operations(Frames):
             return self.call(Known(library.power), [a, b])
         if kind not in _SUMS:
             return Scalar(WHOLE, (self._divided if kind in (ast.FloorDiv, ast.Mod) else self._shifted)(kind, x, y))
-        if not self.scope.code.is_users:  # Random streams must wrap round.
+        if not (is_checked or self.scope.code.is_users):  # Random streams must wrap round.
             return Scalar(WHOLE, self.compute(f"{_SUMS[kind]} i64 {x}, {y}"))
         pair = self.compute(f"call {{i64, i1}} @llvm.s{_SUMS[kind]}.with.overflow.i64(i64 {x}, i64 {y})")
         self.fail_if(self.test(f"extractvalue {{i64, i1}} {pair}, 1"), _TOO_LARGE)
@@ -176,17 +212,24 @@ class Operations(Frames):
             raise Slip(f"{in_words(a).capitalize()} and {in_words(b)} cannot be put together in this way.")
         return self.call(Known(library.Machine.as_tuple), [made]) if is_tuple(a) else made
 
-    def arithmetic(self, kind: type, a: Value, b: Value) -> Value:
+    def _of_sets(self, name: str, a: Value, b: Value) -> Value:
+        own = self.call(Known(set), [a]) if isinstance(a, Known) else a
+        return self.call(Known(getattr(containers.Set, name)), [own, b])
+
+    def arithmetic(self, kind: type, a: Value, b: Value, is_checked: bool = False) -> Value:
         a, b = self.present(a), self.present(b)
-        if isinstance(a, Known) and isinstance(b, Known) and not (is_sequence(a) and not is_tuple(a)):
+        if is_set(a) and is_set(b) and kind in _OF_SETS:
+            return self._of_sets(_OF_SETS[kind], a, b)
+        makes_a_list = any(is_sequence(each) and not is_tuple(each) for each in (a, b))
+        if isinstance(a, Known) and isinstance(b, Known) and not makes_a_list:
             return self.worked_out(_IN_PYTHON[kind], a.value, b.value)
         if is_sequence(a) or is_sequence(b):
             return self._of_sequences(kind, a, b)
         x, y = self.number(a), self.number(b)
         if kind in (ast.Div, ast.FloorDiv, ast.Mod):
-            self.fail_if(self.negated(self.truth(b)), "This divides by 0.")
+            self.fail_if(self.negated(self.truth(b)), "This divides by 0. Ask first whether the number is 0.")
         is_fraction = kind is ast.Div or FRACTION in (x.kind, y.kind)
-        return (self._of_fractions if is_fraction else self._of_whole_numbers)(kind, x, y)
+        return self._of_fractions(kind, x, y) if is_fraction else self._of_whole_numbers(kind, x, y, is_checked)
 
     def _compared(self, whole: str, fraction: str, a: Scalar, b: Scalar) -> Scalar:
         if FRACTION in (a.kind, b.kind):
@@ -194,8 +237,17 @@ class Operations(Frames):
         return self.test(f"icmp {whole} i64 {a.register}, {b.register}")
 
     def is_none(self, value: Value) -> Value:
-        is_maybe = isinstance(value, Group) and value.tag == MAYBE
-        return self.negated(value.parts[0]) if is_maybe else Known(value == NONE)  # type: ignore[union-attr]
+        if isinstance(value, Group) and value.tag == MAYBE:
+            return self.negated(value.parts[0])
+        if self.scope.code.is_users:
+            _require_a_value(value)
+        return Known(value == NONE)
+
+    def _all_equal(self, first: Sequence[Value], second: Sequence[Value]) -> Value:
+        def differ(a: Value, b: Value) -> Value:
+            return self.negated(self.equal(a, b))
+
+        return self.negated(self.any_of([partial(differ, *pair) for pair in zip(first, second, strict=True)]))
 
     def equal(self, a: Value, b: Value) -> Value:
         if isinstance(a, Known) and isinstance(b, Known):
@@ -206,9 +258,13 @@ class Operations(Frames):
             if other == NONE:
                 return self.is_none(one)
             if isinstance(one, Group) and one.tag == MAYBE:
-                return self.either(one.parts[0], lambda: self.equal(one.parts[1], other), lambda: self.is_none(other))  # noqa: B023
+                return self.either(one.parts[0], partial(self.equal, one.parts[1], other), partial(self.is_none, other))
             if isinstance(one, Scalar) and one.kind == CHOICE:
-                return self.spread(one, lambda each: self.equal(each, other))  # noqa: B023
+                return self.spread(one, partial(self.equal, other))
+            _require_a_value(one)
+        a, b = as_built(a, b), as_built(b, a)
+        if isinstance(a, Group) and isinstance(b, Group) and a.tag == b.tag and _is_compared_by_parts(a.tag):
+            return self._all_equal(a.parts, b.parts)
         for one, other in ((a, b), (b, a)):
             if method := method_of(one, "__eq__"):
                 return self.truth(self.call(method, [one, other]))
@@ -218,10 +274,7 @@ class Operations(Frames):
             first, second = items_of(a), items_of(b)
             if first is None or second is None:
                 return self.call(Known(library.are_equal), [a, b])
-            if len(first) != len(second):
-                return FALSE
-            pairs = zip(first, second, strict=True)
-            return self.negated(self.any_of([lambda p=p: self.negated(self.equal(*p)) for p in pairs]))  # type: ignore[misc]
+            return self._all_equal(first, second) if len(first) == len(second) else FALSE
         x, y = lifted(a), lifted(b)
         if isinstance(x, Scalar) and isinstance(y, Scalar) and (x.kind == WORD) == (y.kind == WORD):
             return self._compared("eq", "oeq", x, y)
@@ -232,6 +285,15 @@ class Operations(Frames):
         a, b = self.present(a), self.present(b)
         if isinstance(a, Known) and isinstance(b, Known):
             return self.worked_out(operator.le if or_equal else operator.lt, a.value, b.value)
+        for one, other in ((a, b), (b, a)):
+            if isinstance(one, Scalar) and one.kind == CHOICE:
+                ordered = partial(self.less, b=other) if one is a else partial(self.less, other)
+                return self.spread(one, partial(ordered, or_equal=or_equal))
+        if is_set(a) and is_set(b):
+            is_smaller = self.less(self.call(Known(len), [a]), self.call(Known(len), [b]), or_equal)
+            return self.either(is_smaller, lambda: self._of_sets("issubset", a, b), lambda: FALSE)
+        if in_words(a) == in_words(b) == WORD:
+            raise Slip(_NO_ORDER)
         if not (is_sequence(a) and is_sequence(b)) and not method_of(a, "__lt__"):
             return self._compared(*(("sle", "ole") if or_equal else ("slt", "olt")), self.number(a), self.number(b))
         if or_equal:
@@ -256,7 +318,7 @@ class Operations(Frames):
         if isinstance(items, Known) and isinstance(items.value, dict | set | frozenset):
             items = Known(tuple(sorted(items.value, key=repr)))
         if (listed := items_of(items)) is not None:
-            return self.any_of([lambda each=each: self.equal(item, each) for each in listed])  # type: ignore[misc]
+            return self.any_of([partial(self.equal, item, each) for each in listed])
         return self.truth(self.call(method_of(items, "__contains__") or Known(library.contains), [items, item]))
 
     def identical(self, a: Value, b: Value) -> Value:
@@ -266,9 +328,10 @@ class Operations(Frames):
             return Known(a.value is b.value)
         if not self.scope.code.is_users:
             return FALSE
-        if in_words(a) == in_words(b) == FLAG:
+        is_member = any(isinstance(each, Known) and isinstance(each.value, Enum) for each in (a, b))
+        if is_member or in_words(a) == in_words(b) == FLAG:
             return self.equal(a, b)
-        raise Slip("`is` serves only for None. Compare with == or !=.")
+        raise Slip("`is` cannot tell these apart. Compare with == or !=.")
 
     def compare(self, kind: type, a: Value, b: Value) -> Value:
         if kind in (ast.Lt, ast.LtE, ast.Gt, ast.GtE):

@@ -5,7 +5,7 @@ import hashlib
 import sys
 import traceback
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -14,13 +14,28 @@ from sim.jit.translating.frames import Name, Translated
 from sim.jit.translating.intrinsics import DECLARATIONS
 from sim.jit.translating.sources import Code, code_of
 from sim.jit.translating.statements import Function
-from sim.jit.translating.values import NONE, WHOLE, Known, Scalar, Value, Widened, in_words, lifted, rebuilt, shape_of
+from sim.jit.translating.values import (
+    NONE,
+    WHOLE,
+    Group,
+    Known,
+    List,
+    Scalar,
+    Value,
+    Widened,
+    in_words,
+    lifted,
+    rebuilt,
+    shape_of,
+    unowned,
+)
 from sim.jit.translating.workspace import (
     ERROR_SLOT,
     FAULT,
     LINE,
     SIGNAL,
     TEXT,
+    TEXT_VALUES,
     USERS_LINES,
     VALUES,
     Cells,
@@ -32,6 +47,8 @@ from sim.jit.translating.workspace import (
 
 Entry = Callable[[Any, int, int], int]  # (cells, two numbers)
 _MOST_NESTED, _MOST_TRIES = 100, 200
+_UNSETTLED = "What this list holds cannot be worked out. Keep it to one kind of thing."
+_TOO_HARD = "This cannot be compiled. Write it more plainly, one step to a line."
 _numbered: dict[int, Any] = {}  # the lines and the texts of every program, by the numbers in its code
 
 
@@ -49,6 +66,8 @@ class Refused(Exception):
 
 @dataclass
 class _Begun:
+    code: Code
+    parameters: dict[Name, Value]
     assumed: Value | None
     is_recursive: bool = False
 
@@ -85,6 +104,27 @@ class Program:
     def constant(self, numbers: Sequence[str]) -> str:
         return f"ptrtoint (ptr @c{self._constants.setdefault(tuple(numbers), len(self._constants))} to i64)"
 
+    def _up_to_date(self, shape: Value, depth: int) -> Value:
+        if depth > _MOST_NESTED:
+            raise Slip(_UNSETTLED)
+        if isinstance(shape, Group):
+            return Group(shape.tag, tuple(self._up_to_date(part, depth + 1) for part in shape.parts))
+        if isinstance(shape, List) and (item := self.hints.get(shape.made_at, shape.item)):
+            return replace(shape, item=self._up_to_date(item, depth + 1))
+        return shape
+
+    def hint(self, key: Hashable) -> Value | None:
+        """A shape that had to be widened. The lists within it may have been widened since."""
+        return (shape := self.hints.get(key)) and self._up_to_date(shape, 0)
+
+    def as_begun(self, code: Code, parameters: dict[Name, Value]) -> dict[Name, Value]:
+        """A function that hands itself a new list would otherwise be translated anew at each depth."""
+        wanted = [(name, unowned(shape)) for name, shape in parameters.items()]
+        for begun in self._begun.values():
+            if begun.code is code and [(name, unowned(shape)) for name, shape in begun.parameters.items()] == wanted:
+                return begun.parameters
+        return parameters
+
     def function(self, code: Code, parameters: dict[Name, Value]) -> Translated:
         number = self._count((code, *parameters.items()))
         symbol, result_key = f"@f{number}", (number, "result")
@@ -97,9 +137,10 @@ class Program:
             raise Slip(f"{code.name} calls itself with a longer tuple each time. Give it a list.")
         before = set(self._done)
         for _ in range(_MOST_TRIES):
-            begun = self._begun[number] = _Begun(self.hints.get(result_key))
+            begun = self._begun[number] = _Begun(code, parameters, self.hint(result_key))
             try:
-                text, result = Function(self, number, code).written(symbol, parameters, begun.assumed)
+                function = Function(self, number, code)
+                text, result = function.written(symbol, parameters, begun.assumed)
                 if begun.is_recursive and result != begun.assumed:
                     raise Widened(number, result_key, result and shape_of(lifted(result)))
             except Widened as widened:
@@ -109,17 +150,17 @@ class Program:
                 if begun.is_recursive:  # What it has called rests on what was assumed of it.
                     self._done = {key: done for key, done in self._done.items() if key in before}
             else:
-                self._done[number] = Translated(symbol, result), text
+                self._done[number] = Translated(symbol, result, changes=function.changes > 0), text
                 return self._done[number][0]
             finally:
                 del self._begun[number]
-        raise Slip("What this list holds cannot be worked out. Keep it to one kind of thing.")
+        raise Slip(_UNSETTLED)
 
     def _entry(self, name: str, function: FunctionType, cells: Cells) -> str:
         """It is called as a strategy is, with the address of the cells first."""
         code, given = code_of(function), (Known(cells), Scalar(WHOLE), Scalar(WHOLE))
         parameters = {(code, each.arg): value for each, value in zip(code.node.args.args, given, strict=True)}
-        symbol, result, _ = self.function(code, parameters)
+        symbol, result, *_ = self.function(code, parameters)
         kind = result_type(result)
         answer = f"extractvalue {kind} %r, 1" if isinstance(result, Scalar) else "add i64 0, 0"
         if isinstance(result, Known) and result != NONE:
@@ -145,7 +186,7 @@ class Program:
             except Widened as widened:
                 self.hints[widened.key] = widened.shape
                 self._done.clear()
-        raise Slip("What this list holds cannot be worked out. Keep it to one kind of thing.")
+        raise Slip(_UNSETTLED)
 
     def translated(self, entries: Mapping[str, Entry], cells: Cells) -> str:
         """A module in LLVM's language."""
@@ -155,6 +196,8 @@ class Program:
             texts = self._entries(entries, cells)
         except Slip as slip:
             raise Refused(Fault(str(slip), slip.place or self.place)) from None
+        except Exception as error:  # A designer can do nothing with the translator's own traceback.
+            raise Refused(Fault(_TOO_HARD, self.place)) from error
         finally:
             sys.setrecursionlimit(limit)
         for numbers, index in self._constants.items():
@@ -168,7 +211,7 @@ def text_in(cells: Cells) -> object:
     """What `keep_text` or a fault has left there."""
     if not cells[TEXT]:
         return cells.text
-    return rebuilt(_numbered[cells[TEXT]], (cells[VALUES + index] for index in range(64)), cells)
+    return rebuilt(_numbered[cells[TEXT]], (cells[VALUES + index] for index in range(TEXT_VALUES)), cells)
 
 
 def fault_of(error: object) -> Fault:

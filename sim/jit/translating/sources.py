@@ -11,6 +11,7 @@ from typing import Any
 
 from sim.jit.translating.workspace import USERS_LINES, Slip
 
+COMPREHENSION = "this comprehension"  # the name of the function that stands for one
 _COMPREHENSIONS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 
 
@@ -30,7 +31,35 @@ def bound_in(node: ast.AST) -> tuple[str, ...]:
             names.append(each.id)
         elif isinstance(each, ast.arg | ast.FunctionDef):
             names.append(each.arg if isinstance(each, ast.arg) else each.name)
+        elif isinstance(each, ast.MatchAs) and each.name:
+            names.append(each.name)
     return tuple(dict.fromkeys(names))
+
+
+@functools.cache
+def is_repeated(node: ast.AST, name: str, use: type[ast.expr_context]) -> bool:
+    """Whether a function may read its variable more than once, or assign to it more than once."""
+
+    def uses(within: ast.AST) -> int:
+        if isinstance(within, ast.Name):
+            return within.id == name and isinstance(within.ctx, use)
+        is_inner = within is not node and isinstance(within, (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS))
+        if is_inner and use is ast.Store:
+            return 0
+        own = sum(map(uses, ast.iter_child_nodes(within))) + (use is ast.Store and getattr(within, "arg", "") == name)
+        if not (is_inner or isinstance(within, ast.For | ast.While)):
+            return own
+        first = getattr(getattr(within, "generators", [within])[0], "iter", None)  # It is worked out only once.
+        return 2 * own - (uses(first) if first else 0)
+
+    return uses(node) > 1
+
+
+def defaults_in(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
+    takes = node.args
+    last = [*takes.posonlyargs, *takes.args][::-1][: len(takes.defaults)][::-1]
+    pairs = zip([*last, *takes.kwonlyargs], [*takes.defaults, *takes.kw_defaults], strict=True)
+    return {each.arg: default for each, default in pairs if default}
 
 
 @functools.cache
@@ -40,7 +69,8 @@ def free_in(node: ast.AST) -> tuple[str, ...]:
         return (node.id,)
     names = [name for child in ast.iter_child_nodes(node) for name in free_in(child)]
     if isinstance(node, ast.FunctionDef | ast.Lambda):
-        names = [name for name in names if name not in bound_in(node)]
+        of_defaults = [name for default in defaults_in(node).values() for name in free_in(default)]
+        names = [*of_defaults, *(name for name in names if name not in bound_in(node))]
     elif isinstance(node, _COMPREHENSIONS):
         names = [*free_in(node.generators[0].iter), *(name for name in names if name not in bound_in(node))]
     return tuple(dict.fromkeys(names))
@@ -86,14 +116,16 @@ class Code:
 
 def _as_generator(node: Any) -> ast.FunctionDef:
     """The loops of a comprehension. Its first list is an argument, as it belongs to the function around it."""
-    body: ast.stmt = ast.Expr(ast.Yield(node.elt))
+    body: ast.stmt = ast.Expr(
+        ast.Yield(ast.Tuple([node.key, node.value], ast.Load()) if isinstance(node, ast.DictComp) else node.elt)
+    )
     for loop in reversed(node.generators):
         for condition in reversed(loop.ifs):
             body = ast.If(condition, [body], [])
         items = ast.Name(".items", ast.Load()) if loop is node.generators[0] else loop.iter
         body = ast.For(loop.target, items, [body], [])
     arguments = ast.arguments([], [ast.arg(".items")], None, [], [], None, [])
-    function = ast.FunctionDef("this comprehension", arguments, [body], [])  # type: ignore[call-overload, unused-ignore]
+    function = ast.FunctionDef(COMPREHENSION, arguments, [body], [])  # type: ignore[call-overload, unused-ignore]
     return ast.fix_missing_locations(ast.copy_location(function, node))
 
 
@@ -108,9 +140,9 @@ def _functions_in(text: str) -> dict[int, list[ast.FunctionDef | ast.Lambda]]:
 
 
 def _holds(node: ast.Lambda, code: CodeType) -> bool:
-    body = node.body
+    body: Any = node.body
     return any(
-        (body.lineno, body.col_offset) <= (line, column) and (last, end) <= (body.end_lineno, body.end_col_offset)  # type: ignore[operator]
+        (body.lineno, body.col_offset) <= (line, column) and (last, end) <= (body.end_lineno, body.end_col_offset)
         for line, last, column, end in code.co_positions()
         if end
     )

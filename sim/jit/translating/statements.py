@@ -1,17 +1,23 @@
 """Python's statements, and with them a whole function."""
 
 import ast
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from sim.jit.translating.blocks import Edge, Unreachable, Unusable, Variables
-from sim.jit.translating.calls import result_type
-from sim.jit.translating.expressions import Expressions, is_generator
-from sim.jit.translating.frames import Loop, Name
+from sim.jit.translating import containers
+from sim.jit.translating.blocks import Edge, Key, Unreachable, Unusable, Variables
+from sim.jit.translating.calls import is_generator, result_type
+from sim.jit.translating.expressions import Expressions
+from sim.jit.translating.frames import Loop, Name, captured_in, require_settled
 from sim.jit.translating.members import OUTSIDE_THE_STATE
+from sim.jit.translating.operations import FALSE, TRUE, is_set
 from sim.jit.translating.sources import bound_in
 from sim.jit.translating.values import (
+    CHOICE,
     NONE,
+    TUPLE,
     WHOLE,
+    Group,
     Known,
     List,
     Scalar,
@@ -19,6 +25,8 @@ from sim.jit.translating.values import (
     Widened,
     common,
     filled,
+    in_words,
+    is_group,
     items_of,
     registers,
     shape_of,
@@ -30,8 +38,6 @@ _REFUSED = {
     ast.Global: OUTSIDE_THE_STATE,
     ast.Nonlocal: "An inner function cannot assign to an outer one's variable. Return the value instead.",
     ast.Try: "try cannot be used in a game. Ask first, with `if`.",
-    ast.Match: "match cannot be used in a game. Write if and elif.",
-    ast.Delete: "del cannot be used in a game. To take an item out of a list, write items.pop(index).",
     ast.Import: "An import belongs at the top of the file.",
     ast.ImportFrom: "An import belongs at the top of the file.",
 }
@@ -47,32 +53,54 @@ class Function(Expressions):
 
     def _unpacked(self, value: Value, count: int) -> Sequence[Value]:
         wrong = f"This does not have the {count} items that it is to be split into."
-        if (items := items_of(value := self.present(value))) is not None:
+        if isinstance(value := self.present(value), Scalar) and value.kind == CHOICE:
+            value = self.spread(value, lambda each: Group(TUPLE, tuple(self._unpacked(each, count))))
+        if (items := items_of(value)) is not None:
             self.fail_if(Known(len(items) != count), wrong)
             return items
         listed = value if isinstance(value, List) else self.call(Known(list), [value])
         self.fail_unless(self.equal(self.call(Known(len), [listed]), Known(count)), wrong)
         return [self.item(listed, Known(index)) for index in range(count)]
 
+    def _with_a_rest(self, value: Value, before: int, after: int) -> Sequence[Value]:
+        """For `first, *rest = value`."""
+        wrong = f"This has fewer than the {before + after} items that it is to be split into."
+        if (items := items_of(value := self.present(value))) is not None:
+            self.fail_if(Known(len(items) < before + after), wrong)
+            end = len(items) - after
+            return [*items[:before], self.call(Known(list), [Group(TUPLE, tuple(items[before:end]))]), *items[end:]]
+        listed = self.call(Known(list), [value])
+        self.fail_if(self.less(self.call(Known(len), [listed]), Known(before + after)), wrong)
+        ends = [self.item(listed, Known(index)) for index in (*range(before), *range(-after, 0))]
+        return [*ends[:before], self.slice(listed, Known(before), Known(-after or None), NONE), *ends[before:]]
+
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             if self.scope.code.is_users and is_generator(value):
                 raise Slip("This can be looped over only once. Keep a list of it: list(...), or [square brackets].")
+            require_settled(name for name in captured_in(value) if self.scope.code.owner_of(name[1]) is name[0])
             self.variables[self.key_of(target.id)] = value
         elif isinstance(target, ast.Attribute):
             self.set_attribute(self.value(target.value), target.attr, value)
         elif isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
             self.set_item(self.value(target.value), self.value(target.slice), value)
-        elif isinstance(target, ast.Tuple | ast.List) and not any(isinstance(e, ast.Starred) for e in target.elts):
-            for each, item in zip(target.elts, self._unpacked(value, len(target.elts)), strict=True):
-                self.assign(each, item)
+        elif isinstance(target, ast.Tuple | ast.List):
+            count = len(target.elts)
+            star = next((index for index, each in enumerate(target.elts) if isinstance(each, ast.Starred)), None)
+            items = self._unpacked(value, count) if star is None else self._with_a_rest(value, star, count - 1 - star)
+            for each, item in zip(target.elts, items, strict=True):
+                self.assign(each.value if isinstance(each, ast.Starred) else each, item)
         else:
-            raise Slip("Assign to one item or name at a time, with no * or slice.")
+            raise Slip("A slice cannot be assigned to. Set one item at a time, or make a new list.")
 
     def _Assign(self, node: ast.Assign) -> None:
         # A named function reads the variables as they are when it is called.
-        is_named = isinstance(node.value, ast.Lambda) and isinstance(node.targets[0], ast.Name)
-        value = Known(self.scope.code.inner(node.value)) if is_named else self.value(node.value)
+        is_named = all(isinstance(each, ast.Name) for each in node.targets)
+        value = (
+            Known(self.defined(node.value))
+            if isinstance(node.value, ast.Lambda) and is_named
+            else self.value(node.value)
+        )
         for target in node.targets:
             self.assign(target, value)
 
@@ -81,12 +109,18 @@ class Function(Expressions):
             self.assign(node.target, self.value(node.value))
 
     def _changed(self, old: Value, node: ast.AugAssign) -> Value:
-        other = self.value(node.value)
-        is_list = isinstance(old, List) and not old.is_tuple
-        if isinstance(node.op, ast.Add) and (is_list or (isinstance(old, Known) and isinstance(old.value, list))):
+        """A list or a set is changed in place, as other names may stand for it too."""
+        old, other = self.present(old), self.value(node.value)
+        is_list = in_words(old) == "a list"
+        if is_list and isinstance(node.op, ast.Add):
             self.call(self.attribute(old, "extend"), [other])
             return old
-        return self.arithmetic(type(node.op), old, other)
+        new = self.arithmetic(type(node.op), old, other)
+        if is_list or is_set(old):
+            self.call(self.attribute(old, "clear"), [])
+            self.call(self.attribute(old, "extend" if is_list else "update"), [new])
+            return old
+        return new
 
     def _AugAssign(self, node: ast.AugAssign) -> None:
         if isinstance(target := node.target, ast.Name):
@@ -107,7 +141,51 @@ class Function(Expressions):
         pass
 
     def _FunctionDef(self, node: ast.FunctionDef) -> None:
-        self.variables[self.key_of(node.name)] = Known(self.scope.code.inner(node))
+        if node.decorator_list:
+            raise Slip("A function within a function cannot have an @ line above it. Take that line out.")
+        self.variables[self.key_of(node.name)] = Known(self.defined(node))
+
+    def _Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
+                raise Slip("del can only take one item out of a list or a dict, as in del items[0].")
+            owner = self.value(target.value)
+            is_a_counter = is_group(owner, containers.Counter)  # It lets a missing key pass.
+            self.call(self.attribute(owner, "pop"), [self.value(target.slice), *([Known(0)] if is_a_counter else [])])
+
+    def _matches(self, pattern: ast.pattern, value: Value) -> Value:
+        def fails(pattern: ast.pattern, value: Value) -> Value:
+            return self.negated(self._matches(pattern, value))
+
+        if isinstance(pattern, ast.MatchValue):
+            return self.equal(value, self.value(pattern.value))
+        if isinstance(pattern, ast.MatchSingleton):
+            return self.identical(value, Known(pattern.value))
+        if isinstance(pattern, ast.MatchOr):
+            return self.any_of([partial(self._matches, each, value) for each in pattern.patterns])
+        if isinstance(pattern, ast.MatchAs) and not pattern.pattern:
+            if pattern.name:
+                self.assign(ast.Name(pattern.name, ast.Store()), value)
+            return TRUE
+        if isinstance(pattern, ast.MatchSequence) and len(items := items_of(value) or ()) == len(pattern.patterns) > 0:
+            return self.negated(
+                self.any_of([partial(fails, *pair) for pair in zip(pattern.patterns, items, strict=True)])
+            )
+        raise Slip("A case can only be a word, a number or a tuple of those. For more, write if and elif.")
+
+    def _Match(self, node: ast.Match) -> None:
+        subject = self.value(node.subject)
+
+        def from_case(index: int) -> None:
+            if index < len(node.cases):
+                case = node.cases[index]
+                self.at(case.pattern)
+                fits = self._matches(case.pattern, subject)
+                if guard := case.guard:
+                    fits = self.either(fits, lambda: self.condition(guard), lambda: FALSE)
+                self.either(fits, lambda: self.run(case.body), lambda: from_case(index + 1))
+
+        from_case(0)
 
     def _If(self, node: ast.If) -> None:
         self.either(self.condition(node.test), lambda: self.run(node.body), lambda: self.run(node.orelse))
@@ -147,11 +225,16 @@ class Function(Expressions):
         finally:
             loops.pop()
 
-    def _assigned_in(self, node: ast.stmt) -> list[Hashable]:
+    def _assigned_in(self, node: ast.stmt) -> list[Key]:
         return [self.key_of(name) for name in bound_in(node)]
 
     def _For(self, node: ast.For) -> None:
         items, loop, around = self.looped_over(node.iter), Loop(), self.changing
+        for owner, name in captured_in(items):
+            if self.scope.code.owner_of(name) is owner and name in bound_in(node):
+                raise Slip(
+                    f"This loop changes {name!r}, which decides what it goes over. Ask with `if`, inside the loop."
+                )
 
         def one_round(item: Value) -> None:
             def work() -> None:
@@ -167,11 +250,11 @@ class Function(Expressions):
             self.changing = around
         self.join([*(end for edge in ends for end in self.reached(edge, lambda: self.run(node.orelse))), *loop.breaks])
 
-    def _not_carried(self, changing: Sequence[Hashable]) -> Variables:
+    def _not_carried(self, changing: Sequence[Key]) -> Variables:
         """Most variables that a loop is the first to set are never read in the next round or afterwards."""
         waiting = Variables()
         for key in changing:
-            hint = self.identity, "carried", key[1:]  # type: ignore[index]
+            hint = self.identity, "carried", key[1:]
             if key not in self.variables and hint not in self.program.hints:
                 waiting[key] = Known(Unusable(Widened(self.identity, hint, True)))
         return waiting

@@ -1,6 +1,6 @@
 """Values of any shape in cells, where Python and other translated code can read them.
 
-All that are stored under one key have one shape, which the translator works out. A cell with the key's code comes first.
+All that are stored under one key have one shape, which the translator works out. The key's code comes first.
 """
 
 from typing import Any

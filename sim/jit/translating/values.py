@@ -7,11 +7,13 @@ from functools import cached_property, reduce
 from types import MethodType
 from typing import Any
 
+from sim.jit.fingerprint import is_ours
 from sim.jit.translating.workspace import Cells, Slip, load, word_code, word_of
 
 FLAG, WHOLE, FRACTION, WORD, CHOICE = "true or false", "a number", "a fraction", "a word", "one of some constants"
 NUMBERS = FLAG, WHOLE, FRACTION
 SEAT = "seat"
+TRUTH = "truth"  # marks a flag that stands for an `and` or `or` of different kinds of thing
 # Of a Group. MAYBE may be None, and UNSET may have no value yet: both are a flag and the value.
 TUPLE, MAYBE, UNSET, BOUND = "tuple", "maybe", "unset", "bound"
 
@@ -20,7 +22,7 @@ def _key(value: Any) -> Hashable:
     if isinstance(value, tuple | list):
         return type(value), tuple(map(_key, value))
     if isinstance(value, dict):
-        return dict, tuple(map(_key, value.items()))
+        return type(value), getattr(value, "made_at", None), tuple(map(_key, value.items()))
     is_plain = value is None or isinstance(value, int | float | str | range | frozenset | MethodType)
     return (type(value), value) if is_plain else id(value)
 
@@ -46,7 +48,7 @@ class Known:
 class Scalar:
     kind: str
     register: str = ""  # of 64 bits, whatever the kind; or a number written out
-    note: Any = ""  # SEAT, the kind of a word, or the constants of a CHOICE
+    note: Any = ""  # SEAT, TRUTH, the kind of a word, or the constants of a CHOICE
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class List:
     """The register has the address of its length, its room (-1 for a constant) and the address of its items."""
 
     item: "Value | None"  # None until something is put into it
-    made_at: Hashable = None  # None for a constant
+    made_at: tuple[int, Hashable] | None = None  # the function and the place in it; None for a constant
     is_tuple: bool = False
     register: str = ""
 
@@ -73,7 +75,8 @@ NONE = Known(None)
 
 class Mismatch(Slip):
     def __init__(self, a: Value, b: Value) -> None:
-        super().__init__(f"This can be {in_words(a)} or {in_words(b)}. Keep it to one kind of thing, or None.")
+        other = "another of a different make" if in_words(a) == in_words(b) else in_words(b)
+        super().__init__(f"This can be {in_words(a)} or {other}. Keep it to one kind of thing, or None.")
 
 
 class Widened(Exception):
@@ -87,6 +90,10 @@ def is_group(value: Value, tag: object) -> bool:
     return isinstance(value, Group) and value.tag == tag
 
 
+def is_named_tuple(cls: object) -> bool:
+    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
 def in_words(value: Value) -> str:
     value = lifted(value)
     if isinstance(value, Scalar):
@@ -94,9 +101,11 @@ def in_words(value: Value) -> str:
     if isinstance(value, List) or is_group(value, TUPLE):
         return "a list" if isinstance(value, List) and not value.is_tuple else "a tuple"
     if isinstance(value, Group):
-        return in_words(value.parts[1]) if value.tag in (MAYBE, UNSET) else getattr(value.tag, "noun", "a function")
-    if isinstance(value.value, list | dict | set):
-        return f"a {type(value.value).__name__}"
+        noun = f"a {value.tag.__name__}" if isinstance(value.tag, type) else "a function"
+        return in_words(value.parts[1]) if value.tag in (MAYBE, UNSET) else getattr(value.tag, "noun", noun)
+    for cls, noun in ((list, "a list"), (dict, "a dict"), (set, "a set"), (frozenset, "a set")):
+        if isinstance(value.value, cls):
+            return noun
     return "None" if value.value is None else "a function" if callable(value.value) else "a constant"
 
 
@@ -118,14 +127,41 @@ def shape_of(value: Value) -> Value:
     return filled(value, str)
 
 
+def unowned(shape: Value) -> Value:
+    """Without the places where its lists were made."""
+    if isinstance(shape, Group):
+        return Group(shape.tag, tuple(map(unowned, shape.parts)))
+    return List(shape.item and unowned(shape.item), None, shape.is_tuple) if isinstance(shape, List) else shape
+
+
+def fits(item: Value | None, shape: Value | None) -> bool:
+    """Whether items that were stored in the one shape can be read in the other."""
+    if item is None or item == shape:
+        return True
+    if isinstance(item, Group) and isinstance(shape, Group):
+        return item.tag == shape.tag and len(item.parts) == len(shape.parts) and all(map(fits, item.parts, shape.parts))
+    if isinstance(item, List) and isinstance(shape, List):
+        return fits(item.item, shape.item)
+    if not (isinstance(item, Scalar) and isinstance(shape, Scalar)):
+        return False
+    if item.kind == CHOICE:
+        return shape.note[: len(item.note)] == item.note
+    return item.kind == shape.kind or (item.kind, shape.kind) == (FLAG, WHOLE)
+
+
 def bits_of(fraction: float) -> int:
     return struct.unpack("q", struct.pack("d", fraction))[0]
+
+
+def _is_a_record(tag: object) -> bool:
+    """A class of the user's. The engine's own have a noun or keep their constants, which the code is chosen by."""
+    return isinstance(tag, type) and not is_ours(tag.__module__)
 
 
 def lifted(value: Value, numbers_only: bool = False) -> Value:
     """In registers, as far as it can be, so that it may change."""
     if isinstance(value, Group):
-        deep = not numbers_only and value.tag in (TUPLE, MAYBE, UNSET)
+        deep = not numbers_only and (value.tag in (TUPLE, MAYBE, UNSET) or _is_a_record(value.tag))
         return Group(value.tag, tuple(lifted(part, not deep) for part in value.parts))
     if not isinstance(value, Known):
         return value
@@ -148,7 +184,7 @@ def items_of(value: Value) -> Sequence[Value] | None:
     """Of a tuple or a constant list."""
     if isinstance(value, Known) and isinstance(value.value, tuple | list):
         return [Known(each) for each in value.value]
-    return value.parts if isinstance(value, Group) and value.tag == TUPLE else None
+    return value.parts if isinstance(value, Group) and (value.tag == TUPLE or is_named_tuple(value.tag)) else None
 
 
 def item_shape(items: Sequence[Value]) -> Value | None:
@@ -158,7 +194,9 @@ def item_shape(items: Sequence[Value]) -> Value | None:
 def _as_list(value: Value) -> List | None:
     if isinstance(value, List):
         return value
-    if (items := items_of(value)) is None or hasattr(getattr(value, "value", ()), "_fields"):
+    if (items := items_of(value)) is None or is_named_tuple(
+        value.tag if isinstance(value, Group) else type(getattr(value, "value", None))
+    ):
         return None
     return List(item_shape(items), None, not (isinstance(value, Known) and isinstance(value.value, list)))
 
@@ -178,8 +216,15 @@ def _of_lists(a: List, b: List) -> List:
     item = common(a.item, b.item) if a.item and b.item else a.item or b.item
     for each in (a, b):
         if each.made_at and each.item != item:
-            raise Widened(each.made_at[0], each.made_at, item)  # type: ignore[index]
+            raise Widened(each.made_at[0], each.made_at, item)
     return List(item, a.made_at or b.made_at, a.is_tuple and b.is_tuple)
+
+
+def as_built(value: Value, like: Value) -> Value:
+    """A constant of the user's class, in parts as `like` is, if that was built during the game."""
+    if isinstance(value, Known) and isinstance(like, Group) and type(value.value) is like.tag:
+        return Group(like.tag, tuple(Known(getattr(value.value, name)) for name in like.tag.__match_args__))
+    return value
 
 
 def common(a: Value, b: Value) -> Value:
@@ -191,7 +236,7 @@ def common(a: Value, b: Value) -> Value:
             inner = [each.parts[1] if isinstance(each, Group) and each.tag == tag else each for each in (a, b)]
             inner = [shape_of(lifted(each)) for each in inner if tag == UNSET or each != NONE]
             return Group(tag, (Scalar(FLAG), reduce(common, inner)))
-    a, b = shape_of(lifted(a)), shape_of(lifted(b))
+    a, b = shape_of(lifted(as_built(a, b))), shape_of(lifted(as_built(b, a)))
     if isinstance(a, Group) and isinstance(b, Group) and a.tag == b.tag and len(a.parts) == len(b.parts):
         return Group(a.tag, tuple(map(common, a.parts, b.parts)))
     if (first := _as_list(a)) and (second := _as_list(b)):

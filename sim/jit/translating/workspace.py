@@ -11,6 +11,7 @@ MOST_DEPTH = 200  # calls of a function within itself
 LIST_CELLS = 1 << 20  # for all the lists that are made in one move
 SIGNAL = 1 << 40  # An entry point gives this plus a status in place of its answer.
 FAULT = 1
+TEXT_VALUES = 64  # the numbers that can go into one text
 USERS_LINES = "__lines__"  # A user's text is among its own globals, as that of a stored run has no file.
 _ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 _words = {0: ""}
@@ -26,7 +27,7 @@ class Workspace:
     depth: int = field(LONG)
     line: int = field(LONG)  # of a fault, in the user's own code
     text: int = field(LONG)  # a fault's message or another text, which Python puts together from `values`
-    values: Array = field(LONG, 64)
+    values: Array = field(LONG, TEXT_VALUES)
 
 
 ERROR_SLOT, NEXT_LIST, LISTS_END, DEPTH, LINE, TEXT, VALUES = range(7)
