@@ -15,6 +15,7 @@ from sim.jit.translating import containers, library
 from sim.jit.translating.blocks import Key, Unreachable
 from sim.jit.translating.frames import (
     DEFAULT,
+    ONLY_ONCE,
     Closure,
     Generator,
     Name,
@@ -26,6 +27,7 @@ from sim.jit.translating.frames import (
 )
 from sim.jit.translating.intrinsics import INTRINSICS
 from sim.jit.translating.members import Members
+from sim.jit.translating.operations import require_whole
 from sim.jit.translating.sources import Code, code_of, is_repeated
 from sim.jit.translating.values import (
     BOUND,
@@ -56,6 +58,7 @@ _CONTAINERS = {
     Counter: containers.Counter,
     defaultdict: containers.DefaultDict,
 }
+NO_FIXED_ORDER = "A set has no fixed order. Loop over sorted(...) of it, or over a list."
 _MOST_CHAINED = 4  # uses of one generator that feed each other, as in evens(evens(items))
 _PURE = (
     len,
@@ -101,10 +104,10 @@ def is_generator(value: Value) -> bool:
 
 def _built(cls: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
     """An instance of a dataclass or a NamedTuple."""
-    names = cls.__match_args__
+    title, names = cls.__name__, cls.__match_args__
     if not is_ours(cls.__module__) and dataclasses.is_dataclass(cls):
         if hasattr(cls, "__post_init__") or len(dataclasses.fields(cls)) != len(names):
-            raise Slip(f"{cls.__name__} is too elaborate to be made during a game. Make it a NamedTuple.")
+            raise Slip(f"{title} is too elaborate to be made during a game. Make it a NamedTuple.")
         defaults = {
             each.name: each.default for each in dataclasses.fields(cls) if each.default is not dataclasses.MISSING
         }
@@ -114,7 +117,7 @@ def _built(cls: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> 
         {name: Known(each) for name, each in defaults.items()} | dict(zip(names, arguments, strict=False)) | keywords
     )
     if set(parts) != set(names) or len(arguments) + len(keywords) > len(names):
-        raise Slip(f"{cls.__name__} must be given each of: {', '.join(names)}.")
+        raise Slip(f"{title} must be given each of: {', '.join(names)}.")
     return Group(cls, tuple(parts[name] for name in names))
 
 
@@ -167,6 +170,8 @@ class Calls(Members):
     def list_of(self, site: Hashable, items: Sequence[Value]) -> List:
         made_at = self.identity, site
         for each in items:
+            if is_generator(each):
+                raise Slip(ONLY_ONCE)
             require_settled(captured_in(each))
         item, hint = item_shape(items), self.program.hint(made_at)
         shape = List(common(item, hint) if item and hint else item or hint, made_at)
@@ -220,11 +225,14 @@ class Calls(Members):
             known = self.worked_out(function, *(each.value for each in given[0]), **{k: v.value for k, v in given[1]})
             is_a_view = getattr(function, "__name__", "") in ("keys", "values", "items")
             return Known(tuple(known.value)) if is_a_view and isinstance(known, Known) else known
+        name = getattr(function, "__name__", "This")
+        for each in arguments if function is range else ():
+            require_whole(each)
         if isinstance(function, Hashable) and function in INTRINSICS:
             try:
                 inspect.signature(INTRINSICS[function]).bind(self, *arguments, **keywords)
             except TypeError:
-                raise Slip(f"{function.__name__}() is given the wrong number of things.") from None
+                raise Slip(f"{name}() is given the wrong number of things.") from None
             return INTRINSICS[function](self, *arguments, **keywords) or NONE
         if is_named_tuple(function) or (isinstance(function, type) and dataclasses.is_dataclass(function)):
             return _built(function, arguments, keywords)
@@ -240,7 +248,6 @@ class Calls(Members):
             return self._enter(code := code_of(function), _bound(code, _defaults_of(function), arguments, keywords))
         if not callable(function):
             raise Slip(f"This is {self.program.described(Known(function))}, and takes no (brackets).")
-        name = getattr(function, "__name__", "This")
         raise Slip(f"{name}() cannot be used in a game. {self.program.hint_for(name + '()')}")
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: dict[str, Value] | None = None) -> Value:
@@ -308,7 +315,7 @@ class Calls(Members):
         elif method := method_of(items, "__iter__"):
             self.each(self.call(method, [items]), body)
         elif (what := self.program.described(items)) == "a set":
-            raise Slip("A set has no fixed order. Loop over sorted(...) of it, or over a list.")
+            raise Slip(NO_FIXED_ORDER)
         else:
             hint = " To count up to it, write range(...)." if isinstance(items, Scalar) and items.kind == WHOLE else ""
             raise Slip(f"This is {what}, and cannot be looped over.{hint}")

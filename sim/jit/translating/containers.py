@@ -77,7 +77,7 @@ class Set:
         others = list(in_any_order(other))
         return Set([item for item in self._items if item not in others])
 
-    def issubset(self, other: Iterable[Any]) -> bool:
+    def issubset(self, other: Any) -> bool:
         return not self.difference(other)
 
     def issuperset(self, other: Iterable[Any]) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from sim.jit.translating import library
+from sim.jit.fingerprint import is_ours
+from sim.jit.translating import containers, library
 from sim.jit.translating.blocks import Edge
-from sim.jit.translating.frames import DEFAULT
-from sim.jit.translating.members import Table
-from sim.jit.translating.operations import FALSE
+from sim.jit.translating.calls import NO_FIXED_ORDER, is_generator
+from sim.jit.translating.frames import DEFAULT, ONLY_ONCE
+from sim.jit.translating.operations import FALSE, is_set
 from sim.jit.translating.sources import COMPREHENSION, Code, defaults_in
 from sim.jit.translating.texts import Texts, is_a_text
 from sim.jit.translating.values import (
@@ -23,6 +24,7 @@ from sim.jit.translating.values import (
     Known,
     Mismatch,
     Scalar,
+    Table,
     Value,
     item_shape,
     items_of,
@@ -30,6 +32,8 @@ from sim.jit.translating.values import (
     registers,
 )
 from sim.jit.translating.workspace import Slip
+
+_IN_ANY_ORDER = [Known(each) for each in (any, all, sum, min, max, sorted, set)]
 
 
 def _constants(values: Sequence[Value]) -> list[Any] | None:
@@ -44,12 +48,13 @@ class Expressions(Texts):
             raise Slip("This kind of Python cannot be used in a game.")
         return write(node)
 
-    def value(self, node: ast.expr | None, is_argument: bool = False) -> Value:
+    def value(self, node: ast.expr | None, is_told: bool = False) -> Value:
+        """A text that `is_told` at once, as by say(), need not keep what it shows."""
         if node is None:
             return NONE
         if self.scope.code.is_users and is_a_text(node):
             self.at(node)
-            return self.word_or_text(node, is_kept=not is_argument)
+            return self.word_or_text(node, is_kept=not is_told)
         return self.translated(node)
 
     def condition(self, node: ast.expr) -> Value:
@@ -58,12 +63,12 @@ class Expressions(Texts):
             return self._first_of(node, self.condition)
         return self.truth(self.value(node))
 
-    def values(self, nodes: Sequence[ast.expr], are_arguments: bool = False) -> list[Value] | None:
+    def values(self, nodes: Sequence[ast.expr], are_told: bool = False) -> list[Value] | None:
         """None if one with a star has no fixed length."""
         values: list[Value] = []
         for node in nodes:
             if not isinstance(node, ast.Starred):
-                values.append(self.value(node, are_arguments))
+                values.append(self.value(node, are_told))
             elif (items := items_of(self.value(node.value))) is None:
                 return None
             else:
@@ -148,6 +153,8 @@ class Expressions(Texts):
         return value
 
     def _tuple_of(self, values: list[Value]) -> Value:
+        if self.scope.code.is_users and any(map(is_generator, values)):
+            raise Slip(ONLY_ONCE)
         constants = _constants(values)
         is_plain = constants is not None and not any(isinstance(each, list) for each in constants)
         return Known(tuple(constants or ())) if is_plain else Group(TUPLE, tuple(values))
@@ -190,7 +197,10 @@ class Expressions(Texts):
             table = Table(zip(keys, values, strict=True))
             table.made_at = self.identity, node
             return Known(table)
-        return self.new_container(dict, [Group(TUPLE, tuple(Group(TUPLE, pair) for pair in pairs))], node)
+        try:
+            return self.new_container(dict, [Group(TUPLE, tuple(Group(TUPLE, pair) for pair in pairs))], node)
+        except Mismatch:
+            raise Slip("This dict holds different kinds of thing. Keep them in a tuple, or in variables.") from None
 
     def _DictComp(self, node: ast.DictComp) -> Value:
         return self.new_container(dict, [self._GeneratorExp(node)], node)
@@ -202,7 +212,17 @@ class Expressions(Texts):
         return self.call(Known(list), [self._GeneratorExp(node)])
 
     def _SetComp(self, node: ast.SetComp) -> Value:
-        return self.call(Known(set), [self._GeneratorExp(node)])
+        return self._summed_up(Known(set), node)
+
+    def _summed_up(self, function: Value, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Value:
+        """By a function such as `sum`. It may go over a set, as the order makes no difference."""
+        loops, items = self.closure_of(self.scope.code.inner(node)), self.looped_over(node.generators[0].iter)
+        changes, given = self.changes, self.call(Known(containers.in_any_order), [items]) if is_set(items) else items
+        each = self.call(loops, [given])
+        result = self.call(function, [self.call(Known(list), [each]) if isinstance(node, ast.ListComp) else each])
+        if is_set(items) and self.changes != changes:
+            raise Slip(NO_FIXED_ORDER)
+        return result
 
     def defined(self, node: ast.FunctionDef | ast.Lambda) -> Code:
         """Its defaults are worked out here, once."""
@@ -223,8 +243,12 @@ class Expressions(Texts):
             for each in (*node.args, *(keyword.value for keyword in node.keywords)):
                 self.settle(each.value if isinstance(each, ast.Starred) else each)
             return NONE
+        if function in _IN_ANY_ORDER and len(node.args) == 1 and not node.keywords:
+            if isinstance(node.args[0], ast.GeneratorExp | ast.ListComp):
+                return self._summed_up(function, node.args[0])
         mark = self.mark()
-        arguments = self.values(node.args, are_arguments=not isinstance(node.func, ast.Attribute))
+        is_a_verb = isinstance(function, Known) and is_ours(getattr(function.value, "__module__", None))
+        arguments = self.values(node.args, are_told=is_a_verb)
         if (
             arguments is None
             and function == Known(zip)

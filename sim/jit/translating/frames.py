@@ -15,8 +15,10 @@ from sim.jit.translating import library
 from sim.jit.translating.blocks import Blocks, Constants, Edge, Key, Unreachable, Unusable
 from sim.jit.translating.sources import Code, bound_in, defaults_in, free_in, is_repeated
 from sim.jit.translating.values import (
+    CHOICE,
     MAYBE,
     NONE,
+    TWO_FUNCTIONS,
     UNSET,
     WHOLE,
     Group,
@@ -31,6 +33,8 @@ from sim.jit.translating.values import (
 from sim.jit.translating.workspace import FAULT, LINE, TEXT, TEXT_VALUES, VALUES, Place, Slip, place_in
 
 Name = tuple[Code, str]  # a variable, with the function that it belongs to
+ONLY_ONCE = "This can be looped over only once. Keep a list of it: list(...), or [square brackets]."
+CARRIED = "carried"  # in the key of a hint that a variable is read after the round of a loop that set it
 DEFAULT = "default of "  # before the name of an inner function's parameter
 
 
@@ -149,9 +153,7 @@ class Frames(Blocks):
             for name in defaults_in(around.node) if node is around.node else ():
                 if default := self.variables.get((self.scope.number, around, DEFAULT + name)):
                     captured[around, DEFAULT + name] = default
-            for name in free_in(node):
-                if node is around.node and name in bound_in(node):  # Only a default reads it.
-                    continue
+            for name in around.outer_names if node is around.node else free_in(node):
                 owner = around.owner_of(name)
                 value = self.variables.get((self.scope.number, owner, name))
                 if isinstance(value, Known) and isinstance(value.value, Unusable):
@@ -176,6 +178,8 @@ class Frames(Blocks):
             hint = self.program.hint_for(name) or (f"Did you mean {match!r}?" if match else "")
             raise Slip(f"{name!r} is not defined. {hint}".strip())
         value, unset = self.variables.get(self.key_of(name)), f"{name!r} has no value yet. Give it one further up."
+        if value is None and (self.identity, CARRIED, self.key_of(name)[1:]) in self.program.hints:
+            self.fail(Known(unset))  # So far, only the first round of its loop has been written.
         if value is None:
             raise Slip(unset + (" A game's state belongs in its class." if name in code.globals else ""))
         if isinstance(value, Group) and value.tag == UNSET:
@@ -183,6 +187,8 @@ class Frames(Blocks):
             return value.parts[1]
         if isinstance(value, Known) and isinstance(value.value, Unusable):
             raise value.value.error
+        if isinstance(value, Scalar) and value.kind == CHOICE and isinstance(value.note[0].value, Code):
+            raise Slip(TWO_FUNCTIONS)
         return self.closure_of(value.value) if isinstance(value, Known) and isinstance(value.value, Code) else value
 
     def keep_text(self, text: Value) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from sim.jit import bits
 from sim.jit.translating import containers, library, stored_values, workspace
 from sim.jit.translating.blocks import Unreachable
-from sim.jit.translating.frames import Generator, captured_in, class_of, method_of, require_settled
+from sim.jit.translating.frames import ONLY_ONCE, Generator, captured_in, class_of, method_of, require_settled
 from sim.jit.translating.library import Machine
 from sim.jit.translating.members import Members, dict_get
 from sim.jit.translating.values import (
@@ -32,7 +32,6 @@ from sim.jit.translating.values import (
     common,
     filled,
     in_words,
-    is_group,
     items_of,
     lifted,
     registers,
@@ -122,7 +121,6 @@ INTRINSICS |= {
     Machine.address: lambda f, items: Scalar(WHOLE, items.register),
     Machine.width: lambda f, items: Known(8 * len(registers(items.item or NONE))),
     Machine.as_tuple: lambda f, items: List(items.item, items.made_at, True, items.register),
-    Machine.not_none: lambda f, value: value.parts[1] if is_group(value, MAYBE) else value,
 }
 
 
@@ -204,7 +202,7 @@ INTRINSICS[Machine.read] = lambda f, items, address: _read(f, items.item, addres
 @_writes(Machine.write)
 def _write_item(f: Members, items: List, address: Value, item: Value) -> None:
     if isinstance(item, Group) and isinstance(item.tag, Generator):
-        raise Slip("This keeps something that can be looped over only once. Keep a list of it: list(...).")
+        raise Slip(ONLY_ONCE)
     require_settled(captured_in(item))
     shape = shape_of(lifted(item))
     shape = common(items.item, shape) if items.item else shape

@@ -26,7 +26,6 @@ class Machine:
     as_tuple: ClassVar[Any] = object()  # (list)
     checked: ClassVar[Any] = object()  # (ast.Add or ast.Mult, a, b), with a fault if that is too large
     is_generator: ClassVar[Any] = object()  # (value)
-    not_none: ClassVar[Any] = object()  # (value)
 
 
 def reserve(size: int) -> int:
@@ -293,13 +292,12 @@ def _all(items: Iterable[Any]) -> bool:
 
 def _extreme(items: Any, key: Key, default: Any, is_highest: bool) -> Any:
     best: Any = None
-    best_key: Any = None
     for item in in_any_order(items) if key is None else items:
         own = item if key is None else key(item)
-        if best_key is None or (best_key < own if is_highest else own < best_key):
-            best, best_key = item, own
-    if best_key is not None:
-        return Machine.not_none(best)
+        if best is None or (best[1] < own if is_highest else own < best[1]):
+            best = item, own
+    if best is not None:
+        return best[0]
     if default is NOT_GIVEN:
         raise Slip("There is nothing to take the highest or lowest of. Say what to give then, as in default=0.")
     return default

@@ -3,14 +3,14 @@
 import inspect
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
 
 from sim.common.errors import suggest
 from sim.jit.translating import containers, library
+from sim.jit.translating.blocks import Edge
 from sim.jit.translating.frames import class_of, method_of
-from sim.jit.translating.operations import Operations, is_tuple
+from sim.jit.translating.operations import Operations, is_sequence, is_tuple, require_whole
 from sim.jit.translating.values import (
     BOUND,
     CHOICE,
@@ -22,8 +22,8 @@ from sim.jit.translating.values import (
     Known,
     List,
     Scalar,
+    Table,
     Value,
-    Widened,
     in_words,
     is_named_tuple,
     item_shape,
@@ -39,14 +39,8 @@ _CHANGING = set("append extend insert pop popitem remove discard clear sort reve
 _MISSING = object()
 
 
-class Table(dict[Any, Any]):
-    """A dict of constants that is written out in a function. It is a constant itself until something changes it."""
-
-    made_at: tuple[int, Hashable]
-
-
-def require_changeable(held: object) -> NoReturn:
-    raise Widened(held.made_at[0], held.made_at, True) if isinstance(held, Table) else Slip(OUTSIDE_THE_STATE)
+def refuse_change(held: object) -> NoReturn:
+    raise held.as_changeable() if isinstance(held, Table) else Slip(OUTSIDE_THE_STATE)
 
 
 def dict_get() -> None:
@@ -72,7 +66,7 @@ class Members(Operations):
     def _of_a_constant(self, owner: Known, name: str) -> Value:
         held = owner.value
         if isinstance(held, list | dict | set) and name in _CHANGING:
-            require_changeable(held)
+            refuse_change(held)
         if isinstance(held, dict | set) and name == "copy":
             return Group(BOUND, (Known(dict if isinstance(held, dict) else set), owner))
         if isinstance(held, set | frozenset) and not name.startswith("_") and hasattr(containers.Set, name):
@@ -130,10 +124,10 @@ class Members(Operations):
             assert isinstance(items, List)
             return items
         shape = List(item_shape(listed), None, is_tuple(items))
-        return List(shape.item, None, shape.is_tuple, *self.converted(items, shape))
+        return List(shape.item, None, shape.is_tuple, self.converted(items, shape)[0])
 
     def look_up(self, table: dict[Any, Any], key: Value, default: Value | None) -> Value:
-        ends = []
+        ends: list[Edge] = []
         for each, held in table.items():
             is_it = self.equal(key, Known(each))
             if is_it == Known(True):
@@ -153,6 +147,8 @@ class Members(Operations):
             return self.spread(owner, lambda each: self.item(each, index))
         if isinstance(owner, Known) and isinstance(owner.value, defaultdict):
             raise Slip("Even to read a defaultdict can change it. Make it a plain dict, and write .get(key, 0).")
+        if is_sequence(owner):
+            require_whole(index)
         if isinstance(owner, Known) and isinstance(index, Known):
             return self.worked_out(operator.getitem, owner.value, index.value)
         if isinstance(owner, Known) and isinstance(owner.value, dict):
@@ -176,6 +172,8 @@ class Members(Operations):
                 return self.worked_out(operator.getitem, owner.value, slice(*known))
             if is_tuple(owner) and (items := items_of(owner)) is not None:
                 return Group(TUPLE, tuple(items[slice(*known)]))
+        for each in bounds:
+            require_whole(each)
         if in_words(owner) in (WORD, "a dict"):
             raise Slip(f"This is {in_words(owner)}, and cannot be cut into parts. Keep the parts in a list.")
         made = self.call(Known(library.sliced), [owner, start, stop, Known(1) if step == NONE else step])
@@ -183,13 +181,15 @@ class Members(Operations):
 
     def set_item(self, owner: Value, index: Value, value: Value) -> None:
         owner = self.present(owner)
+        if is_sequence(owner):
+            require_whole(index)
         self.changes += _is_cells(owner) or self.scope.code.is_users
         if _is_cells(owner):
             self.store(self.whole(value).register, self.cell(self.whole(index).register))
         elif method := method_of(owner, "__setitem__"):
             self.call(method, [owner, index, value])
         elif isinstance(owner, Known) and not is_tuple(owner):
-            require_changeable(owner.value)
+            refuse_change(owner.value)
         elif isinstance(owner, Scalar) and owner.kind == CHOICE:
             self.spread(owner, lambda each: self.set_item(each, index, value))
         else:

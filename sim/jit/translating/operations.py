@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.jit.fingerprint import is_ours
 from sim.jit.translating import containers, library
+from sim.jit.translating.blocks import Edge
 from sim.jit.translating.frames import Frames, method_of
 from sim.jit.translating.values import (
     CHOICE,
@@ -18,6 +19,7 @@ from sim.jit.translating.values import (
     MAYBE,
     NONE,
     NUMBERS,
+    QUOTIENT,
     TRUTH,
     TUPLE,
     WHOLE,
@@ -30,6 +32,7 @@ from sim.jit.translating.values import (
     as_built,
     in_words,
     is_group,
+    is_put_together,
     items_of,
     lifted,
     registers,
@@ -47,6 +50,7 @@ _SUMS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}
 _BITS = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 _OF_SETS = {ast.BitOr: "union", ast.BitAnd: "intersection", ast.Sub: "difference"}
 _TOO_LARGE = "This number is too large: the limit is about 9 million million million."
+_NOT_WHOLE = "This needs whole numbers, and has a fraction. To divide, write // in place of /."
 _NO_ORDER = "Words have no order in a game. Compare their places in a list of them, as in SUITS.index(card.suit)."
 
 
@@ -72,6 +76,18 @@ def _is_compared_by_parts(tag: Any) -> bool:
     return code is not None and code.co_filename == "<string>" and all(each.compare for each in fields(tag))
 
 
+def require_whole(index: Value) -> None:
+    if (isinstance(index, Scalar) and index.note == QUOTIENT) or (
+        isinstance(index, Known) and type(index.value) is float
+    ):
+        raise Slip(_NOT_WHOLE)
+
+
+def _require_a_word(value: Value) -> None:
+    if isinstance(value, Group) and is_put_together(value):
+        raise Slip("A text that is put together or changed can only be told, with say(). Compare whole words.")
+
+
 def _require_a_value(value: Value) -> None:
     if isinstance(value, Scalar) and value.note == TRUTH:
         raise Slip("This comes from an `and` or an `or` of different kinds of thing. Write it with `if` and `else`.")
@@ -85,7 +101,7 @@ class Operations(Frames):
         return Known(not flag.value) if isinstance(flag, Known) else self.test(f"icmp eq i64 {registers(flag)[0]}, 0")
 
     def any_of(self, tests: Sequence[Callable[[], Value]]) -> Value:
-        ends = []
+        ends: list[Edge] = []
         for test in tests:
             flag = test()
             if flag == TRUE:
@@ -109,8 +125,7 @@ class Operations(Frames):
             return self.either(value.parts[0], lambda: self.truth(value.parts[1]), lambda: FALSE)
         if (items := items_of(value)) is not None:
             return Known(bool(items))
-        if isinstance(value, Group) and hasattr(value.tag, "has_no_truth"):
-            raise Slip(f"This is {in_words(value)}.")
+        _require_a_word(value)
         for name in ("__bool__", "__len__"):
             if method := method_of(value, name):
                 return self.truth(self.call(method, [value]))
@@ -151,9 +166,9 @@ class Operations(Frames):
         if kind is ast.Pow:
             return self.finite(self.fraction(f"call double @llvm.pow.f64(double {x}, double {y})"))
         if kind is ast.Div:
-            return self.fraction(f"fdiv double {x}, {y}")
+            return Scalar(FRACTION, self.fraction(f"fdiv double {x}, {y}").register, QUOTIENT)
         if kind not in (ast.FloorDiv, ast.Mod):
-            raise Slip("This needs whole numbers, and has a fraction. To divide, write // in place of /.")
+            raise Slip(_NOT_WHOLE)
         # As Python does it, so that 1 // 0.1 is 9 here too.
         rest = self.fraction(f"frem double {x}, {y}")
         is_short = self.less(self._of_fractions(ast.Mult, rest, b), Known(0))
@@ -217,6 +232,8 @@ class Operations(Frames):
         return self.call(Known(getattr(containers.Set, name)), [own, b])
 
     def arithmetic(self, kind: type, a: Value, b: Value, is_checked: bool = False) -> Value:
+        if kind not in _IN_PYTHON:
+            raise Slip("@ cannot be used in a game. To multiply, write *.")
         a, b = self.present(a), self.present(b)
         if is_set(a) and is_set(b) and kind in _OF_SETS:
             return self._of_sets(_OF_SETS[kind], a, b)
@@ -251,8 +268,8 @@ class Operations(Frames):
 
     def equal(self, a: Value, b: Value) -> Value:
         if isinstance(a, Known) and isinstance(b, Known):
-            for one, other in ((a, b), (b, a)):
-                self.program.expect(getattr(one.value, "word_kind", None), other.value)
+            for word, written in ((a.value, b.value), (b.value, a.value)):
+                self.program.expect(getattr(word, "word_kind", None), written)
             return Known(a.value == b.value)
         for one, other in ((a, b), (b, a)):
             if other == NONE:
@@ -262,6 +279,11 @@ class Operations(Frames):
             if isinstance(one, Scalar) and one.kind == CHOICE:
                 return self.spread(one, partial(self.equal, other))
             _require_a_value(one)
+            _require_a_word(one)
+            if is_group(one, containers.View):
+                raise Slip("The contents of a dict cannot be compared as they are. Compare sorted(...) of them.")
+            if isinstance(one, List) and one.may_be_tuple:
+                raise Slip("This can be a list or a tuple, and those are never equal. Compare list(...) of it.")
         a, b = as_built(a, b), as_built(b, a)
         if isinstance(a, Group) and isinstance(b, Group) and a.tag == b.tag and _is_compared_by_parts(a.tag):
             return self._all_equal(a.parts, b.parts)

@@ -102,7 +102,7 @@ class Program:
         return self.word_kinds.get(value.note, in_words(value)) if isinstance(value, Scalar) else in_words(value)
 
     def constant(self, numbers: Sequence[str]) -> str:
-        return f"ptrtoint (ptr @c{self._constants.setdefault(tuple(numbers), len(self._constants))} to i64)"
+        return f"ptrtoint (ptr @c.{self._constants.setdefault(tuple(numbers), len(self._constants))} to i64)"
 
     def _up_to_date(self, shape: Value, depth: int) -> Value:
         if depth > _MOST_NESTED:
@@ -127,7 +127,7 @@ class Program:
 
     def function(self, code: Code, parameters: dict[Name, Value]) -> Translated:
         number = self._count((code, *parameters.items()))
-        symbol, result_key = f"@f{number}", (number, "result")
+        symbol, result_key = f"@f.{number}", (number, "result")
         if number in self._done:
             return self._done[number][0]
         if begun := self._begun.get(number):
@@ -158,7 +158,8 @@ class Program:
 
     def _entry(self, name: str, function: FunctionType, cells: Cells) -> str:
         """It is called as a strategy is, with the address of the cells first."""
-        code, given = code_of(function), (Known(cells), Scalar(WHOLE), Scalar(WHOLE))
+        code = code_of(function)
+        given: list[Value] = [Known(cells), Scalar(WHOLE), Scalar(WHOLE)]
         parameters = {(code, each.arg): value for each, value in zip(code.node.args.args, given, strict=True)}
         symbol, result, *_ = self.function(code, parameters)
         kind = result_type(result)
@@ -202,7 +203,7 @@ class Program:
             sys.setrecursionlimit(limit)
         for numbers, index in self._constants.items():
             listed = ", ".join(f"i64 {each}" for each in numbers)
-            texts.append(f"@c{index} = internal constant [{len(numbers)} x i64] [{listed}]")
+            texts.append(f"@c.{index} = internal constant [{len(numbers)} x i64] [{listed}]")
         rare = '!0 = !{!"branch_weights", i32 1, i32 2000}'
         return "\n".join([*DECLARATIONS, *texts, *(text for _, text in self._done.values()), rare])
 

@@ -46,7 +46,9 @@ def is_repeated(node: ast.AST, name: str, use: type[ast.expr_context]) -> bool:
         is_inner = within is not node and isinstance(within, (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS))
         if is_inner and use is ast.Store:
             return 0
-        own = sum(map(uses, ast.iter_child_nodes(within))) + (use is ast.Store and getattr(within, "arg", "") == name)
+        own = sum(map(uses, ast.iter_child_nodes(within))) + (
+            use is ast.Store and isinstance(within, ast.arg) and within.arg == name
+        )
         if not (is_inner or isinstance(within, ast.For | ast.While)):
             return own
         first = getattr(getattr(within, "generators", [within])[0], "iter", None)  # It is worked out only once.
@@ -102,6 +104,11 @@ class Code:
     @cached_property
     def is_generator(self) -> bool:
         return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(self.node))
+
+    @cached_property
+    def outer_names(self) -> tuple[str, ...]:
+        """Those that its body reads. Its defaults have been worked out already."""
+        return tuple(name for each in self.body for name in free_in(each) if name not in bound_in(self.node))
 
     def owner_of(self, name: str) -> "Code | None":
         """The function whose variable that is."""

@@ -8,7 +8,7 @@ from sim.jit.translating import containers
 from sim.jit.translating.blocks import Edge, Key, Unreachable, Unusable, Variables
 from sim.jit.translating.calls import is_generator, result_type
 from sim.jit.translating.expressions import Expressions
-from sim.jit.translating.frames import Loop, Name, captured_in, require_settled
+from sim.jit.translating.frames import CARRIED, ONLY_ONCE, Loop, Name, captured_in, require_settled
 from sim.jit.translating.members import OUTSIDE_THE_STATE
 from sim.jit.translating.operations import FALSE, TRUE, is_set
 from sim.jit.translating.sources import bound_in
@@ -77,7 +77,7 @@ class Function(Expressions):
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             if self.scope.code.is_users and is_generator(value):
-                raise Slip("This can be looped over only once. Keep a list of it: list(...), or [square brackets].")
+                raise Slip(ONLY_ONCE)
             require_settled(name for name in captured_in(value) if self.scope.code.owner_of(name[1]) is name[0])
             self.variables[self.key_of(target.id)] = value
         elif isinstance(target, ast.Attribute):
@@ -254,7 +254,7 @@ class Function(Expressions):
         """Most variables that a loop is the first to set are never read in the next round or afterwards."""
         waiting = Variables()
         for key in changing:
-            hint = self.identity, "carried", key[1:]
+            hint = self.identity, CARRIED, key[1:]
             if key not in self.variables and hint not in self.program.hints:
                 waiting[key] = Known(Unusable(Widened(self.identity, hint, True)))
         return waiting

@@ -5,9 +5,8 @@ All that are stored under one key have one shape, which the translator works out
 
 from typing import Any
 
-from sim.jit.records import LONG
 from sim.jit.translating.values import flattened, rebuilt
-from sim.jit.translating.workspace import LISTS_END, NEXT_LIST, Cells, Slip, word_code
+from sim.jit.translating.workspace import LISTS_END, NEXT_LIST, Cells, Slip, store, word_code
 
 STORED_CELLS = 12
 TOO_MANY_LISTS = "The lists that are made in this one move hold over a million items. Make fewer, or shorter ones."
@@ -19,7 +18,8 @@ def store_value(cells: Cells, at: int, key: str, value: Any) -> None:
         cells[NEXT_LIST] += 8 * len(numbers)
         if cells[NEXT_LIST] > cells[LISTS_END]:
             raise Slip(TOO_MANY_LISTS)
-        (LONG * len(numbers)).from_address(start)[:] = numbers
+        for index, number in enumerate(numbers):
+            store(start + 8 * index, number)
         return start
 
     for index, number in enumerate([word_code(key), *flattened(value, cells.shapes[key], keep)]):

@@ -9,7 +9,7 @@ from sim.jit.translating.blocks import Unreachable
 from sim.jit.translating.calls import Calls
 from sim.jit.translating.frames import Name
 from sim.jit.translating.sources import Code, free_in
-from sim.jit.translating.values import Group, Known, Value
+from sim.jit.translating.values import TEXT, WORD, Group, Known, Value, in_words, is_put_together
 from sim.jit.translating.workspace import Slip
 
 _OF_WORDS = {"join", "format", "upper", "lower", "title", "capitalize"}
@@ -23,8 +23,7 @@ class Text:
     names: tuple[Name, ...]
     node: ast.expr
     settled: tuple[ast.expr, ...]  # the parts of it that have been worked out already
-    noun = "a text that is put together, which only say() can take"
-    has_no_truth = True
+    noun = TEXT
 
     def __call__(self, *values: object) -> object:
         stand_ins = {id(part): ast.Name(f".{index}", ast.Load()) for index, part in enumerate(self.settled)}
@@ -58,6 +57,11 @@ class Texts(Calls):
         """As an expression that is no text."""
         raise NotImplementedError
 
+    def _is_within(self, node: ast.expr) -> bool:
+        """Whether the translation stopped in it, and not in a function of the user's that it calls."""
+        place, lines = self.program.place, range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        return place is not None and place.file == self.scope.code.file and place.line in lines
+
     def settle(self, node: ast.expr, everything: bool = False) -> dict[ast.expr, Value]:
         """Write those parts of it that change something, or all that can be written, and give their values."""
         if not (everything or any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(node))):
@@ -71,7 +75,11 @@ class Texts(Calls):
                     return {node: value}
                 self.go_back(mark)
                 return {}
-            except (Slip, Unreachable):
+            except Unreachable:
+                self.go_back(mark)
+            except Slip:
+                if not self._is_within(node):  # There is no telling what that function would change.
+                    raise
                 self.go_back(mark)
         if not isinstance(node, ast.IfExp | ast.BoolOp | ast.GeneratorExp | ast.ListComp | ast.Lambda):
             return {key: value for part in _parts_of(node) for key, value in self.settle(part, everything).items()}
@@ -92,10 +100,16 @@ class Texts(Calls):
         return Group(tag, (*captured.values(), *settled.values()))
 
     def word_or_text(self, node: ast.expr, is_kept: bool = False) -> Value:
-        if not isinstance(node, ast.JoinedStr):
-            mark = self.mark()
-            try:
+        if isinstance(node, ast.JoinedStr):
+            return self.text_of(node, is_kept)
+        mark = self.mark()
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and not is_a_text(node.func.value):
+            is_of_a_word = in_words(owner := self.translated(node.func.value)) == WORD or is_put_together(owner)
+            self.go_back(mark)
+            if not is_of_a_word:  # A helper may be called `join` too.
                 return self.translated(node)
-            except Slip:
-                self.go_back(mark)
+        try:
+            return self.translated(node)
+        except Slip:
+            self.go_back(mark)
         return self.text_of(node, is_kept)

@@ -13,16 +13,19 @@ from sim.jit.translating.workspace import Cells, Slip, load, word_code, word_of
 FLAG, WHOLE, FRACTION, WORD, CHOICE = "true or false", "a number", "a fraction", "a word", "one of some constants"
 NUMBERS = FLAG, WHOLE, FRACTION
 SEAT = "seat"
+QUOTIENT = "quotient"  # marks a fraction that / has made, and not a whole number that shares a variable with one
 TRUTH = "truth"  # marks a flag that stands for an `and` or `or` of different kinds of thing
 # Of a Group. MAYBE may be None, and UNSET may have no value yet: both are a flag and the value.
 TUPLE, MAYBE, UNSET, BOUND = "tuple", "maybe", "unset", "bound"
+TEXT = "a text that is put together"
+TWO_FUNCTIONS = "This can be either of two functions. Write one function, with an `if` inside it."
 
 
-def _key(value: Any) -> Hashable:
+def _key(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return type(value), tuple(map(_key, value))
     if isinstance(value, dict):
-        return type(value), getattr(value, "made_at", None), tuple(map(_key, value.items()))
+        return type(value), value.made_at if isinstance(value, Table) else None, tuple(map(_key, value.items()))
     is_plain = value is None or isinstance(value, int | float | str | range | frozenset | MethodType)
     return (type(value), value) if is_plain else id(value)
 
@@ -48,7 +51,7 @@ class Known:
 class Scalar:
     kind: str
     register: str = ""  # of 64 bits, whatever the kind; or a number written out
-    note: Any = ""  # SEAT, TRUTH, the kind of a word, or the constants of a CHOICE
+    note: Any = ""  # SEAT, QUOTIENT, TRUTH, the kind of a word, or the constants of a CHOICE
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class List:
     made_at: tuple[int, Hashable] | None = None  # the function and the place in it; None for a constant
     is_tuple: bool = False
     register: str = ""
+    may_be_tuple: bool = False  # if it was a list on one way here, and a tuple on another
 
 
 Value = Known | Scalar | Group | List
@@ -75,8 +79,12 @@ NONE = Known(None)
 
 class Mismatch(Slip):
     def __init__(self, a: Value, b: Value) -> None:
-        other = "another of a different make" if in_words(a) == in_words(b) else in_words(b)
-        super().__init__(f"This can be {in_words(a)} or {other}. Keep it to one kind of thing, or None.")
+        one, other = in_words(a), in_words(b)
+        if one == other == "a function":
+            super().__init__(TWO_FUNCTIONS)
+        else:
+            other = "something else of that sort" if one == other else other
+            super().__init__(f"This can be {one} or {other}. Keep it to one kind of thing, or None.")
 
 
 class Widened(Exception):
@@ -86,8 +94,21 @@ class Widened(Exception):
         self.owner, self.key, self.shape = owner, key, shape
 
 
+class Table(dict[Any, Any]):
+    """A dict of constants that is written out in a function. It is a constant itself until something changes it."""
+
+    made_at: tuple[int, Hashable]
+
+    def as_changeable(self) -> Widened:
+        return Widened(self.made_at[0], self.made_at, True)
+
+
 def is_group(value: Value, tag: object) -> bool:
     return isinstance(value, Group) and value.tag == tag
+
+
+def is_put_together(value: Value) -> bool:
+    return in_words(value) == TEXT
 
 
 def is_named_tuple(cls: object) -> bool:
@@ -97,7 +118,7 @@ def is_named_tuple(cls: object) -> bool:
 def in_words(value: Value) -> str:
     value = lifted(value)
     if isinstance(value, Scalar):
-        return value.kind
+        return in_words(value.note[0]) if value.kind == CHOICE else value.kind
     if isinstance(value, List) or is_group(value, TUPLE):
         return "a list" if isinstance(value, List) and not value.is_tuple else "a tuple"
     if isinstance(value, Group):
@@ -154,7 +175,7 @@ def bits_of(fraction: float) -> int:
 
 
 def _is_a_record(tag: object) -> bool:
-    """A class of the user's. The engine's own have a noun or keep their constants, which the code is chosen by."""
+    """A class of the user's. The engine's own keep their constants, as those choose what code is written."""
     return isinstance(tag, type) and not is_ours(tag.__module__)
 
 
@@ -217,7 +238,8 @@ def _of_lists(a: List, b: List) -> List:
     for each in (a, b):
         if each.made_at and each.item != item:
             raise Widened(each.made_at[0], each.made_at, item)
-    return List(item, a.made_at or b.made_at, a.is_tuple and b.is_tuple)
+    is_either = a.is_tuple != b.is_tuple or a.may_be_tuple or b.may_be_tuple
+    return List(item, a.made_at or b.made_at, a.is_tuple and b.is_tuple, may_be_tuple=is_either)
 
 
 def as_built(value: Value, like: Value) -> Value:
@@ -241,6 +263,11 @@ def common(a: Value, b: Value) -> Value:
         return Group(a.tag, tuple(map(common, a.parts, b.parts)))
     if (first := _as_list(a)) and (second := _as_list(b)):
         return _of_lists(first, second)
+    for one, other in ((a, b), (b, a)):
+        if isinstance(other, Group) and in_words(other) == "a dict":
+            for each in one.note if isinstance(one, Scalar) and one.kind == CHOICE else [one]:
+                if isinstance(each, Known) and isinstance(each.value, Table):
+                    raise each.value.as_changeable()
     a, b = (Scalar(CHOICE, note=(each,)) if isinstance(each, Known) else each for each in (a, b))
     if isinstance(a, Scalar) and isinstance(b, Scalar):
         return _of_scalars(a, b)

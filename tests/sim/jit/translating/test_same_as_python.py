@@ -10,17 +10,19 @@ from sim.jit.translating.program import Refused
 from tests.sim.jit.translating.both_ways import compiled, differences, functions_in, translated
 from tests.sim.jit.translating.random_programs import program
 
+BATCHES = 12  # A list that is widened late has its whole module translated again, so small ones are quicker.
 INPUTS = list(product(range(-3, 5), repeat=2))
 
 
-def differences_in(text):
-    cases = {name: each for name, each in functions_in(text).items() if name.startswith("case_")}
+def differences_in(text, batch=slice(None)):
+    cases = dict([pair for pair in functions_in(text).items() if pair[0].startswith("case_")][batch])
     machines = compiled(cases)
     return {name: found[0] for name in cases if (found := differences(cases[name], machines[name], INPUTS))}
 
 
-def test_what_designers_write():
-    assert differences_in(Path(__file__).with_name("cases.txt").read_text("utf-8")) == {}
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_what_designers_write(batch):
+    assert differences_in(Path(__file__).with_name("cases.txt").read_text("utf-8"), slice(batch, None, BATCHES)) == {}
 
 
 def test_random_programs():
@@ -47,6 +49,14 @@ def function_of(body):
         ("x = 'ice'; if a: x = 1; return x  #", "one kind of thing"),
         ("xs = [a]; print(str(xs.pop()) if b else str(b))  #", "line of its own"),
         ("return f'{a} {missing}'  #", "not defined"),
+        ("return [1, 2][a / 2]  #", "write //"),
+        ("row = (1, 2) if b else [a, 2]; return row == [1, 2]  #", "list(...)"),
+        ("f = lambda: 1; if a: f = lambda: 2; return f()  #", "one function"),
+        ("return {'name': 'ice', 'cost': a}  #", "in a tuple"),
+        ("xs = []; return any(xs.append(x) for x in {a, b})  #", "sorted"),
+        ("pair = (x for x in range(a)), 1  #", "only once"),
+        ("return ('ice' if a else 'fire').upper() == 'ICE'  #", "whole words"),
+        ("def show(xs):;     xs.pop();     return hash(a)  #; print(show([a]))", "cannot be used"),
         ("match a:;     case int():  #;         pass", "if and elif"),
     ],
 )
