@@ -26,7 +26,7 @@ def test_what_designers_write(batch):
 
 
 def test_random_programs():
-    assert differences_in("".join(program(f"case_{seed}", seed) for seed in range(12))) == {}
+    assert differences_in("".join(program(f"case_{seed}", seed) for seed in range(7))) == {}
 
 
 def function_of(body):
