@@ -1,6 +1,6 @@
 """Roll one die as often as you dare, and then hold to bank the total. A 1 loses the turn's total."""
 
-from sim.game import Count, Each, Game, Number, Setting, end_turn, move, roll, win
+from sim.game import Count, Each, Game, Number, Parameter, Setting, end_turn, move, roll, strategy, win
 
 
 class Pig(Game):
@@ -27,3 +27,8 @@ class Pig(Game):
         elif s.score[s.seat] + s.pot >= s.goal:
             s.score[s.seat] += s.pot
             win(s, s.seat)
+
+    @strategy(limit=Parameter(20, 2, 60))
+    def hold_at(s, move, params):
+        """Holds once the pot reaches its limit."""
+        return (move.name == "hold") == (s.pot >= params.limit)

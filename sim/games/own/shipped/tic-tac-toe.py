@@ -1,6 +1,6 @@
 """Take turns to mark a square. Three in a row win, and a full board is a draw."""
 
-from sim.game import Game, Grid, Seat, end_turn, move, tie, win
+from sim.game import Game, Grid, Seat, end_turn, example, make_move, move, tie, win, winners
 
 
 class TicTacToe(Game):
@@ -16,3 +16,9 @@ class TicTacToe(Game):
         if s.turn == 9:
             tie(s)
         end_turn(s)
+
+    @example
+    def a_diagonal_wins(s):
+        for space in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 2)]:
+            make_move(s, "mark", space)
+        assert winners(s) == [0]
