@@ -1,0 +1,1 @@
+"""Exact results for the shipped games, worked out apart from the product: nothing here imports sim."""
