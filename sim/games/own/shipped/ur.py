@@ -62,10 +62,12 @@ class Ur(Game):
             s.captures += 1
         if mine[HOME] == s.pieces:
             win(s, s.seat)
+        s.throw = 0
         end_turn(s, next=s.seat if end in ROSETTES else next_seat(s))
 
     @move(when=lambda s: not any(s.can_advance(square) for square in range(HOME)))
     def wait(s):
+        s.throw = 0
         end_turn(s)
 
     @always
