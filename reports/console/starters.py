@@ -4,15 +4,18 @@ import json
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.files import require_new_file, write_file
 from sim.common.words import command_line, listed
+from sim.engine.schema import Rules
 from sim.games.registry import SHIPPED_GAMES, game_keys, game_named, is_own
 from sim.house_rules.catalogue import starter
 from sim.house_rules.loading import rule_spelling
-from sim.positions.files import position_text
-from sim.positions.position import new_game, situation_of
+from sim.positions.files import file_text
+from sim.positions.position import new_game
+from sim.positions.stepper import Stepper
 from sim.rules.loading import load_rules, locate
 from sim.rules.writing import rules_text, variant_text, workbook_text
 from strategies.catalogue import players_of
@@ -50,10 +53,11 @@ def _write_game(key: str, path: Path) -> str:
     return f"Wrote {listed(written)}. Edit {them}, then: insidelane check {command_line([path])}"
 
 
-def _typed_position(saved: str) -> str:
+def _typed_position(rules: Rules, source: str) -> str:
     """Without what makes a saved one go on exactly, so that it can be edited freely."""
+    form: Any = game_named(rules.game).position_format(Stepper(rules).views)
     heading = '# Seats count from 1. Leave out what does not matter, and write "?" for a card that you do not know.\n'
-    return heading + saved.partition("\n[engine]")[0]
+    return heading + file_text(source, *form.to_be_edited())
 
 
 def write_starter(what: str, game: str, path: Path) -> str:
@@ -76,7 +80,7 @@ def write_starter(what: str, game: str, path: Path) -> str:
             write_file(path, text)
         elif is_own(rules.game):
             source = game if game.lower() in game_keys() else Path(os.path.relpath(game, path.parent)).as_posix()
-            write_file(path, _typed_position(position_text(rules, situation_of(new_game(rules, 0)).snapshot, source)))
+            write_file(path, _typed_position(rules, source))
         else:
             new_game(rules, 0).save(path)
         return f"Wrote {path}. Edit it, then: insidelane advise {typed}"

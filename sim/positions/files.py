@@ -1,5 +1,6 @@
 """Read and write position files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -9,7 +10,7 @@ from sim.common.errors import InputError, quoted
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_NAME
 from sim.common.words import counted, key_spelling
-from sim.engine.position_format import Turn
+from sim.engine.position_format import Sections, Turn
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Key, Rules, RulesProblem, fault_in_words, first_fault
 from sim.engine.stepping import AT_THE_DECISION
@@ -134,6 +135,8 @@ def _situation(rules: Rules, keys: Data, seed: int) -> Situation:
     unknown = form.deal(given, items, luck)
     snapshot, luck_at = Follower(stepper, form, items, unknown).follow()
     seat = view.me if luck_at == AT_THE_DECISION else mover
+    if seat != mover and "known_to" in form.schema.model_fields and "known_to" not in keys:
+        return _situation(rules, keys | {"known_to": seat + 1}, seed)  # The file is that of the seat that is asked.
     return Situation(rules, snapshot, NOBODY if seat in unknown else seat, luck_at, frozenset(unknown))
 
 
@@ -166,7 +169,10 @@ def position_text(rules: Rules, snapshot: Snapshot, source: str) -> str:
     form = stepper.game.position_format(stepper.views)
     so_far = words_for(stepper, form, snapshot)
     stepper.rewind(snapshot)
-    keys, sections = form.at_turn_start()
+    return file_text(source, *form.at_turn_start(), so_far)
+
+
+def file_text(source: str, keys: Data, sections: Sections, so_far: Sequence[str] = ()) -> str:
     lines = _lines({"format": FORMAT, "rules": source, **keys})
     if so_far:
         lines += ["so_far = [", *(f"    {toml_value(words)}," for words in so_far), "]"]

@@ -21,11 +21,13 @@ from sim.jit.translating.workspace import Slip
 
 _NONE = ""  # TOML has no word for it.
 _ANY = 2**63 - 1
+_UNSEEN = ~(EVERYONE << KNOWN)  # a mask that takes a place's knowers off
 
 
 class OwnTurn(Turn):
     seat: Annotated[int, whole(1, MAX_PLAYERS)] = 1
     turn: Annotated[int, whole(0, MOST_NUMBER)] = 1
+    known_to: Annotated[int, whole(1, MAX_PLAYERS)] | None = None  # who knows the cards that it names; else `seat`
     state: Data = {}  # noqa: RUF012
     # What a saved file adds so that it goes on exactly. One that is typed needs none of it.
     engine: Data = {}  # noqa: RUF012
@@ -74,13 +76,24 @@ class OwnPositionFormat(PositionFormat):
     def _places(self, leaf: Leaf) -> range:
         return range(leaf.at + FIRST, leaf.at + FIRST + self._m[leaf.at + LENGTH])
 
-    def _as_typed(self, leaf: Leaf) -> Any:
-        value = self.views.seen(leaf, 0)
-        return _NONE if value is None else value + 1 if isinstance(leaf.field, Seat) else value
+    def _as_typed(self, leaf: Leaf, seats: int) -> Any:
+        value = self.views.seen(leaf, seats)
+        if isinstance(leaf.field, Pile):
+            return len(value) if seats and set(value) == {UNKNOWN} else value
+        return _NONE if value is None else value + 1 if isinstance(leaf.field, Seat) and value != UNKNOWN else value
+
+    def _state_known_to(self, seats: int) -> Data:
+        values = (self._as_typed(leaf, seats) for leaf in self.views.leaves)
+        return {name: self.views.nested(field, values) for name, field in self.views.fields().items()}
+
+    def to_be_edited(self) -> tuple[Data, Sections]:
+        """The first move as its seat sees it, since a typed file's seat knows every card that the file names."""
+        self.set_turn(OwnTurn(), 0)
+        keys = {"players": self.view.players, "seat": self.view.seat + 1, "turn": self.view.turn}
+        return keys, [("[state]", self._state_known_to(1 << self.view.seat))]
 
     def at_turn_start(self) -> tuple[Data, Sections]:
-        view, values = self.view, map(self._as_typed, self.views.leaves)
-        state = {name: self.views.nested(field, values) for name, field in self.views.fields().items()}
+        view, state = self.view, self._state_known_to(0)
         engine = {name: getattr(view, name) for name in self._engine_limits()}
         engine = {name: value if isinstance(value, int) else value[: view.players] for name, value in engine.items()}
         if view.side_count > view.players:
@@ -140,7 +153,7 @@ class OwnPositionFormat(PositionFormat):
         for index in range(self.view.room):
             self._m[leaf.at + FIRST + index] = places[index] if index < len(places) else 0
 
-    def _share_out(self, wanted: dict[Leaf, list[int | None]], chance: Random) -> None:
+    def _share_out(self, wanted: dict[Leaf, list[int | None]], reader: int, chance: Random) -> None:
         """The named cards come from wherever the set-up has left them, and the largest hidden pile takes the rest."""
         m = self._m
         held = {leaf: [m[at] for at in self._places(leaf)] for leaf in self._piles}
@@ -148,7 +161,7 @@ class OwnPositionFormat(PositionFormat):
             (leaf for leaf in self._piles if leaf not in wanted),
             key=lambda leaf: (m[leaf.at + SEERS], -len(held[leaf])),
         )
-        spare = [place for leaf in wanted for place in held[leaf]]
+        spare = [place & _UNSEEN for leaf in wanted for place in held[leaf]]
         groups = {leaf: held[leaf][-1] >> GROUP for leaf in wanted if held[leaf]}
         short: list[Leaf] = []  # hands that have given up a card
 
@@ -157,16 +170,16 @@ class OwnPositionFormat(PositionFormat):
                 if (found := next((place for place in places if place & KIND == kind), None)) is not None:
                     places.remove(found)
                     short.extend([source] if source and 0 < m[source.at + SEERS] < EVERYONE else [])
-                    return found
+                    return found & _UNSEEN | 1 << reader << KNOWN
             if "add" not in m.game.definition.attributes:
                 raise RulesProblem(("state", leaf.path[0]), f"has more of {[*self.rules.cards][kind]} than there are.")
-            return kind
+            return kind | 1 << reader << KNOWN
 
         def take_any(leaf: Leaf) -> int:
             for places in (spare, *(held[other] for other in others if not m[other.at + SEERS])):
                 if fitting := [each for each in places if groups.get(leaf, each >> GROUP) == each >> GROUP]:
                     places.remove(found := chance.choice(fitting))
-                    return found
+                    return found & _UNSEEN
             raise RulesProblem(("state", leaf.path[0]), "has more unknown cards than are left to be hidden.")
 
         named = {leaf: [kind if kind is None else take(leaf, kind) for kind in kinds] for leaf, kinds in wanted.items()}
@@ -180,7 +193,7 @@ class OwnPositionFormat(PositionFormat):
             if home := next((leaf for leaf in hidden if held[leaf] and held[leaf][0] >> GROUP == place >> GROUP), None):
                 held[home].insert(chance.randint(0, len(held[home])), place)
         for leaf, pile in held.items():
-            self._write_pile(leaf, [place & ~(EVERYONE << KNOWN) | m[leaf.at + SEERS] << KNOWN for place in pile])
+            self._write_pile(leaf, [place | m[leaf.at + SEERS] << KNOWN for place in pile])
 
     def _set_engine(self, given: OwnTurn) -> None:
         view, limits = self.view, self._engine_limits()
@@ -232,11 +245,25 @@ class OwnPositionFormat(PositionFormat):
                 raise RulesProblem(("state", name), str(error)) from None
         return wanted
 
+    def _share_out_sides(self, dealt: list[int], given: Data) -> None:
+        """The seats that the file leaves open, and the box, get the sides that it has not named."""
+        m, view, sides = self._m, self.view, self._m.game.definition.sides
+        typed: list[Any] = next((data for name, data in given.items() if name.lower() == sides.name.lower()), [])
+        named = [seat for seat, side in enumerate(typed) if side != UNKNOWN]
+        for seat in named:
+            if m[view.sides_at + seat] in dealt:
+                dealt.remove(m[view.sides_at + seat])
+            elif len(named) < view.players:  # With all of them named, a move may have changed one.
+                raise RulesProblem(("state", sides.name), f"has more of {typed[seat]} than there are.")
+        for index, side in zip((each for each in range(view.side_count) if each not in named), dealt, strict=False):
+            m[view.sides_at + index] = side
+
     def set_turn(self, given: Turn, luck: int) -> None:
         assert isinstance(given, OwnTurn)
         view = self.view
-        if given.seat > view.players:
-            raise RulesProblem(("seat",), f"must be from 1 to {view.players}, not {given.seat}.")
+        for key, seat in (("seat", given.seat), ("known_to", given.known_to or 1)):
+            if seat > view.players:
+                raise RulesProblem((key,), f"must be from 1 to {view.players}, not {seat}.")
         if "dice" not in given.engine:
             try:
                 examples.set_up(self._m, luck)
@@ -245,11 +272,14 @@ class OwnPositionFormat(PositionFormat):
             finally:
                 self._m.script = None
         view.stage, view.turn = MOVING, given.turn
-        view.me = view.seat = view.active = given.seat - 1
+        view.me = view.seat = view.active = given.seat - 1 if "seat" in given.model_fields_set else view.seat
         self._set_engine(given)
         if view.out >> view.seat & 1:
             raise RulesProblem(("seat",), "is out of the game.")
+        dealt = [self._m[view.sides_at + index] for index in range(view.side_count)]
         wanted = self._set_state(given.state)
+        if dealt and "dice" not in given.engine:
+            self._share_out_sides(dealt, given.state)
         if (
             "dice" in given.engine
             and len(wanted) == len(self._piles)
@@ -261,7 +291,7 @@ class OwnPositionFormat(PositionFormat):
                 ("engine",), 'is for a file that names every card. To leave some out or as "?", delete it.'
             )
         elif wanted:
-            self._share_out(wanted, Random(luck))
+            self._share_out(wanted, given.known_to - 1 if given.known_to else view.seat, Random(luck))
 
     def items_of(self, so_far: Sequence[str], seat: int) -> list[str]:
         return [self.as_compared(line, seat) for line in so_far]
