@@ -69,7 +69,7 @@ def _to_fraction(value: object) -> float:
     text = str(value).strip().replace("−", "-")
     # 1,500 and 1.500 are a fraction in some countries, and a whole number in others.
     is_ambiguous = isinstance(value, str) and re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", text)
-    if not is_ambiguous and not isinstance(value, bool) and re.fullmatch(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", text):
+    if not is_ambiguous and not isinstance(value, bool) and re.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?", text):
         if math.isfinite(number := float(text.replace(",", "."))):
             return number
     raise ValueError(f"must be a number, not {quoted(value)}.")
