@@ -15,6 +15,7 @@ from sim.runs import cluster
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn, wait_for
 from tests.support.house_rules import written
+from tests.support.own_games import write_skirmish
 
 
 def free_address():
@@ -96,7 +97,7 @@ def test_rows_equal_the_threaded_runs_with_a_plug_in_and_a_worker_killed_midway(
     )
 
 
-def test_a_house_rule_travels_to_the_workers_and_its_fault_comes_back(local):
+def test_a_house_rule_and_a_game_travel_to_the_workers_and_their_faults_come_back(local):
     rules = written("fast111", "on=When.MOVE_ENDS, car=3", "if not now.by_rule:\n    move(race, params.car, 1)")
     os.remove("mine.py")
     local.add_workers(1)
@@ -106,6 +107,14 @@ def test_a_house_rule_travels_to_the_workers_and_its_fault_comes_back(local):
         sim.simulate(
             sim.load_rules(rules, ["house_rules.mine.car=9"]), "greedy", games=10, scheduler=local.address, seed=1
         )
+
+    game, lineup = sim.load_rules(write_skirmish()), ["strong", "random"]
+    os.remove("skirmish.py"), os.remove("cards.csv")
+    there = sim.simulate(game, lineup, games=3000, seed=1, scheduler=local.address)
+    assert there.games.equals(sim.simulate(game, lineup, games=3000, seed=1).games)
+    with pytest.raises(sim.InputError, match=r"(?s)skirmish.py, line \d+.*score would become"):
+        too_strong = sim.load_rules(game, ["cards.spark.power=1000000000"])
+        sim.simulate(too_strong, lineup, games=100, seed=1, scheduler=local.address)
 
 
 def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):
