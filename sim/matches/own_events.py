@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from sim.games.own.building import give_lists
-from sim.games.own.cards import Card
 from sim.games.own.cells import ROWS, Event
-from sim.games.own.choosing import QUESTION
+from sim.games.own.choosing import words_of
 from sim.games.own.event_log import Log, Row, note_event
 from sim.games.own.piles import Pile
-from sim.games.own.words import Option, option_at, option_in_words
+from sim.games.own.words import Option, cards_among, option_at, option_in_words
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import address_of, rows_of
 from sim.jit.translating.values import Group, List, Value, registers
@@ -33,13 +32,6 @@ def _listener() -> Compiled:
 
 def _has_lists(shape: Value) -> bool:
     return isinstance(shape, List) or (isinstance(shape, Group) and any(map(_has_lists, shape.parts)))
-
-
-def _cards_in(value: object) -> Iterator[Card]:
-    if isinstance(value, Card):
-        yield value
-    for each in value if isinstance(value, tuple | list) else ():
-        yield from _cards_in(each)
 
 
 class OwnEvents:
@@ -84,12 +76,12 @@ class OwnEvents:
 
     def cards_chosen(self, chunk: Chunk) -> set[str]:
         options = self._different(chunk.events["numbers"][chunk.events["event"] <= Event.ANSWERED])[0]
-        return {repr(card) for option in options for card in _cards_in(option.values)}
+        return {repr(card) for option in options for card in cards_among(option.values)}
 
     def _options(self, numbers: np.ndarray) -> pd.DataFrame:
         options, back = self._different(numbers)
         rows = [
-            (each.name, option_in_words(each), next((card._kind for card in _cards_in(each.values)), -1))
+            (each.name, option_in_words(each), next((card._kind for card in cards_among(each.values)), -1))
             for each in options
         ]
         return pd.DataFrame(rows, columns=["move", "text", "card"]).take(back)
@@ -106,7 +98,7 @@ class OwnEvents:
         is_chosen, is_card = kind <= Event.ANSWERED, kind == Event.CARD
         options, cards = self._options(numbers[is_chosen]), np.where(is_card, numbers[:, 0], -1)
         cards[is_chosen] = options["card"]
-        names = [key.removeprefix(QUESTION) for key in self._m.shapes]
+        names = [words_of(key) for key in self._m.shapes]
         for name, dtype in (("move", pd.CategoricalDtype(dict.fromkeys(names))), ("text", "string")):
             table[name] = pd.Series(options[name].to_numpy(), np.flatnonzero(is_chosen), dtype).reindex(
                 range(len(kind))

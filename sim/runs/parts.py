@@ -1,6 +1,7 @@
 """A part: some consecutive blocks of a match, as sums and as a Parquet file."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,12 +28,19 @@ def _names(setup: Setup, codes: np.ndarray, missing: np.ndarray | None = None) -
     return pa.DictionaryArray.from_arrays(pa.array(codes.astype(np.int8), mask=missing), setup.names, safe=False)
 
 
+def _named_breakdown(setup: Setup, column: str) -> Sequence[str]:
+    """The names that a column's numbers stand for, if it is of sides."""
+    return next((each.names for each in setup.game.breakdowns if column.rpartition("_")[0] == each.column), ())
+
+
 def to_parquet(setup: Setup, columns: Columns) -> bytes:
     winner = columns["winner"]
     stored: dict[str, object] = {"game": columns["game"], "block": columns["game"] // setup.block_size}
     for name, values in columns.items():
         if name.startswith("strategy_"):
             stored[name] = _names(setup, values)
+        elif named := _named_breakdown(setup, name):
+            stored[name] = pa.DictionaryArray.from_arrays(values.astype(np.int8), list(named))
         elif name.startswith("steps_left_"):
             route = np.float32(required(setup.game.progress).route(setup.rules))
             stored[name.replace("steps_left", "progress")] = 1 - values.astype(np.float32) / route
@@ -64,8 +72,8 @@ def to_columns(setup: Setup, table: pa.Table) -> dict[str, np.ndarray]:
     columns = {}
     for name in table.column_names:
         values = table[name].combine_chunks()
-        if name.startswith("strategy_"):
-            codes = np.array([setup.names.index(label) for label in values.dictionary.to_pylist()], np.int32)
+        if names := setup.names if name.startswith("strategy_") else _named_breakdown(setup, name):
+            codes = np.array([names.index(label) for label in values.dictionary.to_pylist()], np.int32)
             columns[name] = codes[values.indices.to_numpy()]
         elif name != "winner_strategy":
             columns[name] = values.to_numpy()

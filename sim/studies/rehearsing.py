@@ -26,8 +26,8 @@ from sim.positions.stepper import Stepper
 from sim.stats.outcomes import outcomes_of
 from strategies.catalogue import built_in
 
-_GAMES, _MOST_EVENTS = 5000, 5_000_000  # for each strategy, whichever comes first
-_UNCOMPILED_GAMES, _UNCOMPILED_DECISIONS = 20, 3000
+_GAMES, _MOST_EVENTS = 5000, 1_000_000  # at random, whichever comes first. Each other strategy has a tenth.
+_UNCOMPILED_GAMES, _UNCOMPILED_DECISIONS = 20, 500
 _REDEALS = 2000
 
 
@@ -114,7 +114,7 @@ def _rehearse(rules: OwnRules) -> Rehearsal:
             chosen.update(log.cards_chosen(chunk))
             games += len(chunk.games)
             unfinished += int((~outcomes_of(chunk.columns, rules.players).finished).sum())
-            if (events := events + len(chunk.events)) > _MOST_EVENTS:
+            if (events := events + len(chunk.events)) > _MOST_EVENTS // (1 if name == "random" else 10):
                 break
     layout = log.state.built.layout
     keys = dict.fromkeys([*(move.name for move in layout.moves), *layout.shapes])

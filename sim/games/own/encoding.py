@@ -9,7 +9,7 @@ from sim.engine.encoding import Encoding
 from sim.engine.words import Data
 from sim.games.own.cards import Card, all_cards
 from sim.games.own.cells import MOST_OPTIONS
-from sim.games.own.choosing import QUESTION
+from sim.games.own.choosing import QUESTION, SECRET_QUESTION
 from sim.games.own.fields import Number
 from sim.games.own.piles import Pile
 from sim.games.own.words import UNKNOWN, OwnViews, as_data, is_seat
@@ -60,7 +60,15 @@ class OwnEncoding(Encoding):
 
     def actions(self) -> list[int]:
         options = self.views.words.options()
-        keys = (repr(((QUESTION if each.is_answer else "") + each.name, as_data(each.values))) for each in options)
+        keys = (
+            repr(
+                (
+                    (SECRET_QUESTION if each.is_secret else QUESTION if each.is_answer else "") + each.name,
+                    as_data(each.values),
+                )
+            )
+            for each in options
+        )
         return [self._numbers.get(key, len(self._numbers) + index) for index, key in enumerate(keys)]
 
     def _of_a_leaf(self, field: Any, value: Any) -> list[float]:

@@ -32,7 +32,8 @@ from sim.games.own.fields import Field, hidden_from
 from sim.games.own.rows import Values
 from sim.jit.translating.workspace import Slip
 
-LENGTH, SEERS, FIRST = range(3)  # a pile's cells
+LENGTH, SEERS, HELD, FIRST = range(4)  # a pile's cells. HELD has a bit for each kind in an open one, for speed.
+HELD_KINDS = 62
 KIND, KNOWN, GROUP = 0xFFFF, 16, 24  # a mask, and two shifts
 _KNOWN_TO_ALL = EVERYONE << KNOWN
 
@@ -71,6 +72,8 @@ def _put(m: GameCells, place: int, source: int, pile: int, bottom: bool) -> None
             m[at] = m[at - 1]
     m[pile + FIRST + (0 if bottom else length)] = place
     m[pile + LENGTH] = length + 1
+    if place & KIND < HELD_KINDS:
+        m[pile + HELD] |= (m[pile + SEERS] == EVERYONE) << (place & KIND)
     note(m, Event.CARD, place & KIND, source, pile, place >> KNOWN & EVERYONE)
 
 
@@ -81,6 +84,9 @@ def _take(m: GameCells, pile: int, index: int) -> int:
         m[at] = m[at + 1]
     m[last] = 0  # Equal positions must have equal cells.
     m[pile + LENGTH] -= 1
+    if place & KIND < HELD_KINDS and m[pile + HELD]:
+        if not any(m[at] & KIND == place & KIND for at in range(last - 1, pile + FIRST - 1, -1)):
+            m[pile + HELD] &= ~(1 << (place & KIND))
     return place
 
 
@@ -91,7 +97,7 @@ def _pass_on(m: GameCells, piles: list[int]) -> None:
     for pile in piles:
         for index in range(m[pile + LENGTH]):
             m[pile + FIRST + index] = 0
-        m[pile + LENGTH] = 0
+        m[pile + LENGTH] = m[pile + HELD] = 0
     for index in range(len(piles)):
         for place in held[index]:
             _put(m, place, piles[index], piles[(index + 1) % len(piles)], False)
@@ -153,6 +159,9 @@ class PileOfCards:
                 yield card_of(m, kind)
 
     def __contains__(self, card: Card | str) -> bool:
+        m, kind = self._m, kind_of(self._m, card)
+        if m[self._at + SEERS] == EVERYONE and kind < HELD_KINDS:
+            return m[self._at + HELD] >> kind & 1 != 0
         return self.count(card) > 0
 
     def __eq__(self, other: Any) -> bool:
@@ -250,7 +259,7 @@ class PileOfCards:
         m, first, target = self._m, self._at + FIRST, _at(to)
         require_playing(m)
         if target != self._at:
-            length, m[self._at + LENGTH] = len(self), 0
+            length, m[self._at + LENGTH], m[self._at + HELD] = len(self), 0, 0
             for index in range(length):
                 at = first + (length - 1 - index if bottom else index)
                 _put(m, m[at], self._at, target, bottom)

@@ -12,7 +12,7 @@ from sim.engine.words import Data
 from sim.games.own import examples
 from sim.games.own.cells import EVERYONE, MOST_MOVES, MOST_NUMBER, MOVING, SETTING_UP
 from sim.games.own.fields import Flag, Leaf, Number, OneCard, Seat
-from sim.games.own.piles import FIRST, GROUP, KIND, KNOWN, LENGTH, SEERS, Pile
+from sim.games.own.piles import FIRST, GROUP, HELD, HELD_KINDS, KIND, KNOWN, LENGTH, SEERS, Pile
 from sim.games.own.rows import Graph, Grid, Several
 from sim.games.own.texts import GameError
 from sim.games.own.words import UNKNOWN, OwnViews, as_data
@@ -149,7 +149,11 @@ class OwnPositionFormat(PositionFormat):
     def _write_pile(self, leaf: Leaf, places: Sequence[int]) -> None:
         if len(places) > self.view.room:
             raise RulesProblem(("state", leaf.path[0]), f"has {len(places)} cards, and room for {self.view.room}.")
-        self._m[leaf.at + LENGTH] = len(places)
+        kinds = {place & KIND for place in places if self._m[leaf.at + SEERS] == EVERYONE}
+        self._m[leaf.at + LENGTH], self._m[leaf.at + HELD] = (
+            len(places),
+            sum(1 << kind for kind in kinds if kind < HELD_KINDS),
+        )
         for index in range(self.view.room):
             self._m[leaf.at + FIRST + index] = places[index] if index < len(places) else 0
 

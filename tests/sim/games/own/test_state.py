@@ -209,7 +209,6 @@ def test_equal_cards_are_one_option():
     assert sorted(each.data["card"] for each in position.options if each.data["move"] == "use") == ["Ant", "Bee"]
 
 
-@pytest.mark.xfail(strict=True, raises=sim.InputError, reason="subsets() cannot be translated")
 def test_equal_subsets_are_one_option():
     body = """
         players = 1
@@ -285,6 +284,5 @@ def test_counts_scores_and_draws_of_a_run():
     seatings = rows.groupby(["side_1", "side_2"], observed=True).size()
     assert len(seatings) == 6 and list(seatings) == pytest.approx([6000] * 6, abs=280)
     two = sim.simulate(rules_of(body, sides="storm+fire"), "random", games=2000, seed=1).games
-    fire, storm = 0, 2  # as they were declared
-    assert dict(two.side_1.value_counts()) == pytest.approx({fire: 1000, storm: 1000}, abs=90)
-    assert (two.side_1 + two.side_2 == fire + storm).all()
+    assert dict(two.side_1.value_counts()) == pytest.approx({"fire": 1000, "ice": 0, "storm": 1000}, abs=90)
+    assert (two.side_1 != two.side_2).all() and "ice" not in set(two.side_2)
