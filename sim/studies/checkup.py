@@ -12,7 +12,7 @@ from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.schema import PLAYERS, Rules
-from sim.games.registry import game_named, game_of, is_own
+from sim.games.registry import game_named, game_of
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
 from sim.results.fields import plain
@@ -48,13 +48,10 @@ def _at_every_count(rules: Rules) -> list[Rules]:
     tables = []
     most = min(rules.starts, MAX_PLAYERS) if game_named(rules.game).board else MAX_PLAYERS
     counts = range(2, most + 1)
-    if is_own(rules.game):
-        declared, teams = rules.declared.settings["players"], getattr(rules.house, "teams", 0) or 1  # type: ignore[attr-defined]
-        counts = range(
-            declared.low if teams > 1 or declared.high == 1 or rules.players == 1 else max(declared.low, 2),
-            declared.high + 1,
-        )
-        counts = counts[-counts.start % teams :: teams]
+    if declared := getattr(rules, "declared", None):
+        allowed, teams = declared.settings["players"], getattr(rules.house, "teams", 0) or 1
+        fewest = int(allowed.low if rules.is_cooperative else max(allowed.low, 2))
+        counts = range(fewest + -fewest % teams, int(allowed.high) + 1, teams)
     for players in counts:
         try:
             tables.append(load_rules(rules, {PLAYERS: players}, warn=False))

@@ -44,7 +44,7 @@ def _length_sentence(result: Checkup, cells: pd.DataFrame, opening: str = "A") -
     )
     if not lengths:
         return []
-    return [f"{opening} game of {own} players takes {lengths}, at {result.pace:g} seconds a turn."]
+    return [f"{opening} game of {counted(own, 'player')} takes {lengths}, at {result.pace:g} seconds a turn."]
 
 
 def _unresolved_sentences(names: Sequence[str], opening: str = "") -> list[str]:
@@ -114,6 +114,8 @@ def _cells_section(result: Checkup, title: str, file: str, cells: pd.DataFrame) 
         pars = set(cells.loc[cells["players"] == cell.players, "par"]) if "par" in cells else {1 / cell.players}
         panels[f"{cell.players} players"].append(seat_line(cell.style, seats, pars.pop() if len(pars) == 1 else None))
     table = seats_shown("Players", rows)
+    if result.setup.rules.is_cooperative and result.setup.game.own_text:
+        table = table[["Players", "Seat 1"]].rename(columns={"Seat 1": "Won"})
     if result.setup.game.progress:
         leaders = [row["value"] for measures in cells["measures"] for row in measures if row["name"] == "runaway_50"]
         table["Halfway leader wins"] = [percent(value, 0) for value in leaders]

@@ -30,6 +30,8 @@ _TITLES = {
 
 def counts_text(players: Iterable[int]) -> str:
     counts = sorted(set(players))
+    if counts == [1]:
+        return "1 player"
     is_run = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
     return f"{f'{counts[0]} to {counts[-1]}' if is_run else listed(counts)} players"
 

@@ -66,7 +66,7 @@ def of_games(run: Run, pace: float) -> Iterator[Symptom]:
     if not finished["value"]:
         return
     # Starts are dealt at random, so unfair ones are luck, and less of a fault than unfair seats.
-    for column, (_, ranked) in groupings(run).items():
+    for column, (_, ranked) in () if setup.rules.is_cooperative else groupings(run).items():
         name, size = f"{column}_advantage", (0.5 if column == "start" else 1) * rows["value"][f"{column}_edge"]
         figure, worst = best_and_worst(run, column), int(ranked[column].iloc[-1])
         yield symptom(name, rows["verdict"][name] == "fair", size, figure, worst)
