@@ -11,7 +11,7 @@ import numpy as np
 from sim.common.words import listed
 from sim.games.own import examples
 from sim.games.own.cells import Event, GameOver
-from sim.games.own.choosing import QUESTION
+from sim.games.own.choosing import QUESTION, words_of
 from sim.games.own.schema import OwnRules
 from sim.games.own.texts import GameError
 from sim.games.registry import game_of
@@ -26,8 +26,8 @@ from sim.positions.stepper import Stepper
 from sim.stats.outcomes import outcomes_of
 from strategies.catalogue import built_in
 
-_GAMES, _MOST_EVENTS = 5000, 5_000_000  # for each strategy, whichever comes first
-_UNCOMPILED_GAMES, _UNCOMPILED_DECISIONS = 20, 3000
+_GAMES, _MOST_EVENTS = 5000, 1_000_000  # at random, whichever comes first. Each other strategy has a tenth.
+_UNCOMPILED_GAMES, _UNCOMPILED_DECISIONS = 20, 500
 _REDEALS = 2000
 
 
@@ -114,11 +114,11 @@ def _rehearse(rules: OwnRules) -> Rehearsal:
             chosen.update(log.cards_chosen(chunk))
             games += len(chunk.games)
             unfinished += int((~outcomes_of(chunk.columns, rules.players).finished).sum())
-            if (events := events + len(chunk.events)) > _MOST_EVENTS:
+            if (events := events + len(chunk.events)) > _MOST_EVENTS // (1 if name == "random" else 10):
                 break
     layout = log.state.built.layout
     keys = dict.fromkeys([*(move.name for move in layout.moves), *layout.shapes])
-    moves = {key.removeprefix(QUESTION): int(times[word_code(key)]) for key in keys}
+    moves = {words_of(key): int(times[word_code(key)]) for key in keys}
     if unfinished == games:
         usual = [name for name, count in moves.items() if count * 20 > sum(moves.values())]
         raise GameError(

@@ -101,9 +101,13 @@ def _ending_sentences(result: Run) -> list[str]:
     """Of the finished games that no seat won alone."""
     shares = result.measures.set_index("name")["value"]
     if result.setup.rules.is_cooperative and "all_lost" in shares:
+        if shares["draws"] == 1:  # It is played for the score alone.
+            return []
         won = next(result.seats.itertuples())
         return [f"Of the games {among(result)}, {with_range(won.win_rate, won.low, won.high)} are won."]
     verbs = {"draws": "drawn", "shared_wins": "won jointly", "all_lost": "lost by everyone"}
+    if getattr(result.setup.rules.house, "teams", 0):  # Partners always win jointly.
+        del verbs["shared_wins"]
     seen = {verb: shares[name] for name, verb in verbs.items() if shares.get(name, 0) > 0}
     endings = listed(f"{percent(share) if share > 0.001 else 'a few'} are {verb}" for verb, share in seen.items())
     if not endings:
@@ -122,6 +126,8 @@ def _score_sentences(result: Run) -> list[str]:
     """Where the score is what is played for."""
     if not getattr(getattr(result.setup.rules, "declared", None), "plays_for_score", False):
         return []
+    if result.setup.rules.is_cooperative:
+        return [f"The mean score {among(result)} is {number(result.scores['mean'].mean(), 2)}."]
     is_mixed = len(result.setup.names) > 1
     named = (
         zip(result.setup.names, result.strategies["score"], strict=True)
@@ -240,7 +246,12 @@ def tell(result: Run) -> Story:
             for row in result.scores.itertuples()
         ]
         sections.append(
-            Section("The scores", "In finished games.", pd.DataFrame(rows, columns=["Seat", "Mean score", RANGE]))
+            Section(
+                "The scores",
+                "In finished games.",
+                pd.DataFrame(rows, columns=["Seat", "Mean score", RANGE]),
+                in_terminal=False,
+            )
         )
     if setup.game.own_text and len(result.counts):
         sections.append(Section("Your counts", "In finished games.", measures_shown(result.counts), in_terminal=True))
@@ -352,5 +363,6 @@ def tell_styles(result: Run) -> tuple[list[str], list[Section]]:
     lengths = "; ".join(f"{rounds_and_minutes(mean, result.setup.players)} for {name}" for name, mean in means.items())
     verdict.append(f"A finished game takes {lengths}.")
     verdict += [sentence for each in result.styles for sentence in _ending_sentences(each)]
-    verdict += _score_sentences(result.styles[0]) + _sides_sentences(result.styles[0])
+    verdict += [sentence for each in result.styles for sentence in _score_sentences(each)]
+    verdict += _sides_sentences(result.styles[0])
     return verdict + styled_robust_sentences(result), [_styles_section(result), *_cause_sections(result)]

@@ -11,11 +11,13 @@ from typing import Any, ClassVar
 
 from sim.games.own.cards import Card, KindsOfCard, card_of, kind_of
 from sim.games.own.cells import (
+    DIRECTION,
     END,
     EVERYONE,
     FIRST_PILE,
     GROUPS,
     ME,
+    OUT,
     PLAYERS,
     ROOM,
     SHUFFLES,
@@ -30,7 +32,8 @@ from sim.games.own.fields import Field, hidden_from
 from sim.games.own.rows import Values
 from sim.jit.translating.workspace import Slip
 
-LENGTH, SEERS, FIRST = range(3)  # a pile's cells
+LENGTH, SEERS, HELD, FIRST = range(4)  # a pile's cells. HELD has a bit for each kind in an open one, for speed.
+HELD_KINDS = 62
 KIND, KNOWN, GROUP = 0xFFFF, 16, 24  # a mask, and two shifts
 _KNOWN_TO_ALL = EVERYONE << KNOWN
 
@@ -69,6 +72,8 @@ def _put(m: GameCells, place: int, source: int, pile: int, bottom: bool) -> None
             m[at] = m[at - 1]
     m[pile + FIRST + (0 if bottom else length)] = place
     m[pile + LENGTH] = length + 1
+    if place & KIND < HELD_KINDS:
+        m[pile + HELD] |= (m[pile + SEERS] == EVERYONE) << (place & KIND)
     note(m, Event.CARD, place & KIND, source, pile, place >> KNOWN & EVERYONE)
 
 
@@ -79,7 +84,32 @@ def _take(m: GameCells, pile: int, index: int) -> int:
         m[at] = m[at + 1]
     m[last] = 0  # Equal positions must have equal cells.
     m[pile + LENGTH] -= 1
+    if place & KIND < HELD_KINDS and m[pile + HELD]:
+        if not any(m[at] & KIND == place & KIND for at in range(last - 1, pile + FIRST - 1, -1)):
+            m[pile + HELD] &= ~(1 << (place & KIND))
     return place
+
+
+def _pass_on(m: GameCells, piles: list[int]) -> None:
+    """Each pile's cards go to the next, and the last one's to the first."""
+    require_playing(m)
+    held = [[m[pile + FIRST + index] for index in range(m[pile + LENGTH])] for pile in piles]
+    for pile in piles:
+        for index in range(m[pile + LENGTH]):
+            m[pile + FIRST + index] = 0
+        m[pile + LENGTH] = m[pile + HELD] = 0
+    for index in range(len(piles)):
+        for place in held[index]:
+            _put(m, place, piles[index], piles[(index + 1) % len(piles)], False)
+
+
+def pass_round(s: Any, piles: "Values[PileOfCards]", backwards: bool = False) -> None:
+    """Each seat that is still in hands its pile to the next, in the order of play or against it."""
+    if not isinstance(piles, Values):
+        raise Slip("pass_round() takes a pile that each seat has, as in pass_round(s, s.hand).")
+    m = s._m
+    passing = [piles[seat]._at for seat in range(m[PLAYERS]) if not m[OUT] >> seat & 1]
+    _pass_on(m, passing[::-1] if (m[DIRECTION] < 0) != backwards else passing)
 
 
 def _whole(count: Any) -> int:
@@ -129,6 +159,9 @@ class PileOfCards:
                 yield card_of(m, kind)
 
     def __contains__(self, card: Card | str) -> bool:
+        m, kind = self._m, kind_of(self._m, card)
+        if m[self._at + SEERS] == EVERYONE and kind < HELD_KINDS:
+            return m[self._at + HELD] >> kind & 1 != 0
         return self.count(card) > 0
 
     def __eq__(self, other: Any) -> bool:
@@ -226,11 +259,15 @@ class PileOfCards:
         m, first, target = self._m, self._at + FIRST, _at(to)
         require_playing(m)
         if target != self._at:
-            length, m[self._at + LENGTH] = len(self), 0
+            length, m[self._at + LENGTH], m[self._at + HELD] = len(self), 0, 0
             for index in range(length):
                 at = first + (length - 1 - index if bottom else index)
                 _put(m, m[at], self._at, target, bottom)
                 m[at] = 0
+
+    def swap(self, other: "PileOfCards") -> None:
+        """Each pile gets all the other's cards."""
+        _pass_on(self._m, [self._at, _at(other)])
 
     def add(self, card: Card | str, count: int = 1) -> None:
         """New copies, from outside the game."""
@@ -252,7 +289,10 @@ class PileOfCards:
         require_playing(m)
         first = self._index_of(card) if card is not None else 0 if top is None else max(len(self) - _whole(top), 0)
         for index in range(first, len(self) if card is None else first + 1):
-            m[self._at + FIRST + index] |= (EVERYONE if to is None else 1 << require_seat(m, to)) << KNOWN
+            at, seers = self._at + FIRST + index, EVERYONE if to is None else 1 << require_seat(m, to)
+            if seers & ~m[self._at + SEERS]:
+                m[at] |= seers << KNOWN
+                note(m, Event.SHOWN, m[at] & KIND, self._at, -1 if to is None else to, m[at] >> KNOWN & EVERYONE)
 
 
 class Pile(Field[PileOfCards]):
@@ -279,7 +319,9 @@ class Pile(Field[PileOfCards]):
 
     def write(self, m: GameCells, at: int, owner: int, value: Iterable[Card | str]) -> None:
         if not m.script:
-            raise Slip(f"A pile cannot be assigned to. Move its cards, as in s.{self.name}.move_all(to=...).")
+            raise Slip(
+                "A pile cannot be assigned to. Move its cards with move_all(to=...), swap(other) or pass_round(s, ...)."
+            )
         cards, pile = list(value), PileOfCards(m, at)
         pile.clear()
         for card in cards:
