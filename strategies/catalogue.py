@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import replace
+from typing import Any
 
 from sim.engine.schema import Rules
 from sim.games.registry import OWN, game_named
@@ -12,7 +13,6 @@ from strategies.define import define
 from strategies.game_players import GamePlayers
 
 GameSource = Rules | str  # A designer's game has strategies of its own, which its rules name.
-_of_own_games: dict[str, GamePlayers] = {}
 
 
 def name_of(game: GameSource) -> str:
@@ -26,12 +26,18 @@ def key_of(game: GameSource) -> str:
 def players_of(game: GameSource) -> GamePlayers:
     if key_of(game) != OWN:
         return _players_of(key_of(game))
-    from strategies.own import default_players as own_games
-
     if isinstance(game, str) and game == OWN:
-        return GamePlayers([own_games.random])
-    declared = (load_rules(game) if isinstance(game, str) else game).declared  # type: ignore[attr-defined]
-    return _of_own_games.setdefault(declared.digest, own_games.players_for(declared))
+        from strategies.own.simple import RANDOM
+
+        return GamePlayers([RANDOM])
+    return _players_under(load_rules(game) if isinstance(game, str) else game)
+
+
+@functools.lru_cache(maxsize=64)
+def _players_under(rules: Any) -> GamePlayers:
+    from strategies.own.default_players import players_for
+
+    return players_for(rules)
 
 
 @functools.cache

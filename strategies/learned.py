@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sim.common.errors import InputError
 from sim.engine.parts import required
+from sim.games.registry import is_own
 from sim.learning.weights import Weights, read_weights
 from sim.matches.strategy import LEARNED, Strategy
 from strategies.catalogue import built_in, players_of
@@ -16,6 +17,8 @@ CHAMPION = "champion"
 
 
 def learner_of(game: str) -> Learner:
+    if is_own(game):
+        raise InputError("In a game of your own, champion learns each set of rules by itself. Leave --learn out.")
     if (learner := players_of(game).learner) is None:
         raise InputError(f"No player can learn {game}: nothing says what it would look at.")
     return learner

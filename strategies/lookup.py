@@ -10,7 +10,7 @@ from typing import Any
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
 from sim.engine.parts import required
-from sim.games.registry import game_named
+from sim.games.registry import OWN, game_named
 from sim.learning.weights import PLAYERS_FOLDER, read_weights
 from sim.matches.plugin_files import plugin_file
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in, key_in_combination
@@ -41,10 +41,14 @@ def _parse_values(text: str, whole: str) -> dict[str, float]:
 
 def _load_learned(game: str, path: Path, fingerprint: str | None) -> Strategy:
     weights = read_weights(path)
-    if weights.rules.game != game:
+    if key_of(weights.rules) != game:
         raise InputError(f"{path} is a player of {weights.rules.game}, not of {game}.")
     if fingerprint not in (None, weights.fingerprint):
         raise InputError(f"{path} holds other weights than those that were saved.")
+    if game == OWN:
+        from strategies.own.learned import learned as of_own_game
+
+        return of_own_game(weights)
     return learned(game, weights)
 
 
@@ -81,7 +85,7 @@ def _load_saved(game: GameSource, path: Path) -> Strategy:
         if data["strategy"] == LEARNED:
             found = _load_learned(
                 key_of(game), path.parent / data.get("weights", f"{path.stem}.npz"), data.get("fingerprint")
-            )
+            ).using(**data.get("parameters", {}))
         else:
             source = data["strategy"].replace("\\", "/")
             if "fingerprint" in data and not is_built_in(source):  # The file gives only the end of the path.
@@ -122,7 +126,7 @@ def _find_code(game: GameSource, name: str, folder: Path) -> Strategy:
     if "+" in name:
         return _combination(key_of(game), [_find_code(game, part.strip(), folder) for part in name.split("+")])
     known, spelling = built_in(game), name.lower().replace("_", "-")
-    if spelling == CHAMPION:
+    if spelling == CHAMPION and spelling not in known:
         return champion(key_of(game))
     if spelling not in known:
         saved = name.removesuffix(".npz") + ".toml"
@@ -173,7 +177,7 @@ def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
             )
         if entrant.label not in found:
             if entrant.weights:
-                strategy = _kept_with(folder, key_of(game), entrant.weights)
+                strategy = _kept_with(folder, key_of(game), entrant.weights).using(**entrant.values)
             else:
                 source = entrant.source if is_built_in(entrant.source) else str(plugin_file(entrant, folder))
                 with trusting(trust):

@@ -69,7 +69,7 @@ def load_plugin(game: str, path: Path) -> Strategy:
     require_trust(str(path), source)
     path = path.resolve()
     if game == OWN and re.search(r"(?m)^\s*(from|import) sim\.game\b", source):
-        from strategies.own.default_players import written_in
+        from strategies.own.simple import written_in
 
         return written_in(source, path)
     # The file may be called sim.py or strategies.py, so its own name is never used.

@@ -8,6 +8,7 @@ from types import ModuleType
 from reports.stories.notes.assumptions import signature
 from reports.stories.notes.house_rules import given_starts_sentences, house_rule_sentences
 from reports.stories.notes.next_steps import next_steps
+from reports.stories.notes.trust import trust_sentences
 from reports.stories.sections.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.stories.studies import balance
@@ -19,7 +20,8 @@ from sim.stats.judging import FEWEST_BLOCKS
 
 
 def _teller(result: Result) -> ModuleType:
-    return import_module(f"reports.stories.studies.{result.kind}")
+    is_own_training = result.kind == "train" and result.setup.game.own_text
+    return import_module(f"reports.stories.studies.{'train_own' if is_own_training else result.kind}")
 
 
 def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
@@ -75,6 +77,6 @@ def _told(result: Result) -> Story:
 
 def story_of(result: Result) -> Story:
     story = _told(result)
-    verdict = story.verdict + house_rule_sentences(result) + given_starts_sentences(result)
+    verdict = story.verdict + house_rule_sentences(result) + given_starts_sentences(result) + trust_sentences(result)
     sections = sorted(story.sections, key=lambda section: not section.leads)
     return Story(story.title, verdict, sections, [] if _cannot_judge(result) else next_steps(result))

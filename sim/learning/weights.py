@@ -15,6 +15,7 @@ import numpy as np
 
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
+from sim.games.registry import is_own
 from sim.jit.records import fill
 from sim.jit.vectors import WIDTH
 from sim.learning.network import OUTPUTS, UNKNOWN, Network
@@ -22,6 +23,7 @@ from sim.rules.loading import rules_from_dict
 
 FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
 OWN_FEATURES = 100  # the same for a designer's game
+OWN_ROWS = (1 << 15) + 1
 PLAYERS_FOLDER = "players"  # in a run's, for the weights that it used, each named by its fingerprint
 _LARGEST = 200_000_000  # bytes
 
@@ -55,7 +57,8 @@ class Weights:
         archive, array = io.BytesIO(), io.BytesIO()
         np.save(array, self.numbers.astype("<i2"))
         with zipfile.ZipFile(archive, "w") as file:
-            about = json.dumps({"features": FEATURES, "rules": self.rules.as_dict()})
+            report = {"report": self.report} if self.report else {}
+            about = json.dumps({"features": self.features, "rules": self.rules.as_dict(), **report})
             for name, data in (("numbers.npy", array.getvalue()), ("about.json", about.encode())):
                 file.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
         return archive.getvalue()
@@ -81,11 +84,16 @@ def read_weights(path: Path) -> Weights:
             if sum(each.file_size for each in file.infolist()) > _LARGEST:
                 raise ValueError
             about, numbers = json.loads(file.read("about.json")), np.load(io.BytesIO(file.read("numbers.npy")))
-        if about["features"] != FEATURES:
+        if about["features"] not in (FEATURES, OWN_FEATURES):
             raise InputError(f"{path} holds a player from another version of insidelane. Train it again with this one.")
         if numbers.ndim != 3 or numbers.shape[::2] != (2, WIDTH) or numbers.dtype != "<i2":
             raise ValueError
-        weights = Weights(rules_from_dict(about["rules"], str(path)), aligned(numbers.shape, np.int16))
+        rules, report = rules_from_dict(about["rules"], str(path)), dict(about.get("report", {}))
+        if is_own(rules.game) != (about["features"] == OWN_FEATURES) or (
+            is_own(rules.game) and numbers.shape[1] != OWN_ROWS
+        ):
+            raise ValueError
+        weights = Weights(rules, aligned(numbers.shape, np.int16), about["features"], report)
         weights.numbers[:] = numbers
         return weights
     except FileNotFoundError:

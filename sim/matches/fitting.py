@@ -2,16 +2,22 @@
 
 import functools
 import logging
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import replace
 
 from sim.common.errors import InputError
 from sim.common.words import counted, listed
 from sim.engine.schema import Rules
+from sim.games.registry import is_own
 from sim.matches.revision import TIES_BY_LOT, revision_in_use
 from sim.matches.strategy import Strategy
 from sim.rules.differences import differences
 
 log = logging.getLogger("insidelane")
+# For a player that learns as it takes its seat. The first is told a title, and the games done and in all.
+learning_progress = ContextVar[Callable[[str, int, int], None]]("learning_progress", default=lambda *_: None)
+adapting = ContextVar("adapting", default=True)  # whether it learns a variant, or plays that as it plays the baseline
 _MOST_NAMED = 3
 _warned: set[tuple[str, str]] = set()  # A study may try one player under hundreds of rules.
 
@@ -27,12 +33,15 @@ def _warn_of_old_ties(label: str) -> None:
 
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
-    if strategy.teach and not strategy.weights:
-        return replace(strategy, weights=(strategy.teach(rules, strategy),))
+    if strategy.teach:
+        is_taught = strategy.weights and strategy.weights[0].rules == rules
+        return strategy if is_taught else replace(strategy, weights=(strategy.teach(rules, strategy),))
     if not strategy.weights:
         return strategy
     by_players = {each.rules.players: each for each in strategy.weights}
     train = "`insidelane train` makes a player for any rules."
+    if is_own(rules.game):  # Its features have names and no places, so it can try any rules.
+        by_players = {rules.players: strategy.weights[0]}
     if rules.players not in by_players:
         counts = f"{listed(by_players, 'or')} players" if len(by_players) > 1 else counted(min(by_players), "player")
         raise InputError(f"{strategy.label} has learned to play among {counts}, and not {rules.players}. {train}")

@@ -132,7 +132,7 @@ class Strategy(Shown):
     def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
         """`prepared` is what `prepare` made of the rules."""
         if self.weights:
-            values = {key: value for key, value in self.values.items() if key == "mistakes"}
+            values = {key: value for key, value in self.values.items() if key == "mistakes" and value}
             return Entrant(
                 self.label, LEARNED, values, "", self.about, self.opening_card, "", self.weights[0].fingerprint
             )

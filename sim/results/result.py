@@ -61,6 +61,7 @@ class Result(Fields, Shown):
     cards_added: Mapping[str, Mapping[str, Mapping[str, object]]] = drawn(default={})  # by variant and card
     entrants: Sequence[Mapping[str, Any]] = fact(default=())  # that `setup` does not list
     house_rules: Sequence[RuleUse] = fact(default=())
+    trust: Sequence[Mapping[str, Any]] = fact(default=())  # how the training of each learned player went
     other_boards: int = fact(default=0)
     robust: pd.DataFrame | None = table(default=None)
     subfolder: str = drawn(default="")  # of a style whose games are a run of their own

@@ -11,6 +11,7 @@ import pandas as pd
 from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
+from sim.engine.parts import required
 from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_named, game_of
 from sim.matches.match import Match
@@ -72,7 +73,8 @@ def _left_out(possible: Sequence[Rules], styles: Sequence[Style]) -> dict[str, l
 class _Examination:
     """Of one set of rules."""
 
-    def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float) -> None:
+    def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float, baseline: Rules) -> None:
+        self.baseline = baseline
         self.study, self.rules, self.styles, self.pace = study, rules, styles, pace
         possible = _at_every_count(rules)
         self.left_out = _left_out(possible, styles)
@@ -136,7 +138,8 @@ class _Examination:
     def run(self, games: int, alpha: float, rules_file: str, training: int) -> None:
         """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
         study, game, defaults = self.study, game_of(self.rules), players_of(self.rules)
-        lineup = find_all(self.rules, [defaults.expert, defaults.usual]) if defaults.expert else []
+        has_skill = defaults.expert and not self.rules.is_cooperative
+        lineup = find_all(self.baseline, [required(defaults.expert), defaults.usual]) if has_skill else []
         skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
         trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
         of_styles, skill_rows = trials[: len(self.matches)], []
@@ -196,7 +199,7 @@ def checkup(
         base = load_rules(rules)
         named = variants_by_name(variants, base)
         played = styles_of(study, base, (), styles or players_of(base).styles)
-        first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
+        first, *others = (_Examination(study, each, played, pace, base) for each in (base, *named.values()))
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)

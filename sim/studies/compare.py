@@ -59,7 +59,7 @@ def _changes_found(results: Iterable[Comparison]) -> pd.DataFrame:
 
 def _retuned(study: Study, family: Sequence[Rules], lineups: Lineups, games: int) -> dict[Rules, Strategy]:
     """The baseline's expert too, or a longer search would pass for an effect of the rules."""
-    if lineups.expert is None:
+    if lineups.expert is None or lineups.expert.teach:
         raise InputError(f"--retune tunes the expert, and {family[0].name} has no written strategies. Leave it out.")
     field, each = [lineups.usual], usual_trial_games(games)
     tuned = [rules for rules in dict.fromkeys(family) if rules.players > 1]

@@ -100,7 +100,8 @@ def _play_on_from_redeals(rules: OwnRules) -> None:
 
 
 def _rehearse(rules: OwnRules) -> Rehearsal:
-    strategies, cards = built_in(rules), list(rules.cards)
+    quick = ("random", "greedy", *rules.declared.strategies)
+    strategies, cards = {name: each for name, each in built_in(rules).items() if name in quick}, list(rules.cards)
     times, moved, chosen, games, unfinished = Counter[int](), set[int](), set[str](), 0, 0
     for name in dict.fromkeys(["random", *strategies]):
         log, events = OwnEvents(Simulator(Match(rules, [strategies[name]], 0))), 0

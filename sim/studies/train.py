@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
+from sim.games.registry import is_own
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -15,7 +16,7 @@ from sim.matches.strategy import LEARNED, SAVED_FORMAT, Strategy
 from sim.results.kinds import Training
 from sim.results.summary import summarise
 from sim.rules.differences import differences
-from sim.rules.loading import RulesSource, built_in_rules, load_rules
+from sim.rules.loading import RulesSource, load_rules, original_of
 from sim.rules.writing import comment, toml_value
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import gain_or_loss
@@ -35,7 +36,7 @@ _MEASURING_SHARE, _MOST_WATCHED = 4, 2000
 def _saved_text(player: Strategy, weights_file: str) -> str:
     (weights,) = player.weights
     keys = {"format": SAVED_FORMAT, "game": player.game, "strategy": LEARNED, "weights": weights_file}
-    changes = "".join(f"\n  {line}" for line in differences(built_in_rules(player.game), weights.rules))
+    changes = "".join(f"\n  {line}" for line in differences(original_of(weights.rules), weights.rules))
     note = f"A player that taught itself {weights.rules.name}{f', changed in:{changes}' if changes else '.'}"
     note += "\nKeep this file and its weights together."
     lines = (f"{key} = {toml_value(value)}" for key, value in (keys | {"fingerprint": weights.fingerprint}).items())
@@ -82,6 +83,12 @@ def train(
         study.check_save(save)
         if save and not (study.folder and study.folder.is_run):  # One that is resumed may have written it.
             require_new_file(Path(save).with_suffix(".npz"), ".npz")
+        if is_own(rules.game):
+            from sim.studies.train_own import train_own
+
+            player, fields_of_result = train_own(study, rules, styles)
+            saved, fingerprint = _save(study, player, save), player.weights[0].fingerprint
+            return study.finish(Training(**fields_of_result, player=player, saved=saved, fingerprint=fingerprint))
         expert, recipe = expert_of(rules, "train"), learner_of(rules.game).recipe
         fields = find_all(rules, styles or players_of(rules).styles)
         fields = [expert, *(field for field in fields if field.label != expert.label)]

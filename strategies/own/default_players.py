@@ -1,80 +1,43 @@
-"""Who plays a designer's game."""
+"""Who plays a designer's game when nobody is named."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 
-from sim.common.errors import StrategyError
 from sim.common.parameter import Parameter
-from sim.games.own.definition import declared_strategy
-from sim.games.own.schema import Declared, DeclaredStrategy
-from sim.games.own.strategies import WrittenStrategy, strategies_in
-from sim.games.own.texts import names_in
-from sim.games.registry import OWN
-from sim.jit.translating.program import fault_of
-from sim.jit.translating.workspace import Slip
+from sim.games.own.schema import OwnRules
 from sim.matches.strategy import Strategy
-from strategies import chance
-from strategies.define import define
 from strategies.game_players import GamePlayers
-from strategies.own import perfect, search
+from strategies.own import simple
+from strategies.own.champion import Teacher
 from strategies.own.greedy import greedy
+from strategies.own.learned import MISTAKES, learned
 
-random = replace(define(OWN, picks=True)(chance.random), plans=False)
-
-
-def _search() -> None:
-    """Plays each decision out many times at random, with the hidden cards dealt afresh, and takes what fares best."""
-
-
-def _perfect() -> None:
-    """Has solved the game, and never makes a mistake. It needs a small game that hides nothing."""
+_TRAINING = {
+    "effort": Parameter(1, 0.01, 1000, "how long it learns, in times the usual"),
+    "seed": Parameter(0, 0, 10**9, "another gives another player"),
+}
 
 
-_ANY_DECISION = frozenset([0])
-SEARCH = Strategy(
-    OWN, "search", _search, _ANY_DECISION, True, {"playouts": search.PLAYOUTS}, source="search", install=search.install
-)
-PERFECT = Strategy(OWN, "perfect", _perfect, _ANY_DECISION, True, source="perfect", install=perfect.install)
+def _casual() -> None:
+    """Plays as `champion` does, but is careless at some of its decisions."""
 
 
-def written(code: WrittenStrategy, declared: DeclaredStrategy, source: str) -> Strategy:
-    """It runs nothing of the designer's until it is to play."""
+def _learning(name: str, mistakes: float, rules: OwnRules) -> Strategy:
+    parameters = {"mistakes": replace(MISTAKES, default=mistakes), **_TRAINING}
+    return replace(learned(), name=name, source=name, parameters=parameters, teach=Teacher(rules))
 
-    def stand_in() -> None:
-        pass
 
-    stand_in.__doc__ = declared.about
-    parameters = {
-        name: Parameter(default, -math.inf if low is None else low, math.inf if high is None else high, about)
-        for name, (default, low, high, about) in declared.parameters.items()
-    }
-    return Strategy(
-        OWN, code.name, stand_in, frozenset([0]), True, parameters, source=source, plans=False, install=code
+def players_for(rules: OwnRules) -> GamePlayers:
+    champion, casual = _learning("champion", 0, rules), replace(_learning("casual", 0.3, rules), function=_casual)
+    plain, own = (
+        [greedy, simple.RANDOM] if rules.declared.has_score else [simple.RANDOM],
+        simple.written_for(rules.declared),
     )
-
-
-def players_for(declared: Declared) -> GamePlayers:
-    own = [written(WrittenStrategy(name), each, name) for name, each in declared.strategies.items()]
-    simple = [greedy, random] if declared.has_score else [random]
-    names = [each.name for each in (*own, *simple)]
     return GamePlayers(
-        [*simple, SEARCH, PERFECT, *own],
-        styles=names[:4],
-        entrants=names,
-        usual=names[0],
+        built_in=[champion, casual, simple.SEARCH, simple.PERFECT, *plain, *own],
+        styles=["champion", "casual"],
+        entrants=[each.name for each in (champion, casual, *plain, *own)],
+        usual=plain[0].name,
+        expert="champion",
         template=Path(__file__).with_name("template.txt"),
     )
-
-
-def written_in(text: str, path: Path) -> Strategy:
-    """The one strategy of a file."""
-    found = strategies_in(names_in(text, path.name))
-    if len(found) != 1:
-        has = f"several strategies ({', '.join(found)})" if found else "no strategy outside a class"
-        raise StrategyError(f"{path} defines {has}. Keep one to a file. One in the game's own file goes by its name.")
-    ((name, function),) = found.items()
-    try:
-        return written(WrittenStrategy(name, text, path.name), declared_strategy(function), str(path))
-    except Slip as slip:
-        raise StrategyError(str(fault_of(slip))) from None

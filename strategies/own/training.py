@@ -8,12 +8,14 @@ Lengths are in work and not in seconds, so that a seed gives the same player on 
 import functools
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.engine.loop import start_thinking
 from sim.engine.streams import fresh_seed
 from sim.games.own.schema import OwnRules
 from sim.jit.compiler import compiled
@@ -31,12 +33,13 @@ from strategies.own.learned import learned
 E = lambda k, d: float(os.environ.get(k, d))
 SHAPE = 2, TABLE_ROWS, WIDTH
 _SHARES, _DECISIONS = 2, int(E("B", 512))  # Each share of a batch is played by one thread, and has so many decisions.
-_LEARNING_RATES = E("LC", 0.001), E("LA", 0.002)  # of the critic and the actor
+_LEARNING_RATES = E("LC", 0.003), E("LA", 0.008)  # of the critic and the actor
 _TD_LAMBDA, _MEMORY, _EPSILON = E("LAM", 0.8), 100, E("EPS", 0.3)
 _FIRST_PULL, _LAST_PULL = E("P0", 0.1), E("P1", 0.02)
-_FIRST_WEIGHTS, _FIRST_OUTPUTS = E("W0", 0.05), E("W1", 0.15)  # their standard deviations
+_FIRST_WEIGHTS, _FIRST_OUTPUTS = E("W0", 0.1), E("W1", 0.15)  # their standard deviations
 _RANDOM_SHARE, _FEWEST_FOR_RANDOM = E("RS", 0.25), 5  # the second in decisions a game
-_LEAD_WEIGHT = E("LW", 0.15)  # of a typical lead, against 1 for a win
+_HINT_WEIGHT = E("LW", 0.15)  # of a usual lead, against 1 for a win
+_SELDOM_WON = 0.02
 _NOTED_DECISIONS, _NOTED_WORDS = 1 << 14, 1 << 23
 _NO_LIMIT = 1 << 30
 
@@ -51,7 +54,13 @@ class Seating:
         self.state: Any = self._simulator.new_state()
         self.table = table = Table()
         table.state_at, table.is_self_play, table.seed, table.scale = address_of(self.state), second is None, seed, 1
+        table.has_score, table.is_cooperative, table.hint_scale = rules.declared.has_score, rules.is_cooperative, 1
         self._play = compiled(play, "training").call
+
+    @property
+    def results(self) -> "Spread":
+        """Of the first player."""
+        return _spread(self.table.results, self.table.squares, self.table.game)
 
     def play(self, games: int, decisions: int = _NO_LIMIT) -> None:
         try:
@@ -60,28 +69,28 @@ class Seating:
             raise self._simulator.blame(self.state, error, self.table.game, "a game of training") from None
 
 
+class Spread(NamedTuple):
+    mean: float
+    deviation: float
+
+
+def _spread(total: float, squares: float, count: int) -> Spread:
+    return Spread(total / count, math.sqrt(max(squares / count - (total / count) ** 2, 0)))
+
+
 class Survey(NamedTuple):
     """Of random play."""
 
     decisions: float  # a game
-    middle: float
-    scale: float  # of the results
-    lead_middle: float
-    lead_scale: float
+    results: Spread
+    hints: Spread
 
 
 def surveyed(rules: OwnRules, random: Strategy) -> Survey:
     seating = Seating(rules, random, None, 0)
-    seating.table.lead_weight = rules.declared.has_score
-    seating.play(2000, 200_000)
-    table, games = seating.table, seating.table.game
-    spreads = (
-        math.sqrt(max(b / games - (a / games) ** 2, 0))
-        for a, b in ((table.results, table.squares), (table.leads, table.lead_squares))
-    )
-    spread, lead_spread = spreads
-    scale = 2 * (spread or 1) if rules.declared.plays_for_score else 1
-    return Survey(table.decisions / games, table.results / games, scale, table.leads / games, lead_spread)
+    table, table.hint_weight = seating.table, 1
+    seating.play(2000, 100_000)
+    return Survey(table.decisions / table.game, seating.results, _spread(table.hints, table.hint_squares, table.game))
 
 
 class Learner:
@@ -110,7 +119,7 @@ class Learner:
             _EPSILON,
         )
         self._step = functools.partial(compiled(take_step, "learning").call, address_of(optimiser))
-        self._typical = 0.4
+        self._typical, self._hints, self._wins = 0.4, survey.hints, survey.results.mean
 
     def _prepare(self, seating: Seating) -> Gradients:
         gradients, notes, table, survey = aligned_record(Gradients), Notes(), seating.table, self._survey
@@ -119,22 +128,39 @@ class Learner:
         gradients.sums_at, table.gradients_at = gradients.sums.ctypes.data, address_of(gradients)
         gradients.is_used, gradients.used = np.zeros(2 * TABLE_ROWS, np.uint8), np.zeros(2 * TABLE_ROWS + 1, np.int32)
         nets = seating.state.networks[0]
-        nets.notes_at, table.middle, table.scale, table.lead_middle = (
-            address_of(notes),
-            survey.middle,
-            survey.scale,
-            survey.lead_middle,
-        )
+        nets.notes_at, table.middle = address_of(notes), survey.results.mean
+        table.scale = 2 * (survey.results.deviation or 1) if self.rules.declared.plays_for_score else 1
         # In a short game with secrets, a random opening would teach the other seats to expect what never happens.
         if table.is_self_play and (survey.decisions >= _FEWEST_FOR_RANDOM or not nets.mixes):
             table.random_share, table.random_decisions = _RANDOM_SHARE, math.ceil(survey.decisions / 2)
         return gradients
 
-    def _batch(self, pool: ThreadPoolExecutor, rate: float, pull: float, lead_weight: float) -> None:
+    def _follow_results(self) -> None:
+        """Hints are judged against those of recent games."""
+        tables = [seating.table for seating in self._seatings]
+        games, before = sum(table.game for table in tables) - self.games, self._hints
+        share = min(games / 300, 1)
+        mean = before.mean + share * (sum(table.hints for table in tables) / games - before.mean)
+        squares = before.mean**2 + before.deviation**2
+        self._hints = _spread(
+            mean, squares + share * (sum(table.hint_squares for table in tables) / games - squares), 1
+        )
+        self._wins += share * (sum(table.results for table in tables) / games - self._wins)
+        self.games += games
+
+    def _hint_weight(self, age: float) -> float:
+        """It fades, so that in the end only the result counts; but not while a co-op is seldom won."""
+        if self.rules.declared.plays_for_score or not self._survey.hints.deviation:
+            return 0
+        is_stuck = self.rules.is_cooperative and self._wins < _SELDOM_WON
+        return _HINT_WEIGHT * (1 if is_stuck else max(1 - 2 * age, 0))
+
+    def _batch(self, pool: ThreadPoolExecutor, rate: float, pull: float, hint_weight: float) -> None:
         for seating, gradients in zip(self._seatings, self._gradients, strict=True):
             gradients.pull, gradients.typical, gradients.used_count = pull, self._typical, 0
-            gradients.squares = gradients.decisions = 0
-            seating.table.lead_weight = lead_weight / self._survey.lead_scale if self._survey.lead_scale else 0
+            table, table.hint_weight = seating.table, hint_weight
+            table.hint_middle, table.hint_scale = self._hints.mean, self._hints.deviation or 1
+            gradients.squares = gradients.decisions = table.results = table.hints = table.hint_squares = 0
         list(pool.map(lambda seating: seating.play(_DECISIONS, _DECISIONS), self._seatings))
         fill(self._optimiser.learning_rates, [rate * each for each in _LEARNING_RATES])
         list(pool.map(self._step, range(2)))
@@ -142,22 +168,35 @@ class Learner:
             squares = sum(each.squares for each in self._gradients) / decisions
             self._typical = max(math.sqrt(0.95 * self._typical**2 + 0.05 * squares), 0.02)
         self.work = sum(seating.state.networks[0].work for seating in self._seatings)
-        self.games = sum(seating.table.game for seating in self._seatings)
+        self._follow_results()
 
-    def learn(self, progress: Callable[["Learner"], float], ages: tuple[float, float], threads: int) -> Weights:
+    @contextmanager
+    def copying(self, model: Strategy) -> Iterator[None]:
+        """Meanwhile it learns to play as a written strategy does, and what that wins."""
+        models = [Seating(self.rules, model, None, share) for share in range(_SHARES)]
+        for share, (seating, other) in enumerate(zip(self._seatings, models, strict=True)):
+            start_thinking(player := other.state.referee.by_lineup[0], share, 0)
+            seating.state.networks[0].model_at = address_of(player)
+        yield
+        for seating in self._seatings:
+            seating.state.networks[0].model_at = 0
+
+    def learn(self, progress: Callable[[], float], ages: tuple[float, float], threads: int) -> Weights:
         """Until `progress` is 1. `ages` say where that stretch lies in a usual training, which goes from 0 to 1."""
         with ThreadPoolExecutor(min(threads, _SHARES)) as pool:
-            while (done := progress(self)) < 1:
+            while (done := progress()) < 1:
                 age = min(ages[0] + done * (ages[1] - ages[0]), 1)
                 pull = _LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2
                 rate = min(1.0, E("K", 1.5) * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
-                self._batch(
-                    pool, rate, pull, 0 if self.rules.declared.plays_for_score else _LEAD_WEIGHT * max(1 - 2 * age, 0)
-                )
+                self._batch(pool, rate, pull, self._hint_weight(age))
         numbers = aligned(SHAPE, np.int16)
         is_known = self._is_known | (self._steps.reshape(SHAPE[:2]) > 0)
         numbers[is_known] = self._rounded[is_known]
         return Weights(self.rules, numbers, OWN_FEATURES)
+
+
+def untrained(rules: OwnRules) -> Weights:
+    return Weights(rules, aligned(SHAPE, np.int16), OWN_FEATURES)
 
 
 @functools.lru_cache(maxsize=2)

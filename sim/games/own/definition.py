@@ -27,7 +27,7 @@ from sim.jit.translating.workspace import Slip, blame, place_in
 
 HOOKS = "setup", "start_turn", "reveal"
 _USUAL_TURNS, _MOST_TURNS = 1000, 1_000_000
-_BUILT_IN = "random", "greedy", "casual", "champion", "search", "perfect"
+_BUILT_IN = "learned", "random", "greedy", "casual", "champion", "search", "perfect"
 
 
 def about(thing: object) -> str:

@@ -15,8 +15,9 @@ from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import INT, LONG, Array, field, link, long_at, record
 from sim.jit.translating.stored_values import STORED_CELLS
 from sim.learning.own.plan import Place, Plan
+from sim.learning.weights import OWN_ROWS
 
-ROW_BITS = 15
+ROW_BITS = OWN_ROWS.bit_length() - 1
 ROWS, MOST_FEATURES = 1 << ROW_BITS, 4096  # the second, of one position or option
 _SPREAD = 0x5851F42D4C957F2D
 _EXACT, _SMALL_PILE, _SCANNED_PILE, _MOST_COMPARED = 128, 14, 56, 24

@@ -104,7 +104,7 @@ def add_gradients(nets: Nets, gradients: Gradients) -> None:
         gradients.squares, gradients.decisions = gradients.squares + advantage**2, gradients.decisions + 1
         _backpropagate(nets, gradients, nets.critic, _CRITIC, -advantage / gradients.typical)
         _add_to_list(gradients, notes.words, at, gradients.of_units, _CRITIC)
-        _add_actors(nets, gradients, notes.words, at, decision, advantage / gradients.typical)
+        _add_actors(nets, gradients, notes.words, at, decision, 1.0 if nets.model_at else advantage / gradients.typical)
     nets.work += 2 * notes.word_count
     notes.count = notes.word_count = 0
 

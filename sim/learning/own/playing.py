@@ -2,9 +2,10 @@
 
 from sim.engine.loop import start_thinking
 from sim.engine.streams import Stream, below, block_luck, open_stream
-from sim.games.own.cells import State
+from sim.games.own.cells import State, View
 from sim.games.own.kernels import NO_LEAD, deal, lead_or_none, play_steps
 from sim.games.own.worth import is_partner, result_of
+from sim.jit.kernels import kernel
 from sim.jit.records import DOUBLE, FLAG, LONG, address_of, field, record, record_at
 from sim.learning.own.gradients import Gradients, add_gradients
 from sim.learning.own.policy import Nets
@@ -22,17 +23,30 @@ class Table:
     # What a game is worth to a learner.
     middle: float = field(DOUBLE)
     scale: float = field(DOUBLE)
-    lead_weight: float = field(DOUBLE)  # of a point of lead, which tells a near miss from a rout while wins are rare
-    lead_middle: float = field(DOUBLE)
+    # While wins are rare or all but luck, a hint tells a near miss from a rout.
+    hint_weight: float = field(DOUBLE)
+    hint_middle: float = field(DOUBLE)
+    hint_scale: float = field(DOUBLE)
+    has_score: bool = field(FLAG)
+    is_cooperative: bool = field(FLAG)
     random_share: float = field(DOUBLE)  # of the games, that begin with some decisions at random
     random_decisions: int = field(LONG)  # at most
     stream: Stream = field(Stream)
     # Sums over the games, for the first player.
     results: float = field(DOUBLE)
     squares: float = field(DOUBLE)
-    leads: float = field(DOUBLE)
-    lead_squares: float = field(DOUBLE)
+    hints: float = field(DOUBLE)
+    hint_squares: float = field(DOUBLE)
     decisions: int = field(LONG)
+
+
+@kernel
+def _hint_of(table: Table, view: View, seat: int) -> float:
+    """The lead in the score or, in a co-op that has none, how long it lasted."""
+    if not table.hint_weight:
+        return 0.0
+    hint = lead_or_none(view, seat) if table.has_score else view.turn * table.is_cooperative
+    return table.hint_middle if hint == NO_LEAD else float(hint)
 
 
 def play(address: int, games: int, decisions: int) -> int:
@@ -58,19 +72,18 @@ def play(address: int, games: int, decisions: int) -> int:
         deal(state, luck)
         play_steps(view, 0)
         for seat in range(view.players):
-            lead = lead_or_none(view, seat) if table.lead_weight else 0
-            result, lead = result_of(view, seat), 0 if lead == NO_LEAD else lead
+            result, hint = result_of(view, seat), _hint_of(table, view, seat)
             if table.gradients_at:
-                worth = (result - table.middle) / table.scale + min(
-                    max(table.lead_weight * (lead - table.lead_middle), -1.0), 1.0
-                )
+                standing = min(max((hint - table.hint_middle) / table.hint_scale, -2.0), 2.0)
+                standing = 2.0 if table.is_cooperative and result == 1 else standing
+                worth = (result - table.middle) / table.scale + table.hint_weight * standing
                 record_at(Gradients, table.gradients_at).targets[seat] = worth
             if seat == own:
                 table.results, table.squares = table.results + result, table.squares + result**2
-                table.leads, table.lead_squares = table.leads + lead, table.lead_squares + float(lead) ** 2
+                table.hints, table.hint_squares = table.hints + hint, table.hint_squares + hint**2
         if table.gradients_at:
             add_gradients(nets, record_at(Gradients, table.gradients_at))
-            nets.work += 20 + 8 * view.turn
+            nets.work += 150 + 10 * view.turn
         table.game += 1
         if referee.outcome.decisions >= decisions:
             break

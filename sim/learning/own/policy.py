@@ -4,7 +4,7 @@ from sim.engine.players import Player
 from sim.engine.streams import below, next_word
 from sim.games.own.cells import MOST_OPTIONS, View
 from sim.games.own.lookahead import STOPPED, imagine, lookahead_of, prepare_tries, scratch_of, try_out
-from sim.jit.bits import shift_down
+from sim.jit.bits import call_strategy, shift_down
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import (
     DOUBLE,
@@ -67,6 +67,7 @@ class Nets:
     mixes: bool = field(FLAG)  # whether it draws by its chances in play too
     mistakes: float = field(DOUBLE)  # the share of its decisions
     notes_at: int = field(LONG)  # in training
+    model_at: int = field(LONG)  # in training, a player whose choices it takes and learns to copy, or 0
     random_decisions: int = field(LONG)  # to come, so that training meets positions that good play never leads to
     work: int = field(LONG)  # a measure of the time spent, which is the same on every machine
     features: Features = field(Features)
@@ -153,6 +154,8 @@ def choose(view_address: int, player_address: int, count: int) -> int:
         for index in range(count):
             nets.chances[index] /= _MISTAKE_HEAT
     chosen = _drawn(nets, count, next_word(player.stream), least)
+    if nets.model_at:
+        chosen = call_strategy(record_at(Player, nets.model_at).code[0], view_address, nets.model_at, count)
     if is_noted:
         notes = record_at(Notes, nets.notes_at)
         decision = record_at(Decision, address_of(notes.words) + 4 * notes.starts[notes.count - 1])

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypedDict
 
+from sim.common.context import set_to
 from sim.engine.schema import Rules
+from sim.matches.fitting import adapting
 from sim.matches.match import Match
 from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
@@ -29,7 +31,7 @@ class Lineups:
         matches = {"lineup": Match(rules, self.style.lineup, seed)}
         if len(matches["lineup"].setup.names) > 1:
             matches["identical"] = Match(rules, self.style.lineup[-1:], seed)
-        if self.expert and rules.players > 1:
+        if self.expert and not rules.is_cooperative:
             matches["skill"] = Match(rules, [self.expert, self.usual], seed)
         return matches
 
@@ -84,7 +86,8 @@ def _values(role: str, trial: Trial) -> dict[str, float]:
 
 def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int) -> list[dict[str, float]]:
     """The measures' bare values for a search, whose games are not kept."""
-    by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
+    with set_to(adapting, False):  # To learn each candidate would take too long. The finalists are learned.
+        by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
     found: list[dict[str, float]] = [{} for _ in candidates]
     for role in ("lineup", "identical", "skill"):
         if having := {index: matches[role] for index, matches in enumerate(by_rules) if role in matches}:

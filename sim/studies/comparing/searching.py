@@ -8,8 +8,10 @@ from random import Random
 
 import pandas as pd
 
+from sim.common.context import set_to
 from sim.common.errors import InputError
 from sim.engine.schema import PLAYERS, Rules
+from sim.matches.fitting import adapting
 from sim.results.parts import Settings
 from sim.rules.loading import load_rules
 from sim.stats.measures import is_comparable
@@ -41,7 +43,8 @@ class Search:
         for point in (point for point in points if point not in self.found and point not in self.refused):
             try:
                 rules = self.rules(point)
-                self.lineups.matches(rules, 0)
+                with set_to(adapting, False):
+                    self.lineups.matches(rules, 0)
                 valid[point] = rules
             except InputError as error:
                 self.refused[point] = error

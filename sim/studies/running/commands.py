@@ -9,7 +9,7 @@ from sim.common.files import write_file
 from sim.common.sharing import short_path
 from sim.common.words import command_line
 from sim.engine.schema import Rules
-from sim.games.registry import game_keys
+from sim.games.registry import game_keys, is_own
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.plugin_files import file_as_run
 from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy
@@ -59,6 +59,8 @@ def _learned_word(entrant: Entrant, folder: Path | None) -> Word:
 
 
 def strategy_word(game: Rules, entrant: Entrant, folder: Path | None) -> Word:
+    if entrant.weights and is_own(game.game) and re.fullmatch(r"(champion|casual)(:[\w=.,]+)?", entrant.label):
+        return entrant.label
     if entrant.weights:
         return _learned_word(entrant, folder)
     if re.fullmatch(r"[\w+-]+", entrant.source):  # Nothing else from a stored run is looked up, as it might be run.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict, TypeVar
 
 from sim.common import display
+from sim.common.context import set_to
 from sim.common.counts import parse_count
 from sim.common.cpus import cpu_limit, usable_cpus
 from sim.common.errors import InputError
@@ -19,6 +20,7 @@ from sim.common.sharing import shared_word, with_words
 from sim.common.trust import trusting
 from sim.engine.streams import fresh_seed
 from sim.jit.compiler import uncompiled
+from sim.matches.fitting import learning_progress
 from sim.matches.match import Match, Setup
 from sim.matches.plugin_files import remember_file
 from sim.matches.revision import revision_as_begun
@@ -38,6 +40,7 @@ from sim.studies.running.rule_use import rule_use
 log = logging.getLogger("insidelane")
 S = TypeVar("S")
 _KINDS_THAT_KEEP_NO_GAMES = {"advise", "review"}
+_AFFORDABLE_WORK, _WORK_A_PLAYOUT, _FEWEST_GAMES = 4e9, 2000, 400  # the first is about ten seconds of one core
 _PILOT_BLOCKS = 1000
 _MOST_GROWTH = 4  # The range of a rate near 0 or 1 shrinks faster than others, so one leap could be far too long.
 _PILOT_ALLOWANCE = 1.15  # The pilot's own spread is only an estimate.
@@ -92,6 +95,7 @@ class Study:
         self._counted: defaultdict[object, dict[str, Trial]] = defaultdict(dict)  # those behind each part of the result
         self._part: object = None
         self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
+        self._trust: dict[object, dict[str, Any]] = {}  # of each learned player, under each set of rules
         self._workers: Workers | None = None
         self._exits = ExitStack()
         self._listener = options.get("progress")
@@ -118,6 +122,7 @@ class Study:
         self._exits.enter_context(cpu_limit(self._options.get("threads")))
         self._exits.enter_context(trusting(self._options.get("trust")))
         self._exits.enter_context(uncompiled(bool(self._options.get("uncompiled"))))
+        self._exits.enter_context(set_to(learning_progress, self.report))
         self._exits.enter_context(revision_as_begun(self._stored))
         return self
 
@@ -167,6 +172,12 @@ class Study:
         """Of one that is reported: its house rules are counted at the end, and its learned players are kept."""
         for entry in match.entries:
             remember_file(entry.entrant, entry.strategy.source)
+            for weights in entry.strategy.weights:
+                if weights.report and weights.rules == match.setup.rules:
+                    name = entry.strategy.label if entry.strategy.teach is None else "champion"
+                    self._trust.setdefault(
+                        (name, weights.rules), {"name": name, "players": weights.rules.players, **weights.report}
+                    )
             if self.folder and entry.strategy.weights:
                 keep_player(entry.strategy, self.folder.path)
         if match.setup.rules.in_force:
@@ -174,6 +185,14 @@ class Study:
 
     def fresh_seed(self, purpose: str) -> int:
         return fresh_seed(self.seed, purpose)
+
+    def affordable(self, games: int, matches: Sequence[Match]) -> int:
+        """Fewer than the usual, where a designer's game is played by those that think for long."""
+        players = [each for match in matches for each in match.lineup if each.install]
+        works = [weights.report.get("work_a_game", 1) for each in players for weights in each.weights]
+        works += [_WORK_A_PLAYOUT * each.values["playouts"] for each in players if each.source == "search"]
+        share = _AFFORDABLE_WORK / max(works) / matches[0].setup.game.usual_games if works else 1
+        return games if share >= 1 else min(games, max(int(float(f"{games * share:.1g}")), _FEWEST_GAMES))
 
     def size(
         self, default: int, pilot: Sequence[Match], error: Callable[[Sequence[Trial]], float] = widest_error
@@ -190,7 +209,7 @@ class Study:
                 raise InputError(f"That precision needs {games:,} games; the limit is {MAX_GAMES:,}.")
             log.info("For ±%g percentage points, the pilot asks for %s games or more.", precision, f"{games:,}")
         elif games is None:
-            games = (self._stored or {}).get("games", default)
+            games = (self._stored or {}).get("games") or self.affordable(default, pilot)
         if parse_count(games) > self._description.get("games", 0):
             self.record_size(parse_count(games))
         return parse_count(games)
@@ -355,6 +374,8 @@ class Study:
         for rule in result.house_rules:
             if not rule["share_of_games"]:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])
+        if self._trust:
+            result.trust = list(self._trust.values())
         result.place_in(self.path)
         keep_rules(result.setup.rules, self.path)
         self.save(RESULTS, result.stored())

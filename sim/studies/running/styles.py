@@ -56,7 +56,8 @@ def expert_of(rules: Rules, needed_by: str) -> Strategy:
 
 def can_play(lineup: Iterable[Strategy], players: int) -> bool:
     """A learned player has weights for some numbers of players only."""
-    return all(any(weights.rules.players == players for weights in each.weights) for each in lineup if each.weights)
+    learned = (each for each in lineup if each.weights and not each.install)
+    return all(any(weights.rules.players == players for weights in each.weights) for each in learned)
 
 
 def playable(rules: Rules, lineup: Sequence[Strategy], counts: Sequence[int]) -> Rules:
