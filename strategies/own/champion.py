@@ -30,6 +30,7 @@ log = logging.getLogger("insidelane")
 USUAL_WORK = 1.2e9  # about ten seconds of one core; see Nets.work
 _WANTED_GAMES, _MOST_TIMES = 40_000, 6  # A game that would get fewer gets more work, up to so many times the usual.
 _FIRST_STAGE, _COPYING = 0.25, 0.5  # the second of the first
+_REPLY_AGE = 4  # It takes the small steps of a long training, or it would lose more than it found.
 _MOST_WRITTEN, _FAR_BEHIND = 3, 0.1
 # Of the usual work.
 _PILOT, _A_MEMBER, _BEST_REPLY, _A_VARIANT, _OTHER_PLAYERS = 0.01, 0.012, 0.15, 0.2, 0.5
@@ -78,7 +79,7 @@ class Training:
         """Of the new player among the old, over the old one's own result."""
         if self.rules.is_cooperative:
             return self._result(new, learned(new)).minus(self._result(old, learned(old)))
-        return self._result(new, learned(old)).minus(self._result(old, learned(old)))
+        return self._result(new, learned(old), self._work_a_game / 8).edge
 
     def _reported(self, weights: Weights, **facts: Any) -> Weights:
         games = games_within(_A_MEMBER * USUAL_WORK, self._work_a_game, 1)
@@ -94,7 +95,7 @@ class Training:
                 theirs = mean_result(self.rules, written, None, games, self._threads)
                 behind = theirs.minus(self._result(weights, written))
             else:
-                behind = self._result(weights, learned(weights)).minus(self._result(weights, written))
+                behind = Mean(0, 0).minus(self._result(weights, written).edge)
             if behind.value > 3 * behind.error + _FAR_BEHIND:
                 with learner.copying(written):
                     self._learn(learner, work, (0, 0))
@@ -104,8 +105,8 @@ class Training:
         """What a player gets that begins as this one, and then learns only to beat it."""
         player = learned(weights)
         learner = Learner(self.rules, self._survey, self._seed + 1, weights, player)
-        reply = self._learn(learner, work, (1, 1))
-        return {"best_reply": self._result(reply, player).as_range(), "par": self._result(weights, player).value}
+        reply = self._learn(learner, work, (_REPLY_AGE, _REPLY_AGE))
+        return {"best_reply": self._result(reply, player, self._work_a_game / 8).as_range()}
 
     def from_nothing(self, effort: float) -> Weights:
         if not self._survey.decisions:

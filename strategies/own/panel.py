@@ -23,13 +23,23 @@ _WATCHED_GAMES, _SELDOM = 500, 0.01  # the second in uses a game
 class Mean(NamedTuple):
     value: float
     error: float
+    par: float = 0.0  # the mean result of all the seats in those games
+
+    @property
+    def edge(self) -> "Mean":
+        return Mean(self.value - self.par, self.error)
 
     def minus(self, other: "Mean") -> "Mean":
         return Mean(self.value - other.value, math.hypot(self.error, other.error))
 
     def as_range(self) -> dict[str, float]:
         """Of 95%."""
-        return {"value": self.value, "low": self.value - 1.96 * self.error, "high": self.value + 1.96 * self.error}
+        return {
+            "value": self.value,
+            "low": self.value - 1.96 * self.error,
+            "high": self.value + 1.96 * self.error,
+            "par": self.par,
+        }
 
 
 def games_within(work: float, work_a_game: float, players: int) -> int:
@@ -44,8 +54,9 @@ def mean_result(rules: OwnRules, player: Strategy, rival: Strategy | None, games
         list(pool.map(lambda seating: seating.play(games), halves))
     means, deviations = zip(*(seating.results for seating in halves), strict=True)
     spread = math.sqrt(sum(each**2 for each in deviations) / 2 + (means[0] - means[1]) ** 2 / 4)
+    par = sum(seating.table.all_results for seating in halves) / (2 * games * rules.players)
     # A few games that all end alike show no spread, but prove little.
-    return Mean(sum(means) / 2, max(spread / math.sqrt(2 * games), 0.5 / games))
+    return Mean(sum(means) / 2, max(spread / math.sqrt(2 * games), 0.5 / games), par)
 
 
 def is_clearly_worse(changes: Sequence[Mean]) -> bool:

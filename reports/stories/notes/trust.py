@@ -20,11 +20,10 @@ def _of_the_baseline(trust: Mapping[str, Any], for_score: bool) -> str:
     else:
         clauses = ["its last doubling of training showed no gain"]
     if reply := trust.get("best_reply"):
-        result = "scores" if for_score else "wins"
-        clauses.append(
-            f"a player trained only to beat it {result} {shown(reply['value'])}, where it {result} {shown(trust['par'])}"
-        )
-    if better := [rival for rival, result in trust["panel"].items() if result["high"] < trust.get("par", 0)]:
+        result = f"{'scores' if for_score else 'wins'} {shown(reply['value'])}"
+        than = "against" if reply["low"] > reply["par"] else "no clear gain on"
+        clauses.append(f"a player trained only to beat it {result}, {than} an equal share of {shown(reply['par'])}")
+    if better := [rival for rival, result in trust["panel"].items() if result["high"] < result["par"]]:
         clauses.append(f"it is weaker than {listed(better)}")
     more = " `champion:effort=4` learns for longer." if name == "champion" and (better or "still" in clauses[0]) else ""
     return f"How far to trust {name}: {'; '.join(clauses)}.{more}"

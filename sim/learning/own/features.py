@@ -14,7 +14,7 @@ from sim.jit.bits import shift_down
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import INT, LONG, Array, field, link, long_at, record
 from sim.jit.translating.stored_values import STORED_CELLS
-from sim.learning.own.plan import Place, Plan
+from sim.learning.own.plan import CardFacts, Place, Plan
 from sim.learning.weights import OWN_ROWS
 
 ROW_BITS = OWN_ROWS.bit_length() - 1
@@ -23,7 +23,7 @@ _SPREAD = 0x5851F42D4C957F2D
 _EXACT, _SMALL_PILE, _SCANNED_PILE, _MOST_COMPARED = 128, 14, 56, 24
 # What a feature says of the thing that it is about. A number takes four in a row.
 _VALUE, _BEHIND, _BECOMES, _CHANGE, _LENGTH, _OWNED = range(0, 24, 4)
-_HOLDS, _COLUMN, _ON_TOP, _AT_THE_BOTTOM, _IN_SUIT, _HIGHER, _FOLLOWS, _WAS = range(24, 32)
+_HOLDS, _COLUMN, _ON_TOP, _AT_THE_BOTTOM, _IN_SUIT, _HIGHER, _FOLLOWS, _WAS, _BEATS, _AMONG = range(24, 34)
 _BIAS, _ORDER, _TURN, _ASKED, _ROLLS, _LEAD, _NEXT, _ENDS, _STOPS = range(1 << 20, 10 << 20, 1 << 20)
 
 
@@ -175,14 +175,32 @@ def describe_position(f: Features, view: View, imagined: View) -> None:
         _describe_own_decks(f, imagined)
 
 
+@kernel
+def _strength(card: CardFacts, trumps: int, led: int) -> int:
+    return (2 * (card.suit == trumps) + (card.suit == led) << 32) + card.rank
+
+
+@kernel
+def _contest(f: Features, view: View, pile: Place, card: CardFacts, trumps: int) -> int:
+    """Were the pile a trick: how many cards it has, which of them is the best, and whether this one beats that."""
+    length, first = view.own[pile.at + LENGTH], pile.at + FIRST
+    led, best, best_at = f.plan.cards[view.own[first] & KIND].suit, -(1 << 40), 0
+    for at in range(length):
+        strength = _strength(f.plan.cards[view.own[first + at] & KIND], trumps, led)
+        if strength > best:
+            best, best_at = strength, at
+    return 16 * length + 2 * best_at + (_strength(card, trumps, led) > best)
+
+
 @subroutine
 def _compare_card(f: Features, view: View, key: int, kind: int) -> None:
     """With the cards that the seat knows of: how many of its suit each pile has, and how many of those are higher."""
-    plan, card = f.plan, f.plan.cards[kind]
+    plan, card, trumps, contest, held, held_higher = f.plan, f.plan.cards[kind], -1, 0, 0, 0
     for index in range(len(plan.values)):
         place = plan.values[index]
         if place.suits_at >= 0 and place.seers >> f.me & 1:
-            _add(f, key + place.keys[f.me], _FOLLOWS, plan.suits[place.suits_at + view.own[place.at]] == card.suit)
+            trumps = plan.suits[place.suits_at + view.own[place.at]]
+            _add(f, key + place.keys[f.me], _FOLLOWS, trumps == card.suit)
     unseen = 0
     for index in range(min(len(plan.piles), _MOST_COMPARED)):
         pile, in_suit, higher = plan.piles[index], 0, 0
@@ -197,11 +215,20 @@ def _compare_card(f: Features, view: View, key: int, kind: int) -> None:
         if 0 < length <= _SCANNED_PILE and pile.seers >> f.me & 1:
             _add(f, about, _IN_SUIT, min(in_suit, 9))
             _add(f, about, _HIGHER, min(higher, 3) + 4 * (in_suit > 0))
+            if pile.owner == f.me and not held:
+                held, held_higher = in_suit, higher
+            if pile.owner < 0 and length < f.players and not contest:
+                contest = _contest(f, view, pile, card, trumps)
+                _add(f, about, _BEATS, contest)
             if pile.seers != 1 << f.me:
                 lowest, top = plan.cards[view.own[first] & KIND], plan.cards[view.own[first + length - 1] & KIND]
                 _add(f, about, _AT_THE_BOTTOM, lowest.suit == card.suit)
                 _add(f, about, _ON_TOP, 64 * (top.suit == card.suit) + min(max(card.rank - top.rank, -14), 14))
     _add(f, key, _HIGHER, min(unseen, 8))
+    # What a card is worth depends on these together.
+    situation = 2 * contest + (trumps == card.suit)
+    _add(f, key + situation * 64, _BEATS, min(unseen, 3))
+    _add(f, key + situation * 64, _AMONG, 2 * (held_higher == 0) + (held_higher >= held - 1))
 
 
 @subroutine

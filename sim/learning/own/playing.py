@@ -35,6 +35,7 @@ class Table:
     # Sums over the games, for the first player.
     results: float = field(DOUBLE)
     squares: float = field(DOUBLE)
+    all_results: float = field(DOUBLE)  # of every seat
     hints: float = field(DOUBLE)
     hint_squares: float = field(DOUBLE)
     decisions: int = field(LONG)
@@ -78,6 +79,7 @@ def play(address: int, games: int, decisions: int) -> int:
                 standing = 2.0 if table.is_cooperative and result == 1 else standing
                 worth = (result - table.middle) / table.scale + table.hint_weight * standing
                 record_at(Gradients, table.gradients_at).targets[seat] = worth
+            table.all_results += result
             if seat == own:
                 table.results, table.squares = table.results + result, table.squares + result**2
                 table.hints, table.hint_squares = table.hints + hint, table.hint_squares + hint**2
