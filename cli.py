@@ -41,7 +41,7 @@ Styles = Annotated[
     Option(
         "--style",
         metavar="STRATEGY",
-        help="Plays in every seat that -s leaves. Repeat it to replace the usual four styles.",
+        help="Plays in every seat that -s leaves. Repeat it to replace the default styles.",
     ),
 ]
 Variants = Annotated[
@@ -234,7 +234,9 @@ def balance(
 def advise(
     position: str,
     options: Options,
-    lineup: Annotated[list[str] | None, strategy_option("Who plays on, in seat order. Default: expert.")] = None,
+    lineup: Annotated[
+        list[str] | None, strategy_option("Who plays on, in seat order. Default: champion where it fits, else expert.")
+    ] = None,
     settings: Settings = None,
 ) -> "Result":
     """Rank your options in a game that you are playing.

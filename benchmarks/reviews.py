@@ -13,9 +13,10 @@ _LINEUP, _ROLLOUTS = ["random", "greedy", "champion"], 50
 def main(games: int) -> None:
     rules = sim.load_rules("fast111", {"rules.players": len(_LINEUP)})
     played, seats, chances = sim.simulate(rules, _LINEUP, games=games, seed=1), [], []
+    by_the_judge = sim.simulate(rules, "champion", games=games, seed=1)  # The chances are those of its own play.
     for game in range(games):
-        tables = sim.review(played, game, games=_ROLLOUTS, seed=game, threads=1).tables
-        seats.append(tables["seats"])
+        seats.append(sim.review(played, game, games=_ROLLOUTS, seed=game, threads=1).tables["seats"])
+        tables = sim.review(by_the_judge, game, games=_ROLLOUTS, seed=game, threads=1).tables
         won = tables["seats"]["won"].to_numpy(float)[tables["chances"]["seat"] - 1]
         chances.append(tables["chances"].assign(game=game, won=won))
     print((100 * pd.concat(seats).groupby("strategy")[["luck", "errors"]].agg(["mean", "sem"])).round(1))

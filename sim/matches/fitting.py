@@ -25,6 +25,16 @@ def _warn_of_old_ties(label: str) -> None:
     )
 
 
+def _changes(learned: Rules, rules: Rules) -> list[str]:
+    """A limit on the turns only cuts games short, and asks for no other play."""
+    return [line for line in differences(learned, rules) if not line.startswith("rules.max_turns")]
+
+
+def has_learned(strategy: Strategy, rules: Rules) -> bool:
+    """Whether it has weights for these very rules, the number of players among them."""
+    return any(each.rules.players == rules.players and not _changes(each.rules, rules) for each in strategy.weights)
+
+
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
     if not strategy.weights:
@@ -41,7 +51,7 @@ def fitted(strategy: Strategy, rules: Rules) -> Strategy:
             f"{strategy.label} has learned the spaces of another board, so it cannot play this one. {train}"
         )
     strategy = replace(strategy, weights=(by_players[rules.players],))
-    changes = [line for line in differences(own, rules) if not line.startswith("rules.max_turns")]
+    changes = _changes(own, rules)
     if changes and (key := (strategy.label, strategy.weights[0].fingerprint)) not in _warned:
         _warned.add(key)
         log.warning(

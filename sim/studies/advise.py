@@ -26,12 +26,13 @@ from sim.stats.outcomes import has_one_winner
 from sim.studies.comparing.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies
+from sim.studies.running.styles import Strategies, adviser_of
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
 # By default the work is counted in turns played, so that an early position takes no longer than a late one.
 _TURNS, _MOST_ROLLOUTS = 1_800_000, 20_000
+_LEARNED_TURNS = 1_200_000  # A learned player of a racing game takes up to twice as long over a turn as `expert`.
 _FIRST_LOOK, _ROUNDS, _FINALISTS, _FEWEST = 24, 3, 3, 60
 Option = int | None  # its index, or None to play on where there is no decision
 Rows = list[dict[str, Any]]  # one for each option, the best first
@@ -71,11 +72,11 @@ class _Advice:
             best = self._best_first(self._play(self._candidates, "pick", range(games)))[0]
         return self._ranked(best, self._play(self.options, "measure", range(games)), {})
 
-    def thriftily(self) -> Rows:
+    def thriftily(self, all_turns: int) -> Rows:
         """As `in_full`, with most rollouts for the options that stay in the running."""
         wins, running = self._play(self.options, "pick", range(_FIRST_LOOK)), self._candidates
         turns = sum(each.turns for each in wins.values()) / (_FIRST_LOOK * len(wins))
-        budget, played = _TURNS / (turns + 1), _FIRST_LOOK
+        budget, played = all_turns / (turns + 1), _FIRST_LOOK
 
         def each_of(options: list[Option], share: float) -> int:
             return max(min(int(share * budget / len(options)), int(share * _MOST_ROLLOUTS)), _FEWEST)
@@ -133,7 +134,8 @@ def advise(
 ) -> Advice:
     """Rank the options of a position or its file. `games` is for each option; by default it takes a few seconds.
 
-    The strategies play on in seat order, the last filling the rest, and by default all are `expert`.
+    The strategies play on in seat order, the last filling the rest, and by default all are `champion` where it fits
+    the rules, and otherwise `expert`.
     """
     with Study("advise", options) as study:
         if options.get("scheduler"):
@@ -142,7 +144,7 @@ def advise(
             raise InputError("A Position has its rules already. Settings apply only to a file.")
         situation = situation_of(position) if isinstance(position, Position) else read_position(position, settings)
         rules = situation.rules
-        lineup = find_all(rules, strategies or players_of(rules).expert or players_of(rules).usual)
+        lineup = find_all(rules, strategies or adviser_of(study, rules))
         simulator = Simulator(Match(rules, lineup, study.seed, fixed_seats=True))
         stepper = Stepper(rules, simulator)
         scene = scene_of(stepper, situation)
@@ -158,7 +160,8 @@ def advise(
         )
         advice = _Advice(study, situation, simulator, scene.seat, endings)
         games = _games_asked(options)
-        rows = advice.in_full(games) if games else advice.thriftily()
+        is_slow = players_of(rules).learner is not None and any(each.weights for each in lineup)
+        rows = advice.in_full(games) if games else advice.thriftily(_LEARNED_TURNS if is_slow else _TURNS)
         best, ending = rows[0]["wins"], endings[rows[0]["index"]]
         seats = [(seat + 1, name, *chance_of(best, ending, seat)) for seat, name in enumerate(simulator.setup.labels)]
         table = pd.DataFrame(rows).drop(columns="wins")[: len(scene.deeds)]

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Unpack
 
 import pandas as pd
@@ -13,6 +12,7 @@ from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_named, game_of
+from sim.matches.fitting import has_learned
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator, compile_all
 from sim.results.fields import plain
@@ -35,7 +35,7 @@ from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.running.options import Options, require_range
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of
+from sim.studies.running.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of, with_champion
 from sim.studies.running.training import games_to_learn, train_in
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
@@ -72,10 +72,12 @@ def _left_out(possible: Sequence[Rules], styles: Sequence[Style]) -> dict[str, l
 class _Examination:
     """Of one set of rules."""
 
-    def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float) -> None:
+    def __init__(self, study: Study, rules: Rules, styles: Sequence[Style], pace: float, adds_champion: bool) -> None:
         self.study, self.rules, self.styles, self.pace = study, rules, styles, pace
         possible = _at_every_count(rules)
         self.left_out = _left_out(possible, styles)
+        if adds_champion:  # Nobody asked for it, so nothing is said of where it is left out.
+            self.styles = with_champion(study, styles, possible)
         self.at_counts = [each for each in possible if self._styles_at(each)]
         self.matches = [
             Match(each, style.lineup, study.seed) for each in self.at_counts for style in self._styles_at(each)
@@ -86,7 +88,20 @@ class _Examination:
         self.learning: pd.DataFrame | None = None
 
     def _styles_at(self, rules: Rules) -> list[Style]:
-        return [style for style in self.styles if rules.players not in self.left_out.get(style.name, ())]
+        styles = [style for style in self.styles if not style.is_extra or has_learned(style.lineup[-1], rules)]
+        return [style for style in styles if rules.players not in self.left_out.get(style.name, ())]
+
+    def _play(self, skills: Sequence[Match], games: int) -> list[Trial]:
+        """An extra style plays apart, or --precision would have all the others grow until its few games were enough."""
+        extra = {style.name: style for style in self.styles if style.is_extra}
+        matches = [*(match for match in self.matches if match.setup.names[0] not in extra), *skills]
+        trials = self.study.play(matches, [match.setup.blocks_for(games) for match in matches])
+        for style in extra.values():
+            own = [match for match in self.matches if match.setup.names[0] == style.name]
+            blocks = [match.setup.blocks_for(style.games(games, match.setup.players)) for match in own]
+            trials += self.study.play(own, blocks, style.title(), style.reach)
+        by_identity = {trial.setup.identity: trial for trial in trials}
+        return [by_identity[match.setup.identity] for match in (*self.matches, *skills)]
 
     def first_matches(self) -> list[Match]:
         """One for each style."""
@@ -101,7 +116,7 @@ class _Examination:
         """At the rules' own number of players, from the same games played again with a log."""
         simulators = [*map(Simulator, self.own_matches)]
         with ThreadPoolExecutor(usable_cpus()) as pool:
-            uses = pool.map(partial(card_use, games=min(games, _CARD_GAMES)), simulators)
+            uses = pool.map(card_use, simulators, [min(games, each.totals.blocks, _CARD_GAMES) for each in trials])
             for trial, use in zip(trials, uses, strict=True):
                 self.symptoms += symptoms.of_cards(trial.setup, trial.totals.par, use, alpha / len(simulators))
         for remark in game_named(self.rules.game).remarks(self.rules):
@@ -138,7 +153,7 @@ class _Examination:
         study, game, defaults = self.study, game_of(self.rules), players_of(self.rules)
         lineup = find_all(self.rules, [defaults.expert, defaults.usual]) if defaults.expert else []
         skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
-        trials = study.play([*self.matches, *skills], [m.setup.blocks_for(games) for m in (*self.matches, *skills)])
+        trials = self._play(skills, games)
         of_styles, skill_rows = trials[: len(self.matches)], []
         self.cells = pd.DataFrame([self._cell(trial, alpha / 2 / len(of_styles)) for trial in of_styles])
         for trial in trials[len(of_styles) :]:
@@ -196,7 +211,9 @@ def checkup(
         base = load_rules(rules)
         named = variants_by_name(variants, base)
         played = styles_of(study, base, (), styles or players_of(base).styles)
-        first, *others = (_Examination(study, each, played, pace) for each in (base, *named.values()))
+        adds_champion = not styles and not named  # It has not learned a variant.
+        first, *others = (_Examination(study, each, played, pace, adds_champion) for each in (base, *named.values()))
+        played = list(first.styles)
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)

@@ -15,7 +15,6 @@ import pandas as pd
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
 from sim.engine.referee import CHOSE
-from sim.engine.schema import Rules
 from sim.matches.match import Match, Setup
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
@@ -26,7 +25,6 @@ from sim.positions.walking import Taken, decisions_of
 from sim.results.kinds import Review, Run
 from sim.results.opening import stored_setup
 from sim.results.parts import Gift
-from sim.rules.differences import differences
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
@@ -37,6 +35,7 @@ from sim.studies.comparing.rollout_rates import certainty_rank, lead_of, prefere
 from sim.studies.opening import match_of
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
+from sim.studies.running.styles import adviser_of
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
@@ -72,14 +71,6 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
     labels = [row[f"strategy_{seat + 1}"] for seat in range(trial.setup.players)]
     players = [match.lineup[match.setup.labels.index(label)] for label in labels]
     return _Game(trial.setup, row["game"], labels, choices, [] if any(each.is_python for each in players) else players)
-
-
-def _judge_for(rules: Rules) -> Strategy:
-    """`champion` under the very rules that it learned, and otherwise `expert`."""
-    defaults = players_of(rules)
-    (expert,) = find_all(rules, defaults.expert or defaults.usual)
-    (champion,) = find_all(rules, "champion") if defaults.learner else (expert,)
-    return champion if any(not differences(each.rules, rules) for each in champion.weights) else expert
 
 
 class _Review:
@@ -213,7 +204,7 @@ def review(
 ) -> Review:
     """One game of a `simulate` run, or a game played by hand. `games` is how often each option is played out.
 
-    The judge is `champion` under the built-in rules, and otherwise `expert`.
+    The judge is `champion` where it fits the rules, and otherwise `expert`.
     """
     with Study("review", options) as study:
         if options.get("scheduler") or options.get("precision") is not None or (game is not None and pick is not None):
@@ -230,10 +221,14 @@ def review(
         if end.control.is_paused or (winner := end.state.referee.outcome.winner - 1) < 0:
             won = "Nobody has won this game" if has_one_winner(setup.game) else "Nobody has won this game alone"
             raise InputError(f"{won}, so it cannot be reviewed. `insidelane advise` takes any of its positions.")
-        judges = find_all(rules, judge or _judge_for(rules))
+        judges = find_all(rules, judge or adviser_of(study, rules))
         judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
-        own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True)) if played.players else judging
-        study.open(judging.setup, {"game": [setup.identity, played.number]})
+        # In a racing game the chances are the judge's, as the errors are. An older review goes on as it began.
+        by_judge = players_of(rules).learner is not None and not study.was_begun_without("chances_by_judge")
+        own = judging
+        if played.players and not by_judge:
+            own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True))
+        study.open(judging.setup, {"game": [setup.identity, played.number], "chances_by_judge": by_judge or None})
         study.note_match(judging.match)
         taken = list(decisions_of(setup, played.labels, block, played.choices, judging))
         work = _Review(study, judging, taken, end.view.turn)

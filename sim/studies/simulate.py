@@ -11,7 +11,7 @@ from sim.stats.findings import findings_of_games
 from sim.studies.comparing.robust import check_boards, claims_of, other_rules, robust_simulation
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of
+from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of, with_champion
 from sim.studies.running.survey import add_survey
 
 
@@ -39,13 +39,18 @@ def simulate(
 ) -> Run:
     """Play the strategies, the last filling the seats left, in every seating unless the seats are fixed.
 
-    With `styles`, each of those fills the seats left in turn. With neither, the game's usual styles play.
+    With `styles`, each of those fills the seats left in turn. With neither, the game's usual styles play,
+    and `champion` too where it fits the rules.
     `robust` repeats the study on that many other plausible boards and decks.
     """
     with Study("simulate", options) as study:
         rules = load_rules(rules)
         check_boards(robust, rules)
         played = styles_of(study, rules, strategies, styles)
+        usual = len(played)
+        # Champion has not learned the other boards of `robust`, but a run that began with it keeps it.
+        if played[-1].is_extra and (study.is_resumed or not robust):
+            played = with_champion(study, played, [rules])
         matches = [Match(rules, style.lineup, study.seed, fixed_seats) for style in played]
         compile_all(matches)
         study.open(matches[0].setup, setting_of(played))
@@ -54,8 +59,8 @@ def simulate(
         runs = [_play(study, style, match, games, match is matches[0]) for style, match in pairs]
         if robust:  # What one style suggests is tested for all of them.
             boards = [family[0] for family in other_rules(study, [rules], robust)]
-            claims = dict.fromkeys(claim for run in runs for claim in claims_of(run))
-            for style, match, run in zip(in_turn(study, played), matches, runs, strict=True):
+            claims = dict.fromkeys(claim for run in runs[:usual] for claim in claims_of(run))
+            for style, match, run in zip(in_turn(study, played[:usual]), matches, runs, strict=False):
                 run.other_boards = robust
                 run.robust = robust_simulation(study, match, boards, claims, run.game_count, style.alpha)
         named = len({strategy.label for strategy in matches[0].lineup[: len(played[0].lineup) - 1]})

@@ -8,7 +8,15 @@ from sim.results.result import Result
 from sim.stats.judging import CHANGED
 from sim.studies.diagnosing.problems import next_command
 from sim.studies.diagnosing.symptoms import Symptom, of_games
-from sim.studies.running.commands import Word, changes_anything, player_words, rules_word, style_words, suggestion
+from sim.studies.running.commands import (
+    Word,
+    champion_fits,
+    changes_anything,
+    player_words,
+    rules_word,
+    style_words,
+    suggestion,
+)
 from strategies.catalogue import players_of
 
 Step = tuple[str, str]
@@ -79,7 +87,9 @@ def _after_checkup(result: Checkup, source: Word) -> list[Step]:
     """Each problem that it found has a command of its own."""
     if not result.problems.empty or result.learning is not None or not players_of(result.setup.rules).learner:
         return []
-    styles = style_words(result.setup.rules, [Entrant(**each) for each in result.entrants], result.folder)
+    rules, entrants = result.setup.rules, [Entrant(**each) for each in result.entrants]
+    adds_champion = not result.variants and any(champion_fits(rules, count) for count in set(result.cells["players"]))
+    styles = style_words(rules, entrants, result.folder, adds_champion)
     files = [result.folder and result.folder / f"variant-{n + 1}.toml" for n in range(len(result.variants))]
     variants = [str(file) if file and file.exists() else None for file in files]
     command = suggestion("checkup", source, *variants, *styles, "--learn")

@@ -36,6 +36,12 @@ def _own_count(result: Checkup, cells: pd.DataFrame) -> int:
     return cells.iloc[(cells["players"] - result.setup.players).abs().argmin()]["players"]
 
 
+def _fewer_games(result: Checkup, cells: pd.DataFrame) -> str:
+    """For a chart's note, as a style that nobody asked for may have had fewer than the rest."""
+    fewer = cells.loc[cells["games"] < result.games_each, "style"].unique()
+    return f" (fewer for {listed(fewer)})" if len(fewer) else ""
+
+
 def _length_sentence(result: Checkup, cells: pd.DataFrame, opening: str = "A") -> list[str]:
     own = _own_count(result, cells)
     rows = cells[cells["players"] == own].dropna(subset="minutes").itertuples()
@@ -64,6 +70,9 @@ def _learning_sentences(learning: pd.DataFrame | Rows | None, opening: str = "")
 def _problem_sentences(result: Checkup) -> list[str]:
     problems, cells = result.problems, result.cells
     who = f"{listed(result.style_names)}, with {counts_text(cells['players'])}"
+    for style, own in cells.groupby("style", sort=False)["players"]:
+        if style not in result.left_out and set(own) != set(cells["players"]):
+            who += f" ({style} with {counts_text(own).removesuffix(' players')})"
     head = "No problem was found"
     if len(problems):
         titles = [row.title if row.card else lower_first(row.title) for row in problems.itertuples()]
@@ -121,7 +130,7 @@ def _cells_section(result: Checkup, title: str, file: str, cells: pd.DataFrame) 
         table["Halfway leader wins"] = [percent(value, 0) for value in leaders]
     table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
     heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
-    note = signature(result, f"{counted(result.games_each, 'game')} at each table")
+    note = signature(result, f"{counted(result.games_each, 'game')} at each table{_fewer_games(result, cells)}")
     note += f" {upper_first(title)}." if title.startswith("with ") else ""
     picture = chart(file, heading, "many_runs.series", key="Seat", panels=dict(panels), spans=_spans(result), note=note)
     shown = title or "Every style at every number of players"
@@ -135,7 +144,9 @@ def _leaders_section(result: Checkup) -> Section:
     style, players = own["style"].iloc[0], own["players"].iloc[0]
     run = result.runs.get(style) if own["unfinished"].iloc[0] < own["games"].iloc[0] else None
     games = watch(result, "typical", f"a typical game among {style} players", run=run) if run else []
-    note = signature(result, f"{counted(result.games_each, 'game')} of {players} players each")
+    note = signature(
+        result, f"{counted(result.games_each, 'game')} of {players} players each{_fewer_games(result, own)}"
+    )
     return replace(leaders_section(measures, 1 / players, games, note), leads="runaway_50" in set(problems["measure"]))
 
 

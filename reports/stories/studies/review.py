@@ -83,9 +83,10 @@ def _verdict(result: Review) -> list[str]:
     sentences += _unconfirmed_but_certain(result)
     costly = seats[seats["low"] > 0].itertuples()
     costs = listed(f"seat {row.seat} {with_range(row.errors, row.low, row.high, 'points')}" for row in costly)
+    measured = "Chances and errors" if list(result.chances_by) == [result.judge] else "Errors"
     sentences += [
         f"In all, errors clearly cost {costs}." if costs else "No seat's errors clearly add up to a loss.",
-        f"Errors are measured as if {result.judge} played on in every seat, so another judge may find others.",
+        f"{measured} are measured as if {result.judge} played on in every seat, so another judge may find others.",
     ]
     return sentences + unfinished_sentences(result)[:1]
 

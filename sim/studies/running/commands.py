@@ -8,7 +8,7 @@ from sim.common.errors import InputError, setting
 from sim.common.files import write_file
 from sim.common.sharing import short_path
 from sim.common.words import command_line
-from sim.engine.schema import Rules
+from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_keys
 from sim.learning.weights import PLAYERS_FOLDER
 from sim.matches.plugin_files import file_as_run
@@ -17,7 +17,9 @@ from sim.results.result import Result
 from sim.rules.loading import built_in_rules, read_rules
 from sim.rules.writing import extends_text, toml_value
 from strategies.catalogue import players_of
+from strategies.learned import CHAMPION
 from strategies.lookup import find_all
+from strategies.strongest import fitting_champion
 
 RULES_FILE = "rules.toml"
 Word = str | None  # None for what no command can name, such as a strategy from a notebook
@@ -74,10 +76,11 @@ def strategy_word(game: Rules, entrant: Entrant, folder: Path | None) -> Word:
     return f"{name}:{values}" if values else name
 
 
-def style_words(game: Rules, styles: Sequence[Entrant], folder: Path | None) -> list[Word]:
-    """The usual styles need no naming."""
+def style_words(game: Rules, styles: Sequence[Entrant], folder: Path | None, adds_champion: bool = False) -> list[Word]:
+    """The styles that the command plays by default need no naming. `adds_champion` if that is one of them."""
     names = [strategy_word(game, style, folder) for style in styles]
-    return [] if names == list(players_of(game).styles) else [word for name in names for word in ("--style", name)]
+    usual = [*players_of(game).styles, *([CHAMPION] if adds_champion else [])]
+    return [] if names == usual else [word for name in names for word in ("--style", name)]
 
 
 def _before_the_last(entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -102,6 +105,14 @@ def changes_anything(rules: Rules, settings: Sequence[str]) -> bool:
     """It trusts no file, as the settings may come from a stored run."""
     try:
         return read_rules(rules, settings, warn=False).rules != rules
+    except InputError:
+        return False
+
+
+def champion_fits(rules: Rules, players: int) -> bool:
+    """It trusts no file, as the rules may come from a stored run."""
+    try:
+        return fitting_champion(read_rules(rules, [f"{PLAYERS}={players}"], warn=False).rules) is not None
     except InputError:
         return False
 

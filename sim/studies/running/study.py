@@ -155,9 +155,20 @@ class Study:
             return Cluster(address)
         return Threads(self._options.get("threads"))
 
+    @property
+    def is_resumed(self) -> bool:
+        return self._stored is not None
+
     def was_begun_without(self, setting: str) -> bool:
         """Whether an older run is being resumed, which must go on as it was."""
         return self._stored is not None and not self._stored["settings"].get(setting)
+
+    def was_begun_without_player(self, label: str) -> bool:
+        """Whether a run is being resumed that has no strategy or style of that name, and must go on without."""
+        if self._stored is None:
+            return False
+        seated = [entrant["label"] for entrant in self._stored["strategies"]]
+        return label not in (*seated, *(self._stored["settings"].get("styles") or ()))
 
     def work_on(self, part: object) -> None:
         """From now on, count games towards one part of the result, such as a style."""

@@ -16,7 +16,9 @@ from sim.stats.estimates import ALPHA, critical
 from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.studies.running.study import Reach, Study, widest_reach
 from strategies.catalogue import players_of
+from strategies.learned import CHAMPION
 from strategies.lookup import StrategySource, find_all
+from strategies.strongest import fitting_champion, strongest
 
 Strategies = StrategySource | Sequence[StrategySource]
 _ENOUGH = 0.01  # the reach of a seat's range, for a style that the user did not ask for
@@ -89,6 +91,20 @@ def styles_of(
         Style(player.label, [*given, player], ALPHA / len(players), is_extra=index > 0 and not chosen)
         for index, player in enumerate(players)
     ]
+
+
+def with_champion(study: Study, styles: Sequence[Style], tables: Iterable[Rules]) -> list[Style]:
+    """The usual styles and then `champion`, if it fits any of these rules."""
+    champion = next(filter(None, map(fitting_champion, tables)), None)
+    if champion is None or study.was_begun_without_player(CHAMPION):
+        return list(styles)
+    joined = [*styles, Style(champion.label, [champion], is_extra=True)]
+    return [replace(style, alpha=ALPHA / len(joined)) for style in joined]
+
+
+def adviser_of(study: Study, rules: Rules) -> Strategy:
+    """Who plays a position out where nobody is named."""
+    return strongest(rules, with_champion=not study.was_begun_without_player(CHAMPION))
 
 
 def sparing(styles: Sequence[Style], rules: Rules) -> list[Style]:

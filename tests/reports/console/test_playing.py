@@ -47,7 +47,8 @@ def test_a_whole_game_with_slips_a_hint_an_undo_and_a_save():
     for slip in ("0", "99", "one", "1 2", "²"):
         assert "is not on offer" in shown(terminal, slip)
     assert "nothing to undo" in shown(terminal, "undo")
-    assert re.search(r"wins \d.*best", shown(terminal, "hint"))
+    hint = shown(terminal, "hint")
+    assert re.search(r"wins \d.*best", hint) and "if champion plays on" in hint
     assert options_in(shown(terminal, " 3 ")) != options_in(first) and my_moves() == [2]
     assert options_in(shown(terminal, "UNDO")) == options_in(first) and my_moves() == []
     assert "Wrote" in shown(terminal, "save here.toml") and texts(sim.load_position("here.toml")) == options_in(first)

@@ -149,11 +149,11 @@ def test_picking_the_best_of_many_alike_neither_inflates_its_rate_nor_finds_a_di
     assert sum(not table["level_with_best"].all() for table in tables) <= 10
 
 
-def test_by_default_expert_plays_and_the_rollouts_go_to_the_options_in_the_running():
+def test_by_default_champion_plays_and_the_rollouts_go_to_the_options_in_the_running():
     run("new position fast111 my.toml")
     found = run_json("advise my.toml --seed 1 --out run")
     best, *_, worst = found["options"]
-    assert found["seat"] == 2 and "if expert plays on" in found["verdict"] and best["text"] in found["verdict"]
+    assert found["seat"] == 2 and "if champion plays on" in found["verdict"] and best["text"] in found["verdict"]
     assert best["rollouts"] > 2 * worst["rollouts"] and not worst["level_with_best"]
     assert worst["difference"] == pytest.approx(worst["win_rate"] - best["win_rate"])
     assert found["seats"][1]["win_rate"] == best["win_rate"] and Path("run/charts/position.png").exists()

@@ -17,7 +17,7 @@ def by_measure(data):
 def test_every_style_plays_at_every_count_and_each_problem_names_who_and_what_next():
     data = run_json("checkup fast111 -n 6k --seed 1 --out r")
     assert [(cell["players"], cell["style"]) for cell in data["cells"]] == [
-        (players, style) for players in (2, 3, 4) for style in ("greedy", "casual", "attacker", "expert")
+        (players, style) for players in (2, 3, 4) for style in ("greedy", "casual", "attacker", "expert", "champion")
     ]
     assert all(len(cell["seats"]) == cell["players"] and cell["measures"] for cell in data["cells"])
     (problem,) = data["problems"]

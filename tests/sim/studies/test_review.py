@@ -23,6 +23,9 @@ def test_luck_comes_to_nothing_chances_come_true_and_random_errs_more_than_greed
     luck, errors = (seats[name].agg(["mean", "sem"]) for name in ("luck", "errors"))
     assert (luck["mean"].abs() < 3 * luck["sem"]).all()
     assert errors["mean"]["random"] > errors["mean"]["greedy"] + 3 * np.hypot(*errors["sem"])
+    # The chances are the judge's, so they come true in games that it plays itself.
+    played = sim.simulate(SPRINT, "greedy", games=240, seed=1)
+    reviews = [sim.review(played, game, judge="greedy", games=30, seed=game, threads=1) for game in range(240)]
     # One snapshot from each game, so that they are independent.
     picked = [
         (each.tables["chances"].iloc[game % len(each.tables["chances"])], each.tables["seats"])

@@ -52,7 +52,7 @@ def test_the_first_style_has_the_games_and_the_keys_and_the_others_what_they_nee
     assert one_style["verdict"] == alone["verdict"] and alone["styles"] == []
     # 1.96 ** 2 * 0.25 * 0.75 / 0.01 ** 2 is 7,203.
     assert [(style["name"], style["games"]) for style in data["styles"]] == list(
-        zip(STYLES, [20_000, 7300, 7300, 7300], strict=True)
+        zip([*STYLES, "champion"], [20_000, 7300, 7300, 7300, 7300], strict=True)
     )
     assert set(alone) - set(data["styles"][1]) == {"styles", "depends_on_style"}
     assert "expert/seats" in set(pd.read_csv("r/summary.csv")["table"])
