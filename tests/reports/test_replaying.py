@@ -64,7 +64,7 @@ def test_picks():
 
 
 def test_the_terminal_json_lines_and_the_gif_tell_the_same_game():
-    run("simulate fast111 -n 20 --seed 1 --out r --no-report")
+    run("simulate fast111 -s greedy -n 20 --seed 1 --out r --no-report")
     narrated = run("replay r --game 7").stdout.splitlines()[1:]
     run("replay r --game 7 --gif g.gif --jsonl g.jsonl")
     head, *steps = map(json.loads, Path("g.jsonl").read_text().splitlines())
@@ -86,7 +86,7 @@ def test_the_terminal_json_lines_and_the_gif_tell_the_same_game():
     ],
 )
 def test_bad_requests(options, message):
-    run("simulate fast111 -n 20 --seed 1 --out r --no-report")
+    run("simulate fast111 -s greedy -n 20 --seed 1 --out r --no-report")
     assert message in refusal(f"replay r {options}")
 
 

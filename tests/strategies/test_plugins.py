@@ -39,7 +39,7 @@ def test_decisions_not_named_are_left_to_greedy():
 
 
 def test_the_engine_is_not_compiled_for_a_plug_in_nor_the_plug_in_for_a_parameter():
-    run("simulate fast111 -n 1 --no-report")
+    run("simulate fast111 -s greedy -n 1 --no-report")
     write(f"return params.k * option.space + {np.random.default_rng().random()}", options=", k=1")
     notes = run("simulate fast111 -s my.py -n 1 --no-report").stderr
     assert notes.count("Compiling") == 1 and "strategy mine" in notes
