@@ -26,7 +26,7 @@ class Run(Result):
     differences: DataFrame = table()
     seats: DataFrame = table()
     starts: DataFrame | None = table(default=None)
-    scores: DataFrame = table()  # by seat; empty in a game that has none
+    scores: DataFrame = table(default=DataFrame())  # by seat; empty in a game that has none, and in an older run
     measures: DataFrame = table()
     counts: DataFrame = table()
     lengths: Sequence[int] = drawn()  # turns -> finished games
