@@ -39,19 +39,28 @@ def test_it_fits_the_rules_that_it_learned_whatever_the_limit_on_turns(game, set
 
 
 @pytest.mark.parametrize(
-    ("options", "played"), [("", FIVE), ("--set rules.exact_finish=true", FOUR), ("--robust 1", FOUR)]
+    ("options", "played"),
+    [("", FIVE), ("--set rules.exact_finish=true", FOUR), pytest.param("--robust 1", FOUR, marks=pytest.mark.slow)],
 )
 def test_simulate_plays_it_only_where_it_fits(options, played):
     assert names(run_json(f"simulate fast111 {options} {SMALL}")) == played
 
 
-def test_a_run_resumes_with_or_without_it_as_it_began():
+def test_a_run_that_began_without_it_resumes_without_it():
     run(f"simulate fast111 {NAMED} {SMALL} --out four")
     assert names(run_json(f"simulate fast111 {SMALL} --out four --resume")) == FOUR
-    run(f"simulate fast111 {SMALL} --out five")
-    assert names(run_json(f"simulate fast111 {SMALL} --out five --resume --robust 1")) == FIVE
+
+
+@pytest.mark.slow
+def test_a_checkup_that_began_without_it_resumes_without_it():
     before = run_json(f"checkup fast111 {NAMED} {SMALL} --out checked")
     assert run_json(f"checkup fast111 {SMALL} --out checked --resume") == before
+
+
+@pytest.mark.slow
+def test_a_run_that_began_with_it_can_go_on_to_other_boards():
+    run(f"simulate fast111 {SMALL} --out five")
+    assert names(run_json(f"simulate fast111 {SMALL} --out five --resume --robust 1")) == FIVE
 
 
 def test_a_checkup_gives_it_fewer_games_and_none_where_it_has_not_learned(monkeypatch):
