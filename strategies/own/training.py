@@ -187,7 +187,9 @@ class Learner:
             while (done := progress()) < 1:
                 age = min(ages[0] + done * (ages[1] - ages[0]), 1)
                 pull = _LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2
-                pull /= max(self._survey.decisions / 2, 1) ** E("PW", 0.5)  # What it costs adds up over a game's decisions.
+                pull /= max(self._survey.decisions / 2, 1) ** E(
+                    "PW", 0.5
+                )  # What it costs adds up over a game's decisions.
                 rate = min(1.0, E("K", 1.5) * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
                 self._batch(pool, rate, pull, self._hint_weight(age))
         numbers = aligned(SHAPE, np.int16)
