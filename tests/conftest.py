@@ -20,6 +20,14 @@ settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def short_training():
+    """Or each game that a test writes would cost `champion` a quarter of a minute."""
+    from strategies.own import champion
+
+    champion.USUAL_WORK, champion._MOST_TIMES = champion.USUAL_WORK / 100, 1
+
+
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

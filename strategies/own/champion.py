@@ -27,8 +27,9 @@ from strategies.own.panel import Mean, games_within, is_clearly_worse, mean_resu
 from strategies.own.training import Learner, surveyed, untrained
 
 log = logging.getLogger("insidelane")
-USUAL_WORK = 1.2e9  # about ten seconds of one core; see Nets.work
-_WANTED_GAMES, _MOST_TIMES = 40_000, 6  # A game that would get fewer gets more work, up to so many times the usual.
+USUAL_WORK = 1.2e9  # about fifteen seconds of one core; see Nets.work
+# A game that would get fewer games than this, or than so many for each decision that it has, gets more work.
+_WANTED_GAMES, _GAMES_A_DECISION, _MOST_TIMES = 40_000, 2000, 6
 _FIRST_STAGE, _COPYING = 0.25, 0.5  # the second of the first
 _REPLY_AGE = 4  # It takes the small steps of a long training, or it would lose more than it found.
 _MOST_WRITTEN, _FAR_BEHIND = 3, 0.1
@@ -48,7 +49,8 @@ class Training:
             pilot = Learner(rules, self._survey, seed, None)
             pilot.learn(lambda: pilot.work / (_PILOT * USUAL_WORK), (0, 0), self._threads)
             self._work_a_game = pilot.work / pilot.games
-        self._times = min(max(_WANTED_GAMES * self._work_a_game / USUAL_WORK, 1), _MOST_TIMES)
+        wanted = min(max(_WANTED_GAMES, _GAMES_A_DECISION * self._survey.decisions), 2 * _WANTED_GAMES)
+        self._times = min(max(wanted * self._work_a_game / USUAL_WORK, 1), _MOST_TIMES)
 
     def _learn(self, learner: Learner, work: float, ages: tuple[float, float]) -> Weights:
         """`work` is the learner's own by the end."""

@@ -7,7 +7,6 @@ Lengths are in work and not in seconds, so that a seed gives the same player on 
 
 import functools
 import math
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -30,15 +29,15 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from strategies.own.learned import learned
 
-E = lambda k, d: float(os.environ.get(k, d))
 SHAPE = 2, TABLE_ROWS, WIDTH
-_SHARES, _DECISIONS = 2, int(E("B", 256))  # Each share of a batch is played by one thread, and has so many decisions.
-_LEARNING_RATES = E("LC", 0.0025), E("LA", 0.006)  # of the critic and the actor
-_TD_LAMBDA, _MEMORY, _EPSILON = E("LAM", 0.6), 100, E("EPS", 0.3)
-_FIRST_PULL, _LAST_PULL = E("P0", 0.3), E("P1", 0.06)  # in a game of two decisions
-_FIRST_WEIGHTS, _FIRST_OUTPUTS = E("W0", 0.07), E("W1", 0.08)  # their standard deviations
-_RANDOM_SHARE, _FEWEST_FOR_RANDOM = E("RS", 0.25), 5  # the second in decisions a game
-_HINT_WEIGHT = E("LW", 0.15)  # of a usual lead, against 1 for a win
+_SHARES, _DECISIONS = 2, 256  # Each share of a batch is played by one thread, and has so many decisions.
+_LEARNING_RATES = 0.0025, 0.006  # of the critic and the actor
+_TD_LAMBDA, _MEMORY, _EPSILON = 0.75, 100, 0.3
+_FIRST_PULL, _LAST_PULL = 0.3, 0.06  # in a game of two decisions
+_TOGETHER_PULL = 1.25
+_FIRST_WEIGHTS, _FIRST_OUTPUTS = 0.07, 0.08  # their standard deviations
+_RANDOM_SHARE, _FEWEST_FOR_RANDOM = 0.25, 5  # the second in decisions a game
+_HINT_WEIGHT = 0.15  # of a usual lead, against 1 for a win
 _SELDOM_WON = 0.02
 _NOTED_DECISIONS, _NOTED_WORDS = 1 << 14, 1 << 23
 _NO_LIMIT = 1 << 30
@@ -153,7 +152,13 @@ class Learner:
         if self.rules.declared.plays_for_score or not self._survey.hints.deviation:
             return 0
         is_stuck = self.rules.is_cooperative and self._wins < _SELDOM_WON
-        return _HINT_WEIGHT * (1 if is_stuck else max(1 - 2 * age, E("HF", 0)))
+        return _HINT_WEIGHT * (1 if is_stuck else max(1 - 2 * age, 0))
+
+    def _pull_scale(self) -> float:
+        """What the pull costs adds up over a game's decisions. But choices made together must stay hard to guess."""
+        if self._seatings[0].state.built.layout.together:
+            return _TOGETHER_PULL
+        return max(self._survey.decisions / 2, 1) ** -0.5
 
     def _batch(self, pool: ThreadPoolExecutor, rate: float, pull: float, hint_weight: float) -> None:
         for seating, gradients in zip(self._seatings, self._gradients, strict=True):
@@ -186,11 +191,8 @@ class Learner:
         with ThreadPoolExecutor(min(threads, _SHARES)) as pool:
             while (done := progress()) < 1:
                 age = min(ages[0] + done * (ages[1] - ages[0]), 1)
-                pull = _LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2
-                pull /= max(self._survey.decisions / 2, 1) ** E(
-                    "PW", 0.5
-                )  # What it costs adds up over a game's decisions.
-                rate = min(1.0, E("K", 1.5) * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
+                pull = (_LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2) * self._pull_scale()
+                rate = min(1.0, 1.5 * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
                 self._batch(pool, rate, pull, self._hint_weight(age))
         numbers = aligned(SHAPE, np.int16)
         is_known = self._is_known | (self._steps.reshape(SHAPE[:2]) > 0)

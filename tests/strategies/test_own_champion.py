@@ -1,10 +1,8 @@
 """`champion` teaches itself a designer's game. The tests give it a small part of its usual training."""
 
 import functools
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import sim
@@ -79,18 +77,8 @@ def test_it_plays_for_its_team_and_names_the_move_that_it_never_makes():
 
 def test_it_bluffs_in_kuhn_poker():
     events = sim.events(sim.simulate("kuhn-poker", "champion:effort=20", games=30_000, seed=1), only=["moved", "card"])
-    hands = events[events.event == "card"].pivot(index="game", columns="to", values="card").astype(str).to_numpy()
-    made, histories = Counter(), {}
-    for game, seat, move in events.loc[events.event == "moved", ["game", "seat", "move"]].to_numpy():
-        history = histories.get(game, ())
-        made[seat - 1, hands[game][seat - 1], history, move] += 1
-        histories[game] = (*history, move)
-    policy = {}
-    for key, moves in kuhn.at_random().items():
-        counts = np.array([made[*key, move] for move in moves]) + 1e-9
-        policy[key] = dict(zip(moves, counts / counts.sum(), strict=True))
     # No policy that always makes the same move with the same card gives away less than 1/12.
-    assert kuhn.best_reply_gain(policy) < 0.05
+    assert kuhn.best_reply_gain(kuhn.as_played(events)) < 0.05
 
 
 def test_it_learns_from_a_written_strategy_that_is_far_ahead():

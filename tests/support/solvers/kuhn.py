@@ -4,6 +4,7 @@ A policy maps (seat, card, history) to the probability of each move, as in
 `(0, "King", ("check", "bet")): {"call": 1.0, "fold": 0.0}`. Seats count from 0, and a move left out is never made.
 """
 
+from collections import Counter
 from itertools import permutations
 
 History = tuple[str, ...]
@@ -72,3 +73,18 @@ def perfect(bluff: float = 0.0) -> Policy:
     """The equilibrium in which the first seat bets a Jack with this chance, from 0 to 1/3."""
     first = {(): (bluff, 0, 3 * bluff), ("check", "bet"): (0, bluff + 1 / 3, 1)}
     return _policy({**first, ("check",): (1 / 3, 0, 1), ("bet",): (0, 1 / 3, 1)})
+
+
+def as_played(events) -> Policy:
+    """From `sim.events` of many games."""
+    hands = events[events.event == "card"].pivot(index="game", columns="to", values="card").astype(str).to_numpy()
+    made, histories = Counter(), {}
+    for game, seat, move in events.loc[events.event == "moved", ["game", "seat", "move"]].to_numpy():
+        history = histories.get(game, ())
+        made[seat - 1, hands[game][seat - 1], history, move] += 1
+        histories[game] = (*history, move)
+    policy = {}
+    for key, moves in at_random().items():
+        counts = {move: made[*key, move] + 1e-9 for move in moves}
+        policy[key] = {move: count / sum(counts.values()) for move, count in counts.items()}
+    return policy
