@@ -178,9 +178,13 @@ def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
         if entrant.label not in found:
             if entrant.weights:
                 strategy = _kept_with(folder, key_of(game), entrant.weights).using(**entrant.values)
+                if strategy.install:  # A variant may have been played by the baseline's champion, as was meant.
+                    strategy = replace(strategy, weights=(replace(strategy.weights[0], rules=game),))
             else:
                 source = entrant.source if is_built_in(entrant.source) else str(plugin_file(entrant, folder))
                 with trusting(trust):
                     strategy = _find_code(game, source, Path()).using(**entrant.values)
+                if strategy.install:  # A variant may have been played by the baseline's champion, as was meant.
+                    strategy = replace(strategy, weights=(replace(strategy.weights[0], rules=game),))
             found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
     return [found[label] for label in run.setup.labels]

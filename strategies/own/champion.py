@@ -132,7 +132,9 @@ class Training:
             if kept is None or not is_clearly_worse([gain, *map(Mean.minus, own, results)]):
                 kept, results, games = weights, own, learner.games
         assert kept is not None
-        facts = {"trained_games": games, "gain": gain.as_range()}
+        mean, deviation = self._survey.results
+        has_draws = not self.rules.declared.plays_for_score and deviation**2 < mean * (1 - mean) - 1e-9
+        facts: dict[str, Any] = {"trained_games": games, "gain": gain.as_range(), "has_draws": has_draws}
         facts["panel"] = {member.label: result.as_range() for (member, _), result in zip(panel, results, strict=True)}
         reply = {} if self.rules.is_cooperative else self._best_reply(kept, _BEST_REPLY * unit * usual)
         return self._reported(kept, **facts, **reply)

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,8 @@ from strategies.own.learned import learned
 SHAPE = 2, TABLE_ROWS, WIDTH
 _SHARES, _DECISIONS = 2, 256  # Each share of a batch is played by one thread, and has so many decisions.
 _LEARNING_RATES = 0.0025, 0.006  # of the critic and the actor
-_TD_LAMBDA, _MEMORY, _EPSILON = 0.75, 100, 0.3
+_MEMORY, _EPSILON = 100, 0.3
+_TD_LAMBDAS = 0.4, 0.75  # The second is for a game with secrets, where the critic's own estimates tell less.
 _FIRST_PULL, _LAST_PULL = 0.3, 0.06  # in a game of two decisions
 _TOGETHER_PULL = 1.25
 _FIRST_WEIGHTS, _FIRST_OUTPUTS = 0.07, 0.08  # their standard deviations
@@ -47,9 +49,10 @@ class Seating:
     """One player against another, or with no other against itself, on one thread."""
 
     def __init__(self, rules: OwnRules, first: Strategy, second: Strategy | None, seed: int) -> None:
-        self._simulator = Simulator(
-            Match(rules, [first.named("first"), *([second] if second else [])][: rules.players], seed)
-        )
+        lineup = [first.named("first"), *([second] if second else [])][: rules.players]
+        # That a player has learned other rules is no news here.
+        lineup = [replace(each, weights=tuple(replace(own, rules=rules) for own in each.weights)) for each in lineup]
+        self._simulator = Simulator(Match(rules, lineup, seed))
         self.state: Any = self._simulator.new_state()
         self.table = table = Table()
         table.state_at, table.is_self_play, table.seed, table.scale = address_of(self.state), second is None, seed, 1
@@ -123,7 +126,11 @@ class Learner:
     def _prepare(self, seating: Seating) -> Gradients:
         gradients, notes, table, survey = aligned_record(Gradients), Notes(), seating.table, self._survey
         notes.starts, notes.words = np.empty(_NOTED_DECISIONS, np.int32), np.empty(_NOTED_WORDS, np.int32)
-        gradients.sums, gradients.notes, gradients.td_lambda = aligned(SHAPE), notes, _TD_LAMBDA
+        gradients.sums, gradients.notes, gradients.td_lambda = (
+            aligned(SHAPE),
+            notes,
+            _TD_LAMBDAS[bool(seating.state.built.secrets)],
+        )
         gradients.sums_at, table.gradients_at = gradients.sums.ctypes.data, address_of(gradients)
         gradients.is_used, gradients.used = np.zeros(2 * TABLE_ROWS, np.uint8), np.zeros(2 * TABLE_ROWS + 1, np.int32)
         nets = seating.state.networks[0]

@@ -119,14 +119,14 @@ def test_a_run_replays_and_a_saved_player_plays_without_the_cache(monkeypatch):
 
 def test_a_verdict_says_how_far_to_trust_it():
     result = run_json(f"simulate {write_game(NIM)} -n 100")
-    (said,) = [line for line in result["verdict"] if line.startswith("How far to trust champion")]
+    said = result["verdict"].partition("How far to trust champion")[2]
     # The first seat can force a win, so nobody beats a perfect player more than half the time.
     assert "showed no gain" in said and "wins 50%, no clear gain on an equal share of 50%" in said
 
 
 def test_a_game_with_no_choices_needs_no_training():
     result = run_json("simulate snakes-and-ladders -n 100")
-    assert result["games"] >= 100 and not any("trust" in line for line in result["verdict"])
+    assert result["games"] >= 100 and "trust" not in result["verdict"]
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,10 @@ GUESSING = """
 
     @move(card=lambda s: s.cards, secret=True)
     def name(s, card):
-        s.score[s.seat] += card == s.hand[1].top
+        s.guess[s.seat] = card
         if s.seat == 1:
+            for seat in seats(s):
+                s.score[seat] = s.guess[seat] == s.hand[1].top
             finish(s)
         end_turn(s)
 """

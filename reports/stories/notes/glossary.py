@@ -25,7 +25,7 @@ TERMS = {
     "minutes": (r"minutes", "reckoned at {pace:g} seconds a turn"),
     "step": (r"steps?", "a move of one space along the shortest way"),
     "deficit": (r"deficit|from (further|less far) behind", "the most steps that the winner was ever behind the leader"),
-    "skill": (r"skill", "0 if one expert among greedy players wins an equal share, and 1 if it always wins"),
+    "skill": (r"skill", "0 if one strong player among simple ones wins an equal share, and 1 if it always wins"),
     "habit": (r"habits?", "one thing that a player tends to do, such as keeping to the inside"),
     "line-up": (r"line-ups?", "the strategies at one table"),
     "equilibrium": (r"equilibrium", "a mix of strategies from which no player gains by switching"),

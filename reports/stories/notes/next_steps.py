@@ -38,6 +38,8 @@ _AT_THE_TABLE = ("Try it with people, who may play otherwise", "")
 def purpose_of(measure: str, result: Result) -> str:
     if measure == "seat_advantage" and not result.setup.game.progress:  # There is nothing to have a head start in.
         return "Try a change that helps the worst seat, with `insidelane compare`"
+    if measure == "skill" and result.setup.game.own_text:
+        return "See how the players rank"
     return _PURPOSES[measure]
 
 

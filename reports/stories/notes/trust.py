@@ -21,6 +21,7 @@ def _of_the_baseline(trust: Mapping[str, Any], for_score: bool) -> str:
         clauses = ["its last doubling of training showed no gain"]
     if reply := trust.get("best_reply"):
         result = f"{'scores' if for_score else 'wins'} {shown(reply['value'])}"
+        result += " (a draw is half)" if trust["has_draws"] else ""
         than = "against" if reply["low"] > reply["par"] else "no clear gain on"
         clauses.append(f"a player trained only to beat it {result}, {than} an equal share of {shown(reply['par'])}")
     if better := [rival for rival, result in trust["panel"].items() if result["high"] < result["par"]]:

@@ -21,6 +21,7 @@ from sim.results.result import Result
 from sim.stats.findings import DEPENDS, StyleFinding
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
 from sim.stats.measures import HEADLINES, by_importance
+from sim.stats.statistics import ENDINGS
 
 CHANGED_KEY = "a clear change", "too small to matter, or unresolved"
 _MARKS = {CHANGED: " *", UNRESOLVED: " ?", TOO_SMALL: "  "}
@@ -98,7 +99,8 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
 
 def comparable(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows that a verdict may speak of, the most telling first."""
-    return by_importance(rows[(rows["outcome"] != NOT_COMPARABLE) & rows["difference"].notna()])
+    never_seen = rows["name"].isin([each.name for each in ENDINGS]) & (rows["baseline"] == 0) & (rows["variant"] == 0)
+    return by_importance(rows[(rows["outcome"] != NOT_COMPARABLE) & rows["difference"].notna() & ~never_seen])
 
 
 def margin_text(result: Result) -> str:

@@ -19,6 +19,7 @@ from sim.common.words import counted, listed, number, percent
 from sim.results.kinds import Checkup
 from sim.results.parts import CheckedVariant, Rows
 from sim.studies.diagnosing.problems import counts_text
+from strategies.catalogue import players_of
 
 _LOOKED_FOR = {
     "seat_advantage": "unfair seats",
@@ -158,7 +159,8 @@ def tell(result: Checkup) -> Story:
         verdict += _variant_sentences(result, variant)
         cells = pd.DataFrame(variant["cells"])
         sections.append(_cells_section(result, f"with {variant['name']}", f"seats-{place}", cells))
-    text = "From one expert among greedy players: 0 if it wins an equal share, and 1 if it always wins."
+    players = players_of(result.setup.rules)
+    text = f"From one {players.expert} among {players.usual} players: 0 if it wins an equal share, and 1 if it always wins."
     if result.setup.game.progress:
         sections.append(_leaders_section(result))
     if rows := list(result.skill.itertuples()):

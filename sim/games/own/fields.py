@@ -224,7 +224,10 @@ class Seat(Field[Any]):
 
 
 class OneCard(Field[Any]):
-    """A note of a card, or None. All see it, and the card itself stays in its pile."""
+    """A note of a card, or None. The card itself stays in its pile."""
+
+    def __init__(self, *, seen_by: str = "all") -> None:
+        self._set_seen_by(seen_by)
 
     def decoded(self, m: GameCells, number: int) -> Card | None:
         return card_of(m, number - 1) if number else None

@@ -20,10 +20,10 @@ from sim.learning.weights import OWN_ROWS
 ROW_BITS = OWN_ROWS.bit_length() - 1
 ROWS, MOST_FEATURES = 1 << ROW_BITS, 4096  # the second, of one position or option
 _SPREAD = 0x5851F42D4C957F2D
-_EXACT, _SMALL_PILE, _SCANNED_PILE, _MOST_COMPARED = 128, 14, 56, 24
+_EXACT, _SMALL_PILE, _SCANNED_PILE, _MOST_COMPARED, _MOST_PIECES = 128, 14, 56, 24, 16
 # What a feature says of the thing that it is about. A number takes four in a row.
 _VALUE, _BEHIND, _BECOMES, _CHANGE, _LENGTH, _OWNED = range(0, 24, 4)
-_HOLDS, _COLUMN, _ON_TOP, _AT_THE_BOTTOM, _IN_SUIT, _HIGHER, _FOLLOWS, _WAS, _BEATS, _AMONG = range(24, 34)
+_HOLDS, _COLUMN, _ON_TOP, _AT_THE_BOTTOM, _IN_SUIT, _HIGHER, _FOLLOWS, _WAS, _BEATS, _AMONG, _BESIDE = range(24, 35)
 _BIAS, _ORDER, _TURN, _ASKED, _ROLLS, _LEAD, _NEXT, _ENDS, _STOPS = range(1 << 20, 10 << 20, 1 << 20)
 
 
@@ -34,6 +34,8 @@ class Features:
     players: int = field(LONG)
     lead: int = field(LONG)  # in the position
     copies: Array = field(INT, MOST_KINDS)  # all 0 between uses
+    pieces: Array = field(LONG, _MOST_PIECES)  # keys of what stands on a board's spaces
+    piece_count: int = field(LONG)  # It goes on past the end.
     count: int = field(LONG)
     rows: Array = field(INT, MOST_FEATURES)
 
@@ -145,7 +147,7 @@ def _describe_own_decks(f: Features, view: View) -> None:
 @subroutine
 def describe_position(f: Features, view: View, imagined: View) -> None:
     """Nothing tells three or more players their seats, or they could learn to gang up on one of them."""
-    f.count, f.me, f.players, plan = 0, view.me, view.players, f.plan
+    f.count, f.piece_count, f.me, f.players, plan = 0, 0, view.me, view.players, f.plan
     _add(f, _BIAS, 0, 0)
     _add(f, _BIAS, 1, view.me if view.players == 2 else -view.players)
     _add(f, _ORDER, 0, _places_on(f, view.active) * view.direction)
@@ -165,6 +167,9 @@ def describe_position(f: Features, view: View, imagined: View) -> None:
         value = imagined.own[place.at]
         if place.seers >> f.me & 1 and (value or not place.is_sparse):
             _add_value(f, place.keys[f.me], _VALUE, place.holds, value)
+            if place.is_sparse:
+                whose = _places_on(f, value - 1) if place.holds == SEAT else 0
+                f.pieces[f.piece_count % _MOST_PIECES], f.piece_count = place.keys[f.me] + whose, f.piece_count + 1
             if place.is_pooled:
                 _add(f, place.pooled_keys[f.me], _VALUE, _squashed(value))
             if place.seat_stride and place.owner != f.me:
@@ -266,6 +271,9 @@ def _describe_change(f: Features, place: Place, old: int, new: int) -> None:
     if pooled:
         _add_value(f, pooled, _BECOMES, place.holds, new)
         _add_value(f, pooled + _WAS, _BECOMES, place.holds, old)
+    # A net is slow to find out that two spaces matter together, as where one piece can take another.
+    for piece in range(f.piece_count if place.is_sparse and f.piece_count <= _MOST_PIECES else 0):
+        _add(f, key + (new > old), _BESIDE, f.pieces[piece])
 
 
 @subroutine

@@ -74,7 +74,8 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
         command, options = "balance", ["--target", "seat_advantage=0", *varied]
     else:
         command = {"lost_turns": "cards", "skill": "habits", "exploit": "train"}.get(worst.measure, "simulate")
-        options = []
+        command, options = "tournament" if command == "habits" and game.own_text else command, []
+        players = [] if command == "tournament" else players
     count = ["--set", f"rules.players={worst.players}"] if worst.players != rules.players else []
     return suggestion(command, source, *players, *options, *count)
 
@@ -93,7 +94,9 @@ def problems_table(
         title, who = _TITLES[measure].format(card), list(dict.fromkeys(symptom.style for symptom in shown))
         if measure == "skill":
             counts = counts_text(each.players for each in shown)
-            text = f"{title}: with {worst.players} players, {worst.figure}. Seen with {counts}."
+            text = f"{title}: with {worst.players} players, {worst.figure}." + (
+                f" Seen with {counts}." if len(group) > 1 else ""
+            )
         elif measure == "exploit":
             text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
