@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from sim.matches.strategy import Strategy
 
+# Opponents in training: the learner as it was a while ago, and the player that it went on from, if there is one.
+EARLIER, START = "earlier self", "first self"
+
 
 class Habit(NamedTuple):
     """A habit as the `habits` study tries it."""
@@ -33,6 +36,8 @@ class Learner(NamedTuple):
     decisions: Sequence[int]  # that it takes; `expert` takes the rest
     recipe: Recipe
     needs_its_board: bool  # whether its weights mean nothing on another
+    features: int = 2  # the version of their layout; see sim/learning/weights.py
+    calls_expert: bool = False  # whether its policy hands some decisions on
 
 
 def strategies_in(*modules: ModuleType) -> list[Strategy]:
@@ -53,4 +58,5 @@ class GamePlayers:
     habits: Sequence[Habit] = ()
     combined: Callable[..., float] | None = None  # scores an option by all the habits that are its parts
     learner: Learner | None = None
+    older_learners: Sequence[Learner] = ()  # for stored players and runs
     template: Path | None = None  # for `insidelane new strategy`

@@ -33,12 +33,28 @@ def _better_of(net: Network, params: Params, scores: Array, index: int, best: in
     return index if scores[index] > scores[best] else best
 
 
-def policy_from(
+@kernel
+def choice_of_base(view: Race, net: Network, params: Params, count: int) -> int:
+    """It leaves each option's score in `base_scores`."""
+    best = 0
+    for index in range(count):
+        if view.decision == QUESTION:
+            net.base_scores[index] = hooks_of(view).worths[index]
+        else:
+            net.base_scores[index] = part_score(params, 0, view, view.options[index]) + worth_of(view, index)
+        best = _better_of(net, params, net.base_scores, index, best)
+    return best
+
+
+def decider_from(
     describe_position: Callable[[V, Network, Params], None],
     describe_option: Callable[[V, Network, Params, int], None],
-    best_ahead: Callable[[V, Network, Params, int], int] | None = None,
-) -> Callable[[V, Params], int]:
-    """A game's picking function, from its features. An option's index is NOBODY for the position as it is.
+    best_ahead: Callable[[V, Network, Params, int], int] | None,
+    pick_base: Callable[[V, Network, Params, int], int],
+) -> Callable[[V, Params, int], int]:
+    """A function that picks one of a number of options, from a game's features.
+
+    An option's index is NOBODY for the position as it is.
 
     With `best_ahead`, an option's features tell where it leads, and that function picks the one that the critic rates
     highest, given where their rows begin. The actor then only answers house rules.
@@ -60,20 +76,11 @@ def policy_from(
         describe_option(view, net, params, index)
 
     @kernel
-    def choice_of_base(view: V, net: Network, params: Params, count: int) -> int:
-        best = 0
-        for index in range(count):
-            if view.decision == QUESTION:
-                net.base_scores[index] = hooks_of(view).worths[index]
-            else:
-                net.base_scores[index] = part_score(params, 0, view, view.options[index]) + worth_of(view, index)
-            best = _better_of(net, params, net.base_scores, index, best)
-        return best
-
-    @kernel
-    def choice_of_actor(view: V, net: Network, params: Params, first_row: int, base: int, first: int) -> int:
+    def choice_of_actor(
+        view: V, net: Network, params: Params, first_row: int, count: int, base: int, first: int
+    ) -> int:
         """In training it draws by the logits, so that it explores."""
-        best, count = 0, min(view.option_count, MOST_OPTIONS)
+        best = 0
         for index in range(count):
             option_features(view, net, params, first_row, index)
             record_features(net, first)
@@ -88,16 +95,14 @@ def policy_from(
                 left -= net.logits[best]
         return best
 
-    @kernel
-    def policy(view: V, params: Params) -> int:
-        """Has taught itself by playing, and takes the option that it has learned wins most."""
+    def decide(view: V, params: Params, count: int) -> int:
         net = record_at(Network, player_with(params).network)
         first_row, chosen, base = position_features(view, net, params), 0, 0
         if net.is_measuring:
             option_features(view, net, params, first_row, NOBODY)
             net.rows = net.next_row
             return 0
-        options = 0 if looks_ahead and view.decision != QUESTION else min(view.option_count, MOST_OPTIONS)
+        options = 0 if looks_ahead and view.decision != QUESTION else count
         first, trajectory = begin_entry(net, options), record_at(Trajectory, net.trajectory)
         record_features(net, first)
         sum_into(net, net.position, net.zeros, net.actor if options else net.critic)
@@ -109,13 +114,29 @@ def policy_from(
             net.count += not looks_ahead
             record_features(net, first)
         if options > 0:
-            base = choice_of_base(view, net, params, options)
-            chosen = choice_of_actor(view, net, params, first_row, base, first)
+            base = pick_base(view, net, params, options)
+            chosen = choice_of_actor(view, net, params, first_row, options, base, first)
         if first != NO_ENTRY:
             entry = entry_at(trajectory, first)
             entry.game, entry.seat = referee_of(view).row, view.me
             entry.options, entry.chosen, entry.base_choice = options, chosen, base
         return chosen
+
+    return decide
+
+
+def policy_from(
+    describe_position: Callable[[V, Network, Params], None],
+    describe_option: Callable[[V, Network, Params, int], None],
+    best_ahead: Callable[[V, Network, Params, int], int] | None = None,
+) -> Callable[[V, Params], int]:
+    """A game's picking function, for a player that weighs every option and starts from its base strategy's."""
+    decide = kernel(decider_from(describe_position, describe_option, best_ahead, choice_of_base))
+
+    @kernel
+    def policy(view: V, params: Params) -> int:
+        """Has taught itself by playing, and takes the option that it has learned wins most."""
+        return decide(view, params, min(view.option_count, MOST_OPTIONS))
 
     return policy
 

@@ -20,7 +20,8 @@ from sim.jit.vectors import WIDTH
 from sim.learning.network import OUTPUTS, UNKNOWN, Network
 from sim.rules.loading import rules_from_dict
 
-FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
+# The versions of their layout. Old weights must keep playing as they did, so a change needs a new one.
+FIRST_FEATURES, FEATURES = 2, 3
 PLAYERS_FOLDER = "players"  # in a run's, for the weights that it used, each named by its fingerprint
 _LARGEST = 200_000_000  # bytes
 
@@ -45,6 +46,7 @@ def _names(rules: Rules) -> dict[str, list[str]]:
 class Weights:
     rules: Rules  # that they were learned under
     numbers: np.ndarray  # [critic or actor, row, unit], aligned, as whole numbers; see sim/jit/vectors.py
+    features: int = FIRST_FEATURES
 
     @cached_property
     def content(self) -> bytes:
@@ -52,7 +54,7 @@ class Weights:
         archive, array = io.BytesIO(), io.BytesIO()
         np.save(array, self.numbers.astype("<i2"))
         with zipfile.ZipFile(archive, "w") as file:
-            about = json.dumps({"features": FEATURES, "rules": self.rules.as_dict()})
+            about = json.dumps({"features": self.features, "rules": self.rules.as_dict()})
             for name, data in (("numbers.npy", array.getvalue()), ("about.json", about.encode())):
                 file.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
         return archive.getvalue()
@@ -78,11 +80,12 @@ def read_weights(path: Path) -> Weights:
             if sum(each.file_size for each in file.infolist()) > _LARGEST:
                 raise ValueError
             about, numbers = json.loads(file.read("about.json")), np.load(io.BytesIO(file.read("numbers.npy")))
-        if about["features"] != FEATURES:
+        if about["features"] not in range(FIRST_FEATURES, FEATURES + 1):
             raise InputError(f"{path} holds a player from another version of insidelane. Train it again with this one.")
         if numbers.ndim != 3 or numbers.shape[::2] != (2, WIDTH) or numbers.dtype != "<i2":
             raise ValueError
-        weights = Weights(rules_from_dict(about["rules"], str(path)), aligned(numbers.shape, np.int16))
+        rules = rules_from_dict(about["rules"], str(path))
+        weights = Weights(rules, aligned(numbers.shape, np.int16), about["features"])
         weights.numbers[:] = numbers
         return weights
     except FileNotFoundError:

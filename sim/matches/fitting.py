@@ -25,6 +25,12 @@ def _warn_of_old_ties(label: str) -> None:
     )
 
 
+def without_warning(strategy: Strategy) -> Strategy:
+    """For a study that itself puts a learned player under other rules."""
+    _warned.update((strategy.label, each.fingerprint) for each in strategy.weights)
+    return strategy
+
+
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
     if not strategy.weights:

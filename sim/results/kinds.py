@@ -192,6 +192,8 @@ class Training(WinRates):
     against: DataFrame = table()
     seats: DataFrame = table()
     behaviour: DataFrame = table()
+    edge: str | None = fact(default=None)  # see sim/studies/diagnosing/holes.py
+    causes: DataFrame | None = table(default=None)
     habits: DataFrame = table()
 
 

@@ -27,7 +27,7 @@ from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
 from sim.studies.comparing.changes import cards_added, variants_by_name
-from sim.studies.diagnosing import symptoms
+from sim.studies.diagnosing import holes, symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import card_use
 from sim.studies.diagnosing.problems import fate_of, problems_table
@@ -122,9 +122,11 @@ class _Examination:
         deeds = largest_differences(match, min(games, _WATCHED_GAMES))
         # What it does more comes first. What it does less mostly follows, as when it cuts games short.
         deeds = deeds.iloc[(deeds["a_game"] < deeds["others_a_game"]).argsort(kind="stable")]
-        self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), alpha))
-        rate = rate_columns(trial.totals.first_rate)
-        return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate}])
+        rate, par = trial.totals.first_rate, trial.totals.par
+        edge = holes.judge_edge(self.study, match, rate.estimate(alpha), par, deeds, training, games // 4, alpha)
+        self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), edge))
+        found = {"edge": edge.verdict, "finding": holes.in_words(edge)}
+        return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate_columns(rate), **found}])
 
     def _cell(self, trial: Trial, alpha: float) -> dict[str, object]:
         setup, run = trial.setup, summarise(trial, self.study.margin, alpha)

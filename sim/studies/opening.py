@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sim.common.errors import InputError
 from sim.matches.match import Match
+from sim.matches.revision import using_revision
 from sim.results.kinds import Run
 from sim.results.opening import open_trial
 from sim.results.result import Result
@@ -20,5 +21,7 @@ def match_of(run: Run | str | Path, strategies: Sequence[StrategySource] = ()) -
         )
     trial = run.trial if isinstance(run, Run) else open_trial(run)
     setup = trial.setup
-    lineup = find_all(setup.rules, strategies) or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
+    with using_revision(setup.revision):  # which says who `champion` was
+        given = find_all(setup.rules, strategies)
+    lineup = given or (run.lineup if isinstance(run, Run) else ()) or of_run(trial)
     return trial, Match(setup.rules, lineup, setup.seed, setup.fixed_seats, setup.revision)

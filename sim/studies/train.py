@@ -20,6 +20,7 @@ from sim.rules.writing import comment, toml_value
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import gain_or_loss
 from sim.studies.diagnosing.behaviour import largest_differences
+from sim.studies.diagnosing.holes import judge_edge
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, expert_of
@@ -100,6 +101,8 @@ def train(
         among, alone = study.play([own, own_table], blocks, "Its own table", None)
         surveyed = summarise(among, study.margin)
         add_survey(surveyed, Simulator(own))
+        deeds, rate = largest_differences(own, min(measured, _MOST_WATCHED)), among.totals.first_rate.estimate()
+        edge = judge_edge(study, own, rate, among.totals.par, deeds, games, measured, ALPHA)
         result = Training(
             **study.basis(replace(own.setup, seed=study.seed)),
             player=player,
@@ -113,7 +116,9 @@ def train(
             own_table={"games": alone.totals.games, "unfinished": alone.totals.unfinished},
             against=against,
             seats=summarise(alone, study.margin).seats,
-            behaviour=largest_differences(own, min(measured, _MOST_WATCHED)),
+            behaviour=deeds,
+            edge=edge.verdict,
+            causes=edge.causes,
             habits=surveyed.habits,
         )
         return study.finish(result)

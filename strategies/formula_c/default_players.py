@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from strategies.formula_c import basic, casual, expert, habits, learner
+from strategies.formula_c import basic, casual, driver, expert, habits, learner
 from strategies.game_players import GamePlayers, Habit, strategies_in
 
 # Stored tournaments rest on these, and with more there would be too many line-ups to find an equilibrium.
@@ -40,6 +40,7 @@ PLAYERS = GamePlayers(
     expert="expert",
     habits=_HABITS,
     combined=habits.combined,
-    learner=learner.LEARNER,
+    learner=driver.LEARNER,
+    older_learners=[learner.LEARNER],
     template=Path(__file__).with_name("template.txt"),
 )

@@ -1,4 +1,6 @@
-"""What a learned player of Formula C Minus sees. Its base strategy, `expert`, steers and brakes for it.
+"""What a learned player of Formula C Minus sees of the cards and the race. driver.py adds what it needs to steer.
+
+Players of features 2 see only this, and `expert` steers and brakes for them.
 
 Saved players rest on the order and sizes of these features; see sim/learning/weights.py.
 """
@@ -27,18 +29,18 @@ _BY_ROOT = tuple(math.isqrt(4 * quarters) for quarters in range(144))  # The las
 
 
 @record
-class _Standings:
+class Standings:
     quarters: Array = field(INT, MAX_PLAYERS)  # of a turn, to the finish
     rank: Array = field(INT, MAX_PLAYERS)
 
 
 @kernel
-def _standings_in(net: Network) -> _Standings:
-    return record_at(_Standings, address_of(net.spare))
+def _standings_in(net: Network) -> Standings:
+    return record_at(Standings, address_of(net.spare))
 
 
 @kernel
-def _turns_left(race: Race, seat: int) -> float:
+def turns_left(race: Race, seat: int) -> float:
     """By the guide, with those that it must sit out."""
     cart = race.carts[seat]
     level, stage = level_of(race, cart), racing_stage(race, cart)
@@ -69,7 +71,7 @@ def _phase(race: Race) -> int:
 
 
 @kernel
-def _describe_position(race: Race, net: Network, params: Params) -> None:
+def describe_position(race: Race, net: Network, params: Params) -> None:
     standings, cart, in_reach = _standings_in(net), race.carts[race.me], 0
     for quarter_turns in range(4):
         in_reach |= 1 << cart_in_reach(race, cart.pose, quarter_turns) + 1
@@ -77,7 +79,7 @@ def _describe_position(race: Race, net: Network, params: Params) -> None:
         rank = 0
         for rival in range(race.players):
             rank += race.steps_left[rival] < race.steps_left[seat]
-        standings.quarters[seat], standings.rank[seat] = int(4 * max(_turns_left(race, seat), 0.0)), rank
+        standings.quarters[seat], standings.rank[seat] = int(4 * max(turns_left(race, seat), 0.0)), rank
     for later in range(race.players):
         seat = seat_after(race, later)
         other = race.carts[seat]
@@ -119,7 +121,7 @@ def _describe_target(race: Race, net: Network, option: Option, target: int) -> N
 
 
 @kernel
-def _describe_option(race: Race, net: Network, params: Params, index: int) -> None:
+def describe_option(race: Race, net: Network, params: Params, index: int) -> None:
     is_plain = index == NOBODY or race.decision == QUESTION
     option = Option(False, 0, NOBODY, NOBODY, NOBODY) if is_plain else unpack(race.options[index])
     by_base = 0.0 if is_plain else net.base_scores[index]
@@ -134,4 +136,4 @@ def _describe_option(race: Race, net: Network, params: Params, index: int) -> No
 
 _TABLES = ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),)
 _RECIPE = Recipe(_TABLES, 4, 300_000, learning_rates=(0.0007, 0.0025), epsilon=0.01, td_lambda=0.8, shared_view=False)
-LEARNER = Learner(policy_from(_describe_position, _describe_option), _DECISIONS, _RECIPE, needs_its_board=False)
+LEARNER = Learner(policy_from(describe_position, describe_option), _DECISIONS, _RECIPE, needs_its_board=False)

@@ -56,7 +56,7 @@ def _learning_sentences(learning: pd.DataFrame | Rows | None, opening: str = "")
     return [
         f"{opening}A player that taught itself in {row.trained_games:,} games wins "
         f"{with_range(row.win_rate, row.low, row.high)} alone among {counted(row.players - 1, 'expert')}. "
-        "Longer training may find more."
+        + f"{getattr(row, 'finding', '')} Longer training may find more.".lstrip()
         for row in pd.DataFrame(learning).itertuples()
     ]
 

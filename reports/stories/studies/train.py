@@ -11,7 +11,7 @@ from sim.common.words import command_line, counted, listed, percent
 from sim.results.kinds import Training
 from sim.results.parts import GameCounts
 from sim.stats.judging import UNRESOLVED
-from sim.studies.diagnosing.symptoms import breaking_line
+from sim.studies.diagnosing.holes import Edge, breaking_line, in_words
 
 _HEADS = {
     "gain": "The learned player is better than expert",
@@ -34,8 +34,10 @@ def _verdict(result: Training) -> list[str]:
         f"{with_range(first.win_rate, first.low, first.high)} alone among experts on fresh seeds, "
         f"where an equal share is {percent(result.par)}."
     ]
-    if first.low > breaking_line(result.par):
-        sentences.append("So large an edge may be a hole in the rules. Watch how it plays.")
+    if result.edge and result.causes is not None:
+        sentences += filter(None, [in_words(Edge(result.edge, result.causes))])
+    elif first.low > breaking_line(result.par):
+        sentences.append("This run did not test whether so large an edge comes from a hole or from a weak expert.")
     for outcome, words in (("gain", "better"), ("loss", "worse")):
         if names := [row.name for row in others if row.outcome == outcome]:
             sentences.append(f"Among {listed(names)} players it does {words} than expert does.")

@@ -12,9 +12,9 @@ from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games,
 from sim.stats.measures import skill
 from sim.stats.totals import Totals
 from sim.studies.diagnosing.card_use import CardUse
+from sim.studies.diagnosing.holes import HOLE, SMALL, WEAK_EXPERT, Edge
 
 LEAST_SKILL, MOST_SAT_OUT, LEAST_USE, DECIDING_GAIN = 0.05, 0.1, 0.05, 0.1
-BREAKING_SKILL = 0.2
 
 
 class Symptom(NamedTuple):
@@ -91,19 +91,14 @@ def of_skill(setup: Setup, totals: Totals, alpha: float) -> Symptom:
     return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.5, figure)
 
 
-def breaking_line(par: float) -> float:
-    """The win rate among experts above which a way of playing counts as breaking the game."""
-    return par + BREAKING_SKILL * (1 - par)
-
-
-def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], alpha: float) -> Symptom:
-    par = totals.par
-    value, low, high = totals.first_rate.estimate(alpha)
+def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], edge: Edge) -> Symptom:
+    par, value = totals.par, totals.first_rate.value
     figure = f"a player that taught itself wins {percent(value, 0)} alone among experts"
     figure += f", where an equal share is {percent(par, 0)}"
     figure += f". It {listed(deeds[:2])}" if len(deeds) else ""
-    line, weight = breaking_line(par), 0.5 + value - par
-    return Symptom("exploit", "", setup.names[0], setup.players, low > line, high <= line, value, weight, figure)
+    shows, is_ruled_out = edge.verdict == HOLE, edge.verdict in (SMALL, WEAK_EXPERT)
+    figure += f". Most of that edge goes without {edge.causes['suspect'].iloc[-1]}" if shows else ""
+    return Symptom("exploit", "", setup.names[0], setup.players, shows, is_ruled_out, value, 0.5 + value - par, figure)
 
 
 def of_cards(setup: Setup, par: float, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:

@@ -7,7 +7,7 @@ import json
 import logging
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -23,14 +23,14 @@ from sim.jit.records import address_of, fill
 from sim.jit.vectors import LARGEST, ONE, WIDTH
 from sim.learning.adam import BETA_2, Adam, take_step
 from sim.learning.gradients import Gradients, add_gradients
-from sim.learning.network import OUTPUTS
+from sim.learning.network import OUTPUTS, TABLES
 from sim.learning.trajectory import Trajectory
 from sim.learning.weights import Weights, aligned, aligned_record
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.studies.running.study import Study
-from strategies.game_players import Recipe
+from strategies.game_players import EARLIER, START, Recipe
 from strategies.learned import learned, learner_of
 from strategies.lookup import find_all
 
@@ -38,18 +38,21 @@ log = logging.getLogger("insidelane")
 _ENTRIES, _WORDS = 1 << 16, 1 << 23  # of a trajectory. Decisions beyond, in games that drag on, are not learned from.
 _FIRST_WEIGHTS = 0.03  # their standard deviation
 _ENTROPY_WEIGHTS = 0.002, 0.0004  # at first, and at the end
+_EARLIER_SELVES = 8  # in one training, each of which is an opponent until the next
+_RATE_GOING_ON = 0.5  # of the recipe's, for a player that has much to forget
 _SECONDS_BETWEEN_SAVES, _SHARE_IN_A_STUDY = 5, 3
 
 
-def _simulator(weights: Weights, opponents: tuple[str, ...], seed: int) -> Simulator:
+def _simulator(weights: Weights, opponents: Sequence[str | Strategy], seed: int) -> Simulator:
     rules = weights.rules
     lineup = [learned(rules.game, weights), *find_all(rules, opponents)]
     return Simulator(Match(rules, lineup[: rules.players], seed))
 
 
-def feature_rows(rules: Rules) -> int:
+def feature_rows(rules: Rules, features: int | None = None) -> int:
     """Found by letting the player look at some positions."""
-    simulator = _simulator(Weights(rules, aligned((2, OUTPUTS, WIDTH), np.int16)), ("greedy",), 0)
+    empty = Weights(rules, aligned((2, OUTPUTS, WIDTH), np.int16), learner_of(rules.game, features).features)
+    simulator = _simulator(empty, ("greedy",), 0)
     state = simulator.new_state()
     state.networks[0].is_measuring, state.seen.rules.max_turns = True, min(rules.house.max_turns, 50)
     simulator.play(0, 50, state)
@@ -61,14 +64,17 @@ def feature_rows(rules: Rules) -> int:
 class _Table:
     """Its share of the games is fixed, and so is the order in which gradients are summed, whatever the threads."""
 
-    def __init__(self, number: int, weights: Weights, sums: np.ndarray, recipe: Recipe, seed: int) -> None:
-        self._simulator = _simulator(weights, recipe.tables[number], fresh_seed(seed, f"table {number}"))
+    def __init__(
+        self, number: int, weights: Weights, sums: np.ndarray, recipe: Recipe, seed: int, selves: Mapping[str, Strategy]
+    ) -> None:
+        opponents = [selves.get(name, name) for name in recipe.tables[number]]
+        self._simulator = _simulator(weights, opponents, fresh_seed(seed, f"table {number}"))
         self._state, self._games, self._sums = self._simulator.new_state(), recipe.games, sums
         self._trajectory = Trajectory()
         self._trajectory.entries, self._trajectory.words = np.zeros(_ENTRIES, np.int32), np.zeros(_WORDS, np.int32)
         self._trajectory.table = recipe.tables.index(recipe.tables[number])
-        for net in self._state.networks.values():
-            net.trajectory = address_of(self._trajectory)
+        for place in range(1 if opponents else weights.rules.players):
+            self._state.networks[place].trajectory = address_of(self._trajectory)
         self._gradients = gradients = aligned_record(Gradients)
         gradients.players, gradients.td_lambda = weights.rules.players, recipe.td_lambda
         gradients.critic, gradients.actor = (net.ctypes.data for net in sums)
@@ -91,26 +97,50 @@ def _adam_for(kept: np.ndarray, gradients: np.ndarray, weights: Weights, recipe:
     return adam
 
 
+def _first_numbers(shape: tuple[int, int, int], seed: int, start: Weights | None) -> np.ndarray:
+    if start is None:
+        numbers = np.random.default_rng(fresh_seed(seed, "weights")).normal(0, _FIRST_WEIGHTS, shape)
+        numbers[1, -OUTPUTS:] = 0  # It begins by playing as its base strategy does.
+        return numbers
+    # Later features have their rows before the older ones.
+    return np.insert(start.numbers / ONE, [TABLES] * (shape[1] - start.numbers.shape[1]), 0, axis=1)
+
+
 def trained(
-    rules: Rules, games: int, seed: int, threads: int, saved: Path | None, advance: Callable[[int, int], None]
+    rules: Rules,
+    games: int,
+    seed: int,
+    threads: int,
+    saved: Path | None,
+    advance: Callable[[int, int], None],
+    start: Weights | None = None,
 ) -> Weights:
-    """It goes on from the file `saved`, and keeps that up to date. `advance` hears of the games done, and in all."""
-    recipe = learner_of(rules.game).recipe
+    """It goes on from the file `saved`, and keeps that up to date. `advance` hears of the games done, and in all.
+
+    `start` is a player to improve on, of the same cards, house rules and number of players.
+    """
+    learner = learner_of(rules.game)
+    recipe = learner.recipe
     size, shape = recipe.games * len(recipe.tables), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0
     kept = aligned((3, *shape))
     numbers = kept[0]
-    numbers[:] = np.random.default_rng(fresh_seed(seed, "weights")).normal(0, _FIRST_WEIGHTS, shape)
-    numbers[1, -OUTPUTS:] = 0  # It begins by playing as its base strategy does.
+    numbers[:] = _first_numbers(shape, seed, start)
+    weights, earlier = (Weights(rules, aligned(shape, np.int16), learner.features) for _ in range(2))
     if saved and saved.exists():
         try:
             with np.load(saved) as stored:
+                earlier.numbers[:] = stored.get("earlier", 0)
                 kept[:], done = stored["kept"], int(stored["done"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             log.warning("%s is damaged, so that training begins again.", saved)
-    weights, gradients = Weights(rules, aligned(shape, np.int16)), aligned((len(recipe.tables), *shape))
+    gradients, save_at = aligned((len(recipe.tables), *shape)), 0.0
     weights.numbers[:] = np.rint(numbers * ONE).clip(-LARGEST, LARGEST)
-    tables, save_at = [_Table(number, weights, each, recipe, seed) for number, each in enumerate(gradients)], 0.0
+    selves = {
+        name: learned(rules.game, each).named(name) for name, each in ((EARLIER, earlier), (START, start or earlier))
+    }
+    tables = [_Table(number, weights, each, recipe, seed, selves) for number, each in enumerate(gradients)]
+    rates = np.array(recipe.learning_rates) * (_RATE_GOING_ON if start else 1)
     nets = 1 if recipe.shared_view and not rules.in_force else 2  # With no questions, the actor has no part.
     adam = _adam_for(kept, gradients, weights, recipe)
     shares = [nets * shape[1] * n // threads for n in range(threads + 1)]
@@ -118,18 +148,20 @@ def trained(
     with ThreadPoolExecutor(threads) as pool:
         for round_ in range(done, rounds):
             advance(round_ * size, rounds * size)
+            if round_ % -(-rounds // _EARLIER_SELVES) == 0:
+                earlier.numbers[:] = weights.numbers
             left = 1 - round_ / rounds
             weight = left * _ENTROPY_WEIGHTS[0] + (1 - left) * _ENTROPY_WEIGHTS[1]
             list(pool.map(functools.partial(_Table.play, round_=round_, entropy_weight=weight, nets=nets), tables))
-            fill(adam.learning_rates, left * np.array(recipe.learning_rates))
+            fill(adam.learning_rates, left * rates)
             adam.decay = max(1 - BETA_2, 1 / (round_ + 1))
             list(pool.map(step, shares[:-1], shares[1:]))
             if saved and (time.monotonic() > save_at or round_ == rounds - 1):
-                np.savez(content := io.BytesIO(), kept=kept, done=round_ + 1)
+                np.savez(content := io.BytesIO(), kept=kept, earlier=earlier.numbers, done=round_ + 1)
                 write_file(saved, content.getvalue())
                 save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES
     advance(rounds * size, rounds * size)
-    return Weights(rules, weights.numbers)  # A new one, as the old has its first fingerprint.
+    return Weights(rules, weights.numbers, weights.features)  # A new one, as the old has its first fingerprint.
 
 
 def games_to_learn(rules: Rules, learn: bool | int | str) -> int:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -61,9 +62,10 @@ def test_it_learns_a_rules_question_against_the_rules_own_advice(game):
         out="t",
     )
     assert result.tables["against"]["win_rate"][0] > 0.9 and result.facts["outcome"] == "gain"
-    assert "may be a hole in the rules" in reports.verdict(
-        result
-    ) and "takes up a house rule's offer" in reports.verdict(result)
+    assert "There is a hole in the rules: the house rule mine." in reports.verdict(result)
+    assert "takes up a house rule's offer" in reports.verdict(result)
+    (cause,) = result.causes.itertuples()
+    assert cause.retrained and cause.win_rate < 0.7 and cause.without_rate < 0.1
     page = reports.write_report(result).read_text("utf-8")
     assert 'href="#watch-habit-1"' in page and "claims the cup" in Path("t/replays/habit-1.html").read_text("utf-8")
 
@@ -84,7 +86,7 @@ def test_a_player_that_has_learned_nothing_is_called_no_better():
     assert verdict("fast111", 2000).startswith("The learned player is worse than expert")
 
 
-def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules(monkeypatch):
+def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules():
     data = run_json("train fast111 --set rules.players=2 -n 1k --style greedy --seed 1 --save p.toml --out t")
     assert run_json("report t") == data
     two = "fast111 --set rules.players=2 -s p.toml -s greedy -n 100 --seed 1 --no-report"
@@ -98,10 +100,10 @@ def test_a_saved_player_is_kept_with_its_runs_and_checked_against_the_rules(monk
     assert json.loads(Path("r/run.json").read_text())["strategies"][0]["weights"] == data["fingerprint"]
     Path("p.npz").write_bytes(Path("p.npz").read_bytes()[:-200])
     assert "p.npz is damaged" in refusal(f"simulate {two}")
-    monkeypatch.setattr(weights, "FEATURES", weights.FEATURES + 1)
-    shutil.copy(next(Path("r/players").glob("*.npz")), "p.npz")
-    assert "another version of insidelane. Train it again" in refusal(f"simulate {two}")
-    monkeypatch.setattr(weights, "FEATURES", weights.FEATURES - 1)
+    kept = weights.read_weights(next(Path("r/players").glob("*.npz")))
+    for features in (weights.FIRST_FEATURES - 1, weights.FEATURES, weights.FEATURES + 1):
+        Path("p.npz").write_bytes(replace(kept, features=features).content)
+        assert "another version of insidelane. Train it again" in refusal(f"simulate {two}")
     shutil.copy(next((Path(strategies.__file__).parent / "champions").glob("fast111-2*")), "p.npz")
     assert "other weights" in refusal(f"simulate {two}")
     assert "wins on turn" in run("replay r").stdout
@@ -118,7 +120,7 @@ def test_champion_plays_two_to_four_and_sends_others_to_train(game):
 
 @pytest.mark.parametrize(
     ("game", "games", "among_experts", "among_greedy"),
-    [("fast111", 60_000, 0.265, 0.38), ("formula-c", 1200, 0.65, 0.55)],
+    [("fast111", 60_000, 0.265, 0.38), ("formula-c", 1200, 0.72, 0.55)],
 )
 def test_champion_reaches_its_floors(game, games, among_experts, among_greedy):
     rates = [

@@ -10,7 +10,9 @@ import pytest
 import sim
 import strategies
 from sim.games.registry import GAME_KEYS
-from sim.matches import fitting
+from sim.matches import fitting, revision
+from sim.matches.revision import TIES_BY_LOT, TIES_BY_ORDER, using_revision
+from sim.studies.running.training import trained
 from tests.support.command import run
 from tests.support.release import digest_of
 
@@ -49,7 +51,8 @@ def test_an_old_runs_games_replay_whether_or_not_its_players_are_passed_in(game)
     trial = unpack(game)
     passed_in = sim.events(trial, strategies=["champion"])
     Path("old/players").mkdir()
-    weights = strategies.find(game, "champion").weights[-1]
+    with using_revision(TIES_BY_ORDER):
+        weights = strategies.find(game, "champion").weights[-1]
     Path(f"old/players/{weights.fingerprint}.npz").write_bytes(weights.content)
     assert sim.events(trial).equals(passed_in) and passed_in["game"].nunique() == 40
 
@@ -61,7 +64,24 @@ def test_a_new_run_draws_lots_even_after_an_old_one_was_resumed(game):
     fitting._warn_of_old_ties.cache_clear()
     assert "favours some seats" not in run(COMMAND.format(game, "new")).stderr
     trial = champions_in("new")
-    assert json.loads((trial / "run.json").read_text())["revision"] == 2
+    assert json.loads((trial / "run.json").read_text())["revision"] == 3
     assert digest_of(sim.open_run(trial).games) != AS_PLAYED[game]
     assert sim.events(trial)["game"].nunique() == 200
     assert digest_of(sim.open_run("new").games) == digest_of(sim.open_run("old").games), "greedy plays as it did"
+
+
+def test_a_run_resumes_with_the_champion_that_began_it(monkeypatch):
+    command = "simulate formula-c -s champion --seed 1 --no-report --out r -n"
+    with monkeypatch.context() as then:
+        then.setattr(revision, "LATEST", TIES_BY_LOT)
+        run(f"{command} 8")
+    run(f"{command} 40 --resume")
+    assert digest_of(sim.open_run("r").games) == "490f83a884d1edef1de0", "as commit 2d094fc played them"
+    assert sim.events("r", only=["won"])["game"].nunique() == 40
+
+
+def test_training_resumes_with_the_learner_that_began_it():
+    rules = sim.load_rules("formula-c", {"rules.players": 2, "rules.laps": 1})
+    with using_revision(TIES_BY_LOT):
+        weights = trained(rules, 320, 1, 1, None, lambda done, total: None)
+    assert (weights.features, weights.fingerprint) == (2, "fc59ae57dfa5ed2e6fb1a4b7"), "as commit 2d094fc trained it"
