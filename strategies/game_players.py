@@ -29,6 +29,9 @@ class Recipe(NamedTuple):
     epsilon: float  # Adam's. A larger one gives smaller steps to features that are seldom seen.
     td_lambda: float
     shared_view: bool  # whether every seat sees the same
+    # Where a house rule can refuse a finish, being near it says little. A young critic then teaches the actor to
+    # dawdle, so the result itself must count for more.
+    td_lambda_if_finish_ruled: float | None = None
 
 
 class Learner(NamedTuple):

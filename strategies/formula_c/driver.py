@@ -30,7 +30,10 @@ _CARDS, _ATTACK, _WAY, _PITS = range(4)
 _MOST_WAYS, _OPTION_ROWS = 4, 120
 _CLOSE, _WORTH_ASKING = 0.02, 1.5  # turns
 _LAST_DVS = 2  # Before these there is still time to change lanes, and `expert`'s steer will do.
-_PATIENCE = 30  # moves without progress, after which it steers at random by spells even if it sees a way on
+_STOPS_BY_LOT = 0.5
+# After so many moves without progress, `expert` drives. A cart that cannot win would as soon attack on the spot for
+# ever, and in training such games swamp the others.
+_PATIENCE = 40
 
 
 @record
@@ -180,6 +183,21 @@ def _are_pits_in_reach(race: Race) -> bool:
 
 
 @kernel
+def _decide_on_stop(race: Race, params: Params, count: int) -> int:
+    """A stop costs at once and pays later, so a young critic turns the actor against it, and then never sees another.
+
+    Under a house rule about stops, some of the choices in training are therefore made by lot.
+    """
+    own = player_with(params)
+    chance, lot = own.params.chance, scramble(params.luck - 1) & 0xFFFF
+    if has_rule_at(race, When.PIT_STOP) and lot < _STOPS_BY_LOT * 0x10000:
+        own.params.chance = 2.0 * (lot & 1)  # which draws the first option or the last; only training draws
+    index = _decide(race, params, count)
+    own.params.chance = chance
+    return index
+
+
+@kernel
 def _choose_aim(race: Race, notes: _Notes, params: Params) -> None:
     """Once a move, so that in training one draw is enough to try a whole stop."""
     aim: Aim = aim_of_move(race)
@@ -187,11 +205,11 @@ def _choose_aim(race: Race, notes: _Notes, params: Params) -> None:
     if cart.pits.size > 0 and cart.mods.mandatory == 0 and _are_pits_in_reach(race):
         # `expert` cannot know what a stop is worth under a house rule, so then the actor starts with an open mind.
         notes.asked, notes.base = _PITS, NOBODY if has_rule_at(race, When.PIT_STOP) else int(aim.stage >= BARRED)
-        stops = _decide(race, params, 2) == 1
+        stops = _decide_on_stop(race, params, 2) == 1
         aim.stage = BARRED + min(cart.laps - cart.crossings, 1) if stops else racing_stage(race, cart)
         aim.in_traffic = not aim.jostling
         clear(aim.line)
-    if aim.jostling and cart.moves_stuck < _PATIENCE:  # It may have stood still by choice, to attack.
+    if aim.jostling:  # It may have stood still by choice, to attack.
         _look_ahead(race, notes, params)
         if notes.quickest < _turns_here(race) - 0.25:
             aim.jostling, aim.in_traffic = False, True
@@ -250,7 +268,10 @@ def policy(race: Race, params: Params) -> int:
     if net.is_measuring:
         return _decide(race, params, count)
     is_way = decision == Decision.STEER or decision == Decision.BRAKE
-    if (is_way or decision == Decision.ATTACK) and not race.aim.known:
+    is_driving = is_way or decision == Decision.ATTACK
+    if is_driving and race.carts[race.me].moves_stuck >= _PATIENCE:
+        return _choice_of_expert(race, params)
+    if is_driving and not race.aim.known:
         _choose_aim(race, notes, params)
     if is_way:
         is_near = race.aim.in_traffic and is_cart_in_range(race, race.carts[race.me].pose, race.dvs_left)
@@ -267,6 +288,7 @@ def policy(race: Race, params: Params) -> int:
     elif decision == Decision.STAY:  # It is seldom in the pits but by choice.
         notes.base = count - 1
         net.base_scores[notes.base] = 1.0 if race.options[notes.base] != PASS else 0.0
+        return _decide_on_stop(race, params, count)
     return _decide(race, params, count)
 
 
@@ -279,5 +301,5 @@ _TABLES = (
     (EARLIER, START),
     ("greedy", "expert", "saboteur"),
 )
-_RECIPE = Recipe(_TABLES, 4, 300_000, learning_rates=(0.0007, 0.0025), epsilon=0.01, td_lambda=0.8, shared_view=False)
+_RECIPE = learner.LEARNER.recipe._replace(tables=_TABLES, td_lambda_if_finish_ruled=0.97)
 LEARNER = Learner(policy, tuple(Decision), _RECIPE, needs_its_board=False, features=3, calls_expert=True)

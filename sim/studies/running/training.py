@@ -18,6 +18,7 @@ from sim.common.errors import InputError
 from sim.common.files import write_file
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
+from sim.house_rules.hooks.state import When
 from sim.jit.compiler import compiled
 from sim.jit.records import address_of, fill
 from sim.jit.vectors import LARGEST, ONE, WIDTH
@@ -121,6 +122,8 @@ def trained(
     """
     learner = learner_of(rules.game)
     recipe = learner.recipe
+    if recipe.td_lambda_if_finish_ruled and any(When.FINISH in rule.declared.on for rule in rules.in_force.values()):
+        recipe = recipe._replace(td_lambda=recipe.td_lambda_if_finish_ruled)
     size, shape = recipe.games * len(recipe.tables), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0
     kept = aligned((3, *shape))

@@ -10,6 +10,7 @@ import sim
 import strategies
 from sim.games.registry import GAME_KEYS
 from sim.house_rules.catalogue import shipped
+from sim.jit.records import clear
 from sim.learning import weights
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -77,12 +78,12 @@ def test_it_trains_under_all_shipped_rules_at_once(game):
 
 
 def test_a_player_that_has_learned_nothing_is_called_no_better():
-    """In Formula C Minus it begins as `expert` itself, and in Fast 111's with only its rule of thumb."""
+    """In Formula C Minus it begins about level with `expert`, and in Fast 111's with only its rule of thumb."""
 
     def verdict(rules, games):
         return reports.verdict(sim.train(rules, styles="expert", games=games, seed=1))
 
-    assert verdict(short("formula-c"), 300).startswith("The learned player is no better than expert")
+    assert verdict(short("formula-c"), 640).startswith("The learned player is no better than expert")
     assert verdict("fast111", 2000).startswith("The learned player is worse than expert")
 
 
@@ -139,6 +140,8 @@ def test_champion_sees_nothing_hidden(game):
 
     def activations(position):
         stepper.go_on(situation_of(position).snapshot)
+        # Its own luck settles which of two equal attacks it starts from, so both deals get the same.
+        clear(stepper.state.referee.by_lineup[position.seat].stream)
         stepper.strategy_choice()
         net = stepper.state.networks[position.seat]
         return bytes(net.position) + bytes(net.units)

@@ -116,10 +116,9 @@ def test_champion_beats_the_one_before_it(players, games, floor):
 @pytest.mark.slow
 def test_it_learns_to_make_a_stop_that_a_house_rule_asks_for():
     declared = "on=[When.SET_UP, When.PIT_STOP, When.FINISH], counters=['stopped']"
-    ticket = {"cards.ticket.kind": "pits", "cards.ticket.count": 8, "cards.ticket.defense": -1}
+    ticket = {"cards.ticket.kind": "pits", "cards.ticket.count": 8, "cards.ticket.max_roll": 6}
     rules = written(GAME, declared, MUST_STOP, **ticket)
     player = learned(GAME, training.trained(rules, 8000, 1, 1, None, lambda done, total: None))
     plain, taught = (sim.simulate(rules, [one, "greedy"], games=600, seed=1) for one in ("expert", player))
-    print([(each.tables["strategies"]["win_rate"][0], each.games["turns"].mean() / 4) for each in (plain, taught)])
-    assert taught.tables["strategies"]["win_rate"][0] > plain.tables["strategies"]["win_rate"][0] + 0.1
-    assert taught.games["turns"].mean() < plain.games["turns"].mean()
+    assert taught.tables["strategies"]["win_rate"][0] > plain.tables["strategies"]["win_rate"][0] + 0.25
+    assert taught.games["turns"].mean() < 4 * 19 < 4 * 24 < plain.games["turns"].mean()
