@@ -122,7 +122,9 @@ def trained(
     """
     learner = learner_of(rules.game)
     recipe = learner.recipe
-    if recipe.td_lambda_if_finish_ruled and any(When.FINISH in rule.declared.on for rule in rules.in_force.values()):
+    if recipe.td_lambda_if_finish_ruled and any(
+        When.FINISH.name in rule.declared.moments for rule in rules.in_force.values()
+    ):
         recipe = recipe._replace(td_lambda=recipe.td_lambda_if_finish_ruled)
     size, shape = recipe.games * len(recipe.tables), (2, feature_rows(rules) + OUTPUTS, WIDTH)
     rounds, done = -(-games // size), 0

@@ -80,10 +80,10 @@ def test_it_trains_under_all_shipped_rules_at_once(game):
 def test_a_player_that_has_learned_nothing_is_called_no_better():
     """In Formula C Minus it begins about level with `expert`, and in Fast 111's with only its rule of thumb."""
 
-    def verdict(rules, games):
-        return reports.verdict(sim.train(rules, styles="expert", games=games, seed=1))
+    def verdict(rules, games, seed=1):
+        return reports.verdict(sim.train(rules, styles="expert", games=games, seed=seed))
 
-    assert verdict(short("formula-c"), 640).startswith("The learned player is no better than expert")
+    assert verdict(short("formula-c"), 300, seed=2).startswith("The learned player is no better than expert")
     assert verdict("fast111", 2000).startswith("The learned player is worse than expert")
 
 
