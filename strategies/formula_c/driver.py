@@ -21,8 +21,8 @@ from sim.learning.network import MOST_OPTIONS, Network, between, end_group, one_
 from sim.learning.policy import choice_of_base, decider_from
 from strategies.formula_c import learner
 from strategies.formula_c.driving.aims import aim_of_move, racing_stage, turns_from
-from strategies.formula_c.driving.lines import PRIZE, Line, Lines, find_lines, is_cart_in_range, value_of
 from strategies.formula_c.helpers import hit_chance
+from strategies.formula_c.lines import PRIZE, Line, Lines, find_lines, is_cart_in_range, value_of
 from strategies.game_players import EARLIER, START, Learner
 
 # What the actor is asked: anything outside a move, whether to attack, which way to go, and whether to make a stop.

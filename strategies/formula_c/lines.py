@@ -1,6 +1,6 @@
 """Look through every way of finishing a move, for the quickest and for the best that ends in an attack.
 
-Values are turns, as in aims.py. `expert` looks for an attack only in its last DV.
+Values are turns, as in driving/aims.py. `expert` looks for an attack only in its last DV.
 """
 
 import math
