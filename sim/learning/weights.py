@@ -21,9 +21,9 @@ from sim.jit.vectors import WIDTH
 from sim.learning.network import OUTPUTS, UNKNOWN, Network
 from sim.rules.loading import rules_from_dict
 
-FEATURES = 2  # the version of their layout. Old weights must keep playing as they did, so a change needs a new one.
-OWN_FEATURES = 100  # the same for a designer's game
-OWN_ROWS = (1 << 15) + 1
+# The versions of their layout. Old weights must keep playing as they did, so a change needs a new one.
+FIRST_FEATURES, FEATURES = 2, 3
+OWN_FEATURES, OWN_ROWS = 100, (1 << 15) + 1  # of a designer's game
 PLAYERS_FOLDER = "players"  # in a run's, for the weights that it used, each named by its fingerprint
 _LARGEST = 200_000_000  # bytes
 
@@ -48,7 +48,7 @@ def _names(rules: Rules) -> dict[str, list[str]]:
 class Weights:
     rules: Rules  # that they were learned under
     numbers: np.ndarray  # [critic or actor, row, unit], aligned, as whole numbers; see sim/jit/vectors.py
-    features: int = FEATURES
+    features: int = FIRST_FEATURES
     report: dict[str, Any] = field(default_factory=dict)  # on its training: how far it can be trusted
 
     @cached_property
@@ -84,7 +84,7 @@ def read_weights(path: Path) -> Weights:
             if sum(each.file_size for each in file.infolist()) > _LARGEST:
                 raise ValueError
             about, numbers = json.loads(file.read("about.json")), np.load(io.BytesIO(file.read("numbers.npy")))
-        if about["features"] not in (FEATURES, OWN_FEATURES):
+        if about["features"] not in (*range(FIRST_FEATURES, FEATURES + 1), OWN_FEATURES):
             raise InputError(f"{path} holds a player from another version of insidelane. Train it again with this one.")
         if numbers.ndim != 3 or numbers.shape[::2] != (2, WIDTH) or numbers.dtype != "<i2":
             raise ValueError

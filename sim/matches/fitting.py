@@ -41,6 +41,12 @@ def has_learned(strategy: Strategy, rules: Rules) -> bool:
     return any(each.rules.players == rules.players and not _changes(each.rules, rules) for each in strategy.weights)
 
 
+def without_warning(strategy: Strategy) -> Strategy:
+    """For a study that itself puts a learned player under other rules."""
+    _warned.update((strategy.label, each.fingerprint) for each in strategy.weights)
+    return strategy
+
+
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
     if strategy.teach:
