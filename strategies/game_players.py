@@ -40,6 +40,7 @@ class Learner(NamedTuple):
     recipe: Recipe
     needs_its_board: bool  # whether its weights mean nothing on another
     features: int = 2  # the version of their layout; see sim/learning/weights.py
+    improves_champion: bool = False  # where it can, as it learns too slowly to begin from nothing
     calls_expert: bool = False  # whether its policy hands some decisions on
 
 

@@ -68,6 +68,10 @@ class Weights:
         names = json.dumps(_names(self.rules)).encode()
         return hashlib.sha256(names + self.numbers.astype("<i2").tobytes()).hexdigest()[:24]
 
+    def has_the_rows_of(self, rules: Rules) -> bool:
+        """Whether training can go on from these weights under those rules."""
+        return self.rules.players == rules.players and _names(self.rules) == _names(rules)
+
     def network_for(self, rules: Rules) -> Network:
         net, known = aligned_record(Network), _names(self.rules)
         net.critic, net.actor = (table.ctypes.data for table in self.numbers)

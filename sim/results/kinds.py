@@ -184,6 +184,7 @@ class Tuning(WinRates):
 class Training(WinRates):
     kind = "train"
     trained_games: int = fact()
+    began_as_champion: bool = fact(default=False)
     outcome: str = fact()
     fingerprint: str = fact()
     shown_in: str = fact()

@@ -26,7 +26,7 @@ from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, expert_of
 from sim.studies.running.survey import add_survey
-from sim.studies.running.training import train_in
+from sim.studies.running.training import champion_to_improve, train_in
 from strategies.catalogue import players_of
 from strategies.learned import learner_of
 from strategies.lookup import find_all
@@ -114,6 +114,7 @@ def train(
             **study.basis(replace(own.setup, seed=study.seed)),
             player=player,
             trained_games=games,
+            began_as_champion=champion_to_improve(rules) is not None,
             par=among.totals.par,
             blocks=among.totals.blocks,
             outcome=against["outcome"][0],

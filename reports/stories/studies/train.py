@@ -29,8 +29,9 @@ def _stall_sentences(own_table: GameCounts) -> list[str]:
 def _verdict(result: Training) -> list[str]:
     against, seats = result.against, result.seats
     first, *others = against.itertuples()
+    start = " on top of champion's" if result.began_as_champion else ""
     sentences = [
-        f"{_HEADS[result.outcome]}. After {counted(result.trained_games, 'game')} of training, it wins "
+        f"{_HEADS[result.outcome]}. After {counted(result.trained_games, 'game')} of training{start}, it wins "
         f"{with_range(first.win_rate, first.low, first.high)} alone among experts on fresh seeds, "
         f"where an equal share is {percent(result.par)}."
     ]

@@ -32,7 +32,7 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.studies.running.study import Study
 from strategies.game_players import EARLIER, START, Recipe
-from strategies.learned import learned, learner_of
+from strategies.learned import champion, learned, learner_of
 from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
@@ -176,6 +176,11 @@ def games_to_learn(rules: Rules, learn: bool | int | str) -> int:
     return parse_count(learn, "The number of games to learn from")
 
 
+def champion_to_improve(rules: Rules) -> Weights | None:
+    shipped = champion(rules.game).weights if learner_of(rules.game).improves_champion else ()
+    return next((each for each in shipped if each.has_the_rows_of(rules)), None)
+
+
 def train_in(study: Study, rules: Rules, games: int, number: int = 1) -> Strategy:
     """The study's folder keeps its progress. Players of one `number` have the same luck under any rules."""
     if rules.players == 1:
@@ -183,4 +188,4 @@ def train_in(study: Study, rules: Rules, games: int, number: int = 1) -> Strateg
     name = hashlib.sha256(json.dumps([rules.as_played(), games, number]).encode()).hexdigest()[:12]
     saved, seed = study.path and study.path / f"training-{name}.npz", study.fresh_seed(f"training {number}")
     advance = functools.partial(study.report, f"Learning {rules.name}")
-    return learned(rules.game, trained(rules, games, seed, study.threads, saved, advance))
+    return learned(rules.game, trained(rules, games, seed, study.threads, saved, advance, champion_to_improve(rules)))
