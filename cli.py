@@ -204,7 +204,7 @@ def compare(
 
 @study
 def cards(rules: "Rules", options: Options, lineup: Lineup = None, styles: Styles = None) -> "Result":
-    """See what each card does to the game.
+    """Find which cards are too strong or too weak.
 
     -n is for each card and line-up.
     """

@@ -13,7 +13,7 @@ from sim.engine.parts import required
 from sim.games.registry import OWN, game_named
 from sim.learning.weights import PLAYERS_FOLDER, read_weights
 from sim.matches.plugin_files import plugin_file
-from sim.matches.strategy import LEARNED, SAVED_FORMAT, Entrant, Strategy, is_built_in, key_in_combination
+from sim.matches.strategy import LEARNED, SAVED_FORMAT, Barred, Entrant, Strategy, is_built_in, key_in_combination
 from sim.rules.text import parse_toml, read_text
 from strategies.catalogue import GameSource, built_in, key_of, name_of, players_of, usual_strategy
 from strategies.define import define, define_in_python
@@ -184,5 +184,10 @@ def of_run(run: Any, *, trust: bool = False) -> list[Strategy]:
                 source = entrant.source if is_built_in(entrant.source) else str(plugin_file(entrant, folder))
                 with trusting(trust):
                     strategy = _find_code(game, source, Path()).using(**entrant.values)
-            found[entrant.label] = replace(strategy, title=entrant.label, opening_card=entrant.opening_card)
+            found[entrant.label] = replace(
+                strategy,
+                title=entrant.label,
+                opening_card=entrant.opening_card,
+                barred=Barred.from_json(entrant.barred),
+            )
     return [found[label] for label in run.setup.labels]

@@ -10,7 +10,7 @@ from sim.common.files import write_file
 from sim.results.result import Result
 
 _FIRST = ["table", "name", "value", "low", "high"]
-_VALUES = ("value", "win_rate", "difference", "share", "gain")
+_VALUES = ("value", "win_rate", "difference", "share", "gain", "effect")
 # These also have a win rate or a share, but `low` and `high` are the range of the gain.
 _OF_GAINS = ("habits", "combinations", "equilibrium")
 # A report shows these in percentage points. Here they are fractions, as every rate is.

@@ -7,7 +7,7 @@ from sim.common.limits import MAX_PLAYERS
 from sim.engine.players import Player, part_of
 from sim.engine.referee import Referee
 from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
-from sim.jit.bits import call_strategy
+from sim.jit.bits import call_strategy, rarely
 from sim.jit.kernels import kernel
 from sim.jit.records import (
     BYTE,
@@ -18,6 +18,7 @@ from sim.jit.records import (
     address_of,
     buffer,
     clear,
+    copy,
     field,
     int_at,
     record,
@@ -51,7 +52,7 @@ def start_thinking(player: Player, luck: int, seat: int) -> None:
 
 @kernel
 def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int) -> None:
-    players = referee.players
+    players, referee.bar.seat = referee.players, 0
     for place in range(players):
         schedule.order[place] = place
     if schedule.shuffled:
@@ -64,6 +65,9 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
         referee.player_at[seat] = address_of(player)
         start_thinking(player, luck, seat)
         referee.outcome.strategy[seat] = player.entrant
+        if rarely(player.bar.seat != 0):
+            copy(referee.bar, player.bar)
+            referee.bar.seat = seat + 1
 
 
 def engine(

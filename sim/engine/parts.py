@@ -58,6 +58,7 @@ class Events:
 
     note: Callable[..., None]  # writes what a watcher is told into an EventLog
     counters: tuple[str, ...]
+    moves: Mapping[int, str]  # the counters of a move that a player may take or leave, with its name
 
 
 @dataclass(frozen=True)

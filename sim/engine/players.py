@@ -4,6 +4,7 @@ import functools
 from typing import Any, Protocol
 
 from sim.common.limits import MAX_PARAMETERS, MAX_PLAYERS
+from sim.engine.bar import Bar
 from sim.engine.streams import Stream, word_after
 from sim.jit.bits import call_strategy, either, lowest_bit, shift_down
 from sim.jit.kernels import kernel
@@ -57,6 +58,7 @@ class Player:
     stream: Stream = field(Stream)
     entrant: int = field(INT)  # which of the line-up's distinct strategies
     opening_card: int = field(INT)  # a kind of card fixed into the opening deal, or NOBODY
+    bar: Bar = field(Bar)
     params: Params = field(params_record(()))
     # Its parts are players too: the strategy that it builds on, or the habits that it combines.
     parts_at: int = field(LONG)

@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.bar import Bar
 from sim.engine.outcome import Outcome
 from sim.engine.players import Player
 from sim.jit.bits import call_strategy, call_watcher, rarely
@@ -30,6 +31,7 @@ class Referee:
     row: int = field(INT, temporary=True)  # the game's place among those being played
     player_in: Array = field(BYTE, MAX_PLAYERS, temporary=True)  # seat -> its place in `by_lineup`
     player_at: Array = field(LONG, MAX_PLAYERS, temporary=True)  # seat -> that player's address
+    bar: Bar = field(Bar, temporary=True)
     outcome: Outcome = field(Outcome)
     watcher: int = field(LONG, temporary=True)  # a function to tell of each event, or 0
     log: int = field(LONG, temporary=True)  # the record of a compiled watcher; 0 if it is in Python

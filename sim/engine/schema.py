@@ -188,6 +188,11 @@ class Rules(Section, Shown):
         return self.players == 1 or getattr(self.house, "teams", 0) == 1
 
     @property
+    def plays_for_score(self) -> bool:
+        """Whether that is the aim, and not the win."""
+        return False
+
+    @property
     def starts(self) -> int:
         return self.track.map.count("S")
 

@@ -21,7 +21,8 @@ from sim.games.registry import game_named
 from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_at_fault
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER
-from sim.jit.records import CountedView, address_of, copy, fill, many, record_at
+from sim.jit.records import CountedView, address_of, clear, copy, fill, many, record_at
+from sim.jit.translating.workspace import word_code
 from sim.learning.rule_features import seat_questions
 from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
 from sim.matches.engines import engine_meanwhile, engine_of
@@ -29,7 +30,7 @@ from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.revision import TIES_BY_LOT
 from sim.matches.seating import seatings
-from sim.matches.strategy import Strategy
+from sim.matches.strategy import Barred, Strategy
 from sim.matches.strategy_errors import explain_failure
 
 log = logging.getLogger("insidelane")
@@ -47,6 +48,14 @@ def state_for(rules: Rules, for_planners: bool) -> Any:
     if rules.has_hooks:
         install_hooks(state, game, rules)
     return state
+
+
+def set_bar(state: Any, player: Player, rules: Rules, barred: Barred | None) -> None:
+    clear(player.bar)
+    if barred:
+        player.bar.seat, player.bar.card = 1, list(rules.cards).index(barred.card) if barred.card else NOBODY
+        fill(player.bar.codes, [*map(word_code, barred.choices)])
+        fill(player.bar.cells, [state.built.choices[key] if barred.card else 0 for key in barred.choices])
 
 
 @contextmanager
@@ -155,6 +164,7 @@ class Simulator:
         player.params.table, player.entrant = entry.prepared, self.setup.names.index(strategy.label)
         cards = list(rules.cards)
         player.opening_card = NOBODY if strategy.opening_card is None else cards.index(strategy.opening_card)
+        set_bar(state, player, rules, strategy.barred)
         referee.player_in[place] = place
         if strategy.install:
             state.networks[place] = strategy.install(rules, state, player, strategy)

@@ -1,10 +1,11 @@
 """What a strategy is. The `strategies` package defines and finds them; `sim` only plays them."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,18 @@ def is_built_in(source: str) -> bool:
     return bool(source) and not source.lower().endswith(".py")
 
 
+class Barred(NamedTuple):
+    """What a player must do without; see sim/engine/bar.py."""
+
+    card: str  # or nothing, to bar the choices themselves
+    choices: tuple[str, ...] = ()
+
+    @staticmethod
+    def from_json(text: str) -> "Barred | None":
+        card, choices = json.loads(text or '["", []]')
+        return Barred(card, tuple(choices)) if text else None
+
+
 @dataclass(frozen=True)
 class Entrant:
     """What a run's folder keeps of a strategy: enough to name it, find it again and notice an edit."""
@@ -40,6 +53,7 @@ class Entrant:
     opening_card: str | None = None
     numbers: str = ""  # a digest of what `prepare` gave, and of the constants that `code` leaves out
     weights: str = ""  # the fingerprint of a learned player's
+    barred: str = ""  # a Barred, as JSON
 
     def as_dict(self) -> dict[str, Any]:
         """Runs are named by it, so a field that came after format 1 is left out while unused."""
@@ -72,6 +86,7 @@ class Strategy(Shown):
     source: str = ""  # a built-in name or a file; empty for one defined in a script or notebook
     title: str | None = None
     opening_card: str | None = None
+    barred: Barred | None = None
     plans: bool = True  # False spares a game the working out of what only planners read
     parts: tuple["Strategy", ...] = ()  # the built-in one that it builds on, or the habits that it combines
     is_python: bool = False  # not compiled: the function takes a view and the options, and returns one
@@ -131,6 +146,9 @@ class Strategy(Shown):
 
     def entrant(self, prepared: Sequence[float] = ()) -> Entrant:
         """`prepared` is what `prepare` made of the rules."""
+        return replace(self._entrant(prepared), barred=json.dumps(self.barred) if self.barred else "")
+
+    def _entrant(self, prepared: Sequence[float]) -> Entrant:
         if self.weights:
             values = {key: value for key, value in self.values.items() if key == "mistakes" and value}
             return Entrant(

@@ -24,7 +24,8 @@ from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import Layout, address_of, fill, int_at
 from sim.matches.engines import engine_of
 from sim.matches.match import Setup
-from sim.matches.simulator import Simulator, Watcher, cells_of, listening, state_for
+from sim.matches.simulator import Simulator, Watcher, cells_of, listening, set_bar, state_for
+from sim.matches.strategy import Barred
 
 EVERYONE = (1 << MAX_PLAYERS) - 1
 
@@ -144,7 +145,9 @@ class Stepper:
     def seat(self, setup: Setup, labels: Sequence[str]) -> None:
         """Without a simulator: who sits where in a stored game, for its row and for any card fixed into its deal."""
         for player, label in zip(self.state.referee.by_lineup, labels, strict=False):
-            card = setup.entrants[setup.labels.index(label)].opening_card
+            entrant = setup.entrants[setup.labels.index(label)]
+            card = entrant.opening_card
+            set_bar(self.state, player, self.rules, Barred.from_json(entrant.barred))
             player.entrant = setup.names.index(label)
             player.opening_card = NOBODY if card is None else list(self.rules.cards).index(card)
 

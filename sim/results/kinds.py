@@ -73,6 +73,10 @@ class Comparison(BeforeAndAfter):
 
 class CardEffects(Changes):
     kind = "cards"
+    strength: DataFrame | None = table(default=None)  # not in an older run
+    pairs: DataFrame = table(default=DataFrame())
+    strength_by: str = fact(default="")  # the player
+    strength_games: int = fact(default=0)
     cannot_be_removed: list[str] = fact()
     removed: DataFrame = table()
     dealt: DataFrame | None = table(default=None)

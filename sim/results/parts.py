@@ -42,7 +42,20 @@ class Variant(TypedDict):
     undoes: NotRequired[list[str]]
 
 
+class Fate(TypedDict):
+    """A problem that only the baseline has, or only a variant."""
+
+    measure: str
+    title: str
+    style: str  # whose figures these are
+    styles: list[str]
+    before: str
+    after: str
+
+
 class ComparedVariant(Variant):
+    cured: NotRequired[list[Fate]]
+    broke: NotRequired[list[Fate]]
     par: NotRequired[float]
     measures: Rows
     expert: NotRequired[dict[str, float]]  # its parameters, if it was tuned afresh

@@ -14,7 +14,18 @@ from sim.stats.statistics import FINISHED, SUSPENSE, TURNS, outcome_statistics
 from sim.stats.totals import Totals
 
 HEADLINES = (
-    *("seat_advantage", "seat_edge", "turns", "finished", "skill", "draws", "shared_wins", "all_lost", "score"),
+    *(
+        "seat_advantage",
+        "seat_edge",
+        "side_advantage",
+        "turns",
+        "finished",
+        "skill",
+        "draws",
+        "shared_wins",
+        "all_lost",
+        "score",
+    ),
     *("start_advantage", "start_edge", "lead_changes", "runaway_50", "comeback_50"),
 )
 # Each of these rests on par, and has a twin in equal shares for when numbers of players meet.
@@ -55,6 +66,16 @@ def _advantages(totals: Totals, grouping: str) -> Measures:
     }
 
 
+def _side_measures(setup: Setup, totals: Totals) -> Measures:
+    """Of those that take part. Where one side fills several seats, an equal share is not one seat's."""
+    known, dealt = setup.rules.declared.sides, setup.rules.settings["sides"]  # type: ignore[attr-defined]
+    by_side = zip(known, totals.win_rates("side", among_finished=True), strict=False)
+    rates = {side: rate for side, rate in by_side if side in dealt}
+    par = float(np.mean([rate.value for rate in rates.values()]))
+    gap = Named("Side advantage", "points", LargestGap(list(rates.values()), par))
+    return {"side_advantage": gap} if len(set(dealt)) > 1 else {}
+
+
 def measures_of(setup: Setup, totals: Totals) -> Measures:
     """Those that a match's own rows give."""
     turns = totals.statistic(TURNS.name, is_rate=False)
@@ -63,6 +84,7 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     return {
         **({} if seats_are_strategies else _advantages(totals, "seat")),
         **(_advantages(totals, "start") if setup.game.board else {}),
+        **(_side_measures(setup, totals) if any(each.column == "side" for each in setup.game.breakdowns) else {}),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),

@@ -1,8 +1,8 @@
-"""What each card does to the game, by experiment."""
+"""How strong each card is, and what it does to the game."""
 
 import logging
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -12,13 +12,25 @@ from sim.games.registry import game_of
 from sim.matches.match import Match
 from sim.results.kinds import CardEffects
 from sim.rules.loading import RulesSource, load_rules
+from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.studies.comparing.changes import paired_differences
-from sim.studies.comparing.lineups import lineups_of, measure
+from sim.studies.comparing.lineups import Lineups, lineups_of, measure
+from sim.studies.diagnosing.play_log import PlayLog
+from sim.studies.diagnosing.strength import strength_of
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, sparing, styles_of
+from sim.studies.running.styles import (
+    Strategies,
+    Style,
+    gathered,
+    in_turn,
+    most_skilled,
+    setting_of,
+    sparing,
+    styles_of,
+)
 from strategies.lookup import StrategySource
 
 log = logging.getLogger("insidelane")
@@ -49,6 +61,43 @@ def _findings(result: CardEffects) -> list[Finding]:
     return found
 
 
+def _without_each(rules: Rules) -> dict[str, Rules]:
+    without = {}
+    for card in (name for name, each in rules.cards.items() if each.count):
+        try:
+            without[card] = load_rules(rules, {"cards": {card: {"count": 0}}}, warn=False)
+        except InputError as error:
+            log.warning("The game cannot be played without %s: %s", card, error)
+    if not without:
+        raise InputError("No card can be taken out of this deck.")
+    return without
+
+
+def _taken_out(
+    study: Study, base: Rules, without: dict[str, Rules], by_style: list[Lineups], games: int
+) -> CardEffects:
+    """And, in a game with hands, dealt to one player."""
+    played, needed = (
+        [each.style for each in by_style],
+        [name for name, card in base.cards.items() if card.count and name not in without],
+    )
+    deals, results = game_of(base).has_hands and base.players > 1, []
+    for style, lineups in zip(in_turn(study, played), by_style, strict=True):
+        alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
+        baseline, *measured = measure(study, entries, games, study.seed)
+        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
+        dealt = _opening_deals(study, base, style, games, alpha) if deals else None
+        result = CardEffects(
+            **study.basis(Match(base, style.lineup, study.seed).setup),
+            cannot_be_removed=needed,
+            **baseline.facts,
+            removed=removed.rename(columns={"rules": "card"}),
+            dealt=dealt,
+        )
+        results.append(result)
+    return gathered(played, results, map(_findings, results))
+
+
 def cards(
     rules: RulesSource,
     strategies: Strategies = (),
@@ -58,36 +107,35 @@ def cards(
     expert: StrategySource | None = None,
     **options: Unpack[Options],
 ) -> CardEffects:
-    """Take each kind of card out of the deck and, in a game with hands, deal it to one player."""
+    """Rank the deck by strength, among the most skilled of the players.
+
+    In a racing game, also take each kind of card out of the deck and, if there are hands, deal it to one player.
+    """
     with Study("cards", options) as study:
         base = load_rules(rules)
-        if not game_of(base).cards:
+        game = game_of(base)
+        if not game.cards:
             raise InputError(f"{base.name} has no cards to study. `insidelane compare` tries any other change.")
         played = sparing(styles_of(study, base, strategies, styles), base)
-        by_style, main = lineups_of(base, played, greedy, expert), Match(base, played[0].lineup, study.seed)
-        without, needed = {}, []
-        for card in (name for name, each in base.cards.items() if each.count):
-            try:
-                without[card] = load_rules(base, {"cards": {card: {"count": 0}}}, warn=False)
-            except InputError as error:
-                needed.append(card)
-                log.warning("The game cannot be played without %s: %s", card, error)
-        if not without:
-            raise InputError("No card can be taken out of this deck.")
+        judge = most_skilled(base, played)
+        if game.own_text:  # A designer's code may name any card, so none is taken out.
+            played, by_style, without = [Style("", [judge])], [], {}
+        else:
+            by_style, without = lineups_of(base, played, greedy, expert), _without_each(base)
+        main = Match(base, played[0].lineup, study.seed)
         study.open(main.setup, setting_of(played))
-        games = study.size(main.setup.game.usual_games // 5, [main])
-        deals, results = main.setup.game.has_hands and base.players > 1, []
-        for style, lineups in zip(in_turn(study, played), by_style, strict=True):
-            alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
-            baseline, *measured = measure(study, entries, games, study.seed)
-            removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
-            dealt = _opening_deals(study, base, style, games, alpha) if deals else None
-            result = CardEffects(
-                **study.basis(Match(base, style.lineup, study.seed).setup),
-                cannot_be_removed=needed,
-                **baseline.facts,
-                removed=removed.rename(columns={"rules": "card"}),
-                dealt=dealt,
-            )
-            results.append(result)
-        return study.finish(gathered(played, results, map(_findings, results)))
+        games = study.size(game.usual_games // 5, [main])
+        result = _taken_out(study, base, without, by_style, games) if without else None
+        study.work_on("strength")
+        judged = Match(base, [judge], study.seed)
+        if result is None:
+            study.play([judged], games)
+        logged = PlayLog(judged, games) if game.own_text or game.events else None
+        strength = logged and strength_of(study, logged, ALPHA)
+        if result is None:
+            facts: Any = {"games_each": games, "blocks": games, "skill_from": [], "cannot_be_removed": []}
+            result = gathered(played, [CardEffects(**study.basis(), **facts, removed=pd.DataFrame())], ())
+        if logged and strength:
+            result.strength, result.pairs = strength
+            result.strength_by, result.strength_games = judge.label, logged.games
+        return study.finish(result)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Unpack
 
 import pandas as pd
@@ -28,21 +29,32 @@ from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
 from sim.studies.comparing.changes import cards_added, variants_by_name
-from sim.studies.diagnosing import holes, symptoms
+from sim.studies.diagnosing import holes, skilled_play, symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import card_use
+from sim.studies.diagnosing.causes import TRACED, cause_of
+from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.problems import fate_of, problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.running.options import Options, require_range
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies, Style, can_play, expert_of, setting_of, styles_of, with_champion
+from sim.studies.running.styles import (
+    Strategies,
+    Style,
+    can_play,
+    expert_of,
+    most_skilled,
+    setting_of,
+    styles_of,
+    with_champion,
+)
 from sim.studies.running.training import games_to_learn, train_in
 from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
-_CARD_GAMES, _WATCHED_GAMES = 20_000, 1000
+_LOGGED_GAMES, _USE_GAMES, _WATCHED_GAMES = 20_000, 4000, 1000
 
 
 def _at_every_count(rules: Rules) -> list[Rules]:
@@ -116,18 +128,35 @@ class _Examination:
         lineup = self._styles_at(self.own)[0].lineup
         return Match(self.rules if can_play(lineup, self.rules.players) else self.own, lineup, self.study.seed)
 
-    def _cards(self, trials: Sequence[Trial], games: int, alpha: float) -> None:
+    def _card_use(self, trials: Sequence[Trial], games: int, alpha: float) -> None:
         """At the rules' own number of players, from the same games played again with a log."""
         simulators = [*map(Simulator, self.own_matches)]
         with ThreadPoolExecutor(usable_cpus()) as pool:
-            uses = pool.map(card_use, simulators, [min(games, each.totals.blocks, _CARD_GAMES) for each in trials])
+            uses = pool.map(card_use, simulators, [min(games, each.totals.blocks, _USE_GAMES) for each in trials])
             for trial, use in zip(trials, uses, strict=True):
-                self.symptoms += symptoms.of_cards(trial.setup, trial.totals.par, use, alpha / len(simulators))
-        for remark in game_named(self.rules.game).remarks(self.rules):
-            card = next((name for name in self.rules.cards if remark.startswith(f"cards.{name} does nothing")), None)
-            for index, each in enumerate(self.symptoms):
-                if (each.measure, each.card) == ("idle_card", card):
-                    self.symptoms[index] = each._replace(shows=True, figure="nobody may attack")
+                self.symptoms += symptoms.of_card_use(trial.setup, use, alpha / len(simulators))
+
+    def _skilled_play(self, games: int, alpha: float) -> None:
+        """At the rules' own number of players."""
+        rules, seed, styles = self.own, self.study.seed, self._styles_at(self.own)
+        judge, best = most_skilled(rules, styles), most_skilled(rules, styles, with_champion=True)
+        self.symptoms += skilled_play.of_ending(rules, best, seed, games, alpha / 4)
+        if game_of(rules).events or game_of(rules).own_text:
+            log = PlayLog(Match(rules, [judge], seed), min(games, _LOGGED_GAMES))
+            self.symptoms += skilled_play.of_play(self.study, log, alpha / 2)
+        if best != judge:
+            log = PlayLog(Match(rules, [best], seed), min(games, _WATCHED_GAMES))
+            self.symptoms += skilled_play.of_moves(self.study, log, alpha / 4)
+
+    def _cause(self, games: int, shown: Sequence[Symptom]) -> str:
+        """By a player that can play any rules."""
+        for symptom in shown if shown[0].measure in TRACED else ():
+            match = next(
+                m for m in self.matches if (m.setup.names[0], m.setup.players) == (symptom.style, symptom.players)
+            )
+            if not match.lineup[0].weights or match.lineup[0].teach:
+                return cause_of(self.study, match.setup.rules, match.lineup[0], symptom, self.pace, games)
+        return ""
 
     def _learning(self, training: int, games: int, alpha: float) -> pd.DataFrame:
         """At the rules' own number of players."""
@@ -155,7 +184,7 @@ class _Examination:
         return cell if has_one_winner(setup.game) else cell | {"par": run.par}
 
     def run(self, games: int, alpha: float, rules_file: str, training: int) -> None:
-        """Half of `alpha` goes to the cells, and a quarter each to skill and the cards."""
+        """Half of `alpha` goes to the cells, a quarter to skilled play, and the rest to skill and the use of cards."""
         study, game, defaults = self.study, game_of(self.rules), players_of(self.rules)
         has_skill = defaults.expert and not self.rules.is_cooperative
         lineup = find_all(self.baseline, [required(defaults.expert), defaults.usual]) if has_skill else []
@@ -164,25 +193,30 @@ class _Examination:
         of_styles, skill_rows = trials[: len(self.matches)], []
         self.cells = pd.DataFrame([self._cell(trial, alpha / 2 / len(of_styles)) for trial in of_styles])
         for trial in trials[len(of_styles) :]:
-            self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 4 / len(skills)))
+            self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 8 / len(skills)))
             skill_rows.append({"players": trial.setup.players, **skill(trial.totals).measure.estimate()._asdict()})
         self.skill = pd.DataFrame(skill_rows)
         if game.cards and game.events:
             own = [trial for trial in of_styles if trial.setup.players == self.own.players]
-            self._cards(own, self.matches[0].setup.blocks_for(games), alpha / 4)
+            self._card_use(own, games, alpha / 8)
+        self._skilled_play(games, alpha / 4)
         if training:
             self.learning = self._learning(training, games, alpha / 4)
         keep_rules(self.rules, study.path, rules_file)
         styles = {match.setup.names[0]: match.setup.entrants[0] for match in self.first_matches()}
         source = rules_word(self.rules, study.path, rules_file)
-        self.problems = problems_table(self.symptoms, styles, self.rules, source, study.path)
+        self.problems = problems_table(
+            self.symptoms, styles, self.rules, source, study.path, partial(self._cause, games)
+        )
 
     def as_variant(self, name: str, base: "_Examination") -> CheckedVariant:
         variant = CheckedVariant(
             name=name,
             changes=differences(base.rules, self.rules),
             undoes=undone(base.rules, self.rules),
-            fates=[fate_of(row.measure, row.card, base.symptoms, self.symptoms) for row in base.problems.itertuples()],
+            fates=[
+                fate_of(row.measure, row.subject, base.symptoms, self.symptoms) for row in base.problems.itertuples()
+            ],
             unresolved=self.unresolved(),
             left_out=self.left_out,
             problems=plain(self.problems),
@@ -195,7 +229,9 @@ class _Examination:
 
     def unresolved(self) -> list[str]:
         """The measures that are no problem so far, and are not ruled out either."""
-        open_ = (each.measure for each in self.symptoms if not each.shows and not each.is_ruled_out and not each.card)
+        open_ = (
+            each.measure for each in self.symptoms if not each.shows and not each.is_ruled_out and not each.subject
+        )
         return [name for name in dict.fromkeys(open_) if name not in set(self.problems["measure"])]
 
 

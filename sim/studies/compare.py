@@ -6,28 +6,35 @@ from typing import Unpack
 import pandas as pd
 
 from sim.common.errors import InputError
+from sim.common.limits import PACE
 from sim.engine.schema import Rules
+from sim.games.registry import game_of
 from sim.matches.match import Match
 from sim.matches.strategy import LEARNED, Strategy
 from sim.results.fields import plain
 from sim.results.kinds import Comparison
 from sim.results.parts import ComparedVariant
+from sim.results.summary import summarise
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
+from sim.stats.estimates import ALPHA
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
 from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
 from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure
 from sim.studies.comparing.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
+from sim.studies.diagnosing import fates, skilled_play, symptoms
+from sim.studies.diagnosing.play_log import PlayLog
+from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
-from sim.studies.running.styles import Strategies, expert_of, gathered, in_turn, setting_of, styles_of
+from sim.studies.running.styles import Strategies, expert_of, gathered, in_turn, most_skilled, setting_of, styles_of
 from sim.studies.running.training import games_to_learn, train_in
 from sim.studies.tune import search, usual_trial_games
 from strategies.lookup import StrategySource, find_all
 
-_RETUNE_GENERATIONS = 12
+_RETUNE_GENERATIONS, _LOGGED_GAMES = 12, 10_000
 
 
 def _on_other_boards(
@@ -87,6 +94,18 @@ def _variant(name: str, base: Rules, after: Measured, changes: pd.DataFrame) -> 
     )
 
 
+def _of_skilled_play(study: Study, family: Sequence[Rules], player: Strategy, games: int) -> list[list[Symptom]]:
+    """For each set of rules. The cards take longest, and are judged only where a variant changes them."""
+    found, alpha = [], ALPHA / len(family)
+    with_cards = any(each.cards != family[0].cards for each in family)
+    for rules in family:
+        found.append(list(skilled_play.of_ending(rules, player, study.seed, games, alpha)))
+        if game_of(rules).own_text or (with_cards and game_of(rules).events):
+            log = PlayLog(Match(rules, [player], study.seed), min(games, _LOGGED_GAMES))
+            found[-1] += skilled_play.of_play(study, log, alpha, with_cards)
+    return found
+
+
 def compare(
     rules: RulesSource,
     variants: Mapping[str, RulesSource] | Sequence[RulesSource],
@@ -126,10 +145,12 @@ def compare(
         experts = _retuned(study, family, by_style[0], games) if retune else {}
         experts |= {each: train_in(study, each, training) for each in dict.fromkeys(family) if training}
         by_rules = [[each.with_expert(experts[r]) if r in experts else each for r in family] for each in by_style]
-        results = []
+        results, seen = [], [list[Symptom]() for _ in family]
         for style, lineups in zip(in_turn(study, played), by_rules, strict=True):
             baseline, *measured = measure(study, list(zip(family, lineups, strict=True)), games, study.seed)
             after = dict(zip(named, measured, strict=True))
+            for found, each in zip(seen, (baseline, *measured), strict=True):
+                found += symptoms.of_games(summarise(each.trial, study.margin, style.alpha / len(family)), PACE)
             changes = paired_differences(baseline, after, study.margin, style.alpha)
             listed = [_variant(name, base, each, changes) for name, each in after.items()]
             for variant, each in zip(listed, named.values(), strict=True):
@@ -150,6 +171,16 @@ def compare(
             if training:
                 result.trained_games, result.usual_training = training, games_to_learn(base, True)
             results.append(result)
+        if not experts and len({each.players for each in family}) == 1:
+            study.work_on("skilled play")
+            for found, more in zip(
+                seen, _of_skilled_play(study, family, most_skilled(base, played), games), strict=True
+            ):
+                found += more
+        results[0].variants = [
+            {**variant, "cured": fates.cured(seen[0], found), "broke": fates.broken(seen[0], found)}
+            for variant, found in zip(results[0].variants, seen[1:], strict=True)
+        ]
         if training:
             study.work_on("second training seed")
             first = results[0].differences[["rules", "name", "difference", "outcome", "label", "unit", "low", "high"]]

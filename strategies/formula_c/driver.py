@@ -302,4 +302,6 @@ _TABLES = (
     ("greedy", "expert", "saboteur"),
 )
 _RECIPE = learner.LEARNER.recipe._replace(tables=_TABLES, usual_games=90_000, td_lambda_if_finish_ruled=0.97)
-LEARNER = Learner(policy, tuple(Decision), _RECIPE, needs_its_board=False, features=3, improves_champion=True, calls_expert=True)
+LEARNER = Learner(
+    policy, tuple(Decision), _RECIPE, needs_its_board=False, features=3, improves_champion=True, calls_expert=True
+)

@@ -327,6 +327,8 @@ def solved(rules: OwnRules) -> Graph:
 
 
 def install(rules: Any, state: Any, player: Player, strategy: Any) -> object:
+    if strategy.barred:
+        raise _refusal(rules, "a study of cards or moves bars some of its options")
     graph = solved(rules)
     player.code[0], player.network = compiled(_choose, "the strategy perfect", True).address, address_of(graph)
     return graph

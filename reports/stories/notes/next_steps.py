@@ -28,10 +28,13 @@ _PURPOSES = {
     "skill": "See which habits pay",
     "exploit": "See how that player does it",
     "idle_card": "Try the game without that card",
-    "deciding_card": "Try the game without that card",
+    "deciding_card": "See the whole deck ranked",
+    "weak_card": "See the whole deck ranked",
+    "side_advantage": "See which side beats which",
     "start_advantage": "See the win rates drawn on the starts",
     "finished": "Play some more, and watch one that stalls with `replay --pick unfinished`",
 }
+_STEPS_AFTER_SIMULATE = "finished", "seat_advantage", "runaway_50", "turns", "lost_turns"
 _AT_THE_TABLE = ("Try it with people, who may play otherwise", "")
 
 
@@ -40,7 +43,7 @@ def purpose_of(measure: str, result: Result) -> str:
         return "Try a change that helps the worst seat, with `insidelane compare`"
     if measure == "skill" and result.setup.game.own_text:
         return "See how the players rank"
-    return _PURPOSES[measure]
+    return _PURPOSES.get(measure, "")
 
 
 def symptoms_of(run: Run) -> list[Symptom]:
@@ -56,7 +59,7 @@ def alarms(result: Run) -> list[Symptom]:
 
 def _after_simulate(result: Run, source: Word) -> list[Step]:
     found, steps = alarms(result), []
-    for name in [name for name in dict.fromkeys(each.measure for each in found) if name != "start_advantage"][:2]:
+    for name in [name for name in dict.fromkeys(each.measure for each in found) if name in _STEPS_AFTER_SIMULATE][:2]:
         if name == "finished":
             folder = max(result.each_style, key=lambda each: each.unfinished).folder
             command = suggestion("replay", str(folder) if folder else None, "--pick", "unfinished")

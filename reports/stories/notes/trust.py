@@ -31,7 +31,7 @@ def _of_the_baseline(trust: Mapping[str, Any], for_score: bool) -> str:
 
 
 def trust_sentences(result: Result) -> list[str]:
-    for_score = getattr(getattr(result.setup.rules, "declared", None), "plays_for_score", False)
+    for_score = result.setup.rules.plays_for_score
     sentences = [_of_the_baseline(each, for_score) for each in result.trust if "panel" in each][:1]
     if unused := list(dict.fromkeys(move for each in result.trust for move in each.get("unused_moves", ()))):
         moves = listed(f"“{move.replace('_', ' ')}”" for move in unused)

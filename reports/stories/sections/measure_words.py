@@ -29,7 +29,11 @@ def _share_of(ending: str) -> Words:
 
 _MARKS = {25: "after a quarter of the race", 50: "at halfway", 75: "after three quarters of the race"}
 _WORDS = {
-    **{f"{thing}_{kind}": _fairness_of(f"{thing}s") for thing in ("seat", "start") for kind in ("advantage", "edge")},
+    **{
+        f"{thing}_{kind}": _fairness_of(f"{thing}s")
+        for thing in ("seat", "start", "side")
+        for kind in ("advantage", "edge")
+    },
     **{f"runaway_{mark}": _rate_of(f"the leader {when}") for mark, when in _MARKS.items()},
     **{f"comeback_{mark}": _rate_of(f"whoever is last {when}") for mark, when in _MARKS.items()},
     "turns": _length_of("a game"),

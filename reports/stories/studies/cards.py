@@ -18,6 +18,7 @@ from reports.stories.sections.changes import (
 )
 from reports.stories.sections.measure_words import noun_of
 from reports.stories.sections.shared import JOINT_RANGE, among, more_games, unfinished_sentences
+from reports.stories.sections.strength import strength_sections, strength_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, upper_first, with_range
 from sim.common.words import listed, number, percent
@@ -65,7 +66,9 @@ def _removed_section(result: CardEffects) -> Section:
             ]
     title = "What changes when a card is taken out (* a clear change)"
     text = f"All its copies leave the deck. Rates are in points. {lineups_text(result)}"
-    return Section(title, text, pd.DataFrame(columns), _what_matters(removed), headed=True, leads=True)
+    return Section(
+        title, text, pd.DataFrame(columns), _what_matters(removed), headed=True, in_terminal=result.strength is None
+    )
 
 
 def _dealt_section(dealt: pd.DataFrame) -> Section:
@@ -78,7 +81,7 @@ def _dealt_section(dealt: pd.DataFrame) -> Section:
     picture = chart("dealt", title, "changes.effects", panels=[panel], key=CHANGED_KEY)
     text = "One player always begins with the card, in place of a random one: face up if it is a POWERUP."
     table = pd.DataFrame(rows, columns=["Dealt", "Holder wins", "Change", JOINT_RANGE, "Outcome"])
-    return Section(title, text, table, [picture], headed=True)
+    return Section(title, text, table, [picture], in_terminal=False)
 
 
 def _steady_sentences(result: CardEffects) -> list[str]:
@@ -101,7 +104,11 @@ def _needed_sentences(result: CardEffects) -> list[str]:
 
 
 def tell(result: CardEffects) -> Story:
-    removed, sections, verdict = result.removed, [_removed_section(result)], []
+    title, removed = f"{result.setup.rules.name}: the cards", result.removed
+    verdict, sections = strength_sentences(result), strength_sections(result)
+    if removed.empty:
+        return Story(title, verdict + unfinished_sentences(result), sections)
+    sections.append(_removed_section(result))
     for _, rows in list(by_importance(removed[removed["outcome"] == CHANGED]).groupby("name", sort=False))[:3]:
         row = next(rows.loc[[rows["difference"].abs().idxmax()]].itertuples())
         change = change_phrase(result, row)
@@ -113,7 +120,7 @@ def tell(result: CardEffects) -> Story:
             gain = f"{best.name} changes its holder's win rate by {worth}: the largest gain seen"
             verdict.append(f"In the opening deal, among {result.setup.labels[-1]} players, {gain}.")
     verdict += _steady_sentences(result) + _needed_sentences(result)
-    return Story(f"{result.setup.rules.name}: the cards", verdict + unfinished_sentences(result), sections)
+    return Story(title, verdict + unfinished_sentences(result), sections)
 
 
 def _wording(result: CardEffects, head: StyleFinding) -> Wording:
@@ -145,7 +152,7 @@ def _by_style_section(result: CardEffects, name: str, title: str, scale: int) ->
     guide = f"Up to {_MOST_CARDS} cards that matter most. A hollow dot is no clear change."
     picture = chart(f"styles-{name}", title, "changes.effects_by_style", panels=panels, guide=guide)
     charts = [picture] if panels else []
-    return [Section(f"{title} (* a clear change)", "", table, charts, headed=True, leads=bool(charts))]
+    return [Section(f"{title} (* a clear change)", "", table, charts, headed=True, in_terminal=result.strength is None)]
 
 
 def tell_styles(result: CardEffects) -> tuple[list[str], list[Section]]:
@@ -159,8 +166,10 @@ def tell_styles(result: CardEffects) -> tuple[list[str], list[Section]]:
             largest[key] = rows
     groups = list(largest.values())
     groups.sort(key=lambda rows: (rows["holds_for"].iloc[0] == SOME, rows["name"].iloc[0] != "dealt"))
-    verdict = told(groups, partial(_wording, result), lambda head: f"{labels[head.name]} {head.subject}", 4)
+    verdict = told(groups, partial(_wording, result), lambda head: f"{labels[head.name]} {head.subject}", 2)
     verdict = verdict or [f"No card clearly changes the game for {listed(by_name(result), 'or')}."]
-    verdict += _needed_sentences(result)
-    sections = _by_style_section(result, "turns", "Change in turns when a card is taken out", 1)
+    verdict = strength_sentences(result) + verdict + _needed_sentences(result)
+    sections = strength_sections(result) + _by_style_section(
+        result, "turns", "Change in turns when a card is taken out", 1
+    )
     return verdict, sections + _by_style_section(result, "dealt", "Change in win rate when a card is dealt", 100)

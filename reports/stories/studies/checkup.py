@@ -30,6 +30,10 @@ _LOOKED_FOR = {
     "finished": "games that stall",
     "lost_turns": "turns sat out",
     "turns": "too long a game",
+    "side_advantage": "unfair sides",
+    "draws": "too many draws",
+    "kingmaking": "kingmaking",
+    "first_half": "a first half that does not matter",
 }
 
 
@@ -84,7 +88,8 @@ def _problem_sentences(result: Checkup) -> list[str]:
         sentences.append(f"{name} has not learned to play among {counts_text(counts)}, so it was left out there.")
     for place, row in enumerate(problems.itertuples(), 1):
         command = f": `{row.command}`" if row.command else "."
-        sentences.append(f"{place}. {row.text}\n   {purpose_of(row.measure, result)}{command}")
+        purpose = purpose_of(row.measure, result)
+        sentences.append(f"{place}. {row.text}" + (f"\n   {purpose}{command}" if purpose else ""))
     sentences += _unresolved_sentences(result.unresolved) + _learning_sentences(result.learning)
     return sentences + _length_sentence(result, cells)
 

@@ -15,7 +15,7 @@ from reports.stories.sections.measure_words import noun_of
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.sections.shared import undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range
+from reports.words import figure_and_range, lower_first, upper_first
 from sim.common.words import counted, listed, percent
 from sim.results.kinds import Comparison
 from sim.results.parts import ComparedVariant
@@ -43,6 +43,20 @@ def _par_sentences(result: Comparison, variant: ComparedVariant) -> list[str]:
     return [f"With {name}, {shift}."] if changed & {ending.name for ending in ENDINGS} else []
 
 
+def _fate_sentences(variant: ComparedVariant) -> list[str]:
+    sentences = []
+    for verb, fates in (("brings a problem", variant.get("broke", ())), ("cures a problem", variant.get("cured", ()))):
+        for fate in fates:
+            title = fate["title"] if fate["measure"].endswith("_card") else lower_first(fate["title"])
+            figures = "; ".join(
+                f"{when}, {text}" for when, text in (("before", fate["before"]), ("now", fate["after"])) if text
+            )
+            among = f"Among {fate['style']} players" if len(fate["styles"]) > 1 else ""
+            opening = f"{variant['name']} {verb} for {listed(fate['styles'])} players: {title}."
+            sentences.append(f"{opening} {among + ': ' + figures if among else upper_first(figures)}.")
+    return sentences
+
+
 def _training_sentences(result: Comparison) -> list[str]:
     """The ranges cover the luck of the games. These say what tuning or the luck of training adds."""
     if (table := result.training_seeds) is None:
@@ -68,7 +82,7 @@ def tell(result: Comparison) -> Story:
     verdict, sections = [], []
     for number, variant in enumerate(result.variants, 1):
         name, rows = variant["name"], result.changes_under(variant["name"])
-        verdict += undoing_sentences(variant) + change_sentences(result, name, rows)
+        verdict += undoing_sentences(variant) + _fate_sentences(variant) + change_sentences(result, name, rows)
         verdict += _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
         sections.append(before_and_after_section([result], name, name, f"before-after-{number}"))
@@ -83,7 +97,7 @@ def tell_styles(result: Comparison) -> tuple[list[str], list[Section]]:
     verdict, sections = [], []
     for number, variant in enumerate(result.variants, 1):
         name = variant["name"]
-        verdict += undoing_sentences(variant) + styled_change_sentences(result, name)
+        verdict += undoing_sentences(variant) + _fate_sentences(variant) + styled_change_sentences(result, name)
         verdict += _par_sentences(result, variant)
         sections.append(before_and_after_section(result.styles, name, name, f"before-after-{number}"))
         sections.append(styles_section(result, name, name))

@@ -124,7 +124,7 @@ def _alarm_order(result: Run) -> Callable[[str], int]:
 
 def _score_sentences(result: Run) -> list[str]:
     """Where the score is what is played for."""
-    if not getattr(getattr(result.setup.rules, "declared", None), "plays_for_score", False):
+    if not result.setup.rules.plays_for_score:
         return []
     if result.setup.rules.is_cooperative:
         return [f"The mean score {among(result)} is {number(result.scores['mean'].mean(), 2)}."]

@@ -1,5 +1,6 @@
 """What each card does. Every `use_` function returns the car that it was used on, or NOBODY."""
 
+from sim.engine.bar import other_place
 from sim.engine.referee import NOBODY, ask, tell
 from sim.engine.streams import swap_in
 from sim.games.fast111.moments import (
@@ -58,6 +59,10 @@ def draw_card(state: State) -> None:
     if rarely(race.cards_left == 0):
         reshuffle(state)
     race.cards_left -= 1
+    bar, top = state.referee.bar, race.cards_left
+    if rarely(bar.seat == race.me + 1) and state.pile[top] == bar.card:
+        other = other_place(bar, state.pile, 0, top + 1, state.deck_stream, top)
+        state.pile[top], state.pile[other] = state.pile[other], bar.card
     turn_up(race, state.pile[race.cards_left])
     shuffle_top_card(state)
     tell(state.referee, Event.DREW, 0, 0, 0)

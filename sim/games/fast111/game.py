@@ -9,7 +9,7 @@ from sim.engine.loop import engine
 from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.games.fast111.building import build_state
 from sim.games.fast111.chance import CHANCE
-from sim.games.fast111.counters import COUNTERS
+from sim.games.fast111.counters import COUNTERS, OPPONENT_FIRST, RESCUING
 from sim.games.fast111.encoding import Fast111Encoding
 from sim.games.fast111.events import note_event
 from sim.games.fast111.map import map_of
@@ -68,5 +68,7 @@ GAME = Game(
     ),
     cards=Cards(is_harmful=lambda card: card.effect in ("back", "skid", "off")),
     house_rules=HouseRules(engine(State, deal, play_game, with_hooks=True), VERB_HANDLER, MOMENT_FIELDS, OPTION_FIELDS),
-    events=Events(note_event, COUNTERS),
+    events=Events(
+        note_event, COUNTERS, {OPPONENT_FIRST: "move an opponent first", RESCUING: "put an opponent back on the track"}
+    ),
 )

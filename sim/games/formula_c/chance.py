@@ -58,7 +58,7 @@ def redeal(state: State, viewer: int, luck: int) -> None:
         if seat != viewer:
             clear(state.hands[seat])
             for _ in range(race.carts[seat].hand_size):
-                add(state.hands[seat], pull(state, 0))
+                add(state.hands[seat], pull(state, 0, seat))
     pick_up_hand(state, race.me)
     race.aim.known = False
 

@@ -9,7 +9,7 @@ from sim.engine.loop import engine
 from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.games.formula_c.building import build_state
 from sim.games.formula_c.chance import CHANCE
-from sim.games.formula_c.counters import COUNTERS
+from sim.games.formula_c.counters import ATTACKING, COUNTERS, PITTING
 from sim.games.formula_c.encoding import FormulaCEncoding
 from sim.games.formula_c.events import note_event
 from sim.games.formula_c.map import map_of
@@ -80,5 +80,5 @@ GAME = Game(
     ),
     cards=Cards(is_harmful=lambda card: card.kind in ("whammy", "pits"), has_hands=True),
     house_rules=HouseRules(engine(State, deal, play_game, with_hooks=True), VERB_HANDLER, MOMENT_FIELDS, OPTION_FIELDS),
-    events=Events(note_event, COUNTERS),
+    events=Events(note_event, COUNTERS, {ATTACKING: "attack", PITTING: "stay in the pits"}),
 )

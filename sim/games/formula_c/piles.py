@@ -1,5 +1,6 @@
 """Moving cards between the draw pile, hands, the table and the discards."""
 
+from sim.engine.bar import other_place
 from sim.engine.referee import NOBODY, tell
 from sim.engine.streams import below
 from sim.games.formula_c.moments import queue_for_rules
@@ -81,9 +82,13 @@ def take_from_pile(state: State, index: int) -> int:
 
 
 @kernel
-def pull(state: State, first: int) -> int:
+def pull(state: State, first: int, seat: int) -> int:
     """A random card of the pile from `first` on, which is the same as the top card of a shuffled pile."""
-    return take_from_pile(state, first + below(state.deck_stream, state.seen.cards_left - first))
+    bar, end = state.referee.bar, state.seen.cards_left
+    index = first + below(state.deck_stream, end - first)
+    if rarely(bar.seat == seat + 1) and state.pile[index] == bar.card:
+        index = other_place(bar, state.pile, first, end, state.deck_stream, index)
+    return take_from_pile(state, index)
 
 
 @subroutine
@@ -106,7 +111,7 @@ def draw_up_to(state: State, size: int) -> None:
             reshuffle(state)
             if race.cards_left == 0:
                 return
-        card = pull(state, 0)
+        card = pull(state, 0, race.me)
         add(race.hand, card)
         tell(state.referee, Event.DREW, card, 0, 0)
         queue_for_rules(race, When.CARD_DRAWN, card, NOBODY)

@@ -143,12 +143,16 @@ def check(rules: FormulaCRules) -> list[str]:
     return warnings + idle_head_starts(rules, room, "the first wall or the end of a lap")
 
 
+def _why_idle(rules: FormulaCRules, card: Card) -> str:
+    house, bonuses = rules.house, sum(max(each.roll, 0) * each.count for each in rules.cards.values())
+    idle = {}
+    if not house.attacks or house.max_attack_turns == 0:
+        idle |= dict.fromkeys(["attack", "defense"], "nobody may attack")
+    if card.max_roll >= house.die + bonuses and not rules.in_force:
+        idle["max_roll"] = f"no roll is above {card.max_roll}"
+    return " and ".join(dict.fromkeys(map(idle.__getitem__, sorted(card.effects)))) if card.effects <= set(idle) else ""
+
+
 def remarks(rules: FormulaCRules) -> list[str]:
-    if rules.house.attacks and rules.house.max_attack_turns != 0:
-        return []
-    idle = (
-        name
-        for name, card in rules.cards.items()
-        if card.effects <= {"attack", "defense"} and name not in rules.brought("cards")
-    )
-    return [f"cards.{name} does nothing, as nobody may attack." for name in idle]
+    own = {name: _why_idle(rules, card) for name, card in rules.cards.items() if name not in rules.brought("cards")}
+    return [f"cards.{name} does nothing, as {why}." for name, why in own.items() if why]

@@ -247,7 +247,7 @@ def _deal_cards(state: State) -> None:
     for seat in range(race.players):
         cart = race.carts[seat]
         while cart.powerups.size < rules.powerups:
-            put_in_play(race, cart, cart.powerups, pull(state, first_powerup))
+            put_in_play(race, cart, cart.powerups, pull(state, first_powerup, seat))
         count_upshifts(state, seat)
     for seat in range(race.players):
         pick_up_hand(state, seat)

@@ -19,7 +19,7 @@ from sim.games.own.choosing import words_of
 from sim.games.own.definition import definition_of
 from sim.games.own.fields import Count, Word, seers_of
 from sim.games.own.layout import Layout, layout_of, live_cells
-from sim.games.own.piles import FIRST, SEERS, Pile, PileOfCards
+from sim.games.own.piles import FIRST, OWNER, SEERS, Pile, PileOfCards
 from sim.games.own.rows import Graph, Several
 from sim.games.own.schema import OwnRules, columns_of
 from sim.games.own.settings import Setting, amount_in
@@ -182,6 +182,12 @@ class Built:
         secret = (f"the choices in {move.name}" for move in self.layout.moves if move.together or move.secret)
         return next(chain(hidden, secret), "")
 
+    @property
+    def choices(self) -> dict[str, int]:
+        """Each move and question, in the order of `parts`, with the cell of its options that holds a card, or 0."""
+        cells = ((row[2 : 2 + row[1]] == keys.CARD).nonzero()[0] for row in self.parts)
+        return {key: int(at[0]) + 1 if len(at) else 0 for key, at in zip(self.layout.shapes, cells, strict=False)}
+
     def cells(self) -> GameCells:
         """Of a state that is not played."""
         state: Any = State()
@@ -243,7 +249,7 @@ class Built:
         for leaf in self.leaves:
             field, seers = leaf.field, seers_of(m, leaf.field.seen_by, leaf.owner)
             if isinstance(field, Pile):
-                m[leaf.at + SEERS] = seers
+                m[leaf.at + SEERS], m[leaf.at + OWNER] = seers, leaf.owner + 1
                 for card in field.first_cards(m):
                     PileOfCards(m, leaf.at).add(card)
                 continue

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Any, Self
 
 from sim.common.limits import MAX_PLAYERS
+from sim.engine.bar import Bar
 from sim.engine.referee import Referee
 from sim.engine.streams import Stream
 from sim.jit.records import FLAG, INT, LONG, Array, buffer, field, record
@@ -31,6 +32,9 @@ class Event(IntEnum):
     SAID = 5
     SHOWN = 6  # as CARD, but with the seat that it is shown to, or -1, in place of the second pile
     REVEALING = 7  # after the moves that all have made together
+    # Only the event log makes these.
+    OFFERED = 8  # a choice between different moves: a bit for each, and the number of the one that was taken
+    ROUND_BEGAN = 9  # each seat's lead in the score
 
 
 class GameOver(Signal):
@@ -97,6 +101,7 @@ class View:
     out: int = field(LONG)
     skips: Array = field(LONG, MAX_PLAYERS)
     went_out: Array = field(LONG, MAX_PLAYERS)  # from 1, in order
+    bar: Bar = field(Bar)  # A try must be offered the same options as the game.
     own: Array = field(LONG, MOST_CELLS, temporary=True)  # A snapshot takes only those in use.
 
 
@@ -129,6 +134,9 @@ IS_LISTING_MOVES, IS_TOGETHER, IS_FORCED = _cells("is_listing_moves is_together 
 ROWS, POINTS, SCORES, ME, TURN, SEAT, ACTIVE, STAGE = _cells("rows points scores me turn seat active stage")
 DIRECTION, MOVES, DICE, SHUFFLES, GROUPS = _cells("direction moves dice shuffles groups")
 WINNERS, DRAWN, OUT, SKIPS, WENT_OUT, OWN = _cells("winners drawn out skips went_out own")
+BARRED_SEAT, BARRED_CARD, BARRED_CODES, BARRED_CELLS = (
+    _cells("bar")[0] + getattr(Bar, name).offset // 8 for name in ("seat", "card", "codes", "cells")
+)
 
 # The referee lies just before the view.
 _referee: Any = Referee

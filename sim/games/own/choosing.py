@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sim.engine.referee import CHOSE
+from sim.games.own.barring import without_barred
 from sim.games.own.cards import Card
 from sim.games.own.cells import (
     ANSWER_COUNT,
     ANSWERS,
+    BARRED_SEAT,
     DECISIONS,
     ME,
     MOST_ANSWERS,
@@ -79,6 +81,8 @@ def choose(m: GameCells, seat: int, count: int) -> int:
     """The cell of the option that the seat takes. One that it is forced to take is no decision."""
     if m.script:
         return row_of(m.script(seat, count))
+    if m[BARRED_SEAT] == seat + 1:
+        count = without_barred(m, count)
     if count == 1:
         return ROWS
     m[ME], m[OPTION_COUNT] = seat, count

@@ -247,6 +247,7 @@ class Definition:
             counts=counts,
             has_score=self.score is not None,
             plays_for_score=self.members.get("plays_for") == "score",
+            lowest_wins=self.lowest_wins,
             strategies={name: declared_strategy(function) for name, function in self.strategies.items()},
         )
 

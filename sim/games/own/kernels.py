@@ -7,7 +7,7 @@ from sim.games.own.cells import ME, MOST_ANSWERS, OVER, OWN, State, View
 from sim.games.own.piles import FIRST, GROUP, KIND, KNOWN, LENGTH
 from sim.jit.bits import call_strategy
 from sim.jit.kernels import kernel, subroutine
-from sim.jit.records import address_of, copy_bytes, record_at
+from sim.jit.records import address_of, copy, copy_bytes, record_at
 from sim.jit.translating.workspace import FAULT, SIGNAL
 
 _LUCK_BITS = (1 << 56) - 1
@@ -37,6 +37,8 @@ def deal(state: State, luck: int) -> None:
     view = state.seen
     copy_bytes(address_of(view) + 8 * ME, address_of(state.blank), 8 * len(state.blank))
     _open_streams(view, luck)
+    if state.referee.bar.seat:
+        copy(view.bar, state.referee.bar)
     tell(state.referee, DEALT, 0, 0, 0)
 
 

@@ -11,6 +11,9 @@ from typing import Any, ClassVar
 
 from sim.games.own.cards import Card, KindsOfCard, card_of, kind_of
 from sim.games.own.cells import (
+    BARRED_CARD,
+    BARRED_CODES,
+    BARRED_SEAT,
     DIRECTION,
     END,
     EVERYONE,
@@ -20,7 +23,9 @@ from sim.games.own.cells import (
     OUT,
     PLAYERS,
     ROOM,
+    SEAT,
     SHUFFLES,
+    TURN,
     Event,
     GameCells,
     note,
@@ -32,7 +37,8 @@ from sim.games.own.fields import Field, hidden_from
 from sim.games.own.rows import Values
 from sim.jit.translating.workspace import Slip
 
-LENGTH, SEERS, HELD, FIRST = range(4)  # a pile's cells. HELD has a bit for each kind in an open one, for speed.
+# A pile's cells. Its OWNER counts from 1. HELD has a bit for each kind in an open one, for speed.
+LENGTH, SEERS, OWNER, HELD, FIRST = range(5)
 HELD_KINDS = 62
 KIND, KNOWN, GROUP = 0xFFFF, 16, 24  # a mask, and two shifts
 _KNOWN_TO_ALL = EVERYONE << KNOWN
@@ -88,6 +94,20 @@ def _take(m: GameCells, pile: int, index: int) -> int:
         if not any(m[at] & KIND == place & KIND for at in range(last - 1, pile + FIRST - 1, -1)):
             m[pile + HELD] &= ~(1 << (place & KIND))
     return place
+
+
+def _bury_barred(m: GameCells, pile: int, to: int) -> None:
+    """If the seat that is to draw may not have the top card. No luck is used up, so the rest of the deal stands."""
+    first, length = pile + FIRST, m[pile + LENGTH]
+    top = first + length - 1
+    if m[BARRED_CODES] or m[pile + SEERS] or (m[to + OWNER] or m[SEAT] + 1) != m[BARRED_SEAT]:
+        return
+    start = (m[SHUFFLES] >> 20 & 0xFFFFF) + m[TURN] * 7919
+    for step in range(length if m[top] & KIND == m[BARRED_CARD] else 0):
+        other = first + (start + step) % length
+        if m[other] & KIND != m[BARRED_CARD]:
+            m[top], m[other] = m[other], m[top]
+            return
 
 
 def _pass_on(m: GameCells, piles: list[int]) -> None:
@@ -206,6 +226,8 @@ class PileOfCards:
                 self.shuffle()
             if not len(self):
                 break
+            if m[BARRED_SEAT]:
+                _bury_barred(m, self._at, _at(to))
             place = _take(m, self._at, len(self) - 1)
             _put(m, place, self._at, _at(to), False)
             kind = place & KIND

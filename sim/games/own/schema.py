@@ -49,6 +49,7 @@ class Declared(Section):
     counts: dict[str, DeclaredCount]
     has_score: bool
     plays_for_score: bool
+    lowest_wins: bool = False
     strategies: dict[str, DeclaredStrategy]
     # As the game's own sheet had them.
     columns: dict[str, str] = {}  # noqa: RUF012
@@ -190,6 +191,10 @@ class OwnRules(Rules):
     @property
     def settings(self) -> dict[str, Any]:
         return self.house.model_dump()
+
+    @property
+    def plays_for_score(self) -> bool:
+        return self.declared.plays_for_score
 
     def about(self, setting: str) -> str:
         return self.declared.settings[setting].about if setting in self.declared.settings else ""

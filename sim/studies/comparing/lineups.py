@@ -66,7 +66,12 @@ class Measured(NamedTuple):
     rules: Rules
     measures: Measures
     facts: LineupFacts
-    run: str  # the subfolder with the games that judge the seats
+    trial: Trial  # of one strategy in every seat
+
+    @property
+    def run(self) -> str:
+        """Its subfolder."""
+        return f"trials/{self.trial.setup.identity}"
 
 
 def _measures(role: str, trial: Trial) -> Measures:
@@ -121,8 +126,8 @@ def measure(
     for (rules, lineups), matches in zip(entries, by_rules, strict=True):
         played = {role: next(trials) for role in matches}
         measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
-        totals, run = played["lineup"].totals, f"trials/{played.get('identical', played['lineup']).setup.identity}"
+        totals = played["lineup"].totals
         skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
         facts = LineupFacts(games_each=totals.games, blocks=totals.blocks, skill_from=skill_from)
-        measured.append(Measured(rules, measures, facts, run))
+        measured.append(Measured(rules, measures, facts, played.get("identical", played["lineup"])))
     return measured

@@ -1,7 +1,7 @@
 """From symptoms to a list of problems, worst first, each with the command to run next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,8 +12,10 @@ from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import Word, changes_anything, style_words, suggestion
+from strategies.catalogue import players_of
+from strategies.learned import CHAMPION
 
-PROBLEM_COLUMNS = ["text", "measure", "card", "styles", "players", "value", "severity", "title", "command"]
+PROBLEM_COLUMNS = ["text", "measure", "card", "subject", "styles", "players", "value", "severity", "title", "command"]
 _TITLES = {
     "finished": "Games stall",
     "seat_advantage": "Unfair seats",
@@ -24,8 +26,26 @@ _TITLES = {
     "skill": "Too little skill",
     "exploit": "A way of playing breaks the game",
     "idle_card": "{} does nothing",
-    "deciding_card": "{} can decide the game",
+    "deciding_card": "{} is too strong",
+    "weak_card": "{} is too weak",
+    "side_advantage": "Unfair sides",
+    "always_move": "“{}” is always right",
+    "never_move": "“{}” is never chosen",
+    "draws": "Too many draws",
+    "kingmaking": "Kingmaking",
+    "first_half": "A first half that does not matter",
 }
+
+
+def title_of(symptom: Symptom) -> str:
+    return _TITLES[symptom.measure].format(symptom.subject)
+
+
+def by_problem(symptoms: Iterable[Symptom]) -> dict[tuple[str, str], list[Symptom]]:
+    groups = defaultdict(list)
+    for symptom in symptoms:
+        groups[symptom.measure, symptom.subject].append(symptom)
+    return groups
 
 
 def counts_text(players: Iterable[int]) -> str:
@@ -62,8 +82,9 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
     game, seats = game_named(rules.game), range(2, worst.players + 1)
     starts = ["1=0:6:1"] if worst.worst_seat == 1 else [f"{seat}=0:3:1" for seat in seats]
     varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
-    without_card = f"cards.{worst.card}.count=0"
-    changes = {"idle_card": without_card, "deciding_card": without_card}
+    changes = {"idle_card": f"cards.{worst.subject}.count=0"}
+    if worst.measure in ("always_move", "never_move", "kingmaking", "first_half", "draws"):
+        return ""  # Only the designer knows what might help.
     if game.progress:
         changes |= {"runaway_50": game.progress.catch_up, "turns": game.progress.shorter}
     elif worst.measure in ("seat_advantage", "turns"):
@@ -73,25 +94,46 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
     elif worst.measure == "seat_advantage":
         command, options = "balance", ["--target", "seat_advantage=0", *varied]
     else:
-        command = {"lost_turns": "cards", "skill": "habits", "exploit": "train"}.get(worst.measure, "simulate")
+        command = {
+            "lost_turns": "cards",
+            "deciding_card": "cards",
+            "weak_card": "cards",
+            "skill": "habits",
+            "exploit": "train",
+        }.get(worst.measure, "simulate")
         command, options = "tournament" if command == "habits" and game.own_text else command, []
-        players = [] if command == "tournament" else players
+        players = [] if command == "tournament" or worst.subject else players
     count = ["--set", f"rules.players={worst.players}"] if worst.players != rules.players else []
     return suggestion(command, source, *players, *options, *count)
 
 
+def _severity(symptom: Symptom, players: int, skilled: Collection[str]) -> float:
+    """It counts in full at the rules' own number of players, among skilled ones."""
+    is_skilled = symptom.style in skilled or symptom.measure in ("skill", "exploit", "idle_card")
+    return symptom.weight * (1 if symptom.players == players else 0.25) * (1 if is_skilled else 0.5)
+
+
 def problems_table(
-    symptoms: Sequence[Symptom], styles: Mapping[str, Entrant], rules: Rules, source: Word, folder: Path | None
+    symptoms: Sequence[Symptom],
+    styles: Mapping[str, Entrant],
+    rules: Rules,
+    source: Word,
+    folder: Path | None,
+    cause_of: Callable[[Sequence[Symptom]], str],
 ) -> pd.DataFrame:
-    groups, rows = defaultdict(list), []
-    for symptom in symptoms:
-        groups[symptom.measure, symptom.card].append(symptom)
-    for (measure, card), group in groups.items():
+    """`cause_of` is given the symptoms that show a problem, worst first, and may give a sentence."""
+    skilled = [name for name in styles if name in (players_of(rules).expert, CHAMPION)] or styles
+    idle, rows = set(), []
+    for (measure, subject), group in by_problem(symptoms).items():
         shown = [symptom for symptom in group if symptom.shows]
         if not shown or (measure == "idle_card" and len(shown) < len(group)):  # One style may just neglect a card.
             continue
-        worst = max(shown, key=lambda symptom: (symptom.players == rules.players, symptom.weight))
-        title, who = _TITLES[measure].format(card), list(dict.fromkeys(symptom.style for symptom in shown))
+        if measure == "weak_card" and subject in idle:
+            continue
+        idle |= {subject} if measure == "idle_card" else set()
+        ranked = sorted(shown, key=lambda symptom: -_severity(symptom, rules.players, skilled))
+        worst, card = ranked[0], subject if measure.endswith("_card") else ""
+        title, who = title_of(worst), list(dict.fromkeys(symptom.style for symptom in shown))
         if measure == "skill":
             counts = counts_text(each.players for each in shown)
             text = f"{title}: with {worst.players} players, {worst.figure}." + (
@@ -100,29 +142,30 @@ def problems_table(
         elif measure == "exploit":
             text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
-            text = f"{title}: among {worst.players} {worst.style} players, {worst.figure}. {_who(group, list(styles))}"
-        # What only some styles show is less the game's own fault.
-        severity = max(each.weight for each in shown) * (1 + len(who) / len({each.style for each in group})) / 2
+            seen = _who(group, list(styles)) if len(group) > 1 else ""
+            sentences = f"{title}: among {worst.players} {worst.style} players, {worst.figure}.", cause_of(ranked), seen
+            text = " ".join(filter(None, sentences))
+        severity = _severity(worst, rules.players, skilled)
         players = sorted({symptom.players for symptom in shown})
         played = {each.style for each in symptoms if (each.players, each.measure) == (worst.players, "finished")}
         asked = [name for name in styles if name in played]
         if measure in ("start_advantage", "finished"):  # The pictures and replays of simulate are of its first style.
             asked = [worst.style]
         command = next_command(worst, rules, source, style_words(rules, [styles[name] for name in asked], folder))
-        rows.append((text, measure, card, who, players, worst.value, severity, title, command))
+        rows.append((text, measure, card, subject, who, players, worst.value, severity, title, command))
     table = pd.DataFrame(rows, columns=PROBLEM_COLUMNS)
     return table.sort_values("severity", ascending=False, kind="stable", ignore_index=True)
 
 
-def fate_of(measure: str, card: str, before: Sequence[Symptom], after: Sequence[Symptom]) -> str:
+def fate_of(measure: str, subject: str, before: Sequence[Symptom], after: Sequence[Symptom]) -> str:
     """What became of a problem under other rules: it is cured only where the games rule it out."""
 
     def own(symptoms: Sequence[Symptom]) -> dict[tuple[str, int], Symptom]:
-        return {(s.style, s.players): s for s in symptoms if (s.measure, s.card) == (measure, card)}
+        return {(s.style, s.players): s for s in symptoms if (s.measure, s.subject) == (measure, subject)}
 
     now = own(after)
     if any(symptom.shows for symptom in now.values()):
         return "remains"
     places = [place for place, symptom in own(before).items() if symptom.shows and place in now]
-    is_gone = bool(card) and not now
+    is_gone = bool(subject) and not now
     return "cured" if is_gone or (places and all(now[place].is_ruled_out for place in places)) else "no longer clear"

@@ -8,26 +8,28 @@ import pandas as pd
 from sim.common.words import listed, number, percent
 from sim.matches.match import Setup
 from sim.results.kinds import Run
+from sim.stats.estimates import Estimate, Ratio
 from sim.stats.findings import FEWEST_FINISHED, LONG_MINUTES, findings_of_games, runaway_line
 from sim.stats.measures import skill
 from sim.stats.totals import Totals
-from sim.studies.diagnosing.card_use import CardUse
 from sim.studies.diagnosing.holes import HOLE, SMALL, WEAK_EXPERT, Edge
 
-LEAST_SKILL, MOST_SAT_OUT, LEAST_USE, DECIDING_GAIN = 0.05, 0.1, 0.05, 0.1
+LEAST_SKILL, MOST_SAT_OUT, LEAST_USE, MOST_DRAWN = 0.05, 0.1, 0.05, 0.2
+LEAST_LEAD = 0.1  # of the way from an equal share to a certain win
 
 
 class Symptom(NamedTuple):
     measure: str
-    card: str
+    subject: str  # the card, side or move that it is about, if any
     style: str
     players: int
     shows: bool
     is_ruled_out: bool  # its whole range is on the healthy side
     value: float
-    weight: float  # how bad it is, from 0 to about 1
+    weight: float  # about what share of the play it spoils
     figure: str  # with the seat or card that it is about
     worst_seat: int = 0
+    usual: float = 0.0  # the value of a middling card
 
 
 def groupings(run: Run) -> dict[str, tuple[str, pd.DataFrame]]:
@@ -51,6 +53,25 @@ def minutes(turns: float, pace: float) -> float:
     return turns * pace / 60
 
 
+def of_first_half(setup: Setup, wins: Estimate, par: float, who: str) -> Symptom:
+    """A leader that clearly loses, as where points are best left for last, shows that the first half matters too."""
+    low, high = ((end - par) / max(1 - par, 1e-9) for end in (wins.low, wins.high))
+    figure = f"{who} wins {percent(wins.value, 0)}, where an equal share is {percent(par, 0)}"
+    shows = high < LEAST_LEAD and (low > -LEAST_LEAD or setup.game.progress is not None)
+    is_ruled_out = not shows and (low >= LEAST_LEAD or high <= -LEAST_LEAD)
+    weight = 0.25 * max(1 - max(low + high, 0), 0)
+    return Symptom("first_half", "", setup.names[0], setup.players, shows, is_ruled_out, wins.value, weight, figure)
+
+
+def _of_sides(run: Run, gap: pd.Series) -> Symptom:
+    ranked = run.tables["side"].sort_values("win_rate", ascending=False, kind="stable")
+    best, worst = ranked.iloc[0], ranked.iloc[-1]
+    figure = " and ".join(f"{row['side']} wins {percent(row['win_rate'])}" for row in (best, worst))
+    where = "side_advantage", "", run.setup.names[0], run.setup.players
+    weight = gap["value"] / (ranked["win_rate"].mean() or 1)
+    return Symptom(*where, gap["verdict"] == "unfair", gap["verdict"] == "fair", gap["value"], weight, figure)
+
+
 def of_games(run: Run, pace: float) -> Iterator[Symptom]:
     setup, players, par, rows = run.setup, run.setup.players, run.par, run.measures.set_index("name")
     shown = {each.name: bool(each.shows) for each in findings_of_games(run.measures, run.strategies[:0], par, pace)}
@@ -70,7 +91,15 @@ def of_games(run: Run, pace: float) -> Iterator[Symptom]:
         name, size = f"{column}_advantage", (0.5 if column == "start" else 1) * rows["value"][f"{column}_edge"]
         figure, worst = best_and_worst(run, column), int(ranked[column].iloc[-1])
         yield symptom(name, rows["verdict"][name] == "fair", size, figure, worst)
+    if "side_advantage" in rows.index:
+        yield _of_sides(run, rows.loc["side_advantage"])
+    if "draws" in rows.index and not setup.rules.is_cooperative and not setup.rules.plays_for_score:
+        share, low, high = rows.loc["draws", ["value", "joint_low", "joint_high"]]
+        shown["draws"] = low > MOST_DRAWN
+        yield symptom("draws", high <= MOST_DRAWN, share, f"{percent(share, 0)} of games are drawn")
     if "runaway_50" in rows.index:
+        lead = Estimate(*rows.loc["runaway_50", ["value", "joint_low", "joint_high"]])
+        yield of_first_half(setup, lead, par, "the leader at halfway")
         wins, high = rows.loc["runaway_50", ["value", "joint_high"]]
         figure = f"the leader at halfway wins {percent(wins, 0)}"
         yield symptom("runaway_50", high <= runaway_line(par), 0.7 * (wins - par) / (1 - par), figure)
@@ -88,7 +117,7 @@ def of_skill(setup: Setup, totals: Totals, alpha: float) -> Symptom:
     value, low, high = skill(totals).measure.estimate(alpha)
     rate, (expert, *_, usual) = totals.win_rates("strategy", among_finished=True)[0].value, setup.labels
     figure = f"one {expert} among {usual} players wins {percent(rate)}, where an equal share is {percent(totals.par)}"
-    return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.5, figure)
+    return Symptom("skill", "", expert, setup.players, high < LEAST_SKILL, low >= LEAST_SKILL, value, 0.3, figure)
 
 
 def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], edge: Edge) -> Symptom:
@@ -101,14 +130,13 @@ def of_learning(setup: Setup, totals: Totals, deeds: Sequence[str], edge: Edge) 
     return Symptom("exploit", "", setup.names[0], setup.players, shows, is_ruled_out, value, 0.5 + value - par, figure)
 
 
-def of_cards(setup: Setup, par: float, uses: Mapping[str, CardUse], alpha: float) -> Iterator[Symptom]:
-    style, players, line = setup.names[0], setup.players, par + DECIDING_GAIN
+def of_card_use(setup: Setup, uses: Mapping[str, Ratio], alpha: float) -> Iterator[Symptom]:
+    remarks = setup.game.remarks(setup.rules)
     for card, use in uses.items():
-        used, wins = (rate.estimate(alpha / 2 / len(uses)) for rate in use)
-        figure = f"it is used {percent(used.value, 0)} of the times that it is drawn"
-        where = card, style, players
-        yield Symptom("idle_card", *where, used.high < LEAST_USE, used.low >= LEAST_USE, used.value, 0.05, figure)
-        when = "is dealt it" if setup.game.has_hands else "draws it in the first round"
-        figure = f"whoever {when} wins {percent(wins.value, 0)}, where an equal share is {percent(par, 0)}"
-        weight = (wins.value - par) / (1 - par)
-        yield Symptom("deciding_card", *where, wins.low > line, wins.high <= line, wins.value, weight, figure)
+        used, low, high = use.estimate(alpha / len(uses))
+        where, opening = ("idle_card", card, setup.names[0], setup.players), f"cards.{card} does nothing, as "
+        if why := next((each.removeprefix(opening)[:-1] for each in remarks if each.startswith(opening)), ""):
+            yield Symptom(*where, True, False, used, 0.05, why)
+        else:
+            figure = f"it is used {percent(used, 0)} of the times that it is drawn"
+            yield Symptom(*where, high < LEAST_USE, low >= LEAST_USE, used, 0.05, figure)

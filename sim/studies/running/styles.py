@@ -103,6 +103,13 @@ def with_champion(study: Study, styles: Sequence[Style], tables: Iterable[Rules]
     return [replace(style, alpha=ALPHA / len(joined)) for style in joined]
 
 
+def most_skilled(rules: Rules, styles: Sequence[Style], with_champion: bool = False) -> Strategy:
+    """Of the styles' players, or else the first. A racing game's champion is slow, and plays only where it is wanted."""
+    players = {style.lineup[-1].label: style.lineup[-1] for style in styles}
+    names = [*([CHAMPION] if with_champion else []), players_of(rules).expert, CHAMPION]
+    return next((players[name] for name in names if name in players), styles[0].lineup[-1])
+
+
 def adviser_of(study: Study, rules: Rules) -> Strategy:
     """Who plays a position out where nobody is named."""
     return strongest(rules, with_champion=not study.was_begun_without_player(CHAMPION))

@@ -1,0 +1,103 @@
+"""The problems that show only in a skilled player's games: of the cards, the moves, the first half and the ending."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sim.common.words import number, percent
+from sim.matches.match import Match
+from sim.matches.strategy import Barred, Strategy
+from sim.studies.diagnosing import symptoms
+from sim.studies.diagnosing.barring import losses
+from sim.studies.diagnosing.kingmaking import kingmaking
+from sim.studies.diagnosing.play_log import PlayLog
+from sim.studies.diagnosing.strength import DRAWN, STRONG, WEAK, strength_of
+from sim.studies.diagnosing.symptoms import Symptom
+from sim.studies.running.study import Study
+
+ALWAYS, NEVER, MOST_KINGMAKING = 0.98, 0.01, 0.05
+_FEWEST_OFFERS = 0.1  # of a move in a game, for it to be judged
+_ENDINGS_TRIED, _BARRED_GAMES = 1000, 4000
+
+
+def in_points(rules: Any, effect: float) -> str:
+    """The size of an effect on a player's result."""
+    return f"{number(abs(effect), 2)} in the score" if rules.plays_for_score else f"{number(100 * abs(effect))} points"
+
+
+def card_figure(rules: Any, row: Any) -> str:
+    """Of a row of the table of strengths."""
+    if row.how == DRAWN:
+        than = f"{'more' if row.effect > row.usual else 'less'} than a middling card"
+        return f"each one that a player draws is worth {in_points(rules, row.effect - row.usual)} {than}"
+    if row.flag == WEAK:
+        return f"a player takes it in {percent(row.times)} of games"
+    return f"a player who may not take it loses {in_points(rules, row.effect)}"
+
+
+def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
+    setup = log.match.setup
+    unit = 2 * (float(log.results.std()) or 1) if setup.rules.plays_for_score else 1
+    for row in strength_of(study, log, alpha).cards.itertuples():
+        # The share of games whose winner it changes.
+        spoilt = min(setup.players * abs(row.effect - row.usual) / unit * (row.times if row.how == DRAWN else 0.5), 1)
+        for measure, flag, weight in (("deciding_card", STRONG, spoilt), ("weak_card", WEAK, 0.06)):
+            where, shows = (measure, row.card, setup.names[0], setup.players), row.flag == flag
+            is_clear = row.is_ordinary or (row.flag in (STRONG, WEAK) and not shows)
+            yield Symptom(*where, shows, is_clear, row.effect, weight, card_figure(setup.rules, row), usual=row.usual)
+
+
+def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
+    """In a designer's game, a move is always right only if a player who is barred from it loses by that."""
+    setup, player = log.match.setup, log.match.lineup[0]
+    moves = {name: rate for name, rate in log.moves.items() if rate.trials.sum() >= _FEWEST_OFFERS * log.games}
+    shares = {name: rate.estimate(alpha / 2 / len(moves)) for name, rate in moves.items()}
+    always = [name for name, share in shares.items() if share.low > ALWAYS]
+    costs = {}
+    if setup.game.own_text:
+        pairs = losses(
+            study, setup.rules, player, [Barred("", (name,)) for name in always], min(log.games, _BARRED_GAMES)
+        )
+        costs = {
+            name: free.minus(barred, alpha / 2 / len(always))
+            for name, (free, barred) in zip(always, pairs, strict=True)
+        }
+    for name, share in shares.items():
+        where = name.replace("_", " "), setup.names[0], setup.players
+        figure = f"it is made {percent(share.value)} of the times that there is a choice"
+        shows, cost = name in always, ""
+        if name in costs:
+            shows, cost = (
+                costs[name].low > 0,
+                f", and a player who may not make it loses {in_points(setup.rules, costs[name].value)}",
+            )
+        yield Symptom("always_move", *where, shows, share.high <= ALWAYS, share.value, 0.15, figure + cost)
+        # What an always right move crowds out is the same finding.
+        is_crowded_out = any(moves[each].trials.sum() >= ALWAYS * moves[name].trials.sum() for each in always)
+        shows = share.high < NEVER and not is_crowded_out
+        yield Symptom("never_move", *where, shows, share.low >= NEVER, share.value, 0.04, figure)
+
+
+def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:
+    if (wins := log.leaders_wins) is not None and log.results.any():
+        par = float(log.results[log.results.any(axis=1)].mean())
+        yield symptoms.of_first_half(
+            log.match.setup, wins.estimate(alpha), par, "whoever has the best score at halfway"
+        )
+
+
+def of_ending(rules: Any, player: Strategy, seed: int, games: int, alpha: float) -> Iterator[Symptom]:
+    """It takes three sides."""
+    if (getattr(rules.house, "teams", 0) or rules.players) > 2 and not rules.plays_for_score and not player.is_python:
+        share, low, high = kingmaking(Match(rules, [player], seed), min(games, _ENDINGS_TRIED)).estimate(alpha)
+        figure = (
+            f"in {percent(share, 0)} of games, a player who cannot win makes the last choice, and it decides who does"
+        )
+        where = "kingmaking", "", player.label, rules.players
+        yield Symptom(*where, low > MOST_KINGMAKING, high <= MOST_KINGMAKING, share, share, figure)
+
+
+def of_play(study: Study, log: PlayLog, alpha: float, with_cards: bool = True) -> list[Symptom]:
+    """All that one log shows. What a written player does says nothing of which move is right."""
+    found = [*of_first_half(log, alpha / 4)]
+    found += of_cards(study, log, alpha / 2) if with_cards and log.match.setup.rules.cards else ()
+    return found + list(of_moves(study, log, alpha / 4) if log.match.lineup[0].weights else ())

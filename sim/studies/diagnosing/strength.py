@@ -1,0 +1,144 @@
+"""Rank a deck by strength, and flag the cards that stand apart. docs/balance.md gives the method."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.stats.draw_effects import DrawEffects
+from sim.stats.estimates import UNKNOWN, Estimate, Ratio
+from sim.studies.diagnosing.barring import bar_on, losses
+from sim.studies.diagnosing.play_log import PlayLog
+from sim.studies.running.study import Study
+
+DRAWN, TAKEN, STRONG, WEAK = "drawn", "taken", "strong", "weak"
+COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary".split()
+PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
+# In margins, which are points unless the user says otherwise.
+_MATTERS, _MUST_HAVE, _PAIR_MATTERS = 3, 5, 5
+_APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
+_SELDOM = 0.02  # times that a player takes a card in a game
+_MOST_SUSPECTS, _MOST_PAIRS, _FEWEST_GAMES = 8, 5, 200
+
+
+@dataclass
+class _Card:
+    name: str
+    how: str
+    times: float  # that a player gets it in a game
+    effect: Estimate = UNKNOWN
+    joint: Estimate = UNKNOWN  # which holds for all the cards at once
+    barred: Estimate = UNKNOWN
+    usual: float = math.nan  # the median effect of the others
+    line: float = math.inf  # how far from that it must lie
+    flag: str | None = None
+
+    @property
+    def direction(self) -> int:
+        """Of a card that stands apart, beyond luck."""
+        is_beyond_luck = not self.joint.low <= self.usual <= self.joint.high
+        gap = self.effect.value - self.usual
+        return int(np.sign(gap)) if abs(gap) > self.line and is_beyond_luck else 0
+
+    def row(self) -> tuple[object, ...]:
+        is_ordinary = not self.flag and max(self.joint.high - self.usual, self.usual - self.joint.low) <= 2 * self.line
+        return self.name, *self.effect, self.flag, self.how, self.times, *self.barred, self.usual, bool(is_ordinary)
+
+
+class Strength(NamedTuple):
+    cards: pd.DataFrame
+    pairs: pd.DataFrame
+
+
+def is_seldom_taken(table: pd.DataFrame) -> pd.Series:
+    return (table["how"] == TAKEN) & (table["times"] < _SELDOM)
+
+
+def _set_lines(cards: list[_Card], least: float) -> None:
+    """A card that comes several times a game matters sooner."""
+    for card in cards if len(cards) >= _FEWEST_CARDS else ():
+        others = np.array([each.effect.value for each in cards if each is not card])
+        card.usual = float(np.median(others))
+        deviation = 1.4826 * float(np.median(np.abs(others - card.usual)))
+        card.line = max(_APART * deviation, least / (max(card.times, 1) if card.how == DRAWN else 1))
+
+
+class _Ranking:
+    def __init__(self, study: Study, log: PlayLog, alpha: float) -> None:
+        self.study, self.log, self.alpha = study, log, alpha
+        self.rules: Any = log.match.setup.rules
+        self.names = list(self.rules.cards)
+        # A win has a standard deviation of about 50 points, which gives a score its points too.
+        self.margin = study.margin * (float(log.results.std()) / 50 if self.rules.plays_for_score else 0.01)
+        self.is_taken = [bool(bar_on(self.rules, name).choices) for name in self.names]
+
+    def _bar(self, cards: list[_Card], games: int) -> list[tuple[Ratio, Ratio]]:
+        bars = [bar_on(self.rules, card.name) for card in cards]
+        pairs = losses(self.study, self.rules, self.log.match.lineup[0], bars, max(games, _FEWEST_GAMES))
+        for card, (free, barred) in zip(cards, pairs, strict=True):
+            card.barred = free.minus(barred)
+        return pairs
+
+    def drawn(self, effects: DrawEffects) -> list[_Card]:
+        slopes = {
+            kind: effects.of(kind) for kind, times in enumerate(effects.times) if times and not self.is_taken[kind]
+        }
+        slopes = {kind: slope for kind, slope in slopes.items() if slope.trials.sum() > 1}
+        cards = [
+            _Card(
+                self.names[kind], DRAWN, effects.times[kind], slope.estimate(), slope.estimate(self.alpha / len(slopes))
+            )
+            for kind, slope in slopes.items()
+        ]
+        _set_lines(cards, _MATTERS * self.margin)
+        suspects = sorted(
+            (card for card in cards if card.direction), key=lambda card: -abs(card.effect.value - card.usual)
+        )
+        suspects = suspects[:_MOST_SUSPECTS]
+        for card, (free, barred) in zip(suspects, self._bar(suspects, self.log.games), strict=True):
+            # A game that takes cards from its deck by hand, and not with draw(), leaves a bar nothing to do.
+            is_void = np.allclose(free.amounts * barred.trials, barred.amounts * free.trials)
+            nearest = card.barred.low if card.direction > 0 else card.barred.high
+            if is_void or (nearest / card.times - card.usual) * card.direction > 0:
+                card.flag = STRONG if card.direction > 0 else WEAK
+            card.barred = UNKNOWN if is_void else card.barred
+        return cards
+
+    def taken(self) -> list[_Card]:
+        """Those who buy a card differ from those who do not, so only a bar can tell what it is worth."""
+        times = np.bincount(self.log.cards(TAKEN).cards, minlength=len(self.names)) / self.log.results.size
+        kinds = (kind for kind, name in enumerate(self.names) if self.is_taken[kind] and self.rules.cards[name].count)
+        cards = [_Card(self.names[kind], TAKEN, times[kind]) for kind in kinds]
+        used = [card for card in cards if card.times >= _SELDOM]
+        for card, (free, barred) in zip(used, self._bar(used, 4 * self.log.games // max(len(used), 4)), strict=True):
+            card.effect, card.joint = card.barred, free.minus(barred, self.alpha / len(used))
+        for card in (card for card in cards if card.times < _SELDOM):
+            # A bar could change only the games in which it is taken.
+            most = (card.times + 3 / self.log.results.size) * float(np.ptp(self.log.results) or 1)
+            card.effect = card.joint = Estimate(0.0, -most, most)
+            card.flag = WEAK if 2 * len(used) > len(cards) else None
+        _set_lines(cards, _MUST_HAVE * self.margin)
+        for card in used:
+            card.flag = STRONG if card.direction > 0 else None
+        return cards
+
+    def pairs(self, effects: DrawEffects, cards: list[_Card]) -> pd.DataFrame:
+        """Two strong cards seem to help each other a little, if only because a chance cannot go below 0."""
+        alone, rows = {card.name: abs(card.effect.value) for card in cards}, []
+        for *kinds, extra in effects.pairs(self.alpha):
+            first, second = (self.names[kind] for kind in kinds)
+            if {first, second} <= set(alone) and extra.low > 0:
+                if extra.value > max(_PAIR_MATTERS * self.margin, min(alone[first], alone[second])):
+                    rows.append((first, second, *extra))
+        return pd.DataFrame(sorted(rows, key=lambda row: -row[2])[:_MOST_PAIRS], columns=PAIR_COLUMNS)
+
+
+def strength_of(study: Study, log: PlayLog, alpha: float) -> Strength:
+    """Strongest first. A card that never comes to a player is left out."""
+    ranking = _Ranking(study, log, alpha / 2)
+    effects = DrawEffects(log.cards(DRAWN), log.results, len(ranking.names))
+    drawn = ranking.drawn(effects)
+    cards = sorted([*drawn, *ranking.taken()], key=lambda card: (-card.effect.value, -card.times))
+    return Strength(pd.DataFrame([card.row() for card in cards], columns=COLUMNS), ranking.pairs(effects, drawn))
