@@ -13,6 +13,7 @@ _TRIES = 200
 class Bar:
     seat: int = field(LONG)  # from 1, or 0 for no bar. A player's own is 1, as it moves round the seats.
     card: int = field(LONG)
+    is_inverted: int = field(LONG)  # whether it is all the other choices that are barred
     # In a designer's game: the moves and questions that take a card, each with its cell that holds the card, or with 0
     # to bar it whole. Without any, the seat draws another card instead.
     codes: Array = field(LONG, MOST_BARRED_CHOICES)

@@ -54,6 +54,7 @@ def set_bar(state: Any, player: Player, rules: Rules, barred: Barred | None) -> 
     clear(player.bar)
     if barred:
         player.bar.seat, player.bar.card = 1, list(rules.cards).index(barred.card) if barred.card else NOBODY
+        player.bar.is_inverted = barred.is_inverted
         fill(player.bar.codes, [*map(word_code, barred.choices)])
         fill(player.bar.cells, [state.built.choices[key] if barred.card else 0 for key in barred.choices])
 

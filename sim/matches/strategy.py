@@ -34,11 +34,14 @@ class Barred(NamedTuple):
 
     card: str  # or nothing, to bar the choices themselves
     choices: tuple[str, ...] = ()
+    is_inverted: bool = False  # It must then take them whenever it can.
 
     @staticmethod
     def from_json(text: str) -> "Barred | None":
-        card, choices = json.loads(text or '["", []]')
-        return Barred(card, tuple(choices)) if text else None
+        if not text:
+            return None
+        card, choices, is_inverted = json.loads(text)
+        return Barred(card, tuple(choices), is_inverted)
 
 
 @dataclass(frozen=True)

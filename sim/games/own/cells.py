@@ -134,8 +134,8 @@ IS_LISTING_MOVES, IS_TOGETHER, IS_FORCED = _cells("is_listing_moves is_together 
 ROWS, POINTS, SCORES, ME, TURN, SEAT, ACTIVE, STAGE = _cells("rows points scores me turn seat active stage")
 DIRECTION, MOVES, DICE, SHUFFLES, GROUPS = _cells("direction moves dice shuffles groups")
 WINNERS, DRAWN, OUT, SKIPS, WENT_OUT, OWN = _cells("winners drawn out skips went_out own")
-BARRED_SEAT, BARRED_CARD, BARRED_CODES, BARRED_CELLS = (
-    _cells("bar")[0] + getattr(Bar, name).offset // 8 for name in ("seat", "card", "codes", "cells")
+BARRED_SEAT, BARRED_CARD, BAR_IS_INVERTED, BARRED_CODES, BARRED_CELLS = (
+    _cells("bar")[0] + getattr(Bar, name).offset // 8 for name in ("seat", "card", "is_inverted", "codes", "cells")
 )
 
 # The referee lies just before the view.

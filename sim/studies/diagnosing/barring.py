@@ -22,7 +22,8 @@ def bar_on(rules: Any, card: str) -> Barred:
 
 def barred_match(rules: Any, player: Strategy, barred: Barred, seed: int) -> Match:
     """The barred player sits in each seat in turn."""
-    one = replace(player, barred=barred, title=f"{player.label} without {barred.card or barred.choices[0]}")
+    how = "with only" if barred.is_inverted else "without"
+    one = replace(player, barred=barred, title=f"{player.label} {how} {barred.card or barred.choices[0]}")
     return Match(rules, [one, player][: rules.players], seed)
 
 

@@ -30,7 +30,7 @@ _TITLES = {
     "weak_card": "{} is too weak",
     "side_advantage": "Unfair sides",
     "always_move": "“{}” is always right",
-    "never_move": "“{}” is never chosen",
+    "never_move": "“{}” is never right",
     "draws": "Too many draws",
     "kingmaking": "Kingmaking",
     "first_half": "A first half that does not matter",

@@ -47,34 +47,29 @@ def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
 
 
 def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
-    """In a designer's game, a move is always right only if a player who is barred from it loses by that."""
+    """In a designer's game, a player who is made to do the opposite must lose by it, or the habit is only a habit."""
     setup, player = log.match.setup, log.match.lineup[0]
     moves = {name: rate for name, rate in log.moves.items() if rate.trials.sum() >= _FEWEST_OFFERS * log.games}
     shares = {name: rate.estimate(alpha / 2 / len(moves)) for name, rate in moves.items()}
     always = [name for name, share in shares.items() if share.low > ALWAYS]
-    costs = {}
-    if setup.game.own_text:
-        pairs = losses(
-            study, setup.rules, player, [Barred("", (name,)) for name in always], min(log.games, _BARRED_GAMES)
-        )
-        costs = {
-            name: free.minus(barred, alpha / 2 / len(always))
-            for name, (free, barred) in zip(always, pairs, strict=True)
-        }
+    # What a move that is always right crowds out is the same finding.
+    crowded = max((moves[name].trials.sum() for name in always), default=0) / ALWAYS
+    never = [name for name, share in shares.items() if share.high < NEVER and moves[name].trials.sum() > crowded]
+    bars = [Barred("", (name,), name in never) for name in (*always, *never) if setup.game.own_text]
+    pairs = zip(bars, losses(study, setup.rules, player, bars, min(log.games, _BARRED_GAMES)), strict=True)
+    costs = {bar.choices[0]: free.minus(barred, alpha / 2 / len(bars)) for bar, (free, barred) in pairs}
     for name, share in shares.items():
-        where = name.replace("_", " "), setup.names[0], setup.players
-        figure = f"it is made {percent(share.value)} of the times that there is a choice"
-        shows, cost = name in always, ""
-        if name in costs:
-            shows, cost = (
-                costs[name].low > 0,
-                f", and a player who may not make it loses {in_points(setup.rules, costs[name].value)}",
-            )
-        yield Symptom("always_move", *where, shows, share.high <= ALWAYS, share.value, 0.15, figure + cost)
-        # What an always right move crowds out is the same finding.
-        is_crowded_out = any(moves[each].trials.sum() >= ALWAYS * moves[name].trials.sum() for each in always)
-        shows = share.high < NEVER and not is_crowded_out
-        yield Symptom("never_move", *where, shows, share.low >= NEVER, share.value, 0.04, figure)
+        figure, is_confirmed = f"it is made {percent(share.value)} of the times that there is a choice", True
+        if cost := costs.get(name):
+            who = "must make it" if name in never else "may not make it"
+            figure += f", and a player who {who} loses {in_points(setup.rules, cost.value)}"
+            is_confirmed = cost.low > 0
+        for measure, names, is_ruled_out, weight in (
+            ("always_move", always, share.high <= ALWAYS, 0.15),
+            ("never_move", never, share.low >= NEVER, 0.04),
+        ):
+            where = measure, name.replace("_", " "), setup.names[0], setup.players
+            yield Symptom(*where, name in names and is_confirmed, is_ruled_out, share.value, weight, figure)
 
 
 def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:
