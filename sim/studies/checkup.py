@@ -266,7 +266,7 @@ def checkup(
             expert_of(base, "--learn")  # Refused before any game.
         settings = {"variants": described, "learn": training or None, **setting_of(played)}
         study.open(first.main_match().setup, settings)
-        games = study.size(study.setup.game.usual_games // 2, pilots)
+        games = study.size(study.setup.game.usual_games // (4 if study.setup.game.own_text else 2), pilots)
         alpha = ALPHA / (1 + len(others))
         first.run(games, alpha, RULES_FILE, training)
         for number, variant in enumerate(others, 1):
