@@ -147,7 +147,7 @@ def test_checking_and_showing():
 
 def test_playing_by_hand_shows_no_other_seats_die():
     text = run("play toy --seat 2 --seed 1 --out game", typed="1\n").stdout
-    assert "Seat 2 sees: turn 2" in text and "The scores" in text
+    assert "Seat 2 sees, in turn 2:" in text and "The scores" in text
     assert re.findall(r"Seat (\d) \w+\. It saw", text) == ["2"] and re.search(r"Seat 1 (rolls|stops)\.\n", text)
     assert "Seat 2 stops" in run("replay game").stdout
 

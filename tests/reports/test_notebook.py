@@ -30,7 +30,7 @@ def test_the_tour_runs_in_a_real_kernel_and_shows_progress():
     Client(notebook, timeout=300).execute()
     study, kept, mine, position, advice = (cell.outputs[-1]["data"]["text/html"] for cell in cells)
     assert "attacker wins most" in study and "move-6" in kept and "hugger wins most" in mine
-    assert "<img" in position and "if expert plays on" in advice
+    assert "<img" in position and "if champion plays on" in advice
     assert any("<progress" in update and "of 20,000 games" in update for update in updates) and updates[-1] == ""
 
 

@@ -195,7 +195,7 @@ def test_playing_by_hand_names_no_hidden_card_or_side():
     buried = 0
     for seed in range(1, 5):
         position = begun(seed)
-        text = run(f"play mine.py --seat 3 --seed {seed} --out game{seed}", typed="q\n").stdout
+        text = run(f"play mine.py -s random --seat 3 --seed {seed} --out game{seed}", typed="q\n").stdout
         if "wins" in text or "show" in text.partition("sees")[0]:
             continue
         buried += "bury a card" in text
