@@ -1,6 +1,6 @@
 """Whether a default checkup names faults that are planted in the shipped games, and stays quiet where there are none.
 
-    python -m benchmarks.plants planted [FIRST END]    # of the 40 plants
+    python -m benchmarks.plants planted [NUMBERS]      # of the 40 plants, from 0
     python -m benchmarks.plants fair [FIRST END]       # of the 40 seeds, each of five games
 
 Each takes about half an hour of one core. The sizes are those that `worth` last led to.
@@ -24,7 +24,7 @@ from sim.studies.diagnosing.play_log import PlayLog
 
 Edits = list[tuple[str, str]]
 KINDS = {"deciding_card", "weak_card", "idle_card", "side_advantage", "always_move", "never_move", "seat_advantage"}
-LEAST, MOST, _LONG_RUN = 0.05, 0.1, 30_000
+LEAST, MOST, _LONG_RUN = 0.05, 0.1, 20_000
 # `size` is in tenths, of which the rest is rolled for.
 _MEMBERS = """
     size = 0
@@ -162,20 +162,46 @@ def worth(plant: Plant, rules: Any, games: int = _LONG_RUN) -> float:
     return (-lost if plant.measure == "weak_card" else lost) / times
 
 
-PLANTS: list[Plant] = []
+_CARDS = {
+    "duel": ["Spark", "Comet", "Mist", "Flick"],
+    "crazy-eights": ["2 of clubs", "5 of hearts", "8 of spades", "9 of clubs"],
+}
+_TABLE = {
+    "deciding_card": {"duel": [18, 20, 22, 24], "crazy-eights": [6, 7, 8, 9]},
+    "weak_card": {"duel": [18, 20, 22, 24], "crazy-eights": [6, 7, 8, 9]},
+    "side_advantage": {"duel": [10, 12, 14], "pig": [55, 70], "goofspiel": [22, 28], "crazy-eights": [6]},
+    "always_move": {"duel": [16, 19, 22], "pig": [75, 90, 105], "crazy-eights": [7, 9]},
+    "seat_advantage": {"duel": [16, 20], "pig": [80, 100], "goofspiel": [30, 40], "crazy-eights": [7, 9]},
+}
+_SIDES_OF = dict.fromkeys(BASES, ("red", "green", "blue")) | {"duel": ("ember", "tide", "gale")}
+_SUBJECTS = {
+    "side_advantage": _SIDES_OF,
+    "always_move": dict.fromkeys(BASES, ("prepare",) * 3),
+    "seat_advantage": dict.fromkeys(BASES, ("",) * 2),
+}
+PLANTS = [
+    Plant(measure, game, subject, size)
+    for measure, games in _TABLE.items()
+    for game, sizes in games.items()
+    for subject, size in zip(_SUBJECTS.get(measure, _CARDS)[game], sizes, strict=False)
+]
 
 
-def planted(first: int = 0, end: int = len(PLANTS)) -> None:
-    for number, plant in list(enumerate(PLANTS))[first:end]:
+def planted(*numbers: int) -> None:
+    for number, plant in [(number, PLANTS[number]) for number in numbers or range(len(PLANTS))]:
         with tempfile.TemporaryDirectory() as folder:
-            file, size = game_file(Path(folder), plant.game, plant.edits()), plant.size
+            alike = _ALIKE[plant.game] if plant.measure.endswith("_card") else []
+            file, size = game_file(Path(folder), plant.game, [*alike, *plant.edits()]), plant.size
             for _ in range(4):
                 rules = sim.load_rules(file, {"rules.size": size})
                 if LEAST <= (points := worth(plant, rules)) <= MOST:
                     break
                 size = round(size * min(max((LEAST + MOST) / 2 / max(points, 1e-3), 0.4), 2))
             found = "named" if plant.is_named(sim.checkup(rules, seed=number)) else "MISSED"
-        print(f"| {plant.measure} | {plant.game} | {plant.subject} | {size} | {points:.1%} | {found} |", flush=True)
+        print(
+            f"| {number} | {plant.measure} | {plant.game} | {plant.subject} | {size} | {points:.1%} | {found} |",
+            flush=True,
+        )
 
 
 def fair(first: int = 0, end: int = 40) -> None:

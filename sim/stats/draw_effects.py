@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.stats.estimates import Estimate, Ratio, around
+from sim.stats.estimates import Estimate, Ratio
 
+_MOST_PAIRS = 8
 _FEWEST_TOGETHER = 100  # players who drew both cards of a pair
 
 
@@ -50,17 +51,22 @@ class DrawEffects:
         return self._slope(self._results[:, 0], self._surplus[:, card])
 
     def pairs(self, alpha: float) -> Iterator[tuple[int, int, Estimate]]:
-        """What each two cards add together, beyond what they add apart. All the ranges hold at once."""
-        surplus = self._surplus.astype(float)
-        squares = surplus.T @ surplus
-        left = self._results - surplus @ np.linalg.lstsq(squares, surplus.T @ self._results, rcond=1e-6)[0]
-        held = (self._drawn > 0).astype(np.float32)
-        sizes = np.square(surplus).T @ np.square(surplus)
-        effects = (left * surplus).T @ surplus / np.maximum(sizes, 1e-9)
-        errors = np.sqrt(np.square(left * surplus).T @ np.square(surplus)) / np.maximum(sizes, 1e-9)
-        tried = np.argwhere(np.triu(held.T @ held >= _FEWEST_TOGETHER, 1))
-        for first, second in tried:
-            # That error takes the seats as independent, so it only picks those worth working out properly.
-            if effects[first, second] > 2 * errors[first, second]:
-                slope = self._slope(left[:, 0], surplus[:, first] * surplus[:, second])
-                yield first, second, around(slope.value, slope.error, alpha / len(tried), self._games)
+        """What two cards add together, beyond what they add apart. The clearest come first, while they are beyond luck.
+
+        Each is allowed for before the next is looked for: to have two cards is to lack others, which links the pairs.
+        """
+        surplus, held = self._surplus.astype(float), (self._drawn > 0).astype(np.float32)
+        squares, terms = np.square(surplus), surplus
+        sizes, is_open = np.maximum(squares.T @ squares, 1e-9), np.triu(held.T @ held >= _FEWEST_TOGETHER, 1)
+        risk = alpha / max(is_open.sum(), 1)
+        for _ in range(min(is_open.sum(), _MOST_PAIRS)):
+            left = self._results - terms @ np.linalg.lstsq(terms.T @ terms, terms.T @ self._results, rcond=1e-6)[0]
+            clearness = np.abs((left * surplus).T @ surplus) / np.sqrt(sizes)
+            first, second = map(int, np.unravel_index(np.where(is_open, clearness, -1).argmax(), sizes.shape))
+            both = surplus[:, first] * surplus[:, second]
+            both -= both.mean()
+            extra = self._slope(left[:, 0], both).estimate(risk)
+            if not extra.excludes_zero:
+                return
+            yield first, second, extra
+            terms, is_open[first, second] = np.column_stack([terms, both]), False

@@ -10,7 +10,8 @@ from reports.stories.story import Section
 from reports.words import figure_and_range, some_of
 from sim.common.words import counted, listed, number
 from sim.results.kinds import CardEffects
-from sim.studies.diagnosing.skilled_play import card_figure, in_points
+from sim.studies.diagnosing.barring import in_points
+from sim.studies.diagnosing.skilled_play import card_figure
 from sim.studies.diagnosing.strength import DRAWN, STRONG, TAKEN, WEAK, is_seldom_taken
 
 _MOST_TOLD, _MOST_DRAWN, _MOST_PRINTED = 3, 60, 14

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from sim.common.words import number
 from sim.matches.match import Match
 from sim.matches.strategy import Barred, Strategy
 from sim.stats.estimates import Ratio
 from sim.stats.totals import Totals
 from sim.studies.diagnosing.own_log import ways_of
 from sim.studies.running.study import Study
+
+
+def in_points(rules: Any, effect: float) -> str:
+    """The size of an effect on a player's result."""
+    return f"{number(abs(effect), 2)} in the score" if rules.plays_for_score else f"{number(100 * abs(effect))} points"
 
 
 def bar_on(rules: Any, card: str) -> Barred:

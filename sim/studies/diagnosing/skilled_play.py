@@ -3,25 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.common.words import number, percent
+from sim.common.words import percent
 from sim.matches.match import Match
-from sim.matches.strategy import Barred, Strategy
+from sim.matches.strategy import Strategy
 from sim.studies.diagnosing import symptoms
-from sim.studies.diagnosing.barring import losses
+from sim.studies.diagnosing.barring import in_points
 from sim.studies.diagnosing.kingmaking import kingmaking
+from sim.studies.diagnosing.moves import of_moves
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.strength import DRAWN, STRONG, WEAK, strength_of
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.study import Study
 
-ALWAYS, NEVER, MOST_KINGMAKING = 0.98, 0.01, 0.05
-_FEWEST_OFFERS = 0.1  # of a move in a game, for it to be judged
-_ENDINGS_TRIED, _BARRED_GAMES = 1000, 4000
-
-
-def in_points(rules: Any, effect: float) -> str:
-    """The size of an effect on a player's result."""
-    return f"{number(abs(effect), 2)} in the score" if rules.plays_for_score else f"{number(100 * abs(effect))} points"
+MOST_KINGMAKING = 0.05
+_ENDINGS_TRIED = 1000
 
 
 def card_figure(rules: Any, row: Any) -> str:
@@ -44,32 +39,6 @@ def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
             where, shows = (measure, row.card, setup.names[0], setup.players), row.flag == flag
             is_clear = row.is_ordinary or (row.flag in (STRONG, WEAK) and not shows)
             yield Symptom(*where, shows, is_clear, row.effect, weight, card_figure(setup.rules, row), usual=row.usual)
-
-
-def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
-    """In a designer's game, a player who is made to do the opposite must lose by it, or the habit is only a habit."""
-    setup, player = log.match.setup, log.match.lineup[0]
-    moves = {name: rate for name, rate in log.moves.items() if rate.trials.sum() >= _FEWEST_OFFERS * log.games}
-    shares = {name: rate.estimate(alpha / 2 / len(moves)) for name, rate in moves.items()}
-    always = [name for name, share in shares.items() if share.low > ALWAYS]
-    # What a move that is always right crowds out is the same finding.
-    crowded = max((moves[name].trials.sum() for name in always), default=0) / ALWAYS
-    never = [name for name, share in shares.items() if share.high < NEVER and moves[name].trials.sum() > crowded]
-    bars = [Barred("", (name,), name in never) for name in (*always, *never) if setup.game.own_text]
-    pairs = zip(bars, losses(study, setup.rules, player, bars, min(log.games, _BARRED_GAMES)), strict=True)
-    costs = {bar.choices[0]: free.minus(barred, alpha / 2 / len(bars)) for bar, (free, barred) in pairs}
-    for name, share in shares.items():
-        figure, is_confirmed = f"it is made {percent(share.value)} of the times that there is a choice", True
-        if cost := costs.get(name):
-            who = "must make it" if name in never else "may not make it"
-            figure += f", and a player who {who} loses {in_points(setup.rules, cost.value)}"
-            is_confirmed = cost.low > 0
-        for measure, names, is_ruled_out, weight in (
-            ("always_move", always, share.high <= ALWAYS, 0.15),
-            ("never_move", never, share.low >= NEVER, 0.04),
-        ):
-            where = measure, name.replace("_", " "), setup.names[0], setup.players
-            yield Symptom(*where, name in names and is_confirmed, is_ruled_out, share.value, weight, figure)
 
 
 def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:

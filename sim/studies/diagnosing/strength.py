@@ -20,7 +20,7 @@ PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS = 3, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
 _SELDOM = 0.02  # times that a player takes a card in a game
-_MOST_SUSPECTS, _MOST_PAIRS, _FEWEST_GAMES = 8, 5, 200
+_MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
 
 
 @dataclass
@@ -132,7 +132,7 @@ class _Ranking:
             if {first, second} <= set(alone) and extra.low > 0:
                 if extra.value > max(_PAIR_MATTERS * self.margin, min(alone[first], alone[second])):
                     rows.append((first, second, *extra))
-        return pd.DataFrame(sorted(rows, key=lambda row: -row[2])[:_MOST_PAIRS], columns=PAIR_COLUMNS)
+        return pd.DataFrame(sorted(rows, key=lambda row: -row[2]), columns=PAIR_COLUMNS)
 
 
 def strength_of(study: Study, log: PlayLog, alpha: float) -> Strength:
