@@ -72,7 +72,7 @@ BASES = {
 # Each card is like every other, and in the duel a second move does the same as the first.
 _ALIKE = {
     "duel": [
-        ("        damage = card.attack\n", "        damage = 3\n"),
+        ("        damage = card.attack\n", "        damage = roll(s, 5)\n"),
         ("0 if card.pierces else ", ""),
         ("card.cost <= s", "2 <= s"),
         ("-= card.cost", "-= 2"),
@@ -167,11 +167,11 @@ _CARDS = {
     "crazy-eights": ["2 of clubs", "5 of hearts", "8 of spades", "9 of clubs"],
 }
 _TABLE = {
-    "deciding_card": {"duel": [18, 20, 22, 24], "crazy-eights": [6, 7, 8, 9]},
-    "weak_card": {"duel": [18, 20, 22, 24], "crazy-eights": [6, 7, 8, 9]},
-    "side_advantage": {"duel": [10, 12, 14], "pig": [55, 70], "goofspiel": [22, 28], "crazy-eights": [6]},
-    "always_move": {"duel": [16, 19, 22], "pig": [75, 90, 105], "crazy-eights": [7, 9]},
-    "seat_advantage": {"duel": [16, 20], "pig": [80, 100], "goofspiel": [30, 40], "crazy-eights": [7, 9]},
+    "deciding_card": {"duel": [8, 9, 10, 11], "crazy-eights": [11, 12, 13, 14]},
+    "weak_card": {"duel": [8, 9, 10, 11], "crazy-eights": [11, 12, 13, 14]},
+    "side_advantage": {"duel": [3, 4, 4], "pig": [55, 70], "goofspiel": [16, 22], "crazy-eights": [10]},
+    "always_move": {"duel": [4, 5, 6], "pig": [85, 100, 115], "crazy-eights": [14, 17]},
+    "seat_advantage": {"duel": [5, 6], "pig": [80, 100], "goofspiel": [22, 30], "crazy-eights": [17, 20]},
 }
 _SIDES_OF = dict.fromkeys(BASES, ("red", "green", "blue")) | {"duel": ("ember", "tide", "gale")}
 _SUBJECTS = {
