@@ -7,7 +7,8 @@ import numpy as np
 
 from sim.stats.estimates import Estimate, Ratio
 
-_MOST_PAIRS = 8
+_MOST_PAIRS, _NEGLIGIBLE = 8, 1e-9
+_FEWEST_DRAWS = 10
 _FEWEST_TOGETHER = 100  # players who drew both cards of a pair
 
 
@@ -20,7 +21,7 @@ class Draws(NamedTuple):
 
 
 def _counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape).astype(np.float32)
+    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
 
 
 class DrawEffects:
@@ -38,34 +39,44 @@ class DrawEffects:
         self._drawn = _counts(draws.seats, draws.cards, (seats, kinds))
         self._surplus = self._drawn - _counts(draws.seats, draws.sources, (seats, sources)) @ chances
         self._results = (results - results.mean(axis=0)).reshape(-1, 1)
+        self.is_by_luck = np.square(self._surplus).sum(axis=0) > _FEWEST_DRAWS  # whether enough of it is, to judge it
         self.times = self._drawn.mean(axis=0, dtype=float)  # that a player draws each card in a game
 
-    def _slope(self, results: np.ndarray, surplus: np.ndarray) -> Ratio:
+    def _by_game(self, values: np.ndarray) -> np.ndarray:
         """The seats of a game are not independent, so they are summed first."""
-        shape = self._games, self._players
-        products, squares = (results * surplus).reshape(shape), np.square(surplus, dtype=float).reshape(shape)
-        return Ratio(products.sum(axis=1), squares.sum(axis=1), self._games)
+        return values.reshape(self._games, self._players, *values.shape[1:]).sum(axis=1)
 
-    def of(self, card: int) -> Ratio:
-        """Of one copy, in place of the cards that might have come instead."""
-        return self._slope(self._results[:, 0], self._surplus[:, card])
+    def of(self, kinds: list[int]) -> list[tuple[float, float]]:
+        """For each of these cards, what one copy is worth beside the middle half of them, and its standard error.
+
+        All are fitted together, or beside one very strong card the commoner ones would seem the weaker.
+        """
+        weights = self._surplus @ np.linalg.pinv(self._surplus.T @ self._surplus, rcond=_NEGLIGIBLE, hermitian=True)
+        slopes = weights.T @ self._results
+        left, order = self._results - self._surplus @ slopes, np.argsort(slopes[kinds, 0], kind="stable")
+        middle = np.array(kinds, int)[order[len(kinds) // 4 : len(kinds) - len(kinds) // 4]]
+        influence = left * (weights[:, kinds] - weights[:, middle].mean(axis=1, keepdims=True))
+        errors = np.sqrt(np.square(self._by_game(influence)).sum(axis=0))
+        return list(zip(slopes[kinds, 0] - slopes[middle, 0].mean(), errors, strict=True))
 
     def pairs(self, alpha: float) -> Iterator[tuple[int, int, Estimate]]:
         """What two cards add together, beyond what they add apart. The clearest come first, while they are beyond luck.
 
         Each is allowed for before the next is looked for: to have two cards is to lack others, which links the pairs.
         """
-        surplus, held = self._surplus.astype(float), (self._drawn > 0).astype(np.float32)
+        surplus, held = self._surplus, (self._drawn > 0).astype(float)
         squares, terms = np.square(surplus), surplus
         sizes, is_open = np.maximum(squares.T @ squares, 1e-9), np.triu(held.T @ held >= _FEWEST_TOGETHER, 1)
         risk = alpha / max(is_open.sum(), 1)
         for _ in range(min(is_open.sum(), _MOST_PAIRS)):
-            left = self._results - terms @ np.linalg.lstsq(terms.T @ terms, terms.T @ self._results, rcond=1e-6)[0]
+            left = (
+                self._results - terms @ np.linalg.lstsq(terms.T @ terms, terms.T @ self._results, rcond=_NEGLIGIBLE)[0]
+            )
             clearness = np.abs((left * surplus).T @ surplus) / np.sqrt(sizes)
             first, second = map(int, np.unravel_index(np.where(is_open, clearness, -1).argmax(), sizes.shape))
             both = surplus[:, first] * surplus[:, second]
             both -= both.mean()
-            extra = self._slope(left[:, 0], both).estimate(risk)
+            extra = Ratio(self._by_game(left[:, 0] * both), self._by_game(both**2), self._games).estimate(risk)
             if not extra.excludes_zero:
                 return
             yield first, second, extra

@@ -7,7 +7,7 @@ from reports.words import lower_first
 from sim.common.words import counted, listed
 from sim.engine.schema import PLAYERS, Rules
 from sim.matches.strategy import Entrant
-from sim.results.kinds import ByStyleAndCount, Changes, Checkup, Sweep, Training, Tuning
+from sim.results.kinds import ByStyleAndCount, CardEffects, Changes, Checkup, Sweep, Training, Tuning
 from sim.results.result import R, Result
 from sim.rules.differences import differences, provenance
 from sim.rules.draft import card_model
@@ -23,7 +23,8 @@ def games_text(result: Result) -> str:
     parts = _parts(result.by_players[0] if result.by_players else result)
     # In a study of changes the styles share the games for skill, so no sum would be true.
     sizes = [part.games_each if isinstance(part, Changes) else part.game_count for part in parts]
-    each = " under each set of rules" if isinstance(result, Changes) else ""
+    is_only_ranked = isinstance(result, CardEffects) and result.removed.empty
+    each = " under each set of rules" if isinstance(result, Changes) and not is_only_ranked else ""
     each += " to measure it" if isinstance(result, Training) else ""
     games = counted(sizes[0], "game") + (f" of {result.planned_games:,} planned" if result.planned_games else "")
     if len(set(sizes)) == 1:

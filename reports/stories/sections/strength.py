@@ -15,7 +15,7 @@ from sim.studies.diagnosing.skilled_play import card_figure
 from sim.studies.diagnosing.strength import DRAWN, STRONG, TAKEN, WEAK, is_seldom_taken
 
 _MOST_TOLD, _MOST_DRAWN, _MOST_PRINTED = 3, 60, 14
-_MEANINGS = {DRAWN: "to a player who draws it, in place of another card", TAKEN: "to a player to be allowed to take it"}
+_MEANINGS = {DRAWN: "to a player who draws it, beside a middling card", TAKEN: "to a player to be allowed to take it"}
 
 
 def _flag_sentences(rules: Any, rows: pd.DataFrame, flag: str) -> list[str]:

@@ -11,6 +11,8 @@ def _clearly_lacks(other: Symptom | None, shown: Symptom) -> bool:
     """To fall just short of a line that the other just passes may be luck."""
     if other is None:
         return shown.measure.endswith("_card")  # That deck does not have the card.
+    if shown.measure in ("deciding_card", "weak_card"):  # It may stand apart no more only because others have moved.
+        return not other.shows and (other.value - other.usual) / (shown.value - shown.usual or 1) < 0.5
     return not other.shows and (other.is_ruled_out or other.weight < shown.weight / 2)
 
 

@@ -20,7 +20,7 @@ from sim.stats.estimates import Ratio
 from sim.stats.outcomes import outcomes_of
 from sim.studies.diagnosing.own_log import OwnLog
 
-_MOST_CELLS = 20_000_000  # games, by seats, by kinds of card
+_MOST_CELLS = 5_000_000  # games, by seats, by kinds of card
 
 
 @dataclass

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.stats.draw_effects import DrawEffects
-from sim.stats.estimates import UNKNOWN, Estimate, Ratio
+from sim.stats.estimates import ALPHA, UNKNOWN, Estimate, Ratio, around
 from sim.studies.diagnosing.barring import bar_on, losses
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.running.study import Study
@@ -19,7 +19,7 @@ PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS = 3, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
-_SELDOM = 0.02  # times that a player takes a card in a game
+_SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
 _MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
 
 
@@ -31,7 +31,7 @@ class _Card:
     effect: Estimate = UNKNOWN
     joint: Estimate = UNKNOWN  # which holds for all the cards at once
     barred: Estimate = UNKNOWN
-    usual: float = math.nan  # the median effect of the others
+    usual: float = math.nan  # the effect of a middling card
     line: float = math.inf  # how far from that it must lie
     flag: str | None = None
 
@@ -43,7 +43,7 @@ class _Card:
         return int(np.sign(gap)) if abs(gap) > self.line and is_beyond_luck else 0
 
     def row(self) -> tuple[object, ...]:
-        is_ordinary = not self.flag and max(self.joint.high - self.usual, self.usual - self.joint.low) <= 2 * self.line
+        is_ordinary = not self.flag and max(self.joint.high - self.usual, self.usual - self.joint.low) <= self.line
         return self.name, *self.effect, self.flag, self.how, self.times, *self.barred, self.usual, bool(is_ordinary)
 
 
@@ -57,12 +57,12 @@ def is_seldom_taken(table: pd.DataFrame) -> pd.Series:
 
 
 def _set_lines(cards: list[_Card], least: float) -> None:
-    """A card that comes several times a game matters sooner."""
+    """`least` matters of one copy. A little less does of a card that a player draws many times a game."""
     for card in cards if len(cards) >= _FEWEST_CARDS else ():
         others = np.array([each.effect.value for each in cards if each is not card])
-        card.usual = float(np.median(others))
-        deviation = 1.4826 * float(np.median(np.abs(others - card.usual)))
-        card.line = max(_APART * deviation, least / (max(card.times, 1) if card.how == DRAWN else 1))
+        middle = float(np.median(others))
+        card.usual, deviation = middle if card.how == TAKEN else 0.0, 1.4826 * float(np.median(np.abs(others - middle)))
+        card.line = max(_APART * deviation, least / (max(card.times / _OFTEN, 1) if card.how == DRAWN else 1))
 
 
 class _Ranking:
@@ -82,16 +82,13 @@ class _Ranking:
         return pairs
 
     def drawn(self, effects: DrawEffects) -> list[_Card]:
-        slopes = {
-            kind: effects.of(kind) for kind, times in enumerate(effects.times) if times and not self.is_taken[kind]
-        }
-        slopes = {kind: slope for kind, slope in slopes.items() if slope.trials.sum() > 1}
-        cards = [
-            _Card(
-                self.names[kind], DRAWN, effects.times[kind], slope.estimate(), slope.estimate(self.alpha / len(slopes))
-            )
-            for kind, slope in slopes.items()
-        ]
+        kinds, cards = (
+            [kind for kind, is_taken in enumerate(self.is_taken) if effects.is_by_luck[kind] and not is_taken],
+            [],
+        )
+        for kind, (effect, error) in zip(kinds, effects.of(kinds) if kinds else (), strict=True):
+            ranges = (around(effect, error, risk, self.log.games) for risk in (ALPHA, self.alpha / len(kinds)))
+            cards.append(_Card(self.names[kind], DRAWN, effects.times[kind], *ranges))
         _set_lines(cards, _MATTERS * self.margin)
         suspects = sorted(
             (card for card in cards if card.direction), key=lambda card: -abs(card.effect.value - card.usual)
@@ -101,7 +98,9 @@ class _Ranking:
             # A game that takes cards from its deck by hand, and not with draw(), leaves a bar nothing to do.
             is_void = np.allclose(free.amounts * barred.trials, barred.amounts * free.trials)
             nearest = card.barred.low if card.direction > 0 else card.barred.high
-            if is_void or (nearest / card.times - card.usual) * card.direction > 0:
+            others = [each for each in cards if each is not card]
+            instead = np.average([each.effect.value for each in others], weights=[each.times for each in others])
+            if is_void or (nearest / card.times + instead - card.usual) * card.direction > 0:
                 card.flag = STRONG if card.direction > 0 else WEAK
             card.barred = UNKNOWN if is_void else card.barred
         return cards
@@ -130,7 +129,8 @@ class _Ranking:
         for *kinds, extra in effects.pairs(self.alpha):
             first, second = (self.names[kind] for kind in kinds)
             if {first, second} <= set(alone) and extra.low > 0:
-                if extra.value > max(_PAIR_MATTERS * self.margin, min(alone[first], alone[second])):
+                apart = alone[first], alone[second]
+                if extra.value > max(_PAIR_MATTERS * self.margin, min(apart), max(apart) / 2):
                     rows.append((first, second, *extra))
         return pd.DataFrame(sorted(rows, key=lambda row: -row[2]), columns=PAIR_COLUMNS)
 

@@ -74,9 +74,9 @@ def test_a_strong_card_and_a_dud_are_flagged_at_their_worth():
     strong, *others, weak = data["strength"]
     assert (strong["card"], strong["flag"], weak["card"], weak["flag"]) == ("Star", "strong", "Rain", "weak")
     assert [each["flag"] for each in others] == [None] * 4 and data["pairs"] == []
-    # Less the mean points of the other 36 cards, and of the other 34.
-    for row, exact in ((strong, 0.2 + 6 * 0.12 / 36), (weak, -0.12 - 4 * 0.2 / 34)):
+    for row, exact in ((strong, 0.2), (weak, -0.12)):
         assert row["effect"] == pytest.approx(exact, abs=row["high"] - row["low"])
+    # It comes 0.2 times a game, and the other 36 cards have -2 points on average.
     assert strong["barred"] == pytest.approx(0.2 * 0.22, abs=strong["barred_high"] - strong["barred_low"])
     assert data["verdict"].startswith("Star is too strong") and "Among random players" in data["verdict"]
 
@@ -109,7 +109,7 @@ def test_more_draws_do_not_pass_for_better_cards():
     wins = chance.integers(2, size=(20_000, 1)) == [[0, 1]]
     seats = np.repeat(np.arange(wins.size), np.where(wins.ravel(), 8, 3))
     effects = DrawEffects(Draws(seats, 0 * seats, chance.choice(3, len(seats), p=[0.6, 0.3, 0.1])), wins * 1.0, 3)
-    assert all(abs(effects.of(card).value) < 3 * effects.of(card).error < 0.02 for card in range(3))
+    assert all(abs(effect) < 3 * error < 0.02 for effect, error in effects.of([0, 1, 2]))
 
 
 @pytest.mark.parametrize(("game", "card"), [("fast111", "move-6"), ("formula-c", "nitro"), ("whist", "ace of spades")])
@@ -136,3 +136,14 @@ def test_a_report_is_made_again_from_the_folder():
     assert "Star is too strong" in first
     run("report runs/a")
     assert "Star is too strong" in Path("runs/a/report.html").read_text("utf-8")
+
+
+def test_the_ranges_cover_the_true_worths_about_95_times_in_100():
+    chance, worths, covered = np.random.default_rng(2), np.array([0.3, 0, 0, 0, 0, -0.1]), []
+    for _ in range(150):
+        cards = chance.choice(6, (1000, 2), p=[0.1, 0.4, 0.2, 0.1, 0.1, 0.1])
+        wins = chance.random(1000) < 0.3 + worths[cards].sum(axis=1)
+        seats = np.repeat(np.arange(1000), 2)
+        found = DrawEffects(Draws(seats, 0 * seats, cards.ravel()), wins.reshape(500, 2) * 1.0, 6).of([*range(6)])
+        covered += [abs(effect - worth) < 1.96 * error for (effect, error), worth in zip(found, worths, strict=True)]
+    assert 0.93 < np.mean(covered) < 0.99
