@@ -36,6 +36,8 @@ _LEARNING_RATES = 0.0025, 0.006  # of the critic and the actor
 _MEMORY, _EPSILON = 100, 0.3
 _TD_LAMBDAS = 0.4, 0.75  # The second is for a game with secrets, where the critic's own estimates tell less.
 _FIRST_PULL, _LAST_PULL = 0.3, 0.06  # in a game of two decisions
+_AVERAGED_FROM, _AVERAGED_EVERY = 0.4, 0.025  # of a stage
+_SHORT_GAME = 8  # decisions
 _TOGETHER_PULL = 1.25
 _FIRST_WEIGHTS, _FIRST_OUTPUTS = 0.07, 0.08  # their standard deviations
 _RANDOM_SHARE, _FEWEST_FOR_RANDOM = 0.25, 5  # the second in decisions a game
@@ -121,6 +123,9 @@ class Learner:
             _EPSILON,
         )
         self._step = functools.partial(compiled(take_step, "learning").call, address_of(optimiser))
+        # A short game with secrets is played so often that the usual steps would keep its mix from settling.
+        pace = min(survey.decisions / _SHORT_GAME, 1) if self._seatings[0].state.networks[0].mixes else 1
+        self._learning_rates = _LEARNING_RATES[0], pace * _LEARNING_RATES[1]
         self._typical, self._hints, self._wins = 0.4, survey.hints, survey.results.mean
 
     def _prepare(self, seating: Seating) -> Gradients:
@@ -174,7 +179,7 @@ class Learner:
             table.hint_middle, table.hint_scale = self._hints.mean, self._hints.deviation or 1
             gradients.squares = gradients.decisions = table.results = table.hints = table.hint_squares = 0
         list(pool.map(lambda seating: seating.play(_DECISIONS, _DECISIONS), self._seatings))
-        fill(self._optimiser.learning_rates, [rate * each for each in _LEARNING_RATES])
+        fill(self._optimiser.learning_rates, [rate * each for each in self._learning_rates])
         list(pool.map(self._step, range(2)))
         if decisions := sum(each.decisions for each in self._gradients):
             squares = sum(each.squares for each in self._gradients) / decisions
@@ -194,16 +199,23 @@ class Learner:
             seating.state.networks[0].model_at = 0
 
     def learn(self, progress: Callable[[], float], ages: tuple[float, float], threads: int) -> Weights:
-        """Until `progress` is 1. `ages` say where that stretch lies in a usual training, which goes from 0 to 1."""
+        """Until `progress` is 1. `ages` say where that stretch lies in a usual training, which goes from 0 to 1.
+
+        It gives the mean of the weights over the later part, as they circle round a mix and never quite settle.
+        """
+        total, count = np.zeros(SHAPE, np.float32), 0
         with ThreadPoolExecutor(min(threads, _SHARES)) as pool:
             while (done := progress()) < 1:
                 age = min(ages[0] + done * (ages[1] - ages[0]), 1)
                 pull = (_LAST_PULL + (_FIRST_PULL - _LAST_PULL) * (1 - age) ** 2) * self._pull_scale()
                 rate = min(1.0, 1.5 * (1 - done) + 0.02) / math.sqrt(max(ages[1], 1))
                 self._batch(pool, rate, pull, self._hint_weight(age))
+                if done >= _AVERAGED_FROM + count * _AVERAGED_EVERY:
+                    total, count = np.add(total, self._weights, out=total), count + 1
         numbers = aligned(SHAPE, np.int16)
         is_known = self._is_known | (self._steps.reshape(SHAPE[:2]) > 0)
-        numbers[is_known] = self._rounded[is_known]
+        mean = (total[is_known] + self._weights[is_known]) / np.float32(count + 1)
+        numbers[is_known] = np.rint(mean * ONE).clip(-LARGEST, LARGEST)
         return Weights(self.rules, numbers, OWN_FEATURES)
 
 
