@@ -76,7 +76,12 @@ def checkup(
     files: Variants = None,
     change: Change = None,
     styles: Styles = None,
-    pace: Annotated[float, Option(metavar="SECONDS", help="How long a turn takes at your table.")] = 30,
+    pace: Annotated[
+        float | None, Option(metavar="SECONDS", help="How long a turn takes at your table. Default: by the log, or 30.")
+    ] = None,
+    playtests: Annotated[
+        Path | None, Option(metavar="FILE", help="Your log of real games, a row each, to hold against the simulated.")
+    ] = None,
     learn: Learn = False,
     learn_games: LearnGames = None,
     settings: Settings = None,
@@ -86,7 +91,9 @@ def checkup(
     -n is for each style and number of players.
     """
     variants = _variants(rules, files, change, settings)
-    return sim.checkup(rules, variants, styles=styles, pace=pace, learn=learn_games or learn, **options)
+    return sim.checkup(
+        rules, variants, styles=styles, pace=pace, playtests=playtests, learn=learn_games or learn, **options
+    )
 
 
 @study

@@ -8,6 +8,7 @@ from pandas import DataFrame
 from sim.matches.strategy import Strategy
 from sim.results import parts
 from sim.results.fields import drawn, fact, table
+from sim.results.playtests import Playtests, Strip
 from sim.results.result import Result
 from sim.runs.trial import Trial
 
@@ -141,6 +142,8 @@ class Checkup(ByStyleAndCount):
     skill: DataFrame = table()
     learning: DataFrame | None = table(default=None)
     runs: Mapping[str, str] = drawn(default={})  # a subfolder for each style
+    playtests: Playtests | None = fact(default=None)
+    playtest_strips: Sequence[Strip] = drawn(default=())
 
 
 class Habits(ByStyleAndCount):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
@@ -20,9 +21,11 @@ from sim.matches.simulator import Simulator, compile_all
 from sim.results.fields import plain
 from sim.results.kinds import Checkup
 from sim.results.parts import CheckedVariant
+from sim.results.playtests import Playtests, Strip
 from sim.results.summary import summarise
 from sim.rules.differences import differences, undone
 from sim.rules.loading import RulesSource, load_rules
+from sim.rules.playtest_log import PlaytestLog, read_playtests
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.measures import skill
@@ -34,6 +37,7 @@ from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import card_use
 from sim.studies.diagnosing.causes import TRACED, cause_of
 from sim.studies.diagnosing.play_log import PlayLog
+from sim.studies.diagnosing.playtests import beside, check_usable
 from sim.studies.diagnosing.problems import fate_of, problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
@@ -102,6 +106,9 @@ class _Examination:
         self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
         self.learning: pd.DataFrame | None = None
+        self.playtests: tuple[Playtests, list[Strip]] | None = None
+        self.logged: PlaytestLog | None = None
+        self.takes_pace = False
 
     def _styles_at(self, rules: Rules) -> list[Style]:
         styles = [style for style in self.styles if not style.is_extra or has_learned(style.lineup[-1], rules)]
@@ -183,6 +190,12 @@ class _Examination:
         cell |= plain({"seats": run.seats, "starts": run.starts, "measures": run.measures})
         return cell if has_one_winner(setup.game) else cell | {"par": run.par}
 
+    def _hold_against(self, logged: PlaytestLog, trials: Sequence[Trial]) -> None:
+        played = zip(self.matches, (trial.totals for trial in trials), strict=True)
+        self.playtests = beside(logged, played, self.takes_pace)
+        if self.takes_pace and (pace := self.playtests[0]["pace"]):
+            self.pace = pace["seconds"]
+
     def run(self, games: int, alpha: float, rules_file: str, training: int) -> None:
         """Half of `alpha` goes to the cells, a quarter to skilled play, and the rest to skill and the use of cards."""
         study, game, defaults = self.study, game_of(self.rules), players_of(self.rules)
@@ -191,6 +204,8 @@ class _Examination:
         skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
         trials = self._play(skills, games)
         of_styles, skill_rows = trials[: len(self.matches)], []
+        if self.logged:  # first, as all that follows needs its pace
+            self._hold_against(self.logged, of_styles)
         self.cells = pd.DataFrame([self._cell(trial, alpha / 2 / len(of_styles)) for trial in of_styles])
         for trial in trials[len(of_styles) :]:
             self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 8 / len(skills)))
@@ -240,18 +255,22 @@ def checkup(
     variants: Mapping[str, RulesSource] | Sequence[RulesSource] = (),
     *,
     styles: Strategies = (),
-    pace: float = PACE,
+    pace: float | None = None,
+    playtests: str | Path | None = None,
     learn: bool | int | str = False,
     **options: Unpack[Options],
 ) -> Checkup:
     """List a game's problems, and what each variant does to them. `games` is for each style and number of players.
 
     `pace` is the seconds that a turn takes at the table. With `learn`, or that many games, a player is trained
-    under each set of rules, to look for a way of playing that breaks the game.
+    under each set of rules, to look for a way of playing that breaks the game. `playtests` is a log of real games
+    to hold against those of `rules`. Without `pace`, that is taken from the log, or else is 30.
     """
     with Study("checkup", options) as study:
+        takes_pace, pace = pace is None, PACE if pace is None else pace
         require_range("The pace", pace, 1, 3600, unit=" seconds a turn")
         base = load_rules(rules)
+        logged = None if playtests is None else read_playtests(playtests, base)
         named = variants_by_name(variants, base)
         played = styles_of(study, base, (), styles or players_of(base).styles)
         adds_champion = not styles and not named  # It has not learned a variant.
@@ -259,6 +278,9 @@ def checkup(
             _Examination(study, each, played, pace, adds_champion, base) for each in (base, *named.values())
         )
         played = list(first.styles)
+        if logged:
+            check_usable(logged, [each.players for each in first.at_counts], takes_pace)
+            first.logged, first.takes_pace = logged, takes_pace
         compile_all(pilots := first.first_matches())
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)
@@ -270,11 +292,12 @@ def checkup(
         alpha = ALPHA / (1 + len(others))
         first.run(games, alpha, RULES_FILE, training)
         for number, variant in enumerate(others, 1):
+            variant.pace = first.pace
             variant.run(games, alpha, f"variant-{number}.toml", training)
         result = Checkup(
             **study.basis(),
             style_names=[style.name for style in played],
-            pace=pace,
+            pace=first.pace,
             games_each=games,
             blocks=games,
             unresolved=first.unresolved(),
@@ -288,4 +311,6 @@ def checkup(
             runs={match.setup.names[0]: f"trials/{match.setup.identity}" for match in first.own_matches},
             cards_added=cards_added(base, named),
         )
+        if first.playtests:
+            result.playtests, result.playtest_strips = first.playtests
         return study.finish(result)

@@ -12,6 +12,7 @@ from reports.stories.notes.assumptions import signature
 from reports.stories.notes.next_steps import purpose_of
 from reports.stories.sections.agreement import seat_line, seats_shown
 from reports.stories.sections.causes import leaders_section
+from reports.stories.sections.playtests import playtest_sections, playtest_sentences
 from reports.stories.sections.shared import RANGE, undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story, watch
 from reports.words import amount, figure_and_range, lower_first, some_of, upper_first, with_range
@@ -158,12 +159,13 @@ def _leaders_section(result: Checkup) -> Section:
 
 def tell(result: Checkup) -> Story:
     variants = result.variants
-    verdict = _problem_sentences(result)
+    verdict = _problem_sentences(result) + playtest_sentences(result)
     sections = [_cells_section(result, "before" if variants else "", "seats", result.cells)]
     for place, variant in enumerate(variants, 1):
         verdict += _variant_sentences(result, variant)
         cells = pd.DataFrame(variant["cells"])
         sections.append(_cells_section(result, f"with {variant['name']}", f"seats-{place}", cells))
+    sections += playtest_sections(result)
     players = players_of(result.setup.rules)
     text = f"From one {players.expert} among {players.usual} players: 0 if it wins an equal share, and 1 if it always wins."
     if result.setup.game.progress:
