@@ -158,6 +158,10 @@ class _Reader:
 
     def _players(self, line: int, row: list[str]) -> tuple[int | None, list[str]]:
         given = {at: self._read(line, row, at, cells.players_in) for at in self._of("players", "names")}
+        for at, each in given.items():
+            if isinstance(each, list) and len(each) == 1 and not self.rules.is_cooperative:
+                why = f"{quoted(row[at])} is neither a number of players nor all their names. Type one such as 3."
+                raise self.sheet.refusal((line, at), why)
         seated = [tidied(_cell(row, at)) for at in self._of("seat")]
         if any(seated) and [self.columns[at].seat for at in self._of("seat")][-1] == len(seated):
             last = max(place for place, name in enumerate(seated) if name)
@@ -206,7 +210,7 @@ class _Reader:
         ending = self._one(line, row, "winner", lambda cell: cells.ending_in(cell, names, self.rules.is_cooperative))
         result, winners = ending or Ending("")
         if wrong := [seat for seat in winners if not 1 <= seat <= (players or seat)]:
-            seats = f"the {players} seats" if players else "seats"
+            seats = f"the row has {counted(players, 'player')}, and seats" if players else "seats"
             raise self.sheet.refusal(
                 (line, self._of("winner")[0]), f"there is no seat {wrong[0]}: {seats} count from 1."
             )
@@ -243,9 +247,14 @@ class _Reader:
         for line, row in self.rows:
             filled = [cell for cell in row if cell] or [""]
             label = words_of(filled[0])
-            follows_a_summary = bool(_SUMMARY.fullmatch(label) or (follows_a_summary and _EXTREME.fullmatch(label)))
+            # Further along, "average" may be a remark on a game, so the row must also lack a winner or the like.
+            is_gappy = not all(_cell(row, at) for at in self._of("players", "names", "winner"))
+            labels = [*map(words_of, filled)] if is_gappy else [label]
+            follows_a_summary = any(
+                _SUMMARY.fullmatch(each) or (follows_a_summary and _EXTREME.fullmatch(each)) for each in labels
+            )
             is_header = all(words_of(_cell(row, at)) == words_of(self.header[at]) for at in self.columns)
-            is_caption = len(filled) == 1 < len(self.columns) and re.match(r"[^\W\d]{2,}.* ", label)
+            is_caption = len(filled) == 1 < len(self.columns) and re.match(r"[^\W\d]{3}", label)
             is_caption = is_caption and row.index(filled[0]) not in self._of("winner", "minutes")
             if not (follows_a_summary or is_header or is_caption or re.match(r"#(?: |[a-z])|//", filled[0])):
                 kept.append((line, row))

@@ -37,7 +37,7 @@ def _games(found: Playtests) -> str:
     games = f"the {counted(found['games'], 'logged game')}"
     if left_out := found["left_out"]:
         counts = listed([each.replace("unknown", "an unknown number of") for each in left_out], "or")
-        games += f" (leaving out {sum(left_out.values()):,} of {counts} players, which was not simulated)"
+        games += f" (leaving out {sum(left_out.values()):,} with {counts} players, which no style played)"
     return games
 
 
