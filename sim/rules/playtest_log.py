@@ -254,7 +254,7 @@ class _Reader:
                 _SUMMARY.fullmatch(each) or (follows_a_summary and _EXTREME.fullmatch(each)) for each in labels
             )
             is_header = all(words_of(_cell(row, at)) == words_of(self.header[at]) for at in self.columns)
-            is_caption = len(filled) == 1 < len(self.columns) and re.match(r"[^\W\d]{3}", label)
+            is_caption = len(filled) == 1 < len(self.columns) and bool(re.match(r"[^\W\d]{3}", label))
             is_caption = is_caption and row.index(filled[0]) not in self._of("winner", "minutes")
             if not (follows_a_summary or is_header or is_caption or re.match(r"#(?: |[a-z])|//", filled[0])):
                 kept.append((line, row))

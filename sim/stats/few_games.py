@@ -35,6 +35,11 @@ class Spread:
         low, high = (self._below[np.searchsorted(self.values, values, side)] for side in ("left", "right"))
         return np.rint(_RANKS * (low + high) / 2).astype(int)
 
+    def mean_mark(self, stretch: float) -> float:
+        """If every value were so many times as large. It stays whole, or a hair's stretch would break every tie."""
+        whole, part = np.divmod(self.values * stretch, 1)
+        return float(np.average((1 - part) * self.marks(whole) + part * self.marks(whole + 1), weights=self.counts))
+
     def group(self, games: int) -> Group:
         return Group(np.bincount(self.marks(self.values), self.counts, _RANKS + 1), games)
 

@@ -73,11 +73,13 @@ def _likeness(found: Playtests) -> list[str]:
     measures = listed(dict.fromkeys(_MEASURES[each["measure"]] for each in alike[0]["compared"]), "or")
     first = f"At the table, {_games(found)} showed no clear difference from those of {_named(alike[0], found)}"
     first += f" in {measures}."
-    ruled_out = listed((fit["style"] for fit in unlike), "or")
+    ruled_out = listed(fit["style"] for fit in unlike)
     if len(alike) > 1:
         others = listed((_named(fit, found) for fit in alike[1:]), "or")
         second = f"They cannot tell whether that style or {others} is nearest"
         return [first, second + (f", but are unlike {ruled_out}." if unlike else ".")]
+    if any(fit["games"] > alike[0]["games"] for fit in unlike):  # The games that it cannot play may be what differs.
+        return [first, f"They are unlike {ruled_out}, but that is on more games, so none can be called the nearest."]
     return [first, *([f"That style is the nearest, as they are unlike {ruled_out}."] if unlike else [])]
 
 

@@ -191,10 +191,7 @@ def _unseen(test: _Test, alpha: float) -> Unseen:
     could_be = None
     if test.spreads:
         for stretch in _STRETCHES:
-            marks = sum(
-                len(values) * np.average(spread.marks(spread.values * stretch), weights=spread.counts)
-                for spread, values in test.spreads.values()
-            )
+            marks = sum(len(values) * spread.mean_mark(stretch) for spread, values in test.spreads.values())
             if test.law.chance(marks) <= alpha:
                 could_be = float(test.simulated * stretch)
                 break

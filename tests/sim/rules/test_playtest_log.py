@@ -30,8 +30,9 @@ def figures(log):
         CLEAN,
         CLEAN + "6,,22,160,\n",
         CLEAN + ",,11,53.3,\n",
-        "My tests\n\nDate;# of players;Winning seat;Rounds;Time;P1 score;P2 score;Notes\n1 May;2p;seat 2;10;45 min;12;9;"
-        "average\n\nVersion 2\n2 May;two;Tie;12,0;1:15;7;7\n3 May;2;1st;?;~40;−3;5\nAverage;2;;11;53,3;5,3;7\nMax;2;;12\n",
+        "My tests\n\nDate;# of players;Winning seat;Rounds;Time;P1 score;P2 score;Notes\n"
+        "1 May;2p;seat 2;10;45 min;12;9;average\n\nVersion 2\n"
+        "2 May;two;Tie;12,0;1:15;7;7\n3 May;2;1st;?;~40;−3;5\nAverage;2;;11;53,3;5,3;7\nMax;2;;12\n",
         'Players,Who won,Rounds,Duration,Scores\n"Ann, Max",max,10,0:45,12-9\nMax & Ann,draw,12,1h 15,7/7\n'
         'Cy / Ann,Cy,n/a,40,"Cy -3, Ann 5"\nCy / Ann,abandoned,3,10,\n',
         "Seat 1,Seat 2,Winner,Rounds,Hours,Score 1,Score 2\n"

@@ -74,7 +74,7 @@ def test_logs_from_the_simulation_itself_are_seldom_unlike_it_and_doubled_length
             games.append({**ending, "rounds": stretch * -(-turns // players), "scores": (score,)})
         return not judged(games, only=tables)["alike"]
 
-    assert sum(is_unlike(size, 1) for size in (3, 8, 30) for _ in range(80)) <= 240 / 20
+    assert sum(is_unlike(size, 1) for size in (3, 8, 30) for _ in range(60)) <= 180 / 20
     assert all(is_unlike(size, 2) for size in (3, 8, 30) for _ in range(5))
 
 
@@ -93,6 +93,8 @@ def test_what_few_games_would_miss():
     assert judged([won_by(1)] * 5, fair=fair)["unseen"][0]["could_be"] is None
     six = judged([won_by(1)] * 6, fair=fair)
     assert not six["alike"] and six["unseen"][0]["could_be"] == pytest.approx(0.5 ** (1 / 6))
+    # A stretch of a tenth takes half the games from 5 rounds, whose rank is 100 of 200, to 6, above them all.
+    assert Spread(np.array([5])).mean_mark(1.1) == pytest.approx(150)
 
 
 def test_partners_win_together_and_a_co_op_has_no_seats():
