@@ -32,10 +32,10 @@ def print_result(result: Result, story: Story) -> None:
     out = console()
     say(out, f"{story.title}: {subtitle(result)}\n", "bold")
     for section in story.sections:
-        if section.in_terminal and section.table is not None:
+        if (table := section.terminal_table) is not None:
             if section.headed:
                 say(out, section.title, "bold")
-            print_table(out, section.table.columns, section.table.values)
+            print_table(out, table.columns, table.values)
     for index, sentence in enumerate(story.verdict):
         say(out, sentence, "" if index else "bold")
     for words, command in story.next_steps:

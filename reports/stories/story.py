@@ -12,6 +12,7 @@ from reports.charts.chart import Chart
 from sim.results.kinds import Run
 from sim.results.result import Result
 
+_PAGE_ONLY = "page only"
 _ALWAYS_SHOWN = re.compile(
     r"^(-|\d+\.|Careful:|At the table|On fresh seeds|Play it|They are saved)|unfinished|never came|blind to"
 )
@@ -49,6 +50,18 @@ class Section:
     leads: bool = False  # whether the page shows it unfolded
     watch: list[Watch] = field(default_factory=list)
     fold: str = ""  # the title under which the page folds it away with its neighbours
+
+    @property
+    def terminal_table(self) -> pd.DataFrame | None:
+        if not self.in_terminal or self.table is None:
+            return None
+        return self.table.drop(index=self.table.attrs.get(_PAGE_ONLY, []))
+
+
+def shortened(table: pd.DataFrame, page_only: Iterable[bool]) -> pd.DataFrame:
+    """A section's table, some of whose rows the terminal leaves out."""
+    table.attrs[_PAGE_ONLY] = [row for row, is_left in zip(table.index, page_only, strict=True) if is_left]
+    return table
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from sim.results import parts
 from sim.results.fields import drawn, fact, table
 from sim.results.result import Result
 from sim.runs.trial import Trial
+from sim.stats.spreads import Bars
 
 
 class Run(Result):
@@ -29,7 +30,9 @@ class Run(Result):
     scores: DataFrame = table(default=DataFrame())  # by seat; empty in a game that has none, and in an older run
     measures: DataFrame = table()
     counts: DataFrame = table()
+    matchups: DataFrame | None = table(default=None)  # of a game with sides
     lengths: Sequence[int] = drawn()  # turns -> finished games
+    spreads: Mapping[str, Bars] = drawn(default={})  # of a designer's scores and counts, by their measures' names
     # From the survey.
     surveyed_games: int = fact(default=0)
     habits: DataFrame | None = table(default=None)

@@ -89,7 +89,8 @@ def _recounted(folder: RunFolder, stored: dict[str, Any]) -> Run:
     styles = description["settings"].get("styles") or ()
     run = _restored(Run, trial.setup, stored)
     counted = summarise(trial, run.margin, ALPHA / max(len(styles), 1))
-    run.trial, run.lengths = trial, counted.lengths
+    run.trial = trial
+    run.drawing |= counted.drawing
     for style in run.styles:
         style.trial = Trial(style.setup, RunFolder(folder.path / style.subfolder))
     run.facts |= counted.facts

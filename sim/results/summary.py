@@ -12,7 +12,10 @@ from sim.results.parts import Length
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, rate_columns
 from sim.stats.judging import FEWEST_BLOCKS
+from sim.stats.matchups import matchups_table
 from sim.stats.measures import measures_of, measures_table, named_statistics
+from sim.stats.own_tallies import MARGIN
+from sim.stats.spreads import bars_of
 from sim.stats.statistics import DECISIONS, TURNS
 from sim.stats.totals import STARTS, Totals
 
@@ -50,7 +53,7 @@ def _length(totals: Totals) -> Length:
 def summarise(trial: Trial, margin: float, alpha: float = ALPHA) -> Run:
     """`alpha` is the risk of a false alarm that the whole verdict may run."""
     setup, totals = trial.setup, trial.totals
-    each = alpha / (2 + (len(setup.names) > 1))  # the seats, the starts and who wins
+    each = alpha / (2 + (len(setup.names) > 1))  # the seats, the starts or sides, and who wins
     counts = measures_table(named_statistics(totals, *setup.game.counts))
     run = Run(
         setup=setup,
@@ -72,12 +75,16 @@ def summarise(trial: Trial, margin: float, alpha: float = ALPHA) -> Run:
         counts=counts.drop(columns=["joint_low", "joint_high", "verdict"]).replace(
             {"name": {"^count:": ""}}, regex=True
         ),
+        matchups=matchups_table(setup, totals),
         lengths=totals.lengths.tolist(),
     )
     joint = [rate.estimate(each / len(setup.names)) for rate in totals.win_rates("strategy")]
     run.strategies[["joint_low", "joint_high"]] = [estimate[1:] for estimate in joint]
     if len(run.scores):
         run.strategies[["score", "score_low", "score_high"]] = _scores_table(totals, "strategy")
+    if setup.game.own_text:
+        drawn = ("score", MARGIN, *(count.name for count in setup.game.counts))
+        run.spreads = {name: bars_of(totals.tallies[name]) for name in drawn if totals.tallies.get(name)}
     for breakdown in setup.game.breakdowns:
         table = _rates_table(
             totals, breakdown.column, breakdown.column, breakdown.names or breakdown.values(setup.rules)

@@ -51,6 +51,7 @@ def findings_of_games(measures: pd.DataFrame, named: pd.DataFrame, par: float, p
         tests = {
             "seat_advantage": row.verdict == "unfair",
             "start_advantage": row.verdict == "unfair",
+            "side_advantage": row.verdict == "unfair",
             "runaway_50": row.joint_low > runaway_line(par),
             "turns": row.joint_low * pace > 60 * LONG_MINUTES,
             "finished": -int(row.joint_high < FEWEST_FINISHED),

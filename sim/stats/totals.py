@@ -1,6 +1,7 @@
 """Sums over a match's games, from which every figure and interval follows. Their size does not grow with the run."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,8 @@ from sim.engine.game import Breakdown, Columns
 from sim.matches.match import Setup
 from sim.stats.estimates import Ratio
 from sim.stats.outcomes import has_one_winner, outcomes_of
+from sim.stats.own_tallies import margin_statistics, own_tallies
+from sim.stats.spreads import Tally
 from sim.stats.statistics import statistics_of
 
 # Block b is added to batch b % BATCHES. Batches are as independent as blocks, and with this many the
@@ -30,6 +33,7 @@ class Totals:
     blocks: int = 0
     sums: dict[str, np.ndarray] = field(default_factory=dict)  # name -> [batch] or [batch, group]
     lengths: np.ndarray = field(default_factory=lambda: np.zeros(1, int))  # turns -> finished games
+    tallies: dict[str, Tally] = field(default_factory=dict)  # of a designer's game; see own_tallies.py
 
     def add(self, other: "Totals") -> None:
         """All sums are whole numbers, so the order of adding changes nothing."""
@@ -37,6 +41,8 @@ class Totals:
         self.lengths = _added(self.lengths, other.lengths)
         for name, sums in other.sums.items():
             self.sums[name] = _added(self.sums[name], sums) if name in self.sums else sums
+        for name, tally in other.tallies.items():
+            self.tallies.setdefault(name, Counter()).update(tally)
 
     @property
     def games(self) -> int:
@@ -113,7 +119,7 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
 
     games = np.bincount(block_batch, minlength=batches) * float(size)
     sums = {"games": games}
-    for statistic in statistics_of(setup.game):
+    for statistic in (*statistics_of(setup.game), *margin_statistics(setup)):
         amounts, trials = statistic.count(columns, players)
         sums[statistic.name], sums[f"{statistic.name} trials"] = total(amounts * (trials > 0)), total(trials)
 
@@ -142,4 +148,4 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
     for breakdown in (STARTS, *setup.game.breakdowns) if setup.game.board else setup.game.breakdowns:
         values = breakdown.values(setup.rules)
         add_grouping(breakdown.column, seat_columns(breakdown.column) - values.start, len(values))
-    return Totals(blocks, sums, np.bincount(columns["turns"][finished], minlength=1))
+    return Totals(blocks, sums, np.bincount(columns["turns"][finished], minlength=1), own_tallies(setup, columns))

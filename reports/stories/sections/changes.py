@@ -10,7 +10,7 @@ from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.sections.agreement import OPENINGS, Wording, by_name, in_order, seat_line, seats_shown, told
 from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
 from reports.stories.sections.shared import JOINT_RANGE, among, more_games
-from reports.stories.story import Section, watch
+from reports.stories.story import Section, shortened, watch
 from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
 from sim.common.limits import PACE
 from sim.common.words import MISSING, counted, listed, number, rounded
@@ -20,7 +20,7 @@ from sim.results.parts import Change
 from sim.results.result import Result
 from sim.stats.findings import DEPENDS, StyleFinding
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, SHARE_A_POINT, TOO_SMALL, UNRESOLVED, games_to_settle
-from sim.stats.measures import HEADLINES, by_importance
+from sim.stats.measures import HEADLINES, by_importance, is_detail
 from sim.stats.statistics import ENDINGS
 
 CHANGED_KEY = "a clear change", "too small to matter, or unresolved"
@@ -58,7 +58,9 @@ def shift_text(result: Changes, row: Change, joint: str = "from {} to {}") -> st
 
 
 def change_detail(result: Changes, row: Change) -> str:
-    return ("a gap going " if row.name.endswith(("_advantage", "_edge")) else "") + shift_text(result, row)
+    return ("a gap going " if row.name.endswith(("_advantage", "_edge")) and ":" not in row.name else "") + shift_text(
+        result, row
+    )
 
 
 def change_phrase(result: Changes, row: Change) -> str:
@@ -97,10 +99,22 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
     return [f"At the table, {feel}. The largest clear change{among_them}: {_at_most(largest)}."]
 
 
+def is_passed_over(rows: pd.DataFrame) -> pd.Series:
+    """Details that changed in none of these rows, and in a co-op the endings, which say again what `won` does."""
+    names, changed = rows["name"], set(rows.loc[rows["outcome"] == CHANGED, "name"])
+    repeated = ("shared_wins", "all_lost") if "won" in set(names) else ()
+    return names.map(lambda name: name in repeated or (is_detail(name) and name not in changed)).astype(bool)
+
+
+def _measured(rows: pd.DataFrame) -> pd.DataFrame:
+    never_seen = rows["name"].isin([each.name for each in ENDINGS]) & (rows["baseline"] == 0) & (rows["variant"] == 0)
+    return rows[(rows["outcome"] != NOT_COMPARABLE) & rows["difference"].notna() & ~never_seen]
+
+
 def comparable(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows that a verdict may speak of, the most telling first."""
-    never_seen = rows["name"].isin([each.name for each in ENDINGS]) & (rows["baseline"] == 0) & (rows["variant"] == 0)
-    return by_importance(rows[(rows["outcome"] != NOT_COMPARABLE) & rows["difference"].notna() & ~never_seen])
+    rows = _measured(rows)
+    return by_importance(rows[~is_passed_over(rows)])
 
 
 def margin_text(result: Result) -> str:
@@ -114,6 +128,7 @@ def games_for(rows: pd.DataFrame, games: int) -> list[int | None]:
 
 def steady_sentences(result: Changes | Sweep, rows: pd.DataFrame) -> list[str]:
     """Of the measures that did not change, those that are known to be harmless and those that are not."""
+    rows = rows[~is_passed_over(rows)]
     small, open_ = (rows[rows["outcome"] == outcome] for outcome in (TOO_SMALL, UNRESOLVED))
     sentences = []
     if nouns := some_of([*map(noun_of, small["name"], small["label"])], _MOST_NAMED):
@@ -133,13 +148,15 @@ def moved_sentences(result: Changes, name: str, rows: pd.DataFrame) -> list[str]
 
 
 def change_sentences(result: Changes, name: str, rows: pd.DataFrame) -> list[str]:
-    rows = comparable(rows)
-    if (rows[["joint_low", "joint_high"]] == 0).all().all():
+    every, rows = _measured(rows), comparable(rows)
+    if (every[["joint_low", "joint_high"]] == 0).all().all():
         return [f"{name} changes nothing: every measure came out exactly the same."]
     if (rows["outcome"] == TOO_SMALL).all():
-        within = f"all {len(rows)} measures stay within {margin_text(result)}"
+        within = (
+            f"all {len(rows)} {'main ' if len(rows) < len(every) else ''}measures stay within {margin_text(result)}"
+        )
         return [f"{name} changes nothing that matters {among(result)}: {within}."]
-    if (rows["difference"] == 0).all():
+    if (every["difference"] == 0).all():
         return [f"{name} never made a difference in these games {among(result)}: every measure came out the same."]
     quiet = f"{name} makes no difference {among(result)} that is both clear and large enough to matter."
     return [*(moved_sentences(result, name, rows) or [quiet]), *steady_sentences(result, rows)]
@@ -151,7 +168,8 @@ def lineups_text(result: Changes) -> str:
     if result.skill_from and setup.players > 1:
         sources.append(f"skill is from one {' among '.join(result.skill_from)} players")
     if len(setup.names) > 1:
-        advantage = "seat and start advantage are" if setup.game.board else "seat advantage is"
+        other = "start" if setup.game.board else "side" if setup.game.own_text and setup.game.breakdowns else ""
+        advantage = f"seat and {other} advantage are" if other else "seat advantage is"
         sources.append(f"{advantage} from {setup.labels[-1]} in every seat")
     lineups = f"The rows come from different line-ups: {'; '.join(sources)}; the rest are {among(result)}. "
     margin = f"A change is too small to matter if its whole range is within {margin_text(result)}."
@@ -163,7 +181,8 @@ def changes_shown(rows: pd.DataFrame) -> pd.DataFrame:
     for row in rows.itertuples():
         change = figure_and_range(row.difference, row.joint_low, row.joint_high, row.unit, change=True)
         shown.append((row.label, *before_and_after(row), *change, row.outcome))
-    return pd.DataFrame(shown, columns=["Measure", "Before", "After", "Change", JOINT_RANGE, "Outcome"])
+    table = pd.DataFrame(shown, columns=["Measure", "Before", "After", "Change", JOINT_RANGE, "Outcome"])
+    return shortened(table, is_passed_over(rows))
 
 
 def change_panel(title: str, axis: str, labels: Iterable[str], rows: pd.DataFrame, unit: str) -> Panel:
@@ -187,7 +206,7 @@ def before_and_after_section(results: Sequence[BeforeAndAfter], subject: str, na
     """The length, and what else changed most. There is one result for each style."""
     tables = [comparable(each.changes_under(subject)) for each in results]
     rows = by_importance(pd.concat(tables)).query("name != 'skill'")
-    changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] < rows["rank"].max())]
+    changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] <= len(HEADLINES))]
     panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
     for measure in list(dict.fromkeys([*changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
         for result, table in zip(results, tables, strict=True):
@@ -249,10 +268,10 @@ def styled_change_sentences(result: BeforeAndAfter, name: str) -> list[str]:
     labels = dict(zip(rows["name"], map(noun_of, rows["name"], rows["label"]), strict=True))
     if (rows[["joint_low", "joint_high"]] == 0).all().all():
         return [f"{name} changes nothing for any style: every measure came out exactly the same."]
-    if (rows["difference"] == 0).all():
+    if (_measured(pd.concat(by_style.values()))["difference"] == 0).all():
         return [f"{name} never made a difference in these games, for any style: every measure came out the same."]
     wording = partial(change_wording, result, f"with {name}")
-    groups = in_order(findings)
+    groups = in_order(findings[findings["name"].isin(list(labels))])
     # After the first, a headline measure that moves for some styles is worth more than a minor one.
     places = {measure: (measure not in HEADLINES, measure == "lead_changes") for measure in findings["name"]}
     groups[1:] = sorted(groups[1:], key=lambda each: places[each["name"].iloc[0]])
@@ -282,10 +301,10 @@ def styled_change_sentences(result: BeforeAndAfter, name: str) -> list[str]:
 def styles_section(result: BeforeAndAfter, subject: str, name: str) -> Section:
     """One variant's changes, with a column for each style."""
     cells: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for style, each in by_name(result).items():
-        rows = comparable(each.changes_under(subject))
-        for row in rows[(rows["rank"] < rows["rank"].max()) & (rows["name"] != "skill")].itertuples():
-            cells[row.label][style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
+    tables = (each.changes_under(subject).assign(style=style) for style, each in by_name(result).items())
+    for row in comparable(pd.concat(tables, ignore_index=True)).query("name != 'skill'").itertuples():
+        if row.rank <= len(HEADLINES) or is_detail(row.name):
+            cells[row.label][row.style] = " → ".join(before_and_after(row)).replace(" points", "") + _MARKS[row.outcome]
     table = pd.DataFrame([{"Measure": label, **row} for label, row in cells.items()]).fillna(MISSING)
     title = f"{name}: before → after (* changed, ? unresolved)"
     return Section(title, "An advantage is a gap, in points.", table, headed=True)

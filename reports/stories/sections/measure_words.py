@@ -52,21 +52,35 @@ _WORDS = {
     "shared_wins": _share_of("won jointly"),
     "all_lost": _share_of("lost by everyone"),
     "score": Words("the mean score", "scores rise", "scores fall"),
+    "won": _share_of("won"),
+    "score_p10": Words("a low score", "low scores rise", "low scores fall"),
+    "score_p90": Words("a high score", "high scores rise", "high scores fall"),
+    "winning_margin": Words("the winning margin", "the winning margin grows", "the winning margin shrinks"),
+    "tied_scores": _share_of("tied on score"),
     "lost_turns": Words("the number of turns sat out", "more turns are sat out", "fewer turns are sat out"),
 }
 UNITS = {"lead_changes": " times a game", "drama": " steps", "lost_turns": " a game"}
-UNITS |= dict.fromkeys(["seat_edge", "start_edge"], " of an equal share")
+UNITS |= dict.fromkeys(["seat_edge", "start_edge", "side_edge"], " of an equal share")
 LENGTHS = ("turns", "turns_median", "turns_p90")
 
 
 def words_for(name: str, label: str = "") -> Words:
     kind, _, who = name.partition(":")
+    if kind.startswith("side") and who:
+        kind, who = "win_rate" if kind == "side" else "edge", f"the side {who}"
     if kind == "edge":  # Across numbers of players, it may rise while the win rate falls.
         noun = f"the wins of {who} in equal shares"
         return Words(noun, f"{who} wins more equal shares", f"{who} wins fewer equal shares")
     if kind == "win_rate":
         return _rate_of(who)
+    if kind == "enough":
+        pile = f"the pile {who.replace('_', ' ')}"
+        return Words(f"the number of cards that {pile} needs", f"{pile} needs more cards", f"{pile} needs fewer cards")
     noun = lower_first(label)
+    if kind == "count":
+        noun = f"the count of {noun}"
+    elif kind == "count_p99":
+        noun = f"the 99th percentile of {noun.removesuffix(' (99th percentile)')}"
     return _WORDS.get(name) or Words(noun, f"{noun} rises", f"{noun} falls")
 
 

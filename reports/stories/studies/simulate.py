@@ -18,8 +18,8 @@ from reports.stories.sections.causes import (
     typical_game,
 )
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
+from reports.stories.sections.scores import count_sections, pile_sections, score_sections
 from reports.stories.sections.shared import (
-    RANGE,
     among,
     even_share,
     measures_shown,
@@ -27,8 +27,15 @@ from reports.stories.sections.shared import (
     rates_shown,
     unfinished_sentences,
 )
+from reports.stories.sections.sides import (
+    best_and_worst_side,
+    role_sentences,
+    side_sections,
+    sides_par,
+    styled_sides_section,
+)
 from reports.stories.story import Section, Story, watch
-from reports.words import equal_share, figure_and_range, lower_first, points, rounds_and_minutes, with_range
+from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
 from sim.results.kinds import Run
@@ -61,14 +68,22 @@ def _strategy_sentences(result: Run) -> list[str]:
     return [f"{best.name} wins most: {rate}. {ahead}, which is more than luck."]
 
 
+def _nouns(result: Run) -> dict[str, str]:
+    """What may be fair or unfair, by its measure."""
+    nouns = {f"{grouping}_advantage": f"{word}s" for grouping, (word, _) in groupings(result).items()}
+    return nouns | {"side_advantage": "sides"}
+
+
 def _advantage_sentences(result: Run, order: Callable[[str], int]) -> dict[str, list[str]]:
     """By measure. What would settle those that are unresolved follows the last of them."""
     measures, margin = result.measures.set_index("name"), result.margin
-    sentences, needed, share = {}, {}, equal_share(even_share(result))
-    for grouping, (word, _) in groupings(result).items():
-        if (name := f"{grouping}_advantage") not in measures.index or result.setup.rules.is_cooperative:
+    sentences, needed = {}, {}
+    for name, noun in _nouns(result).items():
+        if name not in measures.index or result.setup.rules.is_cooperative:
             continue
-        gap, spread, noun = measures.loc[name], best_and_worst(result, grouping), f"{word}s"
+        gap, grouping = measures.loc[name], name.partition("_")[0]
+        spread = best_and_worst_side(result) if grouping == "side" else best_and_worst(result, grouping)
+        share = equal_share(sides_par(result) if grouping == "side" else even_share(result))
         by_verdict = {
             "fair": f"The {noun} are fair {among(result)}: each is within {points(margin)} of {share}.",
             "unfair": f"The {noun} are unfair {among(result)}: {spread}, against {share}.",
@@ -137,22 +152,13 @@ def _score_sentences(result: Run) -> list[str]:
     return [f"The mean score {among(result)} is {listed(f'{number(mean, 3)} for {name}' for name, mean in named)}."]
 
 
-def _sides_sentences(result: Run) -> list[str]:
-    if (sides := result.tables.get("side")) is None or len(sides) < 2:
-        return []
-    rates = listed(
-        f"{row.side} {percent(row.win_rate)}" for row in sides.sort_values("win_rate", ascending=False).itertuples()
-    )
-    return [f"By side, the win rates {among(result)} are {rates}."]
-
-
 def _verdict(result: Run) -> list[str]:
     if result.unfinished == result.game_count:
         return []
     order = _alarm_order(result)
     sentences = _advantage_sentences(result, order)
     sentences |= {
-        "endings": _ending_sentences(result) + _score_sentences(result) + _sides_sentences(result),
+        "endings": _ending_sentences(result) + _score_sentences(result) + role_sentences(result),
         "runaway_50": _runaway_sentences(result),
     }
     sentences |= {"turns": [_length_sentence(result)], "robust": robust_sentences(result)}
@@ -224,6 +230,8 @@ def _win_sections(result: Run) -> list[Section]:
         starts = _starts_section(result, setup.game.board.start_word, result.starts)
         sections.append(replace(starts, leads="start_advantage" in alarming))
     sections += targets_section(result)
+    if setup.game.own_text:
+        return sections + side_sections(result, "side_advantage" in alarming)
     for breakdown in setup.game.breakdowns:
         labels = [str(value) for value in result.tables[breakdown.column][breakdown.column]]
         sections.append(_rates_section(result, breakdown.column, breakdown.label, labels, "The luck of the deal."))
@@ -238,23 +246,9 @@ def tell(result: Run) -> Story:
         title = "Game length, of finished games" if result.unfinished else "Game length"
         lengths = chart("length", title, "one_run.lengths", counts=counts, players=setup.players, pace=PACE)
         sections.append(Section("How long does it take?", "Finished games only.", charts=[lengths], watch=typical))
-    measures = measures_shown(pd.concat([result.measures, result.counts]))
+    measures = measures_shown(result.measures if setup.game.own_text else pd.concat([result.measures, result.counts]))
     about = "The range of an advantage allows for the number of things judged. Turns are all players' together."
-    if len(result.scores):
-        rows = [
-            (f"seat {row.seat}", *figure_and_range(row.mean, row.low, row.high, "number"))
-            for row in result.scores.itertuples()
-        ]
-        sections.append(
-            Section(
-                "The scores",
-                "In finished games.",
-                pd.DataFrame(rows, columns=["Seat", "Mean score", RANGE]),
-                in_terminal=False,
-            )
-        )
-    if setup.game.own_text and len(result.counts):
-        sections.append(Section("Your counts", "In finished games.", measures_shown(result.counts), in_terminal=True))
+    sections += score_sections(result) + count_sections(result) + pile_sections(result)
     sections += robust_sections(result) + board_sections(result) + _habits_section(result)
     sections.append(
         Section("Every measure", about, measures, in_terminal=setup.players == 1 and not setup.game.own_text)
@@ -292,12 +286,15 @@ def _wording(result: Run, head: StyleFinding) -> Wording:
     question, claim = {
         "seat_advantage": ("Whether the seats are fair", "the seats are unfair"),
         "start_advantage": (f"Whether the {start}s are fair", f"the {start}s are unfair"),
+        "side_advantage": ("Whether the sides are fair", "the sides are unfair"),
         "runaway_50": ("Whether the leader runs away", "the leader at halfway runs away"),
         "turns": ("Whether the game is long", f"a game takes over {LONG_MINUTES} minutes, at {PACE} seconds a turn,"),
         "finished": ("Whether games stall", "games stall"),
     }[name]
 
     def detail(style: str) -> str:
+        if name == "side_advantage":
+            return best_and_worst_side(styles[style], ", ")
         if name.endswith("_advantage"):
             grouping = name.partition("_")[0]
             ends = groupings(styles[style])[grouping][1].iloc[[0, -1]].to_dict("records")
@@ -312,10 +309,9 @@ def _wording(result: Run, head: StyleFinding) -> Wording:
 def _quiet_sentences(result: Run) -> list[str]:
     """What no style shows."""
     findings, sentences, needed = result.findings, [], []
-    share = _share_for_all(result)
-    nouns = {f"{grouping}_advantage": f"{word}s" for grouping, (word, _) in groupings(result).items()}
+    nouns = _nouns(result)
     for name, rows in findings[findings["holds_for"] == NONE].dropna().groupby("name", sort=False):
-        noun = nouns.get(name)
+        noun, share = nouns.get(name), "an equal share" if name == "side_advantage" else _share_for_all(result)
         if name.startswith("win_rate:"):
             rates = listed(f"{row.style} ({percent(row.value)})" for row in rows.itertuples())
             sentences.append(f"These games cannot tell {name.partition(':')[2]} from an equal share against {rates}.")
@@ -364,5 +360,9 @@ def tell_styles(result: Run) -> tuple[list[str], list[Section]]:
     verdict.append(f"A finished game takes {lengths}.")
     verdict += [sentence for each in result.styles for sentence in _ending_sentences(each)]
     verdict += [sentence for each in result.styles for sentence in _score_sentences(each)]
-    verdict += _sides_sentences(result.styles[0])
-    return verdict + styled_robust_sentences(result), [_styles_section(result), *_cause_sections(result)]
+    verdict += role_sentences(result.styles[0])
+    return verdict + styled_robust_sentences(result), [
+        _styles_section(result),
+        *styled_sides_section(result),
+        *_cause_sections(result),
+    ]

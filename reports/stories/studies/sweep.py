@@ -8,7 +8,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.sections.agreement import Wording, by_name, in_order, seats_shown, told
-from reports.stories.sections.changes import steady_sentences
+from reports.stories.sections.changes import is_passed_over, steady_sentences
 from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
 from reports.stories.sections.shared import RANGE, among, search_sentences, settings_at, unfinished_sentences
 from reports.stories.story import Section, Story
@@ -28,11 +28,32 @@ from sim.results.kinds import Sweep
 from sim.results.parts import SweepPoint
 from sim.stats.findings import DEPENDS, SOME, StyleFinding
 from sim.stats.judging import CHANGED
-from sim.stats.measures import by_importance, is_comparable
+from sim.stats.measures import by_importance, is_comparable, is_detail
 
 _AXES = {"points": "points", "rate": "per cent", "number": ""}
 _BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
 _IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
+_OF_OWN_GAMES = ("won", "side_advantage", "side_edge")
+_MOST_COUNTS = 3  # in the terminal
+
+
+def _own_names(measures: pd.DataFrame) -> list[str]:
+    """The measures of a designer's game that the terminal has room for."""
+    names = list(measures["name"].unique())
+    counts = [name for name in names if name.startswith("count:")]
+    return [name for name in _OF_OWN_GAMES if name in names] + counts[:_MOST_COUNTS]
+
+
+def _details_section(result: Sweep, measures: pd.DataFrame) -> list[Section]:
+    """A row for each of a designer's measures at each point."""
+    own = measures[[is_detail(name) or name.startswith("count:") for name in measures["name"]]]
+    keys, rows = list(result.varied), []
+    for _, at in own.astype(dict.fromkeys(keys, object)).groupby("name", sort=False):
+        for row in at.to_dict("records"):
+            figures = figure_and_range(row["value"], row["low"], row["high"], row["unit"])
+            rows.append((row["label"], *(setting(row[key]) for key in keys), *figures))
+    table = pd.DataFrame(rows, columns=["Measure", *keys, "Value", RANGE])
+    return [Section("Sides, scores and counts at each point", "", table, in_terminal=False)] if rows else []
 
 
 def _rate_text(rate: str, row: SweepPoint, across_counts: bool) -> str:
@@ -76,7 +97,7 @@ def _value_at(result: Sweep, name: str, point: int) -> str:
 
 def _range_sentences(result: Sweep) -> list[str]:
     spans = by_importance(result.spans)
-    moved = list(spans[spans["outcome"] == CHANGED].itertuples())
+    moved = list(spans[(spans["outcome"] == CHANGED) & ~is_passed_over(spans)].itertuples())
     sentences = []
     for span in moved[:2]:
         ends = (f"{_value_at(result, span.name, at)} ({settings_at(result, at)})" for at in (span.least, span.most))
@@ -149,10 +170,11 @@ def tell(result: Sweep) -> Story:
     groups = {
         name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
     }
-    for label, unit, rows in (groups[name] for name in _IN_TABLE if len(groups.get(name, [()])[-1]) == len(points)):
+    in_table = (*_IN_TABLE, *_own_names(measures))
+    for label, unit, rows in (groups[name] for name in in_table if len(groups.get(name, [()])[-1]) == len(points)):
         shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
     left_out = ("_25", "_75", "_median") if result.unfinished else ("_25", "_75", "_median", "finished")
-    drawn = [group for name, group in groups.items() if not name.endswith(left_out)]
+    drawn = [group for name, group in groups.items() if ":" in name or not name.endswith(left_out)]
     size = 4 if len(keys) == 1 else 2  # panels to a chart, which must fit a page
     pictures = []
     for page, first in enumerate(range(0, len(drawn), size), 1):
@@ -163,6 +185,7 @@ def tell(result: Sweep) -> Story:
         Section("Every point", text, shown, charts, leads=bool(charts)),
         *_seats_section([result]),
         Section("The balance measures", "With this line-up.", charts=pictures, leads=not charts),
+        *_details_section(result, measures),
     ]
     has_best = result.best and not points["level_with_best"].all()
     wary = search_sentences(result.same_games, result.at_edge if has_best else ())
@@ -191,18 +214,18 @@ def _wording(result: Sweep, head: StyleFinding) -> Wording:
 def _styles_section(result: Sweep) -> Section:
     keys, panels, cells = list(result.varied), defaultdict(list), defaultdict[str, dict[str, str]](dict)
     for style, each in by_name(result).items():
-        rows = each.measures
+        rows, own_names = each.measures, _own_names(each.measures)
         if each.best:
             own = each.points.rename(columns={"win_rate": "value"})
             rows = pd.concat([own.assign(name="win_rate", label=f"Win rate of {each.strategy}", unit="rate"), rows])
         for name, at in rows.groupby("name", sort=False):
-            if name == "win_rate" or (name in _BY_STYLE and is_comparable(name, result.across_counts)):
+            if name == "win_rate" or (name in (*_BY_STYLE, *own_names) and is_comparable(name, result.across_counts)):
                 label, unit = at["label"].iloc[0], at["unit"].iloc[0]
                 xs = at[keys[0]].tolist()
                 if len(keys) > 1:
                     xs = [", ".join(map(setting, point)) for point in at[keys].astype(object).values]
                 panels[label].append(_panel(style, unit, xs, at))
-                if label == next(iter(panels)) or name == "turns":
+                if label == next(iter(panels)) or name in ("turns", *own_names):
                     for x, row in zip(xs, at.itertuples(), strict=True):
                         cells[f"{label}, {setting(x)}"][style] = figure_and_range(row.value, row.low, row.high, unit)[0]
     table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])

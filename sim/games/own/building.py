@@ -19,7 +19,7 @@ from sim.games.own.choosing import words_of
 from sim.games.own.definition import definition_of
 from sim.games.own.fields import Count, Word, seers_of
 from sim.games.own.layout import Layout, layout_of, live_cells
-from sim.games.own.piles import FIRST, OWNER, SEERS, Pile, PileOfCards
+from sim.games.own.piles import FIRST, NEED, NEED_AT, OWNER, SEERS, Pile, PileOfCards
 from sim.games.own.rows import Graph, Several
 from sim.games.own.schema import OwnRules, columns_of
 from sim.games.own.settings import Setting, amount_in
@@ -250,7 +250,9 @@ class Built:
             field, seers = leaf.field, seers_of(m, leaf.field.seen_by, leaf.owner)
             if isinstance(field, Pile):
                 m[leaf.at + SEERS], m[leaf.at + OWNER] = seers, leaf.owner + 1
-                for card in field.first_cards(m):
+                cards = field.first_cards(m)
+                m[leaf.at + NEED] = self.layout.needs_at[leaf.path[0]] << NEED_AT | len(cards)
+                for card in cards:
                     PileOfCards(m, leaf.at).add(card)
                 continue
             try:

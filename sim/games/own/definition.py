@@ -245,6 +245,9 @@ class Definition:
             settings=settings,
             sides=tuple(dict.fromkeys(self.sides.names)) if self.sides else (),
             counts=counts,
+            piles={
+                name: bool(pile.full) for name, each in self.fields.items() if isinstance(pile := each.innermost, Pile)
+            },
             has_score=self.score is not None,
             plays_for_score=self.members.get("plays_for") == "score",
             lowest_wins=self.lowest_wins,

@@ -64,7 +64,10 @@ def _cells(state: Any) -> dict[str, int]:
         )
         if name:
             cells[name + "".join(f"_{seat + 1}" for seat in leaf.path[1:])] = address_of(state.seen) + 8 * leaf.at
-    return cells
+    needs_at = state.built.layout.needs_at
+    return cells | {
+        f"needed_{name}": address_of(state.seen) + 8 * needs_at[name] for name in state.built.rules.declared.piles
+    }
 
 
 GAME = Game(

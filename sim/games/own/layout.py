@@ -94,7 +94,10 @@ class Layout:
         for field in fields:
             if field.is_fixed_size:
                 field.at, at = at, at + field.size(self._template)
-        self.fixed_end = at
+        # No field owns these cells, so nothing that reads the position sees them.
+        piles = [field.name for field in self.varying if isinstance(field.innermost, Pile)]
+        self.needs_at = {name: cell for cell, name in enumerate(piles, at)}
+        self.fixed_end = at + len(piles)
 
     def leaves(self, m: GameCells) -> Iterator[Leaf]:
         for name, field in self.definition.fields.items():

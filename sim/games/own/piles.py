@@ -38,7 +38,9 @@ from sim.games.own.rows import Values
 from sim.jit.translating.workspace import Slip
 
 # A pile's cells. Its OWNER counts from 1. HELD has a bit for each kind in an open one, for speed.
-LENGTH, SEERS, OWNER, HELD, FIRST = range(5)
+# NEED is the cell that keeps the most cards that its field has needed, and in the low bits how many it began with.
+LENGTH, SEERS, OWNER, HELD, NEED, FIRST = range(6)
+NEED_AT, _BEGAN_WITH = 16, 0xFFFF  # a shift, and a mask
 HELD_KINDS = 62
 KIND, KNOWN, GROUP = 0xFFFF, 16, 24  # a mask, and two shifts
 _KNOWN_TO_ALL = EVERYONE << KNOWN
@@ -66,6 +68,21 @@ def _mix(m: GameCells, pile: int, forgetting: int) -> None:
         m[at] = m[at] & (KIND | _KNOWN_TO_ALL) & ~(forgetting << KNOWN) | group << GROUP
 
 
+def _note_held(m: GameCells, pile: int) -> None:
+    """A pile that began empty needs the most cards that it ever holds."""
+    need = m[pile + NEED]
+    if not need & _BEGAN_WITH and m[pile + LENGTH] > m[need >> NEED_AT]:
+        m[need >> NEED_AT] = m[pile + LENGTH]
+
+
+def _note_out(m: GameCells, pile: int) -> None:
+    """One that began full needs the most that are ever out. A card on its way back to it is not, so this comes last."""
+    need = m[pile + NEED]
+    out = (need & _BEGAN_WITH) - m[pile + LENGTH]
+    if out > m[need >> NEED_AT]:
+        m[need >> NEED_AT] = out
+
+
 def _put(m: GameCells, place: int, source: int, pile: int, bottom: bool) -> None:
     length = m[pile + LENGTH]
     if length == m[ROOM]:
@@ -78,6 +95,7 @@ def _put(m: GameCells, place: int, source: int, pile: int, bottom: bool) -> None
             m[at] = m[at - 1]
     m[pile + FIRST + (0 if bottom else length)] = place
     m[pile + LENGTH] = length + 1
+    _note_held(m, pile)
     if place & KIND < HELD_KINDS:
         m[pile + HELD] |= (m[pile + SEERS] == EVERYONE) << (place & KIND)
     note(m, Event.CARD, place & KIND, source, pile, place >> KNOWN & EVERYONE)
@@ -121,6 +139,8 @@ def _pass_on(m: GameCells, piles: list[int]) -> None:
     for index in range(len(piles)):
         for place in held[index]:
             _put(m, place, piles[index], piles[(index + 1) % len(piles)], False)
+    for pile in piles:
+        _note_out(m, pile)
 
 
 def pass_round(s: Any, piles: "Values[PileOfCards]", backwards: bool = False) -> None:
@@ -230,6 +250,7 @@ class PileOfCards:
                 _bury_barred(m, self._at, _at(to))
             place = _take(m, self._at, len(self) - 1)
             _put(m, place, self._at, _at(to), False)
+            _note_out(m, self._at)
             kind = place & KIND
         return None if kind < 0 else card_of(m, kind)
 
@@ -262,6 +283,7 @@ class PileOfCards:
         if blind and m[self._at + SEERS]:
             _mix(m, self._at, blind)
         _put(m, _take(m, self._at, index), self._at, to, bottom)
+        _note_out(m, self._at)
 
     def move(self, card: Card | str, *, to: "PileOfCards", bottom: bool = False) -> None:
         """One card, onto the top of the other pile or under it."""
@@ -286,6 +308,7 @@ class PileOfCards:
                 at = first + (length - 1 - index if bottom else index)
                 _put(m, m[at], self._at, target, bottom)
                 m[at] = 0
+            _note_out(m, self._at)
 
     def swap(self, other: "PileOfCards") -> None:
         """Each pile gets all the other's cards."""
@@ -300,6 +323,7 @@ class PileOfCards:
     def remove(self, card: Card | str) -> None:
         """Out of the game, for all to see."""
         note(self._m, Event.CARD, _take(self._m, self._at, self._index_of(card)) & KIND, self._at, 0, EVERYONE)
+        _note_out(self._m, self._at)
 
     def clear(self) -> None:
         while len(self):

@@ -47,6 +47,7 @@ class Declared(Section):
     settings: dict[str, DeclaredSetting]
     sides: tuple[str, ...]
     counts: dict[str, DeclaredCount]
+    piles: dict[str, bool] = {}  # noqa: RUF012 (whether each begins full)
     has_score: bool
     plays_for_score: bool
     lowest_wins: bool = False
