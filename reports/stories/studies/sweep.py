@@ -34,7 +34,7 @@ _AXES = {"points": "points", "rate": "per cent", "number": ""}
 _BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50", "comeback_50", "drama")
 _IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
 _OF_OWN_GAMES = ("won", "side_advantage", "side_edge")
-_MOST_COUNTS = 3  # in the terminal
+_MOST_COUNTS = 2  # in the terminal
 
 
 def _own_names(measures: pd.DataFrame) -> list[str]:
