@@ -195,6 +195,7 @@ def test_a_sweep_of_the_players_tells_how_often_a_co_op_is_won():
     won = result.measures[result.measures["name"] == "won"]
     assert won["value"].tolist() == pytest.approx([1 / 3, 19 / 27], abs=0.03)
     assert "the share of games won runs from 3" in story_of(result).verdict[0]
+    assert not any("jointly" in each or "lost by" in each for each in story_of(result).verdict)
 
 
 def test_a_checkup_charts_a_co_op_by_its_number_of_players():

@@ -8,7 +8,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.sections.agreement import OPENINGS, Wording, by_name, in_order, seat_line, seats_shown, told
-from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
+from reports.stories.sections.measure_words import LENGTHS, SAID_BY_WON, UNITS, is_whole, movement, noun_of
 from reports.stories.sections.shared import JOINT_RANGE, among, more_games
 from reports.stories.story import Section, shortened, watch
 from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
@@ -32,7 +32,7 @@ _NOTICED = 0.1
 def before_and_after(row: Change) -> tuple[str, str]:
     """With as many decimals as the change is known to."""
     scale, suffix = scale_of(row.unit), {"points": " points", "rate": "%", "number": ""}[row.unit]
-    places = 0 if row.name in LENGTHS[1:] else decimals(scale * row.joint_low, scale * row.joint_high)
+    places = 0 if is_whole(row.name) else decimals(scale * row.joint_low, scale * row.joint_high)
     return number(scale * row.baseline, places, suffix=suffix), number(scale * row.variant, places, suffix=suffix)
 
 
@@ -100,9 +100,9 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
 
 
 def is_passed_over(rows: pd.DataFrame) -> pd.Series:
-    """Details that changed in none of these rows, and in a co-op the endings, which say again what `won` does."""
+    """Details that changed in none of these rows, and what `won` says better."""
     names, changed = rows["name"], set(rows.loc[rows["outcome"] == CHANGED, "name"])
-    repeated = ("shared_wins", "all_lost") if "won" in set(names) else ()
+    repeated = SAID_BY_WON if "won" in set(names) else ()
     return names.map(lambda name: name in repeated or (is_detail(name) and name not in changed)).astype(bool)
 
 

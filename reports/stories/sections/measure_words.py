@@ -61,7 +61,13 @@ _WORDS = {
 }
 UNITS = {"lead_changes": " times a game", "drama": " steps", "lost_turns": " a game"}
 UNITS |= dict.fromkeys(["seat_edge", "start_edge", "side_edge"], " of an equal share")
+SAID_BY_WON = ("shared_wins", "all_lost", "seat_advantage", "seat_edge")  # where all win or lose together
 LENGTHS = ("turns", "turns_median", "turns_p90")
+
+
+def is_whole(name: str) -> bool:
+    """A percentile is one of the numbers that came up."""
+    return name in (*LENGTHS[1:], "score_p10", "score_p90") or name.startswith(("count_p99:", "enough:"))
 
 
 def words_for(name: str, label: str = "") -> Words:
@@ -74,7 +80,7 @@ def words_for(name: str, label: str = "") -> Words:
     if kind == "win_rate":
         return _rate_of(who)
     if kind == "enough":
-        pile = f"the pile {who.replace('_', ' ')}"
+        pile = f"the {who.replace('_', ' ').removesuffix(' pile')} pile"
         return Words(f"the number of cards that {pile} needs", f"{pile} needs more cards", f"{pile} needs fewer cards")
     noun = lower_first(label)
     if kind == "count":

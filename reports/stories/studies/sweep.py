@@ -9,7 +9,7 @@ import pandas as pd
 from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.sections.agreement import Wording, by_name, in_order, seats_shown, told
 from reports.stories.sections.changes import is_passed_over, steady_sentences
-from reports.stories.sections.measure_words import LENGTHS, UNITS, movement, noun_of
+from reports.stories.sections.measure_words import LENGTHS, SAID_BY_WON, UNITS, movement, noun_of
 from reports.stories.sections.shared import RANGE, among, search_sentences, settings_at, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import (
@@ -35,6 +35,15 @@ _BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50
 _IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
 _OF_OWN_GAMES = ("won", "side_advantage", "side_edge")
 _MOST_COUNTS = 2  # in the terminal
+
+
+def _has_one_fate(result: Sweep) -> bool:
+    """Whether at every point all win or lose together."""
+    return bool((result.measures["name"] == "won").sum() == len(result.points))
+
+
+def _worth_telling(result: Sweep, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[~rows["name"].isin(SAID_BY_WON)] if _has_one_fate(result) else rows
 
 
 def _own_names(measures: pd.DataFrame) -> list[str]:
@@ -135,7 +144,7 @@ def _picture(
 
 
 def _seats_section(results: Sequence[Sweep]) -> list[Section]:
-    if results[0].seats is None:
+    if results[0].seats is None or _has_one_fate(results[0]):
         return []
     keys, rows = list(results[0].varied), {}
     for result in results:
@@ -149,7 +158,7 @@ def _seats_section(results: Sequence[Sweep]) -> list[Section]:
 
 
 def tell(result: Sweep) -> Story:
-    keys, points, measures = list(result.varied), result.points, result.measures
+    keys, points, measures = list(result.varied), result.points, _worth_telling(result, result.measures)
     shown, charts = pd.DataFrame({key: points[key].map(setting) for key in keys}), []
     across_counts = result.across_counts
     if points["par"].nunique() > 1:
@@ -214,7 +223,7 @@ def _wording(result: Sweep, head: StyleFinding) -> Wording:
 def _styles_section(result: Sweep) -> Section:
     keys, panels, cells = list(result.varied), defaultdict(list), defaultdict[str, dict[str, str]](dict)
     for style, each in by_name(result).items():
-        rows, own_names = each.measures, _own_names(each.measures)
+        rows, own_names = _worth_telling(each, each.measures), _own_names(each.measures)
         if each.best:
             own = each.points.rename(columns={"win_rate": "value"})
             rows = pd.concat([own.assign(name="win_rate", label=f"Win rate of {each.strategy}", unit="rate"), rows])
@@ -237,7 +246,8 @@ def _styles_section(result: Sweep) -> Section:
 
 def tell_styles(result: Sweep) -> tuple[list[str], list[Section]]:
     first: dict[str, pd.DataFrame] = {}
-    for rows in sorted(in_order(result.findings), key=lambda rows: rows["holds_for"].iloc[0] != DEPENDS):
+    findings = _worth_telling(result, result.findings)
+    for rows in sorted(in_order(findings), key=lambda rows: rows["holds_for"].iloc[0] != DEPENDS):
         first.setdefault(rows["name"].iloc[0], rows)  # A measure may have been tested between several pairs of points.
     groups = sorted(first.values(), key=lambda rows: (rows["name"].iloc[0] != "win_rate", rows["rank"].iloc[0]))
     groups.sort(key=lambda rows: rows["holds_for"].iloc[0] == SOME)
