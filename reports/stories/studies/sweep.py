@@ -202,11 +202,16 @@ def tell(result: Sweep) -> Story:
     return Story(f"{result.setup.rules.name}: a sweep of {listed(keys)}", verdict, sections)
 
 
-def _label(result: Sweep, head: StyleFinding) -> str:
+def _heading(result: Sweep, head: StyleFinding) -> str:
     measures = result.measures
     if head.name == "win_rate":
         return f"the share won by {result.strategy}"
-    return noun_of(head.name, measures.loc[measures["name"] == head.name, "label"].iloc[0])
+    return measures.loc[measures["name"] == head.name, "label"].iloc[0]
+
+
+def _label(result: Sweep, head: StyleFinding) -> str:
+    heading = _heading(result, head)
+    return heading if head.name == "win_rate" else noun_of(head.name, heading)
 
 
 def _wording(result: Sweep, head: StyleFinding) -> Wording:
@@ -215,7 +220,7 @@ def _wording(result: Sweep, head: StyleFinding) -> Wording:
     opening = f"from {way}, " if head.holds_for != DEPENDS else ""
     return Wording(
         f"From {way}, what happens to {label}",
-        lambda sign: opening + movement(head.name, sign if is_forwards else -sign, label),
+        lambda sign: opening + movement(head.name, sign if is_forwards else -sign, _heading(result, head)),
         lambda style: "from " + " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
     )
 
