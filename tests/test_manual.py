@@ -45,6 +45,9 @@ def test_each_pages_commands_run_in_order(page):
     if page == "house-rules.md":
         for name, language in (("turbo.py", "python"), ("turbo.toml", "toml")):
             Path(name).write_text(re.search(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)[1])
+    if page == "tutorial.md":
+        for name, language in (("brawl.py", "python"), ("cards.csv", "csv")):
+            Path(name).write_text(re.search(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)[1])
     if page == "positions.md":
         run("play fast111 --seed 1 --out runs/tonight", typed="1\n" * 200)
     commands = typer.main.get_command(cli.app).commands

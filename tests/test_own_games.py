@@ -90,9 +90,9 @@ def test_tuning_turns_a_bad_weight_round_and_its_file_plays():
 
 
 def test_the_study_of_cards():
-    printed = run_json(f"cards skirmish.py -s random -n 1000 {SMALL}")
-    without = {each["card"]: each["difference"] for each in printed["removed"] if each["name"] == "score"}
-    assert max(without["Bolt"], without["Comet"]) < 0 < min(without["Spark"], without["Shield"])
+    printed = run_json(f"cards skirmish.py -s random -n 6000 {SMALL}")
+    worth = {each["card"]: each["effect"] for each in printed["strength"]}
+    assert worth["Comet"] > worth["Bolt"] > max(worth["Spark"], worth["Shield"])  # as their powers are
 
 
 def test_playing_by_hand_and_going_on_later():

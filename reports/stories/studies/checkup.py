@@ -14,6 +14,7 @@ from reports.stories.sections.agreement import seat_line, seats_shown
 from reports.stories.sections.causes import leaders_section
 from reports.stories.sections.playtests import playtest_sections, playtest_sentences
 from reports.stories.sections.shared import RANGE, undoing_sentences, unfinished_sentences
+from reports.stories.sections.won import won_sections
 from reports.stories.story import Section, Story, watch
 from reports.words import amount, figure_and_range, lower_first, some_of, upper_first, with_range
 from sim.common.words import counted, listed, number, percent
@@ -167,7 +168,9 @@ def tell(result: Checkup) -> Story:
         sections.append(_cells_section(result, f"with {variant['name']}", f"seats-{place}", cells))
     sections += playtest_sections(result)
     players = players_of(result.setup.rules)
-    text = f"From one {players.expert} among {players.usual} players: 0 if it wins an equal share, and 1 if it always wins."
+    who = f"one {players.expert} among {players.usual} players"
+    text = f"From {who}: 0 if it wins an equal share, and 1 if it always wins."
+    sections += won_sections(result)
     if result.setup.game.progress:
         sections.append(_leaders_section(result))
     if rows := list(result.skill.itertuples()):

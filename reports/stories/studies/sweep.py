@@ -217,10 +217,11 @@ def _label(result: Sweep, head: StyleFinding) -> str:
 def _wording(result: Sweep, head: StyleFinding) -> Wording:
     ends, label = sorted(map(int, head.subject.split())), _label(result, head)
     is_forwards, way = head.subject == f"{ends[0]} {ends[1]}", " to ".join(settings_at(result, end) for end in ends)
+    name = f"win_rate:{result.strategy}" if head.name == "win_rate" else head.name
     opening = f"from {way}, " if head.holds_for != DEPENDS else ""
     return Wording(
         f"From {way}, what happens to {label}",
-        lambda sign: opening + movement(head.name, sign if is_forwards else -sign, _heading(result, head)),
+        lambda sign: opening + movement(name, sign if is_forwards else -sign, _heading(result, head)),
         lambda style: "from " + " to ".join(_value_at(by_name(result)[style], head.name, end) for end in ends),
     )
 

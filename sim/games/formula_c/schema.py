@@ -145,7 +145,7 @@ def check(rules: FormulaCRules) -> list[str]:
 
 def _why_idle(rules: FormulaCRules, card: Card) -> str:
     house, bonuses = rules.house, sum(max(each.roll, 0) * each.count for each in rules.cards.values())
-    idle = {}
+    idle: dict[str, str] = {}
     if not house.attacks or house.max_attack_turns == 0:
         idle |= dict.fromkeys(["attack", "defense"], "nobody may attack")
     if card.max_roll >= house.die + bonuses and not rules.in_force:

@@ -113,7 +113,7 @@ def refuse_slips(game: Game, rules: Rules) -> None:
 
 def left_out_of(game: Game, rules: Rules) -> dict[str, dict[str, object]]:
     """Stored rules do not list their cards with a count of 0, so any built-in card that they lack counts as one."""
-    if not rules.is_stored:
+    if not rules.is_stored or game.own_text:
         return rules.left_out
     built_in = tomllib.loads(game.built_in.read_text("utf-8")).get("cards", {})
     return {name: keys | {"count": 0} for name, keys in built_in.items() if name not in rules.cards}

@@ -96,11 +96,11 @@ class PlayLog:
     @property
     def moves(self) -> dict[str, Ratio]:
         """How often each was made, of the times that it was on offer beside another."""
-        offers = self._all("offers")
-        return {
-            name: Ratio(*map(np.concatenate, zip(*(each[name] for each in offers), strict=True)), self.games, True)
-            for name in offers[0]
-        }
+        offers, rates = self._all("offers"), {}
+        for name in offers[0]:
+            made, offered = map(np.concatenate, zip(*(each[name] for each in offers), strict=True))
+            rates[name] = Ratio(made, offered, self.games, True)
+        return rates
 
     @property
     def leaders_wins(self) -> Ratio | None:

@@ -87,8 +87,8 @@ class _Ranking:
             [],
         )
         for kind, (effect, error) in zip(kinds, effects.of(kinds) if kinds else (), strict=True):
-            ranges = (around(effect, error, risk, self.log.games) for risk in (ALPHA, self.alpha / len(kinds)))
-            cards.append(_Card(self.names[kind], DRAWN, effects.times[kind], *ranges))
+            usual, joint = (around(effect, error, risk, self.log.games) for risk in (ALPHA, self.alpha / len(kinds)))
+            cards.append(_Card(self.names[kind], DRAWN, effects.times[kind], usual, joint))
         _set_lines(cards, _MATTERS * self.margin)
         suspects = sorted(
             (card for card in cards if card.direction), key=lambda card: -abs(card.effect.value - card.usual)
