@@ -149,10 +149,12 @@ class HouseRule(Section):
     file: str = ""  # its name, if it was read from one
     on: bool = True
     values: dict[str, Any]
+    worth_scale: float = 1  # by which its hints to the players are multiplied
     declared: InstanceOf[Declaration] = Field(exclude=True)
 
     def as_dict(self) -> dict[str, Any]:
-        return {"on": self.on, **self.values, "file": self.file, "source": self.source}
+        scale = {} if self.worth_scale == 1 else {"worth_scale": self.worth_scale}
+        return {"on": self.on, **self.values, **scale, "file": self.file, "source": self.source}
 
 
 class Rules(Section, Shown):
@@ -177,6 +179,8 @@ class Rules(Section, Shown):
     # From a file with sections such as [players.3.rules]: the rules for each of those counts, and under None the rest.
     _by_players: dict[int | None, "Rules"] = PrivateAttr(default_factory=dict)
     _file: str = PrivateAttr("")
+    # The path, sheet and encoding of the file that the deck was read from. They are never stored.
+    _deck_file: tuple[str, str | None, str | None] | None = PrivateAttr(None)
 
     @property
     def players(self) -> int:
@@ -216,6 +220,9 @@ class Rules(Section, Shown):
 
     def brought(self, key: str) -> dict[str, Any]:
         """The `cards`, `symbols` or `worth` of all the house rules in force."""
+        if key == "worth":
+            rules = self.in_force.values()
+            return {name: worth * rule.worth_scale for rule in rules for name, worth in rule.declared.worth.items()}
         return {name: value for rule in self.in_force.values() for name, value in getattr(rule.declared, key).items()}
 
     @property

@@ -54,10 +54,10 @@ def _file_of(name: str, rule: HouseRule) -> str:
     return file
 
 
-def _function_in(source: str, file: str) -> Callable[..., object]:
+def _function_in(source: str, file: str, worth_scale: float) -> Callable[..., object]:
     scope: dict[str, Any] = {"__name__": "insidelane_house_rule", AT_LINE: at_line}
     try:
-        exec(compile(rewritten(source), file, "exec"), scope)
+        exec(compile(rewritten(source, worth_scale), file, "exec"), scope)
     except FaultyRule as fault:
         raise InputError(f"{file}, line {fault.line}: {fault.message}") from None
     except (Exception, SystemExit) as error:  # It is the user's code, and may raise anything.
@@ -78,8 +78,8 @@ def _params_record(source: str) -> Any:
 
 
 @functools.cache
-def _compile(name: str, source: str, file: str, race_type: type) -> Compiled:
-    function, params_type = _function_in(source, file), _params_record(source)
+def _compile(name: str, source: str, file: str, race_type: type, worth_scale: float) -> Compiled:
+    function, params_type = _function_in(source, file, worth_scale), _params_record(source)
     if Fingerprint(function, users_only=True).draws_at_random:
         raise InputError(f"{file} draws random numbers of its own, which no game could repeat. Use roll(race, sides).")
 
@@ -98,7 +98,10 @@ def _compile(name: str, source: str, file: str, race_type: type) -> Compiled:
 
 def compile_house_rules(game: Game, rules: Rules) -> list[Compiled]:
     require_trusted_rules(rules)
-    return [_compile(name, rule.source, _file_of(name, rule), game.view) for name, rule in rules.in_force.items()]
+    return [
+        _compile(name, rule.source, _file_of(name, rule), game.view, rule.worth_scale)
+        for name, rule in rules.in_force.items()
+    ]
 
 
 @functools.cache

@@ -15,7 +15,8 @@ from sim.house_rules.hooks.state import MAX_NAMES
 from sim.house_rules.source.declaration import OWN_KEYS, FaultyRule, declared_in
 
 SECTION = "house_rules"
-_LARGEST = 10**9
+WORTH_SCALE = "worth_scale"
+_LARGEST, _SCALES = 10**9, Parameter(1.0, 0, 100)
 
 
 def rule_spelling(name: str) -> str:
@@ -68,17 +69,20 @@ def _house_rule(game: Game, name: str, keys: Mapping[str, object]) -> HouseRule:
     except FaultyRule as fault:
         line = f", line {fault.line}" if fault.line else ""
         raise InputError(f"{file or f'The source of the house rule {name}'}{line}: {fault.message}") from None
-    for unknown in keys.keys() - {*OWN_KEYS, *declared.parameters}:
+    for unknown in keys.keys() - {*OWN_KEYS, WORTH_SCALE, *declared.parameters}:
         raise RulesProblem(
             (*key, unknown), f"is not a known key. {suggest(unknown, [*declared.parameters, 'on', 'file'])}"
         )
     values = {}
-    for each, parameter in {"on": Parameter(True), **declared.parameters}.items():
+    # A rule that has a parameter of that name keeps it.
+    scale = {} if WORTH_SCALE in declared.parameters else {WORTH_SCALE: _SCALES}
+    for each, parameter in {"on": Parameter(True), **scale, **declared.parameters}.items():
         try:
             values[each] = _value(keys.get(each, parameter.default), parameter)
         except ValueError as error:
             raise RulesProblem((*key, each), str(error)) from None
-    return HouseRule(source=source, file=file, on=bool(values.pop("on")), values=values, declared=declared)
+    is_on, worth_scale = bool(values.pop("on")), float(values.pop(WORTH_SCALE)) if scale else 1.0
+    return HouseRule(source=source, file=file, on=is_on, values=values, worth_scale=worth_scale, declared=declared)
 
 
 def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, object]]) -> dict[str, HouseRule]:

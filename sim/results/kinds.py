@@ -95,6 +95,10 @@ class Balance(BeforeAndAfter):
     harms: bool = fact(default=False)
     players: int | None = fact(default=None)  # in one of `by_players`
     saved: str | None = fact(default=None)
+    saved_sheet: str | None = fact(default=None)
+    card_changes: parts.CardChanges | None = fact(default=None)
+    has_adapted: bool | None = fact(default=None)  # None where no player went on learning under the winning rules
+    taken_cards: Sequence[str] = fact(default=())  # of the targets, those that players choose and do not draw
     confirmed: DataFrame = table()
     searched: DataFrame = table()
 

@@ -53,7 +53,29 @@ class Fate(TypedDict):
     after: str
 
 
+class HintedChange(TypedDict):
+    name: str
+    label: str
+    unit: str
+    difference: float
+    scaled_difference: float
+    scaled_low: float
+    scaled_high: float
+    hangs_on_hints: bool
+
+
+class HintCheck(TypedDict):
+    """A variant's main changes, measured again with its house rules' hints scaled."""
+
+    house_rules: list[str]
+    scale: float
+    players: list[str]
+    games: int
+    measures: list[HintedChange]
+
+
 class ComparedVariant(Variant):
+    hints: NotRequired[HintCheck]
     cured: NotRequired[list[Fate]]
     broke: NotRequired[list[Fate]]
     par: NotRequired[float]
@@ -82,6 +104,24 @@ class SweepPoint(TypedDict):
 class Aim(TypedDict):
     value: float
     tolerance: float
+
+
+class CardChange(TypedDict):
+    card: str
+    column: str
+    before: object
+    after: object
+    place: str  # cells such as "C4" or lines such as "line 12"; empty if there is none
+
+
+class CardChanges(TypedDict):
+    """What makes the cards of a sheet, or of a game's file, into the winning ones."""
+
+    file: str  # its name alone
+    is_sheet: bool
+    changes: list[CardChange]
+    notes: list[str]  # how else the copy differs from the sheet
+    why_no_copy: str
 
 
 class Deviation(TypedDict):

@@ -22,18 +22,19 @@ RESULTS = "results.json"
 FORMAT = 1  # of that file, which had no number at first
 THIS_RUN = "<run>"  # in that file, for the folder that it lies in
 INNER = ("styles", "by_players")
+_FILES = ("saved", "saved_sheet")
 
 
 def with_paths(value: Any, change: Callable[[str], str], key: str = "") -> Any:
-    """Facts or tables with a change made to each path in them: the `saved` file, and the words of each `command`."""
+    """Facts or tables with a change made to each path in them: the saved files, and the words of each `command`."""
     if isinstance(value, pd.DataFrame) and "command" in value:
         return value.assign(command=with_paths(list(value["command"]), change, "command"))
     if isinstance(value, dict):
         return {name: with_paths(item, change, name) for name, item in value.items()}
     if isinstance(value, list):
         return [with_paths(item, change, key) for item in value]
-    if isinstance(value, str) and key in ("saved", "command"):
-        return change(value) if key == "saved" else with_words(value, change)
+    if isinstance(value, str) and key in (*_FILES, "command"):
+        return change(value) if key in _FILES else with_words(value, change)
     return value
 
 

@@ -20,6 +20,18 @@ _MOST_DISTINCT = 5  # kinds of card that may well all have different counts
 
 
 @dataclass
+class Layout:
+    """Where a deck lies in its file, for a copy to be changed."""
+
+    file: Source
+    sheet: Sheet
+    header_line: int
+    columns: dict[int, str]  # the key of each
+    rows: dict[str, list[Row]] = field(default_factory=dict)  # by the card's name
+    totals: list[tuple[Row, int, list[str]]] = field(default_factory=list)  # each with its sum, and the cards in that
+
+
+@dataclass
 class Deck:
     """With how it was read, for `check` to show."""
 
@@ -28,6 +40,7 @@ class Deck:
     passed_over: list[tuple[int, str, str]] = field(default_factory=list)  # each line, its text and what it is
     cards: dict[str, dict[str, Any]] = field(default_factory=dict)  # the filled cells, by name and key
     lines: dict[str, int] = field(default_factory=dict)  # by name
+    layout: Layout | None = None  # unless the cards are written in a game's own file
 
     def place(self, line: int) -> str:
         return f"{self.source}, line {line}"
@@ -41,7 +54,7 @@ def _sheet_of(source: Source, wanted: Columns) -> Sheet:
     separator = max(readings, key=lambda each: wanted.header_in(readings[each])[0])
     if readings[separator]:
         check_quotes(text, separator, readings[separator], source.path)
-    return Sheet(str(source.path), readings[separator])
+    return Sheet(str(source.path), readings[separator], separator=separator)
 
 
 def _count_in(text: str) -> int | None:
@@ -65,6 +78,9 @@ class _Reader:
         self._names: dict[str, str] = {}  # by their small letters
         self._singles: set[str] = set()  # the cards whose every row is one copy
         self._sums = [0]  # of the counts in each section so far
+        self._section: list[str] = []  # the cards of the last
+        self.rows_by_card: dict[str, list[Row]] = {}
+        self.totals: list[tuple[Row, int, list[str]]] = []
 
     def _text_at(self, position: Position) -> str:
         line, column = position
@@ -154,8 +170,8 @@ class _Reader:
                         position, f"{text} is merged across columns. Unmerge it, and type it in each that it is for."
                     )
 
-    def _add(self, line: int, name: str, card: dict[str, str]) -> None:
-        deck, place = self.deck, self.deck.place(line)
+    def _add(self, row: Row, name: str, card: dict[str, str]) -> None:
+        deck, line, place = self.deck, row.line, self.deck.place(row.line)
         if not name:
             raise InputError(f"{place}: the card has no name.")
         if "count" not in card:
@@ -164,6 +180,8 @@ class _Reader:
             deck.passed_over.append((line, name, "a card with no copies"))
         self._sums[-1] += _count_in(card["count"]) or 0
         typed, name = name, self._names.setdefault(name.casefold(), name)
+        self.rows_by_card.setdefault(name, []).append(row)
+        self._section.append(name)
         if name not in deck.cards:
             deck.cards[name], deck.lines[name] = card, line
             self._singles |= {name} if card["count"] == "1" else set()
@@ -181,15 +199,19 @@ class _Reader:
             self.sheet.check_formula(position, self._text_at(position))
         if what := self._what_else(row, following):
             self.deck.passed_over.append((row.line, ", ".join(row.filled), what))
+            if what.startswith("a total"):
+                total = _count_in(card["count"]) or 0
+                self.totals.append((row, total, list(self.deck.cards if total == sum(self._sums) else self._section)))
             if what.startswith(("a heading", "a total")) and self._sums[-1] > 0:
                 self._sums.append(0)
+                self._section = []
             return
         if any(row.cells[len(self.header) :]):
             raise InputError(f"{self.deck.place(row.line)}: there are more cells than the header has columns.")
         if _count_in(card.get("count", "")) != 0:
             self._check_in_play(row)
         self.notes.update(column for column, cell in enumerate(row.cells) if cell and column not in self.columns)
-        self._add(row.line, card.pop("card", ""), card if self.has_counts else {"count": "1", **card})
+        self._add(row, card.pop("card", ""), card if self.has_counts else {"count": "1", **card})
 
 
 def _check_counts(deck: Deck, place: str) -> None:
@@ -230,6 +252,8 @@ def read_deck(source: Source, wanted: Columns) -> Deck:
     reader = _Reader(deck, sheet, start, columns, wanted.most_kinds)
     for row, following in zip_longest(reader.rows, reader.rows[1:]):
         reader.read_row(row, following)
+    if source.text is None:
+        deck.layout = Layout(source, sheet, header_line, columns, reader.rows_by_card, reader.totals)
     if not isinstance(wanted, KnownColumns):
         return deck
     _check_counts(deck, deck.place(header_line))

@@ -26,8 +26,11 @@ def _of_house_rules(before: Rules, after: Rules) -> list[str]:
     old, new = before.in_force, after.in_force
     lines = [f"house_rules.{name}: off" for name in old if name not in new]
     for name, rule in new.items():
+        if name in old and old[name].worth_scale != rule.worth_scale:
+            lines.append(f"house_rules.{name}.worth_scale: {old[name].worth_scale:g} → {rule.worth_scale:g}")
         if name not in old:
-            values = ", ".join(f"{key} = {_shown(value)}" for key, value in rule.values.items())
+            given = rule.values | ({"worth_scale": rule.worth_scale} if rule.worth_scale != 1 else {})
+            values = ", ".join(f"{key} = {_shown(value)}" for key, value in given.items())
             own = ", but not the shipped rule of that name" if imitates_shipped(after.game, name, rule.source) else ""
             lines.append(f"house_rules.{name}: on{own}" + (f" ({values})" if values else ""))
         elif old[name].declared.digest != rule.declared.digest:

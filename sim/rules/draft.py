@@ -45,6 +45,7 @@ class Draft:
     origins: dict[Key, str] = field(default_factory=dict)  # in the order of setting
     grid: Grid | None = None
     deck: Deck | None = None  # the sheet that replaced the cards
+    deck_file: tuple[str, str | None, str | None] | None = None  # of that, or of the rules that these build on
     by_players: dict[int, "Draft"] = field(default_factory=dict)  # whole drafts, for the counts that have a section
     named: list[str] = field(default_factory=list)  # the texts of the .py files that its layers name
     left_out: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the rules that these build on
@@ -65,6 +66,8 @@ class Draft:
         self.by_players[players].merge(layer, origin)
 
     def set_deck(self, deck: Deck) -> None:
+        file = deck.layout.file if deck.layout else None
+        self.deck_file = (str(file.path.absolute()), file.sheet, file.encoding) if file else None
         for draft in (self, *self.by_players.values()):
             draft.data["cards"], draft.deck = {}, deck
             draft.data |= {key: self.data[key] for key in OF_A_TEXT if key in self.data}
@@ -134,6 +137,7 @@ class Draft:
         chosen = versions[None].players if versions[None].players in versions else None
         rules = versions[chosen].model_copy()
         rules._by_players = versions if self.by_players else {}
+        rules._deck_file = self.deck_file
         with drafts[chosen]._naming_the_file():
             check_deck(rules)
             return rules, self.game.check(rules)

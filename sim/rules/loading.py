@@ -14,6 +14,7 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.common.limits import MAX_EXTENDS, MAX_NAME, MAX_PLAYERS
 from sim.common.trust import is_trusted, trust_text, trusting
 from sim.common.words import key_spelling
+from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, OWN, SHIPPED_GAMES, game_keys, game_named, is_own
 from sim.house_rules.catalogue import imitates_shipped
@@ -271,6 +272,21 @@ def rules_from_dict(data: Mapping[str, Any], origin: str) -> Rules:
     return check_rules(data, origin)[0].model_copy(update={"is_stored": True})
 
 
+def sheet_of(rules: Rules) -> Source | None:
+    """The file that the deck was read from, before any keys were laid over it."""
+    if rules._deck_file is None:
+        return None
+    path, sheet, encoding = rules._deck_file
+    return Source(Path(path), sheet, encoding)
+
+
+def with_sheet(rules: Rules, source: Source) -> tuple[Rules, Deck]:
+    """The same rules with the cards of a sheet, and no others but those of their house rules."""
+    draft = _draft_of(rules.as_dict(), rules.name)
+    _apply(draft, {"deck": str(source.path), "sheet": source.sheet, "encoding": source.encoding}, rules.name, Path())
+    return draft.finish()[0], required(draft.deck)
+
+
 class Loaded(NamedTuple):
     rules: Rules
     deck: Deck | None  # the sheet that the deck was read from, if it was
@@ -287,7 +303,7 @@ def read_rules(source: RulesSource, settings: Settings = (), warn: bool = True, 
         draft.by_players = {
             count: _draft_of(each.as_dict(), source.name) for count, each in source.by_players.items() if count
         }
-        draft.left_out = left_out_of(game_named(source.game), source)
+        draft.left_out, draft.deck_file = left_out_of(game_named(source.game), source), source._deck_file
     elif source in GAME_KEYS and not changes:
         return Loaded(built_in_rules(str(source)), None, [])
     else:

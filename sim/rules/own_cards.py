@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.games.own.cards import Cards
+from sim.games.own.definition import definition_of
 from sim.games.own.schema import MOST_KINDS
 from sim.rules.deck_table import HEADER_WITHIN, OTHER_NAMES, spelt
 from sim.rules.decks import Deck, read_deck
@@ -120,3 +121,21 @@ def deck_of(cards: Cards, file: Path, used: Collection[str]) -> Deck:
     else:
         source = Source(file.parent / os.path.expanduser(cards.source.replace("\\", "/")), cards.sheet, cards.encoding)
     return read_deck(source, OwnColumns(used, cards.name, cards.count))
+
+
+def lines_of_cards(rules: Any, names: Collection[str]) -> dict[str, list[int]] | None:
+    """Where the game's own text gives each card, or else where it makes them all. None if they come from a sheet."""
+    cards = definition_of(rules.source, rules.game).cards
+    if cards is None or (isinstance(cards.source, str) and "\n" not in cards.source):
+        return None
+    lines = dict(enumerate(rules.source.split("\n"), 1))
+    table = {line.strip() for line in cards.source.split("\n")} if isinstance(cards.source, str) else set()
+
+    def gives(line: str, name: str) -> bool:
+        if table:
+            is_a_cell = re.search(rf'(^|[,;\t]) *"?{re.escape(name)}"? *([,;\t]|$)', line.strip().strip("'\""))
+            return line.strip().strip("'\"") in {row.strip("'\"") for row in table} and bool(is_a_cell)
+        return bool(re.search(rf"""\bname["']?\s*[:=]\s*["']{re.escape(name)}["']""", line))
+
+    made = [number for number, line in lines.items() if re.search(r"=\s*(\w+\.)*(Cards|playing_cards)\(", line)]
+    return {name: [number for number, line in lines.items() if gives(line, name)] or made[:1] for name in names}

@@ -36,10 +36,11 @@ class Sheet:
     source: str  # for messages
     rows: Rows
     marks: Marks = field(default_factory=Marks)
+    name: str = ""  # in its workbook
+    separator: str = ""  # of a text
 
     def refusal(self, position: Position, message: str) -> InputError:
-        line, column = position
-        return InputError(f"{self.source}, cell {_letters(column)}{line}: {message}")
+        return InputError(f"{self.source}, cell {cell_name(position)}: {message}")
 
     def check_formula(self, position: Position, text: str) -> None:
         if position in self.marks.unworked:
@@ -75,6 +76,11 @@ class Date(str):
 def _letters(column: int) -> str:
     before, last = divmod(column, 26)
     return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def cell_name(position: Position) -> str:
+    line, column = position
+    return f"{_letters(column)}{line}"
 
 
 def split(text: str, separator: str, path: Path) -> Rows:

@@ -38,19 +38,22 @@ def _not_text(path: Path, encoding: str | None) -> InputError:
     return InputError(f"{path} is not a text file, or not in a usual encoding. Save it as UTF-8.")
 
 
-def read_text(path: Path, usual: str | None = None, *, encoding: str | None = None, warn: bool = True) -> str:
-    """The file's text with plain line ends. It is in `encoding` if that is given, and else in Unicode or `usual`."""
+def encoding_of(raw: bytes, usual: str | None = None) -> str:
     import chardet
 
-    raw, named, known = read_bytes(path), encoding or usual, [*_UNICODE, usual or _USUAL]
+    known = [*_UNICODE, usual or _USUAL]
+    found = chardet.detect(
+        raw, max_bytes=MAX_FILE_BYTES, compat_names=False, include_encodings=known, no_match_encoding=known[-1]
+    )
+    return found["encoding"] or "utf-8"
+
+
+def read_text(path: Path, usual: str | None = None, *, encoding: str | None = None, warn: bool = True) -> str:
+    """The file's text with plain line ends. It is in `encoding` if that is given, and else in Unicode or `usual`."""
+    raw, named = read_bytes(path), encoding or usual
     try:
-        read_as = (
-            encoding
-            or chardet.detect(
-                raw, max_bytes=MAX_FILE_BYTES, compat_names=False, include_encodings=known, no_match_encoding=known[-1]
-            )["encoding"]
-        )
-        text = raw.decode(read_as or "utf-8")
+        read_as = encoding or encoding_of(raw, usual)
+        text = raw.decode(read_as)
     except UnicodeError:
         raise _not_text(path, named) from None
     except (LookupError, ValueError):

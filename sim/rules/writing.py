@@ -55,6 +55,8 @@ def _house_rules(before: Rules, after: Rules, prefix: str = "") -> list[str]:
             continue
         lines += ["", f"[{prefix}house_rules.{toml_key(name)}]", comment(rule.declared.about)]
         lines += [f"{key} = {toml_value(value)}" for key, value in {"on": rule.on, **rule.values}.items()]
+        if rule.worth_scale != (known.worth_scale if known else 1):
+            lines.append(f"worth_scale = {toml_value(rule.worth_scale)}")
         if rule.source != (known.source if known else shipped(after.game).get(name)):
             lines.append(f"source = {_block(rule.source)}")
     return lines

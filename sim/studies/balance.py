@@ -18,10 +18,12 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.writing import extends_text
 from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of, values_of
+from sim.studies.comparing.card_strength import STRENGTH, bar_for_target, unit_of, usual_tolerance
 from sim.studies.comparing.changes import paired_differences, seats_table
 from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure, score
+from sim.studies.comparing.saving_cards import save_cards
 from sim.studies.comparing.searching import Point, Search
-from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets
+from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets, strengths_among
 from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
@@ -37,10 +39,15 @@ class _Solver:
     """The search for one number of players. The first style leads it, and the others may turn a find down."""
 
     def __init__(self, study: Study, base: Rules, by_style: list[Lineups], varied: Values, targets: Targets) -> None:
-        self.study, self.base, self.by_style = study, base, by_style
-        matches = by_style[0].matches(base, study.seed)
-        self.targets = parse_targets(targets, units_of(matches["lineup"].setup, "skill" in matches), study.margin)
-        self.quick = [each if "skill" in self.targets else replace(each, expert=None) for each in by_style]
+        self.study, self.base = study, base
+        bars = {typed: bar_for_target(base, typed) for typed in strengths_among(targets)}
+        names = {typed: STRENGTH + bar.card for typed, bar in bars.items()}
+        matches, player = by_style[0].matches(base, study.seed), by_style[0].style.lineup[-1]
+        units = units_of(matches["lineup"].setup, "skill" in matches) | dict.fromkeys(names.values(), unit_of(base))
+        tolerances = {name: usual_tolerance(base, player, study.margin) for name in names.values()}
+        self.targets = parse_targets(targets, units, study.margin, names, tolerances)
+        self.by_style = [replace(each, bars=tuple(bars.values())) for each in by_style]
+        self.quick = [each if "skill" in self.targets else replace(each, expert=None) for each in self.by_style]
         self.search = Search(study, base, self.quick[0], varied, self.targets)
         self.candidates = self.search.playable(self.search.first_points())
         if not self.candidates:
@@ -110,11 +117,21 @@ class _Solver:
                 run_before=before.run,
                 runs_after={winner.name: after.run},
             )
+            if (has_adapted := _has_adapted(Match(winner, style.lineup, study.seed))) is not None:
+                result.has_adapted = has_adapted
+            if taken := [bar.card for bar in lineups.bars if bar.choices]:
+                result.taken_cards = taken
             results.append(result)
         result = gathered(styles, results, (findings_of_changes(each.differences, "rules") for each in results))
         result.harms = any(each.further_off for each in results)
         result.recommended = not result.harms and any(each.nearer for each in results)
         return result
+
+
+def _has_adapted(match: Match) -> bool | None:
+    """Whether a player that went on learning under these rules found better play. None if nobody went on learning."""
+    reports = [weights.report for each in match.lineup if each.teach for weights in each.weights]
+    return next((bool(report["has_adapted"]) for report in reports if "has_adapted" in report), None)
 
 
 def _screening(games: int) -> int:
@@ -180,11 +197,13 @@ def balance(
         heading = f"Found by insidelane balance, aiming for {aims}."
         why = "some style of play is clearly worse off" if result.harms else "they show no clear gain"
         heading += f"\nNot recommended: {why}." if not result.recommended else ""
-        text = extends_text(load_rules(base, {**result.winner, "name": _name_for(base)}, warn=False), heading)
+        winner = load_rules(base, {**result.winner, "name": _name_for(base)}, warn=False)
+        text = extends_text(winner, heading)
         saved = study.save("balanced.toml", text)
         if save is not None and study.save_outside({save: text.encode()}):
             saved = str(save)
         for part in (result, *result.by_players):
             for each in (part, *part.styles):
                 each.saved = saved
+        save_cards(study, result, base, winner, counts or (), save)
         return study.finish(result)

@@ -21,7 +21,9 @@ from sim.stats.estimates import ALPHA
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
+from sim.studies.comparing.card_strength import bars_to_compare
 from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
+from sim.studies.comparing.hints import check_hints
 from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure
 from sim.studies.comparing.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.diagnosing import fates, skilled_play, symptoms
@@ -145,6 +147,8 @@ def compare(
         experts = _retuned(study, family, by_style[0], games) if retune else {}
         experts |= {each: train_in(study, each, training) for each in dict.fromkeys(family) if training}
         by_rules = [[each.with_expert(experts[r]) if r in experts else each for r in family] for each in by_style]
+        bars = bars_to_compare(base, named.values())
+        by_rules = [[each.with_bars(own) for each, own in zip(row, bars, strict=True)] for row in by_rules]
         results, seen = [], [list[Symptom]() for _ in family]
         for style, lineups in zip(in_turn(study, played), by_rules, strict=True):
             baseline, *measured = measure(study, list(zip(family, lineups, strict=True)), games, study.seed)
@@ -181,6 +185,13 @@ def compare(
             {**variant, "cured": fates.cured(seen[0], found), "broke": fates.broken(seen[0], found)}
             for variant, found in zip(results[0].variants, seen[1:], strict=True)
         ]
+        for index, variant in enumerate(results[0].variants if not training else (), 1):
+            by_players = [
+                (row[index].style, each.changes_under(variant["name"]))
+                for row, each in zip(by_rules, results, strict=True)
+            ]
+            if hints := check_hints(study, base, family[index], by_players, games):
+                variant["hints"] = hints
         if training:
             study.work_on("second training seed")
             first = results[0].differences[["rules", "name", "difference", "outcome", "label", "unit", "low", "high"]]

@@ -22,6 +22,7 @@ from reports.stories.story import Section, Story
 from reports.words import figure_and_range, settings_text, with_range
 from sim.common.errors import setting
 from sim.common.words import listed, number
+from sim.engine.schema import PLAYERS
 from sim.results.kinds import Balance
 from sim.results.parts import Aim, Change
 from sim.stats.findings import Finding, falls_short_of
@@ -89,9 +90,57 @@ def _wary_sentences(result: Balance) -> list[str]:
     return search_sentences(twins, () if twins else result.at_edge)
 
 
+def _strength_sentences(result: Balance) -> list[str]:
+    if not any(name.startswith("strength:") for name in result.targets):
+        return []
+    loses = "in the score" if result.setup.rules.plays_for_score else "in win rate"
+    sentences = [f"A card's strength is what a player loses {loses} by doing without it, on the same deals."]
+    if cards := listed(result.taken_cards):
+        sentences.append(f"Players choose whether to take {cards}, so a strength of 0 may also mean that nobody does.")
+    return sentences
+
+
+def _learning_sentences(result: Balance) -> list[str]:
+    """Whether the figures are those of players who know the new rules."""
+    by_outcome: dict[bool | None, list[str]] = {True: [], False: [], None: []}
+    for each in result.each_style:
+        # One that learns has no outcome where the winning rules are those that it knows already.
+        if each.has_adapted is not None or not (each.setup.game.own_text and each.setup.entrants[-1].weights):
+            by_outcome[each.has_adapted].append(each.setup.labels[-1])
+    adapted, unchanged, fixed = map(listed, by_outcome.values())
+    sentences = [f"The {adapted} players learned the new rules before these games."] if adapted else []
+    if unchanged:
+        sentences.append(
+            f"The {unchanged} players practised the new rules but found no clearly better play, "
+            "so they played as they had learned under the old."
+        )
+    if fixed and _strength_sentences(result):
+        sentences.append(f"The {fixed} players did not learn the new rules, and people might adapt to them.")
+    return sentences
+
+
+def _card_sentences(result: Balance) -> list[str]:
+    if (told := result.card_changes) is None:
+        return []
+    if told["why_no_copy"]:
+        return [f"No changed copy of {told['file']} is saved: {told['why_no_copy']}."]
+    if not told["changes"]:
+        return [f"{told['file']} holds these cards as it is."]
+    changes = "; ".join(
+        f"{each['place'] + ', ' if each['place'] else ''}the {each['column']} of {each['card']}, "
+        f"from {setting(each['before'])} to {setting(each['after'])}"
+        for each in told["changes"]
+    )
+    if not result.saved_sheet:
+        return [f"To get these cards, change {told['file']}: {changes}."]
+    copy = f"A copy of {told['file']} with these cards is saved as {result.saved_sheet}. It changes {changes}."
+    others = [key for key in result.varied if not key.lower().startswith("cards.") and key != PLAYERS]
+    return [" ".join([copy, *told["notes"], *([f"A sheet cannot hold {listed(others)}."] if others else [])])]
+
+
 def saved_sentences(result: Balance) -> list[str]:
     anyway = " all the same" if not result.recommended else ""
-    return [f"They are saved{anyway} as {result.saved}."] if result.saved else []
+    return ([f"They are saved{anyway} as {result.saved}."] if result.saved else []) + _card_sentences(result)
 
 
 def _finalists_section(result: Balance) -> Section:
@@ -110,7 +159,8 @@ def tell(result: Balance) -> Story:
     changes = result.differences
     others = comparable(changes[~changes["name"].isin(list(_targets(result)))])
     moved = moved_sentences(result, "these rules", others)[:1] or [f"No other measure clearly changes {among(result)}."]
-    verdict = _headline(result) + _target_sentences(result) + moved
+    verdict = _headline(result) + _target_sentences(result) + _strength_sentences(result)
+    verdict += _learning_sentences(result) + moved
     verdict += _wary_sentences(result) + saved_sentences(result) + unfinished_sentences(result)
     picture = changes_chart("differences", "the balanced rules", changes)
     sections = [
@@ -148,6 +198,7 @@ def tell_styles(result: Balance) -> tuple[list[str], list[Section]]:
     wording = partial(change_wording, result, "with these rules")
     verdict = _headline(result) + _whose_gap_sentences(result)
     verdict += [line for each in result.styles for line in _target_sentences(each)]
+    verdict += _strength_sentences(result) + _learning_sentences(result)
     moved = [sentence(rows, wording(next(rows.itertuples()))) for rows in others]
     verdict += moved or ["No other measure clearly changes for any style."]
     verdict += [*_wary_sentences(result), *saved_sentences(result)]

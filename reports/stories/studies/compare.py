@@ -11,11 +11,11 @@ from reports.stories.sections.changes import (
     styled_change_sentences,
     styles_section,
 )
-from reports.stories.sections.measure_words import noun_of
+from reports.stories.sections.measure_words import LENGTHS, noun_of
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.sections.shared import undoing_sentences, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, lower_first, upper_first
+from reports.words import figure_and_range, lower_first, upper_first, with_range
 from sim.common.words import counted, listed, percent
 from sim.results.kinds import Comparison
 from sim.results.parts import ComparedVariant
@@ -57,6 +57,36 @@ def _fate_sentences(variant: ComparedVariant) -> list[str]:
     return sentences
 
 
+def _strength_sentences(result: Comparison, name: str) -> list[str]:
+    """Of each card that the variant changes, for the first style."""
+    rows, who, sentences = result.changes_under(name), result.setup.labels[-1], []
+    for row in rows[rows["name"].str.startswith("strength:")].itertuples():
+        before = with_range(row.baseline, row.baseline_low, row.baseline_high, row.unit)
+        after = with_range(row.variant, row.variant_low, row.variant_high, row.unit)
+        loses = "in the score" if row.unit == "number" else "in win rate"
+        sentences.append(
+            f"{row.label}, which is what one {who} player loses {loses} by doing without it, "
+            f"is {before} before and {after} with {name}."
+        )
+    return sentences
+
+
+def _hint_sentences(variant: ComparedVariant) -> list[str]:
+    hints = variant.get("hints")
+    if not hints or not (row := next((each for each in hints["measures"] if each["hangs_on_hints"]), None)):
+        return []
+    given, scaled = (
+        figure_and_range(value, row["scaled_low"], row["scaled_high"], row["unit"], change=True)[0]
+        for value in (row["difference"], row["scaled_difference"])
+    )
+    unit = " turns" if row["name"] in LENGTHS else ""
+    return [
+        f"Careful: this hangs on what {listed(hints['house_rules'])} tells the players that things are worth. "
+        f"Among {listed(hints['players'])} players {noun_of(row['name'], row['label'])} changes by {given}{unit}, "
+        f"but by {scaled}{unit} with hints a third as large."
+    ]
+
+
 def _training_sentences(result: Comparison) -> list[str]:
     """The ranges cover the luck of the games. These say what tuning or the luck of training adds."""
     if (table := result.training_seeds) is None:
@@ -83,7 +113,7 @@ def tell(result: Comparison) -> Story:
     for number, variant in enumerate(result.variants, 1):
         name, rows = variant["name"], result.changes_under(variant["name"])
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + change_sentences(result, name, rows)
-        verdict += _par_sentences(result, variant)
+        verdict += _strength_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
         sections.append(before_and_after_section([result], name, name, f"before-after-{number}"))
         picture = changes_chart(f"differences-{number}", name, rows)
@@ -98,7 +128,7 @@ def tell_styles(result: Comparison) -> tuple[list[str], list[Section]]:
     for number, variant in enumerate(result.variants, 1):
         name = variant["name"]
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + styled_change_sentences(result, name)
-        verdict += _par_sentences(result, variant)
+        verdict += _strength_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
         sections.append(before_and_after_section(result.styles, name, name, f"before-after-{number}"))
         sections.append(styles_section(result, name, name))
     verdict += _training_sentences(result) + styled_robust_sentences(result)

@@ -82,7 +82,16 @@ class _Lines(ast.NodeTransformer):
         return [*_statements(before, node), node]
 
 
-def rewritten(source: str) -> ast.Module:
+def _scale_hints(tree: ast.Module, scale: float) -> None:
+    """Here and not in the verb, so that ordinary play has no multiplication to pay for."""
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) == "worth_to":
+            node.args[2:3] = [ast.BinOp(each, ast.Mult(), ast.Constant(scale)) for each in node.args[2:3]]
+            for keyword in (each for each in node.keywords if each.arg == "worth"):
+                keyword.value = ast.BinOp(keyword.value, ast.Mult(), ast.Constant(scale))
+
+
+def rewritten(source: str, worth_scale: float = 1) -> ast.Module:
     tree, name = without_docstrings(source), declared_in(source).function
     function = next(node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == name)
     inner = {id(each) for node in function.body if isinstance(node, ast.FunctionDef) for each in ast.walk(node)}
@@ -91,5 +100,7 @@ def rewritten(source: str) -> ast.Module:
             raise FaultyRule(
                 node.lineno, "What a rule returns is not used. Write change_to(race, ...) or cancel(race)."
             )
+    if worth_scale != 1:
+        _scale_hints(tree, worth_scale)
     race = function.args.args[0].arg
     return ast.fix_missing_locations(_Texts().visit(_Lines(race).visit(tree)))

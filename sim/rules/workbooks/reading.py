@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Protocol
@@ -49,15 +50,22 @@ def _without_pictures(archive: ZipFile, path: Path) -> bytes:
     return content.getvalue()
 
 
-def _open(path: Path) -> _Book:
-    """By its content, whatever its ending. Each library is slow to import, so only the one needed is."""
-    content = read_bytes(path, MAX_WORKBOOK_BYTES)
+def format_of(content: bytes) -> str:
+    """By a workbook's content, whatever its ending."""
     if content.startswith(_XLS):
+        return "xls"
+    return "ods" if "content.xml" in ZipFile(BytesIO(content)).namelist() else "xlsx"
+
+
+def _open(path: Path) -> _Book:
+    """Each library is slow to import, so only the one needed is."""
+    content = read_bytes(path, MAX_WORKBOOK_BYTES)
+    if (kind := format_of(content)) == "xls":
         from sim.rules.workbooks import xls
 
         return xls.Book(content)
     archive = ZipFile(BytesIO(content))
-    if "content.xml" in archive.namelist():
+    if kind == "ods":
         from sim.rules.workbooks import ods
 
         return ods.Book(_without_pictures(archive, path))
@@ -79,7 +87,7 @@ def _sheets(source: Source) -> dict[str, Sheet]:
     pages = {name: Page(f"{path}, sheet {quoted(name)}") for name in names}
     for name, page in pages.items():
         book.fill(name, page)
-    return {name: page.sheet() for name, page in pages.items()}
+    return {name: replace(page.sheet(), name=name) for name, page in pages.items()}
 
 
 def workbook_sheet(source: Source, what: str, holds_it: Callable[[Rows], bool]) -> Sheet:

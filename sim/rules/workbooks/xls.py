@@ -5,6 +5,7 @@ from io import StringIO
 import xlrd
 from xlrd.compdoc import CompDoc, CompDocError
 
+from sim.rules.sheets import Position
 from sim.rules.workbooks.page import Page
 
 
@@ -39,16 +40,30 @@ class Book:
         fonts = {0: self._book.xf_list[sheet.cell_xf_index(row, column)].font_index, **dict(runs)}  # by first letter
         return any(self._book.font_list[font].struck_out for font in fonts.values())
 
-    def fill(self, name: str, page: Page) -> None:
-        sheet = self._book.sheet_by_name(name)
+    def values(self, name: str) -> dict[Position, object]:
+        sheet, values = self._book.sheet_by_name(name), dict[Position, object]()
         for row in range(sheet.nrows):
             for column, cell in enumerate(sheet.row(row)):
                 if cell.ctype == xlrd.XL_CELL_ERROR:
-                    page.put_error((row + 1, column), xlrd.error_text_from_code.get(cell.value, "#N/A"))
+                    values[row + 1, column] = xlrd.error_text_from_code.get(cell.value, "#N/A")
                 elif cell.value != "":
-                    page.put((row + 1, column), self._value(cell), self._is_struck(sheet, row, column))
-        for top, below, left, beyond in sheet.merged_cells:
-            page.merge((top + 1, left), (below, beyond - 1))
+                    values[row + 1, column] = self._value(cell)
+        return values
+
+    def merges(self, name: str) -> list[tuple[Position, Position]]:
+        """The first and the last cell of each."""
+        ranges = self._book.sheet_by_name(name).merged_cells
+        return [((top + 1, left), (below, beyond - 1)) for top, below, left, beyond in ranges]
+
+    def fill(self, name: str, page: Page) -> None:
+        sheet = self._book.sheet_by_name(name)
+        for (line, column), value in self.values(name).items():
+            if sheet.cell_type(line - 1, column) == xlrd.XL_CELL_ERROR:
+                page.put_error((line, column), str(value))
+            else:
+                page.put((line, column), value, self._is_struck(sheet, line - 1, column))
+        for first, last in self.merges(name):
+            page.merge(first, last)
         page.marks.hidden_lines = {row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden}
         page.marks.hidden_columns = {column for column, about in sheet.colinfo_map.items() if about.hidden}
         page.marks.tells_of_filters = False

@@ -15,6 +15,7 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.stats.estimates import Estimate, LargestGap, rate_columns
 from sim.stats.judging import NOT_COMPARABLE, fairness, outcome_of
 from sim.stats.measures import Measures, is_comparable
+from sim.studies.comparing.card_strength import STRENGTH
 from sim.studies.comparing.lineups import Measured
 
 
@@ -27,7 +28,11 @@ def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: f
     allowed = named.margin(margin)
     compares = baseline.rules.players == variant.rules.players or is_comparable(name, across_counts=True)
     changed, outcome = (joint.excludes_zero, outcome_of(joint, allowed)) if compares else (False, NOT_COMPARABLE)
-    verdict = fairness(after.estimate(alpha), margin / 100) if named.unit == "points" else ""
+    verdict = (
+        fairness(after.estimate(alpha), margin / 100)
+        if named.unit == "points" and not name.startswith(STRENGTH)
+        else ""
+    )
     figures, ranges = (old.value, new.value, *change, joint.low, joint.high), (old.low, old.high, new.low, new.high)
     return Change(rules, name, named.label, named.unit, *figures, changed, allowed, outcome, *ranges, verdict)
 

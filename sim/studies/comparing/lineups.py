@@ -10,14 +10,18 @@ from sim.engine.schema import Rules
 from sim.matches.fitting import adapting
 from sim.matches.match import Match
 from sim.matches.simulator import compile_all
-from sim.matches.strategy import Strategy
+from sim.matches.strategy import Barred, Strategy
 from sim.runs.trial import Trial
 from sim.stats.estimates import LargestGap
 from sim.stats.measures import Measures, measures_of, skill, strategy_measures, values_of
+from sim.studies.comparing.card_strength import STRENGTH, has_copies, strength
+from sim.studies.diagnosing.barring import barred_match, result_of_first
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Style
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
+
+_RESULT = "result"  # among a search's values: that of the first strategy, from which a strength is worked out
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Lineups:
     style: Style
     usual: Strategy
     expert: Strategy | None  # without one, skill is not measured
+    bars: tuple[Barred, ...] = ()  # on the cards whose strength is measured
 
     def matches(self, rules: Rules, seed: int) -> dict[str, Match]:
         """Later ones overrule earlier ones: seat and start advantage are defined for identical strategies."""
@@ -33,7 +38,14 @@ class Lineups:
             matches["identical"] = Match(rules, self.style.lineup[-1:], seed)
         if self.expert and not rules.is_cooperative:
             matches["skill"] = Match(rules, [self.expert, self.usual], seed)
+        for bar in self.bars:
+            if has_copies(rules, bar.card):
+                matches[STRENGTH + bar.card] = barred_match(rules, self.style.lineup[-1], bar, seed)
         return matches
+
+    def with_bars(self, bars: tuple[Barred, ...]) -> "Lineups":
+        """Unless the player is `perfect`, which knows only the game as it stands."""
+        return self if self.style.lineup[-1].source == "perfect" else replace(self, bars=bars)
 
     def with_expert(self, tuned: Strategy) -> "Lineups":
         """The tuned expert also takes the seats of the old one, under its name."""
@@ -79,14 +91,24 @@ def _measures(role: str, trial: Trial) -> Measures:
     setup, totals = trial.setup, trial.totals
     if role == "skill":
         return {"skill": skill(totals)}
+    if role.startswith(STRENGTH):
+        return {}  # It takes two line-ups.
     measures = measures_of(setup, totals)
     if role == "identical":
         return {name: named for name, named in measures.items() if isinstance(named.measure, LargestGap)}
     return measures | strategy_measures(setup, totals)
 
 
-def _values(role: str, trial: Trial) -> dict[str, float]:
-    return values_of(_measures(role, trial))
+def _values(role: str, with_result: bool, trial: Trial) -> dict[str, float]:
+    values = values_of(_measures(role, trial))
+    return values | ({_RESULT: result_of_first(trial.setup.rules, trial.totals).value} if with_result else {})
+
+
+def _blocks(role: str, match: Match, games: int) -> int:
+    """Where the deal decides how the whole table fares, a bar is played on every deal that its control is."""
+    rules = match.setup.rules
+    is_paired = role.startswith(STRENGTH) and (rules.is_cooperative or rules.plays_for_score)
+    return games if is_paired else match.setup.blocks_for(games)
 
 
 def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int) -> list[dict[str, float]]:
@@ -94,12 +116,18 @@ def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: in
     with set_to(adapting, False):  # To learn each candidate would take too long. The finalists are learned.
         by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
     found: list[dict[str, float]] = [{} for _ in candidates]
-    for role in ("lineup", "identical", "skill"):
+    free: dict[int, float | None] = {}  # with one strategy in every seat, and no bar
+    for role in ("lineup", "identical", "skill", *(STRENGTH + bar.card for bar in lineups.bars)):
         if having := {index: matches[role] for index, matches in enumerate(by_rules) if role in matches}:
             matches = list(having.values())
-            scores = study.score(matches, matches[0].setup.blocks_for(games), partial(_values, role), "Searching")
+            read = partial(_values, role, bool(lineups.bars))
+            scores = study.score(matches, _blocks(role, matches[0], games), read, "Searching")
             for index, values in zip(having, scores, strict=True):
-                found[index] |= values
+                found[index] |= {name: value for name, value in values.items() if name != _RESULT}
+                if role in ("lineup", "identical"):
+                    free[index] = values.get(_RESULT)
+                elif role != "skill" and (control := free[index]) is not None and values[_RESULT] is not None:
+                    found[index][role] = control - values[_RESULT]
     return found
 
 
@@ -115,9 +143,11 @@ def measure(
     by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
     style = entries[0][1].style
     # Skill is the same for every style, so all share the games that the first played for it.
-    sizes = {"skill": games} | dict.fromkeys(["lineup", "identical"], style.games(games, entries[0][0].players))
+    own_games = style.games(games, entries[0][0].players)
     blocks = {
-        role: match.setup.blocks_for(sizes[role]) for matches in reversed(by_rules) for role, match in matches.items()
+        role: _blocks(role, match, games if role == "skill" else own_games)
+        for matches in reversed(by_rules)
+        for role, match in matches.items()
     }
     flat = [(role, match) for matches in by_rules for role, match in matches.items()]
     reach, title = style.reach if precise else None, style.title(title)
@@ -126,8 +156,10 @@ def measure(
     for (rules, lineups), matches in zip(entries, by_rules, strict=True):
         played = {role: next(trials) for role in matches}
         measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
-        totals = played["lineup"].totals
+        totals, alike = played["lineup"].totals, played.get("identical", played["lineup"])
+        for role in (role for role in played if role.startswith(STRENGTH)):
+            measures[role] = strength(rules, role.removeprefix(STRENGTH), alike.totals, played[role].totals)
         skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
         facts = LineupFacts(games_each=totals.games, blocks=totals.blocks, skill_from=skill_from)
-        measured.append(Measured(rules, measures, facts, played.get("identical", played["lineup"])))
+        measured.append(Measured(rules, measures, facts, alike))
     return measured

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.common.errors import InputError, quoted, suggest
 from sim.stats.judging import NOT_COMPARABLE
+from sim.studies.comparing.card_strength import STRENGTH
 
 Targets = Mapping[str, float | str | tuple[float, float]] | Sequence[str]
 _RATE_TOLERANCE, _NUMBER_TOLERANCE, _LEAST_TOLERANCE = 0.02, 0.05, 0.01
@@ -26,7 +27,7 @@ def _number(name: str, given: float | str, unit: str) -> float:
         number = math.nan
     if not math.isfinite(number) or (text.endswith("%") and unit == "number"):
         raise InputError(f"The target for {name} must be VALUE or VALUE:TOLERANCE in numbers, not {quoted(given)}.")
-    if unit != "number" and not 0 <= number <= 1:
+    if unit != "number" and not (-1 if name.startswith(STRENGTH) else 0) <= number <= 1:
         raise InputError(
             f"{name} is {'in points' if unit == 'points' else 'a rate'}, so write {quoted(given)} as a fraction or "
             f"with a per cent sign: {'0.02 or 2% for 2 points' if unit == 'points' else '0.6 or 60%'}."
@@ -34,23 +35,40 @@ def _number(name: str, given: float | str, unit: str) -> float:
     return number
 
 
-def parse_targets(targets: Targets, units: Mapping[str, str], margin: float) -> dict[str, Target]:
-    """From {"turns": 40} or texts such as "turns=40:2". `units` are those of the measures that there are."""
+def _pairs(targets: Targets) -> list[tuple[str, float | str | tuple[float, float]]]:
     if isinstance(targets, Mapping):
-        pairs = list(targets.items())
-    else:
-        pairs = [(name.strip(), value) for name, _, value in (text.partition("=") for text in targets)]
+        return list(targets.items())
+    return [(name.strip(), value) for name, _, value in (text.partition("=") for text in targets)]
+
+
+def strengths_among(targets: Targets) -> list[str]:
+    """Their names as they were typed."""
+    return [name for name, _ in _pairs(targets) if name.lower().startswith(STRENGTH)]
+
+
+def parse_targets(
+    targets: Targets,
+    units: Mapping[str, str],
+    margin: float,
+    spellings: Mapping[str, str] | None = None,
+    tolerances: Mapping[str, float] | None = None,
+) -> dict[str, Target]:
+    """From {"turns": 40} or texts such as "turns=40:2". `units` are those of the measures that there are.
+
+    `spellings` gives the measure for a name as it was typed, and `tolerances` the default where the unit does not.
+    """
+    pairs = [((spellings or {}).get(name, name), given) for name, given in _pairs(targets)]
     if not pairs or len(dict(pairs)) < len(pairs):
         raise InputError("Give at least one target, such as seat_advantage=0, and each measure once.")
     parsed = {}
     for name, given in pairs:
         if name not in units:
-            raise InputError(f"Unknown measure {quoted(name)}. {suggest(name, units)}")
+            raise InputError(f"Unknown measure {quoted(name)}. {suggest(name, [*units, STRENGTH + 'CARD'])}")
         parts = given if isinstance(given, tuple) else str(given).split(":", 1)
         value, *tolerance = (_number(name, part, units[name]) for part in parts)
         of_a_number = max(_NUMBER_TOLERANCE * abs(value), _LEAST_TOLERANCE)
         usual = {"points": margin / 100, "rate": _RATE_TOLERANCE, "number": of_a_number}[units[name]]
-        parsed[name] = Target(value, tolerance[0] if tolerance else usual)
+        parsed[name] = Target(value, tolerance[0] if tolerance else (tolerances or {}).get(name, usual))
         if parsed[name].tolerance <= 0:
             raise InputError(f"The tolerance for {name} must be above 0.")
     # Rules under which games stall must not win by default.
