@@ -157,9 +157,9 @@ def compare(
                 found += symptoms.of_games(summarise(each.trial, study.margin, style.alpha / len(family)), PACE)
             changes = paired_differences(baseline, after, study.margin, style.alpha)
             listed = [_variant(name, base, each, changes) for name, each in after.items()]
-            for variant, each in zip(listed, named.values(), strict=True):
-                if retune and each in experts:
-                    variant["expert"] = dict(experts[each].values)
+            for variant, changed_rules in zip(listed, named.values(), strict=True):
+                if retune and changed_rules in experts:
+                    variant["expert"] = dict(experts[changed_rules].values)
             result = Comparison(
                 **study.basis(Match(base, style.lineup, study.seed).setup),
                 variants=listed,

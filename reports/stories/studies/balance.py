@@ -115,7 +115,7 @@ def _learning_sentences(result: Balance) -> list[str]:
             "so they played as they had learned under the old."
         )
     if fixed and _strength_sentences(result):
-        sentences.append(f"The {fixed} players did not learn the new rules, and people might adapt to them.")
+        sentences.append(f"The {fixed} players do not learn new rules, to which people might adapt.")
     return sentences
 
 

@@ -112,8 +112,8 @@ def tell(result: Comparison) -> Story:
     verdict, sections = [], []
     for number, variant in enumerate(result.variants, 1):
         name, rows = variant["name"], result.changes_under(variant["name"])
-        verdict += undoing_sentences(variant) + _fate_sentences(variant) + change_sentences(result, name, rows)
-        verdict += _strength_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
+        verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)
+        verdict += change_sentences(result, name, rows) + _hint_sentences(variant) + _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
         sections.append(before_and_after_section([result], name, name, f"before-after-{number}"))
         picture = changes_chart(f"differences-{number}", name, rows)
@@ -127,8 +127,8 @@ def tell_styles(result: Comparison) -> tuple[list[str], list[Section]]:
     verdict, sections = [], []
     for number, variant in enumerate(result.variants, 1):
         name = variant["name"]
-        verdict += undoing_sentences(variant) + _fate_sentences(variant) + styled_change_sentences(result, name)
-        verdict += _strength_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
+        verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)
+        verdict += styled_change_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
         sections.append(before_and_after_section(result.styles, name, name, f"before-after-{number}"))
         sections.append(styles_section(result, name, name))
     verdict += _training_sentences(result) + styled_robust_sentences(result)

@@ -46,7 +46,8 @@ def save_cards(
     study: Study, result: Balance, base: Rules, winner: Rules, counts: Sequence[int], save: str | Path | None
 ) -> None:
     """`counts` are the numbers of players that were each solved for themselves."""
-    versions = {players: winner.by_players.get(players, winner) for players in counts or winner.by_players or [None]}
+    tables: list[int | None] = [*(counts or winner.by_players)] or [None]
+    versions = {players: winner.by_players.get(players, winner) for players in tables}
     first = next(iter(versions.values()))
     given = {players: base.by_players.get(players, base.by_players.get(None, base)) for players in versions}
     if all(each.cards == given[players].cards for players, each in versions.items()):
