@@ -11,7 +11,7 @@ from sim.engine.schema import Rules
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Barred, Strategy
-from sim.stats.estimates import Ratio
+from sim.stats.estimates import ALPHA, Estimate, Ratio
 from sim.stats.measures import Named
 from sim.stats.totals import Totals, totals_of
 from sim.studies.diagnosing.barring import bar_on, barred_match, result_of_first
@@ -19,6 +19,13 @@ from strategies.lookup import find_all
 
 STRENGTH = "strength:"
 _PILOT_BLOCKS, _MOST_COMPARED = 300, 3
+
+
+class _Loss(Ratio):
+    def estimate(self, alpha: float = ALPHA) -> Estimate:
+        """Unlike a count that was never seen, it may lie below 0."""
+        found = super().estimate(alpha)
+        return found if self.amounts.any() else found._replace(low=-found.high)
 
 
 def has_copies(rules: Rules, card: str) -> bool:
@@ -97,5 +104,5 @@ def strength(rules: Rules, card: str, free: Totals, barred: Totals) -> Named:
     residuals[: len(with_it.trials)] += with_it.residuals
     residuals[: len(without.trials)] -= without.residuals
     amounts = with_it.value - without.value + len(residuals) * residuals
-    loss = Ratio(amounts, np.ones(len(residuals)), max(free.blocks, barred.blocks))
+    loss = _Loss(amounts, np.ones(len(residuals)), max(free.blocks, barred.blocks))
     return Named(f"The strength of {card}", unit_of(rules), loss, _a_point(free) if rules.plays_for_score else None)
