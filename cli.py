@@ -224,7 +224,10 @@ def balance(
     options: Options,
     vary: Vary,
     target: Annotated[
-        list[str], Option(metavar="MEASURE=VALUE", help="Such as seat_advantage=0, or turns=40:2 with a tolerance.")
+        list[str],
+        Option(
+            metavar="MEASURE=VALUE", help="Such as seat_advantage=0, strength:CARD=0, or turns=40:2 with a tolerance."
+        ),
     ],
     lineup: Lineup = None,
     styles: Styles = None,

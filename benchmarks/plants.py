@@ -108,6 +108,10 @@ class Plant(NamedTuple):
     def edits(self) -> Edits:
         base = BASES[self.game]
         gain = base.gain.replace("SIGN", "-1" if self.measure == "weak_card" else "1")
+        if (self.measure, self.game) == ("weak_card", "duel"):  # Or nobody would play it.
+            held = f"        while {self.subject!r} in s.hand[s.seat]:\n            seat = s.seat\n"
+            held += f"            s.hand[seat].move({self.subject!r}, to=s.discard)\n            {gain}\n"
+            return [("        s.guard[s.seat] = 0\n", f"        s.guard[s.seat] = 0\n{held}")]
         if self.measure.endswith("_card"):
             return [
                 (
@@ -168,7 +172,7 @@ _CARDS = {
 }
 _TABLE = {
     "deciding_card": {"duel": [12, 13, 15, 16], "crazy-eights": [14, 15, 17, 18]},
-    "weak_card": {"duel": [16, 18, 20, 21], "crazy-eights": [14, 15, 17, 18]},
+    "weak_card": {"duel": [11, 12, 13, 14], "crazy-eights": [14, 15, 17, 18]},
     "side_advantage": {"duel": [3, 4, 4], "pig": [55, 70], "goofspiel": [16, 22], "crazy-eights": [10]},
     "always_move": {"duel": [4, 5, 6], "pig": [85, 100, 115], "crazy-eights": [14, 17]},
     "seat_advantage": {"duel": [5, 6], "pig": [80, 100], "goofspiel": [22, 30], "crazy-eights": [17, 20]},

@@ -97,7 +97,7 @@ def test_a_draw_is_not_unfinished_nor_the_reverse():
 
 def test_unfair_seats_bring_no_advice_of_a_head_start():
     result = sim.checkup("toy", styles=[timid_first], games=2000, seed=1)
-    assert list(result.problems["measure"]) == ["seat_advantage"] and list(result.problems["command"]) == [""]
+    assert list(result.problems["measure"]) == ["seat_advantage", "draws"] and not any(result.problems["command"])
     assert "helps the worst seat" in reports.verdict(result) and "head start" not in reports.verdict(result)
 
 
@@ -155,7 +155,7 @@ def test_a_checkup_judges_each_table_by_its_own_equal_share():
     printed = run_json("checkup toy -n 20k --seed 1 --no-report")
     assert [cell["players"] for cell in printed["cells"]] == [2, 3, 4, 5, 6, 7, 8]
     assert printed["cells"][1]["par"] == pytest.approx(exact(*[scores()] * 3)[0], abs=0.003)
-    assert printed["problems"] == printed["skill"] == []
+    assert [each["measure"] for each in printed["problems"]] == ["draws"] and printed["skill"] == []
 
 
 @pytest.mark.parametrize("line", ["simulate toy", "compare toy --change rules.goal=6", "checkup toy"])

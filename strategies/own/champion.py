@@ -85,7 +85,7 @@ class Training:
 
     def _reported(self, weights: Weights, **facts: Any) -> Weights:
         games = games_within(_A_MEMBER * USUAL_WORK, self._work_a_game, 1)
-        unused = unused_moves(self.rules, learned(weights), simple.RANDOM, games)
+        unused = unused_moves(self.rules, learned(replace(weights, rules=self.rules)), simple.RANDOM, games)
         report = {"work_a_game": round(self._work_a_game), "unused_moves": unused, **facts}
         return replace(weights, rules=self.rules, report=report)
 
