@@ -80,7 +80,9 @@ _ALIKE = {
         ("+= card.heal", "+= 0"),
         (
             "    def play(s, card):",
-            "    def play(s, card):\n        s.use(card)\n\n    @move(card=hand, when=lambda s: 2 <= s.energy[s.seat])\n    def cast(s, card):\n        s.use(card)\n\n    def use(s, card):",
+            "    def play(s, card):\n        s.use(card)\n\n"
+            "    @move(card=hand, when=lambda s: 2 <= s.energy[s.seat])\n"
+            "    def cast(s, card):\n        s.use(card)\n\n    def use(s, card):",
         ),
         ("    @move\n    def rest", "    @move(when=lambda s: s.energy[s.seat] < 2)\n    def rest"),
     ],
@@ -116,7 +118,8 @@ class Plant(NamedTuple):
             return [
                 (
                     base.played,
-                    f"{base.played}        if card == {self.subject!r}:\n            seat = s.seat\n            {gain}\n",
+                    f"{base.played}        if card == {self.subject!r}:\n"
+                    f"            seat = s.seat\n            {gain}\n",
                 )
             ]
         if self.measure == "always_move":
@@ -131,7 +134,8 @@ class Plant(NamedTuple):
         return [
             (
                 "        s.as_shipped()\n",
-                f"        s.as_shipped()\n        for seat in seats(s):\n            if {favoured}:\n                {gain}\n",
+                f"        s.as_shipped()\n        for seat in seats(s):\n"
+                f"            if {favoured}:\n                {gain}\n",
             )
         ]
 

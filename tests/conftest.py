@@ -28,6 +28,14 @@ def short_training():
     champion.USUAL_WORK, champion._MOST_TIMES = champion.USUAL_WORK / 100, 1
 
 
+@pytest.fixture(autouse=True, scope="module")
+def no_search_of_old_objects():
+    """What is left after a file's tests is mostly Numba's, and stays to the end."""
+    yield
+    gc.collect(1)
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

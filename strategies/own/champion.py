@@ -140,7 +140,7 @@ class Training:
         return self._reported(kept, **facts, **reply)
 
     def from_the_baseline(self, start: Weights, effort: float) -> Weights:
-        """It stays the same player unless it clearly gains, so that the luck of training seldom passes for an effect."""
+        """It stays the same player unless it clearly gains, or the luck of training would pass for an effect."""
         if not self._survey.decisions:
             return self.from_nothing(effort)
         is_other_table = start.rules.players != self.rules.players or start.report.get("has_no_choices")

@@ -1,7 +1,7 @@
 """Solve a game that is small and hides nothing, and play it without a mistake.
 
-Each step is played once for every way that its rolls and answers can go, which gives a graph of all the positions. Their
-values are then worked out by value iteration, as a game may come back to where it was.
+Each step is played once for every way that its rolls and answers can go, which gives a graph of all the positions.
+Their values are then worked out by value iteration, as a game may come back to where it was.
 """
 
 import functools
@@ -320,7 +320,7 @@ def solved(rules: OwnRules) -> Graph:
     groups, order = csgraph.connected_components(linked, connection="strong")[1], _Order()
     order.nodes, order.ends = np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))
     np.ctypeslib.as_array(graph.values)[: graph.nodes][counts > 0] = 0 if state.seen.plays_for_score else 0.5
-    # SciPy numbers the groups from the ends of the game back, but does not promise to, so this goes on until none changes.
+    # SciPy numbers the groups from the ends of the game back, but does not promise to. So all are gone over again.
     while compiled(_settle, "the solver").call(address_of(graph), address_of(order)):
         pass
     return graph

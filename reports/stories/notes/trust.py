@@ -41,6 +41,7 @@ def trust_sentences(result: Result) -> list[str]:
             else " under some rules"
         )
         sentences.append(
-            f"{result.trust[0]['name']} hardly ever takes {moves}{where}: either that is bad play, or it has not learned to use it."
+            f"{result.trust[0]['name']} hardly ever takes {moves}{where}: "
+            "either that is bad play, or it has not learned to use it."
         )
     return sentences

@@ -85,7 +85,8 @@ def strength_sections(result: CardEffects) -> list[Section]:
     note = f"{result.setup.rules.name}: {games} among {result.strength_by} players, seed {result.seed}."
     key = "stands apart", "within the deck's usual spread"
     picture = chart("strength", title, "changes.effects", panels=panels, key=key, note=note)
-    text = f"What each is worth {listed([_MEANINGS[how] for how in table['how'].unique()], 'or')}. Times are for one player."
+    meanings = listed([_MEANINGS[how] for how in table["how"].unique()], "or")
+    text = f"What each is worth {meanings}. Times are for one player."
     printed = _ends(table, _MOST_PRINTED) if len(table) > 1.5 * _MOST_PRINTED else table
     if len(printed) == len(table):
         return [Section(title, text, _shown(table, unit), [picture], headed=True, leads=True)]

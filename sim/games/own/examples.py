@@ -96,7 +96,8 @@ def make_move(s: Any, name: str, *choices: Any, dice: Iterable[int] = (), answer
     def load_die(sides: int) -> int:
         if not rolls or not 1 <= rolls[0] <= sides:
             raise Slip(
-                f"This rolls a die of {sides} sides, so give what comes up in dice=[...]. The next start_turn counts too."
+                f"This rolls a die of {sides} sides, so give what comes up in dice=[...]. "
+                "The next start_turn counts too."
             )
         return rolls.popleft()
 

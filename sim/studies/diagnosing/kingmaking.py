@@ -57,7 +57,7 @@ def _code(game: str) -> int:
 
 
 def kingmaking(match: Match, games: int) -> Ratio:
-    """A game counts if every option of its last choice ends it in that turn, none as a win, and their winners differ."""
+    """A game counts if each option of its last choice ends it in that turn, none as a win, with different winners."""
     simulator, players, override = Simulator(match), match.setup.players, Override()
     state, override.last, override.decision = simulator.new_state(), rows_of(LastChoice, games), NOBODY
     state.referee.log = address_of(override)

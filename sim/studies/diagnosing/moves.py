@@ -28,7 +28,7 @@ def _costs(study: Study, log: PlayLog, names: list[str], alpha: float) -> dict[t
 
 
 def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
-    """In a designer's game, to make a rule of the habit must cost nothing, and to do the opposite must cost something."""
+    """In a designer's game, making a rule of the habit must cost nothing, and doing the opposite must cost."""
     setup, is_tested = log.match.setup, log.match.setup.game.own_text is not None
     moves = {name: rate for name, rate in log.moves.items() if rate.trials.sum() >= _FEWEST_OFFERS * log.games}
     shares, lines = (
@@ -51,7 +51,8 @@ def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
                 )
                 rule, other = ("always", "never") if measure == ALWAYS else ("never", "always")
                 figure = (
-                    f"one that {rule} makes it does no worse, and one that {other} does loses {in_points(setup.rules, opposite.value)}"
+                    f"one that {rule} makes it does no worse, "
+                    f"and one that {other} does loses {in_points(setup.rules, opposite.value)}"
                     if shows
                     else figure
                 )

@@ -129,7 +129,7 @@ class OwnLog:
         return Draws(*(each[is_drawn] for each in drawn)), Draws(*(each[is_taken] for each in taken))
 
     def offers(self, chunk: Chunk) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """For each move, by game: how often it was made while another was on offer, and how often it might have been."""
+        """For each move, by game: how often it was made with another on offer, and how often it might have been."""
         rows = chunk.events[chunk.events["event"] == Event.OFFERED]
         offered, made = rows["numbers"][:, 0], rows["numbers"][:, 1]
         is_a_choice = offered & (offered - 1) != 0

@@ -104,7 +104,7 @@ def with_champion(study: Study, styles: Sequence[Style], tables: Iterable[Rules]
 
 
 def most_skilled(rules: Rules, styles: Sequence[Style], with_champion: bool = False) -> Strategy:
-    """Of the styles' players, or else the first. A racing game's champion is slow, and plays only where it is wanted."""
+    """Of the styles' players, or else the first. A racing game's champion is slow, so it must be asked for."""
     players = {style.lineup[-1].label: style.lineup[-1] for style in styles}
     names = [*([CHAMPION] if with_champion else []), players_of(rules).expert, CHAMPION]
     return next((players[name] for name in names if name in players), styles[0].lineup[-1])
