@@ -2,6 +2,7 @@
 
 import io
 import os
+import secrets
 import subprocess
 import sys
 import tarfile
@@ -105,6 +106,25 @@ def studies() -> Rows:
                     _seconds_of(f"{line} -n 40 --no-report" + (" --generations 1" if name == "tune" else ""), side)()
                 ratio = side_by_side(_seconds_of(line, ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1)
                 yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
+
+
+def first_training() -> Rows:
+    """A seed that the cache has not met makes `champion` learn afresh, with all its code compiled already."""
+    with unpacked(LAST_RELEASE) as folder:
+        checkup = _seconds_of("checkup fast111 --seed 1", folder)
+        _seconds_of("checkup fast111 -n 40 --no-report", folder)()
+        for game in ("pig", "duel"):
+
+            def training(game: str = game, effort: float = 1) -> float:
+                player = f"champion:seed={secrets.randbelow(10**9)},effort={effort}"
+                return run_command(f"simulate {game} -s {player} -n 10 --no-report")
+
+            training(effort=0.01)
+            yield (
+                f"{game}: training champion against a checkup of fast111 by {LAST_RELEASE}",
+                side_by_side(training, checkup, 1),
+                "s",
+            )
 
 
 def _after_the_games(line: str, side: Path) -> float:

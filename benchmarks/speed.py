@@ -157,7 +157,7 @@ def cold_start() -> Rows:
 USUAL = (
     *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory.memory),
     *(positions.steps, positions.rollouts, positions.advise, positions.events),
-    *(own_games.own_games, own_games.after_an_edit),
+    *(own_games.own_games, own_games.after_an_edit, release.first_training),
     *(release.release, release.skilled, release.studies, release.report, house_rules.house_rules, house_rules.editing),
 )
 SECTIONS = {section.__name__: section for section in (*USUAL, memory.long_memory)}
