@@ -6,8 +6,7 @@ PYTHON := python3
 MADE := $(firstword $(wildcard .venv/made-by-*) .venv/made-by-python3)
 endif
 BIN := .venv/bin
-# Every test runs on the machine code that users get. `test` also plays both games with every index of our own code
-# checked (tests/sim/jit/test_bounds.py), and `test-all` runs all of these again in that way.
+# Every test runs on the machine code that users get. `test-all` runs these again with all our own indexes checked.
 KERNEL_TESTS := tests/sim/jit/test_bounds.py tests/sim/engine tests/sim/games tests/strategies/built_in
 
 .PHONY: demo test test-all test-platforms lint bench

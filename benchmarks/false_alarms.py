@@ -19,6 +19,7 @@ NO_CLAIM = re.compile(
     "|.* never made a difference|.* is unresolved, for want of games|The nearest rules found|These games give no reason"
     "|On fresh seeds.* no clear change|No other measure clearly changes|For .*, the best value is at the edge"
     "|.* played the very same games|The game cannot be played without"
+    "|No card stands apart|Among .* the deck runs from"
     "|The leader .*runs away"  # It is true of the lottery below, which is over in one move.
 )
 

@@ -28,6 +28,20 @@ def short_training():
     champion.USUAL_WORK, champion._MOST_TIMES = champion.USUAL_WORK / 100, 1
 
 
+@pytest.fixture(autouse=True, scope="session")
+def a_game_for_each_worker_to_compile(short_training):
+    """Or the first files of both workers would compile the same code at the same time."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    if game := {"gw0": "fast111", "gw1": "formula-c"}.get(worker):
+        import sim
+        import strategies
+
+        for player in strategies.built_in(game).values():
+            sim.simulate(game, player, games=1, seed=1, threads=1)
+    if worker == "gw0":  # Its game is the quicker to compile.
+        sim.simulate("kuhn-poker", "champion", games=1, seed=1, threads=1)
+
+
 @pytest.fixture(autouse=True, scope="module")
 def no_search_of_old_objects():
     """What is left after a file's tests is mostly Numba's, and stays to the end."""

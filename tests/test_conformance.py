@@ -41,6 +41,7 @@ def test_a_sound_game_has_no_faults(game, settings):
 
 @pytest.mark.parametrize("seed", seeds(8, quick=4))
 @pytest.mark.parametrize("game", registry.GAME_KEYS)
+@pytest.mark.slow
 def test_nor_has_it_under_strange_rules(game, seed):
     rules = sim.load_rules(generated_rules(game, seed), OPENING if seed % 2 else {}, warn=False)
     assert faults_of(rules, games=1, samples=30) == {}

@@ -30,6 +30,7 @@ def test_help_works():
 
 
 @pytest.mark.parametrize("out", ["", '--out "my games & more/first"'])
+@pytest.mark.slow
 def test_the_hint_for_going_on_can_be_pasted_at_the_prompt(out):
     hint = re.search(r"repeat the command with: (.*--resume)", typed(f"play fast111 {out}").stdout.decode())[1]
     before = set(Path().rglob("run.json"))
@@ -75,6 +76,7 @@ def test_backslashes_in_double_quotes_are_explained(path):
 
 
 @pytest.mark.parametrize("litter", [".DS_Store", "desktop.ini", "Thumbs.db"])
+@pytest.mark.slow
 def test_a_folder_that_holds_only_a_file_managers_litter_is_empty(litter):
     Path("r").mkdir()
     Path("r", litter).write_text("x")

@@ -22,8 +22,9 @@ COMMANDS = {
 }
 # A later option overrules the manual's own.
 SMALL = {"--games": "60", "--generations": "1", "--trial-games": "20"}
-# findings.md runs the default studies of the other pages again, on both games.
-WITH_COMMANDS = [slow(name) if name == "findings.md" else name for name in sorted(COMMANDS) if COMMANDS[name]]
+# These run the studies of the other pages again.
+REPEATING = "findings.md", "balance.md", "checkup.md", "learning.md"
+WITH_COMMANDS = [slow(name) if name in REPEATING else name for name in sorted(COMMANDS) if COMMANDS[name]]
 
 
 def test_the_first_study_prints_what_it_shows():

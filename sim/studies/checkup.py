@@ -58,6 +58,7 @@ from strategies.catalogue import players_of
 from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
+_LATER_CHECKS = "first_half", "kingmaking", "always_move", "never_move", "weak_card"
 _LOGGED_GAMES, _USE_GAMES, _WATCHED_GAMES = 20_000, 4000, 1000
 
 
@@ -157,7 +158,7 @@ class _Examination:
 
     def _cause(self, games: int, shown: Sequence[Symptom]) -> str:
         """By a player that can play any rules."""
-        for symptom in shown if shown[0].measure in TRACED else ():
+        for symptom in shown if shown[0].measure in TRACED and self.study.has_later_checks else ():
             match = next(
                 m for m in self.matches if (m.setup.names[0], m.setup.players) == (symptom.style, symptom.players)
             )
@@ -215,6 +216,8 @@ class _Examination:
             own = [trial for trial in of_styles if trial.setup.players == self.own.players]
             self._card_use(own, games, alpha / 8)
         self._skilled_play(games, alpha / 4)
+        if not study.has_later_checks:
+            self.symptoms = [each for each in self.symptoms if each.measure not in _LATER_CHECKS]
         if training:
             self.learning = self._learning(training, games, alpha / 4)
         keep_rules(self.rules, study.path, rules_file)

@@ -175,7 +175,7 @@ def compare(
             if training:
                 result.trained_games, result.usual_training = training, games_to_learn(base, True)
             results.append(result)
-        if not experts and len({each.players for each in family}) == 1:
+        if study.has_later_checks and not experts and len({each.players for each in family}) == 1:
             study.work_on("skilled play")
             for found, more in zip(
                 seen, _of_skilled_play(study, family, most_skilled(base, played), games), strict=True
@@ -185,7 +185,7 @@ def compare(
             {**variant, "cured": fates.cured(seen[0], found), "broke": fates.broken(seen[0], found)}
             for variant, found in zip(results[0].variants, seen[1:], strict=True)
         ]
-        for index, variant in enumerate(results[0].variants if not training else (), 1):
+        for index, variant in enumerate(results[0].variants if study.has_later_checks and not training else (), 1):
             by_players = [
                 (row[index].style, each.changes_under(variant["name"]))
                 for row, each in zip(by_rules, results, strict=True)

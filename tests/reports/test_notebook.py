@@ -43,6 +43,7 @@ def test_a_short_repr_and_a_display_in_which_names_stay_text(game):
         assert "<i>" not in (page := shown._repr_html_()) and "&lt;i&gt;x" in page
 
 
+@pytest.mark.slow
 def test_a_figure_shows_in_a_fresh_notebook_and_once_after_pyplot():
     cells = [
         "import sim, reports\nrun = sim.simulate('fast111', 'greedy', games=200, seed=1, progress=None)",

@@ -19,6 +19,7 @@ def outcomes(game, player, games=200):
 
 
 @pytest.mark.parametrize(("game", "helpers"), GAMES)
+@pytest.mark.slow
 def test_a_plug_in_that_gives_its_bases_scores_plays_as_the_base_with_16_parameters_of_its_own(game, helpers):
     @strategy(game, base="expert", **{f"p{number}": 99 for number in range(16)})
     def echo(race, option, params):

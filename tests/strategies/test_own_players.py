@@ -89,7 +89,7 @@ def test_perfect_says_why_it_cannot(line, why):
     assert why in refusal(f"simulate {line} -s perfect -n 10")
 
 
-@pytest.mark.parametrize("player", ["search:playouts=60", "greedy", "champion"])
+@pytest.mark.parametrize("player", ["search:playouts=60", "greedy", "champion:effort=3"])
 def test_no_player_sees_more_than_its_seat(player):
     games = sim.simulate(write_game(GUESSING), player, games=3000, seed=1).games
     assert games.score_1.mean() == pytest.approx(1 / 3, abs=4 * sqrt(2 / 9 / 3000))

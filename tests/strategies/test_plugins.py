@@ -11,6 +11,7 @@ from strategies import strategy
 from strategies.fast111 import Decision, greedy_score
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn
+from tests.support.slow import slow
 
 HEAD = "from strategies import strategy\nfrom strategies.fast111 import *\n"
 
@@ -95,6 +96,7 @@ def test_code_that_cannot_be_compiled_gets_the_file_the_line_and_a_hint(body, hi
     assert "my.py, line 6" in message and body in message and hint in message and len(message) < 450
 
 
+@pytest.mark.slow
 def test_a_second_process_loads_a_plug_in_from_the_cache_and_it_can_print():
     write(
         f"if race.turn == 1:\n    print('seen', np.ones(2).sum())\nreturn {np.random.default_rng().random()}",
@@ -233,8 +235,8 @@ def test_whole_arrays_and_slices_can_be_summed_and_searched():
 @pytest.mark.parametrize(
     ("head", "noise", "options"),
     [
-        ("import numpy as np\n", "np.random.random()", ""),
-        ("from random import random\n", "random()", ""),
+        slow("import numpy as np\n", "np.random.random()", ""),
+        slow("from random import random\n", "random()", ""),
         ("from numpy.random import normal\nW = normal(size=8)\n", "normal() * W[option.car]", ""),
         ("import numpy as np\n", "params.table[option.car]", ", prepare=lambda rules: np.random.random(8)"),
     ],

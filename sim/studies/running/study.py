@@ -23,7 +23,7 @@ from sim.jit.compiler import uncompiled
 from sim.matches.fitting import learning_progress
 from sim.matches.match import Match, Setup
 from sim.matches.plugin_files import remember_file
-from sim.matches.revision import revision_as_begun
+from sim.matches.revision import LEARNED_STEERING, revision_as_begun, revision_in_use
 from sim.matches.simulator import Simulator
 from sim.results.fields import plain
 from sim.results.result import RESULTS, R, Result
@@ -174,6 +174,11 @@ class Study:
             return False
         seated = [entrant["label"] for entrant in self._stored["strategies"]]
         return label not in (*seated, *(self._stored["settings"].get("styles") or ()))
+
+    @property
+    def has_later_checks(self) -> bool:
+        """A run of version 0.1.0 resumes to the verdict that it had, and plays no games for checks added since."""
+        return revision_in_use() >= LEARNED_STEERING
 
     def work_on(self, part: object) -> None:
         """From now on, count games towards one part of the result, such as a style."""

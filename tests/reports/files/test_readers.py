@@ -11,6 +11,7 @@ import reports
 import sim
 from reports.stories.telling import story_of
 from tests.support.browsers import browser_named
+from tests.support.slow import slow
 
 NAME = "レース दौड़ 🏁 and a name that is a good deal longer than any sensible one"
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
@@ -31,7 +32,7 @@ def results(tmp_path_factory):
     }
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="module", params=["chromium", slow("firefox")])
 def browser(request):
     with browser_named(request.param, dark=True) as each:
         yield each

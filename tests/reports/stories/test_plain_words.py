@@ -12,6 +12,7 @@ from reports.stories.notes.glossary import TERMS, terms_in
 from reports.stories.sections.changes import at_the_table
 from reports.stories.telling import story_of
 from tests.support.command import run
+from tests.support.slow import slow
 
 
 def test_the_most_alarming_finding_comes_first_with_something_to_try():
@@ -56,8 +57,8 @@ def test_what_matters_at_the_table():
     [
         "simulate formula-c -s expert -s greedy",
         "compare fast111 --change rules.players=3 -s expert -s greedy",
-        "tournament fast111 -s expert -s greedy -s random",
-        "sweep fast111 -s expert -s greedy --vary rules.players=2,4",
+        slow("tournament fast111 -s expert -s greedy -s random"),
+        slow("sweep fast111 -s expert -s greedy --vary rules.players=2,4"),
     ],
 )
 def test_a_page_never_says_par_and_each_chart_stands_alone(line):

@@ -18,6 +18,7 @@ def run_checked(*arguments):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.slow
 def test_no_index_of_an_engine_or_of_expert_is_out_of_range(game):
     run_checked("tests.sim.jit.checked_games", game)
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.slow import slow
+
 ENTRY = """
 import logging
 from helper import step
@@ -50,6 +52,7 @@ def test_numbas_switch_for_debugging_other_code_does_not_stop_ours():
     assert outcome(start(NUMBA_DISABLE_JIT="1")) == (11, True)
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_and_then_a_damaged_cache():
     write_helper(1)
     assert [outcome(process)[0] for process in [start(), start()]] == [11, 11]
@@ -102,8 +105,8 @@ def simulate_with(fault, strategy="my.py"):
     ("fault", "strategy"),
     [
         (broken("sim.jit.backend.pipelines", "add_stub"), "my.py"),
-        (broken("sim.jit.backend.pipelines", "add_stub"), "greedy"),
-        (broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module"), "my.py"),
+        slow(broken("sim.jit.backend.pipelines", "add_stub"), "greedy"),
+        slow(broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module"), "my.py"),
         ("import numba.core.codegen\ndel numba.core.codegen.JITCodeLibrary\n", "my.py"),
     ],
 )

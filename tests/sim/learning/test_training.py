@@ -53,6 +53,7 @@ def test_the_same_seed_gives_the_same_player_on_any_threads_and_after_a_break(ga
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.slow
 def test_it_learns_a_rules_question_against_the_rules_own_advice(game):
     body = "if now.round == 2 and agrees(race, now.car, 'claims the cup', -1):\n    declare_winner(race, now.car)"
     result = sim.train(
@@ -83,7 +84,10 @@ def test_a_player_that_has_learned_nothing_is_called_no_better():
     def verdict(rules, games, seed=1):
         return reports.verdict(sim.train(rules, styles="expert", games=games, seed=seed))
 
-    assert verdict(short("formula-c"), 300, seed=2).startswith("The learned player is no better than expert")
+    # A card that champion has not met keeps it from going on from that player.
+    new_card = sim.load_rules(short("formula-c"), {"cards": {"spare": {"count": 1, "kind": "one-shot", "dv": 1}}})
+    assert verdict(new_card, 300, seed=2).startswith("The learned player is no better than expert")
+    assert "of training on top of champion's" in verdict(short("formula-c"), 40)
     assert verdict("fast111", 2000).startswith("The learned player is worse than expert")
 
 
@@ -123,6 +127,7 @@ def test_champion_plays_two_to_four_and_sends_others_to_train(game):
     ("game", "games", "among_experts", "among_greedy"),
     [("fast111", 60_000, 0.265, 0.38), ("formula-c", 1200, 0.72, 0.55)],
 )
+@pytest.mark.slow
 def test_champion_reaches_its_floors(game, games, among_experts, among_greedy):
     rates = [
         sim.simulate(game, ["champion", field], games=games, seed=7).tables["strategies"]["win_rate"][0]

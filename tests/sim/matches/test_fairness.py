@@ -70,6 +70,7 @@ def test_the_order_in_which_strategies_are_listed_changes_no_count():
     assert wins[0].to_dict() == wins[1].to_dict()
 
 
+@pytest.mark.slow
 def test_the_order_in_which_options_are_listed_changes_no_rate():
     """Taking the first of equal options would give about 20, 31, 27 and 23%."""
 

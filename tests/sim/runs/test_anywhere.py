@@ -31,12 +31,14 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_forked_and_spawned_children_play_after_the_parent_has():
     Path("children.py").write_text(CHILDREN)
     done = subprocess.run([sys.executable, "children.py"], capture_output=True, text=True, timeout=300)
     assert done.stdout.split() == ["True", "True"], done.stderr
 
 
+@pytest.mark.slow
 def test_with_no_home_no_terminal_and_an_ascii_locale():
     Path("file").touch()
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), "file/none")

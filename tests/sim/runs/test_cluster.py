@@ -117,6 +117,7 @@ def test_a_house_rule_and_a_game_travel_to_the_workers_and_their_faults_come_bac
         sim.simulate(too_strong, lineup, games=100, seed=1, scheduler=local.address)
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):
     local.add_workers(1)
     line = "simulate fast111 -s random --seed 1 --no-report --out r"
@@ -148,6 +149,7 @@ def test_a_missing_extra(monkeypatch):
     assert "needs the dask extra" in refusal(f"simulate fast111 -n 10 --scheduler {free_address()}")
 
 
+@pytest.mark.slow
 def test_a_learned_player_travels_to_the_workers(local):
     player = sim.train("fast111", styles="expert", games=500, seed=1).player
     local.add_workers(1)

@@ -16,6 +16,7 @@ from sim.runs import runner
 from sim.runs.folder import RunFolder
 from strategies.lookup import find_all
 from tests.support.command import refusal, run, run_json, spawn, wait_for
+from tests.support.slow import slow
 
 pytestmark = pytest.mark.usefixtures("unrendered_charts")
 
@@ -33,7 +34,7 @@ def assert_unbroken(games):
     assert sim.open_run("r").facts == whole.facts
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, slow(signal.SIGTERM), signal.SIGKILL])
 def test_a_stopped_run_keeps_its_parts_and_resumes_to_the_same_rows(stop):
     process = spawn(f"{LINE} -n 1000M --seed 1 --threads 1")
     wait_for(lambda: len(parts()) >= 2)

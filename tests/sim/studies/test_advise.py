@@ -89,6 +89,7 @@ def dice_race(mine, theirs, is_my_turn):
     )
 
 
+@pytest.mark.slow
 def test_an_endgame_of_formula_c_that_is_solved_exactly():
     """One of the 4 unseen cards is a Stall. If cart 2 holds it, cart 2 rolls twice before cart 1 does."""
     cards = only("formula-c", stall={"count": 1}, dud={"count": 4, "kind": "powerup", "defense": 1})
@@ -136,6 +137,7 @@ def by_the_lanes(race, params):
     return int((params.chance + 0.377 * race.space[0] + 0.119 * race.space[1]) % 1 * race.option_count)
 
 
+@pytest.mark.slow
 def test_picking_the_best_of_many_alike_neither_inflates_its_rate_nor_finds_a_difference():
     """After car 1 rejoins anywhere in the last row, any card takes whichever car the player picks over the line."""
     cards = only("fast111", go={"count": 9, "effect": "ahead", "spaces": 1})

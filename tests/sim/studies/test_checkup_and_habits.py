@@ -20,7 +20,9 @@ def test_every_style_plays_at_every_count_and_each_problem_names_who_and_what_ne
         (players, style) for players in (2, 3, 4) for style in ("greedy", "casual", "attacker", "expert", "champion")
     ]
     assert all(len(cell["seats"]) == cell["players"] and cell["measures"] for cell in data["cells"])
-    (problem,) = data["problems"]
+    found = by_measure(data)
+    assert set(found) == {("kingmaking", ""), ("first_half", ""), ("seat_advantage", "")}
+    problem = found["seat_advantage", ""]
     assert problem["measure"] == "seat_advantage" and "greedy" in problem["styles"] and 4 in problem["players"]
     assert "seat 1 wins" in problem["text"] and problem["text"] in data["verdict"]
     assert run_json(problem["command"].removeprefix("insidelane ") + " -n 200 --no-report")["winner"]
@@ -51,6 +53,7 @@ def test_formula_c_has_turns_sat_out_and_cards_that_need_attacks():
     assert sorted({cell["players"] for cell in data["cells"]}) == [2, 3, 4, 5, 6]
 
 
+@pytest.mark.slow
 def test_a_fair_lottery_is_seldom_given_a_problem_with_its_seats_or_cards():
     """Its skill is another matter: there, seat 1 picks the winner."""
     tables = [sim.checkup(LOTTERY, styles=copies(2), games=200, seed=seed).tables["problems"] for seed in range(30)]
@@ -65,6 +68,7 @@ def test_a_game_of_pure_luck_has_too_little_skill():
     assert "skill" in set(sim.checkup(rules, styles="greedy", games=2000, seed=1).tables["problems"]["measure"])
 
 
+@pytest.mark.slow
 def test_each_habits_gain_is_its_win_rate_less_plain_greedys_against_the_same_style():
     data = run_json("habits fast111 --style greedy --style casual -n 8k --seed 1 --out r")
     rows = {(row["name"], row["against"]): row for row in data["habits"]}

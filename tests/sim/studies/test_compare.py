@@ -71,6 +71,7 @@ def test_another_number_of_players_can_be_compared():
     assert next(m for m in measures if m["name"] == "turns")["high"] < -10
 
 
+@pytest.mark.slow
 def test_retune_gives_each_set_of_rules_its_own_expert():
     data = run_json("compare fast111 --change rules.opponent_play=false --retune -n 100 --seed 1 --no-report")
     assert (
@@ -101,6 +102,7 @@ def test_other_boards_are_valid_saved_alike_and_follow_from_the_seed(game):
     )
 
 
+@pytest.mark.slow
 def test_a_comparison_on_other_boards_keeps_the_variants_change_and_shows_reversals():
     data = run_json("compare fast111 --change cards.move-6.count=0 -n 1500 --robust 3 --seed 1 --out r")
     assert '"Mean length in turns goes up" holds on 3 of 3' in data["verdict"]

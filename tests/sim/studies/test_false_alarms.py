@@ -37,6 +37,7 @@ def test_where_nothing_differs_about_1_verdict_in_20_at_most_says_otherwise(stud
     assert false_alarms(study, SEEDS) <= binom.ppf(0.99, SEEDS, 0.05)
 
 
+@pytest.mark.slow
 def test_a_sampled_tournament_does_not_tell_copies_apart():
     assert sampled_false_alarms(3) == 0
 

@@ -46,7 +46,7 @@ def test_a_style_is_not_cleared_of_a_problem_where_it_did_not_play():
         Symptom("turns", "", "champion", 4, False, True, 50, 0, ""),
     ]
     styles = {name: Entrant(name, name, {}) for name in ("greedy", "champion")}
-    (text,) = problems_table(symptoms, styles, sim.load_rules("formula-c"), "formula-c", None)["text"]
+    (text,) = problems_table(symptoms, styles, sim.load_rules("formula-c"), "formula-c", None, lambda shown: "")["text"]
     assert text.endswith("Seen for greedy with 6 players; not measured there for champion.")
 
 

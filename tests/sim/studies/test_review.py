@@ -73,6 +73,7 @@ def test_what_is_certain_is_graded_even_where_the_judge_errs_alike():
     assert any("where it is certain to win if it moves its own car" in reports.verdict(each) for each in reviews)
 
 
+@pytest.mark.slow
 def test_options_that_are_all_alike_are_seldom_called_errors():
     """The judge's own kind differs from it only where it breaks a tie another way."""
     played = sim.simulate(SPRINT, "greedy", games=40, seed=1)
@@ -83,6 +84,7 @@ def test_options_that_are_all_alike_are_seldom_called_errors():
 
 
 @pytest.mark.parametrize("game", ["fast111", "formula-c --set rules.laps=1"])
+@pytest.mark.slow
 def test_a_game_played_by_hand_is_reviewed_once_it_is_won(game):
     run(f"play {game} --seed 1 --out g", typed="1\nquit\n")
     assert "Nobody has won" in refusal("replay g --review")

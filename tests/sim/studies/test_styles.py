@@ -29,6 +29,7 @@ def test_styles_disagree_only_when_one_clearly_differs_and_does_not_show_it(othe
     assert set(table["holds_for"]) == {holds_for}
 
 
+@pytest.mark.slow
 def test_formula_cs_unfair_seats_and_runaway_leader_are_greedys_alone():
     data = run_json("simulate formula-c -n 2000 --robust 1 --seed 2 --out r")
     assert {"seat_advantage", "runaway_50"} <= set(data["depends_on_style"])
@@ -44,6 +45,7 @@ def test_formula_cs_unfair_seats_and_runaway_leader_are_greedys_alone():
         assert "greedy" in figure.texts[1].get_text()
 
 
+@pytest.mark.slow
 def test_the_first_style_has_the_games_and_the_keys_and_the_others_what_they_need():
     data = run_json("simulate fast111 -n 20k --seed 1 --no-report --out r")
     alone = run_json("simulate fast111 -s greedy -n 20k --seed 1 --no-report")

@@ -12,6 +12,7 @@ import sim
 from sim.games import own
 from sim.rules.loading import load_rules
 from sim.studies import rehearsing
+from tests.support.slow import slow
 from tests.support.solvers import goofspiel, kuhn, pig, shut_the_box, snakes, tic_tac_toe, ur, whist
 
 SHIPPED = sorted(file.stem for file in Path(own.__file__).with_name("shipped").glob("*.py"))
@@ -37,7 +38,7 @@ def assert_mean(values, exact):
     assert values.mean() == pytest.approx(exact, abs=4 * values.sem())
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", [slow(game) if game in ("harbour", "ur", "goofspiel") else game for game in SHIPPED])
 def test_a_rehearsal_uses_every_move_and_card(game, monkeypatch):
     monkeypatch.setattr(rehearsing, "_GAMES", 100)
     monkeypatch.setattr(rehearsing, "_UNCOMPILED_GAMES", 1)
