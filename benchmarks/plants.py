@@ -84,7 +84,10 @@ _ALIKE = {
             "    @move(card=hand, when=lambda s: 2 <= s.energy[s.seat])\n"
             "    def cast(s, card):\n        s.use(card)\n\n    def use(s, card):",
         ),
-        ("    @move\n    def rest", "    @move(when=lambda s: s.energy[s.seat] < 2)\n    def rest"),
+        (
+            "    @move\n    def rest",
+            "    @move(when=lambda s: s.energy[s.seat] < 2 or not s.hand[s.seat])\n    def rest",
+        ),
     ],
     "crazy-eights": [("in (8, s.played.top.rank)", "== s.played.top.rank"), ("card.rank == 8", "card.rank == 0")],
 }

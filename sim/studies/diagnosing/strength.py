@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ DRAWN, TAKEN, STRONG, WEAK = "drawn", "taken", "strong", "weak"
 COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary".split()
 PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
-_MATTERS, _MUST_HAVE, _PAIR_MATTERS = 3, 5, 5
+_MATTERS, _MUST_HAVE, _PAIR_MATTERS, _WIDE_GAP = 3, 5, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
 _SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
 _MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
@@ -65,6 +66,16 @@ def _set_lines(cards: list[_Card], least: float) -> None:
         card.line = max(_APART * deviation, least / (max(card.times / _OFTEN, 1) if card.how == DRAWN else 1))
 
 
+def _past_a_gap(cards: list[_Card], direction: int, wide: float) -> list[_Card]:
+    """Those at one end of the deck. The top of an even series, such as Move 1 to Move 6, does not stand apart."""
+    ranked = sorted(cards, key=lambda card: -direction * card.effect.value)
+    distances = [direction * (card.effect.value - card.usual) for card in ranked]
+    for count in range(sum(1 for _ in takewhile(lambda card: card.direction == direction, ranked[:-1])), 0, -1):
+        if distances[count - 1] - distances[count] >= min(distances[count - 1] / 2, wide):
+            return ranked[:count]
+    return []
+
+
 class _Ranking:
     def __init__(self, study: Study, log: PlayLog, alpha: float) -> None:
         self.study, self.log, self.alpha = study, log, alpha
@@ -90,10 +101,8 @@ class _Ranking:
             usual, joint = (around(effect, error, risk, self.log.games) for risk in (ALPHA, self.alpha / len(kinds)))
             cards.append(_Card(self.names[kind], DRAWN, effects.times[kind], usual, joint))
         _set_lines(cards, _MATTERS * self.margin)
-        suspects = sorted(
-            (card for card in cards if card.direction), key=lambda card: -abs(card.effect.value - card.usual)
-        )
-        suspects = suspects[:_MOST_SUSPECTS]
+        suspects = [card for direction in (1, -1) for card in _past_a_gap(cards, direction, _WIDE_GAP * self.margin)]
+        suspects = sorted(suspects, key=lambda card: -abs(card.effect.value))[:_MOST_SUSPECTS]
         for card, (free, barred) in zip(suspects, self._bar(suspects, self.log.games), strict=True):
             # A game that takes cards from its deck by hand, and not with draw(), leaves a bar nothing to do.
             is_void = np.allclose(free.amounts * barred.trials, barred.amounts * free.trials)

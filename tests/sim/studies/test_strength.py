@@ -147,3 +147,9 @@ def test_the_ranges_cover_the_true_worths_about_95_times_in_100():
         found = DrawEffects(Draws(seats, 0 * seats, cards.ravel()), wins.reshape(500, 2) * 1.0, 6).of([*range(6)])
         covered += [abs(effect - worth) < 1.96 * error for (effect, error), worth in zip(found, worths, strict=True)]
     assert 0.93 < np.mean(covered) < 0.99
+
+
+def test_the_top_of_an_even_series_is_not_flagged():
+    Path("cards.csv").write_text("name,count,points\n" + "".join(f"C{n},4,{max(3 * n - 21, 0)}\n" for n in range(11)))
+    best, *_ = ranked = run_json(f"cards {write_game(DRAWING)} -s random -n 40k --seed 1")["strength"]
+    assert best["card"] == "C10" and best["low"] > 0.07 and not any(each["flag"] for each in ranked)
