@@ -181,8 +181,8 @@ _TABLE = {
     "deciding_card": {"duel": [12, 13, 15, 16], "crazy-eights": [14, 15, 17, 18]},
     "weak_card": {"duel": [11, 12, 13, 14], "crazy-eights": [14, 15, 17, 18]},
     "side_advantage": {"duel": [3, 4, 4], "pig": [55, 70], "goofspiel": [16, 22], "crazy-eights": [10]},
-    "always_move": {"duel": [4, 5, 6], "pig": [85, 100, 115], "crazy-eights": [14, 17]},
-    "seat_advantage": {"duel": [5, 6], "pig": [80, 100], "goofspiel": [22, 30], "crazy-eights": [17, 20]},
+    "always_move": {"duel": [4, 5, 6], "pig": [85, 100, 115], "crazy-eights": [28, 32]},
+    "seat_advantage": {"duel": [5, 6], "pig": [80, 100], "goofspiel": [22, 30], "crazy-eights": [28, 32]},
 }
 _SIDES_OF = dict.fromkeys(BASES, ("red", "green", "blue")) | {"duel": ("ember", "tide", "gale")}
 _SUBJECTS = {

@@ -61,10 +61,14 @@ def _ends(table: pd.DataFrame, most: int) -> pd.DataFrame:
     return table[(places < most // 2) | (places >= len(table) - most // 2) | table["flag"].notna().to_numpy()]
 
 
+def _with_flags_as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(flag=table["flag"].astype(object).fillna(""))
+
+
 def _shown(table: pd.DataFrame, unit: str) -> pd.DataFrame:
     rows = [
         (row.card, *figure_and_range(row.effect, row.low, row.high, unit, True), number(row.times, 2), row.flag)
-        for row in table.fillna({"flag": ""}).itertuples()
+        for row in _with_flags_as_text(table).itertuples()
     ]
     return pd.DataFrame(rows, columns=["Card", "Worth", RANGE, "Times a game", "Stands apart"])
 
@@ -77,7 +81,7 @@ def strength_sections(result: CardEffects) -> list[Section]:
     for how, rows in table.groupby("how", sort=False):
         rows = _ends(rows, _MOST_DRAWN)
         labels = [
-            f"{row.card} ({row.flag})" if row.flag else row.card for row in rows.fillna({"flag": ""}).itertuples()
+            f"{row.card} ({row.flag})" if row.flag else row.card for row in _with_flags_as_text(rows).itertuples()
         ]
         figures = scale * rows[["effect", "low", "high"]]
         panels.append(panel_of(f"What it is worth {_MEANINGS[str(how)]}", axis, labels, figures, rows["flag"].notna()))

@@ -150,6 +150,8 @@ def test_the_ranges_cover_the_true_worths_about_95_times_in_100():
 
 
 def test_the_top_of_an_even_series_is_not_flagged():
-    Path("cards.csv").write_text("name,count,points\n" + "".join(f"C{n},4,{max(3 * n - 21, 0)}\n" for n in range(11)))
+    names = ["Sun", "Moon", *(f"C{n}" for n in range(2, 11))]
+    rows = [f"{name},4,{max(3 * n - 21, 0)}\n" for n, name in enumerate(names)]
+    Path("cards.csv").write_text("name,count,points\n" + "".join(rows))
     best, *_ = ranked = run_json(f"cards {write_game(DRAWING)} -s random -n 40k --seed 1")["strength"]
     assert best["card"] == "C10" and best["low"] > 0.07 and not any(each["flag"] for each in ranked)
