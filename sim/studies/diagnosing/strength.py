@@ -20,6 +20,7 @@ PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS, _WIDE_GAP = 3, 5, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
+_STEEPER = 1.5  # times the next gap along, since the gaps of a series are alike
 _SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
 _MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
 
@@ -71,7 +72,8 @@ def _past_a_gap(cards: list[_Card], direction: int, wide: float) -> list[_Card]:
     ranked = sorted(cards, key=lambda card: -direction * card.effect.value)
     distances = [direction * (card.effect.value - card.usual) for card in ranked]
     for count in range(sum(1 for _ in takewhile(lambda card: card.direction == direction, ranked[:-1])), 0, -1):
-        if distances[count - 1] - distances[count] >= min(distances[count - 1] / 2, wide):
+        gap, next_gap = (distances[at - 1] - distances[min(at, len(ranked) - 1)] for at in (count, count + 1))
+        if gap >= max(min(distances[count - 1] / 2, wide), _STEEPER * next_gap):
             return ranked[:count]
     return []
 
