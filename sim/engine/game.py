@@ -37,6 +37,15 @@ def over_seats(columns: Columns, column: str, players: int) -> np.ndarray:
     return np.sum([columns[f"{column}_{seat + 1}"] for seat in range(players)], axis=0)
 
 
+def has_won(columns: Columns, seats: np.ndarray, players: int) -> np.ndarray:
+    """For a seat of each game, from 1. A 0 stands for nobody."""
+    if "result_1" not in columns:
+        return (seats == columns["winner"]) & (seats > 0)
+    return np.any(
+        [(seats == seat) & (columns[f"result_{seat}"] == SeatResult.WON) for seat in range(1, players + 1)], 0
+    )
+
+
 def per_game(column: str) -> Callable[[Columns, int], tuple[np.ndarray, np.ndarray]]:
     """The mean of a column's total over the seats, in finished games."""
     return lambda columns, players: (over_seats(columns, column, players), columns["finished"])

@@ -32,7 +32,8 @@ def outcome_columns(names: str) -> tuple[str, ...]:
     return tuple(f"referee.outcome.{name}" for name in names.split())
 
 
-OUTCOME_COLUMNS = outcome_columns("strategy winner turns decisions result place")
+RESULT_COLUMNS = outcome_columns("result place")
+OUTCOME_COLUMNS = outcome_columns("strategy winner turns decisions") + RESULT_COLUMNS
 SCORE_COLUMNS = outcome_columns("score")  # for a game that has one
 
 

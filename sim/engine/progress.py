@@ -75,12 +75,14 @@ def end_round(standings: Standings, referee: Referee, steps_left: Array) -> None
 
 
 @kernel
-def end_with_winner(standings: Standings, referee: Referee, steps_left: Array, winner: int, turns: int) -> None:
-    """The other seats are placed by their steps left. With NOBODY, the game is unfinished."""
+def end_with_winners(
+    standings: Standings, referee: Referee, steps_left: Array, first: int, winners: int, turns: int
+) -> None:
+    """`winners` has a bit for the `first` home and for each who wins with it. With NOBODY, the game is unfinished."""
     for seat in range(referee.players):
         standings.steps_left[seat] = steps_left[seat]
-    if winner != NOBODY:
-        standings.worst_deficit = standings.deficit[winner]
-        set_results(referee.outcome, referee.players, 1 << winner, 0)
+    if first != NOBODY:
+        standings.worst_deficit = standings.deficit[first]
+        set_results(referee.outcome, referee.players, winners, 0)
         set_places(referee.outcome, referee.players, steps_left, -1)
     end_game(referee, turns)

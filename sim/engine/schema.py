@@ -187,9 +187,22 @@ class Rules(Section, Shown):
         return self.house.players
 
     @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The seats of each, from 0. There are none where each plays for itself."""
+        return ()
+
+    def team_of(self, seat: int) -> tuple[int, ...]:
+        return next((team for team in self.teams if seat in team), (seat,))
+
+    @property
+    def needs_results(self) -> bool:
+        """Whether a game that has one winner by its own rules may end otherwise under these."""
+        return bool(self.teams)
+
+    @property
     def is_cooperative(self) -> bool:
         """Whether all win or lose together, as one player does."""
-        return self.players == 1 or getattr(self.house, "teams", 0) == 1
+        return self.players == 1 or len(self.teams) == 1
 
     @property
     def plays_for_score(self) -> bool:

@@ -1,7 +1,11 @@
 """The games by key."""
 
+import functools
+from dataclasses import replace
+
 from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
+from sim.engine.outcome import RESULT_COLUMNS
 from sim.engine.schema import Rules
 
 GAME_KEYS = ("fast111", "formula-c")  # the racing games
@@ -44,7 +48,13 @@ def game_named(key: str) -> Game:
     return register(GAME)
 
 
+@functools.cache
+def _with_results(game: Game) -> Game:
+    return replace(game, columns=game.columns + RESULT_COLUMNS)
+
+
 def game_of(rules: Rules) -> Game:
     """With the parts that it has under these rules."""
     game = game_named(rules.game)
-    return game.own_text.under(rules) if game.own_text else game
+    game = game.own_text.under(rules) if game.own_text else game
+    return _with_results(game) if rules.needs_results and RESULT_COLUMNS[0] not in game.columns else game

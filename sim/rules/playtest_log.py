@@ -94,7 +94,7 @@ class _Reader:
                 f"{sheet.source} has {len(self.rows):,} rows, and the limit is {MAX_ROWS:,}. Keep the latest."
             )
         self._join_second_header()
-        self.teams = getattr(rules.house, "teams", 0)
+        self.teams = len(rules.teams)
         self.columns = self._columns()
 
     def _is_unworked(self, line: int, row: list[str]) -> bool:

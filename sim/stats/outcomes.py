@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.game import Columns, Game
-from sim.engine.outcome import SeatResult, outcome_columns
+from sim.engine.outcome import RESULT_COLUMNS, SeatResult
 
 
 class Outcomes(NamedTuple):
@@ -18,7 +18,7 @@ class Outcomes(NamedTuple):
 
 def has_one_winner(game: Game) -> bool:
     """Whether one seat wins every finished game alone, so that the rows need hold no results."""
-    return outcome_columns("result")[0] not in game.columns
+    return RESULT_COLUMNS[0] not in game.columns
 
 
 def outcomes_of(columns: Columns, players: int) -> Outcomes:

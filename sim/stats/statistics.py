@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.engine.game import Columns, Game, Statistic, over_seats
+from sim.engine.game import Columns, Game, Statistic, has_won, over_seats
 from sim.engine.outcome import SCORE_COLUMNS
 from sim.engine.progress import MARKS
 from sim.stats.outcomes import has_one_winner
@@ -21,8 +21,8 @@ def _share_of(name: str, label: str, test: Callable[[Columns], np.ndarray]) -> S
 
 
 def _goes_on_to_win(column: str, name: str, label: str) -> Statistic:
-    def count(columns: Columns, _: int) -> tuple[np.ndarray, np.ndarray]:
-        return columns[column] == columns["winner"], (columns[column] > 0) & (columns["winner"] > 0)
+    def count(columns: Columns, players: int) -> tuple[np.ndarray, np.ndarray]:
+        return has_won(columns, columns[column], players), (columns[column] > 0) & columns["finished"]
 
     return Statistic(name, label, count, is_rate=True)
 

@@ -67,7 +67,7 @@ def _at_every_count(rules: Rules) -> list[Rules]:
     most = min(rules.starts, MAX_PLAYERS) if game_named(rules.game).board else MAX_PLAYERS
     counts = range(2, most + 1)
     if declared := getattr(rules, "declared", None):
-        allowed, teams = declared.settings["players"], getattr(rules.house, "teams", 0) or 1
+        allowed, teams = declared.settings["players"], len(rules.teams) or 1
         fewest = int(allowed.low if rules.is_cooperative else max(allowed.low, 2))
         counts = range(fewest + -fewest % teams, int(allowed.high) + 1, teams)
     for players in counts:

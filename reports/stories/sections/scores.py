@@ -29,7 +29,7 @@ def _spread_section(result: Run) -> Section:
     marks = {f"{share} up to {number(value, 0)}": value for share, value in ends.items()}
     charts = [_histogram(result, "score", "scores", "The spread of scores", "Score", marks)]
     if MARGIN in result.spreads:
-        whose = "team's score" if getattr(result.setup.rules.house, "teams", 0) else "score"
+        whose = "team's score" if result.setup.rules.teams else "score"
         text += f" The winning margin is from the best {whose} to the second best, whoever won."
         title = f"The winning margin: {percent(values[TIED])} are ties"
         charts.append(_histogram(result, MARGIN, "margin", title, f"From the best {whose} to the next", {}))

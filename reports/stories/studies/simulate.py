@@ -121,7 +121,7 @@ def _ending_sentences(result: Run) -> list[str]:
         won = next(result.seats.itertuples())
         return [f"Of the games {among(result)}, {with_range(won.win_rate, won.low, won.high)} are won."]
     verbs = {"draws": "drawn", "shared_wins": "won jointly", "all_lost": "lost by everyone"}
-    if getattr(result.setup.rules.house, "teams", 0):  # Partners always win jointly.
+    if result.setup.rules.teams:  # Partners always win jointly.
         del verbs["shared_wins"]
     seen = {verb: shares[name] for name, verb in verbs.items() if shares.get(name, 0) > 0}
     endings = listed(f"{percent(share) if share > 0.001 else 'a few'} are {verb}" for verb, share in seen.items())

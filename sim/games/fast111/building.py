@@ -26,6 +26,7 @@ from sim.games.fast111.state import (
     lane_of,
     row_of,
 )
+from sim.games.racing.teams import seat_teams
 from sim.house_rules.hooks.state import Target
 from sim.jit.bits import name_code, signed
 from sim.jit.records import fill, rows_of
@@ -115,5 +116,6 @@ def build_state(state: State, rules: Fast111Rules, for_planners: bool) -> None:
     race.track, race.rules = _track(map_of(rules), rules.house.exact_finish), _house(rules)
     race.players = race.preview.players = rules.players
     race.occupant[BARRIER] = 1
+    seat_teams(race, rules)
     state.clear_runs = rows_of(ClearRun, race.track.rows * MAX_LANES, 2, CLEAR_STEPS)
     fill(state.far_cell, np.full((2, MAX_PLAYERS), OUT_OF_SIGHT))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.engine.game import Columns, Game, Statistic, per_game
+from sim.engine.game import Columns, Game, Statistic, has_won, per_game
 from sim.engine.loop import engine
 from sim.engine.parts import Board, Cards, Events, HouseRules, Progress
 from sim.games.fast111.building import build_state
@@ -27,7 +27,8 @@ from sim.games.racing.columns import race_columns
 
 
 def _gifted(columns: Columns, players: int) -> tuple[np.ndarray, np.ndarray]:
-    return columns["moved_over_by"] != columns["winner"], columns["winner"] > 0
+    is_won = columns["winners"] > 0 if "winners" in columns else columns["finished"]
+    return ~has_won(columns, columns["moved_over_by"], players), is_won
 
 
 GAME = Game(

@@ -5,10 +5,11 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
-from sim.engine.schema import FLAG, Map, Rules, RulesProblem, Section, about, by_seat, one_of, whole
+from sim.engine.schema import FLAG, Map, RulesProblem, Section, about, by_seat, one_of, whole
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import Effect
-from sim.games.racing.schema import START_BY_SEAT, TARGETS, check_track, idle_head_starts
+from sim.games.racing.schema import START_BY_SEAT, TARGETS, RaceRules, check_track, idle_head_starts
+from sim.games.racing.teams import ABOUT_TEAMS, NO_TEAMS, TEAMS
 
 MAX_SPACES = 50
 
@@ -35,6 +36,7 @@ class Settings(Section):
         {}, "Plays for the seat's own car before the first turn, by seat."
     )
     start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
+    teams: Annotated[str, TEAMS] = about(NO_TEAMS, ABOUT_TEAMS)
 
 
 class Card(Section):
@@ -49,7 +51,7 @@ class Card(Section):
     )
 
 
-class Fast111Rules(Rules):
+class Fast111Rules(RaceRules):
     first_keys = tuple(
         "players max_turns exact_finish skid rejoin_ends_turn opponent_play trailer_bonus mirror "
         "head_start extra_cards".split()

@@ -166,6 +166,9 @@ class Race:
     cards_kept: int = field(WORD)  # in neither the draw pile nor the discards
     space: Array = field(WORD, MAX_PLAYERS, counted_by="players")  # a car that is off the track keeps its last
     steps_left: Array = field(SHORT, MAX_PLAYERS, counted_by="players")
+    has_teams: bool = field(FLAG, temporary=True)
+    # By seat, a bit for each seat of its team, itself included.
+    teams: Array = field(BYTE, MAX_PLAYERS, counted_by="players", temporary=True)
     cards_left: int = field(INT)  # in the draw pile
     discards: Array = field(WORD, MAX_CARD_KINDS)
     preview: Preview = field(Preview, scratch=True, temporary=True)

@@ -1,6 +1,6 @@
 """The deal, a play, a turn and a game."""
 
-from sim.engine.progress import check_marks, end_round, end_with_winner, start_standings
+from sim.engine.progress import check_marks, end_round, end_with_winners, start_standings
 from sim.engine.referee import DEALT, FAR, NOBODY, TURN_BEGINS, tell
 from sim.engine.starts import deal_starts
 from sim.engine.streams import DECK, open_stream
@@ -187,4 +187,5 @@ def play_game(state: State) -> None:
                 end_round(state.standings, referee, race.steps_left)
     race.me = race.me if seat == NOBODY else seat
     close_game(race)
-    end_with_winner(state.standings, referee, race.steps_left, race.winner, race.turn)
+    winners = 0 if race.winner == NOBODY else race.teams[race.winner]
+    end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)

@@ -7,6 +7,7 @@ from sim.games.formula_c.planner.planning import guide_of
 from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
 from sim.games.formula_c.state import NO_CAP, WALL, CompiledRules, Guide, Kind, State, Window
 from sim.games.formula_c.track import track_of
+from sim.games.racing.teams import seat_teams
 from sim.house_rules.hooks.state import Target
 from sim.jit.bits import name_code, signed
 from sim.jit.records import fill
@@ -76,3 +77,4 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
     race.track, race.rules = track_of(map_of(rules), given.laps), house
     race.guide = guide_of(rules) if for_planners else Guide()
     race.players, race.cart_on[WALL] = rules.players, 1
+    seat_teams(race, rules)

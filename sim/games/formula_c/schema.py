@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
-from sim.engine.schema import FLAG, Map, Rules, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
+from sim.engine.schema import FLAG, Map, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
 from sim.games.formula_c.map import map_of
-from sim.games.racing.schema import START_BY_SEAT, TARGETS, check_track, idle_head_starts
+from sim.games.racing.schema import START_BY_SEAT, TARGETS, RaceRules, check_track, idle_head_starts
+from sim.games.racing.teams import ABOUT_TEAMS, NO_TEAMS, TEAMS
 
 MODIFIERS = ("dv", "roll", "max_roll", "attack", "defense", "steer_first", "steer_twice", "brake")
 EFFECTS = {
@@ -53,6 +54,7 @@ class Settings(Section):
     )
     extra_cards: Annotated[dict[str, int], by_seat(10)] = about({}, "Cards added to the opening hand, by seat.")
     start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
+    teams: Annotated[str, TEAMS] = about(NO_TEAMS, ABOUT_TEAMS)
 
 
 class Card(Section):
@@ -82,7 +84,7 @@ class Card(Section):
         return set(self.model_dump(exclude_defaults=True)) - {"count", "kind", "target"}
 
 
-class FormulaCRules(Rules):
+class FormulaCRules(RaceRules):
     first_keys = tuple(
         "players max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind "
         "max_attack_turns trailer_dv head_start extra_cards".split()

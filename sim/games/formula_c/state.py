@@ -285,6 +285,9 @@ class Race:
     may_attack: bool = field(FLAG)
     out_cars: int = field(BYTE)  # a bit for each cart that a house rule has taken off the board
     has_worths: bool = field(FLAG)  # whether house rules have said what these options are worth
+    has_teams: bool = field(FLAG, temporary=True)
+    # By seat, a bit for each seat of its team, itself included.
+    teams: Array = field(BYTE, MAX_PLAYERS, counted_by="players", temporary=True)
     target: int = field(INT)  # of the declared attack
     threat: int = field(INT)  # the card that may be cancelled
     extra_turns: int = field(INT)

@@ -1,6 +1,6 @@
 """The deal, a turn and a game."""
 
-from sim.engine.progress import check_marks, end_round, end_with_winner, start_standings
+from sim.engine.progress import check_marks, end_round, end_with_winners, start_standings
 from sim.engine.referee import DEALT, NOBODY, TURN_BEGINS, count_chance, tell
 from sim.engine.starts import deal_starts
 from sim.engine.streams import below
@@ -189,7 +189,8 @@ def play_game(state: State) -> None:
                 end_round(state.standings, referee, race.steps_left)
     pick_up_hand(state, max(seat, 0))
     close_game(race)
-    end_with_winner(state.standings, referee, race.steps_left, race.winner, race.turn)
+    winners = 0 if race.winner == NOBODY else race.teams[race.winner]
+    end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)
 
 
 @subroutine

@@ -194,6 +194,11 @@ class OwnRules(Rules):
         return self.house.model_dump()
 
     @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        count = getattr(self.house, "teams", 0)
+        return tuple(tuple(range(first, self.players, count)) for first in range(count))
+
+    @property
     def plays_for_score(self) -> bool:
         return self.declared.plays_for_score
 

@@ -2,14 +2,22 @@
 
 from sim.common.limits import MAX_STARTS
 from sim.engine.schema import Rules, RulesProblem
+from sim.games.racing.teams import check_teams, teams_in
 from sim.house_rules.hooks.state import Target
 
 TARGETS = [target.name.lower().replace("_", "-") for target in Target]
 START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
 
 
+class RaceRules(Rules):
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        return teams_in(self.house.teams)
+
+
 def check_track(rules: Rules) -> list[str]:
     """Return warnings."""
+    check_teams(rules)
     if rules.starts > MAX_STARTS:
         raise RulesProblem(("track", "map"), f"has {rules.starts} starts; the limit is {MAX_STARTS}.")
     if rules.players > rules.starts:

@@ -84,7 +84,7 @@ def simulated_of(match: Match, totals: Totals, playtests: PlaytestLog) -> Simula
         if (finished := outcomes_of(columns, players).finished).any():
             scores = Spread(np.sum([columns[f"score_{seat + 1}"] for seat in range(players)], axis=0)[finished])
     draws = totals.sums["draws"].sum() if "draws" in totals.sums else 0
-    teams = 1 if rules.is_cooperative else getattr(rules.house, "teams", 0)
+    teams = 1 if rules.is_cooperative else len(rules.teams)
     return Simulated(players, totals.lengths, totals.sums["seat wins"].sum(axis=0), draws, teams, scores)
 
 
