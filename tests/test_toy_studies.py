@@ -186,9 +186,9 @@ def test_a_study_that_needs_a_missing_part_names_it(line, cause):
 
 def test_a_review_takes_a_game_that_one_seat_won_and_refuses_a_draw():
     played = sim.simulate("toy", games=100, seed=1)
-    won, not_won = (int(played.games.query(test)["game"].iloc[0]) for test in ("winner == 2", "winner == 0"))
+    won, not_won = (int(played.games.query(test)["game"].iloc[0]) for test in ("winner == 2", "result_1 == 2"))
     result = sim.review(played, won, games=2000, seed=1)
     assert list(result.seats["won"]) == [False, True]
     assert list(result.seats["start"]) == pytest.approx([exact(scores(), scores())[0]] * 2, abs=0.02)
-    with pytest.raises(sim.InputError, match="Nobody has won this game alone"):
+    with pytest.raises(sim.InputError, match="Nobody has won this game"):
         sim.review(played, not_won, games=20)

@@ -157,6 +157,10 @@ class HouseRule(Section):
         return {"on": self.on, **self.values, **scale, "file": self.file, "source": self.source}
 
 
+def team_name(seats: Iterable[int]) -> str:
+    return "+".join(str(seat + 1) for seat in seats)
+
+
 class Rules(Section, Shown):
     """A game's settings and, if it has them, its deck, board and house rules, checked. Make one with `load_rules`."""
 
@@ -193,6 +197,15 @@ class Rules(Section, Shown):
 
     def team_of(self, seat: int) -> tuple[int, ...]:
         return next((team for team in self.teams if seat in team), (seat,))
+
+    @property
+    def contestants(self) -> int:
+        """The teams, or else the players."""
+        return len(self.teams) or self.players
+
+    def name_of(self, seat: int) -> str:
+        """Of a seat from 0, where a win rate is given: "seat 2", or "team 2+4"."""
+        return f"team {team_name(self.team_of(seat))}" if self.team_of(seat)[1:] else f"seat {seat + 1}"
 
     @property
     def needs_results(self) -> bool:

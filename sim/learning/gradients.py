@@ -7,6 +7,7 @@ the options after which things went better than the critic had expected.
 import math
 
 from sim.common.limits import MAX_PLAYERS
+from sim.jit.bits import count_bits
 from sim.jit.kernels import kernel
 from sim.jit.records import DOUBLE, FLAG, FLOAT, INT, LONG, Array, address_of, buffer, clear, field, record, record_at
 from sim.jit.vectors import GRADIENT_BYTES, ONE, WIDTH, add_gradient, add_where_positive, sum_rows
@@ -19,7 +20,8 @@ class Gradients:
     of_units: Array = field(FLOAT, WIDTH)
     of_position: Array = field(FLOAT, WIDTH)
     players: int = field(INT)
-    winners: Array = buffer(INT)  # by game, from 1
+    winners: Array = buffer(INT)  # by game, a bit for each seat that won
+    teams: Array = field(INT, MAX_PLAYERS)  # by seat, a bit for each seat of its team
     critic: int = field(LONG)  # the addresses of two tables like the weights
     actor: int = field(LONG)
     td_lambda: float = field(DOUBLE)
@@ -52,7 +54,7 @@ def _backpropagate(net: Network, of_units: Array, weights: int, table: int, outp
 
 @kernel
 def _add_critics(net: Network, words: Array, gradients: Gradients, seat: int, position_at: int) -> tuple[float, int]:
-    """Return the advantage, by which the seat did better than expected, and where the entry's options begin."""
+    """Return the advantage, by which the seat's team did better than expected, and where the entry's options begin."""
     players, chances, of_units = gradients.players, gradients.chances, gradients.of_units
     taken_at = _sum_list(words, position_at, net.position, net.zeros, net.critic)
     options_at = _sum_list(words, taken_at, net.units, net.position, net.critic)
@@ -60,18 +62,21 @@ def _add_critics(net: Network, words: Array, gradients: Gradients, seat: int, po
         chances[later] = output_of(net, net.critic, later)
     softmax(chances, players + 1)
     targets = gradients.targets[0 if gradients.shared_view else seat]
-    advantage = targets[seat] - chances[0]
+    result = expected = 0.0
+    for later in range(players):
+        if gradients.teams[seat] >> (seat + later) % players & 1:
+            result, expected = result + targets[(seat + later) % players], expected + chances[later]
     clear(of_units)
     if gradients.shared_view:
         chance = 1 / (1 + power_of_e(min(-output_of(net, net.critic, LOGIT), 40.0)))
-        _backpropagate(net, of_units, net.critic, gradients.critic, LOGIT, chance - targets[seat])
+        _backpropagate(net, of_units, net.critic, gradients.critic, LOGIT, chance - result)
     for later in range(players + 1):
         winner = (seat + later) % players if later < players else players
         _backpropagate(net, of_units, net.critic, gradients.critic, later, chances[later] - targets[winner])
         targets[winner] += (1 - gradients.td_lambda) * (chances[later] - targets[winner])
     _add_to_features(words, position_at, of_units, gradients.critic)
     _add_to_features(words, taken_at, of_units, gradients.critic)
-    return advantage, options_at
+    return result - expected, options_at
 
 
 @kernel
@@ -100,6 +105,15 @@ def _add_actors(
     _add_to_features(words, first + ENTRY_WORDS, gradients.of_position, gradients.actor)
 
 
+@kernel
+def _set_targets(gradients: Gradients, winners: int) -> None:
+    """Those who win together share the win, so that a team's chance is the sum of its seats'."""
+    for seat in range(gradients.players):
+        for winner in range(gradients.players):
+            gradients.targets[seat][winner] = (winners >> winner & 1) / max(count_bits(winners), 1)
+        gradients.targets[seat][gradients.players] = 1.0 if winners == 0 else 0.0
+
+
 def add_gradients(net_address: int, gradients_address: int) -> int:
     """Go through each game from its end, and empty the trajectory."""
     net, gradients = record_at(Network, net_address), record_at(Gradients, gradients_address)
@@ -109,9 +123,7 @@ def add_gradients(net_address: int, gradients_address: int) -> int:
         entry = entry_at(trajectory, first)
         if entry.game != game:
             game = entry.game
-            clear(gradients.targets)
-            for seat in range(gradients.players):
-                gradients.targets[seat][(gradients.winners[game] + gradients.players) % (gradients.players + 1)] = 1.0
+            _set_targets(gradients, gradients.winners[game])
         advantage, options_at = _add_critics(net, trajectory.words, gradients, entry.seat, first + ENTRY_WORDS)
         if entry.options:
             _add_actors(net, trajectory, gradients, first, options_at, advantage)

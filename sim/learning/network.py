@@ -39,6 +39,7 @@ class Network:
     kinds: int = field(INT)
     rules: int = field(INT)
     names: int = field(INT)
+    knows_teams: bool = field(FLAG)
     card_slot: Array = field(INT, MAX_CARD_KINDS)
     rule_slot: Array = field(INT, MAX_HOUSE_RULES)
     name_slot: Array = field(INT, MAX_NAMES)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from sim.common.limits import MAX_PLAYERS
 from sim.engine.players import Params, part_score, player_with
 from sim.engine.referee import NOBODY, referee_of
 from sim.engine.streams import scramble
@@ -10,11 +11,24 @@ from sim.house_rules.hooks.counts import hooks_of, worth_of
 from sim.house_rules.hooks.state import QUESTION, Race
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import Array, record_at
-from sim.learning.network import BASE_BONUS, LOGIT, MOST_OPTIONS, TABLES, Network, output_of, softmax, sum_into
+from sim.learning.network import (
+    BASE_BONUS,
+    LOGIT,
+    MOST_OPTIONS,
+    TABLES,
+    Network,
+    activate,
+    end_group,
+    output_of,
+    seat_after,
+    softmax,
+    sum_into,
+)
 from sim.learning.rule_features import describe_house_rules
 from sim.learning.trajectory import NO_ENTRY, Trajectory, begin_entry, entry_at, record_features
 
 V = TypeVar("V", bound=Race)
+_SHUNNED = -1000.0  # the logit of an option against a partner, which a player that learned alone might take
 
 
 @kernel
@@ -46,11 +60,30 @@ def choice_of_base(view: Race, net: Network, params: Params, count: int) -> int:
     return best
 
 
+@kernel
+def _describe_partners(view: Race, net: Network) -> None:
+    for later in range(1, view.players):
+        if view.teams[view.me] >> seat_after(view, later) & 1:
+            activate(net, later)
+    end_group(net, MAX_PLAYERS)
+
+
+@kernel
+def _first_option(view: Race, net: Network, params: Params, first_row: int) -> int:
+    return 0
+
+
+@kernel
+def _never(view: Race, net: Network, index: int) -> bool:
+    return False
+
+
 def decider_from(
     describe_position: Callable[[V, Network, Params], None],
     describe_option: Callable[[V, Network, Params, int], None],
     best_ahead: Callable[[V, Network, Params, int], int] | None,
     pick_base: Callable[[V, Network, Params, int], int],
+    is_against_partner: Callable[[V, Network, int], bool] | None = None,
 ) -> Callable[[V, Params, int], int]:
     """A function that picks one of a number of options, from a game's features.
 
@@ -60,11 +93,14 @@ def decider_from(
     highest, given where their rows begin. The actor then only answers house rules.
     """
     looks_ahead, pick_ahead = best_ahead is not None, best_ahead or _first_option
+    is_shunned = is_against_partner or _never
 
     @subroutine
     def position_features(view: V, net: Network, params: Params) -> int:
         """Return where the options' rows begin."""
         net.count, net.next_row = 0, TABLES
+        if net.knows_teams:  # First, so that training can go on from a player that learned alone.
+            _describe_partners(view, net)
         describe_position(view, net, params)
         if net.rules:
             describe_house_rules(view, net)
@@ -86,6 +122,8 @@ def decider_from(
             record_features(net, first)
             sum_into(net, net.units, net.position, net.actor)
             net.logits[index] = output_of(net, net.actor, LOGIT) + BASE_BONUS * (index == base)
+            if view.has_teams and is_shunned(view, net, index):
+                net.logits[index] = _SHUNNED
             best = _better_of(net, params, net.logits, index, best)
         if net.trajectory:
             softmax(net.logits, count)
@@ -129,9 +167,10 @@ def policy_from(
     describe_position: Callable[[V, Network, Params], None],
     describe_option: Callable[[V, Network, Params, int], None],
     best_ahead: Callable[[V, Network, Params, int], int] | None = None,
+    is_against_partner: Callable[[V, Network, int], bool] | None = None,
 ) -> Callable[[V, Params], int]:
     """A game's picking function, for a player that weighs every option and starts from its base strategy's."""
-    decide = kernel(decider_from(describe_position, describe_option, best_ahead, choice_of_base))
+    decide = kernel(decider_from(describe_position, describe_option, best_ahead, choice_of_base, is_against_partner))
 
     @kernel
     def policy(view: V, params: Params) -> int:
@@ -139,8 +178,3 @@ def policy_from(
         return decide(view, params, min(view.option_count, MOST_OPTIONS))
 
     return policy
-
-
-@kernel
-def _first_option(view: Race, net: Network, params: Params, first_row: int) -> int:
-    return 0

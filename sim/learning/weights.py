@@ -77,6 +77,7 @@ class Weights:
         net.critic, net.actor = (table.ctypes.data for table in self.numbers)
         net.rows = self.numbers.shape[1] - OUTPUTS
         net.kinds, net.rules, net.names = map(len, known.values())
+        net.knows_teams = bool(self.rules.teams)
         for kind, names in _names(rules).items():
             fill(getattr(net, f"{kind}_slot"), [known[kind].index(n) if n in known[kind] else UNKNOWN for n in names])
         return net

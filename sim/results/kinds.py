@@ -27,6 +27,7 @@ class Run(Result):
     strategies: DataFrame = table()
     differences: DataFrame = table()
     seats: DataFrame = table()
+    teams: DataFrame | None = table(default=None)
     starts: DataFrame | None = table(default=None)
     scores: DataFrame = table(default=DataFrame())  # by seat; empty in a game that has none, and in an older run
     measures: DataFrame = table()
@@ -69,6 +70,7 @@ class BeforeAndAfter(Changes):
 class Comparison(BeforeAndAfter):
     kind = "compare"
     variants: Sequence[parts.ComparedVariant] = fact()
+    seatings: DataFrame | None = table(default=None)  # where the variants seat the teams in other ways
     retuned: bool = fact()
     trained_games: int = fact(default=0)
     usual_training: int = fact(default=0)
@@ -120,6 +122,8 @@ class Sweep(Result):
     points: DataFrame = table()
     measures: DataFrame = table()
     spans: DataFrame = table()
+    seatings: DataFrame | None = table(default=None)
+    teams_differ: bool | None = fact(default=None)  # in number
     seats: DataFrame | None = table(default=None)
 
     @property
@@ -129,7 +133,7 @@ class Sweep(Result):
 
     @property
     def across_counts(self) -> bool:
-        return len(set(self.players_by_point)) > 1
+        return len(set(self.players_by_point)) > 1 or bool(self.teams_differ)
 
 
 class ByStyleAndCount(Result):

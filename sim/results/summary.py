@@ -15,6 +15,7 @@ from sim.stats.judging import FEWEST_BLOCKS
 from sim.stats.matchups import matchups_table
 from sim.stats.measures import measures_of, measures_table, named_statistics
 from sim.stats.own_tallies import MARGIN
+from sim.stats.seatings import teams_table
 from sim.stats.spreads import bars_of
 from sim.stats.statistics import DECISIONS, TURNS
 from sim.stats.totals import STARTS, Totals
@@ -70,6 +71,7 @@ def summarise(trial: Trial, margin: float, alpha: float = ALPHA) -> Run:
         strategies=_rates_table(totals, "strategy", "name", setup.names),
         differences=_differences_table(setup, totals, each),
         seats=_rates_table(totals, "seat", "seat", range(1, setup.players + 1)),
+        teams=teams_table(setup.rules, totals),
         starts=_rates_table(totals, "start", "start", STARTS.values(setup.rules)) if setup.game.board else None,
         measures=measures_table(measures_of(setup, totals), margin, each),
         counts=counts.drop(columns=["joint_low", "joint_high", "verdict"]).replace(

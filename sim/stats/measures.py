@@ -117,6 +117,8 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     seats_are_strategies = setup.fixed_seats and len(setup.names) > 1
     suspense = SUSPENSE if setup.game.progress and setup.players > 1 else ()  # A game for one has none.
     own = setup.rules if isinstance(setup.rules, OwnRules) else None
+    # Partners always win jointly.
+    endings = [each for each in outcome_statistics(setup.game) if each.name != "shared_wins" or not setup.rules.teams]
     return {
         **({} if seats_are_strategies else _advantages(totals, "seat")),
         **(_advantages(totals, "start") if setup.game.board else {}),
@@ -124,7 +126,7 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),
-        **named_statistics(totals, FINISHED, *outcome_statistics(setup.game), *suspense, *setup.game.measures),
+        **named_statistics(totals, FINISHED, *endings, *suspense, *setup.game.measures),
         **(_own_measures(setup, own, totals) if own else {}),
     }
 

@@ -62,7 +62,7 @@ class Totals:
     @property
     def par(self) -> float:
         """An equal share of the finished games. Draws lower it, and shared wins raise it."""
-        wins, finished = self.sums["seat wins"], self.lengths.sum()
+        wins, finished = self.sums.get("team wins", self.sums["seat wins"]), self.lengths.sum()
         return float(wins.sum() / (finished * wins.shape[1])) if finished else 1 / wins.shape[1]
 
     @property
@@ -133,6 +133,8 @@ def totals_of(setup: Setup, columns: Columns) -> Totals:
         return np.stack([columns[f"{name}_{seat + 1}"] for seat in range(players)])
 
     sums["seat wins"] = count(batch[games_won] * players + winners, players)
+    if setup.rules.teams:  # They may differ in size, and each has an equal share all the same.
+        sums["team wins"] = sums["seat wins"][:, [team[0] for team in setup.rules.teams]]
     sums["seat held"] = np.outer(games, np.ones(players))
     sums["seat unfinished"] = np.outer(count(batch[stuck], 1), np.ones(players))
     if len(setup.names) > 1:

@@ -66,6 +66,8 @@ def _at_every_count(rules: Rules) -> list[Rules]:
     tables = []
     most = min(rules.starts, MAX_PLAYERS) if game_named(rules.game).board else MAX_PLAYERS
     counts = range(2, most + 1)
+    if rules.teams and not game_named(rules.game).own_text:  # They name the seats.
+        return [rules]
     if declared := getattr(rules, "declared", None):
         allowed, teams = declared.settings["players"], len(rules.teams) or 1
         fewest = int(allowed.low if rules.is_cooperative else max(allowed.low, 2))

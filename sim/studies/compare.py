@@ -21,6 +21,7 @@ from sim.stats.estimates import ALPHA
 from sim.stats.findings import findings_of_changes
 from sim.stats.judging import CHANGED
 from sim.stats.measures import by_importance
+from sim.stats.seatings import seatings_table
 from sim.studies.comparing.card_strength import bars_to_compare
 from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
 from sim.studies.comparing.hints import check_hints
@@ -168,6 +169,9 @@ def compare(
                 **baseline.facts,
                 differences=changes,
                 seats=seats_table(baseline, after),
+                seatings=seatings_table(
+                    [(e.rules, e.measures) for e in (baseline, *measured)], study.margin, style.alpha
+                ),
                 run_before=baseline.run,
                 runs_after={name: each.run for name, each in after.items()},
                 cards_added=cards_added(base, named),

@@ -15,6 +15,7 @@ import pandas as pd
 from sim.common.counts import parse_count
 from sim.common.errors import InputError
 from sim.engine.referee import CHOSE
+from sim.engine.results import WON
 from sim.matches.match import Match, Setup
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
@@ -30,7 +31,7 @@ from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.stats.estimates import ALPHA, Estimate, critical
-from sim.stats.outcomes import Outcomes, has_one_winner, outcomes_of
+from sim.stats.outcomes import Outcomes, outcomes_of
 from sim.studies.comparing.rollout_rates import certainty_rank, lead_of, preference, rate_of
 from sim.studies.opening import match_of
 from sim.studies.running.options import Options
@@ -158,7 +159,7 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def accounts(self, changes: _Changes, usual: Outcomes, winner: int, labels: list[str]) -> pd.DataFrame:
+    def accounts(self, changes: _Changes, usual: Outcomes, winners: list[int], labels: list[str]) -> pd.DataFrame:
         """`usual` are those of games that the judge played from the start. The ranges hold for all seats at once."""
         rows, widening = [], critical(ALPHA / len(self.seats), math.inf) / critical(ALPHA, math.inf)
         games = len(usual.finished)
@@ -173,14 +174,15 @@ class _Review:
             rows.append(
                 {"seat": seat + 1, "strategy": labels[seat], "start": start, "errors": 0 - errors}
                 | {"low": -errors - reach, "high": -errors + reach, "gifts": gifts, "gifts_reach": gifts_reach}
-                | {"luck": (seat == winner) - start - errors - gifts, "won": seat == winner}
+                | {"luck": (seat in winners) - start - errors - gifts, "won": seat in winners}
                 | {"luck_reach": math.hypot(reach, gifts_reach, start_reach)}
             )
         return pd.DataFrame(rows)
 
-    def largest_gift(self, changes: _Changes, winner: int, games: int) -> Gift | None:
+    def largest_gift(self, changes: _Changes, winners: list[int], games: int) -> Gift | None:
         """Another seat's choice that made the winner, which may have cost that seat nothing. Fresh luck confirms it."""
-        gifts = {index: each[winner].value for index, each in changes.items() if self.taken[index].seat != winner}
+        winner = winners[0]
+        gifts = {index: each[winner].value for index, each in changes.items() if self.taken[index].seat not in winners}
         if max(gifts.values(), default=0) < _LARGE_GIFT:
             return None
         index = max(gifts, key=gifts.__getitem__)
@@ -218,9 +220,11 @@ def review(
         end = Stepper(rules)
         end.seat(setup, played.labels)
         end.deal(setup.seed, block, played.choices)
-        if end.control.is_paused or (winner := end.state.referee.outcome.winner - 1) < 0:
-            won = "Nobody has won this game" if has_one_winner(setup.game) else "Nobody has won this game alone"
-            raise InputError(f"{won}, so it cannot be reviewed. `insidelane advise` takes any of its positions.")
+        ended = None if end.control.is_paused else end.results()
+        if not (winners := ended.seats_that(WON) if ended else []):
+            raise InputError(
+                "Nobody has won this game, so it cannot be reviewed. `insidelane advise` takes any of its positions."
+            )
         judges = find_all(rules, judge or adviser_of(study, rules))
         judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
         # In a racing game the chances are the judge's, as the errors are. An older review goes on as it began.
@@ -236,8 +240,8 @@ def review(
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
-        gift = work.largest_gift(changes, winner, games)
-        seats = work.accounts(changes, outcomes_of(whole, rules.players), winner, played.labels)
+        gift = work.largest_gift(changes, winners, games)
+        seats = work.accounts(changes, outcomes_of(whole, rules.players), winners, played.labels)
         decisions, chances = work.graded(changes, games), work.chances(own, games if asked else min(2 * games, 1000))
         result = Review(
             setup=judging.setup,

@@ -24,6 +24,7 @@ from sim.stats.findings import Finding
 from sim.stats.judging import CHANGED, FEWEST_BLOCKS, outcome_of
 from sim.stats.measures import Measures, in_equal_shares, is_comparable, measures_of, measures_table, values_of
 from sim.stats.outcomes import has_one_winner
+from sim.stats.seatings import seatings_table
 from sim.studies.comparing.changes import seat_rates
 from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
 from sim.studies.running.options import Options
@@ -77,7 +78,8 @@ class _Sweep:
         self.matches = [_match_at(rules, style.lineup, point, study.seed) for point in self.points]
         self.main = Match(playable(rules, style.lineup, varied.get(PLAYERS, ())), style.lineup, study.seed)
         self.has_field = any(len(match.setup.names) > 1 for match in self.matches)
-        self.across_counts = len({match.setup.players for match in self.matches}) > 1
+        self.tables = [match.setup.rules for match in self.matches]
+        self.across_counts = len({(each.players, each.contestants) for each in self.tables}) > 1
         self.alpha = style.alpha / (1 + self.has_field)  # The win rate has the other half.
 
     def _add_best(self, result: Sweep) -> None:
@@ -109,7 +111,7 @@ class _Sweep:
             | {"games": trial.totals.games, "unfinished": trial.totals.unfinished}
             for point, trial in zip(points, trials, strict=True)
         )
-        if not has_one_winner(self.main.setup.game):
+        if not all(has_one_winner(match.setup.game) for match in self.matches):
             table["players"] = [trial.setup.players for trial in trials]
         at_points = list(zip(points, measured, strict=True))
         alpha = self.alpha / 2 / len(points)
@@ -129,6 +131,8 @@ class _Sweep:
             points=table,
             measures=pd.concat(measures, ignore_index=True),
             spans=spans,
+            seatings=seatings_table([*zip(self.tables, measured, strict=True)], study.margin, self.alpha),
+            teams_differ=len({len(each.teams) for each in self.tables}) > 1 or None,
             seats=pd.DataFrame(at | row for at, each in at_points for row in seat_rates(each)),
         )
         if self.has_field:

@@ -1,6 +1,7 @@
 """What a Fast 111's strategy is written with."""
 
 from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
+from sim.games.racing.partners import is_partner
 from strategies.deck import card_index
 from strategies.fast111.helpers import (
     base_score,
@@ -29,6 +30,7 @@ __all__ = [
     "is_drawing",
     "is_leading_opponent",
     "is_off",
+    "is_partner",
     "lane_of",
     "lanes_inward",
     "next_card_chance",

@@ -17,8 +17,9 @@ from sim.games.fast111.state import (
     pack,
     row_of,
 )
-from sim.jit.bits import either, lowest_bit, rarely
-from sim.jit.kernels import checked
+from sim.games.racing.partners import is_teammate
+from sim.jit.bits import count_bits, either, lowest_bit, rarely
+from sim.jit.kernels import checked, subroutine
 from sim.jit.records import copy
 
 OFF_TRACK_COST = 3
@@ -90,9 +91,24 @@ def steps_gained(race: Race, option: Option) -> int:
     return gain_of(race, option.car, after.space[option.car], after.off[option.car])
 
 
+@subroutine
+def _greedy_for_a_team(race: Race, option: Option) -> float:
+    if option.space == FINISH:
+        return WIN if is_teammate(race, option.car) else -WIN
+    after, members, total = preview(race, option), count_bits(race.teams[race.me]), 0
+    opponents = race.players - members
+    for car in range(race.players):
+        total += either(is_teammate(race, car), opponents, -members) * gain_of(
+            race, car, after.space[car], after.off[car]
+        )
+    return total / opponents
+
+
 @checked
 def greedy_score(race: Race, option: Option) -> float:
-    """Own steps gained less the mean of the opponents'. A car crossing the line counts a million."""
+    """Its own and any partners' steps gained, each less the mean of the opponents'. A win counts a million."""
+    if rarely(race.has_teams):
+        return _greedy_for_a_team(race, option)
     opponents = race.players - 1
     # Whole numbers until the end, so that equal options tie exactly.
     if rarely(option.space == NOWHERE or race.occupant[option.space] != 0):
@@ -138,7 +154,7 @@ def opponents_blocked(race: Race, option: Option) -> int:
     """How many opponents are on the track with no step ahead after the option."""
     after, blocked = preview(race, option), 0
     for car in range(race.players):
-        if car != race.me and not after.off[car] and after.space[car] != FINISH:
+        if not is_teammate(race, car) and not after.off[car] and after.space[car] != FINISH:
             blocked += ways_ahead(race, after, car) == 0
     return blocked
 

@@ -5,10 +5,11 @@ import math
 from sim.engine.players import Params
 from sim.engine.referee import NOBODY
 from sim.games.fast111.state import FINISH, Decision, Race, unpack
+from sim.games.racing.partners import is_teammate
 from sim.house_rules.hooks.counts import worth_of
 from sim.jit.bits import either, rarely
-from sim.jit.kernels import kernel
-from sim.learning.network import LOGIT, Network, output_of, seat_after, sum_into
+from sim.jit.kernels import kernel, subroutine
+from sim.learning.network import LOGIT, Network, output_of, seat_after, softmax, sum_into
 from sim.learning.policy import policy_from, wins_tie
 from strategies.fast111 import features
 from strategies.game_players import Learner, Recipe
@@ -26,16 +27,31 @@ def _weigh_steps(race: Race, cars: features.Cars) -> None:
     for later in range(1, race.players):
         car = seat_after(race, later)
         lead = own - race.steps_left[car] - _OFF_STEPS * (race.off_cars >> car & 1)
-        cars.a_step[later] = _THREAT[min(max(lead, -_WIDEST), _WIDEST) + _WIDEST]
+        cars.a_step[later] = _THREAT[min(max(lead, -_WIDEST), _WIDEST) + _WIDEST] * (not is_teammate(race, car))
         total += cars.a_step[later]
     cars.a_step[0], scale = -_A_STEP, _RIVALS_STEP / total
     for later in range(1, race.players):
-        cars.a_step[later] *= scale
+        cars.a_step[later] = cars.a_step[later] * scale if cars.a_step[later] else -_A_STEP
 
 
 @kernel
 def _heuristic(cars: features.Cars, later: int, steps: int, is_off: bool) -> float:
     return cars.a_step[later] * (steps + _OFF_STEPS * is_off)
+
+
+@subroutine
+def _log_odds_of_team(race: Race, net: Network) -> float:
+    """From each seat's chance, so that a player that learned alone plays for its partners too."""
+    chances, ours, theirs = net.logits, 1e-12, 1e-12
+    for later in range(race.players + 1):
+        chances[later] = output_of(net, net.critic, later)
+    softmax(chances, race.players + 1)
+    for later in range(race.players + 1):
+        if later < race.players and is_teammate(race, seat_after(race, later)):
+            ours += chances[later]
+        else:
+            theirs += chances[later]
+    return math.log(ours / theirs)
 
 
 @kernel
@@ -63,9 +79,10 @@ def _best_ahead(race: Race, net: Network, params: Params, first_row: int) -> int
         features.describe_mover(race, net, space, is_off)
         sum_into(net, net.units, net.shared, net.critic)
         heuristic = others + _heuristic(cars, cars.mover, race.track.to_go[space], is_off)
-        logit = output_of(net, net.critic, LOGIT) + heuristic - cars.a_step[0] * worth_of(race, index)
+        odds = _log_odds_of_team(race, net) if rarely(race.has_teams) else output_of(net, net.critic, LOGIT)
+        logit = odds + heuristic - cars.a_step[0] * worth_of(race, index)
         if rarely(space == FINISH):
-            logit = _CERTAIN if car == race.me else -_CERTAIN
+            logit = _CERTAIN if is_teammate(race, car) else -_CERTAIN
         if rarely(logit == best_logit) and wins_tie(net, params, index, best):
             best = index
         best, best_logit = either(logit > best_logit, index, best), max(logit, best_logit)

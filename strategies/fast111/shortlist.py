@@ -139,7 +139,7 @@ def _weigh_rival(
 @subroutine
 def _weigh_all(race: Race, params: Params, notes: ShortlistNotes) -> bool:
     """Fill in `notes.scores`, and `notes.kinds`, which are equal only for options of the very same score."""
-    if rarely(race.option_count > MOST_LISTED):
+    if rarely((race.option_count > MOST_LISTED) | race.has_teams):
         return False
     me, odds, per_step, widest, index = race.me, count_cards(race, params), 1 / params.spread, 0.0, 0
     own = _terms(odds, params, params.own_finish, params.own_skid)

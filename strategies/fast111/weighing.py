@@ -6,6 +6,8 @@ from typing import Any
 from sim.common.parameter import Parameter
 from sim.engine.players import Params
 from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
+from sim.games.racing.partners import is_teammate
+from sim.jit.bits import count_bits
 from sim.jit.kernels import kernel, subroutine
 from strategies.fast111.helpers import WIN, is_drawing, lanes_inward, preview, ways_ahead
 from strategies.fast111.outlook import Odds, count_cards, finish_chance, skids_off
@@ -33,7 +35,7 @@ WEIGHTS: dict[str, Any] = dict(  # noqa: C408
 @kernel
 def _standing(race: Race, after: Preview, car: int, odds: Odds, params: Params) -> float:
     """How well a car is placed, in steps."""
-    space, own = after.space[car], car == race.me
+    space, own = after.space[car], is_teammate(race, car)
     steps_left = race.track.to_go[space]
     if after.off[car]:
         return -steps_left - (params.own_off if own else params.rival_off)
@@ -61,22 +63,54 @@ def _second_card(race: Race, after: Preview, for_own_car: bool, odds: Odds, para
 
 
 @subroutine
+def _second_card_of_a_team(race: Race, after: Preview, for_own_car: bool, odds: Odds, params: Params) -> float:
+    """A card for another car suits a team either way: a good one goes to a partner, and a bad one to an opponent."""
+    if for_own_car or count_bits(race.teams[race.me]) == 1:
+        return _second_card(race, after, for_own_car, odds, params)
+    chance = 0.0
+    for car in range(race.players):
+        if is_teammate(race, car) and car != race.me and not after.off[car]:
+            chance = max(chance, finish_chance(odds, race.track.to_go[after.space[car]]))
+    return (
+        params.own_second + params.card_size * (odds.mean_ahead + 2 * odds.harmful - 1.7) + params.second_wins * chance
+    )
+
+
+@subroutine
+def _team_standing(race: Race, after: Preview, own: float, odds: Odds, params: Params) -> float:
+    """A soft maximum, as of the opponents: one car over the line is enough."""
+    total = 0.0
+    for car in range(race.players):
+        if is_teammate(race, car):
+            total += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
+    return own + params.spread * math.log(total)
+
+
+@subroutine
 def expert_score(race: Race, option: Option, params: Params) -> float:
     if option.space == FINISH:
-        return WIN if option.car == race.me else -WIN
+        return WIN if is_teammate(race, option.car) else -WIN
     odds, after = count_cards(race, params), preview(race, option)
     threat, front_row = 0.0, 0
     own = _standing(race, after, race.me, odds, params)
+    if race.has_teams:
+        own = _team_standing(race, after, own, odds, params)
     for car in range(race.players):
-        if car != race.me:
+        if not is_teammate(race, car):
             threat += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
             front_row = max(front_row, row_of(after.space[car]) * (not after.off[car]))
     # A soft maximum: the best-placed opponent counts most, and one far behind hardly at all.
     score = own - params.rivals * (own + params.spread * math.log(threat))
-    leads = row_of(after.space[race.me]) >= front_row and not after.off[race.me]
+    if race.has_teams:  # A step of its team counts as much as one of the opponents'.
+        score = -params.rivals * params.spread * math.log(threat)
+    leads = False
+    for car in range(race.players):
+        leads |= is_teammate(race, car) and row_of(after.space[car]) >= front_row and not after.off[car]
     score += params.leading * odds.leader * leads + params.lane * lanes_inward(race, option)
     if race.decision == Decision.DRAW_OR_RESCUE:
         return score + params.rescue * (not is_drawing(race, option)) * (not race.first_play)
     if race.decision == Decision.USE_CARD and race.first_play:
+        if race.has_teams:
+            return score + _second_card_of_a_team(race, after, option.car != race.me, odds, params)
         score += _second_card(race, after, option.car != race.me, odds, params)
     return score

@@ -2,6 +2,7 @@
 
 from sim.games.formula_c.counters import last_lap_begun
 from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
+from sim.games.racing.partners import is_partner
 from strategies.deck import card_index
 from strategies.formula_c.helpers import (
     base_score,
@@ -29,6 +30,7 @@ __all__ = [
     "hit_chance",
     "is_harmful",
     "is_leading_opponent",
+    "is_partner",
     "lanes_inward",
     "last_lap_begun",
     "lead_over_me",

@@ -11,6 +11,7 @@ from strategies.define import define
 from strategies.formula_c.driving.steering import quickest_steer
 from strategies.formula_c.helpers import (
     AT_ONCE,
+    aims_at_partner,
     is_harmful,
     lead_over_me,
     score_of_acting,
@@ -24,7 +25,7 @@ _LEAST_HARM = 0.05  # turns
 
 
 def _cards_and_attacks(race: Race, option: Option, params: Params) -> float:
-    if not is_harmful(race, option):
+    if not is_harmful(race, option) or aims_at_partner(race, option):
         return score_of_acting(race, option) if option.acts else 0.0
     harm, lead = turns_cost(race, option), lead_over_me(race, option.target) / squares_a_turn(race)
     is_on_the_grid = race.steps_left[option.target] >= race.track.route

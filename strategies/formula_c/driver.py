@@ -12,6 +12,7 @@ from sim.engine.streams import scramble
 from sim.games.formula_c.moves import cart_in_reach
 from sim.games.formula_c.planner.guide import BARRED
 from sim.games.formula_c.state import PASS, Aim, Decision, Race, unpack
+from sim.games.racing.partners import is_teammate
 from sim.house_rules.hooks.moments import has_rule_at
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import call_strategy
@@ -21,7 +22,7 @@ from sim.learning.network import MOST_OPTIONS, Network, between, end_group, one_
 from sim.learning.policy import choice_of_base, decider_from
 from strategies.formula_c import learner
 from strategies.formula_c.driving.aims import aim_of_move, racing_stage, turns_from
-from strategies.formula_c.helpers import hit_chance
+from strategies.formula_c.helpers import chance_on_opponent, hit_chance
 from strategies.formula_c.lines import PRIZE, Line, Lines, find_lines, is_cart_in_range, value_of
 from strategies.game_players import EARLIER, START, Learner
 
@@ -74,7 +75,7 @@ def _exposure(race: Race, index: int) -> int:
     if race.decision == Decision.STEER and race.dvs_left == 0:
         for quarter_turns in range(4):
             seat = cart_in_reach(race, race.options[index], quarter_turns)
-            if seat != NOBODY:
+            if seat != NOBODY and not is_teammate(race, seat):
                 worst = max(worst, _edge_on_me(race, seat))
     return worst
 
@@ -133,7 +134,12 @@ def _noted_base(race: Race, net: Network, params: Params, count: int) -> int:
     return _notes_in(net).base
 
 
-_decide = subroutine(decider_from(_describe_position, _describe_option, None, _noted_base))
+@kernel
+def _is_against_partner(race: Race, net: Network, index: int) -> bool:
+    return _notes_in(net).asked <= _ATTACK and learner.is_against_partner(race, net, index)
+
+
+_decide = subroutine(decider_from(_describe_position, _describe_option, None, _noted_base, _is_against_partner))
 
 
 @kernel
@@ -161,7 +167,7 @@ def _look_ahead(race: Race, notes: _Notes, params: Params) -> int:
     for index in range(race.option_count):
         line = lines.of[index]
         if race.decision == Decision.ATTACK and race.options[index] != PASS:
-            line.chance = hit_chance(race, unpack(race.options[index]).target, 0)
+            line.chance = chance_on_opponent(race, unpack(race.options[index]).target)
             line.quickest = line.at_attack = _turns_here(race)
             line.with_attack = line.at_attack - PRIZE * line.chance
         # Of two options with the same attack, the quicker leaves the better choice for later.

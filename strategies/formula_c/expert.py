@@ -13,6 +13,7 @@ from strategies.formula_c.driving.pace import laps_left
 from strategies.formula_c.driving.routes import turns_at_best
 from strategies.formula_c.helpers import (
     AT_ONCE,
+    aims_at_partner,
     check_steer,
     hit_chance,
     is_harmful,
@@ -44,6 +45,8 @@ def _expert(race: Race, option: Option, params: Params) -> float:
         return -turns_hunting(race, option.pose, turns_at_best(race, aim_of_move(race), option.pose), params.seek)
     if not option.acts:
         return 0.0
+    if aims_at_partner(race, option):
+        return -1.0
     if race.decision == Decision.ATTACK:
         if race.dvs_left == 0 and race.squares_left == 0 and can_steer_and_still_attack(race):
             return -1.0

@@ -8,6 +8,7 @@ from strategies.define import define
 from strategies.formula_c.basic import greedy
 from strategies.formula_c.helpers import (
     AT_ONCE,
+    aims_at_partner,
     greedy_score,
     hit_chance,
     is_harmful,
@@ -39,6 +40,8 @@ def attacker(race: Race, option: Option, params: Params) -> float:
     """Takes a share of its chances to attack, whatever the odds."""
     if not option.acts:
         return 0.0
+    if aims_at_partner(race, option):
+        return -1.0
     takes = params.chance < params.rate and turns_given_up(race) * squares_a_turn(race) <= params.give_up
     return 1 + hit_chance(race, option.target, 0) if takes else -1.0
 

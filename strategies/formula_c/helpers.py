@@ -5,6 +5,7 @@ from sim.engine.referee import NOBODY
 from sim.games.formula_c.counters import leads_opponents
 from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
 from sim.games.formula_c.state import ACT, Decision, Kind, Option, Race, Window, pack
+from sim.games.racing.partners import is_teammate
 from sim.jit.kernels import checked, kernel
 from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from, wants_pit_stop
 from strategies.formula_c.driving.pace import lap_turns_with, laps_left
@@ -61,6 +62,18 @@ def hit_chance(race: Race, target: int, bonus: int) -> float:
     return _HIT_CHANCES[min(max(edge + 5, 0), 11)]
 
 
+@kernel
+def chance_on_opponent(race: Race, seat: int) -> float:
+    """The built-in players attack no partner."""
+    return hit_chance(race, seat, 0) * (not is_teammate(race, seat))
+
+
+@kernel
+def aims_at_partner(race: Race, option: Option) -> bool:
+    """Whether the option is an attack or a harmful card, with a partner as its target."""
+    return race.has_teams and option.acts and option.target != NOBODY and is_teammate(race, option.target)
+
+
 @checked
 def is_harmful(race: Race, option: Option) -> bool:
     """Whether the option plays a WHAMMY or THE PITS card."""
@@ -76,7 +89,9 @@ def lead_over_me(race: Race, seat: int) -> int:
 @checked
 def is_leading_opponent(race: Race, seat: int) -> bool:
     """Whether no other opponent has fewer steps left."""
-    return race.steps_left[seat] >= 0 and seat != race.me and leads_opponents(race, seat)  # The first checks the index.
+    return (
+        race.steps_left[seat] >= 0 and not is_teammate(race, seat) and leads_opponents(race, seat)
+    )  # >= checks the index
 
 
 @checked
@@ -126,6 +141,8 @@ def _brake_score(race: Race) -> float:
 @checked
 def score_of_acting(race: Race, option: Option) -> float:
     decision = race.decision
+    if aims_at_partner(race, option):
+        return -1.0
     if decision == Decision.ATTACK:
         return hit_chance(race, option.target, 0) - _NOTHING if turns_given_up(race) == 0 else -1.0
     if decision == Decision.PLAY_CARD:

@@ -19,7 +19,7 @@ from strategies.formula_c.driving.routes import (
     turns_before_drive,
     turns_minding_carts,
 )
-from strategies.formula_c.helpers import hit_chance
+from strategies.formula_c.helpers import chance_on_opponent
 
 
 @kernel
@@ -29,7 +29,7 @@ def _best_hit(race: Race, pose: int) -> float:
     if chances_ahead(race, race.track.poses[pose]) & 1:
         for quarter_turns in range(4):
             target = cart_in_reach(race, pose, quarter_turns)
-            best = max(best, hit_chance(race, max(target, 0), 0) * (target != NOBODY))
+            best = max(best, chance_on_opponent(race, max(target, 0)) * (target != NOBODY))
     return best
 
 
@@ -115,7 +115,7 @@ def _first_figures(race: Race, aim: Aim, fewest: Array, prize: float) -> int:
         return -1
     known, best_odds = 0, 0.0
     for seat in range(race.players):
-        best_odds = max(best_odds, hit_chance(race, seat, 0) * (seat != race.me))
+        best_odds = max(best_odds, chance_on_opponent(race, seat))
     for index in range(race.option_count):
         fewest[index], is_known = _fewest_hunting(race, aim, race.options[index], prize * best_odds)
         known |= is_known << index

@@ -20,7 +20,7 @@ from sim.learning.network import Network, between, card_in, copies, end_group, o
 from sim.learning.policy import policy_from
 from sim.learning.rule_features import describe_answer
 from strategies.formula_c.driving.aims import cell_of, level_of, racing_stage
-from strategies.formula_c.helpers import AT_ONCE, hit_chance, is_harmful, turns_cost, turns_given_up
+from strategies.formula_c.helpers import AT_ONCE, aims_at_partner, hit_chance, is_harmful, turns_cost, turns_given_up
 from strategies.game_players import Learner, Recipe
 
 _DECISIONS = tuple(each for each in Decision if each not in (Decision.STEER, Decision.BRAKE))
@@ -134,6 +134,12 @@ def describe_option(race: Race, net: Network, params: Params, index: int) -> Non
         _describe_target(race, net, option, max(option.target, 0))
 
 
+@kernel
+def is_against_partner(race: Race, net: Network, index: int) -> bool:
+    return race.decision != QUESTION and aims_at_partner(race, unpack(race.options[index]))
+
+
+_POLICY = policy_from(describe_position, describe_option, is_against_partner=is_against_partner)
 _TABLES = ((),) * 2 + (("expert",),) * 3 + (("greedy",),) * 2 + (("greedy", "expert", "saboteur"),)
 _RECIPE = Recipe(_TABLES, 4, 300_000, learning_rates=(0.0007, 0.0025), epsilon=0.01, td_lambda=0.8, shared_view=False)
-LEARNER = Learner(policy_from(describe_position, describe_option), _DECISIONS, _RECIPE, needs_its_board=False)
+LEARNER = Learner(_POLICY, _DECISIONS, _RECIPE, needs_its_board=False)

@@ -15,7 +15,7 @@ from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import DOUBLE, INT, LONG, SHORT, Array, field, record
 from strategies.formula_c.driving.aims import turns_by_guide, turns_from
 from strategies.formula_c.driving.routes import drive_from, stage_after_steer
-from strategies.formula_c.helpers import hit_chance
+from strategies.formula_c.helpers import chance_on_opponent
 
 _MOST_FORKS, _PLACES = 512, 1024
 _WINNING = -10.0  # better than any attack
@@ -74,7 +74,7 @@ def _note_attack(race: Race, lines: Lines, options: int, stage: int, pose: int) 
     for quarter_turns in range(4):
         target = cart_in_reach(race, pose, quarter_turns)
         if target != NOBODY:
-            chance = max(chance, hit_chance(race, target, 0))
+            chance = max(chance, chance_on_opponent(race, target))
     if chance == 0:
         return
     turns = turns_from(race, race.aim, stage, pose)

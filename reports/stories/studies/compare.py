@@ -14,6 +14,7 @@ from reports.stories.sections.changes import (
 from reports.stories.sections.measure_words import LENGTHS, noun_of
 from reports.stories.sections.robust import robust_sections, robust_sentences, styled_robust_sentences
 from reports.stories.sections.shared import undoing_sentences, unfinished_sentences
+from reports.stories.sections.teams import seating_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, lower_first, upper_first, with_range
 from sim.common.words import counted, listed, percent
@@ -109,7 +110,7 @@ def _training_sentences(result: Comparison) -> list[str]:
 
 
 def tell(result: Comparison) -> Story:
-    verdict, sections = [], []
+    verdict, sections = seating_sentences({result.setup.labels[-1]: result.seatings}), []
     for number, variant in enumerate(result.variants, 1):
         name, rows = variant["name"], result.changes_under(variant["name"])
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)
@@ -124,7 +125,7 @@ def tell(result: Comparison) -> Story:
 
 
 def tell_styles(result: Comparison) -> tuple[list[str], list[Section]]:
-    verdict, sections = [], []
+    verdict, sections = seating_sentences({each.style: each.seatings for each in result.styles}), []
     for number, variant in enumerate(result.variants, 1):
         name = variant["name"]
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)

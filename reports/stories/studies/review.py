@@ -9,7 +9,7 @@ from reports.charts.chart import chart
 from reports.stories.notes.assumptions import signature
 from reports.stories.sections.shared import RANGE, doing, unfinished_sentences
 from reports.stories.story import Section, Story
-from reports.words import figure_and_range, with_range
+from reports.words import figure_and_range, upper_first, with_range
 from sim.common.words import counted, listed, number, percent
 from sim.positions.endings import LOSS, WIN
 from sim.results.kinds import Review
@@ -62,11 +62,12 @@ def _points(share: float, reach: float) -> str:
 
 def _verdict(result: Review) -> list[str]:
     seats, chances, errors = result.seats, result.chances, _errors(result)
-    (winner,) = seats[seats["won"].astype(bool)].itertuples()
+    winner, *others = winners = list(seats[seats["won"].astype(bool)].itertuples())
+    names = upper_first(listed(f"seat {each.seat} ({each.strategy})" for each in winners))
     lowest = chances.loc[chances.loc[chances["seat"] == winner.seat, "chance"].idxmin()]
+    whose = f"Seat {winner.seat}'s" if others else "Its"
     sentences = [
-        f"Seat {winner.seat} ({winner.strategy}) won on turn {result.turns}. "
-        f"Its chance was at its lowest, about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
+        f"{names} won on turn {result.turns}. {whose} chance was at its lowest, about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
     ]
     if gift := result.largest_gift:
         sentences.append(

@@ -34,14 +34,16 @@ from reports.stories.sections.sides import (
     sides_par,
     styled_sides_section,
 )
+from reports.stories.sections.teams import teams_section
 from reports.stories.story import Section, Story, watch
 from reports.words import equal_share, lower_first, points, rounds_and_minutes, with_range
 from sim.common.limits import PACE
 from sim.common.words import counted, listed, number, percent
+from sim.engine.schema import team_name
 from sim.results.kinds import Run
 from sim.stats.findings import LONG_MINUTES, NONE, SOME, StyleFinding, findings_of_games
 from sim.stats.judging import UNRESOLVED, games_to_settle
-from sim.studies.diagnosing.symptoms import best_and_worst, groupings
+from sim.studies.diagnosing.symptoms import best_and_worst, ends_of, groupings
 
 
 def _strategy_sentences(result: Run) -> list[str]:
@@ -71,7 +73,7 @@ def _strategy_sentences(result: Run) -> list[str]:
 def _nouns(result: Run) -> dict[str, str]:
     """What may be fair or unfair, by its measure."""
     nouns = {f"{grouping}_advantage": f"{word}s" for grouping, (word, _) in groupings(result).items()}
-    return nouns | {"side_advantage": "sides"}
+    return nouns | {"side_advantage": "sides"} | ({} if result.teams is None else {"seat_advantage": "teams' seats"})
 
 
 def _advantage_sentences(result: Run, order: Callable[[str], int]) -> dict[str, list[str]]:
@@ -121,8 +123,6 @@ def _ending_sentences(result: Run) -> list[str]:
         won = next(result.seats.itertuples())
         return [f"Of the games {among(result)}, {with_range(won.win_rate, won.low, won.high)} are won."]
     verbs = {"draws": "drawn", "shared_wins": "won jointly", "all_lost": "lost by everyone"}
-    if result.setup.rules.teams:  # Partners always win jointly.
-        del verbs["shared_wins"]
     seen = {verb: shares[name] for name, verb in verbs.items() if shares.get(name, 0) > 0}
     endings = listed(f"{percent(share) if share > 0.001 else 'a few'} are {verb}" for verb, share in seen.items())
     if not endings:
@@ -224,6 +224,7 @@ def _win_sections(result: Run) -> list[Section]:
         strategies = _rates_section(result, "strategies", "Strategy", setup.names, seating)
         sections.append(replace(strategies, leads=True, watch=typical))
     seats = _rates_section(result, "seats", "Seat", [f"seat {n}" for n in result.seats["seat"]], "")
+    seats = seats if result.teams is None else teams_section(result)
     sections.append(replace(seats, leads=not is_mixed or "seat_advantage" in alarming, watch=typical))
     sections += _cause_sections(result)
     if setup.game.board:
@@ -283,8 +284,9 @@ def _wording(result: Run, head: StyleFinding) -> Wording:
             lambda sign: f"the win rate of {who} is {'above' if sign > 0 else 'below'} an equal share",
             lambda style: _win_rate(styles[style], who),
         )
+    seats = _nouns(result)["seat_advantage"]
     question, claim = {
-        "seat_advantage": ("Whether the seats are fair", "the seats are unfair"),
+        "seat_advantage": (f"Whether the {seats} are fair", f"the {seats} are unfair"),
         "start_advantage": (f"Whether the {start}s are fair", f"the {start}s are unfair"),
         "side_advantage": ("Whether the sides are fair", "the sides are unfair"),
         "runaway_50": ("Whether the leader runs away", "the leader at halfway runs away"),
@@ -296,9 +298,8 @@ def _wording(result: Run, head: StyleFinding) -> Wording:
         if name == "side_advantage":
             return best_and_worst_side(styles[style], ", ")
         if name.endswith("_advantage"):
-            grouping = name.partition("_")[0]
-            ends = groupings(styles[style])[grouping][1].iloc[[0, -1]].to_dict("records")
-            return ", ".join(f"{percent(row['win_rate'])} from {grouping} {row[grouping]:.0f}" for row in ends)
+            ends = ends_of(styles[style], name.partition("_")[0])
+            return ", ".join(f"{percent(rate)} {'for' if 'team' in at else 'from'} {at}" for at, rate in ends)
         value = _measure(styles[style], name)["value"]
         forms = {"runaway_50": f"wins {percent(value, 0)}", "turns": rounds_and_minutes(value, result.setup.players)}
         return forms.get(name, f"{percent(1 - value)} unfinished")
@@ -329,6 +330,10 @@ def _quiet_sentences(result: Run) -> list[str]:
 def _styles_section(result: Run) -> Section:
     styles = by_name(result)
     table = seats_shown("Style", {name: each.seats for name, each in styles.items()})
+    if teams := result.setup.rules.teams[1:] and result.setup.rules.teams:
+        table = table[["Style"]].join(
+            pd.DataFrame({f"Team {team_name(team)}": table[f"Seat {team[0] + 1}"] for team in teams})
+        )
     for label in result.setup.names[:-1]:
         table[f"{label} wins"] = [_win_rate(each, label) for each in styles.values()]
     if result.setup.rules.is_cooperative:

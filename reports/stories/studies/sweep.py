@@ -11,6 +11,7 @@ from reports.stories.sections.agreement import Wording, by_name, in_order, seats
 from reports.stories.sections.changes import is_passed_over, steady_sentences
 from reports.stories.sections.measure_words import LENGTHS, SAID_BY_WON, UNITS, movement, noun_of
 from reports.stories.sections.shared import RANGE, among, search_sentences, settings_at, unfinished_sentences
+from reports.stories.sections.teams import seating_sentences
 from reports.stories.story import Section, Story
 from reports.words import (
     equal_share,
@@ -199,6 +200,7 @@ def tell(result: Sweep) -> Story:
     has_best = result.best and not points["level_with_best"].all()
     wary = search_sentences(result.same_games, result.at_edge if has_best else ())
     verdict = [*_best_sentences(result), *_range_sentences(result), *wary, *unfinished_sentences(result)]
+    verdict[:0] = seating_sentences({result.setup.labels[-1]: result.seatings})
     return Story(f"{result.setup.rules.name}: a sweep of {listed(keys)}", verdict, sections)
 
 
@@ -262,4 +264,5 @@ def tell_styles(result: Sweep) -> tuple[list[str], list[Section]]:
     verdict += [sentence for each in result.styles if each.best for sentence in _best_sentences(each)[:1]]
     for_all = [group for group in result.same_games if all(group in each.same_games for each in result.styles)]
     verdict += search_sentences(for_all)
+    verdict[:0] = seating_sentences({each.style: each.seatings for each in result.styles})
     return verdict, [_styles_section(result), *_seats_section(result.styles)]

@@ -2,6 +2,7 @@
 
 from sim.engine.referee import count_chance
 from sim.games.formula_c.state import Race, State, square_of
+from sim.games.racing.partners import is_teammate
 from sim.jit.kernels import kernel, subroutine
 
 COUNTERS = (
@@ -19,9 +20,8 @@ def leads_opponents(race: Race, seat: int) -> bool:
     """Whether no opponent has fewer steps left."""
     leads = True
     for other in range(race.players):
-        leads &= (
-            (other == race.me) | (race.out_cars >> other & 1 != 0) | (race.steps_left[other] >= race.steps_left[seat])
-        )
+        is_no_rival = is_teammate(race, other) | (race.out_cars >> other & 1 != 0)
+        leads &= is_no_rival | (race.steps_left[other] >= race.steps_left[seat])
     return leads
 
 

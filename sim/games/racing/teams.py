@@ -47,6 +47,17 @@ def teams_in(text: str) -> tuple[tuple[int, ...], ...]:
     return () if text == NO_TEAMS else tuple(tuple(int(seat) - 1 for seat in team) for team in _seats_in(text))
 
 
+def seatings_in(text: str) -> list[str]:
+    """Of a list in which commas may part both teams and seatings. A new one begins where a seat comes round again."""
+    seatings: list[list[str]] = []
+    for team in re.findall(r"[^,;/|\s\"']+", re.sub(r"\s*\+\s*", "+", re.sub(r"\bvs?\b\.?", ",", text))):
+        taken = "+".join(seatings[-1]).split("+") if seatings else [NO_TEAMS]
+        if NO_TEAMS in (team, *taken) or set(team.split("+")) & set(taken):
+            seatings.append([])
+        seatings[-1].append(team)
+    return [",".join(teams) for teams in seatings]
+
+
 def check_teams(rules: Rules) -> None:
     seats, key, players = {seat + 1 for team in rules.teams for seat in team}, ("rules", "teams"), rules.players
     if seats and max(seats) > players:

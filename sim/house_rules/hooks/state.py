@@ -243,6 +243,8 @@ class Race(View, Protocol):
     winner: int
     out_cars: int  # a bit for each
     has_worths: bool
+    has_teams: bool
+    teams: Array
     steps_left: Array
     rules: Any  # with `kinds` and `name_codes`, of its cards
 

@@ -19,6 +19,10 @@ from sim.studies.comparing.card_strength import STRENGTH
 from sim.studies.comparing.lineups import Measured
 
 
+def _are_as_many(before: Rules, after: Rules) -> bool:
+    return (before.players, before.contestants) == (after.players, after.contestants)
+
+
 def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: float, alpha: float) -> Change:
     named, after = baseline.measures[name], variant.measures[name].measure
     old, new = named.measure.estimate(), after.estimate()
@@ -26,7 +30,7 @@ def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: f
     if not differences(baseline.rules, variant.rules) and not math.isnan(change.value):
         change = joint = Estimate(0.0, 0.0, 0.0)  # The same rules and seed are sure to play the same games.
     allowed = named.margin(margin)
-    compares = baseline.rules.players == variant.rules.players or is_comparable(name, across_counts=True)
+    compares = _are_as_many(baseline.rules, variant.rules) or is_comparable(name, across_counts=True)
     changed, outcome = (joint.excludes_zero, outcome_of(joint, allowed)) if compares else (False, NOT_COMPARABLE)
     verdict = (
         fairness(after.estimate(alpha), margin / 100)
@@ -46,7 +50,7 @@ def paired_differences(
         for label, variant in variants.items()
         for name in baseline.measures
         if name in variant.measures
-        and (name in targets or is_comparable(name, False) or variant.rules.players != baseline.rules.players)
+        and (name in targets or is_comparable(name, False) or not _are_as_many(baseline.rules, variant.rules))
     ]
     sharing = Counter(name in targets for _, name in pairs)
     risks = {is_target: alpha / len(sharing) / count for is_target, count in sharing.items()}

@@ -107,7 +107,7 @@ def claims_of(run: Run) -> list[tuple[str, str | int, int]]:
         claims.append((f"{top} wins most{' from its seat' if setup.fixed_seats else ''}{hedge}", top, 0))
     if run.measures.set_index("name")["low"].get("seat_advantage", 0) > 0:
         first, last = int(run.seats["win_rate"].idxmax()), int(run.seats["win_rate"].idxmin())
-        claims.append((f"seat {first + 1} wins more than seat {last + 1}", first, last))
+        claims.append((f"{setup.rules.name_of(first)} wins more than {setup.rules.name_of(last)}", first, last))
     return claims
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sim.common.errors import InputError, quoted
 from sim.engine.schema import PLAYERS
+from sim.games.racing.teams import seatings_in
 from sim.results.fields import plain
 from sim.results.parts import Settings
 from sim.rules.loading import parse_value
@@ -31,7 +32,9 @@ def _steps(text: str) -> list[float]:
 
 
 def _values(key: str, given: Iterable[object] | str) -> list[object]:
-    if isinstance(given, str):
+    if isinstance(given, str) and key == "rules.teams" and "+" in given:
+        given = seatings_in(given)
+    elif isinstance(given, str):
         given = _steps(given) if ":" in given else map(parse_value, given.split(","))
     values = plain(list(given))
     if not 0 < len(values) <= MOST_VALUES or any(value in ("", None) for value in values):

@@ -81,6 +81,8 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
     """`source` and `players` are how a command names the rules and the strategies."""
     game, seats = game_named(rules.game), range(2, worst.players + 1)
     starts = ["1=0:6:1"] if worst.worst_seat == 1 else [f"{seat}=0:3:1" for seat in seats]
+    if rules.teams:
+        starts = [f"{seat + 1}=0:4:1" for seat in rules.team_of(max(worst.worst_seat, 1) - 1)[:2]]
     varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
     changes = {"idle_card": f"cards.{worst.subject}.count=0"}
     if worst.measure in ("always_move", "never_move", "kingmaking", "first_half", "draws"):

@@ -51,7 +51,7 @@ def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:
 
 def of_ending(rules: Any, player: Strategy, seed: int, games: int, alpha: float) -> Iterator[Symptom]:
     """It takes three sides."""
-    if (len(rules.teams) or rules.players) > 2 and not rules.plays_for_score and not player.is_python:
+    if rules.contestants > 2 and not rules.plays_for_score and not player.is_python:
         share, low, high = kingmaking(Match(rules, [player], seed), min(games, _ENDINGS_TRIED)).estimate(alpha)
         figure = (
             f"in {percent(share, 0)} of games, a player who cannot win makes the last choice, and it decides who does"

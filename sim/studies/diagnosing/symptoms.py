@@ -43,10 +43,15 @@ def groupings(run: Run) -> dict[str, tuple[str, pd.DataFrame]]:
     }
 
 
-def best_and_worst(run: Run, column: str) -> str:
+def ends_of(run: Run, column: str) -> list[tuple[str, float]]:
+    """The best and the worst seat or start: its name, and its win rate."""
     noun, ranked = groupings(run)[column]
-    ends = ranked.iloc[0], ranked.iloc[-1]
-    return " and ".join(f"{noun} {row[column]:.0f} wins {percent(row['win_rate'])}" for row in ends)
+    ends = ((int(row[column]), row["win_rate"]) for row in (ranked.iloc[0], ranked.iloc[-1]))
+    return [(run.setup.rules.name_of(at - 1) if column == "seat" else f"{noun} {at}", rate) for at, rate in ends]
+
+
+def best_and_worst(run: Run, column: str) -> str:
+    return " and ".join(f"{name} wins {percent(rate)}" for name, rate in ends_of(run, column))
 
 
 def minutes(turns: float, pace: float) -> float:

@@ -30,6 +30,7 @@ from sim.learning.weights import Weights, aligned, aligned_record
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
+from sim.stats.outcomes import outcomes_of
 from sim.studies.running.study import Study
 from strategies.game_players import EARLIER, START, Recipe
 from strategies.learned import champion, learned, learner_of
@@ -80,11 +81,13 @@ class _Table:
         gradients.players, gradients.td_lambda = weights.rules.players, recipe.td_lambda
         gradients.critic, gradients.actor = (net.ctypes.data for net in sums)
         gradients.shared_view = recipe.shared_view
+        fill(gradients.teams, self._state.seen.teams[: gradients.players])
         self._add_gradients = compiled(add_gradients, "the gradients").call
 
     def play(self, round_: int, entropy_weight: float, nets: int) -> None:
         first = round_ * self._games
-        self._gradients.winners = self._simulator.play(first, first + self._games, self._state)["winner"]
+        won = outcomes_of(self._simulator.play(first, first + self._games, self._state), self._gradients.players)
+        self._gradients.winners = np.bincount(won.games_won, 1 << won.winners, self._games).astype(np.int32)
         self._gradients.entropy_weight = entropy_weight
         self._sums[:nets].fill(0)
         self._add_gradients(address_of(self._state.networks[0]), address_of(self._gradients))
