@@ -7,6 +7,7 @@ Each takes about half an hour of one core. The sizes are those that `worth` last
 """
 
 import logging
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -99,6 +100,8 @@ def game_file(folder: Path, game: str, edits: Edits) -> Path:
     for old, new in [*BASES[game].edits, *edits]:
         assert old in text, old
         text = text.replace(old, new)
+    if "s.amount()" not in text:  # A function that nothing calls is refused.
+        text = re.sub(r"    def amount\(s\):\n.*\n", "", text)
     file = folder / f"{game}.py"
     file.write_text(text if "def as_shipped" in text else text.replace("        s.as_shipped()\n", ""), "utf-8")
     return file

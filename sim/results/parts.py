@@ -51,6 +51,7 @@ class Fate(TypedDict):
     styles: list[str]
     before: str
     after: str
+    is_sure: NotRequired[bool]  # false if the rules that have far less of it may still have some
 
 
 class HintedChange(TypedDict):

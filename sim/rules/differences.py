@@ -8,6 +8,8 @@ from sim.games.registry import is_own
 from sim.house_rules.catalogue import imitates_shipped
 from sim.rules.loading import original_of
 
+EDITED = "the game's text: edited"
+
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
@@ -58,7 +60,7 @@ def differences(before: Rules, after: Rules) -> list[str]:
         change = "another map" if before.bare_map != after.bare_map else "symbols of house rules placed"
         lines.append(f"track: {change}")
     is_edited = before.as_played().get("source") != after.as_played().get("source") if is_own(before.game) else False
-    return (["the game's text: edited"] if is_edited else _of_house_rules(before, after)) + lines
+    return ([EDITED] if is_edited else _of_house_rules(before, after)) + lines
 
 
 def is_reconstructed_board(rules: Rules) -> bool:
@@ -88,4 +90,6 @@ def undone(baseline: Rules, variant: Rules) -> list[str]:
     original, lines = original_of(baseline), differences(baseline, variant)
     own, kept = ({line.partition(":")[0] for line in differences(original, each)} for each in (baseline, variant))
     dropped = [line for line in lines if line.partition(":")[0] in own - kept]
+    if EDITED in lines and baseline.game == variant.game and not variant.file.endswith(".py"):
+        return [EDITED, *dropped]  # A saved rules file holds the game's text as it was then.
     return dropped if len(dropped) < len(lines) else []

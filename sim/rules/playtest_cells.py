@@ -45,6 +45,7 @@ _BETWEEN = re.compile(r" ?(?:[,;/&+>|\n→]|->| - |\band\b|\bvs?\b\.?)+ ?")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _LONGEST_HOURS = 5  # as the first part of 1:15
+_SURELY_HOURS = 2  # 3:30 is as likely to be the minutes and seconds of a quick game
 
 
 class Unclear(Exception):
@@ -169,7 +170,9 @@ def ending_in(cell: str, names: Sequence[str], is_cooperative: bool) -> Ending:
 def _on_a_clock(cell: str, first: int, second: int, seconds: str | None, heading: str) -> float:
     if seconds is None and (re.search(r"(?<!h )\bmm? ss", heading) or first >= 24):
         return first + second / 60
-    if first <= _LONGEST_HOURS and "ss" not in heading.replace("h mm ss", ""):
+    most_hours = 0 if re.search(r"\b(?:minutes|mins?)\b", heading) else _SURELY_HOURS
+    most_hours = _LONGEST_HOURS if re.search(r"\b(?:hours|hrs|h)$", heading) else most_hours
+    if first <= most_hours and "ss" not in heading.replace("h mm ss", ""):
         return 60 * first + second + float(seconds or 0) / 60
     if first == 0 or re.search(r"\bh?h mm", heading):
         return 60 * first + second + float(seconds or 0) / 60

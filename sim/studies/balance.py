@@ -85,6 +85,8 @@ class _Solver:
         study, search, styles = self.study, self.search, [each.style for each in self.by_style]
         search.run(self.candidates, _screening(games))
         finalists = search.best(_CONFIRMED)
+        if any(each.teach for each in styles[0].lineup):  # It has not yet adapted, so one target's figure may mislead.
+            finalists = list(dict.fromkeys([*finalists, *search.best_for_each_target()]))
         if math.isinf(search.distance(finalists[0], search.found[finalists[0]])):
             raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
         next(in_turn(study, styles, self.base.players))

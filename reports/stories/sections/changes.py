@@ -88,7 +88,8 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
         (who, row)
         for who, rows in by_players.items()
         for row in rows[rows["outcome"] == CHANGED].itertuples()
-        if row.name == "turns" or (row.unit != "number" and not row.name.endswith(("_25", "_75")))
+        if row.name == "turns"
+        or (row.unit != "number" and not row.name.endswith(("_25", "_75")) and ":" not in row.name)
     ]
     if not felt:
         return []
@@ -207,8 +208,9 @@ def before_and_after_section(results: Sequence[BeforeAndAfter], subject: str, na
     tables = [comparable(each.changes_under(subject)) for each in results]
     rows = by_importance(pd.concat(tables)).query("name != 'skill'")
     changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] <= len(HEADLINES))]
+    aims = [name for name in getattr(results[0], "targets", ()) if name != "finished"]
     panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
-    for measure in list(dict.fromkeys([*changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
+    for measure in list(dict.fromkeys([*aims, *changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
         for result, table in zip(results, tables, strict=True):
             for row in table[table["name"] == measure].itertuples():
                 text = shift_text(result, row, "{} → {}").replace("rounds, ", "rounds\n")

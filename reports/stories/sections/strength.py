@@ -70,7 +70,7 @@ def _shown(table: pd.DataFrame, unit: str) -> pd.DataFrame:
         (row.card, *figure_and_range(row.effect, row.low, row.high, unit, True), number(row.times, 2), row.flag)
         for row in _with_flags_as_text(table).itertuples()
     ]
-    return pd.DataFrame(rows, columns=["Card", "Worth", RANGE, "Times a game", "Stands apart"])
+    return pd.DataFrame(rows, columns=["Card", "Worth", RANGE, "Times a player gets it", "Stands apart"])
 
 
 def strength_sections(result: CardEffects) -> list[Section]:

@@ -74,7 +74,7 @@ def _headline(result: Balance) -> list[str]:
         nearest = f"The nearest found{led_by}, {found}, show no clear gain."
         return [f"These games give no reason to change your rules. {nearest}"]
     if not harmed:
-        safe = " They leave no style clearly worse off." if len(result.styles) > 1 else ""
+        safe = " They take no style clearly further from a target." if len(result.styles) > 1 else ""
         return [f"The nearest rules found{led_by}: {found}.{safe}"]
     harm = f"{found}, leave {listed(harmed)} players clearly worse off."
     if len(harmed) == len(result.each_style):
@@ -151,7 +151,7 @@ def _finalists_section(result: Balance) -> Section:
         | {"Distance": confirmed["distance"].map(lambda distance: number(distance, 2))}
     )
     tried = f"{len(result.searched):,} of {result.combinations:,} combinations of {listed(result.varied)}"
-    text = f"{tried} were tried {among(result)}. A distance of 1 is one tolerance from the targets."
+    text = f"{tried} were tried by the style that led the search. A distance of 1 is one tolerance from the targets."
     return Section("The finalists", text, finalists)
 
 

@@ -46,8 +46,10 @@ def _par_sentences(result: Comparison, variant: ComparedVariant) -> list[str]:
 
 def _fate_sentences(variant: ComparedVariant) -> list[str]:
     sentences = []
-    for verb, fates in (("brings a problem", variant.get("broke", ())), ("cures a problem", variant.get("cured", ()))):
+    kinds = ("brings", "worsens", variant.get("broke", ())), ("cures", "eases", variant.get("cured", ()))
+    for wholly, partly, fates in kinds:
         for fate in fates:
+            verb = f"{wholly if fate.get('is_sure', True) else f'{wholly} or {partly}'} a problem"
             title = fate["title"] if fate["measure"].endswith("_card") else lower_first(fate["title"])
             figures = "; ".join(
                 f"{when}, {text}" for when, text in (("before", fate["before"]), ("now", fate["after"])) if text

@@ -71,6 +71,10 @@ class Search:
     def best(self, count: int) -> list[Point]:
         return sorted(self.found, key=lambda point: self.distance(point, self.found[point]))[:count]
 
+    def best_for_each_target(self) -> list[Point]:
+        aims = [{name: aim} for name, aim in self.targets.items() if name != "finished"]
+        return [min(self.found, key=lambda point: distance(self.found[point], aim)) for aim in aims]
+
     def run(self, candidates: dict[Point, Rules], games: int) -> None:
         """Score the candidates, and then the untried neighbours of the best, until there are none."""
         for _ in range(_CLIMBS):

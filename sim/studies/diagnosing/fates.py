@@ -40,6 +40,10 @@ def _fate(about: Symptom, styles: list[str], before: Symptom | None, after: Symp
         styles=styles,
         before=next(figures),
         after=next(figures),
+        is_sure=all(
+            each is None or each.shows or each.is_ruled_out or each.weight < about.weight / 5
+            for each in (before, after)
+        ),
     )
 
 

@@ -69,6 +69,8 @@ def test_times_and_scores():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("Winner,Minutes\n1,1:30", "cell B2: '1:30' could be hours and minutes"),
+        ("Winner,Time\n1,5:30", "cell B2: '5:30' could be hours and minutes"),
         ("Winner,Time\n1,19:30", "cell B2: '19:30' could be hours and minutes"),
         ("Winner,Time\n1,1.5", "cell B2: '1.5' could be minutes or hours"),
         ("Winner,Length\n1,20", "cell B2: '20' could be minutes or rounds"),

@@ -155,3 +155,13 @@ def test_compare_says_when_a_change_hangs_on_a_hint(bribe, hangs):
     length = result.variants[0]["hints"]["measures"][0]
     assert length["name"] == "turns" and length["hangs_on_hints"] == hangs
     assert ("with hints a third as large" in verdict_of(result)) == hangs
+
+
+def test_compare_says_when_a_saved_file_holds_an_older_text_of_the_game():
+    body = "players = 2\nedge = 3\n@move\ndef throw(s):\n    win(s, 0 if roll(s, 6) <= s.edge else 1)\n"
+    game = write_game(body)
+    sim.balance(game, "random", ["rules.edge=2,3"], ["seat_advantage=0"], save="saved.toml", **OPTIONS)
+    write_game(body.replace("roll(s, 6)", "roll(s, 8)"))
+    assert "also drops the baseline's own changes (the game's text" in verdict_of(
+        sim.compare(game, ["saved.toml"], "random", **OPTIONS)
+    )
