@@ -19,7 +19,8 @@ from typer.models import OptionInfo
 
 import sim
 from reports import console
-from reports.console.commands import Json, Out, Resume, Seed, Settings, Source, Trust, app, study, supervised
+from reports.console.commands import Details, Json, Out, Resume, Seed, Settings, Source, Trust, app, study, supervised
+from reports.console.help import Jobs
 from reports.console.supervisor import Supervisor
 from sim.common.sharing import shared_word
 from sim.studies.running.options import Options
@@ -156,7 +157,7 @@ def tune(
     options: Options,
     tuned: Annotated[str, strategy_option("The one to tune.")],
     against: Annotated[list[str] | None, Option(metavar="STRATEGY", help="The field. Default: greedy.")] = None,
-    generations: Annotated[int, Option(help="Rounds of the search.")] = 25,
+    generations: Annotated[int, Option(metavar="N", help="Rounds of the search.")] = 25,
     trial_games: Annotated[str | None, Option(metavar="N", help="For each candidate. Default: -n / 25.")] = None,
     save: Save = None,
 ) -> "Result":
@@ -180,7 +181,7 @@ def train(
 ) -> "Result":
     """Let a player teach itself, and see if it finds a hole.
 
-    -n games train it, and cannot be raised later. It takes no --precision or --scheduler.
+    -n games train it, and cannot be raised later.
     """
     return sim.train(rules, styles=styles, save=save, **options)
 
@@ -256,7 +257,7 @@ def advise(
     return sim.advise(position, lineup, settings=settings or (), **options)
 
 
-@app.command()
+@app.command(cls=Jobs)
 def play(
     source: Source,
     lineup: Annotated[list[str] | None, strategy_option("For the other seats, in order. Default: expert.")] = None,
@@ -274,12 +275,12 @@ def play(
 
 
 @supervised
-def report(run: RunArgument, as_json: Json = False) -> None:
+def report(run: RunArgument, details: Details = False, as_json: Json = False) -> None:
     """Rebuild a run's report from its folder."""
-    console.present(sim.open_run(run), as_json, report=True)
+    console.present(sim.open_run(run), as_json, report=True, details=details)
 
 
-@app.command()
+@app.command(cls=Jobs)
 def replay(
     run: RunArgument,
     game: Annotated[int | None, Option(metavar="N", help="Its number in the run's rows, from 0.")] = None,
@@ -304,12 +305,11 @@ def replay(
         Option("-n", "--games", metavar="N", help="For --events: only the first N. For --review: rollouts an option."),
     ] = None,
     review: Annotated[bool, Option("--review", help="Grade the decisions, and tell errors from luck.")] = False,
-    judge: Annotated[str | None, Option(metavar="STRATEGY", help="For --review. Default: champion or expert.")] = None,
-    seed: Annotated[int | None, Option(help="For --review.")] = None,
-    threads: Annotated[int | None, Option(help="For --review.")] = None,
-    out: Annotated[
-        Path | None, Option(metavar="FOLDER", help="For --review. Default: a new folder under runs/.")
-    ] = None,
+    judge: Annotated[str | None, Option(metavar="STRATEGY", help="Default: champion or expert.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="For the luck of the rollouts.")] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="Default: every CPU.")] = None,
+    out: Annotated[Path | None, Option(metavar="FOLDER", help="Default: a new folder under runs/.")] = None,
+    details: Details = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines in place of the narration.")] = False,
     trust: Trust = False,
 ) -> None:
@@ -319,7 +319,7 @@ def replay(
     if review or judge or out or threads or seed is not None:
         is_alone = review and not (events or scores or any(files.values()))
         options = supervisor.completed(Options(trust=trust, games=games, seed=seed, out=out, threads=threads))
-        supervisor.run(partial(console.present_review, run, game, pick, judge, is_alone, as_json, options))
+        supervisor.run(partial(console.present_review, run, game, pick, judge, is_alone, as_json, details, options))
     elif events or games:
         is_alone = not (pick or as_json or any(files.values()))
         supervisor.run(partial(console.present_events, run, events, games, game, is_alone))

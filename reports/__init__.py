@@ -3,7 +3,7 @@
 from sim.common.lazy import exports
 
 _HOMES = {
-    **dict.fromkeys(["figures", "tables", "verdict", "write_report"], "output"),
+    **dict.fromkeys(["answer", "figures", "tables", "verdict", "write_report"], "output"),
     "replay": "replaying",
     "write_replay": "files.replay_forms",
 }

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
+from reports.answers.answering import answer_of
 from reports.charts.chart import Chart, chart
 from reports.charts.style import png
 from reports.files.page import render
@@ -45,9 +46,10 @@ def html_of(shown: object) -> str:
 @html_of.register
 def _(result: Result) -> str:
     story = story_of(result)
+    answer = answer_of(result, story)
     tables = [each.table for each in story.sections if each.in_terminal and each.table is not None][:_MOST_TABLES]
-    picture = next((each for section in story.sections for each in section.charts), None)
-    return _card(f"{story.title}: {subtitle(result)}", story.verdict, tables, picture, rests_on(result))
+    picture = next((each for section in story.sections for each in section.charts if each.name == answer.chart), None)
+    return _card(f"{story.title}: {subtitle(result)}", answer.sentences(), tables, picture, rests_on(result))
 
 
 @html_of.register

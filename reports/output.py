@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from reports.answers.answer import Answer
+from reports.answers.answering import answer_of
 from reports.files.spreadsheet import write_summary
 from reports.stories.notes.next_steps import next_steps
 from reports.stories.story import Story, Watch
@@ -29,6 +31,11 @@ log = logging.getLogger("insidelane")
 def verdict(result: Result) -> str:
     """The finding in plain sentences."""
     return " ".join(story_of(result).verdict)
+
+
+def answer(result: Result) -> str:
+    """The few lines with which a command and a report open."""
+    return "\n".join(answer_of(result, story_of(result)).sentences())
 
 
 def tables(result: Result) -> dict[str, pd.DataFrame]:
@@ -74,20 +81,21 @@ def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
     return {name: page for name, page in pages.items() if page}
 
 
-def _for_sharing(result: Result, story: Story) -> Story:
+def _for_sharing(result: Result, story: Story) -> tuple[Story, Answer]:
     shared = result.for_sharing()
     before, after = (plain([each.facts, isinstance(each, Checkup) and each.problems]) for each in (result, shared))
     if before != after:
         story = replace(story, verdict=story_of(shared).verdict)
     steps = next_steps(result, for_sharing=True) if story.next_steps else []
-    return replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in steps])
+    story = replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in steps])
+    return story, answer_of(shared, story)
 
 
 def write_story(result: Result, story: Story, folder: Path) -> Path:
     from reports.files.page import write_page
 
     summary = write_summary(result.for_sharing(), folder).read_bytes()
-    return write_page(result, _for_sharing(result, story), folder, _replay_pages(result, story, folder), summary)
+    return write_page(result, *_for_sharing(result, story), folder, _replay_pages(result, story, folder), summary)
 
 
 def write_report(result: Result, folder: str | Path | None = None) -> Path:

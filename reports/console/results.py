@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import sim
+from reports.answers.answering import answer_of
+from reports.console.answers import print_answer
 from reports.console.supervisor import plug_ins_aside
 from reports.console.terminal import console, print_table, say
 from reports.files.replay_forms import write_replay
@@ -28,9 +30,9 @@ from sim.studies.running.options import Options
 _PLAIN_ENOUGH = ("seat", "round", "equal share", "step")  # for whoever typed the command
 
 
-def print_result(result: Result, story: Story) -> None:
+def _print_details(result: Result, story: Story) -> None:
     out = console()
-    say(out, f"{story.title}: {subtitle(result)}\n", "bold")
+    say(out, f"\n{story.title}: {subtitle(result)}\n", "bold")
     for section in story.sections:
         if (table := section.terminal_table) is not None:
             if section.headed:
@@ -51,21 +53,24 @@ def _with_verdicts(result: Result) -> dict[str, object]:
     return result.as_json() | inner | {"verdict": verdict(result), "rests_on": baseline_rests_on(result)}
 
 
-def present(result: Result, as_json: bool, report: bool) -> None:
+def present(result: Result, as_json: bool, report: bool, details: bool = False) -> None:
     """What a command does with its result."""
     folder = result.folder
     assert folder is not None, "commands always write a folder"
     keep_rules(result.setup.rules, folder)  # A trial has no such file, nor a run of version 0.1.0.
     story = story_of(result)
-    if not as_json:
-        print_result(result, story)  # First, so that the answer does not wait for the charts.
+    answer = answer_of(result, story)
+    if not as_json:  # First, so that the answer does not wait for the charts.
+        print_answer(answer, lines_after=1)
+        if details:
+            _print_details(result, story)
     gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
         written = write_story(result, story, folder) if report else write_summary(result.for_sharing(), folder)
     if as_json:
-        print(json.dumps(_with_verdicts(result), indent=1))
+        print(json.dumps({"answer": answer.as_json()} | _with_verdicts(result), indent=1))
     else:
-        say(console(), f"\n{'Report' if report else 'Summary'}: {written}")
+        say(console(), f"{'Report' if report else 'Summary'}: {written}", is_wrapped=True)
 
 
 def present_replay(
@@ -104,7 +109,14 @@ def present_events(run: Path, path: Path | None, games: str | None, game: int | 
 
 
 def present_review(
-    run: Path, game: int | None, pick: str | None, judge: str | None, is_alone: bool, as_json: bool, options: Options
+    run: Path,
+    game: int | None,
+    pick: str | None,
+    judge: str | None,
+    is_alone: bool,
+    as_json: bool,
+    details: bool,
+    options: Options,
 ) -> None:
     if not is_alone:
         raise InputError(
@@ -112,4 +124,4 @@ def present_review(
         )
     with plug_ins_aside():
         result = sim.review(run, game, pick, judge=judge, **options)
-    present(result, as_json, report=True)
+    present(result, as_json, report=True, details=details)

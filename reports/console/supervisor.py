@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from reports.console.help import typed_words
 from reports.words import printable
 from sim.common.errors import InputError, InsidelaneError
 from sim.common.trust import asking
@@ -55,7 +56,7 @@ class Supervisor(logging.Handler):
 
     def completed(self, given: Options) -> Options:
         """With what every command adds: a folder, a listener for progress, and the line that was typed."""
-        line = command_line(["insidelane", *sys.argv[1:]])
+        line = command_line(["insidelane", *typed_words.get()])
         return {**given, "out": given["out"] or NEW_FOLDER, "progress": self._show_progress, "command": line}
 
     def _show_progress(self, progress: Progress) -> None:

@@ -17,8 +17,8 @@ def console(stderr: bool = False) -> Console:
     return out
 
 
-def say(out: Console, text: str = "", style: str = "") -> None:
-    out.print(Text(printable(text), style), soft_wrap=not out.is_terminal)
+def say(out: Console, text: str = "", style: str = "", is_wrapped: bool = False) -> None:
+    out.print(Text(printable(text), style), soft_wrap=is_wrapped or not out.is_terminal)
 
 
 def print_table(

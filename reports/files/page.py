@@ -10,11 +10,11 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from reports.answers.answer import Answer
 from reports.charts.style import png_and_svg
 from reports.games import palette
 from reports.stories.notes.assumptions import (
     assumptions,
-    own_changes,
     rules_tried,
     settings_of_strategies,
     strategies_met,
@@ -23,6 +23,7 @@ from reports.stories.notes.assumptions import (
 from reports.stories.notes.glossary import terms_in, texts_of
 from reports.stories.story import Section, Story
 from sim.common.files import write_file
+from sim.common.sharing import shared_word, with_words
 from sim.results.result import Result
 from sim.version import __version__
 
@@ -37,7 +38,7 @@ _PHONE_LETTERS = 33
 
 
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`((?:insidelane|replay|--)[^`]*)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`((?:insidelane|replay|champion|-)[^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _in_single_quotes(page: str) -> Markup:
@@ -60,11 +61,11 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(version=__version__, palette=palette, **values)
 
 
-def _terms(result: Result, story: Story) -> list[dict[str, str]]:
-    """For the verdict, its folded rest, and each section. What is folded may never be read."""
+def _terms(result: Result, story: Story, answer: Answer) -> list[dict[str, str]]:
+    """For the answer, the folded findings, and each section. What is folded may never be read."""
     strategies, pace = strategies_met(result), result.pace
-    parts = [([*story.verdict[: story.told_first], *(words for words, _ in story.next_steps)], True)]
-    parts += [(story.verdict[story.told_first :], False), *((texts_of(each), each.leads) for each in story.sections)]
+    parts = [([*answer.sentences(), *(answer.next_step or ())[:1]], True), (story.verdict, False)]
+    parts += [(texts_of(each), each.leads) for each in story.sections]
     by_part, known = [], set[str]()
     for texts, is_shown in parts:
         terms = terms_in(texts, strategies, pace)
@@ -79,14 +80,16 @@ def _folds(story: Story, terms: list[dict[str, str]]) -> list[list[tuple[Section
     return [list(group) for _, group in groupby(pairs, lambda pair: pair[0].fold or id(pair[0]))]
 
 
-def write_page(result: Result, story: Story, folder: Path, replays: Mapping[str, str], summary: bytes) -> Path:
+def write_page(
+    result: Result, story: Story, answer: Answer, folder: Path, replays: Mapping[str, str], summary: bytes
+) -> Path:
     """`replays` are pages, by the names of the story's games to watch."""
     drawings = {}
     for chart in (chart for section in story.sections for chart in section.charts):
         picture, drawing = png_and_svg(chart.draw(), chart.name)
         write_file(folder / "charts" / f"{chart.name}.png", picture)
         drawings[chart.name] = Markup(drawing)
-    in_verdict, in_more, *in_sections = _terms(result, story)
+    in_verdict, in_more, *in_sections = _terms(result, story, answer)
     page = render(
         "report.html",
         story=story,
@@ -94,9 +97,10 @@ def write_page(result: Result, story: Story, folder: Path, replays: Mapping[str,
         tried=rules_tried(result),
         terms=in_verdict,
         more_terms=in_more,
-        own_changes=own_changes(result),
         folds=_folds(story, in_sections),
-        headline=re.split(r"(?<=[a-z%)][.:]) (?=[A-Za-z0-9])", story.verdict[0], maxsplit=1),
+        answer=answer,
+        first_chart=next((c for each in story.sections for c in each.charts if c.name == answer.chart), None),
+        command=with_words(result.command, shared_word),
         drawings=drawings,
         replays=replays,
         assumptions=assumptions(result),

@@ -1,6 +1,5 @@
 """A result put into words, tables and charts: the one source for the terminal and the page."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,9 +12,6 @@ from sim.results.kinds import Run
 from sim.results.result import Result
 
 _PAGE_ONLY = "page only"
-_ALWAYS_SHOWN = re.compile(
-    r"^(-|\d+\.|Careful:|At the table|On fresh seeds|Play it|They are saved)|unfinished|never came|blind to"
-)
 
 
 @dataclass(frozen=True)
@@ -70,12 +66,6 @@ class Story:
     verdict: list[str]  # the finding comes first
     sections: list[Section]
     next_steps: list[tuple[str, str]] = field(default_factory=list)  # each in words, and as a command if it is one
-
-    @property
-    def told_first(self) -> int:
-        """How many sentences a page shows unfolded. Lists and warnings are never folded away."""
-        needed = (place for place, each in enumerate(self.verdict, 1) if _ALWAYS_SHOWN.search(each))
-        return max(3, *needed, len(self.verdict) if len(self.verdict) < 5 else 0)
 
 
 def within(

@@ -29,7 +29,7 @@ def _signed(result: Result, sections: Iterable[Section]) -> list[Section]:
     return [replace(each, charts=[replace(c, note=c.note or note) for c in each.charts]) for each in sections]
 
 
-def _cannot_judge(result: Result) -> list[str]:
+def cannot_judge(result: Result) -> list[str]:
     if result.unfinished == result.game_count:
         return ["No game finished, so nothing can be said about who wins.", *unfinished_sentences(result)]
     if result.blocks < FEWEST_BLOCKS:
@@ -41,8 +41,8 @@ def _cannot_judge(result: Result) -> list[str]:
 def _of_styles(result: Result) -> Story:
     """What the styles agree on, and then each one's own figures. Only the first has its own charts."""
     stories = [_told(each) for each in result.styles]
-    if all(_cannot_judge(each) for each in result.styles):
-        verdict, sections = _cannot_judge(result), []
+    if all(cannot_judge(each) for each in result.styles):
+        verdict, sections = cannot_judge(result), []
     else:
         verdict, sections = _teller(result).tell_styles(result)
         verdict += [sentence for each in result.styles for sentence in unfinished_sentences(each)[:1]]
@@ -72,11 +72,11 @@ def _told(result: Result) -> Story:
     if len(result.styles) > 1:
         return _of_styles(result)
     story = _teller(result).tell(result)
-    return Story(story.title, _cannot_judge(result) or story.verdict, _signed(result, story.sections))
+    return Story(story.title, cannot_judge(result) or story.verdict, _signed(result, story.sections))
 
 
 def story_of(result: Result) -> Story:
     story = _told(result)
     verdict = story.verdict + house_rule_sentences(result) + given_starts_sentences(result) + trust_sentences(result)
     sections = sorted(story.sections, key=lambda section: not section.leads)
-    return Story(story.title, verdict, sections, [] if _cannot_judge(result) else next_steps(result))
+    return Story(story.title, verdict, sections, [] if cannot_judge(result) else next_steps(result))

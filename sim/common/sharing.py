@@ -8,6 +8,8 @@ from pathlib import Path
 from sim.common.words import command_line
 
 ELSEWHERE = "..."
+_OF_THIS_MACHINE = "--out", "--threads", "--scheduler"
+_OF_THIS_TIME = "--resume", "--json", "--quiet", "--details", "--trust", "--no-report"
 _PART = r"""'[^']*'|"[^"]*"|[^\s'"]+"""  # of a word on a command line
 _WORD = re.compile(f"(?:{_PART})++")
 # A path that begins at a root or climbs out of the folder: alone, or as the value or one of the values of a key.
@@ -52,3 +54,12 @@ def with_words(command: str, change: Callable[[str], str]) -> str:
         return quoted[0] if change(word) == word else command_line([change(word)])
 
     return _WORD.sub(changed, command)
+
+
+def command_to_repeat(command: str, seed: int) -> str:
+    """With its seed, and less the options that change no figure."""
+    typed, words = _WORD.findall(command), []
+    for before, word in zip(("", *typed), typed, strict=False):
+        if before not in _OF_THIS_MACHINE and word.partition("=")[0] not in (*_OF_THIS_MACHINE, *_OF_THIS_TIME):
+            words.append(word)
+    return " ".join(words if any(word.partition("=")[0] == "--seed" for word in words) else [*words, f"--seed {seed}"])

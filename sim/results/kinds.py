@@ -146,6 +146,7 @@ class ByStyleAndCount(Result):
 class Checkup(ByStyleAndCount):
     kind = "checkup"
     unresolved: list[str] = fact()
+    healthy: Sequence[str] = fact(default=())  # the measures that every style rules out at every number of players
     left_out: Mapping[str, list[int]] = fact(default={})
     variants: Sequence[parts.CheckedVariant] = fact()
     problems: DataFrame = table()

@@ -51,6 +51,7 @@ class Fate(TypedDict):
     styles: list[str]
     before: str
     after: str
+    brief: NotRequired[str]  # the figure of the rules that have it
     is_sure: NotRequired[bool]  # false if the rules that have far less of it may still have some
 
 

@@ -65,6 +65,7 @@ class Result(Fields, Shown):
     trust: Sequence[Mapping[str, Any]] = fact(default=())  # how the training of each learned player went
     other_boards: int = fact(default=0)
     robust: pd.DataFrame | None = table(default=None)
+    command: str = drawn(default="")  # that made it, if it was made on the command line
     subfolder: str = drawn(default="")  # of a style whose games are a run of their own
 
     @property

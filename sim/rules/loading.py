@@ -150,8 +150,12 @@ def locate(name: str, folder: Path) -> Path:
 def _text_of(path: Path) -> str:
     if path in [game_named(key).built_in for key in game_keys() if key == path.stem and not is_own(key)]:
         return path.read_text("utf-8")  # Our own need no detection, whose import would slow every start.
-    if path.suffix.lower() in WORKBOOKS:
-        raise InputError(f'{path} is a workbook. Name it in a rules file, as in deck = "{path.name}", and give that.')
+    if path.suffix.lower() in (*WORKBOOKS, ".csv", ".tsv"):
+        raise InputError(
+            f"{path} is a spreadsheet, which holds cards but no rules.\n"
+            f'For a game of your own, run `insidelane new game duel my-game.py`, and put Cards("{path.name}") in that file.\n'
+            f'For a racing game, name it in a rules file, as in deck = "{path.name}", and give that.'
+        )
     return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))
 
 

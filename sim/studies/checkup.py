@@ -247,6 +247,11 @@ class _Examination:
             variant["learning"] = plain(self.learning)
         return variant
 
+    def healthy(self) -> list[str]:
+        general = [each for each in self.symptoms if not each.subject]
+        doubted = {each.measure for each in general if not each.is_ruled_out}
+        return [name for name in dict.fromkeys(each.measure for each in general) if name not in doubted]
+
     def unresolved(self) -> list[str]:
         """The measures that are no problem so far, and are not ruled out either."""
         open_ = (
@@ -306,6 +311,7 @@ def checkup(
             games_each=games,
             blocks=games,
             unresolved=first.unresolved(),
+            healthy=first.healthy(),
             left_out=first.left_out,
             variants=[variant.as_variant(name, first) for name, variant in zip(named, others, strict=True)],
             entrants=[match.setup.entrants[0].as_dict() for match in pilots],

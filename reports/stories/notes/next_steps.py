@@ -102,7 +102,19 @@ def _after_checkup(result: Checkup, source: Word) -> list[Step]:
 
 
 def _after_cards(result: CardEffects, source: Word) -> list[Step]:
-    """The card that clearly changes the most measures."""
+    """Mend a card that stands apart, or else vary the one that clearly changes the most measures."""
+    flagged = [] if result.strength is None else result.strength.dropna(subset="flag").itertuples()
+    if worst := max(flagged, key=lambda row: abs(row.effect - row.usual), default=None):
+        keys = result.setup.rules.cards[worst.card].model_dump()
+        numbers = {key: value for key, value in keys.items() if type(value) is int and value and key != "count"}
+        key = "cost" if "cost" in numbers else max(numbers, key=lambda each: abs(numbers[each]), default="count")
+        value, target = keys[key], f"strength:{worst.card}=0"
+        values = f"{value // 2}:{value + max(value // 2, 2)}:{max(value // 8, 1)}"
+        if key != "count" and value > 0:
+            command = suggestion("balance", source, "--target", target, "--vary", f"cards.{worst.card}.{key}={values}")
+            return [(f"Search for the {key} at which {worst.card} is like the other cards", command)]
+        command = suggestion("compare", source, *player_words(result), "--change", f"cards.{worst.card}.count=0")
+        return [(f"Try the game without {worst.card}", command)]
     removed = result.removed
     if removed.empty:
         return []

@@ -6,7 +6,7 @@ from typing import Any
 from sim.common.words import listed, number, percent
 from sim.results.result import Result
 
-_GAIN_THAT_MATTERS = 0.005
+_GAIN_THAT_MATTERS, _FAR_FROM_GOOD = 0.005, 0.03
 
 
 def _of_the_baseline(trust: Mapping[str, Any], for_score: bool) -> str:
@@ -28,6 +28,17 @@ def _of_the_baseline(trust: Mapping[str, Any], for_score: bool) -> str:
         clauses.append(f"it is weaker than {listed(better)}")
     more = " `champion:effort=4` learns for longer." if name == "champion" and (better or "still" in clauses[0]) else ""
     return f"How far to trust {name}: {'; '.join(clauses)}.{more}"
+
+
+def weaknesses(result: Result) -> list[str]:
+    """In short, and only where the learned player is far enough from good play to put a verdict in doubt."""
+    for trust in (each for each in result.trust if "panel" in each):
+        if better := [rival for rival, found in trust["panel"].items() if found["high"] < found["par"]]:
+            return [f"{trust['name']} is weaker than {listed(better)} here, so better players may find otherwise."]
+        reply = trust.get("best_reply")
+        if max(reply["low"] - reply["par"] if reply else 0, trust["gain"]["low"]) > _FAR_FROM_GOOD:
+            return [f"{trust['name']} has more to learn here. `champion:effort=4` learns for longer."]
+    return []
 
 
 def trust_sentences(result: Result) -> list[str]:

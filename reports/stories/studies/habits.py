@@ -19,22 +19,33 @@ def _gains(rows: pd.DataFrame) -> str:
     return f"({gains})"
 
 
-def _advice(rows: pd.DataFrame, holds_for: str) -> tuple[int, str]:
-    """One habit's line, after its place on the sheet."""
+def best_advice(rows: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+    """Whether to do it, and the styles against which one strength of a habit clearly pays or costs the most."""
+    for verb, outcome in (("Do", "gain"), ("Do not", "loss")):
+        if len(clear := rows[rows["outcome"] == outcome]):
+            advice = clear.groupby("advice", sort=False)["gain"].sum().abs().idxmax()
+            return verb, clear[clear["advice"] == advice]
+    return "", rows
+
+
+def _advice(rows: pd.DataFrame, holds_for: str) -> list[tuple[int, str]]:
+    """One habit's lines, each with one instruction, after their places on the sheet."""
     pays, costs = (rows[rows["outcome"] == outcome] for outcome in ("gain", "loss"))
     if len(pays):
-        ways = "; or ".join(f"{advice} {_gains(each)}" for advice, each in pays.groupby("advice", sort=False))
-        if holds_for == EVERY:
-            return 0, f"Do: {ways}."
-        rest = rows[rows["outcome"] != "gain"]
-        but = "It depends on whom you play" if holds_for == DEPENDS else "Elsewhere these games cannot tell"
-        return 1, f"Against {listed(pays['against'])}: {ways}. {but} {_gains(rest)}."
+        ways = list(pays.groupby("advice", sort=False))
+        if holds_for == EVERY and len(ways) == 1:
+            return [(0, f"Do: {ways[0][0]} {_gains(pays)}.")]
+        lines = [f"Against {listed(each['against'])}: {advice} {_gains(each)}." for advice, each in ways]
+        if len(rest := rows[rows["outcome"] != "gain"]):
+            but = "It depends on whom you play" if holds_for == DEPENDS else "Elsewhere these games cannot tell"
+            lines[-1] += f" {but} {_gains(rest)}."
+        return [(int(holds_for != EVERY), line) for line in lines]
     advice = rows["advice"].mode().iloc[0] if not len(costs) else costs["advice"].mode().iloc[0]
     if holds_for == EVERY:
-        return 2, f"Do not: {advice}. That habit loses at the best strength tried {_gains(rows)}."
+        return [(2, f"Do not: {advice}. That habit loses at the best strength tried {_gains(rows)}.")]
     if losers := listed(costs["against"]):
-        return 2, f"Do not: {advice}. It loses against {losers}, and clearly pays against none {_gains(rows)}."
-    return 3, f"No clear difference: {advice} {_gains(rows)}."
+        return [(2, f"Do not: {advice}. It loses against {losers}, and clearly pays against none {_gains(rows)}.")]
+    return [(3, f"No clear difference: {advice} {_gains(rows)}.")]
 
 
 def _sheet(result: Habits, players: int) -> list[str]:
@@ -42,7 +53,7 @@ def _sheet(result: Habits, players: int) -> list[str]:
     holds_for = findings[findings["subject"] == players].groupby("name")["holds_for"].first()
     by_habit = list(table[table["players"] == players].groupby("name", sort=False))
     by_habit.sort(key=lambda each: -each[1]["gain"].mean())
-    placed = [_advice(rows, holds_for[name]) for name, rows in by_habit]
+    placed = [line for name, rows in by_habit for line in _advice(rows, holds_for[name])]
     lines = [text for _, text in sorted(placed, key=lambda line: line[0])]
     for row in (row for row in combinations.itertuples() if (row.players, row.outcome) == (players, "gain")):
         alone = table.loc[(table["players"] == players) & (table["against"] == row.against), "gain"].max()

@@ -18,6 +18,7 @@ from sim.studies.running.study import Study
 _QUICKLY_SEEN = "finished", "lost_turns", "turns", "draws"
 TRACED = *_QUICKLY_SEEN, "seat_advantage", "runaway_50", "first_half"
 _FEW_GAMES, _CONFIRMING_GAMES, _MOST_CARDS = 150, 2000, 40
+CAUSE = "The cause is "
 
 
 def _suspects(rules: Any, measure: str) -> dict[str, dict[str, Any]]:
@@ -52,4 +53,4 @@ def cause_of(study: Study, rules: Any, player: Strategy, symptom: Symptom, pace:
     if len(cures) != 1:
         return ""
     after = without(suspects[cures[0]], min(games, _CONFIRMING_GAMES) if is_quick else games, "cause")
-    return f"The cause is {cures[0]}: without it, {after.figure}." if after.is_ruled_out else ""
+    return f"{CAUSE}{cures[0]}: without it, {after.figure}." if after.is_ruled_out else ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.results.parts import Fate
-from sim.studies.diagnosing.problems import by_problem, title_of
+from sim.studies.diagnosing.problems import brief_of, by_problem, title_of
 from sim.studies.diagnosing.symptoms import Symptom
 
 
@@ -40,6 +40,7 @@ def _fate(about: Symptom, styles: list[str], before: Symptom | None, after: Symp
         styles=styles,
         before=next(figures),
         after=next(figures),
+        brief=f"{'was' if about is before else 'now'}: {brief_of(about)}",
         is_sure=all(
             each is None or each.shows or each.is_ruled_out or each.weight < about.weight / 5
             for each in (before, after)

@@ -6,16 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from sim.common.words import listed
+from sim.common.words import listed, number, percent
 from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
+from sim.studies.diagnosing.causes import CAUSE
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import Word, changes_anything, style_words, suggestion
 from strategies.catalogue import players_of
 from strategies.learned import CHAMPION
 
 PROBLEM_COLUMNS = ["text", "measure", "card", "subject", "styles", "players", "value", "severity", "title", "command"]
+PROBLEM_COLUMNS += ["brief", "among", "cause"]
 _TITLES = {
     "finished": "Games stall",
     "seat_advantage": "Unfair seats",
@@ -35,6 +37,42 @@ _TITLES = {
     "kingmaking": "Kingmaking",
     "first_half": "A first half that does not matter",
 }
+
+
+TOPICS = {
+    **{"finished": "games end", "turns": "length", "lost_turns": "waiting", "skill": "skill", "draws": "draws"},
+    **{f"{thing}_advantage": f"the {thing}s" for thing in ("seat", "start", "side")},
+    **{"runaway_50": "the leader's hold", "first_half": "the first half", "kingmaking": "kingmaking"},
+    "exploit": "holes in the rules",
+}
+
+
+def brief_of(symptom: Symptom) -> str:
+    """Its one figure, in a few words."""
+    share = percent(symptom.value, 0)
+    match symptom.measure:
+        case "seat_advantage" | "start_advantage" | "side_advantage":
+            return (
+                symptom.figure.partition("% and ")[0].replace("start space", "start").replace("start square", "start")
+                + "%"
+            )
+        case "runaway_50" | "first_half":
+            return f"leader wins {share}"
+        case "finished":
+            return f"{percent(1 - symptom.value)} of games"
+        case "draws" | "kingmaking":
+            return f"{share} of games"
+        case "lost_turns":
+            return f"{symptom.figure.split()[0]} of turns"
+        case "turns":
+            return symptom.figure.rpartition("about ")[2]
+        case "skill":
+            return f"{number(symptom.value, 2)} out of 1"
+        case "exploit":
+            return f"it wins {share}"
+        case "deciding_card" | "weak_card":
+            return symptom.brief
+    return f"{'used' if symptom.measure == 'idle_card' else 'made'} {share} of times"
 
 
 def title_of(symptom: Symptom) -> str:
@@ -136,6 +174,7 @@ def problems_table(
         ranked = sorted(shown, key=lambda symptom: -_severity(symptom, rules.players, skilled))
         worst, card = ranked[0], subject if measure.endswith("_card") else ""
         title, who = title_of(worst), list(dict.fromkeys(symptom.style for symptom in shown))
+        cause = ""
         if measure == "skill":
             counts = counts_text(each.players for each in shown)
             text = f"{title}: with {worst.players} players, {worst.figure}." + (
@@ -145,7 +184,8 @@ def problems_table(
             text = f"{title}: with {worst.players} players, {worst.figure}."
         else:
             seen = _who(group, list(styles)) if len(group) > 1 else ""
-            sentences = f"{title}: among {worst.players} {worst.style} players, {worst.figure}.", cause_of(ranked), seen
+            cause = cause_of(ranked)
+            sentences = f"{title}: among {worst.players} {worst.style} players, {worst.figure}.", cause, seen
             text = " ".join(filter(None, sentences))
         severity = _severity(worst, rules.players, skilled)
         players = sorted({symptom.players for symptom in shown})
@@ -154,7 +194,12 @@ def problems_table(
         if measure in ("start_advantage", "finished"):  # The pictures and replays of simulate are of its first style.
             asked = [worst.style]
         command = next_command(worst, rules, source, style_words(rules, [styles[name] for name in asked], folder))
-        rows.append((text, measure, card, subject, who, players, worst.value, severity, title, command))
+        in_short = (
+            brief_of(worst),
+            f"{worst.players} {worst.style}",
+            cause.removeprefix(CAUSE).partition(": without")[0],
+        )
+        rows.append((text, measure, card, subject, who, players, worst.value, severity, title, command, *in_short))
     table = pd.DataFrame(rows, columns=PROBLEM_COLUMNS)
     return table.sort_values("severity", ascending=False, kind="stable", ignore_index=True)
 

@@ -38,7 +38,9 @@ def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
         for measure, flag, weight in (("deciding_card", STRONG, spoilt), ("weak_card", WEAK, 0.06)):
             where, shows = (measure, row.card, setup.names[0], setup.players), row.flag == flag
             is_clear = row.is_ordinary or (row.flag in (STRONG, WEAK) and not shows)
-            yield Symptom(*where, shows, is_clear, row.effect, weight, card_figure(setup.rules, row), usual=row.usual)
+            figure, lead = card_figure(setup.rules, row), row.effect - row.usual
+            brief = f"{'+' if lead > 0 else '−'}{in_points(setup.rules, lead)}"
+            yield Symptom(*where, shows, is_clear, row.effect, weight, figure, usual=row.usual, brief=brief)
 
 
 def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:

@@ -30,6 +30,7 @@ class Symptom(NamedTuple):
     figure: str  # with the seat or card that it is about
     worst_seat: int = 0
     usual: float = 0.0  # the value of a middling card
+    brief: str = ""  # a card's worth in a few words
 
 
 def groupings(run: Run) -> dict[str, tuple[str, pd.DataFrame]]:

@@ -16,7 +16,7 @@ from sim.common.cpus import cpu_limit, usable_cpus
 from sim.common.errors import InputError
 from sim.common.files import require_new_file, write_file
 from sim.common.limits import MAX_GAMES
-from sim.common.sharing import shared_word, with_words
+from sim.common.sharing import command_to_repeat, shared_word, with_words
 from sim.common.trust import trusting
 from sim.engine.streams import fresh_seed
 from sim.jit.compiler import uncompiled
@@ -392,6 +392,8 @@ class Study:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])
         if self._trust:
             result.trust = list(self._trust.values())
+        if command := self._options.get("command"):
+            result.command = command_to_repeat(command, self.seed)
         result.place_in(self.path)
         keep_rules(result.setup.rules, self.path)
         self.save(RESULTS, result.stored())

@@ -1,0 +1,102 @@
+"""The answer of `checkup`."""
+
+from typing import Any
+
+import pandas as pd
+
+from reports.answers.answer import MOST_LINES, Answer, Line, Step
+from reports.stories.notes.next_steps import purpose_of
+from reports.stories.story import Story
+from reports.words import lower_first, some_of, upper_first
+from sim.common.words import counted, listed, number, percent
+from sim.results.kinds import Checkup
+from sim.studies.diagnosing.problems import TOPICS, counts_text
+
+_MOST_ROWS = 5
+
+
+def _title(row: Any) -> str:
+    return row.title if row.card else lower_first(row.title)
+
+
+def _line(row: Any, opening: str = "") -> Line:
+    """An older run has neither a short figure nor a cause."""
+    cause = f", caused by {row.cause}" if getattr(row, "cause", "") else ""
+    who = getattr(row, "among", "")
+    who = f"{who} and others" if who and len(row.styles) > 1 else who or ", ".join(row.styles)
+    return Line((f"{opening}: {_title(row)}" if opening else row.title) + cause, getattr(row, "brief", ""), who)
+
+
+def _table(result: Checkup) -> pd.DataFrame:
+    cells, rules = result.cells, result.setup.rules
+    players = cells.iloc[(cells["players"] - rules.players).abs().argmin()]["players"]
+    own = cells[cells["players"] == players][:_MOST_ROWS]
+    columns = {counted(players, "player"): list(own["style"])}
+    for seat in range(1 if rules.is_cooperative else players):
+        name = (
+            "won" if rules.is_cooperative else rules.name_of(seat) if players == rules.players else f"seat {seat + 1}"
+        )
+        columns[upper_first(name)] = [percent(seats[seat]["win_rate"], int(players < 6)) for seats in own["seats"]]
+    return pd.DataFrame(columns | {"Minutes": [number(each, 0) for each in own["minutes"]]})
+
+
+def _next_step(result: Checkup) -> Step | None:
+    """For the worst problem that has one."""
+    for row in result.problems.itertuples():
+        if purpose := purpose_of(row.measure, result):
+            return purpose, row.command
+    return None
+
+
+def _playtest_notes(result: Checkup) -> list[str]:
+    if not (found := result.playtests):
+        return []
+    games = f"Your {counted(found['games'], 'logged game')}"
+    if not found["nearest"]:
+        return [
+            f"Careful: {lower_first(games)} differ from every style's, so these findings may not hold at your table."
+        ]
+    return [f"{games} do not clearly differ from those of {some_of(found['nearest'], 3, 'other style', 'or')}."]
+
+
+def _of_variants(result: Checkup) -> Answer:
+    """What each cured and what it broke come first."""
+    lines, heads = [], []
+    for variant in result.variants:
+        after = {row.title: row for row in pd.DataFrame(variant["problems"]).itertuples()}
+        fates = list(zip(result.problems.itertuples(), variant["fates"], strict=True))
+        new = [row for title, row in after.items() if title not in set(result.problems["title"])]
+        cured = [row for row, fate in fates if fate == "cured"]
+        own = [_line(row, "Cured")._replace(figure="") for row in cured] + [_line(row, "New") for row in new]
+        own += [_line(row, "No longer clear")._replace(figure="") for row, fate in fates if fate == "no longer clear"]
+        own += [_line(after.get(row.title, row), "Remains") for row, fate in fates if fate == "remains"]
+        prefix = f"{variant['name']}. " if result.variants[1:] else ""
+        lines += [
+            line._replace(claim=prefix + line.claim) for line in own[: max(MOST_LINES // len(result.variants), 1)]
+        ]
+        before = f"{len(cured) or 'none'} of {counted(len(fates), 'problem')}"
+        brought = counted(len(new), "new one") if new else "no new one"
+        heads.append(
+            f"{variant['name']} cures {before}, and shows {brought}."
+            if fates
+            else f"{variant['name']} shows {counted(len(new), 'problem') if new else 'no problem'}, where there was none."
+        )
+    return Answer(" ".join(heads), lines, _playtest_notes(result), chart="seats-1")
+
+
+def checkup(result: Checkup, story: Story) -> Answer:
+    if result.variants:
+        return _of_variants(result)
+    rows, name = list(result.problems.itertuples()), result.setup.rules.name
+    found = f"{counted(len(rows), 'problem')}{', worst first' if rows[1:] else ''}" if rows else "no problem that shows"
+    headline = f"With {counts_text(result.cells['players'])}, {name} has {found}."
+    notes = [f"Also: {some_of([*map(_title, rest)], 3)}."] if (rest := rows[MOST_LINES:]) else []
+    parts = [f"Healthy: {', '.join(TOPICS[each] for each in result.healthy)}."] if result.healthy else []
+    parts += (
+        [f"Too near the line to tell: {listed(TOPICS[each] for each in result.unresolved)}."]
+        if result.unresolved
+        else []
+    )
+    notes += [" ".join(parts)] if parts else []
+    lines = [_line(row) for row in rows[:MOST_LINES]]
+    return Answer(headline, lines, notes + _playtest_notes(result), _table(result), next_step=_next_step(result))
