@@ -181,9 +181,9 @@ _CARDS = {
     "crazy-eights": ["2 of clubs", "5 of hearts", "8 of spades", "9 of clubs"],
 }
 _TABLE = {
-    "deciding_card": {"duel": [12, 13, 15, 16], "crazy-eights": [14, 15, 17, 18]},
+    "deciding_card": {"duel": [12, 13, 11, 16], "crazy-eights": [14, 15, 17, 18]},
     "weak_card": {"duel": [11, 12, 13, 14], "crazy-eights": [14, 15, 17, 18]},
-    "side_advantage": {"duel": [3, 4, 4], "pig": [55, 70], "goofspiel": [16, 22], "crazy-eights": [10]},
+    "side_advantage": {"duel": [3, 4, 4], "pig": [55, 70], "goofspiel": [16, 16], "crazy-eights": [10]},
     "always_move": {"duel": [4, 5, 6], "pig": [85, 100, 115], "crazy-eights": [28, 32]},
     "seat_advantage": {"duel": [5, 6], "pig": [80, 100], "goofspiel": [22, 30], "crazy-eights": [28, 32]},
 }
