@@ -47,17 +47,6 @@ class Answer:
         return {"headline": self.headline, "lines": lines, **texts, "next": {"words": words, "command": command}}
 
 
-def name_of(result: Result) -> str:
-    """Of the style, or of the strategy that fills the line-up."""
-    return result.style or result.setup.labels[-1]
-
-
-def skilled_first(result: R) -> list[R]:
-    """Each style's own result."""
-    best = [CHAMPION, players_of(result.setup.rules).expert]
-    return sorted(result.each_style, key=lambda each: best.index(name_of(each)) if name_of(each) in best else len(best))
-
-
 def whom(styles: Sequence[str], result: Result) -> str:
     """Some of a result's styles."""
     return "every style" if len(set(styles)) == len(result.each_style) > 1 else ", ".join(dict.fromkeys(styles))

@@ -4,8 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, name_of, skilled_first
-from reports.answers.effects import effects_in
+from reports.answers.answer import MOST_LINES, Answer, Line
+from reports.stories.sections.shared import name_of, skilled_first
+from reports.answers.effects import line_of
+from reports.stories.sections.effects import Effect, effects_in
 from reports.stories.story import Story
 from reports.words import figure_and_range, lower_first, some_of
 from sim.results.kinds import CardEffects
@@ -21,7 +23,7 @@ def _worth(result: CardEffects, row: Any) -> str:
 
 def _removal_lines(result: CardEffects) -> list[Line]:
     """For each measure, the card that moves it most."""
-    largest = {}
+    largest: dict[str, tuple[str, Effect]] = {}
     for card in dict.fromkeys(result.removed.get("card", ())):
         tables = {name_of(each): each.removed[each.removed["card"] == card] for each in skilled_first(result)}
         for effect in effects_in(tables):
@@ -29,9 +31,8 @@ def _removal_lines(result: CardEffects) -> list[Line]:
                 largest[effect.shift.name] = card, effect
     lines = []
     for card, effect in sorted(largest.values(), key=lambda each: -each[1].size):
-        line = effect.line(len(result.each_style), result.pace)
-        who = " among ".join(result.skill_from) if effect.shift.name == "skill" else line.who
-        lines.append(Line(f"Without {card}, {lower_first(line.claim)}", line.figure, who))
+        line = line_of(effect, result)
+        lines.append(line._replace(claim=f"Without {card}, {lower_first(line.claim)}"))
     return lines
 
 

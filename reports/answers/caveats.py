@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reports.answers.answer import name_of
+from reports.stories.sections.shared import name_of
 from reports.stories.notes.assumptions import own_changes
 from reports.stories.notes.trust import weaknesses
 from reports.words import lower_first
@@ -25,7 +25,7 @@ def _of_variants(result: Result) -> Iterator[str]:
         return
     for hints in filter(None, (variant.get("hints") for variant in result.variants)):
         if any(each["hangs_on_hints"] for each in hints["measures"]):
-            yield f"the size of this hangs on what {listed(hints['house_rules'])} tells the players that things are worth."
+            yield f"its size hangs on what {listed(hints['house_rules'])} tells the players that things are worth."
     if (seeds := result.training_seeds) is not None:
         again = seeds.loc[seeds["outcome"] == CHANGED]
         if ((again["outcome_again"] != CHANGED) | (again["difference"] * again["difference_again"] < 0)).any():

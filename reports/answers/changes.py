@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, name_of, skilled_first, whom
-from reports.answers.effects import Effect, Shift, effects_in, in_a_phrase, more_notes, quiet_notes
+from reports.answers.answer import MOST_LINES, Answer, Line, whom
+from reports.stories.sections.shared import name_of, skilled_first
+from reports.answers.effects import in_a_phrase, more_notes, quiet_notes, line_of
+from reports.stories.sections.effects import Effect, Shift, effects_in
 from reports.stories.sections.measure_words import noun_of
 from reports.stories.story import Story
 from reports.words import lower_first, settings_text, upper_first
@@ -24,11 +26,7 @@ def _tables(result: BeforeAndAfter, variant: str) -> dict[str, pd.DataFrame]:
 
 
 def _lines(result: BeforeAndAfter, effects: Sequence[Effect]) -> list[Line]:
-    lines = [effect.line(len(result.each_style), result.pace) for effect in effects]
-    skill = " among ".join(result.skill_from)  # It has a line-up of its own.
-    return [
-        line._replace(who=skill) if e.shift.name == "skill" else line for line, e in zip(lines, effects, strict=True)
-    ]
+    return [line_of(effect, result) for effect in effects]
 
 
 def _by_style(result: BeforeAndAfter, tables: Mapping[str, pd.DataFrame], names: Sequence[str]) -> pd.DataFrame | None:
@@ -93,9 +91,9 @@ def compare(result: Comparison, story: Story) -> Answer:
     for variant in result.variants:
         tables = _tables(result, variant["name"])
         effects = effects_in(tables)
-        fates = _fate_lines(result, variant, effects)
-        rest = [each for each in effects if each.shift.name not in fates]
-        found.append((variant, tables, effects, [*fates.values(), *_lines(result, rest)], rest))
+        first = _fate_lines(result, variant, effects)
+        rest = [each for each in effects if each.shift.name not in first]
+        found.append((variant, tables, effects, [*first.values(), *_lines(result, rest)], rest))
     figures_of = name_of(skilled_first(result)[0])
     if len(found) > 1:
         lines, each = [], max(MOST_LINES // len(found), 1)

@@ -74,13 +74,8 @@ def _of_variants(result: Checkup) -> Answer:
         lines += [
             line._replace(claim=prefix + line.claim) for line in own[: max(MOST_LINES // len(result.variants), 1)]
         ]
-        before = f"{len(cured) or 'none'} of {counted(len(fates), 'problem')}"
-        brought = counted(len(new), "new one") if new else "no new one"
-        heads.append(
-            f"{variant['name']} cures {before}, and shows {brought}."
-            if fates
-            else f"{variant['name']} shows {counted(len(new), 'problem') if new else 'no problem'}, where there was none."
-        )
+        cures = f"cures {len(cured) or 'none'} of {counted(len(fates), 'problem')}, and " if fates else ""
+        heads.append(f"{variant['name']} {cures}shows {counted(len(new), 'new problem') if new else 'no new problem'}.")
     return Answer(" ".join(heads), lines, _playtest_notes(result), chart="seats-1")
 
 

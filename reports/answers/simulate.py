@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, name_of, skilled_first, whom
+from reports.answers.answer import MOST_LINES, Answer, Line, whom
+from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.notes.next_steps import alarms, symptoms_of
 from reports.stories.sections.shared import even_share
 from reports.stories.story import Story

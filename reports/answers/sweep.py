@@ -2,9 +2,11 @@
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, name_of, skilled_first
+from reports.answers.answer import MOST_LINES, Answer, Line
+from reports.stories.sections.shared import name_of, skilled_first
 from reports.answers.changes import seating_notes
-from reports.answers.effects import Effect, Shift, in_a_phrase, more_notes, ranked
+from reports.answers.effects import in_a_phrase, more_notes, line_of
+from reports.stories.sections.effects import Effect, Shift, ranked
 from reports.stories.sections.measure_words import LENGTHS
 from reports.stories.sections.shared import settings_at
 from reports.stories.story import Story
@@ -95,7 +97,7 @@ def sweep(result: Sweep, story: Story) -> Answer:
         opening = f"Going from {_point(result, way[0])} to {_point(result, way[1])} in {keys}"
         headline = f"{opening} makes {name} {phrase}." if phrase else f"{opening} changes {name}."
     for effect, ends in found[:room]:
-        line = effect.line(len(result.each_style), result.pace)
+        line = line_of(effect, result)
         between = f", from {_point(result, ends[0])} to {_point(result, ends[1])}" if ends != way else ""
         lines.append(line._replace(claim=line.claim + between))
     notes = seating_notes(skilled) or _meanings(result)

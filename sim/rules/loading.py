@@ -153,7 +153,7 @@ def _text_of(path: Path) -> str:
     if path.suffix.lower() in (*WORKBOOKS, ".csv", ".tsv"):
         raise InputError(
             f"{path} is a spreadsheet, which holds cards but no rules.\n"
-            f'For a game of your own, run `insidelane new game duel my-game.py`, and put Cards("{path.name}") in that file.\n'
+            f'For your own game, run `insidelane new game duel my-game.py`, and put Cards("{path.name}") in it.\n'
             f'For a racing game, name it in a rules file, as in deck = "{path.name}", and give that.'
         )
     return read_text(path, _pop(parse_toml(read_text(path, warn=False), path), "encoding", str(path)))

@@ -72,16 +72,6 @@ def _size(row: Change) -> float:
     return abs(row.difference) / (row.baseline if row.name == "turns" else 1)
 
 
-def _at_most(row: Change) -> str:
-    if row.name == "turns":
-        before, after = (rounded(turns * PACE / 60, 0) for turns in (row.baseline, row.variant))  # as they are shown
-        minutes = abs(int(after - before))
-        amount = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
-    else:
-        amount = f"about 1 game in {max(round(1 / _size(row)), 1):,}"
-    return f"{movement(row.name, row.difference, row.label)} by {amount}"
-
-
 def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
     """Whether the clear changes are large enough to feel, for each style. docs/balance.md gives the rule of thumb."""
     felt = [
@@ -93,11 +83,9 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
     ]
     if not felt:
         return []
-    who, largest = max(felt, key=lambda each: _size(each[1]))
     noticing = list(dict.fromkeys(who for who, row in felt if _size(row) >= _NOTICED))
     feel = f"{listed(noticing)} players would probably notice" if noticing else "it would be hard to notice"
-    among_them = f", for {who}" if len(by_players) > 1 else ""
-    return [f"At the table, {feel}. The largest clear change{among_them}: {_at_most(largest)}."]
+    return [f"At the table, {feel}."]
 
 
 def is_passed_over(rows: pd.DataFrame) -> pd.Series:
@@ -201,28 +189,6 @@ def changes_chart(file: str, name: str, rows: pd.DataFrame) -> Chart:
     )
     panels = [change_panel(title, axis, own["label"], own, unit) for title, axis, own, unit in groups if len(own)]
     return chart(file, f"What changes with {name}", "changes.effects", panels=panels, key=CHANGED_KEY)
-
-
-def before_and_after_section(results: Sequence[BeforeAndAfter], subject: str, name: str, file: str) -> Section:
-    """The length, and what else changed most. There is one result for each style."""
-    tables = [comparable(each.changes_under(subject)) for each in results]
-    rows = by_importance(pd.concat(tables)).query("name != 'skill'")
-    changed = rows[(rows["outcome"] == CHANGED) & (rows["rank"] <= len(HEADLINES))]
-    aims = [name for name in getattr(results[0], "targets", ()) if name != "finished"]
-    panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
-    for measure in list(dict.fromkeys([*aims, *changed["name"], "turns", *rows["name"][:1]]))[:_MOST_NAMED]:
-        for result, table in zip(results, tables, strict=True):
-            for row in table[table["name"] == measure].itertuples():
-                text = shift_text(result, row, "{} → {}").replace("rounds, ", "rounds\n")
-                shift = (result.style, row.baseline, row.variant, text, row.outcome == CHANGED)
-                panels.setdefault(upper_first(noun_of(measure, row.label)), []).append(shift)
-    guide = "Bold figures are clear changes."
-    picture = chart(file, f"Before and after {name}", "changes.before_and_after", panels=panels, guide=guide)
-    first, games = results[0], []
-    if len(rows) > 1 and (after := first.runs_after.get(subject)):
-        games += watch(first, "before", "a typical game before", run=first.run_before)
-        games += watch(first, file, "one after", run=after)
-    return Section("What changes most?", charts=[picture] if panels else [], leads=True, watch=games)
 
 
 def seats_section(results: Sequence[BeforeAndAfter]) -> list[Section]:

@@ -1,5 +1,7 @@
 """The sentences and tables that every kind of story uses."""
 
+from strategies.catalogue import players_of
+from strategies.learned import CHAMPION
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -8,7 +10,7 @@ from reports.words import figure_and_range, settings_text, short_count, some_of
 from sim.common.words import counted, listed, percent
 from sim.results.kinds import ByStyleAndCount, Run, Sweep, WinRates
 from sim.results.parts import Settings, Variant
-from sim.results.result import Result
+from sim.results.result import R, Result
 
 RANGE, JOINT_RANGE = "95% range", "Range that decides"
 
@@ -33,6 +35,17 @@ def among(result: Result) -> str:
     if result.setup.players == 1:
         return f"with {result.setup.names[0]} alone"
     return f"among {listed(result.setup.names)} players"
+
+
+def name_of(result: Result) -> str:
+    """Of the style, or of the strategy that fills the line-up."""
+    return result.style or result.setup.labels[-1]
+
+
+def skilled_first(result: R) -> list[R]:
+    """Each style's own result."""
+    best = [CHAMPION, players_of(result.setup.rules).expert]
+    return sorted(result.each_style, key=lambda each: best.index(name_of(each)) if name_of(each) in best else len(best))
 
 
 def doing(result: Result, option: str) -> str:

@@ -1,12 +1,12 @@
 """Which rules came nearest to the targets."""
 
+from reports.stories.sections.before_and_after import before_and_after_section
 from functools import partial
 
 import pandas as pd
 
 from reports.stories.sections.agreement import by_name, in_order, sentence
 from reports.stories.sections.changes import (
-    before_and_after_section,
     change_wording,
     changes_chart,
     changes_shown,
@@ -164,7 +164,7 @@ def tell(result: Balance) -> Story:
     verdict += _wary_sentences(result) + saved_sentences(result) + unfinished_sentences(result)
     picture = changes_chart("differences", "the balanced rules", changes)
     sections = [
-        before_and_after_section([result], changes["rules"].iloc[0], "the balanced rules", "before-after"),
+        before_and_after_section(result, changes["rules"].iloc[0], "the balanced rules", "before-after"),
         _finalists_section(result),
         Section("Every measure", lineups_text(result), changes_shown(changes), [picture]),
         *seats_section([result]),
@@ -203,7 +203,7 @@ def tell_styles(result: Balance) -> tuple[list[str], list[Section]]:
     verdict += moved or ["No other measure clearly changes for any style."]
     verdict += [*_wary_sentences(result), *saved_sentences(result)]
     return verdict, [
-        before_and_after_section(result.styles, subject, "the balanced rules", "before-after"),
+        before_and_after_section(result, subject, "the balanced rules", "before-after"),
         *seats_section(result.styles),
         styles_section(result, subject, "the balanced rules"),
     ]

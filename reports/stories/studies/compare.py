@@ -1,7 +1,7 @@
 """What each variant changes."""
 
+from reports.stories.sections.before_and_after import before_and_after_section
 from reports.stories.sections.changes import (
-    before_and_after_section,
     change_sentences,
     changes_chart,
     changes_shown,
@@ -118,7 +118,7 @@ def tell(result: Comparison) -> Story:
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)
         verdict += change_sentences(result, name, rows) + _hint_sentences(variant) + _par_sentences(result, variant)
         text = f"It differs from the baseline in: {'; '.join(variant['changes']) or 'nothing'}. {lineups_text(result)}"
-        sections.append(before_and_after_section([result], name, name, f"before-after-{number}"))
+        sections.append(before_and_after_section(result, name, name, f"before-after-{number}"))
         picture = changes_chart(f"differences-{number}", name, rows)
         sections.append(Section(f"Every measure: {name}", text, changes_shown(rows), [picture], headed=True))
     verdict += [*_training_sentences(result), *robust_sentences(result), *unfinished_sentences(result)]
@@ -132,7 +132,7 @@ def tell_styles(result: Comparison) -> tuple[list[str], list[Section]]:
         name = variant["name"]
         verdict += undoing_sentences(variant) + _fate_sentences(variant) + _strength_sentences(result, name)
         verdict += styled_change_sentences(result, name) + _hint_sentences(variant) + _par_sentences(result, variant)
-        sections.append(before_and_after_section(result.styles, name, name, f"before-after-{number}"))
+        sections.append(before_and_after_section(result, name, name, f"before-after-{number}"))
         sections.append(styles_section(result, name, name))
     verdict += _training_sentences(result) + styled_robust_sentences(result)
     return verdict, sections + seats_section(result.styles)
