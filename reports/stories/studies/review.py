@@ -68,7 +68,8 @@ def _verdict(result: Review) -> list[str]:
     whose = f"Seat {winner.seat}'s" if others else "Its"
     sentences = [
         f"{names} won on turn {result.turns}. "
-        f"{whose} chance after the deal was at its lowest, about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
+        f"{whose} chance after the deal was at its lowest, "
+        f"about {percent(lowest['chance'], 0)}, in turn {lowest['turn']:.0f}."
     ]
     if gift := result.largest_gift:
         sentences.append(
