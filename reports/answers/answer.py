@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sim.results.result import R, Result
-from strategies.catalogue import players_of
-from strategies.learned import CHAMPION
+from sim.results.result import Result
 
 MOST_LINES = 5
 Step = tuple[str, str]  # in words, and as a command if it is one

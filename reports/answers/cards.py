@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line
-from reports.stories.sections.shared import name_of, skilled_first
 from reports.answers.effects import line_of
 from reports.stories.sections.effects import Effect, effects_in
+from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.story import Story
 from reports.words import figure_and_range, lower_first, some_of
 from sim.results.kinds import CardEffects

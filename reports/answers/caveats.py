@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reports.stories.sections.shared import name_of
 from reports.stories.notes.assumptions import own_changes
 from reports.stories.notes.trust import weaknesses
+from reports.stories.sections.shared import name_of
 from reports.words import lower_first
 from sim.common.words import counted, listed, percent
 from sim.house_rules.catalogue import shipped

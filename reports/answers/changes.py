@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, whom
-from reports.stories.sections.shared import name_of, skilled_first
-from reports.answers.effects import in_a_phrase, more_notes, quiet_notes, line_of
+from reports.answers.effects import in_a_phrase, line_of, more_notes, quiet_notes
 from reports.stories.sections.effects import Effect, Shift, effects_in
 from reports.stories.sections.measure_words import noun_of
+from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.story import Story
 from reports.words import lower_first, settings_text, upper_first
 from sim.common.words import listed

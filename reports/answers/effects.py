@@ -1,20 +1,19 @@
 """Ranked effects in a few words."""
 
-from reports.stories.sections.effects import Effect
-from sim.results.kinds import Changes
-from sim.results.result import Result
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from reports.answers.answer import Line, whom
 from reports.stories.sections.changes import comparable
-from reports.stories.sections.measure_words import LENGTHS, movement, noun_of
-from reports.words import scale_of, some_of, upper_first
-from sim.common.words import listed, number
+from reports.stories.sections.effects import Effect
+from reports.stories.sections.measure_words import movement, noun_of
+from reports.words import some_of, upper_first
+from sim.common.words import listed
+from sim.results.kinds import Changes
+from sim.results.result import Result
 from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
-from sim.stats.measures import HEADLINES, is_detail
+from sim.stats.measures import HEADLINES
 
 _TOPICS = {"turns": "length", "skill": "skill", "finished": "stalled games", "runaway_50": "the leader's hold"}
 _TOPICS |= {f"{thing}_{kind}": f"the {thing}s" for thing in ("seat", "start", "side") for kind in ("advantage", "edge")}

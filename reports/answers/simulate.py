@@ -5,9 +5,8 @@ from collections import defaultdict
 import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, whom
-from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.notes.next_steps import alarms, symptoms_of
-from reports.stories.sections.shared import even_share
+from reports.stories.sections.shared import even_share, name_of, skilled_first
 from reports.stories.story import Story
 from reports.words import amount, equal_share, lower_first, points, upper_first
 from sim.common.words import listed, number, percent

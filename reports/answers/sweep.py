@@ -3,12 +3,11 @@
 import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line
-from reports.stories.sections.shared import name_of, skilled_first
 from reports.answers.changes import seating_notes
-from reports.answers.effects import in_a_phrase, more_notes, line_of
+from reports.answers.effects import in_a_phrase, line_of, more_notes
 from reports.stories.sections.effects import Effect, Shift, ranked
 from reports.stories.sections.measure_words import LENGTHS
-from reports.stories.sections.shared import settings_at
+from reports.stories.sections.shared import name_of, settings_at, skilled_first
 from reports.stories.story import Story
 from reports.words import figure_and_range, lower_first, settings_text, some_of
 from sim.common.errors import setting

@@ -12,8 +12,8 @@ from rich.cells import cell_len
 import reports
 import sim
 from reports.answers.effects import in_a_phrase, line_of
-from reports.stories.sections.effects import Shift, ranked
 from reports.console.help import EXAMPLES, OPENING, QUESTIONS
+from reports.stories.sections.effects import Shift, ranked
 from sim.games.registry import GAME_KEYS, SHIPPED_GAMES
 from tests.support.command import refusal, run, run_json
 from tests.support.own_games import write_game
@@ -68,7 +68,11 @@ def test_effects_are_ranked_by_what_a_table_would_notice():
 def test_a_line_names_the_styles_that_show_the_reverse_and_then_gives_no_headline():
     up, down = (Shift("turns", "", "number", 40, after) for after in (50, 30))
     (effect,) = ranked({"expert": [up], "casual": [], "greedy": [down]})
-    assert line_of(effect, SimpleNamespace(each_style=range(3), pace=30)) == ("A game gets longer", "20 → 25 min", "expert; the reverse for greedy")
+    assert line_of(effect, SimpleNamespace(each_style=range(3), pace=30)) == (
+        "A game gets longer",
+        "20 → 25 min",
+        "expert; the reverse for greedy",
+    )
     assert not in_a_phrase([effect])
 
 

@@ -17,7 +17,9 @@ def before_and_after_section(result: BeforeAndAfter, subject: str, name: str, fi
     tables = {name_of(each): each.changes_under(subject) for each in skilled_first(result)}
     aims = [each for each in result.targets if each != "finished"] if isinstance(result, Balance) else []
     panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
-    for measure in list(dict.fromkeys([*aims, *(each.shift.name for each in effects_in(tables)), "turns"]))[:_MOST_PANELS]:
+    for measure in list(dict.fromkeys([*aims, *(each.shift.name for each in effects_in(tables)), "turns"]))[
+        :_MOST_PANELS
+    ]:
         for style, table in list(tables.items())[: 1 if measure == "skill" else None]:  # All share its games.
             for row in table[(table["name"] == measure) & table["difference"].notna()].itertuples():
                 text = Shift(measure, row.label, row.unit, row.baseline, row.variant).figure(result.pace)

@@ -10,10 +10,10 @@ from reports.charts.chart import Chart, Panel, chart, panel_of
 from reports.stories.sections.agreement import OPENINGS, Wording, by_name, in_order, seat_line, seats_shown, told
 from reports.stories.sections.measure_words import LENGTHS, SAID_BY_WON, UNITS, is_whole, movement, noun_of
 from reports.stories.sections.shared import JOINT_RANGE, among, more_games
-from reports.stories.story import Section, shortened, watch
+from reports.stories.story import Section, shortened
 from reports.words import decimals, figure_and_range, points, scale_of, some_of, upper_first
 from sim.common.limits import PACE
-from sim.common.words import MISSING, counted, listed, number, rounded
+from sim.common.words import MISSING, listed, number
 from sim.engine.parts import required
 from sim.results.kinds import BeforeAndAfter, CardEffects, Changes, Sweep
 from sim.results.parts import Change

@@ -86,5 +86,3 @@ def effects_in(tables: Mapping[str, pd.DataFrame]) -> list[Effect]:
     changed = {style: comparable(rows).loc[lambda each: each["outcome"] == CHANGED] for style, rows in tables.items()}
     columns = ["name", "label", "unit", "baseline", "variant"]
     return ranked({style: [Shift(*row) for row in rows[columns].to_numpy()] for style, rows in changed.items()})
-
-

@@ -1,7 +1,5 @@
 """The sentences and tables that every kind of story uses."""
 
-from strategies.catalogue import players_of
-from strategies.learned import CHAMPION
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -11,6 +9,8 @@ from sim.common.words import counted, listed, percent
 from sim.results.kinds import ByStyleAndCount, Run, Sweep, WinRates
 from sim.results.parts import Settings, Variant
 from sim.results.result import R, Result
+from strategies.catalogue import players_of
+from strategies.learned import CHAMPION
 
 RANGE, JOINT_RANGE = "95% range", "Range that decides"
 

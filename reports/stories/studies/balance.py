@@ -1,11 +1,11 @@
 """Which rules came nearest to the targets."""
 
-from reports.stories.sections.before_and_after import before_and_after_section
 from functools import partial
 
 import pandas as pd
 
 from reports.stories.sections.agreement import by_name, in_order, sentence
+from reports.stories.sections.before_and_after import before_and_after_section
 from reports.stories.sections.changes import (
     change_wording,
     changes_chart,
