@@ -14,5 +14,5 @@ MAX_GAMES = 10**11
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
 MAX_PARAMETERS = 16
-MAX_HOUSE_RULES = 16
+MAX_HOUSE_RULES = 24
 PACE = 30  # seconds a turn, wherever a length is given in minutes

@@ -31,6 +31,7 @@ from sim.house_rules.hooks.state import (
     When,
 )
 from sim.house_rules.source.declaration import FaultyRule, declared_in
+from sim.house_rules.source.needs import SHOWING, uses
 from sim.house_rules.source.rewriting import AT_LINE, rewritten
 from sim.house_rules.verb_checks import at_line
 from sim.jit.bits import lowest_bit, name_code
@@ -123,6 +124,8 @@ def _lay_out_counts(hooks: Hooks, game: Game, rules: Rules) -> None:
     fill(hooks.first_count, firsts)
     fill(hooks.name_codes, [*map(name_code, names)])
     fill(hooks.symbol_worth, [worth.get(name, 0) for name in names])
+    if uses(rules, SHOWING):
+        hooks.first_shown, end = end, end + rules.players**2 * hooks.kinds
     hooks.has_worths, hooks.counts = bool(worth), np.zeros(end, np.int16)
     for space, symbol in spaces.items():
         if symbol in symbols:

@@ -1,58 +1,22 @@
 """What house rules keep, as plain data: for a seat's view, and the [house] section of a position file."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Annotated, Any
-
-from pydantic import BeforeValidator
+from typing import Any
 
 from sim.common.errors import quoted, suggest
-from sim.common.limits import MAX_CARDS, MAX_PLAYERS
-from sim.engine.schema import FLAG, Key, Rules, RulesProblem, Section, to_whole, whole
+from sim.engine.schema import Key, Rules, RulesProblem
 from sim.house_rules.hooks.counts import kept_at, open_dice, store_count
-from sim.house_rules.hooks.state import HAND, IN_PLAY, MAX_COUNT, PLACES, TABLE, HookedState
+from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, HookedState
+from sim.house_rules.sections import HouseSection
+from sim.house_rules.source.needs import PLACING, uses
 from sim.jit.records import fill
 
 _BY_SEAT = ("order", "extra_turns", "lost_turns")
-_Seat = Annotated[int, whole(1, MAX_PLAYERS)]
-_Number = Annotated[int, whole(-MAX_COUNT, MAX_COUNT)]
-
-
-def to_cards(value: object) -> list[str]:
-    """From a list of names, or a table of counts."""
-    if isinstance(value, dict):
-        return [name for name, count in value.items() for _ in range(to_whole(count, 0, MAX_CARDS))]
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        return value
-    raise ValueError(f'must name cards, as in ["a", "a", "b"] or {{ a = 2, b = 1 }}, not {quoted(value)}.')
-
-
-def _to_hand(value: object) -> list[str] | int:
-    return to_cards(value) if isinstance(value, list | dict) else to_whole(value, 0, MAX_CARDS)
 
 
 def _numbers_in(place: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\d+", place))
-
-
-CardNames = Annotated[list[str], BeforeValidator(to_cards)]
-
-
-class HouseSection(Section):
-    setting_up: Annotated[bool, FLAG] = False
-    round: Annotated[int, whole(1, 10**6)] | None = None
-    waiting: list[_Seat] | None = None  # the seats still to play in this round
-    is_extra_turn: Annotated[bool, FLAG] = False
-    out: list[_Seat] = []  # noqa: RUF012
-    order: list[_Number] = []  # noqa: RUF012
-    extra_turns: list[_Number] = []  # noqa: RUF012
-    lost_turns: list[_Number] = []  # noqa: RUF012
-    table: CardNames = []  # noqa: RUF012
-    hands: list[Annotated[Any, BeforeValidator(_to_hand)]] = []  # noqa: RUF012
-    in_play: list[CardNames] = []  # noqa: RUF012
-    counters: dict[str, list[_Number]] = {}  # noqa: RUF012  (by seat, and then for the table)
-    symbols: dict[str, Annotated[dict[str, _Number], BeforeValidator(lambda spaces: Counter(spaces))]] = {}  # noqa: RUF012
 
 
 class Keeping:
@@ -94,17 +58,27 @@ class Keeping:
     def _seats_in(self, bits: int, first: int) -> list[int]:
         return [seat + first for seat in self._seats if bits >> seat & 1]
 
+    def finished(self) -> list[int]:
+        """The seats that have been given places, the best first."""
+        places = self._hooks.status.places
+        return sorted((seat for seat in self._seats if places[seat]), key=places.__getitem__)
+
+    def _taken_out(self) -> list[int]:
+        return [seat for seat in self._seats_in(self._race.out_cars, 0) if not self._hooks.status.places[seat]]
+
     def view(self, seat: int | None) -> dict[str, Any]:
         hands = [self.cards_at(HAND + each) for each in self._seats]
         seen = {
             "round": self._hooks.status.round,
-            "out": self._seats_in(self._race.out_cars, 0),
+            "out": self._taken_out(),
             "counters": {name: self._counter(name) for name in self._rules.counters},
             "symbols": {
                 name: {self._in_words(s): n for s, n in self._spaces_with(name).items()} for name in self._symbols
             },
             "table": self.cards_at(TABLE),
         }
+        if uses(self._rules, PLACING):
+            seen["finished"] = self.finished()
         if self._has_hands:
             return seen
         return seen | {
@@ -121,7 +95,8 @@ class Keeping:
             return {"setting_up": True}
         keys = {
             "is_extra_turn": status.is_extra_turn,
-            "out": self._seats_in(self._race.out_cars, 1),
+            "out": [seat + 1 for seat in self._taken_out()],
+            "finished": [seat + 1 for seat in self.finished()],
             **{key: getattr(status, key)[: self._rules.players] for key in _BY_SEAT},
             "table": view["table"],
             "hands": [self.cards_at(HAND + seat) for seat in self._seats],
@@ -156,7 +131,7 @@ class Keeping:
 
     def _check_seats(self, given: HouseSection, seat: int) -> None:
         players = self._rules.players
-        for key in ("waiting", "out"):
+        for key in ("waiting", "out", "finished"):
             if max(getattr(given, key) or [0]) > players:
                 raise RulesProblem(("house", key), f"has a seat that is not among 1 to {players}.")
         lists = {key: getattr(given, key) for key in (*_BY_SEAT, "hands", "in_play")}
@@ -165,6 +140,12 @@ class Keeping:
                 raise RulesProblem(("house", key), "has more entries than there are seats.")
         if seat + 1 in given.out:
             raise RulesProblem(("house", "out"), f"says that seat {seat + 1}, whose turn it is, is out of the race.")
+        if seat + 1 in given.finished:
+            raise RulesProblem(("house", "finished"), f"says that seat {seat + 1}, whose turn it is, has finished.")
+        if twice := [each for each in given.finished if (given.finished + given.out).count(each) > 1]:
+            raise RulesProblem(("house", "finished"), f"names seat {twice[0]} twice, or as well as house.out does.")
+        if given.finished and not uses(self._rules, PLACING):
+            raise RulesProblem(("house", "finished"), "is for a house rule that gives places, and none is in force.")
         if self._has_hands and (given.hands or given.in_play):
             raise RulesProblem(
                 ("house", "hands" if given.hands else "in_play"), "holds cards that belong with the carts."
@@ -182,7 +163,10 @@ class Keeping:
         waiting = range(race.me + 2, players + 1) if given.waiting is None else given.waiting
         status.is_set_up, status.is_extra_turn = True, given.is_extra_turn
         status.round = given.round or race.turn // players + 1
-        status.waiting, race.out_cars = (sum(1 << seat - 1 for seat in set(seats)) for seats in (waiting, given.out))
+        gone, status.places_given = given.out + given.finished, len(given.finished)
+        status.waiting, race.out_cars = (sum(1 << seat - 1 for seat in set(seats)) for seats in (waiting, gone))
+        for place, seat in enumerate(given.finished, 1):
+            status.places[seat - 1] = place
         status.is_reordered = any(given.order + given.extra_turns)
         for key in _BY_SEAT:
             fill(getattr(status, key), getattr(given, key))

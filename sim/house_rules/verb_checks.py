@@ -61,6 +61,14 @@ def the_car(race: Race, car: int) -> int:
 
 
 @kernel
+def the_card(race: Race, card: int) -> int:
+    if not 0 <= card < race.rules.kinds:
+        note_range(race, card, 0, race.rules.kinds - 1)
+        raise IndexError("it named a card that is not in the deck")
+    return int(card)
+
+
+@kernel
 def the_space(race: Race, space: int) -> int:
     hooks = hooks_of(race)
     if not (0 <= space < hooks.spaces and hooks.is_space[int(space)]):

@@ -33,6 +33,7 @@ from sim.house_rules.verb_checks import (
     may_act,
     running,
     the_car,
+    the_card,
     the_place,
     the_space,
     within,
@@ -54,9 +55,12 @@ __all__ = [
     "cards_in",
     "change_to",
     "choose",
+    "choose_secretly",
+    "copies_of",
     "count",
     "declare_winner",
     "draw",
+    "every_card",
     "extra_turn",
     "find_symbol",
     "hand_of",
@@ -143,7 +147,8 @@ def worth_to(race: Race, car: int, worth: float) -> None:
 
 @subroutine
 def _say(race: Race, words: Text, first: int, second: int, third: int) -> None:
-    may_act(race)._has_spoken = True
+    now = may_act(race)
+    now._has_spoken, now._has_own_words = True, True
     hooks_of(race).status.words = words
     tell(referee_of(race), RuleEvent.SAID, first, second, third)
 
@@ -155,13 +160,18 @@ def say(race: Race, words: Text, first: int = 0, second: int = 0, third: int = 0
 
 
 @subroutine
+def _roll(race: Race, sides: int, is_private: bool) -> int:
+    status, now = hooks_of(race).status, may_act(race)
+    now._has_spoken |= not is_private
+    status.luck = 1 + below(status.dice[status.rule - 1], within(race, sides, 1, MAX_COUNT))
+    tell(referee_of(race), RuleEvent.ROLLED, status.luck, int(sides), is_private)
+    return status.luck
+
+
+@kernel
 def roll(race: Race, sides: int) -> int:
     """The rule's own die, from 1."""
-    status = hooks_of(race).status
-    may_act(race)._has_spoken = True
-    status.luck = 1 + below(status.dice[status.rule - 1], within(race, sides, 1, MAX_COUNT))
-    tell(referee_of(race), RuleEvent.ROLLED, status.luck, int(sides), 0)
-    return status.luck
+    return _roll(race, sides, False)
 
 
 @kernel
@@ -188,6 +198,16 @@ def choose(race: Race, seat: int, words: Text) -> int:
     answer = call_verb(race, Verb.ASK, the_car(race, seat), 0, 0)
     if answer != NOBODY:
         acts(race, True)
+    return answer
+
+
+@kernel
+def choose_secretly(race: Race, seat: int, words: Text) -> int:
+    """As `choose`, but the other seats learn only whether it declined."""
+    status = hooks_of(race).status
+    status.is_secret = True
+    answer = choose(race, seat, words)
+    status.is_secret = False
     return answer
 
 
@@ -260,6 +280,18 @@ def card_named(race: Race, name: Text) -> int:
 
 
 @kernel
+def every_card(race: Race) -> range:
+    """Each of the deck's cards once, as in `for card in every_card(race)`."""
+    return range(race.rules.kinds)
+
+
+@kernel
+def copies_of(race: Race, card: int) -> int:
+    """In the whole deck."""
+    return race.rules.cards[the_card(race, card)].count if card >= 0 else 0
+
+
+@kernel
 def cards_in(race: Race, place: int, card: int) -> int:
     """The copies of a card in a place."""
     running(race)
@@ -289,7 +321,8 @@ def move_card(race: Race, card: int, source: int, goal: int) -> bool:
         return False
     now = acts(race, False)
     call_verb(race, Verb.MOVE_CARD, int(card), int(source), the_place(race, goal))
-    if not now._has_spoken:
+    # The rule's own words will do for cards that everyone can see before and after.
+    if not now._has_own_words or HAND <= source < IN_PLAY or HAND <= goal < IN_PLAY:
         tell(referee_of(race), RuleEvent.CARD_MOVED, int(card), int(source), int(goal))
     return True
 
@@ -310,7 +343,7 @@ def draw(race: Race, place: int) -> int:
 def random_card(race: Race, place: int) -> int:
     """One of the cards in a place by the rule's die, or NOBODY. It stays where it is."""
     size = size_of(race, place)
-    left = roll(race, size) if size else 0
+    left = _roll(race, size, True) if size else 0
     for card in range(race.rules.kinds if size else 0):
         left -= cards_in(race, place, card)
         if left <= 0:
@@ -385,7 +418,7 @@ def lose_turns(race: Race, seat: int, turns: int) -> None:
 
 @subroutine
 def take_out(race: Race, car: int) -> None:
-    """Out of the race for good. If one car is left as the turn ends, it wins."""
+    """Out of the race for good. If one car or team is left as the turn ends, it wins."""
     if on_car(race, Verb.TAKE_OUT, car, 0, 0):
         hooks = hooks_of(race)
         hooks.status.moves[int(car)] += 1
@@ -399,6 +432,7 @@ def declare_winner(race: Race, car: int) -> None:
     acts(race, False)
     hooks, winner = hooks_of(race), the_car(race, car)
     status, rule = hooks.status, hooks.status.rule - 1
+    status.sharing, status.is_draw = 0, False
     status.named_winner, status.naming_depth = status.named_winner | 1 << rule, status.depth
     hooks.fault.winners[rule], hooks.fault.winner_lines[rule] = winner, status.line
     if not hooks.is_dry_run:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
+from sim.common.words import listed
 from sim.engine.referee import NOBODY
 from sim.engine.schema import Rules
-from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, HookedState
+from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, THE_PITS, HookedState
 from sim.jit.bits import name_code
 
 
@@ -16,10 +17,16 @@ class Answer(NamedTuple):
     number: int
 
 
+def ordinal(place: int) -> str:
+    """Of a place in a race, which is below 20."""
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+
+
 class RuleWords:
     def __init__(self, rules: Rules, state: HookedState, car_word: str, space_in_words: Callable[[int], str]) -> None:
         self._view, self._status, self._car_word = state.seen, state.hooks.status, car_word
         self._cards, self._rules, self._in_words = list(rules.cards), list(rules.in_force), space_in_words
+        self._names = [*rules.counters, *rules.brought("symbols").values()]
         self._texts = {name_code(text): text for rule in rules.in_force.values() for text in rule.declared.texts}
 
     @property
@@ -68,7 +75,9 @@ class RuleWords:
     def _by(self, seat: int) -> str:
         return f"seat {seat + 1} " if seat != self._view.me or self._status.is_between_turns else ""
 
-    def answered(self, seat: int, number: int) -> str:
+    def answered(self, seat: int, number: int, is_hidden: bool) -> str:
+        if is_hidden and number != NOBODY:
+            return self._by(seat) + re.sub(r"\{(car|cart|card|space|number)\}", r"a \1", self._words)
         return self._by(seat) + self.answer(number) + (f" ({self.rule})" if number == NOBODY else "")
 
     def drew(self, card: int, place: int, hides: Callable[[int], bool]) -> str:
@@ -77,3 +86,18 @@ class RuleWords:
 
     def moved_card(self, hides: Callable[[int], bool], card: int, source: int, goal: int) -> str:
         return f"{self._card(card, [source, goal], hides)} goes from {self._place(source)} to {self._place(goal)}"
+
+    def showed(self, seat: int, to: int, cards: str) -> str:
+        return f"seat {seat + 1} shows {'everyone' if to == TABLE else f'seat {to + 1}'} {cards}"
+
+    def showed_hand(self, seat: int, to: int, stays_open: bool, cards: Sequence[str] | None) -> str:
+        """`cards` are None for a viewer who does not see them."""
+        hand = "its hand from now on" if stays_open else "its hand"
+        return self.showed(seat, to, hand if cards is None else f"{hand}: {listed(cards) or 'nothing'}")
+
+    def goal(self, goal: int) -> str:
+        return "the pits" if goal == THE_PITS else self._names[goal]
+
+    def sent(self, car: int, goal: int, lap: int) -> str:
+        deed = "stop in the pits" if goal == THE_PITS else f"end a turn on {self.goal(goal)}"
+        return f"{self._car_word} {car + 1} must {deed} before it completes lap {lap}"

@@ -1,5 +1,6 @@
 """What a Fast 111's strategy is written with."""
 
+from sim.games.fast111.shown import known_in_hand
 from sim.games.fast111.state import BARRIER, FINISH, NOWHERE, Decision, Effect, lane_of, option_at, row_of
 from sim.games.racing.partners import is_partner
 from strategies.deck import card_index
@@ -31,6 +32,7 @@ __all__ = [
     "is_leading_opponent",
     "is_off",
     "is_partner",
+    "known_in_hand",
     "lane_of",
     "lanes_inward",
     "next_card_chance",

@@ -1,6 +1,7 @@
 """What a Formula C Minus strategy is written with."""
 
 from sim.games.formula_c.counters import last_lap_begun
+from sim.games.formula_c.shown import known_in_hand
 from sim.games.formula_c.state import Decision, Kind, Window, heading_of, option_at, square_of
 from sim.games.racing.partners import is_partner
 from strategies.deck import card_index
@@ -31,6 +32,7 @@ __all__ = [
     "is_harmful",
     "is_leading_opponent",
     "is_partner",
+    "known_in_hand",
     "lanes_inward",
     "last_lap_begun",
     "lead_over_me",

@@ -12,6 +12,7 @@ from sim.engine.streams import scramble
 from sim.games.formula_c.moves import cart_in_reach
 from sim.games.formula_c.planner.guide import BARRED
 from sim.games.formula_c.state import PASS, Aim, Decision, Race, unpack
+from sim.games.formula_c.visits import is_due_in_pits
 from sim.games.racing.partners import is_teammate
 from sim.house_rules.hooks.moments import has_rule_at
 from sim.house_rules.hooks.state import When
@@ -276,6 +277,8 @@ def policy(race: Race, params: Params) -> int:
     is_way = decision == Decision.STEER or decision == Decision.BRAKE
     is_driving = is_way or decision == Decision.ATTACK
     if is_driving and race.carts[race.me].moves_stuck >= _PATIENCE:
+        return _choice_of_expert(race, params)
+    if decision == Decision.STAY and is_due_in_pits(race):  # No feature tells of it.
         return _choice_of_expert(race, params)
     if is_driving and not race.aim.known:
         _choose_aim(race, notes, params)

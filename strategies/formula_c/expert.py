@@ -17,6 +17,7 @@ from strategies.formula_c.helpers import (
     check_steer,
     hit_chance,
     is_harmful,
+    is_seen_to_cancel,
     lead_over_me,
     score_of_acting,
     turns_cost,
@@ -55,6 +56,8 @@ def _expert(race: Race, option: Option, params: Params) -> float:
         cost = turns_cost(race, option)
         if cost < params.hold:
             return -1.0
+        if is_seen_to_cancel(race, option.target):  # The weakest card is the one to lose.
+            cost = -cost
         return AT_ONCE + params.lead * lead_over_me(race, option.target) / race.track.lap_length + params.harm * cost
     score = score_of_acting(race, option)
     if race.decision == Decision.PLAY_CARD:

@@ -4,9 +4,12 @@ from sim.engine.players import Params, part_score, scores_now
 from sim.engine.referee import NOBODY
 from sim.games.formula_c.counters import leads_opponents
 from sim.games.formula_c.planner.guide import BARRED, STAGE_OF_PITS
+from sim.games.formula_c.shown import known_in_hand
 from sim.games.formula_c.state import ACT, Decision, Kind, Option, Race, Window, pack
 from sim.games.racing.partners import is_teammate
-from sim.jit.kernels import checked, kernel
+from sim.house_rules.hooks.shown import shows_cards
+from sim.jit.bits import rarely
+from sim.jit.kernels import checked, kernel, subroutine
 from strategies.formula_c.driving.aims import aim_of_move, cell_of, level_of, racing_stage, turns_from, wants_pit_stop
 from strategies.formula_c.driving.pace import lap_turns_with, laps_left
 from strategies.formula_c.driving.routes import turns_at_best, turns_driving_on, turns_minding_carts
@@ -78,6 +81,20 @@ def aims_at_partner(race: Race, option: Option) -> bool:
 def is_harmful(race: Race, option: Option) -> bool:
     """Whether the option plays a WHAMMY or THE PITS card."""
     return (race.decision == Decision.PLAY_CARD) & (option.target != NOBODY)
+
+
+@subroutine
+def _is_known_to_hold(race: Race, seat: int, kinds: int) -> bool:
+    for kind in range(race.rules.kinds):
+        if kinds >> kind & 1 and known_in_hand(race, seat, kind):
+            return True
+    return False
+
+
+@kernel
+def is_seen_to_cancel(race: Race, seat: int) -> bool:
+    """Whether a house rule has shown that a seat holds a card that cancels."""
+    return rarely(shows_cards(race)) and _is_known_to_hold(race, seat, race.rules.cancel_cards)
 
 
 @checked
@@ -171,11 +188,13 @@ def greedy_score(race: Race, option: Option) -> float:
 
 @checked
 def _unseen(race: Race, kind: int) -> int:
-    """The copies in the draw pile and in other hands."""
+    """The copies in the draw pile and, unless they have been shown, in other hands."""
     is_being_played = race.decision == Decision.CANCEL and kind == race.threat
     seen = race.discards.count[kind] + race.hand.count[kind] + is_being_played
     for seat in range(race.players):
         seen += race.carts[seat].powerups.count[kind] + race.carts[seat].pits.count[kind]
+        if rarely(shows_cards(race)) and seat != race.me:
+            seen += known_in_hand(race, seat, kind)
     return race.rules.cards[kind].count - seen
 
 

@@ -6,7 +6,8 @@ from sim.games.fast111.cards import shuffle_top_card, turn_up
 from sim.games.fast111.state import Event, State
 from sim.house_rules.hooks.chance import with_rules_luck
 from sim.house_rules.hooks.counts import kept_at
-from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE, Hooks
+from sim.house_rules.hooks.shown import keep_common_knowledge, known_copies
+from sim.house_rules.hooks.state import HAND, IN_PLAY, PLACES, TABLE
 from sim.jit.kernels import kernel
 
 EVERY_SEAT = -2  # as a viewer, who sees all hands
@@ -32,22 +33,24 @@ def overrule(state: State, event: int, number: int, sides: int, wanted: int) -> 
 
 
 @kernel
-def _kept(hooks: Hooks, card: int, viewer: int) -> int:
-    """The copies that house rules keep where a seat can see them."""
-    copies = 0
+def _kept(state: State, card: int, viewer: int) -> int:
+    """The copies that house rules keep where a seat knows them to be."""
+    hooks, copies = state.hooks, 0
     for place in range(TABLE, PLACES * (hooks.kinds > 0)):
-        is_hidden = HAND <= place < IN_PLAY and viewer != EVERY_SEAT and place != HAND + viewer
-        copies += hooks.counts[kept_at(hooks, place, card)] * (not is_hidden)
+        held = hooks.counts[kept_at(hooks, place, card)]
+        is_hidden = held > 0 and HAND <= place < IN_PLAY and viewer != EVERY_SEAT
+        copies += known_copies(state.seen, viewer, place - HAND, card, held) if is_hidden else held
     return copies
 
 
 @kernel
-def _deal_hand(state: State, seat: int, unseen: int) -> int:
-    """As many cards as it had, from the first `unseen` of the pile. Return how many are left."""
+def _deal_hand(state: State, seat: int, viewer: int, unseen: int) -> int:
+    """Replace the cards that the viewer does not know, from the first `unseen` of the pile. Return how many remain."""
     hooks, size = state.hooks, 0
     for card in range(hooks.kinds):
-        size += hooks.counts[kept_at(hooks, HAND + seat, card)]
-        hooks.counts[kept_at(hooks, HAND + seat, card)] = 0
+        index = kept_at(hooks, HAND + seat, card)
+        known = known_copies(state.seen, viewer, seat, card, hooks.counts[index])
+        size, hooks.counts[index] = size + hooks.counts[index] - known, known
     for left in range(unseen, unseen - size, -1):
         swap_in(state.deck_stream, state.pile, left - 1, 0, left)
         hooks.counts[kept_at(hooks, HAND + seat, state.pile[left - 1])] += 1
@@ -60,11 +63,13 @@ def redeal(state: State, viewer: int, luck: int) -> None:
     race, end = state.seen, 0
     open_stream(state.deck_stream, luck, DECK)
     for card in range(race.rules.kinds):
-        for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state.hooks, card, viewer)):
+        for _ in range(race.rules.cards[card].count - race.discards[card] - _kept(state, card, viewer)):
             state.pile[end], end = card, end + 1
     for seat in range(race.players):
         if viewer not in (seat, EVERY_SEAT):
-            end = _deal_hand(state, seat, end)
+            end = _deal_hand(state, seat, viewer, end)
+    if viewer != EVERY_SEAT:
+        keep_common_knowledge(race, viewer)
     for card in range(race.rules.kinds):
         for _ in range(race.discards[card]):
             state.pile[end], end = card, end + 1

@@ -101,6 +101,14 @@ class Fast111Format(RaceFormat):
             race.me, state.opening_left = 0, sum(car.extra_cards for car in given.cars)
         deck = self.whole_deck()
         fill(race.discards, np.bincount(self.take_from(deck, given.discards, ("discards",)), minlength=1))
+        hidden = {
+            seat: size for seat, size in enumerate(given.house.hands if given.house else ()) if isinstance(size, int)
+        }
+        unknown = {seat for seat, size in hidden.items() if size}
+        for seat, size in hidden.items():
+            for card in self.take_shown(deck, seat, size):
+                self.views.keeping.keep(HAND + seat, card)
+                hidden[seat] -= 1
         # Unknown hands are dealt from the end, and so leave the cards that this turn is to draw.
         drawn = Counter(
             kind
@@ -110,16 +118,14 @@ class Fast111Format(RaceFormat):
         )
         spare = deck - drawn
         pile = [*(deck & drawn).elements(), *Random(luck).sample(list(spare.elements()), spare.total())]
-        hidden = {
-            seat: size for seat, size in enumerate(given.house.hands if given.house else ()) if isinstance(size, int)
-        }
         for seat in (seat for seat, size in hidden.items() for _ in range(size)):
             if not pile:
                 raise RulesProblem(("house", "hands"), "has more cards in hands than the deck has left.")
             self.views.keeping.keep(HAND + seat, pile.pop())
         race.cards_left, race.cards_kept = len(pile), len(self.views.keeping.all_cards())
         redeal(state, EVERY_SEAT, luck)
-        return {seat for seat, size in hidden.items() if size}
+        self.views.shown.check_hands()
+        return unknown
 
     def own_keys(self) -> tuple[Data, list[Data]]:
         extra = self.state.opening_plays[: self.rules.players]

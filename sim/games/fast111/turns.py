@@ -10,7 +10,7 @@ from sim.games.fast111.moments import note_move
 from sim.games.fast111.moves import is_blocked, is_off, lift, list_rejoins, place
 from sim.games.fast111.state import DRAW, FINISH, FORWARDS, Decision, Event, Race, State, unpack
 from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
-from sim.house_rules.hooks.rounds import close_game, next_seat, reset_hooks, sets_up, sits_out
+from sim.house_rules.hooks.rounds import closes_game, next_seat, reset_hooks, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -186,6 +186,6 @@ def play_game(state: State) -> None:
             if race.winner == NOBODY:
                 end_round(state.standings, referee, race.steps_left)
     race.me = race.me if seat == NOBODY else seat
-    close_game(race)
-    winners = 0 if race.winner == NOBODY else race.teams[race.winner]
-    end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)
+    if not closes_game(state):
+        winners = 0 if race.winner == NOBODY else race.teams[race.winner]
+        end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)

@@ -8,6 +8,7 @@ from sim.games.fast111.state import BACKWARDS, CELLS, FINISH, FORWARDS, Decision
 from sim.house_rules.hooks.counts import kept_at, space_worth
 from sim.house_rules.hooks.handlers import ask_outside_rule, handler_entry
 from sim.house_rules.hooks.moments import racing_cars
+from sim.house_rules.hooks.shown import note_card_moved
 from sim.house_rules.hooks.state import DISCARDS, PILE, Target, Verb
 from sim.jit.kernels import kernel, subroutine
 
@@ -29,6 +30,7 @@ def _swap_in_pile(state: State, one: int, other: int) -> None:
 def _move_card(state: State, card: int, source: int, goal: int) -> None:
     """`pile` holds the draw pile and then the discards, and every card passes through its end."""
     race, hooks = state.seen, state.hooks
+    note_card_moved(race, card, source, goal)
     end = race.rules.deck_size - race.cards_kept
     if source == PILE or source == DISCARDS:
         index = race.cards_left - 1 if source == PILE else end - 1
@@ -181,10 +183,12 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
         skid(state, a, b)
     elif verb == Verb.SEND_OFF:
         send_off(state, a)
-    elif verb == Verb.TAKE_OUT:
+    elif verb == Verb.TAKE_OUT or verb == Verb.GIVE_PLACE:
         if not is_off(race, a):
             lift(state, a)
         race.out_cars |= 1 << a
+        if status.places[a] == 1:
+            state.extras.moved_over_by, state.standings.nearest = race.me + 1, 0
     elif verb == Verb.DECLARE_WINNER:
         race.winner = a
         state.extras.moved_over_by = a + 1

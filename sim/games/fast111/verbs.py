@@ -6,7 +6,7 @@ from sim.games.fast111.moments import MOST_STEPS, aimed_at
 from sim.games.fast111.state import BARRIER, FINISH, FORWARDS, Decision, Effect, Race, lane_of, row_of
 from sim.house_rules.hooks.moments import call_verb
 from sim.house_rules.hooks.state import Target, Verb, When
-from sim.house_rules.verb_checks import acts, running, the_car, the_space, within
+from sim.house_rules.verb_checks import acts, running, the_car, the_card, the_space, within
 from sim.house_rules.verbs import cards_in, on_car, standings_by
 from sim.jit.kernels import kernel
 
@@ -21,6 +21,7 @@ __all__ = [
     "card_gain",
     "is_blue",
     "is_off",
+    "kind_of",
     "lane_of",
     "last",
     "leader",
@@ -79,6 +80,12 @@ def can_move(race: Race, car: int, steps: int) -> bool:
     """Whether it can take exactly so many steps, back if they are negative."""
     running(race)
     return call_verb(race, Verb.CAN_MOVE, the_car(race, car), within(race, steps, -100, 100), 0) != 0
+
+
+@kernel
+def kind_of(race: Race, card: int) -> int:
+    """Its `Effect`, or NOBODY for no card."""
+    return race.rules.cards[the_card(race, card)].effect if card >= 0 else NOBODY
 
 
 @kernel

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from sim.games.formula_c.map import map_of
+from sim.games.formula_c.map import map_of, map_with_pits_at
 from sim.games.formula_c.planner.planning import guide_of
 from sim.games.formula_c.schema import MODIFIERS, Card, FormulaCRules
 from sim.games.formula_c.state import NO_CAP, WALL, CompiledRules, Guide, Kind, State, Window
 from sim.games.formula_c.track import track_of
 from sim.games.racing.teams import seat_teams
-from sim.house_rules.hooks.state import Target
+from sim.house_rules.hooks.state import THE_PITS, Target
+from sim.house_rules.source.needs import VISITING, uses
 from sim.jit.bits import name_code, signed
-from sim.jit.records import fill
+from sim.jit.records import address_of, fill
 
 _COPIED_RULES = (
     "players max_turns laps die base_dv powerups hand limits_grow attacks attacker_wins_ties attack_behind trailer_dv"
@@ -61,6 +62,21 @@ def _fill_cards(house: CompiledRules, cards: list[Card]) -> None:
     fill(house.deck, deck)
 
 
+def _add_guides(state: State, rules: FormulaCRules, for_planners: bool) -> None:
+    """One for each place that a rule may send a cart to."""
+    symbols = enumerate(rules.brought("symbols"), len(rules.counters))
+    maps = {THE_PITS: map_of(rules)} | {goal: map_with_pits_at(rules, symbol) for goal, symbol in symbols}
+    guides = {
+        goal: guide_of(rules, each) if for_planners else Guide()
+        for goal, each in maps.items()
+        if set(each.starts) <= set(each.handiest_pits())
+    }
+    for goal, guide in guides.items():
+        state.guides[goal] = address_of(guide)
+    state.usual_guide[0] = address_of(state.seen.guide)
+    vars(state)["guides_kept_alive"] = guides
+
+
 def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
     house, given = CompiledRules(), rules.house
     for key in _COPIED_RULES.split():
@@ -78,3 +94,5 @@ def build_state(state: State, rules: FormulaCRules, for_planners: bool) -> None:
     race.guide = guide_of(rules) if for_planners else Guide()
     race.players, race.cart_on[WALL] = rules.players, 1
     seat_teams(race, rules)
+    if uses(rules, VISITING):
+        _add_guides(state, rules, for_planners)

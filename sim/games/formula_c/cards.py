@@ -15,7 +15,9 @@ from sim.games.formula_c.piles import (
     take_out_of_play,
 )
 from sim.games.formula_c.state import PASS, Cards, Decision, Event, Kind, Option, Race, State, pack, unpack
+from sim.games.formula_c.visits import note_stop
 from sim.house_rules.hooks.moments import call_queued, has_rules
+from sim.house_rules.hooks.shown import note_card_used
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine
@@ -33,8 +35,14 @@ def choose_card_or_none(state: State, decision: int, kinds: int) -> Option:
 
 
 @kernel
+def _lay_down(race: Race, card: int) -> None:
+    take(race.hand, card)
+    note_card_used(race, card)
+
+
+@kernel
 def discard(state: State, card: int) -> None:
-    take(state.seen.hand, card)
+    _lay_down(state.seen, card)
     add(state.seen.discards, card)
     tell(state.referee, Event.DISCARDED, card, 0, 0)
 
@@ -64,7 +72,7 @@ def place_powerup(state: State) -> bool:
     if option.acts:
         if option.powerup != NOBODY:
             discard_from_play(race, race.me, cart.powerups, option.powerup)
-        take(race.hand, option.card)
+        _lay_down(race, option.card)
         put_in_play(race, cart, cart.powerups, option.card)
         tell(state.referee, Event.PLACED, option.card, option.powerup, 0)
         queue_for_rules(race, When.POWERUP_PLACED, option.card, option.powerup)
@@ -88,7 +96,7 @@ def _is_cancelled(state: State, target: int, card: int) -> bool:
     race.threat = card
     answer = choose_card_or_none(state, Decision.CANCEL, race.hand.kinds & race.rules.cancel_cards)
     if answer.acts:
-        take(race.hand, answer.card)
+        _lay_down(race, answer.card)
         add(race.discards, answer.card)
     put_down_hand(state)
     pick_up_hand(state, player)
@@ -158,7 +166,7 @@ def card_window(state: State, window: int) -> None:
         option = choose(state, Decision.PLAY_CARD, _list_plays(race, race.hand.kinds & race.rules.playable[window]))
         if not option.acts:
             return
-        take(race.hand, option.card)
+        _lay_down(race, option.card)
         tell(state.referee, Event.PLAYED, option.card, option.target, option.powerup)
         if option.target == NOBODY:
             play_one_shot(state, option.card)
@@ -179,5 +187,6 @@ def make_pit_stop(state: State) -> None:
     race.carts[race.me].best_steps, race.carts[race.me].moves_stuck = race.steps_left[race.me], 0
     while pits.kinds:
         discard_from_play(race, race.me, pits, lowest_bit(pits.kinds))
+    note_stop(state)
     tell(state.referee, Event.PIT_STOP, 0, 0, 0)
     queue_for_rules(race, When.PIT_STOP, NOBODY, NOBODY)

@@ -5,6 +5,7 @@ from sim.engine.streams import ATTACK_DICE, DECK, MOVEMENT_DIE, open_stream
 from sim.games.formula_c.piles import add, pick_up_hand, pull, put_down_hand, take
 from sim.games.formula_c.state import Event, State
 from sim.house_rules.hooks.chance import with_rules_luck
+from sim.house_rules.hooks.shown import keep_common_knowledge, known_copies
 from sim.jit.kernels import kernel
 from sim.jit.records import clear
 
@@ -40,7 +41,7 @@ def open_streams(state: State, luck: int) -> None:
 
 @kernel
 def redeal(state: State, viewer: int, luck: int) -> None:
-    """The pile and the other hands are gathered and sorted first, so nothing is left of where each card lay."""
+    """The cards that the viewer cannot place are gathered and sorted first, so nothing is left of where each lay."""
     race, unseen = state.seen, state.seen.hand  # While the hand is down, its place is free.
     put_down_hand(state)
     clear(unseen)
@@ -49,16 +50,18 @@ def redeal(state: State, viewer: int, luck: int) -> None:
     race.cards_left = 0
     for card in range(race.rules.kinds):
         for seat in range(race.players):
-            unseen.count[card] += state.hands[seat].count[card] * (seat != viewer)
+            held = state.hands[seat].count[card]
+            for _ in range(held - known_copies(race, viewer, seat, card, held)):
+                take(state.hands[seat], card)
+                unseen.count[card] += 1
         for _ in range(unseen.count[card]):
             state.pile[race.cards_left] = card
             race.cards_left += 1
     open_streams(state, luck)
     for seat in range(race.players):
-        if seat != viewer:
-            clear(state.hands[seat])
-            for _ in range(race.carts[seat].hand_size):
-                add(state.hands[seat], pull(state, 0, seat))
+        for _ in range(race.carts[seat].hand_size - state.hands[seat].size):
+            add(state.hands[seat], pull(state, 0, seat))
+    keep_common_knowledge(race, viewer)
     pick_up_hand(state, race.me)
     race.aim.known = False
 

@@ -26,6 +26,7 @@ from sim.games.formula_c.moves import (
 )
 from sim.games.formula_c.piles import draw_up_to, list_cards
 from sim.games.formula_c.state import ACT, DOUBLE_STEERS, PASS, SINGLE_STEERS, Cart, Decision, Event, Pose, State, pack
+from sim.games.formula_c.visits import follow_visit
 from sim.house_rules.hooks.moments import has_rules
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, lowest_bit, rarely, shift_down
@@ -46,6 +47,7 @@ def cross_line(state: State, cart: Cart, crossing: int) -> bool:
     if cart.crossings <= cart.laps:
         return True
     cart.laps += 1
+    follow_visit(state)
     if cart.laps >= race.rules.laps:
         race.winner = NOBODY if waits_for_rules(race) else race.me
         return False

@@ -121,3 +121,8 @@ _track_map = functools.lru_cache(maxsize=64)(TrackMap)
 
 def map_of(rules: Rules) -> TrackMap:
     return _track_map(tuple(rules.track.lines))
+
+
+def map_with_pits_at(rules: Rules, symbol: str) -> TrackMap:
+    """The same road, with the squares of a house rule's symbol in place of the pits."""
+    return _track_map(tuple(line.replace("P", ".").replace(symbol, "P") for line in rules.track.lines))

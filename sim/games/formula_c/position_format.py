@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Annotated
 
+from sim.common.errors import quoted
 from sim.common.limits import MAX_CARDS
 from sim.common.words import counted, listed
 from sim.engine.position_format import Turn
@@ -19,8 +20,9 @@ from sim.games.formula_c.piles import add, pick_up_hand, put_in_play
 from sim.games.formula_c.state import HEADINGS, MAX_SIDE, Event, State
 from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus, give_bonus
 from sim.games.formula_c.views import FormulaCViews
+from sim.games.formula_c.visits import send
 from sim.games.racing.position_format import A_DRAW, RULES_LUCK, RaceFormat, RaceTurn
-from sim.house_rules.keeping import CardNames
+from sim.house_rules.sections import CardNames, Visit
 from sim.jit.records import fill
 
 _STARTER = """\
@@ -201,7 +203,15 @@ class FormulaCFormat(RaceFormat):
     def _deal_unknown(self, unknown: set[int], deck: Counter[int], so_far: Sequence[str], luck: int) -> None:
         """At random, but so that this turn can go as it is told."""
         state, race, to_draw = self.state, self.view, []
+        dealt = Counter[tuple[int | None, int]]()
+        for each in sorted(unknown):
+            for card in self.take_shown(deck, each, race.carts[each].hand_size):
+                add(state.hands[each], card)
+                dealt[each, card] += 1
         for seat, card in _cards_shown(so_far, race.me, self.rules.cards):
+            if dealt[seat, card]:
+                dealt[seat, card] -= 1
+                continue
             if deck[card] and seat is None:
                 to_draw.append(card)
             elif deck[card] and seat in unknown and state.hands[seat].size < race.carts[seat].hand_size:
@@ -220,6 +230,20 @@ class FormulaCFormat(RaceFormat):
         fill(state.pile, pile)
         race.cards_left = len(pile)
 
+    def _send(self, visit: Visit) -> None:
+        key, house = ("house", "visits"), self.rules.house
+        goals = {name: goal for name, goal in self.views.goals.items() if self.state.guides[goal]}
+        if visit.seat > house.players or visit.lap > house.laps:
+            raise RulesProblem(key, f"must have seats from 1 to {house.players}, and laps from 1 to {house.laps}.")
+        if visit.to not in goals:
+            raise RulesProblem(key, f"names {quoted(visit.to)}, and the map has {listed(goals) or 'nowhere'} to visit.")
+        send(self.state, visit.seat - 1, goals[visit.to], visit.lap)
+
+    def house_keys(self) -> Data:
+        by_seat = enumerate(self.views.visits().get("visits", ()), 1)
+        visits = [{"seat": seat, **visit} for seat, visit in by_seat if visit]
+        return super().house_keys() | ({"visits": visits} if visits else {})
+
     def deal(self, given: Turn, so_far: Sequence[str], luck: int) -> set[int]:
         assert isinstance(given, FormulaCTurn)
         race, deck = self.view, self.whole_deck()
@@ -231,10 +255,13 @@ class FormulaCFormat(RaceFormat):
             add(race.discards, card)
         for seat, cart in enumerate(given.carts):
             self._set_cart(seat, cart, deck)
+        for visit in given.house.visits if given.house else ():
+            self._send(visit)
         unknown = {seat for seat, cart in enumerate(given.carts) if cart.hand is None and cart.hand_size}
         self._deal_unknown(unknown, deck, so_far, luck)
         open_streams(self.state, luck)
         pick_up_hand(self.state, race.me)
+        self.views.shown.check_hands()
         return unknown
 
     def own_keys(self) -> tuple[Data, list[Data]]:

@@ -8,7 +8,7 @@ from sim.engine.progress import Standings
 from sim.engine.referee import Referee
 from sim.engine.starts import Starts
 from sim.engine.streams import Stream
-from sim.house_rules.hooks.state import Hooks
+from sim.house_rules.hooks.state import THE_PITS, Hooks
 from sim.jit.fingerprint import first_members
 from sim.jit.kernels import checked, kernel
 from sim.jit.records import BYTE, DOUBLE, FLAG, FLOAT, INT, LONG, SHORT, WORD, Array, buffer, field, link, record
@@ -330,6 +330,9 @@ class State:
     movement_dice: Array = field(Stream, MAX_PLAYERS)
     hands: Array = field(Cards, MAX_PLAYERS)
     pile: Array = field(BYTE, MAX_CARDS + PILE_SLACK)
+    # By where a house rule may send a cart: the address of the guide that leads there, or 0 if no road does.
+    guides: Array = field(LONG, THE_PITS + 1, temporary=True)
+    usual_guide: Array = field(LONG, 1, temporary=True)
     starts: Starts = field(Starts)
     standings: Standings = field(Standings)
     hooks: Hooks = field(Hooks, temporary=True)  # The stepper keeps its status and counts, if a house rule is in force.

@@ -29,8 +29,9 @@ from sim.games.formula_c.piles import (
     take_from_pile,
 )
 from sim.games.formula_c.state import Cart, Decision, Event, Kind, Race, State, Window, square_of
+from sim.games.formula_c.visits import follow_visit, may_stop_by_rule, note_turn_end
 from sim.house_rules.hooks.moments import call_at_rest, call_queued, has_rules
-from sim.house_rules.hooks.rounds import close_game, next_seat, reset_hooks, sets_up, sits_out
+from sim.house_rules.hooks.rounds import closes_game, next_seat, reset_hooks, sets_up, sits_out
 from sim.house_rules.hooks.state import When
 from sim.jit.bits import either, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
@@ -79,7 +80,8 @@ def resolve_attack(state: State, cart: Cart) -> None:
 
 @kernel
 def stays_in_pits(state: State, cart: Cart) -> bool:
-    if not rarely(state.seen.track.poses[cart.pose].is_pit & (cart.pits.size > 0)):
+    has_cause = cart.pits.size + may_stop_by_rule(state.seen) > 0
+    if not rarely(state.seen.track.poses[cart.pose].is_pit & has_cause):
         return False
     stays = says_yes(state, Decision.STAY)
     if state.referee.surveying:
@@ -150,6 +152,7 @@ def _ends_turn(state: State) -> None:
     race = state.seen
     call_queued(race)
     end_one_shots(race)
+    note_turn_end(state)
     call_at_rest(race, When.TURN_ENDS, race.me)
     race.extra_turns *= not call_queued(race)
     state.hooks.status.is_extra_turn = race.extra_turns > 0
@@ -168,6 +171,7 @@ def play_game(state: State) -> None:
         if sets_up(race):
             seat = next_seat(state)
             continue
+        follow_visit(state)
         race.turn += 1
         state.extras.extra_turns[seat] += state.is_extra_turn
         tell(referee, Event.TURN, state.is_extra_turn, 0, 0)
@@ -188,9 +192,9 @@ def play_game(state: State) -> None:
             if race.winner == NOBODY:
                 end_round(state.standings, referee, race.steps_left)
     pick_up_hand(state, max(seat, 0))
-    close_game(race)
-    winners = 0 if race.winner == NOBODY else race.teams[race.winner]
-    end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)
+    if not closes_game(state):
+        winners = 0 if race.winner == NOBODY else race.teams[race.winner]
+        end_with_winners(state.standings, referee, race.steps_left, race.winner, winners, race.turn)
 
 
 @subroutine

@@ -11,9 +11,11 @@ from sim.games.formula_c.moves import is_barred, room_to_cart, room_to_wall, ste
 from sim.games.formula_c.piles import add, add_mods, pick_up_hand, put_down_hand, reshuffle, take, take_from_pile
 from sim.games.formula_c.state import Cards, Cart, Event, Kind, State, Window, heading_of, square_of
 from sim.games.formula_c.turns import count_upshifts, squares_of
+from sim.games.formula_c.visits import follow_visit, send
 from sim.house_rules.hooks.counts import kept_at
 from sim.house_rules.hooks.handlers import handler_entry
 from sim.house_rules.hooks.moments import note_range
+from sim.house_rules.hooks.shown import note_card_moved
 from sim.house_rules.hooks.state import DISCARDS, HAND, IN_PLAY, PILE, TABLE, Verb
 from sim.jit.kernels import kernel, subroutine
 
@@ -79,6 +81,7 @@ def _move_card(state: State, card: int, source: int, goal: int) -> None:
     kind = state.seen.rules.cards[card].kind
     if goal >= IN_PLAY and kind != Kind.POWERUP and kind != Kind.PITS:
         raise ValueError("it put a card in play that is neither a POWERUP nor THE PITS")
+    note_card_moved(state.seen, card, source, goal)
     put_down_hand(state)
     _change_cards(state, source, card, -1)
     _change_cards(state, goal, card, 1)
@@ -218,7 +221,7 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
     elif verb == Verb.TURN:
         toggle_cart(race, a)
         _set_down(state, a, race.carts[a].pose & ~3 | heading_of(race.carts[a].pose + b), race.carts[a].crossings)
-    elif verb == Verb.TAKE_OUT:
+    elif verb == Verb.TAKE_OUT or verb == Verb.GIVE_PLACE:
         toggle_cart(race, a)
         race.out_cars |= 1 << a
     elif verb == Verb.DECLARE_WINNER:
@@ -236,6 +239,9 @@ def _use(state: State, verb: int, a: int, b: int, c: int) -> int:
         _offer_cards(state)
     elif verb == Verb.AFTER_SET_UP:
         _after_set_up(state)
+    elif verb == Verb.MUST_VISIT:
+        send(state, a, b, c)
+    follow_visit(state)
     race.aim.known = False
     return result
 

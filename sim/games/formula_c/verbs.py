@@ -1,16 +1,17 @@
 """The verbs and names that house rules have in Formula C Minus alone. Its spaces are squares, and its cars carts."""
 
-from sim.engine.referee import NOBODY
+from sim.engine.referee import NOBODY, referee_of, tell
 from sim.games.formula_c.moments import aimed_at
 from sim.games.formula_c.state import Decision, Kind, Race, Window, heading_of, square_of
 from sim.games.formula_c.turns import squares_of
 from sim.games.formula_c.verb_handlers import MOST_BONUS, Bonus
 from sim.house_rules.hooks.counts import hooks_of
 from sim.house_rules.hooks.moments import call_verb
-from sim.house_rules.hooks.state import Verb, When
-from sim.house_rules.verb_checks import acts, may_act, the_car, the_space, within
+from sim.house_rules.hooks.state import PITS_NAME, THE_PITS, RuleEvent, Verb, When
+from sim.house_rules.verb_checks import Text, acts, is_racing, may_act, the_car, the_card, the_space, within
 from sim.house_rules.verbs import on_car, standings_by
-from sim.jit.kernels import kernel
+from sim.jit.bits import name_code
+from sim.jit.kernels import kernel, subroutine
 
 __all__ = [
     "Bonus",
@@ -21,9 +22,12 @@ __all__ = [
     "bonus",
     "car_on",
     "facing",
+    "has_to_visit",
     "is_pit",
+    "kind_of",
     "last",
     "leader",
+    "must_visit",
     "next_ahead",
     "offer_cards",
     "pit_stop",
@@ -33,6 +37,7 @@ __all__ = [
     "turn",
 ]
 leader, last, next_ahead = standings_by(aimed_at)
+_PITS_CODE = name_code(PITS_NAME)
 
 
 @kernel
@@ -65,6 +70,12 @@ def is_pit(race: Race, space: int) -> bool:
 
 
 @kernel
+def kind_of(race: Race, card: int) -> int:
+    """Its `Kind`, or NOBODY for no card."""
+    return race.rules.cards[the_card(race, card)].kind if card >= 0 else NOBODY
+
+
+@kernel
 def squares_for(race: Race, roll: int) -> int:
     """The squares a DV that a roll gives the player, with the cards in play."""
     return squares_of(race, race.carts[race.me], int(roll))
@@ -87,6 +98,37 @@ def bonus(race: Race, car: int, kind: int, more: int) -> None:
 def pit_stop(race: Race, car: int) -> None:
     """Wherever it stands."""
     on_car(race, Verb.PIT_STOP, car, 0, 0)
+
+
+@kernel
+def _goal_named(race: Race, name: Text) -> int:
+    hooks = hooks_of(race)
+    for index in range(hooks.counters, hooks.names):
+        if hooks.name_codes[index] == name:
+            return index
+    if name != _PITS_CODE:
+        raise ValueError("it sent a cart to what is neither the pits nor a symbol that a rule in force declares")
+    return THE_PITS
+
+
+@subroutine
+def must_visit(race: Race, car: int, name: Text, lap: int) -> None:
+    """The cart cannot complete that lap until it has made a stop in the "pits", or ended a turn on a symbol of the map.
+
+    The built-in players head there on that lap. It takes the place of any visit that the cart still had to make.
+    """
+    may_act(race)
+    goal, latest = _goal_named(race, name), within(race, lap, 1, race.rules.laps)
+    if is_racing(race, car):
+        acts(race, True)
+        call_verb(race, Verb.MUST_VISIT, int(car), goal, latest)
+        tell(referee_of(race), RuleEvent.SENT, int(car), goal, latest)
+
+
+@kernel
+def has_to_visit(race: Race, car: int) -> bool:
+    """Whether it has yet to go where `must_visit` sent it."""
+    return hooks_of(race).status.visit_laps[the_car(race, car)] != 0
 
 
 @kernel

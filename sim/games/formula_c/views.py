@@ -6,6 +6,8 @@ from sim.games.formula_c.events import steps_now
 from sim.games.formula_c.state import Cards, Decision, State, Window, heading_of, square_of
 from sim.games.formula_c.words import FormulaCWords
 from sim.games.racing.views import RaceViews
+from sim.house_rules.hooks.state import PITS_NAME, THE_PITS
+from sim.house_rules.source.needs import VISITING, uses
 from sim.jit.bits import WORD, lowest_bit
 
 
@@ -33,7 +35,20 @@ class FormulaCViews(RaceViews):
         return {"off": False, "heading": heading_of(self.view.carts[seat].pose)}
 
     def steps_left(self, seat: int) -> int:
-        return steps_now(self.view, seat)
+        return 0 if self.state.hooks.status.places[seat] else steps_now(self.view, seat)
+
+    @property
+    def goals(self) -> dict[str, int]:
+        """Where a house rule may send a cart, by name."""
+        symbols = enumerate(self.rules.brought("symbols").values(), len(self.rules.counters))
+        return {PITS_NAME: THE_PITS} | {name: goal for goal, name in symbols}
+
+    def visits(self) -> Data:
+        if not uses(self.rules, VISITING):
+            return {}
+        status, names = self.state.hooks.status, {goal: name for name, goal in self.goals.items()}
+        by_seat = zip(status.visits, status.visit_laps[: self.rules.players], strict=False)
+        return {"visits": [{"to": names[goal], "lap": lap} if lap else None for goal, lap in by_seat]}
 
     def car(self, seat: int) -> Data:
         cart = self.view.carts[seat]

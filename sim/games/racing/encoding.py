@@ -22,7 +22,9 @@ class RaceEncoding(Encoding, Generic[Option]):
         return -_LARGEST if self.rules.in_force else 0, _LARGEST
 
     def action_count(self) -> int:
-        if not any(rule.declared.calls & {"choose", "agrees"} for rule in self.rules.in_force.values()):
+        if not any(
+            rule.declared.calls & {"choose", "choose_secretly", "agrees"} for rule in self.rules.in_force.values()
+        ):
             return self.own_action_count()
         # An answer is a card, a car, a space or a small number.
         return self.own_action_count() + 1 + max(MAX_OFFERS, 1 + max(self.views.words.spaces()))
@@ -47,6 +49,10 @@ class RaceEncoding(Encoding, Generic[Option]):
         numbers += [counts[index] for counts in house["counters"].values() for index in (*seats, -1)]
         for counts in house["symbols"].values():
             numbers += [counts.get(words.space_in_words(space), 0) for space in words.spaces()]
+        if "finished" in house:
+            numbers += [house["finished"].index(seat) + 1 if seat in house["finished"] else 0 for seat in seats]
+        for visit in (house["visits"][seat] or {} for seat in seats if "visits" in house):
+            numbers += [visit.get("lap", 0), *(visit.get("to") == name for name in house["symbols"])]
         if "hand" in house:
             numbers += self.by_kind(house["hand"])
             for seat in seats:
@@ -56,6 +62,8 @@ class RaceEncoding(Encoding, Generic[Option]):
     def observation(self, view: Data) -> list[float]:
         seats = [(view["seat"] + later) % self.rules.players for later in range(self.rules.players)]
         of_rules = self._of_house_rules(view["house"], seats) if "house" in view else []
+        for car in (view[f"{self.views.words.car_word}s"][seat] for seat in seats[1:]):
+            of_rules += self.by_kind(car["shown"]) if "shown" in car else []
         return self.own_observation(view, seats) + of_rules
 
     def lines(self, view: Data) -> list[str]:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
-from sim.engine.referee import NOBODY, untold
+from sim.engine.outcome import SeatResult
+from sim.engine.referee import NOBODY, referee_of, untold
 from sim.house_rules.hooks.counts import hooks_of
-from sim.house_rules.hooks.state import HAND, Race, RuleEvent
+from sim.house_rules.hooks.state import HAND, TABLE, Race, RuleEvent
 from sim.jit.bits import either
 from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import FLAG, INT, LONG, SHORT, Array, buffer, field, record, record_at
@@ -43,6 +44,10 @@ class Happened(IntEnum):
     HOUSE_RULE = 25
     ANSWERED = 26
     TAKEN_OUT = 27
+    TOOK_PLACE = 28
+    SHOWED = 29
+    VISITED = 30
+    TIED = 31
 
 
 class Told(IntEnum):
@@ -65,6 +70,9 @@ class Told(IntEnum):
     KEPT_STRAIGHT = 46
     ATTACKED = 47
     TURN_ENDED = 48
+    RULE_PICKED = 49
+    SHOWED_HAND = 50
+    SENT = 51
 
 
 @record
@@ -145,7 +153,10 @@ def note_rule_event(log: EventLog, race: Race, event: int, a: int, b: int, c: in
         if a:
             row.wording = Told.RULE_APPLIED
     elif event == RuleEvent.ANSWERED:
-        note(log, race, Happened.ANSWERED, b).answer = a
+        row = note(log, race, Happened.ANSWERED, b)
+        row.answer, row.numbers[0] = a, c
+    elif event == RuleEvent.ROLLED and c:
+        note(log, race, Told.RULE_PICKED, race.me).roll = a
     elif event == RuleEvent.ROLLED:
         row = note(log, race, Happened.ROLLED, race.me)
         row.roll, row.wording = a, Told.RULE_ROLLED
@@ -164,12 +175,31 @@ def note_rule_event(log: EventLog, race: Race, event: int, a: int, b: int, c: in
         with_numbers(note(log, race, Told.RULE_MOVED_CARD, race.me), a, b, c)
     elif event == RuleEvent.DONE:
         note(log, race, Told.RULE_DONE, race.me)
+    elif event == RuleEvent.TOOK_PLACE:
+        row = note(log, race, Happened.TOOK_PLACE, a)
+        row.answer, row.steps_left = b, 0
+    elif event == RuleEvent.SHOWED_CARD or event == RuleEvent.SHOWED_HAND:
+        row = note(log, race, Happened.SHOWED, a)
+        row.target = either(b == TABLE, UNSET, b)
+        with_numbers(row, a, b, c)
+        if event == RuleEvent.SHOWED_CARD:
+            row.card = c
+        else:
+            row.wording = Told.SHOWED_HAND
+    elif event == RuleEvent.SENT:
+        with_numbers(note(log, race, Told.SENT, race.me), a, b, c)
+    elif event == RuleEvent.VISITED:
+        with_numbers(note(log, race, Happened.VISITED, a), a, b, c)
 
 
 @kernel
 def note_end(log: EventLog, race: Race) -> None:
-    if race.winner == NOBODY:
+    results = referee_of(race).outcome.result
+    if results[0] == SeatResult.UNFINISHED:
         note(log, race, Happened.UNFINISHED, race.me)
-    else:
-        note(log, race, Happened.WON, race.winner)
+    for seat in range(race.players):
+        if results[seat] == SeatResult.WON:
+            note(log, race, Happened.WON, seat)
+        elif results[seat] == SeatResult.DREW:
+            note(log, race, Happened.TIED, seat)
     log.games += 1

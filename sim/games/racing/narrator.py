@@ -5,17 +5,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from sim.common.words import listed
 from sim.engine.narrator import Narrator, Step
-from sim.engine.referee import CHOSE, DEALT
+from sim.engine.referee import CHOSE, DEALT, NOBODY
+from sim.engine.results import Results
 from sim.engine.words import Data
 from sim.games.racing.events import EventLog, EventRow, Happened, Told
 from sim.games.racing.views import RaceViews
 from sim.games.racing.words import RaceWords
+from sim.house_rules.hooks.shown import sees_hand
+from sim.house_rules.hooks.state import TABLE
+from sim.house_rules.wording import ordinal
 from sim.jit.records import many
 
 Wordings = dict[int, Callable[[EventRow], str]]  # by `EventRow.wording`; a row that has none is not told
 _NAMES_A_SEAT = re.compile(r"(?:seat|cart?) (\d)")
 _HAS_A_SUBJECT = re.compile(r"(?:seat|cart?) \d|(?:its?|the|a) |\S+ goes from ")
+_BEGIN_A_STEP = Told.RULE_SAID, Told.RULE_DREW, Happened.ANSWERED, Happened.SHOWED, Told.SHOWED_HAND, Told.SENT
 
 
 def in_a_line(clauses: Sequence[str], seat: int | None = None) -> str:
@@ -58,6 +64,7 @@ class RaceNarrator(Narrator):
         deck = sum(card.count for card in views.rules.cards.values())
         self._log.rows = self._rows = many(EventRow, 2 * deck + 4)  # A card that is dealt and placed has two.
         self._cells: list[int] = []
+        self._rules_words = ""  # the last clause, if it is in a house rule's own words
         # Of the step that is being told.
         self.shown, self._opens_with_rule = "", False
         self.said: list[str] = []
@@ -72,11 +79,46 @@ class RaceNarrator(Narrator):
             Told.RULE_CHANGED: lambda row: f"it becomes {row.numbers[0]} ({rules.rule})",
             Told.RULE_ROLLED: lambda row: f"rolls {row.roll} ({rules.rule})",
             Told.RULE_DREW: lambda row: rules.drew(row.card, row.numbers[0], self.hides),
-            Told.RULE_MOVED_CARD: lambda row: rules.moved_card(self.hides, *row.numbers),
+            Told.RULE_MOVED_CARD: self._moved_card,
             Told.SAT_OUT: lambda row: "sits out the turn",
-            Happened.ANSWERED: lambda row: rules.answered(row.seat, row.answer),
+            Happened.ANSWERED: lambda row: rules.answered(
+                row.seat, row.answer, bool(row.numbers[0]) and self._is_another(row.seat)
+            ),
             Happened.TAKEN_OUT: lambda row: f"{self.words.car_word} {row.target + 1} is out of the race",
+            Happened.TOOK_PLACE: lambda row: f"{self.words.car_word} {row.seat + 1} finishes {ordinal(row.answer)}",
+            Happened.SHOWED: self._showed_card,
+            Told.SHOWED_HAND: self._showed_hand,
+            Told.SENT: lambda row: f"{rules.sent(*row.numbers)} ({rules.rule})",
+            Happened.VISITED: lambda row: f"has visited {rules.goal(row.numbers[1])}",
         }
+
+    def _is_another(self, seat: int) -> bool:
+        return super().hides(seat)
+
+    def hides(self, seat: int) -> bool:
+        viewer = self._viewer
+        is_open = viewer is not None and NOBODY not in (viewer, seat) and sees_hand(self.view, viewer, seat)
+        return self._is_another(seat) and not is_open
+
+    def _is_shown(self, seat: int, to: int) -> bool:
+        return to == TABLE or not (self.hides(seat) and self._is_another(to))
+
+    def _showed_card(self, row: EventRow) -> str:
+        seat, to, card = row.numbers
+        return self.words.of_rules.showed(seat, to, self.words.cards[card] if self._is_shown(seat, to) else "a card")
+
+    def _showed_hand(self, row: EventRow) -> str:
+        seat, to, stays_open = row.numbers
+        hands = self.views.hands()
+        cards = (hands[seat] if hands else []) if self._is_shown(seat, to) else None
+        return self.words.of_rules.showed_hand(seat, to, stays_open, cards)
+
+    def _moved_card(self, row: EventRow) -> str:
+        """Nothing, if the rule has just named the card itself."""
+        name = re.escape(self.words.cards[row.numbers[0]])
+        if re.search(rf"(?<![\w-]){name}(?![\w-])", self._rules_words):
+            return ""
+        return self.words.of_rules.moved_card(self.hides, *row.numbers)
 
     def opening(self, seat: int) -> str:
         raise NotImplementedError
@@ -110,13 +152,17 @@ class RaceNarrator(Narrator):
     def tell(self, row: EventRow) -> None:
         kind = row.wording
         self._opens_with_rule |= not self.said and kind in (Told.RULE_APPLIED, Told.RULE_SAID)
-        if self.said and self._status.is_between_turns and kind in (Told.RULE_SAID, Told.RULE_DREW, Happened.ANSWERED):
+        if kind == Told.RULE_PICKED and self._viewer is None:
+            # No player sees this roll, so it is in no step. A position file needs it.
+            self.clauses.append(self._wordings[Told.RULE_ROLLED](row))
+        if self.said and self._status.is_between_turns and kind in _BEGIN_A_STEP:
             # It begins a new step, to which the choice that has just been made belongs.
             latest = [self._decisions.pop()] if kind == Happened.ANSWERED and self._decisions else []
             self.end_step()
             self._decisions += latest
         if kind in self._wordings and (clause := self._wordings[kind](row)):
             self.say(clause)
+            self._rules_words = clause if kind in (Told.RULE_SAID, Happened.ANSWERED) else ""
         if kind in (Told.RULE_DONE, Told.SAT_OUT, Happened.TAKEN_OUT):
             self.end_step()
         elif kind == Happened.HEAD_START:
@@ -161,6 +207,12 @@ class RaceNarrator(Narrator):
         if self.steps:
             self.steps[-1].decisions += self._decisions
             self._decisions = []
+
+    def finish(self, results: Results | None, is_over: bool = True) -> None:
+        if results and self._status.places_given:
+            order = sorted(self._seats, key=results.places.__getitem__)
+            self.announce(listed(f"seat {seat + 1} is {ordinal(results.places[seat])}" for seat in order))
+        super().finish(results, is_over)
 
     def announce(self, text: str) -> None:
         self.end_turn()

@@ -16,7 +16,8 @@ from sim.engine.words import Data
 from sim.games.racing.views import RaceViews
 from sim.games.racing.words import RaceWords
 from sim.house_rules.hooks.state import HookedState, RuleEvent
-from sim.house_rules.keeping import CardNames, HouseSection
+from sim.house_rules.sections import CardNames, HouseSection
+from sim.house_rules.source.needs import VISITING, uses
 from sim.house_rules.wording import Answer
 
 A_DRAW = 'a draw, as in "draws CARD"'
@@ -46,9 +47,12 @@ class RaceFormat(PositionFormat):
         """Those at the top of a file, and those of each car."""
         raise NotImplementedError
 
+    def house_keys(self) -> Data:
+        return self.views.keeping.at_turn_start() | self.views.shown.at_turn_start()
+
     def at_turn_start(self) -> tuple[Data, Sections]:
         keys, cars = self.own_keys()
-        sections = [("[house]", self.views.keeping.at_turn_start())] if self.rules.has_hooks else []
+        sections = [("[house]", self.house_keys())] if self.rules.has_hooks else []
         sections += [(f"[[{self.seats_key}]]", car) for car in cars]
         return {"seat": self.view.me + 1, "turn": self.view.turn + 1} | keys, sections
 
@@ -62,7 +66,13 @@ class RaceFormat(PositionFormat):
         race.me, race.turn, race.winner = given.seat - 1, given.turn - 1, NOBODY
         start_standings(self.state.standings, race.track.route)
         if rules.has_hooks:
-            self.views.keeping.arrange(given.house or HouseSection(), luck, partial(self.take_from, self.whole_deck()))
+            house = given.house or HouseSection()
+            self.views.keeping.arrange(house, luck, partial(self.take_from, self.whole_deck()))
+            self.views.shown.arrange(house, self.words.kind_of)
+            if house.visits and not uses(rules, VISITING):
+                raise RulesProblem(
+                    ("house", "visits"), "is for a house rule that uses must_visit, and none is in force."
+                )
         elif given.house:
             raise RulesProblem(("house",), "is for house rules, and none is in force.")
 
@@ -83,6 +93,10 @@ class RaceFormat(PositionFormat):
                     key, f"makes {copies - deck[kind]} copies of {name} in all, and the deck has {copies}."
                 )
         return kinds
+
+    def take_shown(self, deck: Counter[int], seat: int, size: int) -> list[int]:
+        """For a hand of which the file gives only the size."""
+        return self.take_from(deck, self.views.shown.for_unknown_hand(seat, size), ("house", "shown"))
 
     def as_compared(self, clause: str, seat: int) -> str:
         own_car = rf"\b(car {seat + 1}|(my|its|his|her|their)( own)? car)\b"

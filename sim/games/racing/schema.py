@@ -4,6 +4,7 @@ from sim.common.limits import MAX_STARTS
 from sim.engine.schema import Rules, RulesProblem
 from sim.games.racing.teams import check_teams, teams_in
 from sim.house_rules.hooks.state import Target
+from sim.house_rules.source.needs import PLACING, SHARING, uses, verbs_in
 
 TARGETS = [target.name.lower().replace("_", "-") for target in Target]
 START_BY_SEAT = "A fixed start, by seat: { 4 = 1 } gives seat 4 the map's first S. Other seats get theirs by lot."
@@ -13,6 +14,26 @@ class RaceRules(Rules):
     @property
     def teams(self) -> tuple[tuple[int, ...], ...]:
         return teams_in(self.house.teams)
+
+    @property
+    def needs_results(self) -> bool:
+        return super().needs_results or uses(self, PLACING | SHARING)
+
+
+def _unmet_needs(rules: Rules) -> list[str]:
+    warnings = []
+    for name, rule in rules.in_force.items():
+        verbs = verbs_in(rule.source)
+        if "partner_of" in verbs and not rules.teams:
+            warnings.append(f'The house rule {name} needs partners. Seat them as in rules.teams = "1+3,2+4".')
+        awaits_a_stop = {"PIT_STOP", "FINISH"} <= set(rule.declared.moments) and "cancel" in verbs
+        if awaits_a_stop and not verbs & {"must_visit", "pit_stop"}:
+            warnings.append(
+                f"If the house rule {name} makes a cart wait for a pit stop, the race will run long: only a cart with "
+                'THE PITS may stop. Send the others there with must_visit(race, car, "pits", lap), as '
+                "compulsory-pit-stop does."
+            )
+    return warnings
 
 
 def check_track(rules: Rules) -> list[str]:
@@ -36,12 +57,16 @@ def check_track(rules: Rules) -> list[str]:
         for symbol, meaning in rule.declared.symbols.items()
         if symbol not in rules.track.map and "set_count" not in rule.declared.calls
     ]
-    return unplaced + [
-        f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
-        for key in ("head_start", "extra_cards", "start")
-        for seat in getattr(rules.house, key)
-        if int(seat) > rules.players
-    ]
+    return (
+        unplaced
+        + _unmet_needs(rules)
+        + [
+            f"rules.{key}.{seat} has no effect: there are only {rules.players} players."
+            for key in ("head_start", "extra_cards", "start")
+            for seat in getattr(rules.house, key)
+            if int(seat) > rules.players
+        ]
+    )
 
 
 def idle_head_starts(rules: Rules, most: int, limit: str) -> list[str]:

@@ -8,6 +8,9 @@ from sim.engine.words import Data
 from sim.games.racing.words import RaceWords
 from sim.house_rules.hooks.state import HAND, HookedState
 from sim.house_rules.keeping import Keeping
+from sim.house_rules.shown_cards import ShownCards
+from sim.house_rules.source.needs import PLACING, VISITING, uses
+from sim.house_rules.wording import ordinal
 
 
 class RaceViews(Views):
@@ -19,6 +22,22 @@ class RaceViews(Views):
         words = self.words
         return Keeping(self.rules, self.state, bool(words.hand_decisions), words.spaces(), words.space_in_words)
 
+    @cached_property
+    def shown(self) -> ShownCards:
+        return ShownCards(self.rules, self.state, self.hands)
+
+    def _by_rules(self, car: int, viewer: int | None) -> Data:
+        """Only the keys that the rules in force can fill."""
+        status, keys = self.state.hooks.status, dict[str, object]()
+        if uses(self.rules, PLACING):
+            keys["finished"] = ordinal(status.places[car]) if status.places[car] else ""
+        if uses(self.rules, VISITING):
+            goal, lap = status.visits[car], status.visit_laps[car]
+            keys["must_visit"] = f"{self.words.of_rules.goal(goal)} by lap {lap}" if lap else ""
+        if self.shown.are_in_use:
+            keys["shown"] = self.shown.known(viewer, car)
+        return keys
+
     @property
     def has_secrets(self) -> bool:
         calls = (rule.declared.calls for rule in self.rules.in_force.values())
@@ -26,8 +45,15 @@ class RaceViews(Views):
 
     def own_keys(self, seat: int | None, decision: int | None) -> Data:
         cars = [self.car(car) | {"steps_left": self.steps_left(car)} for car in range(self.rules.players)]
-        house = {"house": self.keeping.view(seat)} if self.rules.in_force else {}
+        house = {}
+        if self.rules.in_force:
+            cars = [keys | self._by_rules(car, seat) for car, keys in enumerate(cars)]
+            house = {"house": self.keeping.view(seat) | self.visits()}
         return {f"{self.words.car_word}s": cars, **self.beside_cars(seat, decision), **house}
+
+    def visits(self) -> Data:
+        """A key of `house`, in a game in which a rule may send a car somewhere."""
+        return {}
 
     def hands(self) -> list[list[str]]:
         return [self.keeping.cards_at(HAND + seat) for seat in range(self.rules.players)] if self.has_secrets else []
@@ -49,7 +75,7 @@ class RaceViews(Views):
         raise NotImplementedError
 
     def steps_left(self, seat: int) -> int:
-        return self.view.steps_left[seat]
+        return 0 if self.state.hooks.status.places[seat] else self.view.steps_left[seat]
 
     def stance(self, seat: int) -> Data:
         """Whether a car is `off` the track, and its `heading`."""

@@ -55,7 +55,7 @@ def check_winners(race: Race, now: Now, rules: int) -> None:
             if (rules & hooks.may_name_winner) >> rule & 1 and _dry_run(race, now, rule):
                 naming |= 1 << rule
     for rule in range(hooks.rule_count):
-        if naming >> rule & 1 and fault.winners[rule] != fault.winners[first]:
+        if naming >> rule & 1 and not race.teams[fault.winners[first]] >> fault.winners[rule] & 1:
             status.rule, fault.naming_rules = rule + 1, naming
             raise ValueError(DIFFERENT_WINNERS)
 

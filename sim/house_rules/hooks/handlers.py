@@ -45,7 +45,7 @@ def handler_entry(
         take_seat(state, seat)
         answer = ask_outside_rule(state, QUESTION, count)
         take_seat(state, player)
-        tell(state.referee, RuleEvent.ANSWERED, answer, seat, 0)
+        tell(state.referee, RuleEvent.ANSWERED, answer, seat, hooks.status.is_secret)
         return answer
 
     def call_verb(race_address: int, verb: int, _: int) -> int:

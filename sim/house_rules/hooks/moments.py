@@ -116,7 +116,7 @@ def _call_each(race: Race, now: Now, rules: int) -> None:
         if now._moves != NOBODY and now._moves != status.moves[now.car]:
             break
         rule, rules = lowest_bit(rules), rules & (rules - 1)
-        status.rule, now._has_acted, now._has_spoken = rule + 1, False, False
+        status.rule, now._has_acted, now._has_spoken, now._has_own_words = rule + 1, False, False, False
         call_strategy(hooks.code[rule], address_of(race), address_of(now), address_of(hooks.params[rule]))
     status.rule, status.line, status.depth = outer_rule, outer_line, status.depth - 1
 

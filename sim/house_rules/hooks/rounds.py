@@ -1,7 +1,7 @@
 """A game under house rules, from its set-up to its end: who plays next, and when a round is over."""
 
 from sim.engine.progress import end_round
-from sim.engine.referee import NOBODY, referee_of, tell
+from sim.engine.referee import NOBODY, ROUND_ENDED, referee_of, tell
 from sim.house_rules.hooks.counts import hooks_of, open_dice
 from sim.house_rules.hooks.endings import check_cars_left
 from sim.house_rules.hooks.moments import (
@@ -13,6 +13,7 @@ from sim.house_rules.hooks.moments import (
     new_moment,
     racing_cars,
 )
+from sim.house_rules.hooks.places import first_car, record_outcome
 from sim.house_rules.hooks.state import HookedState, Race, RuleEvent, Verb, When
 from sim.jit.bits import count_bits, lowest_bit, rarely
 from sim.jit.kernels import kernel, subroutine, variant_only
@@ -61,7 +62,10 @@ def sits_out(race: Race, is_extra: bool) -> bool:
 def _next_round(state: HookedState) -> None:
     race, status = state.seen, state.hooks.status
     if status.round > 0:
-        end_round(state.standings, state.referee, race.steps_left)
+        if status.places_given:  # The lead is settled.
+            tell(state.referee, ROUND_ENDED, 0, 0, 0)
+        else:
+            end_round(state.standings, state.referee, race.steps_left)
         call_at_rest(race, When.ROUND_ENDS, NOBODY)
     status.round, status.waiting = status.round + 1, racing_cars(race)
     call_at_rest(race, When.ROUND_BEGINS, NOBODY)
@@ -85,11 +89,21 @@ def _owed_a_turn(race: Race) -> int:
     return owed & ~race.out_cars
 
 
+@kernel
+def _end_without_rivals(race: Race, racing: int) -> None:
+    """A race for places goes on while two cars are in it, and any other while two teams are."""
+    if hooks_of(race).status.places_given:
+        if count_bits(racing) <= 1:
+            race.winner = first_car(race)
+    elif racing and race.players > 1 and racing & ~race.teams[lowest_bit(racing)] == 0:
+        call_verb(race, Verb.DECLARE_WINNER, first_car(race), 0, 0)
+
+
 @subroutine
 def _next_seat(race: Race) -> int:
     status, owed, racing = hooks_of(race).status, _owed_a_turn(race), racing_cars(race)
-    if race.winner == NOBODY and count_bits(racing) == 1 and race.players > 1:
-        call_verb(race, Verb.DECLARE_WINNER, lowest_bit(racing), 0, 0)
+    if race.winner == NOBODY:
+        _end_without_rivals(race, racing)
     if race.winner != NOBODY or racing == 0:
         return NOBODY
     status.is_extra_turn = owed != 0
@@ -113,9 +127,12 @@ def next_seat(state: HookedState) -> int:
 
 
 @variant_only
-def close_game(race: Race) -> None:
-    """A rule may have named a winner who is short of the line, or let cars drive on past it."""
-    call_at_rest(race, When.GAME_ENDS, race.winner)
+def closes_game(state: HookedState) -> bool:
+    """In place of `end_with_winners`."""
+    race, status = state.seen, state.hooks.status
+    if race.winner == NOBODY and status.places_given:  # at max_turns
+        race.winner = first_car(race)
+    call_at_rest(race, When.GAME_ENDS, NOBODY if status.is_draw else race.winner)
     check_cars_left(race)
-    for car in range(race.players):
-        race.steps_left[car] = max(race.steps_left[car], 0) * (car != race.winner)
+    record_outcome(state)
+    return True

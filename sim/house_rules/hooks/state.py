@@ -18,6 +18,7 @@ FIRST_DECISION = 32  # in Hooks.rules_at, after the moments
 # Where a card can lie. The last two are followed by one place a seat. A counter has a number for each seat and TABLE.
 TABLE, PILE, DISCARDS, HAND, IN_PLAY, PLACES = 8, 9, 10, 16, 24, 32
 NO_SUCH_CARD = -2
+THE_PITS, PITS_NAME = MAX_NAMES, "pits"  # as somewhere to visit. A symbol goes by the index of its name.
 
 
 class When(IntEnum):
@@ -78,14 +79,19 @@ class RuleEvent(IntEnum):
 
     ACTS = 100  # whether the rule has yet to say anything
     SAID = 101  # three numbers for Status.words
-    ANSWERED = 102  # the answer
-    ROLLED = 103  # the roll, the sides
+    ANSWERED = 102  # the answer, its seat, whether it is secret
+    ROLLED = 103  # the roll, the sides, whether it only picks a card
     DREW = 104  # card, place
     CARD_MOVED = 105  # card, from, to
     TAKEN_OUT = 106  # car
     SAT_OUT = 107
     DONE = 108  # with a moment outside the plays of a turn
     CHANGED = 109  # the number as it is now
+    TOOK_PLACE = 110  # car, place
+    SHOWED_CARD = 111  # seat, to whom (a seat or TABLE), card
+    SHOWED_HAND = 112  # seat, to whom, whether it stays open
+    SENT = 113  # car, where it must go, in which lap at the latest
+    VISITED = 114  # car, where
 
 
 class Verb(IntEnum):
@@ -112,6 +118,8 @@ class Verb(IntEnum):
     PIT_STOP = 18
     OFFER_CARDS = 19
     BONUS = 20
+    GIVE_PLACE = 21
+    MUST_VISIT = 22
 
 
 @record
@@ -137,6 +145,7 @@ class Now:
     _is_decided: bool = field(FLAG)  # so that later rules are not called
     _has_acted: bool = field(FLAG)  # of the rule that is running
     _has_spoken: bool = field(FLAG)
+    _has_own_words: bool = field(FLAG)  # from `say`
     _moves: int = field(INT)  # of the car, if the moment is over once the car has moved again
     _worth: float = field(DOUBLE)  # of an option, to the player who is deciding
 
@@ -156,6 +165,12 @@ class Status:
     dice: Array = field(Stream, MAX_HOUSE_RULES)
     turns_acted: Array = field(INT, MAX_HOUSE_RULES)
     last_turn_acted: Array = field(INT, MAX_HOUSE_RULES)
+    places_given: int = field(INT)
+    places: Array = field(INT, MAX_PLAYERS)  # from 1, or 0 for a car that has been given none
+    open_to: Array = field(INT, MAX_PLAYERS)  # by hand, a bit for each other seat that sees it all the time
+    visits: Array = field(INT, MAX_PLAYERS)  # where each car must go
+    visit_laps: Array = field(INT, MAX_PLAYERS)  # the lap, from 1, that it cannot complete before that; or 0
+    barred_cars: int = field(INT)  # a bit for each that has come to that lap
 
     # The rest holds within one turn.
     rule: int = field(INT)  # that is running, from 1
@@ -165,6 +180,9 @@ class Status:
     actions: int = field(INT)  # of all the rules
     named_winner: int = field(INT)  # a bit for each rule that has named one at the present moment
     naming_depth: int = field(INT)  # of that moment
+    sharing: int = field(INT)  # a bit for each car that shares the win or the draw, or 0 if `race.winner` is alone
+    is_draw: bool = field(FLAG)
+    is_secret: bool = field(FLAG)  # the answer to the question that is being asked
     depth: int = field(INT)  # of moments within moments
     dequeued: int = field(INT)
     queued: int = field(INT)  # moments in all
@@ -205,7 +223,7 @@ class Hooks:
     params: Array = field(LONG, MAX_HOUSE_RULES, MAX_PARAMETERS)
 
     # The counts hold the cards kept in each place, how many symbols there are in all and on each space, the counters,
-    # and the symbols.
+    # the symbols, and the cards that have been shown.
     counts: Array = buffer(SHORT, scratch=True)
     initial_counts: Array = buffer(SHORT)
     kept_places: int = field(LONG)  # a bit for each place whose cards are here, and not with the game
@@ -220,6 +238,7 @@ class Hooks:
     first_count: Array = field(INT, MAX_NAMES)
     symbol_worth: Array = field(DOUBLE, MAX_NAMES)
     has_worths: bool = field(FLAG)  # of symbols or cards
+    first_shown: int = field(INT)  # or 0 if no rule shows cards
 
     checks_endings: bool = field(FLAG)  # see endings.py
     may_name_winner: int = field(INT)  # a bit for each rule that uses declare_winner

@@ -14,7 +14,7 @@ from sim.engine.game import Game
 from sim.engine.parts import required
 from sim.engine.schema import Rules
 from sim.house_rules.catalogue import shipped
-from sim.house_rules.hooks.state import When
+from sim.house_rules.hooks.state import PITS_NAME, When
 from sim.house_rules.source.declaration import declared_in
 from sim.house_rules.source.tracing import Trace
 from sim.house_rules.source.values import Text
@@ -22,6 +22,7 @@ from sim.jit.bits import name_code
 
 Slip = tuple[int, str]  # its line and its message
 _FIELDS = ("car", "other", "card", "other_card", "origin", "space", "heading", "number", "dv", "acts")
+_CHOOSING = ("choose", "choose_secretly")
 _BLANKS = ("car", "cart", "card", "space", "number")
 
 
@@ -70,8 +71,8 @@ def _blank_slip(verb: str, words: str, numbers: int) -> str | None:
         )
     if unknown := [blank for blank in blanks if blank not in _BLANKS]:
         return f"{verb} cannot fill in {{{unknown[0]}}}. The blanks are {{car}}, {{card}}, {{space}} and {{number}}."
-    if verb == "choose" and len({"car" if blank == "cart" else blank for blank in blanks}) > 1:
-        return "choose fills every blank with its one answer. Keep only the blank that the answer stands for."
+    if verb in _CHOOSING and len({"car" if blank == "cart" else blank for blank in blanks}) > 1:
+        return f"{verb} fills every blank with its one answer. Keep only the blank that the answer stands for."
     if verb == "say" and len(blanks) > numbers:
         return (
             f"say has no number for {{{blanks[numbers]}}} in {quoted(words)}. "
@@ -89,11 +90,12 @@ def _text_slips(traces: Mapping[When, Trace], rules: Rules) -> Iterator[Slip]:
     versions = [rules, *rules.by_players.values()]
     declared = [rule.declared for version in versions for rule in version.house_rules.values()]
     counters = list(dict.fromkeys(name for each in declared for name in (*each.counters, *each.symbols.values())))
+    goals = [PITS_NAME, *(name for each in declared for name in each.symbols.values())]
     cards = ["", *(name for version in versions for name in (*version.cards, *version.left_out))]  # "" is no card.
     cards += [name for each in (*declared, *map(declared_in, shipped(rules.game).values())) for name in each.cards]
     for verb, text, line, arguments in {use for trace in traces.values() for use in trace.texts}:
         code = name_code(text.text)
-        if verb in ("say", "agrees", "choose") and (message := _blank_slip(verb, text.text, max(arguments - 2, 0))):
+        if verb in ("say", "agrees", *_CHOOSING) and (message := _blank_slip(verb, text.text, max(arguments - 2, 0))):
             yield line, message
         elif verb == "card_named" and code not in map(name_code, cards):
             remedy = "If it is left out on purpose, list it under [cards] with count = 0."
@@ -101,6 +103,9 @@ def _text_slips(traces: Mapping[When, Trace], rules: Rules) -> Iterator[Slip]:
         elif verb in ("count", "set_count", "find_symbol") and code not in map(name_code, counters):
             remedy = suggest(text.text, counters) if counters else f"Declare it, as in counters=[{quoted(text.text)}]."
             yield text.line, f"{_naming(text)} is no counter or symbol that a house rule declares. {remedy}"
+        elif verb == "must_visit" and code not in map(name_code, goals):
+            remedy = suggest(text.text, goals)
+            yield text.line, f"{_naming(text)} is neither the pits nor a symbol that a house rule declares. {remedy}"
 
 
 def refuse_slips(game: Game, rules: Rules) -> None:

@@ -63,7 +63,7 @@ def take_aim(race: Race) -> Aim:
     aim, cart = race.aim, race.carts[race.me]
     level = level_of(race, cart)
     aim.stage = racing_stage(race, cart)
-    if cart.pits.size > 0 and wants_pit_stop(race, cart):
+    if cart.pits.size + cart.mods.mandatory > 0 and wants_pit_stop(race, cart):
         aim.stage = BARRED + min(cart.laps - cart.crossings, 1)
     aim.depth, aim.lap_turns, aim.first_turns = level.depth, level.lap_turns, level.first_turns
     aim.first_value = level.first_value

@@ -135,6 +135,6 @@ def _guide(track_map: TrackMap, needs: _Needs) -> Guide:
     return guide
 
 
-def guide_of(rules: FormulaCRules) -> Guide:
-    track_map = map_of(rules)
+def guide_of(rules: FormulaCRules, other_map: TrackMap | None = None) -> Guide:
+    track_map = other_map or map_of(rules)
     return _guide(track_map, _needs(rules, track_map))
