@@ -14,7 +14,7 @@ from sim.games.racing.events import EventLog, EventRow, Happened, Told
 from sim.games.racing.views import RaceViews
 from sim.games.racing.words import RaceWords
 from sim.house_rules.hooks.shown import sees_hand
-from sim.house_rules.hooks.state import TABLE
+from sim.house_rules.hooks.state import HAND, TABLE
 from sim.house_rules.wording import ordinal
 from sim.jit.records import many
 
@@ -64,6 +64,7 @@ class RaceNarrator(Narrator):
         deck = sum(card.count for card in views.rules.cards.values())
         self._log.rows = self._rows = many(EventRow, 2 * deck + 4)  # A card that is dealt and placed has two.
         self._cells: list[int] = []
+        self._last_card_move: tuple[int, ...] = ()  # card, from, to
         self._rules_words = ""  # the last clause, if it is in a house rule's own words
         # Of the step that is being told.
         self.shown, self._opens_with_rule = "", False
@@ -105,6 +106,8 @@ class RaceNarrator(Narrator):
 
     def _showed_card(self, row: EventRow) -> str:
         seat, to, card = row.numbers
+        if self._last_card_move == (card, HAND + to, HAND + seat):  # It has just come from that seat.
+            return ""
         return self.words.of_rules.showed(seat, to, self.words.cards[card] if self._is_shown(seat, to) else "a card")
 
     def _showed_hand(self, row: EventRow) -> str:
@@ -115,6 +118,7 @@ class RaceNarrator(Narrator):
 
     def _moved_card(self, row: EventRow) -> str:
         """Nothing, if the rule has just named the card itself."""
+        self._last_card_move = tuple(row.numbers)
         name = re.escape(self.words.cards[row.numbers[0]])
         if re.search(rf"(?<![\w-]){name}(?![\w-])", self._rules_words):
             return ""
@@ -198,6 +202,7 @@ class RaceNarrator(Narrator):
             trails=self._trails,
         )
         self.steps.append(step)
+        self._last_card_move = ()
         self.said, self._decisions, self._trails, self._opens_with_rule = [], [], {}, False
         return step
 

@@ -126,13 +126,20 @@ def next_seat(state: HookedState) -> int:
     return seat
 
 
+@kernel
+def _let_first_place_win(race: Race) -> None:
+    """At max_turns, if places have been given by then or are given then."""
+    if race.winner == NOBODY and hooks_of(race).status.places_given:
+        race.winner = first_car(race)
+
+
 @variant_only
 def closes_game(state: HookedState) -> bool:
     """In place of `end_with_winners`."""
     race, status = state.seen, state.hooks.status
-    if race.winner == NOBODY and status.places_given:  # at max_turns
-        race.winner = first_car(race)
+    _let_first_place_win(race)
     call_at_rest(race, When.GAME_ENDS, NOBODY if status.is_draw else race.winner)
+    _let_first_place_win(race)
     check_cars_left(race)
     record_outcome(state)
     return True

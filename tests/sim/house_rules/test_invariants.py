@@ -105,10 +105,11 @@ def play_checked(rules, players, seed, games=3):
         narrator.hear(event, *numbers)
         if event in (TURN_BEGINS, GAME_ENDED):
             check(rules, state, Counter(narrator.views.keeping.all_cards()))
+            narrator.views.shown.check_hands()
 
     for game in range(games):
         row = simulator.watch(game, state, watch)
-        assert row["winner"] or row["turns"] == rules.house.max_turns
+        assert row["winner"] or row.get("result_1") or row["turns"] == rules.house.max_turns
         assert row["turns"] <= rules.house.max_turns
     simulator.play(0, 200)
 
@@ -133,7 +134,7 @@ if now.by_rule or now.when in (When.OPTION, When.TARGET, When.STEPS):
     return
 if roll(race, params.rarity) > 1:
     return
-car, other, action = roll(race, race.players) - 1, roll(race, race.players) - 1, roll(race, 16)
+car, other, action = roll(race, race.players) - 1, roll(race, race.players) - 1, roll(race, 20)
 places = (PILE, DISCARDS, TABLE, hand_of(car), hand_of(other), in_play(other))
 ahead = space_ahead(race, space_of(race, other), roll(race, 2) - 1)
 if action == 1:
@@ -166,11 +167,29 @@ elif action == 14 and now._may_change:
     change_to(race, roll(race, 12) - 3)
 elif action == 15 and roll(race, 20) == 1:
     declare_winner(race, car)
+elif action == 17 and roll(race, 6) == 1:
+    give_place(race, car)
+elif action == 18 and roll(race, 20) == 1:
+    if place_of(race, car) > 2 and not are_partners(race, car, other):
+        declare_draw(race, other)
+    share_win(race, car) if roll(race, 2) == 1 else declare_draw(race, car)
+elif action == 19:
+    show_card(race, random_card(race, hand_of(car)), car, other)
+    if roll(race, 3) == 1:
+        show_hand(race, other, car if roll(race, 2) == 1 else TABLE)
+    if roll(race, 8) == 1:
+        open_hand(race, car, other)
+elif action == 20:
+    for card in every_card(race):
+        if cards_in(race, hand_of(car), card):
+            offer(race, card, copies_of(race, card) + kind_of(race, card))
+    move_card(race, choose_secretly(race, car, "gives {card}"), hand_of(car), hand_of(other))
 """
 _OWN_CHAOS = {
     "fast111": "elif action == 16:\n    skid(race, car, 2)\n    send_off(race, other)",
     "formula-c": "elif action == 16:\n    turn(race, car, 1)\n    pit_stop(race, other)\n"
-    "    bonus(race, car, Bonus.DV, roll(race, 3) - 2)",
+    "    bonus(race, car, Bonus.DV, roll(race, 3) - 2)\n"
+    "    if not has_to_visit(race, car):\n        must_visit(race, car, 'pits', roll(race, race.rules.laps))",
 }
 
 

@@ -40,7 +40,7 @@ def pass_a_card(race: Race, now: Now, params: Any) -> None:
         return
     offer(race, NOBODY, 0)
     offer_hand(race, now.car, partner)
-    card = choose_secretly(race, now.car, "passes {card}")
+    card = choose_secretly(race, now.car, "passes {card} to its partner")
     if card != NOBODY:
         move_card(race, card, hand_of(now.car), hand_of(partner))
         show_card(race, card, partner, now.car)

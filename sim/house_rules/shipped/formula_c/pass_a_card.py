@@ -44,7 +44,7 @@ def pass_a_card(race: Race, now: Now, params: Any) -> None:
     for card in every_card(race):
         if cards_in(race, hand_of(now.car), card):
             offer(race, card, worth_of_passing(race, card, now.car, partner))
-    card = choose_secretly(race, now.car, "passes {card}")
+    card = choose_secretly(race, now.car, "passes {card} to its partner")
     if card != NOBODY:
         move_card(race, card, hand_of(now.car), hand_of(partner))
         show_card(race, card, partner, now.car)
