@@ -22,6 +22,6 @@ class Fast111Encoding(RaceEncoding[Option]):
         return 1 + (option.car - self.view.me) % self.rules.players * len(self._ends) + self._ends[option.space]
 
     def own_observation(self, view: Data, seats: list[int]) -> list[float]:
-        numbers = [number for seat in seats for number in view["cars"][seat].values()]
+        numbers = [view["cars"][seat][key] for seat in seats for key in ("row", "lane", "off", "steps_left")]
         numbers += self.by_kind([view["card"]]) + self.by_kind(view["discards"])
         return [*numbers, view["first_play"], view["cards_left"]]

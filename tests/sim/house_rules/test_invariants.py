@@ -165,7 +165,7 @@ elif action == 13 and now._may_cancel:
     cancel(race)
 elif action == 14 and now._may_change:
     change_to(race, roll(race, 12) - 3)
-elif action == 15 and roll(race, 20) == 1:
+elif action == 15 and roll(race, 20) == 1 and not (params.has_rival and now.when == When.ROUND_ENDS):
     declare_winner(race, car)
 elif action == 17 and roll(race, 6) == 1:
     give_place(race, car)
@@ -197,9 +197,11 @@ def chaos(game, rarity, *others):
     """A rule that uses every verb on any car at every moment."""
     moments = ", ".join(f"When.{when.name}" for when in sorted(game_named(game).house_rules.moment_fields))
     declared = f'on=[{moments}], symbols={{"M": "mark"}}, counters=["tally"], worth={{"mark": -1}}, rarity=1'
+    declared += ", has_rival=False"
     settings = {"house_rules.mine.rarity": rarity, "rules.max_turns": 60} | {
         f"house_rules.{name}": True for name in others
     }
+    settings["house_rules.mine.has_rival"] = "finish-the-round" in others  # Two winners at one moment are refused.
     return written(game, declared, _CHAOS + _OWN_CHAOS[game], **settings)
 
 

@@ -10,7 +10,8 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.positions.position import stepped_to
 from sim.positions.stepper import Stepper
-from strategies import fast111, formula_c
+from strategies import fast111, formula_c, strategy
+from strategies.fast111 import known_in_hand
 from strategies.lookup import find_all
 from tests.support.command import refusal
 from tests.support.formula_c import Scene
@@ -185,3 +186,21 @@ def test_a_rule_tells_the_pits_from_powerups():
     rule = {"source": written("formula-c", "on=When.SET_UP, counters=['held']", COUNTING).in_force["mine"].source}
     scene = Scene("1e . .", powerups={1: "upshift"}, pits={1: "black-flag fouled-plugs"}, house_rules={"mine": rule})
     assert scene.play(1).views.keeping.view(0)["counters"] == {"held": [2, 7]}
+
+
+def test_a_compiled_strategy_reads_an_open_hand_and_no_other():
+    @strategy("fast111", picks=True)
+    def counts_cards(race, params):
+        for seat in range(race.players):
+            known = 0
+            for kind in range(race.rules.kinds):
+                known += known_in_hand(race, seat, kind)
+            if known != (3 if seat % 2 == race.me % 2 else 0):
+                raise ValueError("it knows too much or too little")
+        return 0
+
+    settings = ["rules.teams=1+3,2+4", "house_rules.open-hands.partners_only=true"]
+    rules = sim.load_rules(EXAMPLES / "fast111" / "open-hands.toml", settings)
+    assert len(sim.simulate(rules, counts_cards, games=2, seed=1).games) == 2
+    with pytest.raises(sim.InputError, match="too much or too little"):
+        sim.simulate(EXAMPLES / "fast111" / "open-hands.toml", counts_cards, games=2, seed=1)
