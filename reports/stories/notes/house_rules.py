@@ -1,23 +1,19 @@
 """What every report says of the house rules that were in force."""
 
 from sim.common.words import counted, listed, number, percent
-from sim.engine.schema import Rules
 from sim.games.registry import game_named
 from sim.house_rules.catalogue import shipped
-from sim.house_rules.source.needs import SHOWING, VISITING, verbs_in
 from sim.results.kinds import Advice, Checkup, Run
 from sim.results.parts import RuleUse
 from sim.results.result import Result
-from sim.studies.running.rule_use import BLIND, SEEN, TOLD
+from sim.studies.running.rule_use import BLIND, SEEN, SENT, SHOWN, TOLD
 
 _KNOWN = {
     BLIND: "The built-in players were blind to {}: unlike people, they played as if it were not there.",
     SEEN: "The built-in players saw {} in the options that they were given, but did not plan ahead.",
     TOLD: "For {}, the built-in players went by a rule's own rough figures for what a choice is worth.",
-}
-_BY_VERBS = {
-    VISITING: "Under {}, the built-in players headed for where they were sent, on the last lap that would do.",
-    SHOWING: "Of the cards shown under {}, the built-in players made little use: only Formula C Minus's expert acts "
+    SENT: "Under {}, the built-in players headed for where they were sent, on the last lap that would do.",
+    SHOWN: "Of the cards shown under {}, the built-in players made little use: only Formula C Minus's expert acts "
     "on one, a card that cancels.",
 }
 _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."
@@ -33,15 +29,6 @@ def _how_often(rule: RuleUse) -> str:
     return f"{name} came into play in {often} of a sample of {games}, in {turns} turns a game on average."
 
 
-def _what_was_known(rule: RuleUse, rules: Rules) -> list[str]:
-    """A variant's own rule is not among the `rules` of its result, so its verbs are not known here."""
-    name = rule["name"]
-    source = shipped(rules.game).get(name, "") if rule.get("shipped") else ""
-    source = source or (rules.in_force[name].source if name in rules.in_force else "")
-    by_verbs = [sentence for verbs, sentence in _BY_VERBS.items() if source and verbs & verbs_in(source)]
-    return by_verbs if by_verbs and rule["players"] == BLIND else [_KNOWN[rule["players"]], *by_verbs]
-
-
 def house_rule_sentences(result: Result) -> list[str]:
     if not (rules := result.house_rules):
         return []
@@ -51,8 +38,8 @@ def house_rule_sentences(result: Result) -> list[str]:
     names_shipped = shipped(result.setup.rules.game)
     own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]
     sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in own]
-    for sentence in (*_KNOWN.values(), *_BY_VERBS.values()):
-        if names := [rule["name"] for rule in used if sentence in _what_was_known(rule, result.setup.rules)]:
+    for known, sentence in _KNOWN.items():
+        if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))
     plans = game_named(result.setup.rules.game).words.move_decisions
     if any(plans and rule["has_symbols"] and rule["players"] == TOLD for rule in used):

@@ -8,6 +8,7 @@ import numpy as np
 from sim.engine.schema import HouseRule
 from sim.house_rules.catalogue import shipped_as
 from sim.house_rules.hooks.state import LOOKING, When
+from sim.house_rules.source.needs import SHOWING, VISITING, verbs_in
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.results.parts import RuleUse
@@ -15,12 +16,17 @@ from sim.studies.running.survey import surveyed
 
 _GAMES, _MOST_MATCHES, _MOST_DECISIONS = 2000, 8, 500_000
 SEEN, TOLD, BLIND = "seen in their options", "told its worth", "blind"
+SENT, SHOWN = "told where to go", "shown cards"
 
 
 def what_players_know(rule: HouseRule) -> str:
     declared = rule.declared
+    if VISITING & (verbs := verbs_in(rule.source)):
+        return SENT
     if declared.worth or declared.calls & {"worth_to", "offer", "agrees"}:
         return TOLD
+    if SHOWING & verbs:
+        return SHOWN
     only_narrows = any(LOOKING >> When[name] & 1 for name in declared.moments) or declared.decisions
     changes = declared.calls & {"move", "put_on", "swap", "skid", "send_off", "lose_turns", "take_out", "stop", "turn"}
     return SEEN if only_narrows and not changes else BLIND
