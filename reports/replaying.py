@@ -5,15 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from reports.games.series import after_race, after_series, before_race, player_names
 from sim.common.display import Shown
 from sim.common.errors import InputError
 from sim.common.trust import trusting
 from sim.common.words import number
+from sim.engine.game import Columns
 from sim.engine.narrator import Narrator, Step
+from sim.engine.parts import required
 from sim.engine.referee import CHOSE
 from sim.engine.words import Data
 from sim.matches.match import Match, Setup
 from sim.matches.scores import scores_of
+from sim.matches.series import Championships, Race
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.position import Position, position_at
@@ -24,7 +30,7 @@ from sim.results.opening import stored_setup
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
-from sim.runs.replaying import as_stored, check_row, watched_row
+from sim.runs.replaying import as_stored, check_row
 from sim.studies.events import Decoder
 from sim.studies.opening import match_of
 
@@ -34,6 +40,7 @@ class Replay(Shown):
     setup: Setup
     row: Data
     steps: list[Step]
+    races: Sequence[Race] = ()  # of a series
 
     @property
     def title(self) -> str:
@@ -42,6 +49,10 @@ class Replay(Shown):
     @property
     def seats(self) -> list[str]:
         return [self.row[f"strategy_{seat + 1}"] for seat in range(self.setup.players)]
+
+    def seats_in(self, race: int) -> list[str]:
+        """The strategies in one race of a series."""
+        return [self.seats[player] for player in self.races[race - 1].players[:, 0]]
 
     def lines(self) -> Iterator[str]:
         """The narration, with each decision's options where they have been scored."""
@@ -58,51 +69,91 @@ class Replay(Shown):
         """The game's row, and then each step."""
         yield json.dumps({"type": "game", "rules": self.setup.rules.name, "seed": self.setup.seed, **self.row})
         for index, step in enumerate(self.steps):
-            yield json.dumps({"type": "step", "step": index, **step.as_json()})
+            race = {"race": step.race} if step.race else {}
+            yield json.dumps({"type": "step", "step": index, **race, **step.as_json()})
 
     def position(self, step: int | None = None, *, turn: int | None = None) -> Position:
         """At the first decision from a step, or a turn, on."""
         if (step is None) == (turn is None):
             raise InputError("Give either the step or the turn of the position.")
+        if self.races and turn is not None:
+            raise InputError("Each race of a series counts its own turns. Give the step, which the page calls a move.")
         name, wanted, last = (
             ("step", step, len(self.steps) - 1) if turn is None else ("turn", turn, self.steps[-1].turn)
         )
         if wanted not in range(last + 1):
             raise InputError(f"This game's {name}s go up to {last}, so there is no {name} {wanted}.")
         before = self.steps[:step] if turn is None else [each for each in self.steps if each.turn < turn]
-        stepper = Stepper(self.setup.rules)
-        stepper.seat(self.setup, self.seats)
+        rules, seed, seats = self.setup.rules.one_race, self.setup.seed, self.seats
+        stepper = Stepper(rules)
+        if self.races:
+            race = self.races[self.steps[required(step)].race - 1]
+            before = [each for each in before if each.race == race.number]
+            seed, seats = race.seed, self.seats_in(race.number)
+            if race.starts is not None:
+                stepper.state.starts.given = race.starts[:, 0]
+        stepper.seat(self.setup, seats)
         choices = [asked["chosen"] for each in before for asked in each.decisions]
-        snapshot = stepper.deal(self.setup.seed, self.row["game"] // self.setup.block_size, choices)
-        return position_at(self.setup.rules, snapshot)
+        snapshot = stepper.deal(seed, self.row["game"] // self.setup.block_size, choices)
+        return position_at(rules, snapshot)
 
     def __repr__(self) -> str:
         return f"<Replay of {self.title}, in {len(self.steps)} steps. {self.steps[-1].text}>"
 
 
-def _add_events(setup: Setup, row: Data, narrator: Narrator) -> None:
-    seated = [setup.names.index(row[f"strategy_{seat + 1}"]) for seat in range(setup.players)]
-    table = Decoder(setup).of_one_game([logged for _, logged in narrator.logged], row["game"], seated)
+def _add_events(setup: Setup, game: int, narrator: Narrator) -> None:
+    seated = narrator.views.state.referee.outcome.strategy[: setup.players]
+    table = Decoder(setup).of_one_game([logged for _, logged in narrator.logged], game, seated)
     for (index, _), event in zip(narrator.logged, plain(table), strict=True):
         narrator.steps[index].events.append({key: value for key, value in event.items() if value is not None})
 
 
-def record(match: Match, game: int, in_full: bool = False, scores: bool = False) -> Replay:
-    """`in_full` gives the steps their events."""
-    simulator, setup = Simulator(match), match.setup
-    state = simulator.new_state()
-    narrator = setup.game.narrator_of(setup.rules, state, setup.names)
+def _told(
+    simulator: Simulator, game: int, race: Race | None, in_full: bool, scores: bool
+) -> tuple[dict[str, int], list[Step]]:
+    """The row and the steps of a game, or of one race of it."""
+    match, setup, state = simulator.match, simulator.setup, simulator.new_state()
+    narrator = simulator.game.narrator_of(setup.rules.one_race, state, setup.names)
 
     def hear(event: int, a: int, b: int, c: int) -> None:
         narrator.hear(event, a, b, c)
         if scores and event == CHOSE:
             narrator.decisions[-1]["scores"] = scores_of(match.lineup[state.referee.player_in[state.seen.me]], state)
 
-    row = watched_row(simulator, game, state, hear)
-    narrator.finish(setup.game.results_of(state))
+    row = simulator.watch(game, state, hear, race=race)
+    narrator.finish(simulator.game.results_of(state))
     if in_full and narrator.logged:
-        _add_events(setup, row, narrator)
-    return Replay(setup, row, narrator.steps)
+        _add_events(setup, game, narrator)
+    return row, narrator.steps
+
+
+def _record_series(simulator: Simulator, game: int, in_full: bool, scores: bool) -> Replay:
+    setup, steps, races = simulator.setup, list[Step](), list[Race]()
+    series = Championships(setup, game, game + 1)
+
+    def play(race: Race) -> Columns:
+        row, told = _told(simulator, game, race, in_full, scores)
+        told[0].text = f"{before_race(race, required(setup.rules.series).races)} {told[0].text}"
+        for step in told:
+            step.race = race.number
+        steps.extend(told)
+        return {name: np.array([value]) for name, value in row.items()}
+
+    for race in series.races(play):
+        races.append(race)
+        steps[-1].text += f" {after_race(series.table)}"
+    row = as_stored(setup, game, {name: values[0].item() for name, values in series.columns().items()})
+    replayed = Replay(setup, row, steps, races)
+    steps[-1].text += f" {after_series(series.table, player_names(replayed.seats))}"
+    return replayed
+
+
+def record(match: Match, game: int, in_full: bool = False, scores: bool = False) -> Replay:
+    """`in_full` gives the steps their events."""
+    if match.setup.rules.series:
+        return _record_series(Simulator(match), game, in_full, scores)
+    row, steps = _told(Simulator(match), game, None, in_full, scores)
+    return Replay(match.setup, as_stored(match.setup, game, row), steps)
 
 
 def _by_hand(folder: RunFolder) -> Replay:
@@ -115,7 +166,7 @@ def _by_hand(folder: RunFolder) -> Replay:
     row = as_stored(setup, 0, stepper.row() | {"turns": stepper.view.turn})
     narrator.finish(stepper.results(), is_over=not stepper.control.is_paused)
     if narrator.logged:
-        _add_events(setup, row, narrator)
+        _add_events(setup, 0, narrator)
     return Replay(setup, row, narrator.steps)
 
 

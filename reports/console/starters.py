@@ -55,7 +55,7 @@ def _write_game(key: str, path: Path) -> str:
 
 def _typed_position(rules: Rules, source: str) -> str:
     """Without what makes a saved one go on exactly, so that it can be edited freely."""
-    form: Any = game_named(rules.game).position_format(Stepper(rules).views)
+    form: Any = game_named(rules.game).position_format(Stepper(rules.one_race).views)
     heading = '# Seats count from 1. Leave out what does not matter, and write "?" for a card that you do not know.\n'
     return heading + file_text(source, *form.to_be_edited())
 

@@ -66,6 +66,7 @@ def _frames(replay: Replay, steps: list[RaceStep]) -> Iterator[Image.Image]:
             pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
             pen.text((x, y), str(seat + 1), ink_on(SEATS[seat]), digits, "mm")
         words = (f"Turn {step.turn}. " if step.turn and step.seat else "") + printable(step.text)
+        words = f"Race {step.race}. {words}" if step.race and step.seat else words
         pen.text((12, frame.height - _FOOT + 6), "\n".join(textwrap.wrap(words, 108, max_lines=3)), INK, font)
         yield frame
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from reports.games.palette import SEATS, ink_on
 from reports.games.race_page import drawn, of_a_race
 from reports.games.registry import board_of, cards_in_words
+from reports.games.series import player_names
 from reports.games.shapes import Board
 from reports.replaying import Replay
 from reports.stories.notes.assumptions import explained
@@ -15,8 +16,18 @@ from sim.common.files import write_file
 from sim.common.limits import PACE
 from sim.engine.parts import required
 from sim.engine.words import Data
+from sim.games.registry import race_of
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import original_of
+
+
+def _number_turns_throughout(replay: Replay, steps: list[Data]) -> None:
+    """The page moves by turns that only go up, and shows those of each race."""
+    before = 0
+    for index, step in enumerate(replay.steps):
+        if index and step.race != replay.steps[index - 1].race:
+            before = steps[index - 1]["turn"] + 1
+        steps[index] |= {"turn": before + step.turn, "race": step.race, "raceTurn": step.turn}
 
 
 def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
@@ -36,10 +47,14 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
         "cards": cards_in_words(rules),
         "opening": next((index for index, step in enumerate(replay.steps) if step.turn >= turn), 0),
     }
+    if replay.races:
+        names = player_names(replay.seats)
+        data["races"] = [[names[player] for player in race.players[:, 0]] for race in replay.races]
+        _number_turns_throughout(replay, steps)
     if board:
         headings, further = drawn(rules, of_a_race(replay.steps), board, once)
         steps = [step | more for step, more in zip(steps, further, strict=True)]
-        data |= {"headings": headings, "spots": board.spots, "route": required(replay.setup.game.progress).route(rules)}
+        data |= {"headings": headings, "spots": board.spots, "route": required(race_of(rules).progress).route(rules)}
     return data | {"steps": steps, "texts": list(texts)}
 
 

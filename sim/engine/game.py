@@ -92,6 +92,7 @@ class Game:
     measures: tuple[Statistic, ...] = ()  # balance measures of its own
     counts: tuple[Statistic, ...] = ()  # other things worth counting
     breakdowns: tuple[Breakdown, ...] = ()
+    of_one_race: tuple[str, ...] = ()  # the columns and measures that cannot be added up over a series
 
     progress: Progress | None = None
     board: Board | None = None

@@ -8,7 +8,7 @@ from sim.engine.players import Player, part_of
 from sim.engine.referee import Referee
 from sim.engine.streams import SEATING, STRATEGY, Stream, block_luck, open_stream, swap_in
 from sim.jit.bits import call_strategy, rarely
-from sim.jit.kernels import kernel
+from sim.jit.kernels import kernel, subroutine
 from sim.jit.records import (
     BYTE,
     FLAG,
@@ -19,6 +19,7 @@ from sim.jit.records import (
     buffer,
     clear,
     copy,
+    copy_bytes,
     field,
     int_at,
     record,
@@ -36,6 +37,10 @@ class Schedule:
     shuffled: bool = field(FLAG)  # whether each block draws its own order of players
     play_on: bool = field(FLAG)  # keep the position in the state in place of a deal
     rewind: int = field(LONG)  # with that, code that puts the position back before each game, or 0
+    # For a later race of a series, by row and seat. Otherwise they are empty.
+    places: Array = buffer(BYTE)  # in the line-up, which overrule the seatings
+    starts: Array = buffer(BYTE)  # which are copied to `starts_at` before each deal
+    starts_at: int = field(LONG)
     order: Array = field(BYTE, MAX_PLAYERS)
     stream: Stream = field(Stream)
     columns: Array = buffer(LONG)  # where in the state each column's value lies
@@ -50,8 +55,16 @@ def start_thinking(player: Player, luck: int, seat: int) -> None:
         clear(part_of(player, part).params.memory)
 
 
+@subroutine
+def _seat_as_given(schedule: Schedule, players: int, seating: int, row: int) -> None:
+    for seat in range(players):
+        schedule.order[schedule.seatings[seating * players + seat]] = schedule.places[row * players + seat]
+    if len(schedule.starts) > 0:
+        copy_bytes(schedule.starts_at, address_of(schedule.starts) + row * players, players)
+
+
 @kernel
-def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int) -> None:
+def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int, row: int) -> None:
     players, referee.bar.seat = referee.players, 0
     for place in range(players):
         schedule.order[place] = place
@@ -59,6 +72,8 @@ def _seat_players(referee: Referee, schedule: Schedule, luck: int, seating: int)
         open_stream(schedule.stream, luck, SEATING)
         for place in range(players):
             swap_in(schedule.stream, schedule.order, place, place, players)
+    if rarely(len(schedule.places) > 0):
+        _seat_as_given(schedule, players, seating, row)
     for seat in range(players):
         referee.player_in[seat] = schedule.order[schedule.seatings[seating * players + seat]]
         player = referee.by_lineup[referee.player_in[seat]]
@@ -88,7 +103,7 @@ def engine(
                 clear(referee.outcome)
                 if referee.surveying:
                     clear(referee.counters)
-                _seat_players(referee, schedule, luck, seating)
+                _seat_players(referee, schedule, luck, seating, row)
                 deal(state, luck)
             elif schedule.rewind:
                 call_strategy(schedule.rewind, state_address, referee.log, block_luck(schedule.seed, schedule.game))

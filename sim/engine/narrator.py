@@ -18,13 +18,14 @@ class Step:
     decisions: list[Data]  # seat, decision, options, cells and chosen
     events: list[Data] = field(default_factory=list)  # as the rows of `sim.events`
     state: list[str] = field(default_factory=list)  # afterwards, in a designer's game
+    race: int = 0  # of a series, from 1
 
     @property
     def line(self) -> str:
         return f"{f'Turn {self.turn}' if self.turn else 'Set-up':>9}  {self.text}"
 
     def as_json(self) -> Data:
-        return {key: value for key, value in vars(self).items() if value or key != "state"}
+        return {key: value for key, value in vars(self).items() if value or key not in ("state", "race")}
 
 
 class Narrator:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, PrivateAttr, ValidationError
 from pydantic_core import ErrorDetails
@@ -15,6 +15,7 @@ from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_NAME, MAX_PLAYERS
 from sim.common.parameter import Parameter
 from sim.common.words import counted
+from sim.engine.series import DRAWN, FIXED, SERIES_KEYS, Series, usual_points
 
 Key = tuple[str, ...]
 PLAYERS = "rules.players"
@@ -206,6 +207,31 @@ class Rules(Section, Shown):
     def name_of(self, seat: int) -> str:
         """Of a seat from 0, where a win rate is given: "seat 2", or "team 2+4"."""
         return f"team {team_name(self.team_of(seat))}" if self.team_of(seat)[1:] else f"seat {seat + 1}"
+
+    @property
+    def series_keys(self) -> dict[str, str]:
+        """The settings of a series that the game has, each with the name that it has here."""
+        return {key: key for key in SERIES_KEYS if key in type(self.house).model_fields}
+
+    @property
+    def series(self) -> Series | None:
+        """None where a game is a single race."""
+        given: dict[str, Any] = {key: getattr(self.house, name, None) for key, name in self.series_keys.items()}
+        if (given.get("races") or 1) == 1:
+            return None
+        points = tuple(given["points"] or usual_points(self.players))
+        return Series(given["races"], points, given["order"] or FIXED, given.get("grid") or DRAWN)
+
+    @property
+    def one_race(self) -> Self:
+        """Without the settings of a series. They are all that a race is played by, and all that a player learns."""
+        names, given = self.series_keys.values(), self.house.model_dump(exclude_defaults=True)
+        if not any(name in given for name in names) and not self._by_players:
+            return self
+        house = type(self.house)(**{name: value for name, value in given.items() if name not in names})
+        rules = self.model_copy(update={"house": house})
+        rules._by_players, rules._file = {count: each.one_race for count, each in self._by_players.items()}, ""
+        return self if rules == self and rules._by_players == self._by_players else rules
 
     @property
     def needs_results(self) -> bool:

@@ -2,6 +2,8 @@
 
 import hashlib
 
+import numpy as np
+
 from sim.jit.bits import high_product, shift_down, signed
 from sim.jit.kernels import kernel
 from sim.jit.records import LONG, Array, field, record
@@ -26,6 +28,15 @@ def scramble(word: int) -> int:
     word = (word ^ shift_down(word, 30)) * _SPLITMIX[0]
     word = (word ^ shift_down(word, 27)) * _SPLITMIX[1]
     return word ^ shift_down(word, 31)
+
+
+def scrambled(words: np.ndarray) -> np.ndarray:
+    """The next word of SplitMix64 after each of an array of unsigned ones."""
+    golden, first, second = np.array([_GOLDEN, *_SPLITMIX]).view(np.uint64)
+    words = words + golden
+    words = (words ^ words >> np.uint64(30)) * first
+    words = (words ^ words >> np.uint64(27)) * second
+    return words ^ words >> np.uint64(31)
 
 
 @kernel

@@ -7,6 +7,7 @@ from sim.common.errors import InputError, quoted, suggest
 from sim.engine.game import Game
 from sim.engine.outcome import RESULT_COLUMNS
 from sim.engine.schema import Rules
+from sim.engine.series_game import as_a_series
 
 GAME_KEYS = ("fast111", "formula-c")  # the racing games
 # Each is a text like any designer's, in own/shipped.
@@ -53,8 +54,14 @@ def _with_results(game: Game) -> Game:
     return replace(game, columns=game.columns + RESULT_COLUMNS)
 
 
-def game_of(rules: Rules) -> Game:
-    """With the parts that it has under these rules."""
+def race_of(rules: Rules) -> Game:
+    """With the parts that one race has under these rules. That of a series must give its places."""
     game = game_named(rules.game)
     game = game.own_text.under(rules) if game.own_text else game
-    return _with_results(game) if rules.needs_results and RESULT_COLUMNS[0] not in game.columns else game
+    needs_results = rules.needs_results or rules.series is not None
+    return _with_results(game) if needs_results and RESULT_COLUMNS[0] not in game.columns else game
+
+
+def game_of(rules: Rules) -> Game:
+    """With the parts that it has under these rules."""
+    return as_a_series(race_of(rules)) if rules.series else race_of(rules)

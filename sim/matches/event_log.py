@@ -11,6 +11,7 @@ from sim.games.racing.events import EventLog, EventRow, Happened, listener
 from sim.games.registry import game_named
 from sim.jit.compiler import Compiled, compiled
 from sim.jit.records import address_of, rows_of
+from sim.matches.series import Race
 from sim.matches.simulator import Simulator
 
 _CHUNK_ROWS = 250_000  # about 14 MB
@@ -30,9 +31,16 @@ class Chunk(NamedTuple):
 
 
 def logged(
-    simulator: Simulator, games: range, wanted: Iterable[int] = Happened, surveying: bool = False
+    simulator: Simulator,
+    games: range,
+    wanted: Iterable[int] = Happened,
+    surveying: bool = False,
+    race: Race | None = None,
 ) -> Iterator[Chunk]:
-    """In chunks of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic."""
+    """In chunks of whole games, so that memory stays flat. `surveying` adds the counters' columns and the traffic.
+
+    Of a series it logs one `race`, or else the first.
+    """
     state, log = simulator.new_state(), EventLog()
     state.referee.surveying = surveying
     state.referee.traffic = traffic = np.zeros(required(simulator.game.board).cells, np.int64)
@@ -42,7 +50,7 @@ def logged(
     while games:
         log.count = log.games = traffic[:] = 0
         chunk = games[:count]
-        columns = simulator.play(chunk.start, chunk.stop, state)
+        columns = simulator.play(chunk.start, chunk.stop, state, race=race)
         if log.count < len(rows):
             games = games[count:]
             yield Chunk(chunk, rows[: log.count], columns, traffic)

@@ -33,7 +33,7 @@ def _warn_of_old_ties(label: str) -> None:
 
 def _changes(learned: Rules, rules: Rules) -> list[str]:
     """A limit on the turns only cuts games short, and asks for no other play."""
-    return [line for line in differences(learned, rules) if not line.startswith("rules.max_turns")]
+    return [line for line in differences(learned, rules.one_race) if not line.startswith("rules.max_turns")]
 
 
 def has_learned(strategy: Strategy, rules: Rules) -> bool:
@@ -49,6 +49,7 @@ def without_warning(strategy: Strategy) -> Strategy:
 
 def fitted(strategy: Strategy, rules: Rules) -> Strategy:
     """With only the weights for this number of players."""
+    rules = rules.one_race
     if strategy.teach:
         is_taught = strategy.weights and strategy.weights[0].rules == rules
         return strategy if is_taught else replace(strategy, weights=(strategy.teach(rules, strategy),))

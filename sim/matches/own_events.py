@@ -18,6 +18,7 @@ from sim.jit.records import address_of, rows_of
 from sim.jit.translating.values import Group, List, Value, registers
 from sim.jit.translating.workspace import LIST_CELLS, word_code
 from sim.matches.event_log import Chunk
+from sim.matches.series import Race
 from sim.matches.simulator import Simulator
 
 EVENTS = [each.name.lower() for each in Event][: Event.SAID]
@@ -40,8 +41,11 @@ class OwnEvents:
         self._m, leaves = self.state.cells, self.state.built.leaves
         self.piles = [leaf for leaf in leaves if isinstance(leaf.field, Pile)]
 
-    def logged(self, games: range, wanted: Iterable[int]) -> Iterator[Chunk]:
-        """In chunks of whole games, so that memory stays flat. Each is overwritten by the next."""
+    def logged(self, games: range, wanted: Iterable[int], race: Race | None = None) -> Iterator[Chunk]:
+        """In chunks of whole games, so that memory stays flat. Each is overwritten by the next.
+
+        Of a series it logs one `race`, or else the first.
+        """
         state, log, count = self.state, Log(), 1
         state.referee.watcher, state.referee.log = _listener().address, address_of(log)
         log.rows = rows = rows_of(Row, _CHUNK_ROWS)
@@ -52,7 +56,7 @@ class OwnEvents:
         give_lists(state, LIST_CELLS * (_KEPT_LISTS if log.keeps_lists else 1))
         while games:
             log.count, state.seen.lists_at, chunk = 0, state.lists.ctypes.data, games[:count]
-            columns = self._simulator.play(chunk.start, chunk.stop, state)
+            columns = self._simulator.play(chunk.start, chunk.stop, state, race=race)
             if log.count <= len(rows):
                 games = games[count:]
                 yield Chunk(chunk, rows[: log.count], columns, np.zeros(0))

@@ -17,7 +17,7 @@ from sim.engine.players import MAX_PARTS, Player, params_record
 from sim.engine.progress import MARKS
 from sim.engine.referee import NOBODY, State
 from sim.engine.schema import Rules
-from sim.games.registry import game_named
+from sim.games.registry import game_named, race_of
 from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_at_fault
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER
@@ -30,6 +30,7 @@ from sim.matches.match import Entry, Match
 from sim.matches.plain_python import Callback, link_to_python
 from sim.matches.revision import TIES_BY_LOT
 from sim.matches.seating import seatings
+from sim.matches.series import Championships, Race
 from sim.matches.strategy import Barred, Strategy
 from sim.matches.strategy_errors import explain_failure
 
@@ -39,7 +40,7 @@ Watcher = Callable[[int, int, int, int], None]
 
 def state_for(rules: Rules, for_planners: bool) -> Any:
     """With no players yet."""
-    game = game_named(rules.game)
+    game, rules = game_named(rules.game), rules.one_race
     state = game.state()
     game.build_state(state, rules, for_planners)
     state.referee.players = rules.players
@@ -141,7 +142,7 @@ class Simulator:
     """A match, compiled. Any number of threads may play it at once, each in a state of its own."""
 
     def __init__(self, match: Match) -> None:
-        self.match, self.setup, self.game = match, match.setup, match.setup.game
+        self.match, self.setup, self.game = match, match.setup, race_of(match.setup.rules)
         self._players = {}
         for label, strategy in {strategy.label: strategy for strategy in match.lineup}.items():
             if strategy.is_python:
@@ -155,7 +156,7 @@ class Simulator:
         self.new_state()  # Builds the board's records once, before several threads try to.
 
     def _seat(self, state: Any, place: int, entry: Entry) -> None:
-        rules, strategy, referee = self.setup.rules, entry.strategy, state.referee
+        rules, strategy, referee = self.setup.rules.one_race, entry.strategy, state.referee
         player = referee.by_lineup[place]
         own, *parts = self._players[strategy.label]
         copy(player, own)
@@ -185,8 +186,20 @@ class Simulator:
             self._seat(state, place, entry)
         return state
 
-    def play(self, first: int, end: int, state: Any = None, play_on: bool = False) -> dict[str, np.ndarray]:
-        """The outcome columns of games `first` to `end` - 1. With `play_on`, from the state's position."""
+    def series(self, first: int, end: int) -> tuple[Championships, list[Race]]:
+        """Played to the end, and each of their races, which `play` can play again."""
+        series, state = Championships(self.setup, first, end), self.new_state()
+        return series, list(series.races(lambda race: self.play(first, end, state, race=race)))
+
+    def play(
+        self, first: int, end: int, state: Any = None, play_on: bool = False, race: Race | None = None
+    ) -> dict[str, np.ndarray]:
+        """The outcome columns of games `first` to `end` - 1. With `play_on`, from the state's position.
+
+        A state holds one race. So of a series it plays in that only the `race`, or else the first.
+        """
+        if state is None and self.setup.rules.series:
+            return self.series(first, end)[0].columns()
         state = state or self.new_state()
         players, cells = self.setup.players, cells_of(self.game, state)
         if state.referee.surveying:
@@ -204,18 +217,26 @@ class Simulator:
         schedule.seatings, schedule.shuffled = np.array(self._seatings[0]), self._seatings[1]
         schedule.play_on, schedule.columns = play_on, np.array(list(cells.values())) - address_of(state)
         schedule.rows = rows = np.empty((len(cells), end - first), np.int32)
+        if race:
+            schedule.seed, schedule.places = race.seed, race.of(race.places, first, end)
+        if race and race.starts is not None:
+            state.starts.given, schedule.starts = np.zeros(players), race.of(race.starts, first, end)
+            schedule.starts_at = address_of(state.starts.given)
         try:
             self._engine.call(address_of(state), address_of(schedule))
         except Exception as error:  # The engine raises nothing of its own.
-            raise self.blame(state, error, schedule.game) from error
+            where = f"race {race.number} of game {schedule.game} of seed {self.setup.seed}" if race else ""
+            raise self.blame(state, error, schedule.game, where) from error
         return {"game": np.arange(first, end), **dict(zip(cells, rows, strict=True))}
 
-    def watch(self, game: int, state: State, watcher: Watcher, play_on: bool = False) -> dict[str, int]:
+    def watch(
+        self, game: int, state: State, watcher: Watcher, play_on: bool = False, race: Race | None = None
+    ) -> dict[str, int]:
         """Play one game, telling the watcher of every event, and return its row."""
         with listening(watcher) as address:
             state.referee.watcher = address
             try:
-                columns = self.play(game, game + 1, state, play_on)
+                columns = self.play(game, game + 1, state, play_on, race)
             finally:
                 state.referee.watcher = 0
         return {name: int(values[0]) for name, values in columns.items()}

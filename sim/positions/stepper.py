@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.common.errors import ReplayMismatch
+from sim.common.errors import InputError, ReplayMismatch
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.loop import Schedule
 from sim.engine.narrator import Narrator
@@ -66,10 +66,17 @@ def _entries(game: str) -> list[Compiled]:
     return [compiled(each, "positions", is_strategy=True) for each in entries(described.state, described.chance)]
 
 
+def require_one_race(rules: Rules, what: str, remedy: str = "Set {key}=1.") -> None:
+    if series := rules.series:
+        remedy = remedy.format(key=f"rules.{rules.series_keys['races']}")
+        raise InputError(f"{what} is of a single race, and these rules make a series of {series.races}. {remedy}")
+
+
 class Stepper:
     """For one thread at a time. Without a simulator there are no strategies, and every decision pauses the game."""
 
     def __init__(self, rules: Rules, simulator: Simulator | None = None) -> None:
+        require_one_race(rules, "A position")
         self.rules, self.game, self._simulator = rules, game_of(rules), simulator
         self.state = state = simulator.new_state() if simulator else state_for(rules, False)
         if not simulator:

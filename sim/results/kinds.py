@@ -10,6 +10,7 @@ from sim.results import parts
 from sim.results.fields import drawn, fact, table
 from sim.results.playtests import Playtests, Strip
 from sim.results.result import Result
+from sim.results.series import SeriesFacts
 from sim.runs.trial import Trial
 from sim.stats.spreads import Bars
 
@@ -24,6 +25,7 @@ class Run(Result):
     turns: parts.Length = fact()
     decisions_per_game: float = fact()
     draws: int = fact(default=0)  # games
+    series: SeriesFacts | None = fact(default=None)
     strategies: DataFrame = table()
     differences: DataFrame = table()
     seats: DataFrame = table()

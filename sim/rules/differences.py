@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from sim.engine.schema import Rules
+from sim.engine.series_keys import SeriesSettings
 from sim.games.registry import is_own
 from sim.house_rules.catalogue import imitates_shipped
 from sim.rules.loading import original_of
@@ -11,7 +12,7 @@ from sim.rules.loading import original_of
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
-        return "+".join(map(str, value))
+        return ("-" if value and isinstance(value[0], int) else "+").join(map(str, value)) or "the usual"
     if isinstance(value, dict):
         return ", ".join(f"seat {seat}: {number}" for seat, number in value.items()) or "none"
     return "none" if value is None else json.dumps(value, ensure_ascii=False)
@@ -42,9 +43,16 @@ def _of_house_rules(before: Rules, after: Rules) -> list[str]:
     return lines
 
 
+def _settings(rules: Rules) -> dict[str, object]:
+    """The rules of a designer's game hold those of a series only while they are in use."""
+    usual = SeriesSettings().model_dump()
+    unused = {name: usual[key] for key, name in rules.series_keys.items() if not hasattr(rules.house, name)}
+    return rules.house.model_dump() | unused
+
+
 def differences(before: Rules, after: Rules) -> list[str]:
     """One line for each key that differs."""
-    lines = _changes("rules", before.house.model_dump(), after.house.model_dump())
+    lines = _changes("rules", _settings(before), _settings(after))
     for name in {**before.cards, **after.cards}:
         if name not in after.cards:
             lines.append(f"cards.{name}: removed")

@@ -14,6 +14,7 @@ from sim.common.words import key_spelling
 from sim.engine.game import Game
 from sim.engine.parts import required
 from sim.engine.schema import Key, Map, Rules, RulesProblem, check_deck, fault_in_words, first_fault, to_whole
+from sim.engine.series_keys import check_series
 from sim.house_rules.loading import SECTION, house_rules_of, rule_spelling, with_their_cards
 from sim.rules.decks import Deck
 from sim.rules.maps import Grid
@@ -140,7 +141,9 @@ class Draft:
         rules._deck_file = self.deck_file
         with drafts[chosen]._naming_the_file():
             check_deck(rules)
-            return rules, self.game.check(rules)
+            warnings = self.game.check(rules)
+            check_series(rules)
+            return rules, warnings
 
     def _cards_in_play(self, deck: dict[str, Any]) -> dict[str, Any]:
         cards = {}

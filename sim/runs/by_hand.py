@@ -15,7 +15,7 @@ from sim.matches.match import Match
 from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.files import Situation
-from sim.positions.stepper import Snapshot, Stepper
+from sim.positions.stepper import Snapshot, Stepper, require_one_race
 from sim.runs.folder import RunFolder
 
 PERSON, KIND, _MOVES = "person", "play", "moves.json"
@@ -42,6 +42,7 @@ def match_with_people(
     rules: Rules, seats: Sequence[int], strategies: Sequence[Strategy], adviser: Strategy, seed: int
 ) -> Match:
     """`seats` are the people's, from 1. The strategies take the others in order, and the last fills the rest."""
+    require_one_race(rules, "A game by hand", "Add --set {key}=1, and play the races one by one.")
     if not seats or len(set(seats)) < len(seats) or not set(seats) <= set(range(1, rules.players + 1)):
         raise InputError(f"Give each person's seat once, from 1 to {rules.players}.")
     if len(strategies) > max(rules.players - len(seats), 1):

@@ -25,9 +25,11 @@ def check_first_block(simulator: Simulator, games: range, parquet: bytes, path: 
         )
 
 
-def as_stored(setup: Setup, game: int, cells: Mapping[str, int]) -> dict[str, Any]:
+def as_stored(setup: Setup, game: int, cells: Mapping[str, float]) -> dict[str, Any]:
     """The engine's row as a run stores it."""
-    columns = {name: np.array([value], np.int32) for name, value in cells.items()}
+    columns = {
+        name: np.array([value], float if isinstance(value, float) else np.int32) for name, value in cells.items()
+    }
     (row,) = read_parquet(to_parquet(setup, {**columns, "game": np.array([game])})).to_pylist()
     return row
 

@@ -25,6 +25,7 @@ HEADLINES = (
         "side_edge",
         "turns",
         "finished",
+        "settled_early",
         "skill",
         "draws",
         "shared_wins",
@@ -122,7 +123,7 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
     return {
         **({} if seats_are_strategies else _advantages(totals, "seat")),
         **(_advantages(totals, "start") if setup.game.board else {}),
-        **(_side_measures(own, totals) if own and own.declared.sides else {}),
+        **(_side_measures(own, totals) if own and setup.game.breakdowns else {}),
         **named_statistics(totals, TURNS),
         "turns_median": Named("Median length in turns", "number", Quantile(totals.lengths, 0.5, turns)),
         "turns_p90": Named("Long game (90th percentile) in turns", "number", Quantile(totals.lengths, 0.9, turns)),

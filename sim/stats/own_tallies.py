@@ -26,9 +26,9 @@ def _margins(rules: OwnRules, columns: Columns) -> np.ndarray:
 
 
 def margin_statistics(setup: Setup) -> tuple[Statistic, ...]:
-    """Where rivals have scores."""
+    """Where rivals have scores. A series is won on its points, and not on those."""
     rules = setup.rules
-    if not isinstance(rules, OwnRules) or not rules.declared.has_score or rules.is_cooperative:
+    if not isinstance(rules, OwnRules) or not rules.declared.has_score or rules.is_cooperative or rules.series:
         return ()
     return (
         Statistic(MARGIN, "Mean winning margin", lambda rows, _: (_margins(rules, rows), rows["finished"])),
@@ -71,5 +71,5 @@ def own_tallies(setup: Setup, columns: Columns) -> dict[str, Tally]:
     if margin_statistics(setup):
         values[MARGIN] = _margins(rules, columns)
     tallies = {name: tally_of(each[..., columns["finished"]]) for name, each in values.items()}
-    has_rival_sides = declared.sides and not rules.is_cooperative
+    has_rival_sides = setup.game.breakdowns and not rules.is_cooperative
     return tallies | (_meetings(setup, len(declared.sides), columns) if has_rival_sides else {})

@@ -150,7 +150,7 @@ class _Examination:
         """At the rules' own number of players."""
         rules, seed, styles = self.own, self.study.seed, self._styles_at(self.own)
         judge, best = most_skilled(rules, styles), most_skilled(rules, styles, with_champion=True)
-        self.symptoms += skilled_play.of_ending(rules, best, seed, games, alpha / 4)
+        self.symptoms += skilled_play.of_ending(rules.one_race, best, seed, games, alpha / 4)
         if game_of(rules).events or game_of(rules).own_text:
             log = PlayLog(Match(rules, [judge], seed), min(games, _LOGGED_GAMES))
             self.symptoms += skilled_play.of_play(self.study, log, alpha / 2)

@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sim.common.counts import parse_count
 from sim.common.errors import InputError, quoted, suggest
 from sim.common.trust import trusting
+from sim.engine.game import Columns
 from sim.engine.parts import required
 from sim.games.racing.events import UNSET, EventRow, Happened
 from sim.matches.event_log import logged
 from sim.matches.match import Setup
+from sim.matches.series import Race
 from sim.matches.simulator import Simulator
 from sim.results.kinds import Run
 from sim.runs.replaying import check_row
@@ -23,6 +26,7 @@ from strategies.lookup import StrategySource
 
 EVENTS = [each.name.lower() for each in Happened]
 _MOST_AT_ONCE = 100_000  # games
+_RACES_A_PIECE = 500
 
 
 def _number(values: np.ndarray, add: int = 0) -> pd.arrays.IntegerArray:
@@ -92,10 +96,49 @@ def _own_events() -> Any:
     return own_events
 
 
+def _check_as_stored(trial: Trial, now: Setup, stored: pa.Table, columns: Columns) -> None:
+    same = np.all([stored[name].to_numpy() == columns[name] for name in ("winner", "turns")], axis=0)
+    for index in np.flatnonzero(~same)[:1]:
+        row = {name: columns[name][index] for name in stored.column_names}
+        check_row(stored.slice(index, 1).to_pylist()[0], row, trial.setup, now)
+
+
+class _Reader:
+    """Plays games again with a log."""
+
+    def __init__(self, simulator: Simulator, kinds: list[int]) -> None:
+        self._simulator, self._kinds = simulator, kinds
+        self._log = _own_events().OwnEvents(simulator) if simulator.game.own_text else None
+        self._decoder = None if self._log else Decoder(simulator.setup)
+
+    def _of_races(self, games: range, race: Race | None = None) -> Iterator[tuple[Columns, pd.DataFrame]]:
+        simulator, log, seats = self._simulator, self._log, range(self._simulator.setup.players)
+        for chunk in log.logged(games, self._kinds, race) if log else logged(simulator, games, self._kinds, race=race):
+            seated = np.column_stack([chunk.columns[f"strategy_{seat + 1}"] for seat in seats])
+            table = log.table(chunk) if log else required(self._decoder).table(chunk.events, chunk.games.start, seated)
+            yield chunk.columns, table
+
+    def _of_series(self, games: range) -> tuple[Columns, pd.DataFrame]:
+        series, races = self._simulator.series(games.start, games.stop)
+        tables = []
+        for race in races:
+            for _, table in self._of_races(games, race):
+                players = race.players[table["seat"].to_numpy() - 1, table["game"].to_numpy() - games.start]
+                table.insert(1, "race", np.int16(race.number))
+                table.insert(2, "player", players.astype(np.int16) + 1)
+                tables.append(table.copy())  # The log's rows are written over.
+        return series.columns(), pd.concat(tables).sort_values("game", kind="stable", ignore_index=True)
+
+    def pieces(self, games: range) -> Iterator[tuple[Columns, pd.DataFrame]]:
+        """The rows and the events of whole games."""
+        if series := self._simulator.setup.rules.series:
+            size = _RACES_A_PIECE // series.races
+            return (self._of_series(games[at : at + size]) for at in range(0, len(games), size))
+        return self._of_races(games)
+
+
 def _tables(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list[int]) -> Iterator[pd.DataFrame]:
-    setup = trial.setup
-    log = _own_events().OwnEvents(simulator) if setup.game.own_text else None
-    decoder = None if log else Decoder(setup)
+    reader = _Reader(simulator, kinds)
     for part in trial.parts(columns=["game", "winner", "turns"]):
         first = part["game"][0].as_py()
         if first >= wanted[-1].stop:
@@ -103,14 +146,10 @@ def _tables(trial: Trial, simulator: Simulator, wanted: list[range], kinds: list
         for games in filter(
             None, (range(max(each.start, first), min(each.stop, first + len(part))) for each in wanted)
         ):
-            for chunk in log.logged(games, kinds) if log else logged(simulator, games, kinds):
-                stored = part.slice(chunk.games.start - first, len(chunk.games))
-                same = np.all([stored[name].to_numpy() == chunk.columns[name] for name in ("winner", "turns")], axis=0)
-                for index in np.flatnonzero(~same)[:1]:
-                    now = {name: chunk.columns[name][index] for name in stored.column_names}
-                    check_row(stored.slice(index, 1).to_pylist()[0], now, setup, simulator.setup)
-                seated = np.column_stack([chunk.columns[f"strategy_{seat + 1}"] for seat in range(setup.players)])
-                yield log.table(chunk) if log else required(decoder).table(chunk.events, chunk.games.start, seated)
+            for columns, table in reader.pieces(games):
+                stored = part.slice(columns["game"][0] - first, len(columns["game"]))
+                _check_as_stored(trial, simulator.setup, stored, columns)
+                yield table
 
 
 def events(
@@ -142,7 +181,8 @@ def events(
     stored = max((part["game"][-1].as_py() + 1 for part in trial.parts(columns=["game"])), default=0)
     if not stored:
         raise InputError("This run holds no games yet.")
-    if games is None and stored > _MOST_AT_ONCE and not (pieces or names):
+    races = series.races if (series := trial.setup.rules.series) else 1
+    if games is None and stored * races > _MOST_AT_ONCE and not (pieces or names):
         raise InputError(f"The events of {stored:,} games may not fit in memory. Give games=, only= or pieces=True.")
     tables = _tables(trial, Simulator(match), _games_among(games, stored), [*map(known.index, names or known)])
     return tables if pieces else pd.concat(tables, ignore_index=True)

@@ -156,6 +156,6 @@ def rehearse(rules: OwnRules) -> Rehearsal:
     hook, sys.breakpointhook = sys.breakpointhook, lambda *given, **named: None
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            return _rehearse(rules)
+            return _rehearse(rules.one_race)
     finally:
         sys.breakpointhook = hook

@@ -21,7 +21,7 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.endings import Endings, result_of
 from sim.positions.rollouts import Rollouts, Wins
-from sim.positions.stepper import Stepper
+from sim.positions.stepper import Stepper, require_one_race
 from sim.positions.walking import Taken, decisions_of
 from sim.results.kinds import Review, Run
 from sim.results.opening import stored_setup
@@ -60,6 +60,7 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
         setup = stored_setup(folder)
         return _Game(setup, 0, setup.labels, [choice.option for choice in stored_choices(folder)], [])
     trial, match = match_of(run)
+    require_one_race(trial.setup.rules, "A review", "With --set {key}=1 and this seed, simulate plays its first races.")
     stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
     simulator, choices = Simulator(match), list[int]()
 

@@ -10,6 +10,7 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.stats.findings import findings_of_games
 from sim.studies.comparing.robust import check_boards, claims_of, other_rules, robust_simulation
 from sim.studies.running.options import Options
+from sim.studies.running.series import add_series_facts
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, gathered, in_turn, setting_of, styles_of, with_champion
 from sim.studies.running.survey import add_survey
@@ -57,6 +58,7 @@ def simulate(
         games = study.size(matches[0].setup.game.usual_games, matches[:1])
         pairs = zip(in_turn(study, played), matches, strict=True)
         runs = [_play(study, style, match, games, match is matches[0]) for style, match in pairs]
+        add_series_facts(study, runs)
         if robust:  # What one style suggests is tested for all of them.
             boards = [family[0] for family in other_rules(study, [rules], robust)]
             claims = dict.fromkeys(claim for run in runs[:usual] for claim in claims_of(run))

@@ -26,7 +26,7 @@ def train_own(study: Study, rules: Any, styles: Strategies) -> tuple[Strategy, d
     fields = [] if rules.is_cooperative else find_all(rules, styles or usual)
     games = study.games_as_begun(0)
     study.open(Match(rules, find_all(rules, "random"), study.seed).setup, {"games": games})
-    player = learned(champion.Training(rules, study.fresh_seed("training"), games or None).from_nothing(1))
+    player = learned(champion.Training(rules.one_race, study.fresh_seed("training"), games or None).from_nothing(1))
     seed, report = study.fresh_seed("measure"), player.weights[0].report
     matches = [Match(rules, [player, *field][: rules.players], seed) for field in ([], *([each] for each in fields))]
     blocks = [match.setup.blocks_for(study.affordable(_MEASURED_GAMES, [match])) for match in matches]

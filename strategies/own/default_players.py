@@ -24,7 +24,7 @@ def _casual() -> None:
 
 def _learning(name: str, mistakes: float, rules: OwnRules) -> Strategy:
     parameters = {"mistakes": replace(MISTAKES, default=mistakes), **_TRAINING}
-    return replace(learned(), name=name, source=name, parameters=parameters, teach=Teacher(rules))
+    return replace(learned(), name=name, source=name, parameters=parameters, teach=Teacher(rules.one_race))
 
 
 def players_for(rules: OwnRules) -> GamePlayers:

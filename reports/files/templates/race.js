@@ -21,7 +21,8 @@ for (const [share, text] of [[0, "start"], [0.5, "halfway"], [1, "finish"]]) {
 }
 for (let part = 0; part <= 4; part++) {
   const index = Math.round((last * part) / 4);
-  add(race, "text", { x: chartX(index), y: 220, "text-anchor": "middle" }, `turn ${steps[index].turn}`);
+  const when = data.races ? `race ${steps[index].race}` : `turn ${steps[index].turn}`;
+  add(race, "text", { x: chartX(index), y: 220, "text-anchor": "middle" }, when);
 }
 seats.forEach((_, seat) => {
   const points = steps.map((step, index) => `${chartX(index)},${chartY(progress(step.cars[seat]))}`);

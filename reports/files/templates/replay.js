@@ -40,12 +40,18 @@ function showState() {
   if (byId("state")) byId("state").textContent = state.map((line) => texts[line]).join("\n");
 }
 
+function timeOf({ turn, race, raceTurn }) {
+  if (race) return `Race ${race} of ${data.races.length}, ${raceTurn ? `turn ${raceTurn}` : "set-up"}`;
+  return turn ? `Turn ${turn} of ${steps[last].turn}` : "Set-up";
+}
+
 function show(index) {
   current = Math.max(0, Math.min(last, index));
   const step = steps[current];
   for (const draw of drawers) draw(step);
   byId("slider").value = current;
-  byId("turn").textContent = `${step.turn ? `Turn ${step.turn} of ${steps[last].turn}` : "Set-up"}, move ${current}`;
+  byId("turn").textContent = `${timeOf(step)}, move ${current}`;
+  data.races?.[step.race - 1].forEach((name, seat) => (seatLines[seat].querySelector("strong").textContent = name));
   byId("words").textContent = step.text;
   if (current === last) pause();
 }

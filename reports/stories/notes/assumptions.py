@@ -6,6 +6,7 @@ from reports.games.registry import cards_in_words
 from reports.words import lower_first
 from sim.common.words import counted, listed
 from sim.engine.schema import PLAYERS, Rules
+from sim.games.registry import race_of
 from sim.matches.strategy import Entrant
 from sim.results.kinds import ByStyleAndCount, CardEffects, Changes, Checkup, Sweep, Training, Tuning
 from sim.results.result import R, Result
@@ -137,7 +138,7 @@ def settings_of_strategies(result: Result) -> dict[str, str]:
 
 def baseline_rests_on(result: Result) -> str:
     """Whose board and deck it is, and which parts the game is without."""
-    game = result.setup.game
+    game = race_of(result.setup.rules)
     if game.own_text:
         return "Left out, as a game of your own does not say it: who leads."
     parts = {"who leads": game.progress, "the board": game.board, "the cards": game.cards}

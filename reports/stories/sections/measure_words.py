@@ -48,6 +48,8 @@ _WORDS = {
         "the winner's worst deficit", "winners come from further behind", "winners come from less far behind"
     ),
     "gifted_wins": _share_of("won on another player's move"),
+    "settled_early": _share_of("settled before the last race"),
+    "halfway_leader": _rate_of("the points leader at halfway"),
     "draws": _share_of("drawn"),
     "shared_wins": _share_of("won jointly"),
     "all_lost": _share_of("lost by everyone"),

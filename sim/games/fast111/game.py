@@ -51,6 +51,7 @@ GAME = Game(
     columns=race_columns("moved_over_by", "times_off"),
     measures=(Statistic("gifted_wins", "Wins on another player's move", _gifted, is_rate=True),),
     counts=(Statistic("times_off", "Trips off the track a game", per_game("times_off")),),
+    of_one_race=("moved_over_by", "gifted_wins"),
     progress=Progress(
         route=lambda rules: map_of(rules).route, catch_up="rules.trailer_bonus=2", shorter="rules.trailer_bonus=3"
     ),

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
 from sim.engine.schema import FLAG, Map, RulesProblem, Section, about, by_seat, one_of, whole
+from sim.engine.series import DRAWN, FIXED
+from sim.engine.series_keys import ABOUT_GRID, ABOUT_ORDER, ABOUT_POINTS, ABOUT_RACES, Grid, Order, Points, Races
 from sim.games.fast111.map import map_of
 from sim.games.fast111.state import Effect
 from sim.games.racing.schema import START_BY_SEAT, TARGETS, RaceRules, check_track, idle_head_starts
@@ -37,6 +39,10 @@ class Settings(Section):
     )
     start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
     teams: Annotated[str, TEAMS] = about(NO_TEAMS, ABOUT_TEAMS)
+    races: Races = about(1, ABOUT_RACES)
+    points: Points = about([], ABOUT_POINTS)
+    order: Order = about(FIXED, ABOUT_ORDER)
+    grid: Grid = about(DRAWN, ABOUT_GRID)
 
 
 class Card(Section):

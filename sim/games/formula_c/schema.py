@@ -6,6 +6,8 @@ from pydantic import BeforeValidator, Field
 
 from sim.common.limits import MAX_CARDS, MAX_PLAYERS, MAX_STARTS
 from sim.engine.schema import FLAG, Map, RulesProblem, Section, about, by_seat, one_of, to_whole, whole
+from sim.engine.series import DRAWN, FIXED
+from sim.engine.series_keys import ABOUT_GRID, ABOUT_ORDER, ABOUT_POINTS, ABOUT_RACES, Grid, Order, Points, Races
 from sim.games.formula_c.map import map_of
 from sim.games.racing.schema import START_BY_SEAT, TARGETS, RaceRules, check_track, idle_head_starts
 from sim.games.racing.teams import ABOUT_TEAMS, NO_TEAMS, TEAMS
@@ -55,6 +57,10 @@ class Settings(Section):
     extra_cards: Annotated[dict[str, int], by_seat(10)] = about({}, "Cards added to the opening hand, by seat.")
     start: Annotated[dict[str, int], by_seat(MAX_STARTS)] = about({}, START_BY_SEAT)
     teams: Annotated[str, TEAMS] = about(NO_TEAMS, ABOUT_TEAMS)
+    races: Races = about(1, ABOUT_RACES)
+    points: Points = about([], ABOUT_POINTS)
+    order: Order = about(FIXED, ABOUT_ORDER)
+    grid: Grid = about(DRAWN, ABOUT_GRID)
 
 
 class Card(Section):

@@ -9,11 +9,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from sim.common.errors import quoted, suggest
 from sim.common.limits import MAX_NAME
-from sim.engine.schema import Key, Rules, RulesProblem, Section, to_flag, to_whole
+from sim.engine.schema import Key, Rules, RulesProblem, Section, fault_in_words, first_fault, to_flag, to_whole
+from sim.engine.series_keys import SeriesSettings
 from sim.games.own.cards import FLAG, FRACTION, NUMBER, WORD
 from sim.games.own.cells import MOST_NUMBER
 
@@ -132,11 +133,32 @@ def _setting(name: str, value: object, declared: Declared) -> Any:
     return number
 
 
+def _series_keys(declared: Declared) -> dict[str, str]:
+    """A game's own setting keeps its name, and that of the series gives way."""
+    taken = {name.lower() for name in declared.settings}
+    names = {key: f"series_{key}" if key in taken else key for key in SeriesSettings.model_fields}
+    return {} if taken & set(names.values()) else names
+
+
+def _series_settings(given: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """Those that are in use, so that the rules of a single game are stored without them."""
+    try:
+        series = SeriesSettings(**{key: given[name] for key, name in names.items() if name in given})
+    except ValidationError as invalid:
+        error = first_fault(invalid)
+        raise RulesProblem(("rules", names[str(error["loc"][0])]), fault_in_words(error, ())) from None
+    return {names[key]: value for key, value in series.model_dump(exclude_defaults=True).items()}
+
+
 def _settings(given: Mapping[str, Any], declared: Declared) -> dict[str, Any]:
+    of_series = _series_keys(declared)
     names, values = {name.lower(): name for name in declared.settings}, {}
     for key, value in ({name: each.default for name, each in declared.settings.items()} | dict(given)).items():
+        if key in of_series.values():
+            continue
         if key.lower() not in names:
-            raise RulesProblem(("rules", key), f"is not a known key. {suggest(key, declared.settings)}")
+            hint = suggest(key, [*declared.settings, *of_series.values()])
+            raise RulesProblem(("rules", key), f"is not a known key. {hint}")
         try:
             values[names[key.lower()]] = _setting(names[key.lower()], value, declared)
         except ValueError as error:
@@ -144,7 +166,7 @@ def _settings(given: Mapping[str, Any], declared: Declared) -> dict[str, Any]:
     if (teams := values.get("teams")) and values["players"] % teams:
         message = f"must make {teams} equal teams, and {values['players']} does not."
         raise RulesProblem(("rules", "players"), message, versus=("rules", "teams"))
-    return values
+    return values | _series_settings(given, of_series)
 
 
 def _card(key: Key, given: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:
@@ -199,10 +221,17 @@ class OwnRules(Rules):
         return tuple(tuple(range(first, self.players, count)) for first in range(count))
 
     @property
+    def series_keys(self) -> dict[str, str]:
+        return _series_keys(self.declared)
+
+    @property
     def plays_for_score(self) -> bool:
-        return self.declared.plays_for_score
+        return self.declared.plays_for_score and self.series is None
 
     def about(self, setting: str) -> str:
+        for key, name in self.series_keys.items():
+            if name == setting:
+                return SeriesSettings.model_fields[key].description or ""
         return self.declared.settings[setting].about if setting in self.declared.settings else ""
 
     def as_dict(self) -> dict[str, Any]:

@@ -78,6 +78,8 @@ def _of_an_own_game(simulator: Simulator, games: range) -> _Parts:
 
 class PlayLog:
     def __init__(self, match: Match, games: int) -> None:
+        if match.setup.rules.series:  # A card or a move acts within one race.
+            match = Match(match.setup.rules.one_race, match.lineup, match.setup.seed)
         simulator, setup, threads = Simulator(match), match.setup, usable_cpus()
         self.match, self.games = match, min(games, _MOST_CELLS // (setup.players * max(len(setup.rules.cards), 1)))
         shares = [range(*ends) for ends in pairwise(self.games * n // threads for n in range(threads + 1))]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.common.words import listed
 from sim.engine.schema import Rules
+from sim.engine.series import ROTATED, can_seat
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
 from sim.studies.diagnosing.symptoms import Symptom
@@ -77,6 +78,16 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     return f"Seen for {'; '.join(parts)}."
 
 
+def _helps_a_series(rules: Rules) -> dict[str, str]:
+    """A setting to try, by measure."""
+    if (series := rules.series) is None:
+        return {}
+    changes = {"turns": f"rules.{rules.series_keys['races']}={series.races - 1}"}
+    if series.order != ROTATED and can_seat(ROTATED, rules.players, rules.teams):
+        changes["seat_advantage"] = f"rules.{rules.series_keys['order']}={ROTATED}"
+    return changes
+
+
 def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[Word]) -> str:
     """`source` and `players` are how a command names the rules and the strategies."""
     game, seats = game_named(rules.game), range(2, worst.players + 1)
@@ -89,7 +100,8 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
         return ""  # Only the designer knows what might help.
     if game.progress:
         changes |= {"runaway_50": game.progress.catch_up, "turns": game.progress.shorter}
-    elif worst.measure in ("seat_advantage", "turns"):
+    changes |= _helps_a_series(rules)
+    if not game.progress and worst.measure in {"seat_advantage", "turns"} - set(changes):
         return ""  # No setting is known to help.
     if change := changes.get(worst.measure):
         command, options = "compare" if changes_anything(rules, [change]) else None, ["--change", change]

@@ -189,7 +189,7 @@ class Study:
         for entry in match.entries:
             remember_file(entry.entrant, entry.strategy.source)
             for weights in entry.strategy.weights:
-                if weights.report and weights.rules == match.setup.rules:
+                if weights.report and weights.rules == match.setup.rules.one_race:
                     name = entry.strategy.label if entry.strategy.teach is None else "champion"
                     self._trust.setdefault(
                         (name, weights.rules), {"name": name, "players": weights.rules.players, **weights.report}

@@ -188,6 +188,7 @@ def train_in(study: Study, rules: Rules, games: int, number: int = 1) -> Strateg
     """The study's folder keeps its progress. Players of one `number` have the same luck under any rules."""
     if rules.players == 1:
         raise InputError("A player learns from winning, so it needs at least 2 players.")
+    rules = rules.one_race
     name = hashlib.sha256(json.dumps([rules.as_played(), games, number]).encode()).hexdigest()[:12]
     saved, seed = study.path and study.path / f"training-{name}.npz", study.fresh_seed(f"training {number}")
     advance = functools.partial(study.report, f"Learning {rules.name}")

@@ -1,0 +1,146 @@
+"""What is said of a series."""
+
+import pandas as pd
+
+from reports.charts.chart import chart
+from reports.stories.sections.shared import RANGE, among
+from reports.stories.story import Section
+from reports.words import figure_and_range, with_range
+from sim.common.words import counted, listed, number, percent
+from sim.engine.parts import required
+from sim.engine.schema import Rules
+from sim.engine.series import DRAWN, FIXED, LEADER_FIRST, LEADER_LAST, REVERSED, ROTATED, races_a_rotation
+from sim.games.registry import race_of
+from sim.results.kinds import Run
+from sim.results.result import Result
+from sim.results.series import RacesNeeded, SeatOrder, SeriesFacts
+from sim.stats.judging import FEWEST_BLOCKS
+
+_WAYS = {
+    FIXED: "fixed",
+    ROTATED: "rotated",
+    REVERSED: "reversed after each race",
+    LEADER_FIRST: "set by the standings, leader first",
+    LEADER_LAST: "set by the standings, leader last",
+}
+_OF_ONE_RACE = {
+    "simulate": "Habits and what happens on the board are counted in the first race.",
+    "checkup": "Cards, moves, the first half and kingmaking are judged in a single race.",
+    "cards": "The strength of a card is its worth in a single race.",
+    "train": "The player learned single races, and what it does is counted in the first.",
+}
+
+
+def series_sentences(result: Result) -> list[str]:
+    """What a game means here."""
+    rules = result.setup.rules
+    if (series := rules.series) is None:
+        return []
+    if any(key in result.varied for key in (f"rules.{name}" for name in rules.series_keys.values())):
+        return ["Each game is a whole series, and a seat is that of its first race."]
+    grid = "" if series.grid == DRAWN else f" and the grid {_WAYS[series.grid]}"
+    race, points = race_of(rules), "-".join(map(str, series.points))
+    text = (
+        f"Each game is a series of {series.races} races for {points} points, with the order of play "
+        f"{_WAYS[series.order]}{grid}. A seat {'or a start ' if race.board else ''}is that of the first race."
+    )
+    if result.kind in _OF_ONE_RACE and (race.events or result.kind != "simulate"):
+        text += f" {_OF_ONE_RACE[result.kind]}"
+    if race.own_text and race.breakdowns:
+        text += " Sides are dealt afresh for each race, so judge them in a single race."
+    return [text]
+
+
+def _who(rules: Rules, needed: RacesNeeded) -> str:
+    who = f"one {needed['player']} {'among' if rules.players > 2 else 'against'} {listed(needed['among'])}"
+    return f"the team of {who}" if rules.teams else who
+
+
+def _length_sentence(rules: Rules, needed: RacesNeeded) -> str:
+    rows, races, who = needed["by_races"], needed["races"], _who(rules, needed)
+    own, last = rows[required(rules.series).races - 1], rows[-1]
+    now = f"over {own['races']} it wins {with_range(own['win_rate'], own['low'], own['high'])}"
+    if races is None:
+        doubt = "may not be" if needed["fewest"] else "are not"
+        most = "" if last is own else f", and over {last['races']} {percent(last['win_rate'], 0)}"
+        return f"Even {last['races']} races {doubt} enough for {who} to win three series in four: {now}{most}."
+    span = f"{needed['fewest']} to {needed['most']}" if needed["most"] else f"{needed['fewest']} or more"
+    luck = "" if needed["fewest"] == needed["most"] else f" ({span}, allowing for luck)"
+    return f"It takes {counted(races, 'race')}{luck} for {who} to win three series in four; {now}."
+
+
+def _ends(rules: Rules, order: SeatOrder) -> str:
+    rates = order["seats"]
+    best, worst = rates.index(max(rates)), rates.index(min(rates))
+    return f"{rules.name_of(best)} wins {percent(rates[best])} and {rules.name_of(worst)} {percent(rates[worst])}"
+
+
+def _rotation_sentence(rules: Rules, facts: SeriesFacts, margin: float) -> list[str]:
+    orders, who = {each["order"]: each for each in facts["seat_orders"]}, f"among {facts['seats_by']} players"
+    if (cycle := races_a_rotation(rules.players, rules.teams)) is None:
+        return ["The seats cannot be rotated, as that would part partners."]
+    if len(orders) < 2:
+        return []
+    fixed, rotated = orders[FIXED], orders[ROTATED]
+    is_even = required(rules.series).races % cycle == 0
+    figures = f"with the order fixed {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}"
+    if rotated["low"] > 0:
+        does = "lessens their advantage but does not cure it" if rotated["high"] < fixed["low"] else ""
+        hint = "" if is_even else f" It takes a multiple of {cycle} races for all to have each seat equally often."
+        return [f"Rotating the seats {does or 'does not cure their advantage'} {who}: {figures}.{hint}"]
+    if fixed["low"] == 0:
+        reach = number(100 * fixed["high"])
+        return [
+            f"These games show no advantage for rotating the seats to cure {who}: with the order fixed, "
+            f"no seat is more than {reach} points from an equal share."
+        ]
+    # Where all have each seat equally often, and the grid follows no seat, their chances are the same.
+    if 100 * rotated["high"] <= margin or (is_even and required(rules.series).grid == DRAWN):
+        return [f"Rotating the seats cures their advantage {who}: {figures}."]
+    left = f"Up to {number(100 * rotated['high'])} points may be left."
+    return [f"Rotating the seats leaves no clear advantage {who}: {figures}. {left}"]
+
+
+def _judged(result: Result) -> list[tuple[Run, SeriesFacts]]:
+    runs = (each for each in result.each_style if isinstance(each, Run) and each.blocks >= FEWEST_BLOCKS)
+    return [(run, run.series) for run in runs if run.series and run.unfinished < run.game_count]
+
+
+def series_verdict(result: Result) -> list[str]:
+    rules, judged = result.setup.rules, _judged(result)
+    if not judged:
+        return []
+    sentences = [_length_sentence(rules, facts["races_needed"]) for _, facts in judged if facts["races_needed"]]
+    sentences += [each for _, facts in judged for each in _rotation_sentence(rules, facts, result.margin)]
+    shares = (f"{with_range(**facts['settled_early'])} of series {among(run)}" for run, facts in judged)
+    return [*dict.fromkeys(sentences), f"The last race can no longer change the winner in {listed(shares)}."]
+
+
+def _length_section(tried: dict[str, RacesNeeded]) -> Section:
+    rows = [
+        (who, row["races"], *figure_and_range(row["win_rate"], row["low"], row["high"], "rate"))
+        for who, needed in tried.items()
+        for row in needed["by_races"]
+    ]
+    table = pd.DataFrame(rows, columns=["Better player", "Races", "Wins", RANGE]).astype(str)
+    rates = {who: pd.DataFrame(needed["by_races"]) for who, needed in tried.items()}
+    picture = chart("races", "Series won by the better player", "series.wins_by_races", rates=rates)
+    text = "A drawn series is not a win, so one more race can lower the figure."
+    return Section("How many races does it take?", text, table, [picture], in_terminal=False)
+
+
+def series_sections(result: Result) -> list[Section]:
+    rules, judged = result.setup.rules, [facts for _, facts in _judged(result)]
+    tried = {_who(rules, needed): needed for facts in judged if (needed := facts["races_needed"])}
+    sections = [_length_section(tried)] if tried else []
+    rows = [
+        (facts["seats_by"], each["order"], *map(percent, each["seats"]), f"{each['games']:,}")
+        for facts in judged
+        for each in facts["seat_orders"]
+    ]
+    if rows:
+        seats = [f"Seat {seat + 1}" for seat in range(rules.players)]
+        table = pd.DataFrame(dict.fromkeys(rows), columns=["Players", "Order", *seats, "Series"])
+        text = "The share of finished series won, by the seat in the first race."
+        sections.append(Section("Does rotating the seats help?", text, table, in_terminal=False))
+    return sections
