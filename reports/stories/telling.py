@@ -9,7 +9,7 @@ from reports.stories.notes.assumptions import signature
 from reports.stories.notes.house_rules import given_starts_sentences, house_rule_sentences
 from reports.stories.notes.next_steps import next_steps
 from reports.stories.notes.trust import trust_sentences
-from reports.stories.sections.series import series_sections, series_sentences, series_verdict
+from reports.stories.sections.series import series_sections, with_series
 from reports.stories.sections.shared import unfinished_sentences
 from reports.stories.story import Section, Story, within
 from reports.stories.studies import balance
@@ -77,10 +77,8 @@ def _told(result: Result) -> Story:
 
 
 def story_of(result: Result) -> Story:
-    story = _told(result)
-    if result.setup.rules.series:
-        verdict = [*series_verdict(result), *story.verdict, *series_sentences(result)]
-        story = Story(story.title, verdict, story.sections + _signed(result, series_sections(result)))
+    story = with_series(result, _told(result))
+    story.sections.extend(_signed(result, series_sections(result)))
     verdict = story.verdict + house_rule_sentences(result) + given_starts_sentences(result) + trust_sentences(result)
     sections = sorted(story.sections, key=lambda section: not section.leads)
     return Story(story.title, verdict, sections, [] if _cannot_judge(result) else next_steps(result))

@@ -48,7 +48,8 @@ def can_seat(order: str, players: int, teams: Teams) -> bool:
 
 
 def races_a_rotation(players: int, teams: Teams) -> int | None:
-    """After so many races of a rotated series, all are back in their first seats."""
-    if (moves := seat_moves(ROTATED, players, teams)) is None:
+    """After so many races of a rotated series, each team has had every team's seats. None if it never has."""
+    moves = seat_moves(ROTATED, players, teams)
+    if moves is None or not all(any(seat % moves[0] == 0 for seat in team) for team in teams):
         return None
-    return next(races for races in range(1, players + 1) if races * moves[0] % players == 0)
+    return players // moves[0]

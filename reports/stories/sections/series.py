@@ -1,15 +1,17 @@
 """What is said of a series."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from reports.charts.chart import chart
 from reports.stories.sections.shared import RANGE, among
-from reports.stories.story import Section
+from reports.stories.story import Section, Story
 from reports.words import figure_and_range, with_range
 from sim.common.words import counted, listed, number, percent
 from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.engine.series import DRAWN, FIXED, LEADER_FIRST, LEADER_LAST, REVERSED, ROTATED, races_a_rotation
+from sim.engine.series import DRAWN, FIXED, LEADER_FIRST, LEADER_LAST, REVERSED, ROTATED, can_seat, races_a_rotation
 from sim.games.registry import race_of
 from sim.results.kinds import Run
 from sim.results.result import Result
@@ -31,17 +33,18 @@ _OF_ONE_RACE = {
 }
 
 
-def series_sentences(result: Result) -> list[str]:
-    """What a game means here."""
+def _what_a_game_is(result: Result) -> list[str]:
     rules = result.setup.rules
+    changed = {*result.varied, *(line.partition(":")[0] for each in result.variants for line in each["changes"])}
+    keys = {key for key, name in rules.series_keys.items() if f"rules.{name}" in changed}
+    if "races" in keys or (keys and rules.series):
+        return ["A series counts as one game, with turns and counts added up. A seat is that of the first race."]
     if (series := rules.series) is None:
         return []
-    if any(key in result.varied for key in (f"rules.{name}" for name in rules.series_keys.values())):
-        return ["Each game is a whole series, and a seat is that of its first race."]
     grid = "" if series.grid == DRAWN else f" and the grid {_WAYS[series.grid]}"
     race, points = race_of(rules), "-".join(map(str, series.points))
     text = (
-        f"Each game is a series of {series.races} races for {points} points, with the order of play "
+        f"Each game is a series of {series.races} races, scored {points}, with the order of play "
         f"{_WAYS[series.order]}{grid}. A seat {'or a start ' if race.board else ''}is that of the first race."
     )
     if result.kind in _OF_ONE_RACE and (race.events or result.kind != "simulate"):
@@ -76,29 +79,30 @@ def _ends(rules: Rules, order: SeatOrder) -> str:
 
 
 def _rotation_sentence(rules: Rules, facts: SeriesFacts, margin: float) -> list[str]:
-    orders, who = {each["order"]: each for each in facts["seat_orders"]}, f"among {facts['seats_by']} players"
-    if (cycle := races_a_rotation(rules.players, rules.teams)) is None:
+    orders, series = {each["order"]: each for each in facts["seat_orders"]}, required(rules.series)
+    if not can_seat(ROTATED, rules.players, rules.teams):
         return ["The seats cannot be rotated, as that would part partners."]
     if len(orders) < 2:
         return []
-    fixed, rotated = orders[FIXED], orders[ROTATED]
-    is_even = required(rules.series).races % cycle == 0
-    figures = f"with the order fixed {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}"
+    fixed, rotated, who = orders[FIXED], orders[ROTATED], f"among {facts['seats_by']} players"
+    cycle = races_a_rotation(rules.players, rules.teams)
+    is_even = cycle is not None and series.races % cycle == 0
+    hint = f" All have each seat equally often only in a multiple of {cycle} races." if cycle and not is_even else ""
+    figures = f"with the order fixed, {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}"
     if rotated["low"] > 0:
-        does = "lessens their advantage but does not cure it" if rotated["high"] < fixed["low"] else ""
-        hint = "" if is_even else f" It takes a multiple of {cycle} races for all to have each seat equally often."
-        return [f"Rotating the seats {does or 'does not cure their advantage'} {who}: {figures}.{hint}"]
+        does = "lessens, but does not cure," if rotated["high"] < fixed["low"] else "does not cure"
+        return [f"Rotating the seats {does} their advantage {who}: {figures}.{hint}"]
     if fixed["low"] == 0:
         reach = number(100 * fixed["high"])
         return [
             f"These games show no advantage for rotating the seats to cure {who}: with the order fixed, "
             f"no seat is more than {reach} points from an equal share."
         ]
-    # Where all have each seat equally often, and the grid follows no seat, their chances are the same.
-    if 100 * rotated["high"] <= margin or (is_even and required(rules.series).grid == DRAWN):
+    # Where all have each seat equally often, and no start is carried over, their chances are the same.
+    if 100 * rotated["high"] <= margin or (is_even and series.grid == DRAWN):
         return [f"Rotating the seats cures their advantage {who}: {figures}."]
     left = f"Up to {number(100 * rotated['high'])} points may be left."
-    return [f"Rotating the seats leaves no clear advantage {who}: {figures}. {left}"]
+    return [f"Rotating the seats leaves no clear advantage {who}: {figures}. {left}{hint}"]
 
 
 def _judged(result: Result) -> list[tuple[Run, SeriesFacts]]:
@@ -106,7 +110,7 @@ def _judged(result: Result) -> list[tuple[Run, SeriesFacts]]:
     return [(run, run.series) for run in runs if run.series and run.unfinished < run.game_count]
 
 
-def series_verdict(result: Result) -> list[str]:
+def _verdict(result: Result) -> list[str]:
     rules, judged = result.setup.rules, _judged(result)
     if not judged:
         return []
@@ -144,3 +148,10 @@ def series_sections(result: Result) -> list[Section]:
         text = "The share of finished series won, by the seat in the first race."
         sections.append(Section("Does rotating the seats help?", text, table, in_terminal=False))
     return sections
+
+
+def with_series(result: Result, story: Story) -> Story:
+    """Who wins stays first, where the user has set strategies against each other."""
+    first = len(result.setup.names) > 1
+    verdict = [*story.verdict[:first], *_verdict(result), *story.verdict[first:], *_what_a_game_is(result)]
+    return replace(story, verdict=verdict)
