@@ -199,7 +199,10 @@ class Simulator:
         A state holds one race. So of a series it plays in that only the `race`, or else the first.
         """
         if state is None and self.setup.rules.series:
-            return self.series(first, end)[0].columns()
+            series, state = Championships(self.setup, first, end), self.new_state()
+            for _ in series.races(lambda race: self.play(first, end, state, race=race)):
+                pass  # To keep the races would take memory for each.
+            return series.columns()
         state = state or self.new_state()
         players, cells = self.setup.players, cells_of(self.game, state)
         if state.referee.surveying:

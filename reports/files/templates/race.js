@@ -19,11 +19,15 @@ for (const [share, text] of [[0, "start"], [0.5, "halfway"], [1, "finish"]]) {
   add(race, "line", { x1: 60, x2: 430, y1: chartY(share), y2: chartY(share), style: "stroke: var(--rule)" });
   add(race, "text", { x: 54, y: chartY(share) + 4, "text-anchor": "end" }, text);
 }
-for (let part = 0; part <= 4; part++) {
-  const index = Math.round((last * part) / 4);
-  const when = data.races ? `race ${steps[index].race}` : `turn ${steps[index].turn}`;
-  add(race, "text", { x: chartX(index), y: 220, "text-anchor": "middle" }, when);
+function raceTick(_, before) {
+  const isIn = (step) => step.race === before + 1;
+  return [(steps.findIndex(isIn) + steps.findLastIndex(isIn)) / 2, `race ${before + 1}`];
 }
+const turnTick = (index) => [index, `turn ${steps[index].turn}`];
+const ticks = data.races
+  ? data.races.map(raceTick).filter((_, before) => before % Math.ceil(data.races.length / 6) === 0)
+  : [0, 1, 2, 3, 4].map((part) => turnTick(Math.round((last * part) / 4)));
+for (const [index, text] of ticks) add(race, "text", { x: chartX(index), y: 220, "text-anchor": "middle" }, text);
 seats.forEach((_, seat) => {
   const points = steps.map((step, index) => `${chartX(index)},${chartY(progress(step.cars[seat]))}`);
   add(race, "polyline", { points: points.join(" "), fill: "none", stroke: colours[seat], "stroke-width": 2 });

@@ -1,5 +1,6 @@
 """What is said of a series."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import pandas as pd
@@ -11,7 +12,17 @@ from reports.words import figure_and_range, with_range
 from sim.common.words import counted, listed, number, percent
 from sim.engine.parts import required
 from sim.engine.schema import Rules
-from sim.engine.series import DRAWN, FIXED, LEADER_FIRST, LEADER_LAST, REVERSED, ROTATED, can_seat, races_a_rotation
+from sim.engine.series import (
+    DRAWN,
+    FIXED,
+    LEADER_FIRST,
+    LEADER_LAST,
+    MAX_RACES,
+    REVERSED,
+    ROTATED,
+    can_seat,
+    races_a_rotation,
+)
 from sim.games.registry import race_of
 from sim.results.kinds import Run
 from sim.results.result import Result
@@ -78,31 +89,55 @@ def _ends(rules: Rules, order: SeatOrder) -> str:
     return f"{rules.name_of(best)} wins {percent(rates[best])} and {rules.name_of(worst)} {percent(rates[worst])}"
 
 
-def _rotation_sentence(rules: Rules, facts: SeriesFacts, margin: float) -> list[str]:
-    orders, series = {each["order"]: each for each in facts["seat_orders"]}, required(rules.series)
-    if not can_seat(ROTATED, rules.players, rules.teams):
-        return ["The seats cannot be rotated, as that would part partners."]
-    if len(orders) < 2:
+def _length_sentences(rules: Rules, tried: list[RacesNeeded]) -> list[str]:
+    """The first in full, and the same player among the other styles in short."""
+    if not tried:
         return []
-    fixed, rotated, who = orders[FIXED], orders[ROTATED], f"among {facts['seats_by']} players"
-    cycle = races_a_rotation(rules.players, rules.teams)
+    first, *others = tried
+    alike = [each for each in others if each["player"] == first["player"]]
+    shown = (f"{each['races'] or f'over {MAX_RACES}'} for {listed(each['among'])}" for each in alike)
+    rest = [f"Among the other styles, the races needed are {listed(shown)}."] if alike else []
+    return [
+        _length_sentence(rules, first),
+        *rest,
+        *(_length_sentence(rules, each) for each in others if each not in alike),
+    ]
+
+
+def _rotation(rules: Rules, fixed: SeatOrder, rotated: SeatOrder, margin: float) -> tuple[str, str]:
+    """A claim, and the figures behind it."""
+    series, cycle = required(rules.series), races_a_rotation(rules.players, rules.teams)
     is_even = cycle is not None and series.races % cycle == 0
     hint = f" All have each seat equally often only in a multiple of {cycle} races." if cycle and not is_even else ""
-    figures = f"with the order fixed, {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}"
+    figures = f"with the order fixed, {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}."
     if rotated["low"] > 0:
         does = "lessens, but does not cure," if rotated["high"] < fixed["low"] else "does not cure"
-        return [f"Rotating the seats {does} their advantage {who}: {figures}.{hint}"]
+        return f"Rotating the seats {does} their advantage", figures + hint
     if fixed["low"] == 0:
-        reach = number(100 * fixed["high"])
-        return [
-            f"These games show no advantage for rotating the seats to cure {who}: with the order fixed, "
-            f"no seat is more than {reach} points from an equal share."
-        ]
+        reach = f"with the order fixed, no seat is more than {number(100 * fixed['high'])} points from an equal share."
+        return "These games show no advantage for rotating the seats to cure", reach
     # Where all have each seat equally often, and no start is carried over, their chances are the same.
     if 100 * rotated["high"] <= margin or (is_even and series.grid == DRAWN):
-        return [f"Rotating the seats cures their advantage {who}: {figures}."]
-    left = f"Up to {number(100 * rotated['high'])} points may be left."
-    return [f"Rotating the seats leaves no clear advantage {who}: {figures}. {left}{hint}"]
+        return "Rotating the seats cures their advantage", figures
+    left = f" Up to {number(100 * rotated['high'])} points may be left."
+    return "Rotating the seats leaves no clear advantage", figures + left + hint
+
+
+def _rotation_sentences(rules: Rules, styles: list[SeriesFacts], margin: float) -> list[str]:
+    """One for each claim, with the figures of the style whose seats may be the least fair."""
+    if not can_seat(ROTATED, rules.players, rules.teams):
+        return ["The seats cannot be rotated, as that would part partners."]
+    by_claim = defaultdict[str, dict[str, str]](dict)
+    measured = (each for each in styles if len(each["seat_orders"]) == 2)
+    for facts in sorted(measured, key=lambda each: -each["seat_orders"][0]["high"]):
+        fixed, rotated = facts["seat_orders"]
+        claim, figures = _rotation(rules, fixed, rotated, margin)
+        by_claim[claim][facts["seats_by"]] = figures
+    sentences = []
+    for claim, by_style in by_claim.items():
+        (worst, figures), *others = by_style.items()
+        sentences.append(f"{claim} among {listed(by_style)} players: {f'for {worst}, ' if others else ''}{figures}")
+    return sentences
 
 
 def _judged(result: Result) -> list[tuple[Run, SeriesFacts]]:
@@ -110,14 +145,24 @@ def _judged(result: Result) -> list[tuple[Run, SeriesFacts]]:
     return [(run, run.series) for run in runs if run.series and run.unfinished < run.game_count]
 
 
+def _tried(result: Result) -> dict[str, RacesNeeded]:
+    """By who played. Several styles may share one."""
+    tried = (facts["races_needed"] for _, facts in _judged(result))
+    return {_who(result.setup.rules, needed): needed for needed in tried if needed}
+
+
 def _verdict(result: Result) -> list[str]:
     rules, judged = result.setup.rules, _judged(result)
     if not judged:
         return []
-    sentences = [_length_sentence(rules, facts["races_needed"]) for _, facts in judged if facts["races_needed"]]
-    sentences += [each for _, facts in judged for each in _rotation_sentence(rules, facts, result.margin)]
-    shares = (f"{with_range(**facts['settled_early'])} of series {among(run)}" for run, facts in judged)
-    return [*dict.fromkeys(sentences), f"The last race can no longer change the winner in {listed(shares)}."]
+    (first, facts), *others = judged
+    settled = f"The last race can no longer change the winner in {with_range(**facts['settled_early'])} of series"
+    shares = [f"{percent(each['settled_early']['value'])} for {run.style}" for run, each in others]
+    return [
+        *_length_sentences(rules, [*_tried(result).values()]),
+        *_rotation_sentences(rules, [each for _, each in judged], result.margin),
+        f"{settled} {among(first)}{f'; it is {listed(shares)}' if shares else ''}.",
+    ]
 
 
 def _length_section(tried: dict[str, RacesNeeded]) -> Section:
@@ -128,15 +173,15 @@ def _length_section(tried: dict[str, RacesNeeded]) -> Section:
     ]
     table = pd.DataFrame(rows, columns=["Better player", "Races", "Wins", RANGE]).astype(str)
     rates = {who: pd.DataFrame(needed["by_races"]) for who, needed in tried.items()}
-    picture = chart("races", "Series won by the better player", "series.wins_by_races", rates=rates)
+    note = f"Each line is from {min(needed['games'] for needed in tried.values()):,} series or more."
+    picture = chart("races", "Series won by the better player", "series.wins_by_races", note=note, rates=rates)
     text = "A drawn series is not a win, so one more race can lower the figure."
     return Section("How many races does it take?", text, table, [picture], in_terminal=False)
 
 
 def series_sections(result: Result) -> list[Section]:
     rules, judged = result.setup.rules, [facts for _, facts in _judged(result)]
-    tried = {_who(rules, needed): needed for facts in judged if (needed := facts["races_needed"])}
-    sections = [_length_section(tried)] if tried else []
+    sections = [_length_section(tried)] if (tried := _tried(result)) else []
     rows = [
         (facts["seats_by"], each["order"], *map(percent, each["seats"]), f"{each['games']:,}")
         for facts in judged
