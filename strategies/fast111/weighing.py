@@ -7,7 +7,7 @@ from sim.common.parameter import Parameter
 from sim.engine.players import Params
 from sim.games.fast111.state import FINISH, Decision, Option, Preview, Race, row_of
 from sim.games.racing.partners import is_teammate
-from sim.jit.bits import count_bits
+from sim.jit.bits import count_bits, rarely
 from sim.jit.kernels import kernel, subroutine
 from strategies.fast111.helpers import WIN, is_drawing, lanes_inward, preview, ways_ahead
 from strategies.fast111.outlook import Odds, count_cards, finish_chance, skids_off
@@ -33,9 +33,9 @@ WEIGHTS: dict[str, Any] = dict(  # noqa: C408
 
 
 @kernel
-def _standing(race: Race, after: Preview, car: int, odds: Odds, params: Params) -> float:
+def _standing(race: Race, after: Preview, car: int, own: bool, odds: Odds, params: Params) -> float:
     """How well a car is placed, in steps."""
-    space, own = after.space[car], is_teammate(race, car)
+    space = after.space[car]
     steps_left = race.track.to_go[space]
     if after.off[car]:
         return -steps_left - (params.own_off if own else params.rival_off)
@@ -77,40 +77,53 @@ def _second_card_of_a_team(race: Race, after: Preview, for_own_car: bool, odds: 
 
 
 @subroutine
-def _team_standing(race: Race, after: Preview, own: float, odds: Odds, params: Params) -> float:
-    """A soft maximum, as of the opponents: one car over the line is enough."""
-    total = 0.0
+def _score_for_a_team(race: Race, option: Option, params: Params) -> float:
+    """A step of its team counts as much as one of the opponents'."""
+    if option.space == FINISH:
+        return WIN if is_teammate(race, option.car) else -WIN
+    odds, after = count_cards(race, params), preview(race, option)
+    own = _standing(race, after, race.me, True, odds, params)
+    ours, theirs, our_row, their_row = 0.0, 0.0, -1, 0
     for car in range(race.players):
-        if is_teammate(race, car):
-            total += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
-    return own + params.spread * math.log(total)
+        is_ours = is_teammate(race, car)
+        weight = math.exp(
+            min(max((_standing(race, after, car, is_ours, odds, params) - own) / params.spread, -200), 200)
+        )
+        row = -1 if after.off[car] else row_of(after.space[car])
+        if is_ours:
+            ours, our_row = ours + weight, max(our_row, row)
+        else:
+            theirs, their_row = theirs + weight, max(their_row, row)
+    # Soft maxima on both sides, as one car over the line is enough.
+    score = params.rivals * params.spread * math.log(ours / theirs)
+    score += params.leading * odds.leader * (our_row >= their_row) + params.lane * lanes_inward(race, option)
+    if race.decision == Decision.DRAW_OR_RESCUE:
+        return score + params.rescue * (not is_drawing(race, option)) * (not race.first_play)
+    if race.decision == Decision.USE_CARD and race.first_play:
+        score += _second_card_of_a_team(race, after, option.car != race.me, odds, params)
+    return score
 
 
 @subroutine
 def expert_score(race: Race, option: Option, params: Params) -> float:
+    if rarely(race.has_teams):
+        return _score_for_a_team(race, option, params)
     if option.space == FINISH:
-        return WIN if is_teammate(race, option.car) else -WIN
+        return WIN if option.car == race.me else -WIN
     odds, after = count_cards(race, params), preview(race, option)
     threat, front_row = 0.0, 0
-    own = _standing(race, after, race.me, odds, params)
-    if race.has_teams:
-        own = _team_standing(race, after, own, odds, params)
+    own = _standing(race, after, race.me, True, odds, params)
     for car in range(race.players):
-        if not is_teammate(race, car):
-            threat += math.exp(min(max((_standing(race, after, car, odds, params) - own) / params.spread, -200), 200))
+        if car != race.me:
+            lead = _standing(race, after, car, False, odds, params) - own
+            threat += math.exp(min(max(lead / params.spread, -200), 200))
             front_row = max(front_row, row_of(after.space[car]) * (not after.off[car]))
     # A soft maximum: the best-placed opponent counts most, and one far behind hardly at all.
     score = own - params.rivals * (own + params.spread * math.log(threat))
-    if race.has_teams:  # A step of its team counts as much as one of the opponents'.
-        score = -params.rivals * params.spread * math.log(threat)
-    leads = False
-    for car in range(race.players):
-        leads |= is_teammate(race, car) and row_of(after.space[car]) >= front_row and not after.off[car]
+    leads = row_of(after.space[race.me]) >= front_row and not after.off[race.me]
     score += params.leading * odds.leader * leads + params.lane * lanes_inward(race, option)
     if race.decision == Decision.DRAW_OR_RESCUE:
         return score + params.rescue * (not is_drawing(race, option)) * (not race.first_play)
     if race.decision == Decision.USE_CARD and race.first_play:
-        if race.has_teams:
-            return score + _second_card_of_a_team(race, after, option.car != race.me, odds, params)
         score += _second_card(race, after, option.car != race.me, odds, params)
     return score
