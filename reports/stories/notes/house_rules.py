@@ -6,12 +6,15 @@ from sim.house_rules.catalogue import shipped
 from sim.results.kinds import Advice, Checkup, Run
 from sim.results.parts import RuleUse
 from sim.results.result import Result
-from sim.studies.running.rule_use import BLIND, SEEN, TOLD
+from sim.studies.running.rule_use import BLIND, SEEN, SENT, SHOWN, TOLD
 
 _KNOWN = {
     BLIND: "The built-in players were blind to {}: unlike people, they played as if it were not there.",
     SEEN: "The built-in players saw {} in the options that they were given, but did not plan ahead.",
     TOLD: "For {}, the built-in players went by a rule's own rough figures for what a choice is worth.",
+    SENT: "Under {}, the built-in players headed for where they were sent, on the last lap that would do.",
+    SHOWN: "Of the cards shown under {}, the built-in players made little use: only Formula C Minus's expert acts "
+    "on one, a card that cancels.",
 }
 _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."
 
