@@ -6,10 +6,13 @@ import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, whom
 from reports.stories.notes.next_steps import alarms, symptoms_of
+from reports.stories.sections.effects import Shift
+from reports.stories.sections.series import rotation_claim
 from reports.stories.sections.shared import even_share, name_of, skilled_first
 from reports.stories.story import Story
 from reports.words import amount, equal_share, lower_first, points, upper_first
-from sim.common.words import listed, number, percent
+from sim.common.words import counted, listed, number, percent
+from sim.engine.series import MAX_RACES
 from sim.results.kinds import Run
 from sim.studies.diagnosing.problems import brief_of, title_of
 from sim.studies.diagnosing.symptoms import Symptom
@@ -83,6 +86,24 @@ def _plain_figures(result: Run) -> list[Line]:
     return lines
 
 
+def _series_lines(result: Run) -> list[Line]:
+    """Rotation is told of the style whose seats need it most."""
+    rules, facts, lines = result.setup.rules, [each.series for each in skilled_first(result) if each.series], []
+    if not facts:
+        return []
+    if needed := facts[0]["races_needed"]:
+        races = counted(needed["races"], "race") if needed["races"] else f"over {MAX_RACES} races"
+        who = f"{needed['player']} among {listed(needed['among'])}"
+        lines.append(Line("The better player wins 3 series in 4 with", races, who))
+    if orders := [each for each in facts if len(each["seat_orders"]) == 2]:
+        worst = max(orders, key=lambda each: each["seat_orders"][0]["value"])
+        fixed, rotated = worst["seat_orders"]
+        gaps = Shift("seat_advantage", "", "points", fixed["value"], rotated["value"]).figure(result.pace)
+        lines.append(Line(rotation_claim(rules, fixed, rotated, result.margin)[0], gaps, worst["seats_by"]))
+    settled = f"{percent(facts[0]['settled_early']['value'], 0)} of series"
+    return [*lines, Line("The last race no longer matters", settled, facts[0]["seats_by"])]
+
+
 def _table(result: Run) -> pd.DataFrame | None:
     rules, styles = result.setup.rules, skilled_first(result)[:_MOST_ROWS]
     if rules.is_cooperative and len(styles) == 1:
@@ -113,5 +134,7 @@ def simulate(result: Run, story: Story) -> Answer:
         headline = f"The largest problem seen in {name}: {lower_first(next(iter(problems)))}."
     else:
         headline = f"These games show no problem in {name}."
-    lines = [*lines, *fair][: MOST_LINES - 1] + plain
+    if series := _series_lines(result):
+        lines = lines[:2] + series
+    lines = [*lines, *fair][: max(MOST_LINES - 1, len(lines) if series else 0)] + plain
     return Answer(headline, lines[: MOST_LINES + 1], notes, _table(result), name_of(skilled))

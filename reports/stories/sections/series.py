@@ -104,7 +104,7 @@ def _length_sentences(rules: Rules, tried: list[RacesNeeded]) -> list[str]:
     ]
 
 
-def _rotation(rules: Rules, fixed: SeatOrder, rotated: SeatOrder, margin: float) -> tuple[str, str]:
+def rotation_claim(rules: Rules, fixed: SeatOrder, rotated: SeatOrder, margin: float) -> tuple[str, str]:
     """A claim, and the figures behind it."""
     series, cycle = required(rules.series), races_a_rotation(rules.players, rules.teams)
     is_even = cycle is not None and series.races % cycle == 0
@@ -131,7 +131,7 @@ def _rotation_sentences(rules: Rules, styles: list[SeriesFacts], margin: float) 
     measured = (each for each in styles if len(each["seat_orders"]) == 2)
     for facts in sorted(measured, key=lambda each: -each["seat_orders"][0]["high"]):
         fixed, rotated = facts["seat_orders"]
-        claim, figures = _rotation(rules, fixed, rotated, margin)
+        claim, figures = rotation_claim(rules, fixed, rotated, margin)
         by_claim[claim][facts["seats_by"]] = figures
     sentences = []
     for claim, by_style in by_claim.items():
