@@ -49,13 +49,13 @@ def _winner(result: Run) -> tuple[str, list[Line]]:
 
 
 def _problems(result: Run) -> dict[str, list[Symptom]]:
-    """By title, worst first."""
+    """By title, worst first, and of each the most skilled style first."""
     found = defaultdict(list)
-    for each in result.each_style:
+    for each in skilled_first(result):
         for symptom in (symptom for symptom in symptoms_of(each) if symptom.shows):
             found[title_of(symptom)].append(symptom._replace(style=name_of(each)))
     order = list(dict.fromkeys(map(title_of, alarms(result))))
-    return {title: sorted(found[title], key=lambda each: -each.weight) for title in order}
+    return {title: found[title] for title in order}
 
 
 def _fairness(result: Run) -> tuple[list[Line], list[str]]:
@@ -94,7 +94,7 @@ def _series_lines(result: Run) -> list[Line]:
     if needed := facts[0]["races_needed"]:
         races = counted(needed["races"], "race") if needed["races"] else f"over {MAX_RACES} races"
         who = f"{needed['player']} among {listed(needed['among'])}"
-        lines.append(Line("The better player wins 3 series in 4 with", races, who))
+        lines.append(Line("To win 3 series in 4, the better player needs", races, who))
     if orders := [each for each in facts if len(each["seat_orders"]) == 2]:
         worst = max(orders, key=lambda each: each["seat_orders"][0]["value"])
         fixed, rotated = worst["seat_orders"]
@@ -118,15 +118,12 @@ def _table(result: Run) -> pd.DataFrame | None:
 def simulate(result: Run, story: Story) -> Answer:
     skilled, problems = skilled_first(result)[0], _problems(result)
     lines = [
-        Line(
-            title,
-            brief_of(found[0]),
-            whom([each.style for each in found], result).replace("every style", f"{found[0].style} and all others"),
-        )
+        Line(title, brief_of(found[0]), whom([each.style for each in found], result))
         for title, found in problems.items()
     ]
     fair, notes = _fairness(result)
     plain, name = _plain_figures(skilled), result.setup.rules.name
+    plain = [line for line in plain if line.figure not in {each.figure for each in lines}]
     if len(result.setup.names) > 1:
         headline, rates = _winner(result)
         lines = rates[:MOST_LINES] + lines
