@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from reports.games.changed_rules import changes_in_words
 from reports.games.series import after_race, after_series, before_race, player_names
 from sim.common.display import Shown
 from sim.common.errors import InputError
 from sim.common.trust import trusting
 from sim.common.words import number
 from sim.engine.game import Columns
-from sim.engine.narrator import Narrator, Step
+from sim.engine.narrator import Mark, Narrator, Step
 from sim.engine.parts import required
 from sim.engine.referee import CHOSE
 from sim.engine.words import Data
@@ -55,15 +56,20 @@ class Replay(Shown):
         return [self.seats[player] for player in self.races[race - 1].players[:, 0]]
 
     def lines(self) -> Iterator[str]:
-        """The narration, with each decision's options where they have been scored."""
-        yield self.title
+        """The changes of rules and the narration, with each decision's options where they have been scored."""
+        return (line for line, _ in self.marked_lines())
+
+    def marked_lines(self) -> Iterator[tuple[str, list[Mark]]]:
+        yield self.title, []
+        for change in changes_in_words(self.setup.rules):
+            yield f"{'Rules':>9}  {change}", []
         for step in self.steps:
-            yield step.line
+            yield step.line, step.marks
             for asked in (each for each in step.decisions if "scores" in each):
-                yield f"{'':11}  seat {asked['seat']}, {asked['decision']}:"
+                yield f"{'':11}  seat {asked['seat']}, {asked['decision']}:", []
                 for index, text in enumerate(asked["options"]):
                     score = number(asked["scores"][index], 2) if asked["scores"] else ""
-                    yield f"{'':13}{'*' if index == asked['chosen'] else ' '} {score:>12}  {text}"
+                    yield f"{'':13}{'*' if index == asked['chosen'] else ' '} {score:>12}  {text}", []
 
     def json_lines(self) -> Iterator[str]:
         """The game's row, and then each step."""

@@ -13,7 +13,7 @@ from reports.console.terminal import console, print_table, say
 from reports.files.replay_forms import write_replay
 from reports.files.spreadsheet import write_summary
 from reports.output import verdict, write_story
-from reports.replaying import replay
+from reports.replaying import Replay, replay
 from reports.stories.notes.assumptions import baseline_rests_on, own_changes, rests_on, subtitle
 from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Story
@@ -73,6 +73,16 @@ def present(result: Result, as_json: bool, report: bool, details: bool = False) 
         say(console(), f"{'Report' if report else 'Summary'}: {written}", is_wrapped=True)
 
 
+def _print_narration(replayed: Replay) -> None:
+    out = console()
+    if not out.is_terminal:
+        print(printable("\n".join(replayed.lines())))
+        return
+    for line, marks in replayed.marked_lines():
+        style = "bold red" if any(mark.target for mark in marks) else "bold" if marks else ""
+        say(out, line, style, is_wrapped=True)
+
+
 def present_replay(
     run: Path,
     game: int | None,
@@ -91,8 +101,10 @@ def present_replay(
         replayed = replay(run, game, pick, scores=scores)
     paths = [replayed.position(**at).save(position)] if position else []
     paths += [write_replay(replayed, path) for path in files.values() if path]
-    lines = replayed.json_lines() if as_json else [f"Wrote {path}" for path in paths] or replayed.lines()
-    print(printable("\n".join(lines)))
+    if as_json or paths:
+        print(printable("\n".join(replayed.json_lines() if as_json else (f"Wrote {path}" for path in paths))))
+    else:
+        _print_narration(replayed)
 
 
 def present_events(run: Path, path: Path | None, games: str | None, game: int | None, alone: bool) -> None:

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from reports.charts.board import paint
 from reports.charts.style import styled
-from reports.games.palette import INK, MUTED, SEATS, SYMBOL_PINK, ink_on
+from reports.games.palette import INK, MUTED, RED, SEATS, SYMBOL_PINK, ink_on
 from reports.games.race_page import of_a_race
 from reports.games.registry import board_of
 from reports.games.shapes import NOSES, Board, Point
@@ -65,6 +65,8 @@ def _frames(replay: Replay, steps: list[RaceStep]) -> Iterator[Image.Image]:
                 pen.polygon(nose, SEATS[seat])
             pen.ellipse((x - cell * 0.42, y - cell * 0.42, x + cell * 0.42, y + cell * 0.42), SEATS[seat])
             pen.text((x, y), str(seat + 1), ink_on(SEATS[seat]), digits, "mm")
+            if any(mark.target == seat + 1 for mark in step.marks):
+                pen.ellipse((x - cell * 0.75, y - cell * 0.75, x + cell * 0.75, y + cell * 0.75), outline=RED, width=3)
         words = (f"Turn {step.turn}. " if step.turn and step.seat else "") + printable(step.text)
         words = f"Race {step.race}. {words}" if step.race and step.seat else words
         pen.text((12, frame.height - _FOOT + 6), "\n".join(textwrap.wrap(words, 108, max_lines=3)), INK, font)

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from reports.games.changed_rules import changes_in_words
 from reports.games.palette import SEATS, ink_on
 from reports.games.race_page import drawn, of_a_race
 from reports.games.registry import board_of, cards_in_words
 from reports.games.series import player_names
 from reports.games.shapes import Board
 from reports.replaying import Replay
-from reports.stories.notes.assumptions import explained
 from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Watch
 from sim.common.errors import InputError
@@ -42,6 +42,7 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
         decisions = [each | {"options": [*map(once, each["options"])]} for each in step.decisions]
         steps.append({"turn": step.turn, "text": step.text, "decisions": decisions})
         steps[-1] |= {"state": [*map(once, step.state)]} if step.state else {}
+        steps[-1] |= {"marks": step.marks} if step.marks else {}
     data: Data = {
         "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
         "cards": cards_in_words(rules),
@@ -75,7 +76,9 @@ def replay_page(replay: Replay, watch: Watch | None = None) -> str:
         why=watch and (watch.why or f"You chose to watch {watch.text}."),
         spot=watch and board and board.spots.get(watch.cell or -1),
         terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
-        house_rules=explained(rules, differences(original_of(rules), rules)),
+        car=board and race_of(rules).words.car_word,
+        changes=changes_in_words(rules),
+        settings=differences(original_of(rules), rules),
         provenance=provenance(rules),
     )
 

@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sim.engine.record_data import data_in_words
 from sim.engine.referee import CHOSE, DEALT
 from sim.engine.results import Results
 from sim.engine.views import Views
 from sim.engine.words import Data
+
+CARD, ATTACK, LAP, AFFECTS = "card", "attack", "lap", "affects"
+
+
+class Mark(NamedTuple):
+    """Something in a step that a watcher should not miss."""
+
+    kind: str  # one of the four above
+    text: str  # a card's name, or a few words
+    target: int = 0  # the seat on the receiving end, from 1
 
 
 @dataclass(kw_only=True)
@@ -19,13 +30,15 @@ class Step:
     events: list[Data] = field(default_factory=list)  # as the rows of `sim.events`
     state: list[str] = field(default_factory=list)  # afterwards, in a designer's game
     race: int = 0  # of a series, from 1
+    marks: list[Mark] = field(default_factory=list)
 
     @property
     def line(self) -> str:
         return f"{f'Turn {self.turn}' if self.turn else 'Set-up':>9}  {self.text}"
 
     def as_json(self) -> Data:
-        return {key: value for key, value in vars(self).items() if value or key not in ("state", "race")}
+        told = {key: value for key, value in vars(self).items() if key != "marks"}
+        return {key: value for key, value in told.items() if value or key not in ("state", "race")}
 
 
 class Narrator:

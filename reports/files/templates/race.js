@@ -1,5 +1,5 @@
 // The board, the cars and their progress, on the page of replay.js.
-const { headings, spots, route, cards } = data;
+const { headings, spots, route } = data;
 const colours = seats.map(([, colour]) => colour);
 
 const cars = seats.map(([, colour, ink], seat) => {
@@ -74,8 +74,12 @@ function showBoard(step) {
       add(byId("marks"), "circle", { cx, cy, r: 0.2, fill: "none", stroke: colours[seat - 1], "stroke-width": 0.07 });
     }
   }
+  const targets = turnSoFar().flatMap((index) => steps[index].marks ?? []).map(([, , seat]) => seat);
+  for (const seat of new Set(targets)) {
+    const place = step.cars[seat - 1]?.[0];
+    if (place) add(byId("marks"), "circle", { class: "target", cx: place[0], cy: place[1], r: 0.75 });
+  }
   byId("shown").textContent = step.shown;
-  byId("card").textContent = Object.hasOwn(cards, step.shown) ? `(${cards[step.shown]}.)` : "";
   byId("house").textContent = texts[step.house];
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, chartX(current));
 }

@@ -1,9 +1,9 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const { steps, texts, seats, opening } = data;
+const { steps, texts, seats, cards, opening } = data;
 const last = steps.length - 1;
-const drawers = [showOptions, showState]; // of a step
+const drawers = [showWords, showOptions, showState]; // of a step
 
 // Names are the user's, so text only ever goes in through textContent.
 function add(parent, tag, attributes = {}, text = "") {
@@ -22,6 +22,35 @@ const seatLines = seats.map(([name, colour, ink], seat) => {
 
 let current = 0;
 let timer = null;
+
+function addMarks(parent, marks = []) {
+  for (const [kind, text, target] of marks) {
+    add(parent, "span", { class: `mark ${kind}` }, kind === "card" && target ? `${text} on seat ${target}` : text);
+  }
+}
+
+// The indexes of the current turn's moves, as far as the current one.
+function turnSoFar() {
+  const first = steps.findIndex((step) => step.turn === steps[current].turn);
+  return Array.from({ length: current + 1 - first }, (_, count) => first + count);
+}
+
+// A turn's earlier moves stay in sight, so that going by turns misses no card. A plain drive shows on the board.
+function showWords(step) {
+  const soFar = turnSoFar().map((index) => steps[index]);
+  byId("earlier").replaceChildren();
+  for (const earlier of soFar.slice(0, -1).filter((each) => each.marks || !byId("board"))) {
+    const line = add(byId("earlier"), "li");
+    addMarks(line, earlier.marks);
+    line.append(earlier.text);
+  }
+  byId("badges").replaceChildren();
+  addMarks(byId("badges"), step.marks?.filter(([, text]) => text !== step.shown));
+  byId("words").textContent = step.text;
+  const played = soFar.flatMap((each) => each.marks ?? []).filter(([kind]) => kind === "card").map(([, name]) => name);
+  const known = [...new Set(played)].filter((name) => Object.hasOwn(cards, name) && cards[name]);
+  byId("card").textContent = known.map((name) => `${name}: ${cards[name]}.`).join(" ");
+}
 
 function showOptions(step) {
   byId("options").replaceChildren();
@@ -52,8 +81,38 @@ function show(index) {
   byId("slider").value = current;
   byId("turn").textContent = `${timeOf(step)}, move ${current}`;
   data.races?.[step.race - 1].forEach((name, seat) => (seatLines[seat].querySelector("strong").textContent = name));
-  byId("words").textContent = step.text;
   if (current === last) pause();
+}
+
+function moveInAddress() {
+  const found = /^#move-(\d+)$/.exec(location.hash);
+  return found && Number(found[1]);
+}
+
+// Browsers limit how often an address may change. A page within a report or a notebook has none of its own.
+let addressTimer = null;
+function updateAddress() {
+  if (window !== top || addressTimer) return;
+  addressTimer = setTimeout(() => {
+    addressTimer = null;
+    history.replaceState(null, "", `#move-${current}`);
+  }, 350);
+}
+
+function goTo(index) {
+  show(index);
+  updateAddress();
+}
+
+function listMoves() {
+  if (byId("moves").children.length) return;
+  steps.forEach((step, index) => {
+    const line = add(byId("moves"), "li");
+    if (step.turn !== steps[index - 1]?.turn) add(line, "h3", {}, timeOf(step));
+    add(line, "a", { href: `#move-${index}`, "data-move": index }, index);
+    addMarks(line, step.marks);
+    line.append(step.text);
+  });
 }
 
 // A turn is shown at its end, when its whole route is on the board.
@@ -69,7 +128,7 @@ function pause() {
 
 function jump(index) {
   pause();
-  show(index);
+  goTo(index);
 }
 
 // A report hides its replay when the reader goes back.
@@ -77,13 +136,13 @@ const isInSight = () => document.body.getClientRects().length && innerWidth;
 
 function play() {
   clearInterval(timer);
-  timer = setInterval(() => (isInSight() ? show(current + 1) : pause()), 800 / byId("speed").value);
+  timer = setInterval(() => (isInSight() ? goTo(current + 1) : pause()), 800 / byId("speed").value);
   byId("play").textContent = "Pause";
 }
 
 byId("play").onclick = () => {
   if (timer) return pause();
-  if (current === last) show(0);
+  if (current === last) goTo(0);
   play();
 };
 byId("speed").onchange = () => timer && play();
@@ -92,7 +151,22 @@ for (const [id, where] of Object.entries(buttons)) byId(id).onclick = () => jump
 byId("slider").oninput = (event) => jump(Number(event.target.value));
 document.onkeydown = (event) => {
   const id = { ArrowLeft: "back", ArrowRight: "step", PageUp: "last-turn", PageDown: "next-turn" }[event.key];
-  if (!id || event.altKey || event.target.matches("input, select")) return;
+  // The slider's own Page Down goes backwards, so only the list of speeds keeps any of these keys.
+  if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.matches("select") && event.key.startsWith("Arrow")) return;
   event.preventDefault();
   jump(buttons[id]());
+};
+onhashchange = () => jump(moveInAddress() ?? opening);
+// Within a report, such a link would be taken for one of the report's own.
+document.onclick = (event) => {
+  if (!event.target.dataset?.move || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  jump(Number(event.target.dataset.move));
+  scrollTo(0, 0);
+};
+byId("all").ontoggle = listMoves;
+onbeforeprint = () => {
+  listMoves();
+  byId("all").open = true;
 };

@@ -1,7 +1,8 @@
 """The events of Fast 111's in words: one line a play."""
 
+from sim.engine.narrator import ATTACK, CARD, Mark
 from sim.games.fast111.events import note_event
-from sim.games.fast111.state import lane_of
+from sim.games.fast111.state import Effect, lane_of
 from sim.games.fast111.words import Fast111Words
 from sim.games.racing.events import EventRow, Happened, Told
 from sim.games.racing.narrator import RaceNarrator, Wordings
@@ -35,6 +36,17 @@ class Fast111Narrator(RaceNarrator):
             Happened.NO_ROOM: lambda row: "finds no room to get back on the track",
             Told.PLAY_ENDED: self._unless_used,
         }
+
+    def marks_of(self, row: EventRow) -> list[Mark]:
+        """An attack is a setback for a car that is neither the player's own nor a partner's."""
+        if row.wording in (Happened.DREW, Told.TOOK_CARD):
+            return [Mark(CARD, self.words.cards[row.card])]
+        is_backed = row.wording == Happened.MOVED and self.view.effect == Effect.BACK
+        is_setback = is_backed or row.wording in (Happened.SKIDDED, Happened.WENT_OFF)
+        is_by_card = self.shown and not self.words.is_rule_acting
+        if is_setback and is_by_card and not self.view.teams[row.seat] >> row.target & 1:
+            return [Mark(ATTACK, f"Attack on car {row.target + 1}", row.target + 1)]
+        return []
 
     def tell(self, row: EventRow) -> None:
         super().tell(row)

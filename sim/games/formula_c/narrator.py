@@ -1,14 +1,20 @@
 """The events of Formula C Minus in words: one line for a turn's cards and roll, and one for each DV."""
 
 from sim.common.words import counted, listed
-from sim.engine.referee import NOBODY
+from sim.engine.narrator import ATTACK, CARD, LAP, Mark
+from sim.engine.referee import CHOSE, NOBODY
 from sim.games.formula_c.events import note_event
+from sim.games.formula_c.moves import crossing_by_steer
+from sim.games.formula_c.state import Decision, Event
 from sim.games.formula_c.views import FormulaCViews
 from sim.games.formula_c.words import FormulaCWords
 from sim.games.racing.events import EventRow, Happened, Told
 from sim.games.racing.narrator import RaceNarrator, Wordings
+from sim.house_rules.hooks.state import RuleEvent
 
 _STEERS = (Happened.STEERED, Told.KEPT_STRAIGHT)
+# What a lap brings with it. The last lap is told as its turn ends.
+_OF_A_LAP = Event.LAP, Event.DREW, Event.PLACED, Event.DISCARDED, Event.TURN_ENDED, RuleEvent.VISITED
 
 
 class FormulaCNarrator(RaceNarrator):
@@ -17,6 +23,7 @@ class FormulaCNarrator(RaceNarrator):
     words: FormulaCWords
     _pose_told: int | None = None  # where the moving cart was last said to be
     _lap_clause: int | None = None  # of a lap that was completed in the course of a drive
+    _slid_over_line = False  # whether the step that has just ended completed a lap with its steer
 
     def opening(self, seat: int) -> str:
         cart, hand = self.view.carts[seat], self.views.state.hands[seat]
@@ -67,6 +74,35 @@ class FormulaCNarrator(RaceNarrator):
             Told.TURN_ENDED: self._last_lap,
         }
 
+    def marks_of(self, row: EventRow) -> list[Mark]:
+        kind = row.wording
+        if kind in (Happened.PLACED, Happened.CANCELLED):
+            return [Mark(CARD, self.words.cards[row.card])]
+        if kind == Happened.PLAYED:
+            return [Mark(CARD, self.words.cards[row.card], max(row.target + 1, 0))]
+        if kind in (Happened.ATTACK_HIT, Happened.ATTACK_MISSED):
+            outcome = "a hit" if kind == Happened.ATTACK_HIT else "a miss"
+            return [Mark(ATTACK, f"Attack on cart {row.target + 1}: {outcome}", row.target + 1)]
+        if kind == Happened.LAP or (kind == Told.TURN_ENDED and self._last_lap(row)):
+            return [Mark(LAP, f"Lap {self.view.carts[row.seat].laps} done")]
+        return []
+
+    def _belongs_to_lap(self, event: int) -> bool:
+        """A person at the keyboard has read a step by the time of a choice, so for them it takes no more."""
+        if event == CHOSE:
+            return self._viewer is None and self.view.decision in (Decision.PLACE, Decision.TRIM)
+        return event in _OF_A_LAP
+
+    def hear(self, event: int, a: int, b: int, c: int) -> None:
+        """A steer ends its step, and only then does the engine count the lap that the steer completed."""
+        joins = self._slid_over_line = self._slid_over_line and self._belongs_to_lap(event)
+        if joins:
+            self.reopen_step()
+        super().hear(event, a, b, c)
+        if joins:
+            self.end_step()
+            self._slid_over_line = event != Event.TURN_ENDED
+
     def tell(self, row: EventRow) -> None:
         super().tell(row)
         kind, pose = row.wording, self.view.carts[self.view.me].pose
@@ -78,6 +114,8 @@ class FormulaCNarrator(RaceNarrator):
             self.end_step()
         elif kind in _STEERS and (step := self.end_step()):
             step.cars[row.seat]["steps_left"] = row.steps_left
+            cart = self.view.carts[row.seat]
+            self._slid_over_line = cart.crossings + crossing_by_steer(self.view.track, row.origin, pose) > cart.laps
         elif kind == Happened.LAP:
             self._lap_clause = None if pose == self._pose_told else len(self.said) - 1
         elif kind == Happened.MOVED and self._lap_clause is not None:

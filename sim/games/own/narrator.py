@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.common.words import counted, listed
-from sim.engine.narrator import Narrator, Step
+from sim.engine.narrator import AFFECTS, CARD, Mark, Narrator, Step
 from sim.engine.referee import CHOSE, DEALT, GAME_ENDED, TURN_BEGINS
 from sim.engine.words import Data
 from sim.games.own.cards import Card, card_of
 from sim.games.own.cells import NEW_TURN, Event
-from sim.games.own.fields import Leaf, Number
+from sim.games.own.fields import NO_OWNER, Leaf, Number
 from sim.games.own.piles import SEERS, Pile
 from sim.games.own.words import Option, OwnViews, cards_among, leaf_in_words, option_at, option_in_words
 from sim.jit.translating.program import text_in
@@ -113,13 +113,24 @@ class OwnNarrator(Narrator):
         leaving = self.view.out & ~self._out
         return clauses + [f"seat {seat + 1} is out" for seat in range(self.view.players) if leaving >> seat & 1]
 
+    def _marks(self) -> list[Mark]:
+        """The cards that were chosen, and the other seats that lost something by the move, for good or ill."""
+        choices = [part for part in self._parts if isinstance(part, _Choice)]
+        marks = [Mark(CARD, repr(card)) for choice in choices for card in cards_among(choice.option.values)]
+        for leaf, old, new in zip(self._values, self._before, self._seen(), strict=True):
+            is_anothers = choices and self._seat and leaf.owner not in (NO_OWNER, self._seat - 1)
+            if is_anothers and isinstance(leaf.field, Number) and new < old:
+                marks.append(Mark(AFFECTS, f"Affects seat {leaf.owner + 1}", leaf.owner + 1))
+        return list(dict.fromkeys(marks))
+
     def _close(self) -> None:
         clauses = [*map(self._in_words, self._parts), *self._changes()] if self._is_open else []
         self._is_open = False
         if clauses:
             text = (f"Seat {self._seat}: " if self._seat else "") + "; ".join(clauses).replace("; (", " (")
             step = Step(turn=self._turn, seat=self._seat, text=f"{text[0].upper()}{text[1:]}.", decisions=self._asked)
-            step.state = self.views.lines(self.views.known_to(self._seats)) if self._viewer is None else []
+            if self._viewer is None:
+                step.state, step.marks = self.views.lines(self.views.known_to(self._seats)), self._marks()
             self.steps.append(step)
 
     def _note_choice(self, option: Option, seat: int) -> None:

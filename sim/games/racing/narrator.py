@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from sim.common.words import listed
-from sim.engine.narrator import Narrator, Step
+from sim.engine.narrator import Mark, Narrator, Step
 from sim.engine.referee import CHOSE, DEALT, NOBODY
 from sim.engine.results import Results
 from sim.engine.words import Data
@@ -71,6 +71,8 @@ class RaceNarrator(Narrator):
         self.said: list[str] = []
         self._decisions: list[Data] = []
         self._trails: dict[int, list[int]] = {}
+        self._marks: list[Mark] = []
+        self._last_ended: tuple[list[str], bool] = [], False  # what was said in the step before, and how it opened
 
     def wordings(self) -> Wordings:
         rules = self.words.of_rules
@@ -127,6 +129,9 @@ class RaceNarrator(Narrator):
     def opening(self, seat: int) -> str:
         raise NotImplementedError
 
+    def marks_of(self, row: EventRow) -> list[Mark]:
+        raise NotImplementedError
+
     def hear(self, event: int, a: int, b: int, c: int) -> None:
         if self._cells or event == DEALT:
             self._follow_cars()
@@ -167,6 +172,7 @@ class RaceNarrator(Narrator):
         if kind in self._wordings and (clause := self._wordings[kind](row)):
             self.say(clause)
             self._rules_words = clause if kind in (Told.RULE_SAID, Happened.ANSWERED) else ""
+        self._marks += self.marks_of(row)
         if kind in (Told.RULE_DONE, Told.SAT_OUT, Happened.TAKEN_OUT):
             self.end_step()
         elif kind == Happened.HEAD_START:
@@ -200,11 +206,19 @@ class RaceNarrator(Narrator):
             symbols=views.symbols(),
             house=views.keeping.view(None) if views.rules.in_force else None,
             trails=self._trails,
+            marks=list(dict.fromkeys(self._marks)),
         )
         self.steps.append(step)
-        self._last_card_move = ()
-        self.said, self._decisions, self._trails, self._opens_with_rule = [], [], {}, False
+        self._last_card_move, self._last_ended = (), (self.said, self._opens_with_rule)
+        self.said, self._decisions, self._trails, self._marks, self._opens_with_rule = [], [], {}, [], False
         return step
+
+    def reopen_step(self) -> None:
+        """Go on with the step that has just ended, before anything else is said."""
+        step = self.steps.pop()
+        assert isinstance(step, RaceStep)
+        self.said, self._opens_with_rule = self._last_ended
+        self._decisions, self._trails, self._marks = step.decisions, step.trails, step.marks
 
     def end_turn(self) -> None:
         """A last choice to do nothing has no words, and joins the step before it."""
