@@ -288,7 +288,9 @@ def replay(
         str | None,
         Option(metavar="WHICH", help="typical (the default), closest, biggest-comeback, longest or unfinished."),
     ] = None,
-    html: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page that plays it.")] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a page that plays it, or with --review the report.")
+    ] = None,
     gif: Annotated[Path | None, Option(metavar="FILE.gif", help="Write an animation.")] = None,
     jsonl: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Write JSON Lines.")] = None,
     position: Annotated[
@@ -317,9 +319,11 @@ def replay(
     supervisor = Supervisor(trust=trust)
     files = {".html": html, ".gif": gif, ".jsonl": jsonl, ".toml": position}
     if review or judge or out or threads or seed is not None:
-        is_alone = review and not (events or scores or any(files.values()))
+        is_alone = review and not (events or scores or gif or jsonl or position)
         options = supervisor.completed(Options(trust=trust, games=games, seed=seed, out=out, threads=threads))
-        supervisor.run(partial(console.present_review, run, game, pick, judge, is_alone, as_json, details, options))
+        supervisor.run(
+            partial(console.present_review, run, game, pick, judge, html, is_alone, as_json, details, options)
+        )
     elif events or games:
         is_alone = not (pick or as_json or any(files.values()))
         supervisor.run(partial(console.present_events, run, events, games, game, is_alone))

@@ -28,6 +28,8 @@ from sim.positions.stepper import Stepper
 from sim.results.fields import plain
 from sim.results.kinds import Run
 from sim.results.opening import stored_setup
+from sim.results.result import RESULTS
+from sim.results.review import Review
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
@@ -162,24 +164,36 @@ def record(match: Match, game: int, in_full: bool = False, scores: bool = False)
     return Replay(match.setup, as_stored(match.setup, game, row), steps)
 
 
-def _by_hand(folder: RunFolder) -> Replay:
-    setup = stored_setup(folder)
+def _from_choices(setup: Setup, labels: Sequence[str], game: int, choices: Sequence[int]) -> Replay:
+    """It needs no strategies. `labels` say who sat where."""
     stepper = Stepper(setup.rules)
-    stepper.seat(setup, setup.labels)
+    stepper.seat(setup, labels)
     narrator = stepper.narrator(setup.names)
     with stepper.watched_by(narrator.hear):
-        stepper.deal(setup.seed, 0, [choice.option for choice in stored_choices(folder)])
-    row = as_stored(setup, 0, stepper.row() | {"turns": stepper.view.turn})
+        stepper.deal(setup.seed, game // setup.block_size, choices)
+    row = as_stored(setup, game, stepper.row() | {"turns": stepper.view.turn})
     narrator.finish(stepper.results(), is_over=not stepper.control.is_paused)
     if narrator.logged:
-        _add_events(setup, 0, narrator)
+        _add_events(setup, game, narrator)
     return Replay(setup, row, narrator.steps)
 
 
+def _by_hand(folder: RunFolder) -> Replay:
+    setup = stored_setup(folder)
+    return _from_choices(setup, setup.labels, 0, [choice.option for choice in stored_choices(folder)])
+
+
 def picked(
-    run: Run | str | Path, game: int | None, pick: str | None, strategies: Sequence[Strategy] = (), **how: bool
+    run: Run | Review | str | Path, game: int | None, pick: str | None, strategies: Sequence[Strategy] = (), **how: bool
 ) -> Replay:
-    """`how` is for `record`."""
+    """`how` is for `record`. A review has only its own game."""
+    if isinstance(run, Review):
+        if (played := run.played) is None:
+            raise InputError(
+                "This review is from an earlier release, and did not keep its game. Replay it from its run."
+            )
+        setup = Setup.from_dict(played["setup"], RESULTS)
+        return _from_choices(setup, played["labels"], run.reviewed_game, played["choices"])
     trial, match = match_of(run, strategies)
     stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
     replayed = record(match, stored["game"], **how)

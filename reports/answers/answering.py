@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from reports.answers import cards, changes, checkup, players, simulate, sweep
+from reports.answers import cards, changes, checkup, players, review, simulate, sweep
 from reports.answers.answer import Answer
 from reports.answers.caveats import basis_of, caveats_of, robust_notes
 from reports.stories.story import Story
@@ -15,7 +15,7 @@ _BY_KIND: dict[str, Callable[[Any, Story], Answer]] = {
     function.__name__: function
     for function in (
         *(simulate.simulate, checkup.checkup, cards.cards, changes.compare, changes.balance, sweep.sweep),
-        *(players.habits, players.tournament, players.tune, players.train, players.advise, players.review),
+        *(players.habits, players.tournament, players.tune, players.train, players.advise, review.review),
     )
 }
 

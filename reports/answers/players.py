@@ -9,7 +9,6 @@ from reports.stories.studies.habits import best_advice
 from reports.words import upper_first
 from sim.common.words import command_line, counted, listed, number, percent
 from sim.results.kinds import Advice, Habits, Tournament, Training, Tuning
-from sim.results.result import Result
 from sim.stats.judging import UNRESOLVED
 from sim.studies.diagnosing.holes import HOLE, WEAK_EXPERT
 
@@ -102,7 +101,3 @@ def advise(result: Advice, story: Story) -> Answer:
     notes += [f"Each figure is seat {result.seat}'s chance to win."]
     notes[-1] += f" It has {counted(len(options), 'option')} in all." if len(options) > MOST_LINES else ""
     return Answer(first_sentence(story), lines, notes)
-
-
-def review(result: Result, story: Story) -> Answer:
-    return Answer(story.verdict[0], notes=story.verdict[1:MOST_LINES])

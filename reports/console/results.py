@@ -20,7 +20,7 @@ from reports.stories.story import Story
 from reports.stories.telling import story_of
 from reports.words import lower_first, printable, upper_first
 from sim.common.errors import InputError
-from sim.common.files import require_new_file
+from sim.common.files import require_new_file, write_file
 from sim.common.words import counted
 from sim.results.result import INNER, Result
 from sim.studies.events import events
@@ -53,8 +53,8 @@ def _with_verdicts(result: Result) -> dict[str, object]:
     return result.as_json() | inner | {"verdict": verdict(result), "rests_on": baseline_rests_on(result)}
 
 
-def present(result: Result, as_json: bool, report: bool, details: bool = False) -> None:
-    """What a command does with its result."""
+def present(result: Result, as_json: bool, report: bool, details: bool = False, copy: Path | None = None) -> None:
+    """What a command does with its result. `copy` is a further file for the report."""
     folder = result.folder
     assert folder is not None, "commands always write a folder"
     keep_rules(result.setup.rules, folder)  # A trial has no such file, nor a run of version 0.1.0.
@@ -67,6 +67,9 @@ def present(result: Result, as_json: bool, report: bool, details: bool = False) 
     gc.freeze()  # Drawing makes many objects, and each search for garbage would look through all that is loaded.
     with plug_ins_aside():
         written = write_story(result, story, folder) if report else write_summary(result.for_sharing(), folder)
+    if copy:
+        write_file(copy, written.read_bytes())
+        written = copy
     if as_json:
         print(json.dumps({"answer": answer.as_json()} | _with_verdicts(result), indent=1))
     else:
@@ -125,6 +128,7 @@ def present_review(
     game: int | None,
     pick: str | None,
     judge: str | None,
+    html: Path | None,
     is_alone: bool,
     as_json: bool,
     details: bool,
@@ -134,6 +138,7 @@ def present_review(
         raise InputError(
             "--judge, --seed, --threads and --out go with --review, which writes a report and no other file."
         )
+    require_new_file(html, ".html")
     with plug_ins_aside():
         result = sim.review(run, game, pick, judge=judge, **options)
-    present(result, as_json, report=True, details=details)
+    present(result, as_json, report=True, details=details, copy=html)

@@ -9,6 +9,7 @@ from reports.games.registry import board_of, cards_in_words
 from reports.games.series import player_names
 from reports.games.shapes import Board
 from reports.replaying import Replay
+from reports.stories.moves import WatchMove
 from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Watch
 from sim.common.errors import InputError
@@ -16,6 +17,7 @@ from sim.common.files import write_file
 from sim.common.limits import PACE
 from sim.engine.parts import required
 from sim.engine.words import Data
+from sim.games.racing.words import RaceWords
 from sim.games.registry import race_of
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import original_of
@@ -30,7 +32,7 @@ def _number_turns_throughout(replay: Replay, steps: list[Data]) -> None:
         steps[index] |= {"turn": before + step.turn, "race": step.race, "raceTurn": step.turn}
 
 
-def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
+def _page_data(replay: Replay, board: Board | None, opening: int) -> Data:
     rules, texts = replay.setup.rules, dict[str, int]()
 
     def once(text: str) -> int:
@@ -46,7 +48,7 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
     data: Data = {
         "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
         "cards": cards_in_words(rules),
-        "opening": next((index for index, step in enumerate(replay.steps) if step.turn >= turn), 0),
+        "opening": opening,
     }
     if replay.races:
         names = player_names(replay.seats)
@@ -59,13 +61,19 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
     return data | {"steps": steps, "texts": list(texts)}
 
 
+def _opening(replay: Replay, watch: Watch) -> int:
+    if isinstance(watch, WatchMove):
+        return watch.move
+    return next((index for index, step in enumerate(replay.steps) if step.turn >= watch.turn), 0)
+
+
 def replay_page(replay: Replay, watch: Watch | None = None) -> str:
     """`watch` says why a report links to it."""
     from reports.files.page import render
 
-    rules = replay.setup.rules
+    rules, words = replay.setup.rules, race_of(replay.setup.rules).words
     board = board_of(rules, ()) if replay.setup.game.board else None
-    data = _page_data(replay, board, watch.turn if watch else 0)
+    data = _page_data(replay, board, _opening(replay, watch) if watch else 0)
     terms = terms_in([*data.get("headings", ()), *data["cards"].values()], {}, PACE)
     return render(
         "replay.html",
@@ -76,7 +84,7 @@ def replay_page(replay: Replay, watch: Watch | None = None) -> str:
         why=watch and (watch.why or f"You chose to watch {watch.text}."),
         spot=watch and board and board.spots.get(watch.cell or -1),
         terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
-        car=board and race_of(rules).words.car_word,
+        car=words.car_word if issubclass(words, RaceWords) else "",
         changes=changes_in_words(rules),
         settings=differences(original_of(rules), rules),
         provenance=provenance(rules),

@@ -22,6 +22,17 @@ class Taken(NamedTuple):
         return self.situation.viewer
 
 
+def moves_of(setup: Setup, labels: Sequence[str], block: int, choices: Sequence[int]) -> list[int]:
+    """For each decision, the number of the replay's step that tells it."""
+    stepper = Stepper(setup.rules)
+    stepper.seat(setup, labels)
+    narrator = stepper.narrator(setup.names)
+    with stepper.watched_by(narrator.hear):
+        stepper.deal(setup.seed, block, choices)
+    narrator.finish(stepper.results())
+    return [move for move, step in enumerate(narrator.steps) for _ in step.decisions]
+
+
 def decisions_of(
     setup: Setup, labels: Sequence[str], block: int, choices: Sequence[int], judge: Simulator
 ) -> Iterator[Taken]:

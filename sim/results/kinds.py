@@ -10,6 +10,7 @@ from sim.results import parts
 from sim.results.fields import drawn, fact, table
 from sim.results.playtests import Playtests, Strip
 from sim.results.result import Result
+from sim.results.review import Review
 from sim.results.series import SeriesFacts
 from sim.runs.trial import Trial
 from sim.stats.spreads import Bars
@@ -233,20 +234,6 @@ class Advice(Result):
     path: Sequence[int] = drawn()
     symbols: Sequence[Sequence[int | str]] | None = drawn(default=None)
     breaks_ties: bool = True  # between equal win rates, by the length of the game
-
-
-class Review(Result):
-    kind = "review"
-    rollouts: int = fact()
-    reviewed_game: int = fact()
-    reviewed_seed: int = fact()
-    turns: int = fact()
-    judge: str = fact()
-    chances_by: list[str] = fact()
-    largest_gift: parts.Gift | None = fact()
-    seats: DataFrame = table()
-    decisions: DataFrame = table()
-    chances: DataFrame = table()
 
 
 KINDS = Advice, Balance, CardEffects, Checkup, Comparison, Habits, Review, Run, Sweep, Tournament, Training, Tuning

@@ -9,8 +9,9 @@ from collections.abc import Collection
 import pandas as pd
 
 from sim.results.fields import plain
-from sim.results.kinds import Advice, BeforeAndAfter, CardEffects, Changes, Review, Sweep, Tournament, Tuning
+from sim.results.kinds import Advice, BeforeAndAfter, CardEffects, Changes, Sweep, Tournament, Tuning
 from sim.results.result import Result
+from sim.results.review import Review, worst_of
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.judging import CHANGED, NOT_COMPARABLE, gain_or_loss, margin_for, outcome_of
 from sim.stats.measures import is_comparable
@@ -86,3 +87,6 @@ def upgrade(result: Result, games: int) -> None:
         result.options["certain"], result.breaks_ties = None, False
     if isinstance(result, Review) and "chosen_certain" not in result.decisions:
         result.decisions[["chosen_certain", "advised_certain"]] = None
+    if isinstance(result, Review) and "worst" not in result.decisions:
+        result.decisions[["chosen_chance", "advised_chance"]] = math.nan
+        result.decisions["worst"] = worst_of(result.decisions.assign(played_again=False))

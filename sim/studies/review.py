@@ -21,27 +21,37 @@ from sim.matches.simulator import Simulator
 from sim.matches.strategy import Strategy
 from sim.positions.endings import Endings, result_of
 from sim.positions.rollouts import Rollouts, Wins
+from sim.positions.scene import scene_of
 from sim.positions.stepper import Stepper, require_one_race
-from sim.positions.walking import Taken, decisions_of
-from sim.results.kinds import Review, Run
+from sim.positions.walking import Taken, decisions_of, moves_of
+from sim.results.kinds import Run
 from sim.results.opening import stored_setup
 from sim.results.parts import Gift
+from sim.results.review import (
+    AS_THE_JUDGE,
+    BLUNDER,
+    BLUNDER_LOSS,
+    MISTAKE,
+    UNCLEAR,
+    PlayedGame,
+    Review,
+    WorstPosition,
+    worst_of,
+)
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
 from sim.runs.replaying import check_row, watched_row
 from sim.stats.estimates import ALPHA, Estimate, critical
 from sim.stats.outcomes import Outcomes, outcomes_of
-from sim.studies.comparing.rollout_rates import certainty_rank, lead_of, preference, rate_of
+from sim.studies.comparing.rollout_rates import certainty_rank, chance_of, lead_of, preference, rate_of
 from sim.studies.opening import match_of
 from sim.studies.running.options import Options
 from sim.studies.running.study import Study
 from sim.studies.running.styles import adviser_of
-from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
-BLUNDER, MISTAKE, UNCLEAR, AS_THE_JUDGE = "blunder", "mistake", "unclear", "as the judge"
-_BLUNDER_LOSS, _LARGE_GIFT, _SUSPECTS, _CONFIRMING = 0.05, 0.15, 6, 4
+_LARGE_GIFT, _SUSPECTS, _CONFIRMING = 0.15, 6, 4
 _TURNS = 3_000_000  # to grade with, by default; the rest takes about as many
 _FEWEST, _MOST, _MOST_DECISIONS, _MOST_POINTS = 20, 4000, 5000, 60
 _Changes = dict[int, list[Estimate]]  # by decision and seat
@@ -82,6 +92,7 @@ class _Review:
         self._last_turn, self.games, self.unfinished = last_turn, 0, 0
         search = Endings(judge.setup.rules)
         self._endings = [search.of(each.situation) for each in taken]
+        self._advised: dict[int, int] = {}  # by decision, where that is not the option taken
 
     def _play(
         self, simulator: Simulator, index: int, options: Sequence[int | None], purpose: str, games: int
@@ -97,14 +108,14 @@ class _Review:
         left = sum(1 - self.taken[index].turn / (self._last_turn + 1) for index in self.doubted)
         return min(max(int(_TURNS / (2 * game_turns * max(left, 1))), _FEWEST), _MOST)
 
-    def changes(self, indexes: Sequence[int], purpose: str, games: int, alpha: float = ALPHA) -> _Changes:
+    def changes(self, indexes: Sequence[int], purpose: str, games: int) -> _Changes:
         """What each choice did to each seat's chance, against the judge's option."""
         changes = {}
         for done, index in enumerate(indexes):
             self.study.report(purpose, 2 * games * done, 2 * games * len(indexes))
             options = self.taken[index].chosen, self.taken[index].advised
             chosen, advised = self._play(self.judge, index, options, purpose, games)
-            changes[index] = [rate_of(chosen, seat).minus(rate_of(advised, seat), alpha) for seat in self.seats]
+            changes[index] = [rate_of(chosen, seat).minus(rate_of(advised, seat)) for seat in self.seats]
         return changes
 
     def chances(self, simulator: Simulator, games: int) -> pd.DataFrame:
@@ -129,36 +140,66 @@ class _Review:
         wins = dict(zip(candidates, self._play(self.judge, index, candidates, "pick", games), strict=True))
         return min(candidates, key=lambda option: preference(wins[option], endings[option], taken.seat))
 
-    def _certain_change(self, index: int, advised: int, games: int) -> Estimate:
-        """As in `changes`, for the deciding seat, where the result of either option is certain."""
-        taken, endings = self.taken[index], self._endings[index]
-        chosen, better = self._play(self.judge, index, (taken.chosen, advised), "certain", games)
-        return lead_of((chosen, better), (endings[taken.chosen], endings[advised]), taken.seat)
+    def _played_again(self, index: int, games: int, alpha: float) -> tuple[Estimate, list[float]]:
+        """As in `changes`, for the deciding seat, with its chance after its own option and after the advised one."""
+        taken, advised = self.taken[index], self._advised[index]
+        endings = self._endings[index][taken.chosen], self._endings[index][advised]
+        purpose = "certain" if any(endings) else "Confirming"
+        chosen, better = self._play(self.judge, index, (taken.chosen, advised), purpose, games)
+        chances = [chance_of(*each, taken.seat).value for each in zip((chosen, better), endings, strict=True)]
+        if any(endings):  # What is certain was not picked out from many, and needs no allowance for that.
+            return lead_of((chosen, better), endings, taken.seat), chances
+        return rate_of(chosen, taken.seat).minus(rate_of(better, taken.seat), alpha), chances
 
-    def graded(self, changes: _Changes, games: int) -> pd.DataFrame:
+    def _suspects(self, own: dict[int, Estimate]) -> list[int]:
+        """The likeliest errors of all, and each seat's likeliest, so that one weak player does not take every place."""
+        losing = sorted((index for index in own if own[index].value < 0), key=lambda index: own[index].value)
+        by_seat = {self.taken[index].seat: index for index in reversed(losing)}
+        return sorted({*losing[:_SUSPECTS], *by_seat.values()})
+
+    def graded(self, changes: _Changes, games: int, moves: Sequence[int]) -> pd.DataFrame:
         """The likeliest errors are played out again on fresh luck, and only that can confirm one."""
         advice = [self._advice(index, games) for index in range(len(self.taken))]
         differing = [index for index, each in enumerate(self.taken) if each.chosen != advice[index]]
         certain = [i for i in differing if self._endings[i][self.taken[i].chosen] or self._endings[i][advice[i]]]
         own = {i: each[self.taken[i].seat] for i, each in changes.items() if i in differing and i not in certain}
-        losing = [index for index in own if own[index].value < 0]
-        suspects = sorted(losing, key=lambda index: own[index].value)[:_SUSPECTS]
-        again = self.changes(suspects, "Confirming", _CONFIRMING * games, ALPHA / _SUSPECTS)
-        own |= {index: each[self.taken[index].seat] for index, each in again.items()}
-        own |= {index: self._certain_change(index, advice[index], _CONFIRMING * games) for index in certain}
+        self._advised, suspects = {index: advice[index] for index in differing}, self._suspects(own)
+        again, alpha, each_games = suspects + certain, ALPHA / max(len(suspects), _SUSPECTS), _CONFIRMING * games
+        chances = {}
+        for done, index in enumerate(again):
+            self.study.report("Confirming", 2 * each_games * done, 2 * each_games * len(again))
+            own[index], chances[index] = self._played_again(index, each_games, alpha)
         rows = []
         for index, (each, advised, endings) in enumerate(zip(self.taken, advice, self._endings, strict=True)):
             value, low, high = own.get(index, (0, 0, 0))
             grade = UNCLEAR if index in own else AS_THE_JUDGE
-            if (index in suspects or index in certain) and high < 0:
-                grade = BLUNDER if -value >= _BLUNDER_LOSS else MISTAKE
+            if index in again and high < 0:
+                grade = BLUNDER if -value >= BLUNDER_LOSS else MISTAKE
+            after_chosen, after_advised = chances.get(index, (math.nan, math.nan))
             rows.append(
                 {"turn": each.turn, "seat": each.seat + 1}
                 | {"chosen": each.deeds[each.chosen], "advised": each.deeds[advised]}
                 | {"loss": 0 - value, "low": 0 - high, "high": 0 - low, "grade": grade}
                 | {"chosen_certain": result_of(endings[each.chosen]), "advised_certain": result_of(endings[advised])}
+                | {"move": moves[index], "played_again": index in again}
+                | {"chosen_chance": after_chosen, "advised_chance": after_advised}
             )
-        return pd.DataFrame(rows)
+        return pd.DataFrame(rows).assign(worst=worst_of)
+
+    def position(self, index: int, games: int) -> WorstPosition:
+        """Of a decision that `graded` found to differ from the advice."""
+        taken = self.taken[index]
+        scene = scene_of(Stepper(taken.situation.rules), taken.situation)
+        return WorstPosition(
+            seat=taken.seat + 1,
+            games=games,
+            so_far=scene.so_far,
+            cars=scene.cars,
+            symbols=scene.symbols,
+            marks=scene.marks([taken.chosen, self._advised[index]]),
+            view=scene.view,
+            lines=scene.lines,
+        )
 
     def accounts(self, changes: _Changes, usual: Outcomes, winners: list[int], labels: list[str]) -> pd.DataFrame:
         """`usual` are those of games that the judge played from the start. The ranges hold for all seats at once."""
@@ -188,7 +229,7 @@ class _Review:
             return None
         index = max(gifts, key=gifts.__getitem__)
         gift = self.changes([index], "Confirming the gift", _CONFIRMING * games)[index][winner]
-        if not gift.low > _BLUNDER_LOSS:
+        if not gift.low > BLUNDER_LOSS:
             return None
         taken, (value, low, high) = self.taken[index], gift
         chosen, advised = taken.deeds[taken.chosen], taken.deeds[taken.advised]
@@ -228,8 +269,8 @@ def review(
             )
         judges = find_all(rules, judge or adviser_of(study, rules))
         judging = Simulator(Match(rules, judges, study.seed, fixed_seats=True))
-        # In a racing game the chances are the judge's, as the errors are. An older review goes on as it began.
-        by_judge = players_of(rules).learner is not None and not study.was_begun_without("chances_by_judge")
+        # The chances are the judge's, as the errors are. An older review goes on as it began.
+        by_judge = not study.was_begun_without("chances_by_judge")
         own = judging
         if played.players and not by_judge:
             own = Simulator(Match(rules, played.players, study.seed, fixed_seats=True))
@@ -242,12 +283,23 @@ def review(
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
         gift = work.largest_gift(changes, winners, games)
-        seats = work.accounts(changes, outcomes_of(whole, rules.players), winners, played.labels)
-        decisions, chances = work.graded(changes, games), work.chances(own, games if asked else min(2 * games, 1000))
+        usual = outcomes_of(whole, rules.players)
+        seats = work.accounts(changes, usual, winners, played.labels)
+        decisions = work.graded(changes, games, moves_of(setup, played.labels, block, played.choices))
+        games_a_point = games if asked else min(2 * games, 1000)
+        chances = work.chances(own, games_a_point)
+        chart_games = games_a_point * chances["turn"].nunique()
+        if own.setup.names == judging.setup.names:  # It also shows the start, and either side of each confirmed error.
+            errors = decisions["grade"].isin([BLUNDER, MISTAKE]).sum()
+            chart_games += len(usual.finished) + 2 * _CONFIRMING * games * errors
+        positions = [
+            work.position(index, _CONFIRMING * games if again else games)
+            for index, again in decisions.loc[decisions["worst"], "played_again"].items()
+        ]
         result = Review(
             setup=judging.setup,
-            game_count=work.games,
-            unfinished=work.unfinished,
+            game_count=work.games + len(usual.finished),
+            unfinished=work.unfinished + np.count_nonzero(usual.finished == 0),
             blocks=games,
             rollouts=games,
             margin=study.margin,
@@ -260,5 +312,8 @@ def review(
             seats=seats,
             decisions=decisions,
             chances=chances,
+            chart_games=chart_games,
+            played=PlayedGame(setup=setup.as_dict(), labels=played.labels, choices=played.choices),
+            positions=positions,
         )
         return study.finish(result)
