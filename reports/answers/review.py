@@ -3,7 +3,14 @@
 import textwrap
 
 from reports.answers.answer import MOST_LINES, Answer, Line, Step
-from reports.stories.sections.reviewed import Decision, is_confirmed, who_was_lucky, who_won, worst_by_seat
+from reports.stories.sections.reviewed import (
+    Decision,
+    faultless_seats,
+    is_confirmed,
+    who_was_lucky,
+    who_won,
+    worst_by_seat,
+)
 from reports.stories.story import Story
 from reports.words import short_count
 from sim.common.words import number
@@ -34,7 +41,7 @@ def _seat_lines(result: Review) -> list[Line]:
             )
         else:
             lines.append(Line(f"Seat {seat}, turn {row.turn}: its likeliest error", _points(-row.loss), "unclear"))
-    return lines + [Line(f"Seat {seat}: no error found") for seat in result.seats["seat"] if seat not in worst]
+    return lines + [Line(f"Seat {seat}: no error found") for seat in faultless_seats(result)]
 
 
 def _next_step(result: Review) -> Step:

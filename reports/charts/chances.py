@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from reports.charts.style import add_legend, new_figure
-from reports.games.palette import BLACK, INK, PAPER, SEATS
+from reports.games.palette import BLACK, INK, MUTED, SEATS
 
 
 def draw_chances(title: str, course: pd.DataFrame, labels: Sequence[str], drops: pd.DataFrame) -> Figure:
@@ -28,7 +28,7 @@ def draw_chances(title: str, course: pd.DataFrame, labels: Sequence[str], drops:
                 axes.plot([drop.at] * 2, [drop.advised_chance, after], color=colour, linewidth=4, solid_capstyle="butt")
             axes.plot(drop.at, after, "v", color=colour, markersize=8, mec=INK, clip_on=False, zorder=4)
     if not drops.empty:
-        axes.plot([], [], "v", color=PAPER, markersize=8, mec=INK, label="a confirmed error")
+        axes.plot([], [], "v", color=MUTED, markersize=8, mec=INK, label="a confirmed error")
     axes.set(xlabel="Turn", ylabel="Chance of winning", ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

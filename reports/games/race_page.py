@@ -1,6 +1,7 @@
 """What a replay's page needs to draw a race."""
 
 import functools
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from sim.engine.words import Data
 from sim.games.racing.narrator import RaceStep
 
 _STANDING = ("steps_left", "laps", "off", "powerups", "hand", "pits", "owes")
+_ONLY_DRIVING = re.compile(r"Seat \d (drives|slides|turns|keeps) [^;(]+(; (slides|turns) [^;(]+)?")
 
 
 def of_a_race(steps: Sequence[Step]) -> list[RaceStep]:
@@ -50,4 +52,5 @@ def drawn(
             [places.get(seat), car["heading"], car["steps_left"], standing(car)] for seat, car in enumerate(step.cars)
         ]
         further.append({"shown": step.shown, "symbols": step.symbols, "cars": cars, "ways": ways, "house": once(house)})
+        further[-1] |= {"onlyDrives": 1} if _ONLY_DRIVING.fullmatch(step.text) else {}
     return [heading_for(key) for key in keys], further

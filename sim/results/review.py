@@ -22,10 +22,12 @@ class PlayedGame(TypedDict):
     choices: list[int]
 
 
-class WorstPosition(TypedDict):
-    """Where a seat made its worst decision, as that seat knew it. Most of the keys are a `Scene`'s."""
+class ShownPosition(TypedDict):
+    """A decision that the report shows, as its seat knew the position. Most of the keys are a `Scene`'s."""
 
     seat: int  # from 1
+    turn: int
+    move: int  # of the replay
     games: int  # played out from each of the two options
     so_far: list[str]
     cars: list[Data]
@@ -50,7 +52,8 @@ class Review(Result):
     # An older review has none of these.
     chart_games: int = fact(default=0)
     played: PlayedGame | None = drawn(default=None)
-    positions: Sequence[WorstPosition] = drawn(default=())
+    positions: Sequence[ShownPosition] = drawn(default=())  # of each seat's worst decision
+    gift_position: ShownPosition | None = drawn(default=None)
 
 
 def worst_of(decisions: DataFrame) -> list[bool]:

@@ -35,7 +35,7 @@ from sim.results.review import (
     UNCLEAR,
     PlayedGame,
     Review,
-    WorstPosition,
+    ShownPosition,
     worst_of,
 )
 from sim.runs.by_hand import KIND, stored_choices
@@ -86,7 +86,8 @@ def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game
 
 
 class _Review:
-    def __init__(self, study: Study, judge: Simulator, taken: list[Taken], last_turn: int) -> None:
+    def __init__(self, study: Study, judge: Simulator, taken: list[Taken], moves: list[int], last_turn: int) -> None:
+        self._moves = moves  # of the replay, by decision
         self.study, self.judge, self.taken, self.seats = study, judge, taken, range(judge.setup.players)
         self.doubted = [index for index, each in enumerate(taken) if each.chosen != each.advised]
         self._last_turn, self.games, self.unfinished = last_turn, 0, 0
@@ -147,9 +148,8 @@ class _Review:
         purpose = "certain" if any(endings) else "Confirming"
         chosen, better = self._play(self.judge, index, (taken.chosen, advised), purpose, games)
         chances = [chance_of(*each, taken.seat).value for each in zip((chosen, better), endings, strict=True)]
-        if any(endings):  # What is certain was not picked out from many, and needs no allowance for that.
-            return lead_of((chosen, better), endings, taken.seat), chances
-        return rate_of(chosen, taken.seat).minus(rate_of(better, taken.seat), alpha), chances
+        # What is certain was not picked out from many, and needs no allowance for that.
+        return lead_of((chosen, better), endings, taken.seat, ALPHA if any(endings) else alpha), chances
 
     def _suspects(self, own: dict[int, Estimate]) -> list[int]:
         """The likeliest errors of all, and each seat's likeliest, so that one weak player does not take every place."""
@@ -157,7 +157,7 @@ class _Review:
         by_seat = {self.taken[index].seat: index for index in reversed(losing)}
         return sorted({*losing[:_SUSPECTS], *by_seat.values()})
 
-    def graded(self, changes: _Changes, games: int, moves: Sequence[int]) -> pd.DataFrame:
+    def graded(self, changes: _Changes, games: int) -> pd.DataFrame:
         """The likeliest errors are played out again on fresh luck, and only that can confirm one."""
         advice = [self._advice(index, games) for index in range(len(self.taken))]
         differing = [index for index, each in enumerate(self.taken) if each.chosen != advice[index]]
@@ -181,22 +181,29 @@ class _Review:
                 | {"chosen": each.deeds[each.chosen], "advised": each.deeds[advised]}
                 | {"loss": 0 - value, "low": 0 - high, "high": 0 - low, "grade": grade}
                 | {"chosen_certain": result_of(endings[each.chosen]), "advised_certain": result_of(endings[advised])}
-                | {"move": moves[index], "played_again": index in again}
+                | {"move": self._moves[index], "played_again": index in again}
                 | {"chosen_chance": after_chosen, "advised_chance": after_advised}
             )
         return pd.DataFrame(rows).assign(worst=worst_of)
 
-    def position(self, index: int, games: int) -> WorstPosition:
-        """Of a decision that `graded` found to differ from the advice."""
+    def worst_positions(self, graded: pd.DataFrame, games: int) -> list[ShownPosition]:
+        return [
+            self._position(index, self._advised[index], _CONFIRMING * games if again else games)
+            for index, again in graded.loc[graded["worst"], "played_again"].items()
+        ]
+
+    def _position(self, index: int, advised: int, games: int) -> ShownPosition:
         taken = self.taken[index]
         scene = scene_of(Stepper(taken.situation.rules), taken.situation)
-        return WorstPosition(
+        return ShownPosition(
             seat=taken.seat + 1,
+            turn=taken.turn,
+            move=self._moves[index],
             games=games,
             so_far=scene.so_far,
             cars=scene.cars,
             symbols=scene.symbols,
-            marks=scene.marks([taken.chosen, self._advised[index]]),
+            marks=scene.marks([taken.chosen, advised]),
             view=scene.view,
             lines=scene.lines,
         )
@@ -221,7 +228,7 @@ class _Review:
             )
         return pd.DataFrame(rows)
 
-    def largest_gift(self, changes: _Changes, winners: list[int], games: int) -> Gift | None:
+    def largest_gift(self, changes: _Changes, winners: list[int], games: int) -> tuple[Gift, ShownPosition] | None:
         """Another seat's choice that made the winner, which may have cost that seat nothing. Fresh luck confirms it."""
         winner = winners[0]
         gifts = {index: each[winner].value for index, each in changes.items() if self.taken[index].seat not in winners}
@@ -233,9 +240,10 @@ class _Review:
             return None
         taken, (value, low, high) = self.taken[index], gift
         chosen, advised = taken.deeds[taken.chosen], taken.deeds[taken.advised]
-        return Gift(
+        found = Gift(
             turn=taken.turn, seat=taken.seat + 1, chosen=chosen, advised=advised, value=value, low=low, high=high
         )
+        return found, self._position(index, taken.advised, _CONFIRMING * games)
 
 
 def review(
@@ -277,25 +285,21 @@ def review(
         study.open(judging.setup, {"game": [setup.identity, played.number], "chances_by_judge": by_judge or None})
         study.note_match(judging.match)
         taken = list(decisions_of(setup, played.labels, block, played.choices, judging))
-        work = _Review(study, judging, taken, end.view.turn)
+        work = _Review(study, judging, taken, moves_of(setup, played.labels, block, played.choices), end.view.turn)
         asked = options.get("games")
         whole = judging.play(0, 2 * parse_count(asked or 500))
         games = work.usual_rollouts(whole["turns"].mean()) if asked is None else parse_count(asked)
         changes = work.changes(work.doubted, "Grading", games)
-        gift = work.largest_gift(changes, winners, games)
+        gift, gift_position = work.largest_gift(changes, winners, games) or (None, None)
         usual = outcomes_of(whole, rules.players)
         seats = work.accounts(changes, usual, winners, played.labels)
-        decisions = work.graded(changes, games, moves_of(setup, played.labels, block, played.choices))
+        decisions = work.graded(changes, games)
         games_a_point = games if asked else min(2 * games, 1000)
         chances = work.chances(own, games_a_point)
         chart_games = games_a_point * chances["turn"].nunique()
         if own.setup.names == judging.setup.names:  # It also shows the start, and either side of each confirmed error.
             errors = decisions["grade"].isin([BLUNDER, MISTAKE]).sum()
             chart_games += len(usual.finished) + 2 * _CONFIRMING * games * errors
-        positions = [
-            work.position(index, _CONFIRMING * games if again else games)
-            for index, again in decisions.loc[decisions["worst"], "played_again"].items()
-        ]
         result = Review(
             setup=judging.setup,
             game_count=work.games + len(usual.finished),
@@ -314,6 +318,7 @@ def review(
             chances=chances,
             chart_games=chart_games,
             played=PlayedGame(setup=setup.as_dict(), labels=played.labels, choices=played.choices),
-            positions=positions,
+            positions=work.worst_positions(decisions, games),
+            gift_position=gift_position,
         )
         return study.finish(result)

@@ -39,7 +39,7 @@ function turnSoFar() {
 function showWords(step) {
   const soFar = turnSoFar().map((index) => steps[index]);
   byId("earlier").replaceChildren();
-  for (const earlier of soFar.slice(0, -1).filter((each) => each.marks || !byId("board"))) {
+  for (const earlier of soFar.slice(0, -1).filter((each) => !each.onlyDrives)) {
     const line = add(byId("earlier"), "li");
     addMarks(line, earlier.marks);
     line.append(earlier.text);

@@ -8,7 +8,7 @@ from reports.words import upper_first
 from sim.common.words import listed, number
 from sim.results.review import BLUNDER, BLUNDER_LOSS, MISTAKE, Review
 
-_LEAST_LUCK, _LITTLE_LUCK = 0.01, 0.05  # of a seat's chance
+_LEAST_LUCK, _LITTLE_LUCK = 0.01, 0.1  # of a seat's chance
 
 
 class Decision(Protocol):
@@ -41,6 +41,12 @@ def worst_by_seat(result: Review) -> dict[int, Decision]:
     return {row.seat: row for row in sorted(rows, key=lambda row: (not is_confirmed(row), -row.loss))}
 
 
+def faultless_seats(result: Review) -> list[int]:
+    """A gift to the winner may cost its giver no chance to win, as when it throws away a draw."""
+    named = {*worst_by_seat(result), *([result.largest_gift["seat"]] if result.largest_gift else [])}
+    return [seat for seat in result.seats["seat"] if seat not in named]
+
+
 def seat_named(result: Review, seat: int) -> str:
     return f"seat {seat} ({result.seats['strategy'][seat - 1]})"
 
@@ -59,9 +65,11 @@ def who_was_lucky(result: Review) -> str:
     is_clear = seats["luck"].abs() - seats["luck_reach"] > _LEAST_LUCK
     lucky, unlucky = (seats[is_clear & (sign * seats["luck"] > 0)] for sign in (1, -1))
     if (seats["luck"].abs() + seats["luck_reach"] < _LITTLE_LUCK).all():
-        return "Luck played next to no part."
+        return "Luck played little part."
     if len(lucky) == 1:
-        return f"Seat {lucky['seat'].iloc[0]} was lucky, by about {number(100 * lucky['luck'].iloc[0], 0)} points."
+        (seat,) = lucky.itertuples()
+        lost = "" if seat.won else ", though it lost"
+        return f"Seat {seat.seat} was lucky, by about {number(100 * seat.luck, 0)} points{lost}."
     if len(lucky) > 1:
         return f"Seats {listed(lucky['seat'])} were lucky."
     if unlucky.empty:

@@ -6,15 +6,17 @@ from reports.charts.chart import Chart, chart
 from reports.games.standings import cards_text, house_text
 from reports.stories.moves import WatchMove
 from reports.stories.notes.assumptions import signature
-from reports.stories.sections.reviewed import Decision, is_confirmed, seat_named, worst_by_seat
+from reports.stories.sections.reviewed import Decision, faultless_seats, is_confirmed, seat_named, worst_by_seat
 from reports.stories.sections.shared import doing
 from reports.stories.story import Section
 from reports.words import upper_first, with_range
 from sim.common.words import counted
 from sim.games.racing.narrator import in_a_line
 from sim.positions.endings import LOSS, WIN
-from sim.results.review import Review, WorstPosition
+from sim.results.parts import Gift
+from sim.results.review import Review, ShownPosition
 
+_LAST_CLAUSES = 3
 # A table's letters differ in width, and these two are as wide as a digit.
 _AS_WIDE_AS_DIGITS = str.maketrans({" ": "\u2007", ".": "\u2012"})
 
@@ -40,63 +42,101 @@ def cost(row: Decision) -> str:
     return f"That may have cost it {figure}, but these games do not confirm it."
 
 
-def _beside_the_board(result: Review, position: WorstPosition) -> list[str]:
+def gift_in_words(gift: Gift, result: Review) -> str:
+    chosen, advised = doing(result, gift["chosen"]), doing(result, gift["advised"])
+    return (
+        f"Seat {gift['seat']} helped the winner in turn {gift['turn']}: it {chosen}, where {result.judge} {advised}. "
+        f"That gave the winner {with_range(gift['value'], gift['low'], gift['high'], 'points')}."
+    )
+
+
+def _beside_the_board(result: Review, position: ShownPosition) -> list[str]:
     """What the seat knew that a picture does not show."""
-    view, so_far, seat = position["view"], position["so_far"], position["seat"]
+    view, so_far = position["view"], position["so_far"][-_LAST_CLAUSES:]
     if not position["cars"]:
-        return [f"This move so far: {'; '.join(so_far)}."] if so_far else []
-    sentences = [f"The turn so far: {in_a_line(so_far)}."] if so_far else []
-    sentences += [f"Seat {seat} held {cards_text(view['hand'])}."] if view.get("hand") else []
-    return sentences + ([house_text(result.setup.rules, view["house"])] if "house" in view else [])
+        return [f"Just before: {'; '.join(so_far)}."] if so_far else []
+    sentences = [f"Just before: {in_a_line(so_far)}."] if so_far else []
+    if view.get("dvs_left"):
+        sentences.append(f"The move had {counted(view['dvs_left'], 'DV')} of {view['squares']} to come.")
+    if view.get("threat"):
+        sentences.append(f"The card played on it was {view['threat']}.")
+    if view.get("hand"):
+        sentences.append(f"Seat {position['seat']} held {cards_text(view['hand'])}.")
+    if "house" in view:  # Its first sentence only counts the rounds.
+        sentences += filter(None, house_text(result.setup.rules, view["house"]).split(". ", 1)[1:])
+    return sentences
 
 
-def _board(result: Review, row: Decision, position: WorstPosition) -> Chart:
-    advice = "Better" if is_confirmed(row) else f"{result.judge}'s choice"
+def _board(result: Review, name: str, position: ShownPosition, labels: list[str]) -> Chart:
     return chart(
-        f"worst-of-seat-{row.seat}",
-        f"Seat {row.seat} to decide, in turn {row.turn}",
+        f"position-{name}",
+        f"Seat {position['seat']} to decide, in turn {position['turn']}",
         "position.draw_decision",
         note=signature(result, f"{counted(position['games'], 'game')} from each option", result.judge),
         rules=result.setup.rules,
         cars=position["cars"],
         symbols=position["symbols"],
-        seat=row.seat,
+        seat=position["seat"],
         marks=position["marks"],
-        labels=[f"Played: {row.chosen}", f"{advice}: {row.advised}"],
+        labels=labels,
     )
 
 
-def _view(position: WorstPosition) -> pd.DataFrame:
+def _view(position: ShownPosition) -> pd.DataFrame:
     """The rows of a grid are indented."""
     lines = [line.translate(_AS_WIDE_AS_DIGITS) if line.startswith(" ") else line for line in position["lines"]]
     return pd.DataFrame({f"What seat {position['seat']} saw": lines})
 
 
-def _section(result: Review, row: Decision) -> Section:
-    what = f"a {row.grade} in turn {row.turn}" if is_confirmed(row) else "no clear error"
-    title = f"{upper_first(seat_named(result, row.seat))}: {what}"
-    told = comparison(row, result)
-    told = f"{upper_first(told)}." if is_confirmed(row) else f"The likeliest is in turn {row.turn}: {told}."
-    position = next((each for each in result.positions if each["seat"] == row.seat), None)
+def _shown(result: Review, name: str, title: str, text: str, position: ShownPosition | None, *labels: str) -> Section:
+    """`labels` are of the two options. An older review kept no position."""
     if position is None:
-        return Section(title, f"{told} {cost(row)}", leads=True)
-    why = f"In move {row.move}, {comparison(row, result)}."
+        return Section(title, text, leads=True)
+    move = position["move"]
     return Section(
         title,
-        " ".join([told, cost(row), *_beside_the_board(result, position)]),
+        " ".join([text, *_beside_the_board(result, position)]),
         None if position["cars"] else _view(position),
-        [_board(result, row, position)] if position["cars"] else [],
+        [_board(result, name, position, list(labels))] if position["cars"] else [],
         in_terminal=False,
         leads=True,
-        watch=[WatchMove(f"seat-{row.seat}", f"move {row.move} of the replay", result, why=why, move=row.move)],
+        watch=[WatchMove(name, f"move {move} of the replay", result, why=text, move=move)],
     )
 
 
+def _of_worst(result: Review, row: Decision) -> Section:
+    seat, told = upper_first(seat_named(result, row.seat)), comparison(row, result)
+    if is_confirmed(row):
+        title, text, advice = f"{seat}: a {row.grade} in turn {row.turn}", upper_first(told), "Better"
+    else:
+        title, text = f"{seat}: no clear error", f"Its likeliest error is in turn {row.turn}: {told}"
+        advice = "The advice"
+    position = next((each for each in result.positions if each["seat"] == row.seat), None)
+    labels = f"Played: {row.chosen}", f"{advice}: {row.advised}"
+    return _shown(result, f"seat-{row.seat}", title, f"{text}. {cost(row)}", position, *labels)
+
+
+def _of_gift(result: Review) -> list[Section]:
+    """Nothing, if it is already shown as its seat's worst decision."""
+    gift, position = result.largest_gift, result.gift_position
+    if gift is None or (position and any(_is_same(position, each) for each in result.positions)):
+        return []
+    title = f"{upper_first(seat_named(result, gift['seat']))} helped the winner"
+    labels = f"Played: {gift['chosen']}", f"The advice: {gift['advised']}"
+    return [_shown(result, "gift", title, gift_in_words(gift, result), position, *labels)]
+
+
+def _is_same(one: ShownPosition, other: ShownPosition) -> bool:
+    return (one["move"], one["so_far"], one["marks"]) == (other["move"], other["so_far"], other["marks"])
+
+
 def worst_decisions(result: Review) -> list[Section]:
-    worst = worst_by_seat(result)
-    faultless = f"None of its decisions did worse than {result.judge}'s choice in these games."
-    return [_section(result, row) for row in worst.values()] + [
-        Section(f"{upper_first(seat_named(result, seat))}: no error found", faultless, leads=True)
-        for seat in result.seats["seat"]
-        if seat not in worst
+    faultless = f"In these games none of its choices gave it a lower chance to win than {result.judge}'s would have."
+    return [
+        *(_of_worst(result, row) for row in worst_by_seat(result).values()),
+        *_of_gift(result),
+        *(
+            Section(f"{upper_first(seat_named(result, seat))}: no error found", faultless, leads=True)
+            for seat in faultless_seats(result)
+        ),
     ]

@@ -17,8 +17,8 @@ from reports.stories.sections.reviewed import (
     winners_of,
     worst_by_seat,
 )
-from reports.stories.sections.shared import RANGE, doing, unfinished_sentences
-from reports.stories.sections.worst_decisions import comparison, cost, with_certainty, worst_decisions
+from reports.stories.sections.shared import RANGE, unfinished_sentences
+from reports.stories.sections.worst_decisions import comparison, cost, gift_in_words, with_certainty, worst_decisions
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, with_range
 from sim.common.words import counted, listed, number, percent
@@ -71,11 +71,7 @@ def _named_errors(result: Review) -> list[str]:
 def _verdict(result: Review) -> list[str]:
     seats, sentences = result.seats, [f"{who_won(result)} {_lowest_chance(result)}", who_was_lucky(result)]
     if gift := result.largest_gift:
-        chosen, advised = doing(result, gift["chosen"]), doing(result, gift["advised"])
-        sentences.append(
-            f"Seat {gift['seat']} helped the winner in turn {gift['turn']}: it {chosen}, where {result.judge} "
-            f"{advised}. That gave the winner {with_range(gift['value'], gift['low'], gift['high'], 'points')}."
-        )
+        sentences.append(gift_in_words(gift, result))
     sentences += _named_errors(result) + _unconfirmed_but_certain(result)
     costly = seats[seats["low"] > 0].itertuples()
     costs = listed(f"seat {row.seat} {with_range(row.errors, row.low, row.high, 'points')}" for row in costly)
