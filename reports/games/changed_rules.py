@@ -13,6 +13,13 @@ from sim.rules.loading import original_of
 
 _LONGEST_NAME = 5  # words of a setting's comment, for it to stand in for the key
 _YES_OR_NO = {"true": "yes", "false": "no"}
+_BY_SEAT = ", by seat"
+_OF_A_SERIES = {
+    "races": "A championship of {} races.",
+    "points": "Points by place: {}.",
+    "order": "The order of play from race to race: {}.",
+    "grid": "The starts from race to race: {}.",
+}
 
 
 def _sentence(text: str) -> str:
@@ -38,10 +45,14 @@ def _setting(rules: Rules, difference: str) -> str:
     key, _, values = difference.partition(": ")
     old, _, new = values.partition(" → ")
     name = key.removeprefix("rules.")
+    if of_series := [words for part, words in _OF_A_SERIES.items() if rules.series_keys.get(part) == name]:
+        return of_series[0].format(_value(new))
     about = "" if key == PLAYERS else rules.about(name)  # That one only gives its limits.
     if about.startswith(f"{new}: "):  # A flag's comment says what its unusual value does.
         return _sentence(about.removeprefix(f"{new}: "))
     about = re.sub(r"(: \{|, as in ).*", "", about).removesuffix(".")  # The rest shows how to write it in a file.
+    if about.endswith(_BY_SEAT) and new.startswith("seat "):
+        return about.removesuffix(_BY_SEAT) + ": " + re.sub(r"(seat \d+): (-?\d+)", r"\2 for \1", new) + "."
     change = f"{_value(new)}, instead of {_value(old)}."
     if 0 < len(about.split()) <= _LONGEST_NAME:
         return f"{upper_first(about)}: {change}"

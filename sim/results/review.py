@@ -61,6 +61,6 @@ def worst_of(decisions: DataFrame) -> list[bool]:
 
     The largest of many first measurements is inflated by luck, so one that was played again comes before them.
     """
-    losing = decisions[decisions["loss"] > 0].assign(confirmed=decisions["grade"].isin([BLUNDER, MISTAKE]))
+    losing = decisions.assign(confirmed=decisions["grade"].isin([BLUNDER, MISTAKE]))[decisions["loss"] > 0]
     ranked = losing.sort_values(["confirmed", "played_again", "loss"], ascending=False, kind="stable")
     return decisions.index.isin(ranked.drop_duplicates("seat").index).tolist()

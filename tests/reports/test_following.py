@@ -53,6 +53,15 @@ def address_of(replay):
         ("fast111", ["rules.exact_finish=true"], ["The step over the line must be the card's last."]),
         ("fast111", ["rules.players=3"], ["Players: 3, instead of 4."]),
         (
+            "fast111",
+            ["rules.head_start.4=2", "rules.races=3", "rules.points=[9,6,4,3]"],
+            [
+                "Steps ahead before the first turn: 2 for seat 4.",
+                "A championship of 3 races.",
+                "Points by place: 9-6-4-3.",
+            ],
+        ),
+        (
             "formula-c",
             ["house_rules.opening-truce.rounds=2", "cards.upshift.count=9", "cards.nitro.dv=3", "cards.stall.count=0"],
             [

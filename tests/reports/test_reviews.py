@@ -42,8 +42,9 @@ def test_the_worst_is_a_confirmed_error_or_else_one_that_was_played_again():
         (3, -0.10, "unclear", True),
         (3, 0.0, "as the judge", False),
     ]
-    worst = worst_of(pd.DataFrame(rows, columns=["seat", "loss", "grade", "played_again"]))
-    assert worst == [False, False, True, False, True, False, False]
+    decisions = pd.DataFrame(rows, columns=["seat", "loss", "grade", "played_again"])
+    assert worst_of(decisions) == [False, False, True, False, True, False, False]
+    assert worst_of(decisions[5:]) == [False, False]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,6 @@ def _verdict(result: Review) -> list[str]:
 
 
 def _chart(result: Review, labels: list[str]) -> Chart:
-    lines = [f"{label}, who won" if won else label for label, won in zip(labels, result.seats["won"], strict=True)]
     positions = counted(result.chances["turn"].nunique(), "position")
     games = f"{counted(result.chart_games, 'game')} in all" if result.chart_games else f"games from {positions}"
     is_judges = list(result.chances_by) == [result.judge]
@@ -99,17 +98,18 @@ def _chart(result: Review, labels: list[str]) -> Chart:
         note=signature(result, games, listed(result.chances_by)),
         guide=guide,
         course=course_of(result),
-        labels=lines,
+        labels=labels,
         drops=drops_of(result),
     )
 
 
 def _errors_and_luck(result: Review) -> Section:
-    labels, accounts = [f"{row.seat} ({row.strategy})" for row in result.seats.itertuples()], []
+    labels = [f"{row.seat} ({row.strategy}){', who won' if row.won else ''}" for row in result.seats.itertuples()]
+    accounts = []
     for label, row in zip(labels, result.seats.itertuples(), strict=True):
         causes = (-row.errors, row.high - row.errors), (row.gifts, row.gifts_reach), (row.luck, row.luck_reach)
-        accounts.append((label, percent(row.start, 0), *starmap(_points, causes), "won" if row.won else "lost"))
-    table = pd.DataFrame(accounts, columns=["Seat", "Chance at first", "Its choices", "Others' choices", "Luck", ""])
+        accounts.append((label, percent(row.start, 0), *starmap(_points, causes)))
+    table = pd.DataFrame(accounts, columns=["Seat", "Chance at first", "Its choices", "Others' choices", "Luck"])
     text = (
         f"{who_was_lucky(result)} The figures are points of the chance of winning, if {result.judge} played on in "
         "every seat, and choices are measured against its own. Luck is the rest of the way to the result, so each row "
