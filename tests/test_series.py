@@ -129,6 +129,14 @@ def test_the_grid_follows_the_player_and_not_the_seat(grid, then):
     assert by_seat(played, "start")[:, 0].tolist() == then[1:] + then[:1]
 
 
+def test_a_winners_partner_scores_for_where_its_own_car_stands():
+    rows = simulator_of(rules_of("fast111", races=2, points=POINTS, teams="1+3,2+4"), ["greedy"]).play(0, 12)
+    for game in range(12):
+        races = [single_race("fast111", ["greedy"], number, game, teams="1+3,2+4") for number in (1, 2)]
+        points = np.sum([points_for(list(by_seat(race, "steps_left"))) for race in races], axis=0)
+        assert list(by_seat(rows, "points")[:, game]) == pytest.approx(list(map(float, points)))
+
+
 @pytest.mark.parametrize("order", ["rotated", "reversed", "leader-last"])
 def test_partners_change_seats_together(order):
     series, races = simulator_of(rules_of("fast111", races=3, order=order, teams="1+2,3+4"), ["random"]).series(0, 30)

@@ -1,6 +1,6 @@
 """The sections of a rules file that name house rules: find each one's source, and check it against the game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.common.errors import InputError, quoted, suggest
@@ -55,13 +55,15 @@ def _value(given: Any, parameter: Parameter) -> float | str:
     return float(given)
 
 
-def _house_rule(game: Game, name: str, keys: Mapping[str, object]) -> HouseRule:
+def _house_rule(game: Game, name: str, keys: Mapping[str, object], own: Iterable[str]) -> HouseRule:
     key: Key = (SECTION, name)
     source, file = keys.get("source", shipped(game.key).get(name)), str(keys.get("file", ""))
     if not 0 < len(name) <= MAX_NAME:
         raise RulesProblem(key, f"needs a name of 1 to {MAX_NAME} characters.")
     if not isinstance(source, str):
-        hint = f'{suggest(name, shipped(game.key))} For one of your own, add file = "{name}.py".'
+        hint = (
+            f'{suggest(name, dict.fromkeys([*own, *shipped(game.key)]))} For one of your own, add file = "{name}.py".'
+        )
         raise RulesProblem(key, f"is no house rule that {game.key} ships with. {hint}")
     try:
         declared = declared_in(source)
@@ -86,7 +88,8 @@ def _house_rule(game: Game, name: str, keys: Mapping[str, object]) -> HouseRule:
 
 
 def house_rules_of(game: Game, sections: Mapping[str, Mapping[str, object]]) -> dict[str, HouseRule]:
-    rules = {name: _house_rule(game, name, keys) for name, keys in sections.items()}
+    own = [name for name, keys in sections.items() if "source" in keys]
+    rules = {name: _house_rule(game, name, keys, own) for name, keys in sections.items()}
     in_force = {name: rule.declared for name, rule in rules.items() if rule.on}
     if len(in_force) > MAX_HOUSE_RULES:
         raise RulesProblem((SECTION,), f"has {len(in_force)} rules in force; the limit is {MAX_HOUSE_RULES}.")

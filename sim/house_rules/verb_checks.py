@@ -53,7 +53,10 @@ def acts(race: Race, speaks: bool) -> Now:
 @kernel
 def the_car(race: Race, car: int) -> int:
     if car == NOBODY:
-        raise IndexError("it gave NOBODY for a car. Test for that first: leader and last give it when cars are level")
+        raise IndexError(
+            "it gave NOBODY for a car. Test for that first: partner_of gives it for a lone car, "
+            "and leader and last when cars are level"
+        )
     if not 0 <= car < race.players:
         note_range(race, car, 0, race.players - 1)
         raise IndexError("it named a car or seat that is not in the game. They count from 0")

@@ -13,6 +13,7 @@ from sim.engine.series_game import HALFWAY_LEADER, SETTLED
 from sim.engine.series_table import Table
 from sim.engine.streams import fresh_seed, scrambled
 from sim.games.registry import race_of
+from sim.house_rules.source.needs import PLACING, SHARING, uses
 from sim.matches.match import Setup
 
 _NOT_ADDED = "game", "strategy", "start", "winner", "result", "place"
@@ -57,6 +58,9 @@ class Championships:
         self._marks: dict[str, np.ndarray] = {}
         self._starts = np.zeros(0)  # by player, in the latest race
         game = race_of(setup.rules)
+        # A race's own places put the winner's partner second wherever its car is, so no scale of points would matter.
+        is_placed_by_rules = game.progress and uses(setup.rules, PLACING | SHARING | {"take_out"})
+        self._places_by_road = bool(setup.rules.teams and game.progress and not is_placed_by_rules)
         self._not_added = {*_NOT_ADDED, *_OF_STANDINGS, *game.of_one_race, *(each.column for each in game.breakdowns)}
 
     @property
@@ -80,7 +84,11 @@ class Championships:
             return _taken(_by_seat(columns, name, players), seats)
 
         self._first_race = self._first_race or columns
-        self.table.add(by_player("place"), by_player("result"))
+        places = by_player("place")
+        if self._places_by_road:
+            steps = by_player("steps_left")
+            places = (1 + (steps[None] < steps[:, None]).sum(axis=1)) * (places > 0)
+        self.table.add(places, by_player("result"))
         if self._series.grid != DRAWN:
             self._starts = by_player("start")
         added = {name: values for name, values in columns.items() if not {name, _stem(name)} & self._not_added}

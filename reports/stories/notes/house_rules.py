@@ -19,21 +19,22 @@ _KNOWN = {
 _PLAIN_BOARD = "They plan their driving on the plain board, and mind a symbol only within the next DV."
 
 
-def _how_often(rule: RuleUse) -> str:
-    name, games, share = f"The house rule {rule['name']}", counted(rule["games"], "game"), rule["share_of_games"]
+def _how_often(rule: RuleUse, game: str) -> str:
+    name, games, share = f"The house rule {rule['name']}", counted(rule["games"], game), rule["share_of_games"]
     if not share:
         missing = f" The map has no {listed(rule['missing_symbols'], 'or')}." if rule["missing_symbols"] else ""
         return f"{name} never came into play in a sample of {games}, so this says little or nothing of it.{missing}"
     often = "every one" if share == 1 else percent(share, 0 if 0.05 < share < 0.95 else 1)
     turns = number(rule["turns_a_game"], 1 if rule["turns_a_game"] > 0.1 else 3)
-    return f"{name} came into play in {often} of a sample of {games}, in {turns} turns a game on average."
+    return f"{name} came into play in {often} of a sample of {games}, in {turns} turns a {game} on average."
 
 
 def house_rule_sentences(result: Result) -> list[str]:
     if not (rules := result.house_rules):
         return []
+    counted_in = "race" if result.setup.rules.series else "game"
     # How often a rule acts is counted in whole games, which says nothing of one position.
-    sentences = [] if isinstance(result, Advice) else [*map(_how_often, rules)]
+    sentences = [] if isinstance(result, Advice) else [_how_often(rule, counted_in) for rule in rules]
     used = [rule for rule in rules if rule["share_of_games"]]
     names_shipped = shipped(result.setup.rules.game)
     own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]

@@ -58,6 +58,7 @@ def _what_a_game_is(result: Result) -> list[str]:
         f"Each game is a series of {series.races} races, scored {points}, with the order of play "
         f"{_WAYS[series.order]}{grid}. A seat {'or a start ' if race.board else ''}is that of the first race."
     )
+    text += " Partners' points add up, so a team may win a race and score less in it." if rules.teams else ""
     if result.kind in _OF_ONE_RACE and (race.events or result.kind != "simulate"):
         text += f" {_OF_ONE_RACE[result.kind]}"
     if race.own_text and race.breakdowns:
@@ -110,17 +111,17 @@ def _rotation(rules: Rules, fixed: SeatOrder, rotated: SeatOrder, margin: float)
     is_even = cycle is not None and series.races % cycle == 0
     hint = f" All have each seat equally often only in a multiple of {cycle} races." if cycle and not is_even else ""
     figures = f"with the order fixed, {_ends(rules, fixed)}; rotated, {_ends(rules, rotated)}."
-    if rotated["low"] > 0:
+    if 100 * rotated["low"] > margin:
         does = "lessens, but does not cure," if rotated["high"] < fixed["low"] else "does not cure"
         return f"Rotating the seats {does} their advantage", figures + hint
-    if fixed["low"] == 0:
+    if fixed["low"] == rotated["low"] == 0:
         reach = f"with the order fixed, no seat is more than {number(100 * fixed['high'])} points from an equal share."
         return "These games show no advantage for rotating the seats to cure", reach
     # Where all have each seat equally often, and no start is carried over, their chances are the same.
     if 100 * rotated["high"] <= margin or (is_even and series.grid == DRAWN):
         return "Rotating the seats cures their advantage", figures
     left = f" Up to {number(100 * rotated['high'])} points may be left."
-    return "Rotating the seats leaves no clear advantage", figures + left + hint
+    return "These games cannot tell whether rotating the seats makes them fair", figures + left + hint
 
 
 def _rotation_sentences(rules: Rules, styles: list[SeriesFacts], margin: float) -> list[str]:
