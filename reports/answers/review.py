@@ -60,7 +60,7 @@ def review(result: Review, story: Story) -> Answer:
     shown = lines[: MOST_LINES - len(gifts)]
     note = (
         f"Each seat's worst decision, in points of its chance to win, judged by {result.judge}. "
-        f"A blunder costs {100 * BLUNDER_LOSS:g} or more, a mistake less."
+        f"A blunder costs {100 * BLUNDER_LOSS:g} or more, a mistake less, and what is unclear may cost nothing."
     )
     note += " The report has the other seats." if len(shown) < len(lines) else ""
     headline = f"{who_won(result)} {who_was_lucky(result)}"

@@ -6,6 +6,7 @@ of the result, after the seat's chance at the start and everyone's errors, is lu
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -63,6 +64,11 @@ class _Game(NamedTuple):
     labels: list[str]  # by seat
     choices: list[int]
     players: list[Strategy]  # by seat, where they are known and compiled
+
+    def to_keep(self) -> PlayedGame:
+        """A replay of its choices runs no strategy, so the paths of their files stay out of the result."""
+        setup = replace(self.setup, entrants=tuple(replace(each, source="") for each in self.setup.entrants))
+        return PlayedGame(setup=setup.as_dict(), labels=self.labels, choices=self.choices)
 
 
 def _game_in(run: Run | str | Path, game: int | None, pick: str | None) -> _Game:
@@ -238,7 +244,7 @@ class _Review:
         gift = self.changes([index], "Confirming the gift", _CONFIRMING * games)[index][winner]
         if not gift.low > BLUNDER_LOSS:
             return None
-        taken, (value, low, high) = self.taken[index], gift
+        taken, value, low, high = self.taken[index], gift.value, gift.low, min(gift.high, 1)
         chosen, advised = taken.deeds[taken.chosen], taken.deeds[taken.advised]
         found = Gift(
             turn=taken.turn, seat=taken.seat + 1, chosen=chosen, advised=advised, value=value, low=low, high=high
@@ -317,7 +323,7 @@ def review(
             decisions=decisions,
             chances=chances,
             chart_games=chart_games,
-            played=PlayedGame(setup=setup.as_dict(), labels=played.labels, choices=played.choices),
+            played=played.to_keep(),
             positions=work.worst_positions(decisions, games),
             gift_position=gift_position,
         )

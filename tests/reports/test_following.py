@@ -109,6 +109,7 @@ def test_a_designers_move_is_marked_with_its_card_and_the_seat_that_it_hurts():
     assert any(mark.target for step in steps for mark in step.marks)
 
 
+@pytest.mark.slow
 def test_a_lap_is_told_in_the_move_that_completes_it():
     """In the first of these games a slide completes the last lap, and in the second the first lap."""
     by_slide = 0

@@ -119,6 +119,7 @@ def right(s):
 """
 
 
+@pytest.mark.slow
 def test_a_game_of_ones_own_shows_the_view_and_needs_its_run_no_longer():
     """Seat 2 wins three times in four by going left, and never by going right."""
     run(f"simulate {write_game(DOORS)} -s random -n 40 --seed 1 --out r --no-report --threads 1")
