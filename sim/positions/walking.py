@@ -1,9 +1,11 @@
 """Walk through a game that has been played, decision by decision."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from sim.engine.loop import start_thinking
+from sim.engine.narrator import Step
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
 from sim.positions.files import Situation
@@ -22,6 +24,14 @@ class Taken(NamedTuple):
         return self.situation.viewer
 
 
+def _move_that_tells(steps: Sequence[Step], move: int, seat: int) -> int:
+    """Of moves that are made together, the first step holds all the decisions, and each seat's is told in its own."""
+    if steps[move].seat in (0, seat):
+        return move
+    told_after = takewhile(lambda later: steps[later].turn == steps[move].turn, range(move + 1, len(steps)))
+    return next((later for later in told_after if steps[later].seat == seat and not steps[later].decisions), move)
+
+
 def moves_of(setup: Setup, labels: Sequence[str], block: int, choices: Sequence[int]) -> list[int]:
     """For each decision, the number of the replay's step that tells it."""
     stepper = Stepper(setup.rules)
@@ -30,7 +40,8 @@ def moves_of(setup: Setup, labels: Sequence[str], block: int, choices: Sequence[
     with stepper.watched_by(narrator.hear):
         stepper.deal(setup.seed, block, choices)
     narrator.finish(stepper.results())
-    return [move for move, step in enumerate(narrator.steps) for _ in step.decisions]
+    steps = narrator.steps
+    return [_move_that_tells(steps, move, each["seat"]) for move, step in enumerate(steps) for each in step.decisions]
 
 
 def decisions_of(

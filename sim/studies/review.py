@@ -309,7 +309,7 @@ def review(
         result = Review(
             setup=judging.setup,
             game_count=work.games + len(usual.finished),
-            unfinished=work.unfinished + np.count_nonzero(usual.finished == 0),
+            unfinished=work.unfinished + int(np.sum(usual.finished == 0)),
             blocks=games,
             rollouts=games,
             margin=study.margin,

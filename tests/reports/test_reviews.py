@@ -105,6 +105,16 @@ def test_the_answer_fits_a_small_terminal_with_eight_long_winded_blunders(sprint
     assert len(answer.lines) == 5 and deeds["chosen"] in answer.lines[0].claim and "other seats" in answer.notes[0]
 
 
+def test_of_moves_made_together_each_leads_to_the_step_that_tells_it():
+    played = sim.simulate("goofspiel", "random", games=10, seed=1, threads=1)
+    game = int(played.games.query("winner > 0")["game"].iloc[0])
+    decisions = sim.review(played, game, judge="random", games=8, seed=1, threads=1).decisions
+    steps = reports.replay(played, game=game).steps
+    # Two seats choose among 13 cards, then 12, and so on down to 2.
+    assert len(decisions) == 24
+    assert all(steps[row.move].text.startswith(f"Seat {row.seat}: {row.chosen} ") for row in decisions.itertuples())
+
+
 DOORS = """players = 2
 opened = Number(0)
 @move
