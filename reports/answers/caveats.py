@@ -77,6 +77,8 @@ def basis_of(result: Result, figures_of: str) -> str:
         who = f"Played by {listed(result.style_names)}"
     elif len(result.each_style) > 1 and figures_of:
         who = f"A figure is for {figures_of}, or for the first style named"
+    elif result.kind == "review":
+        who = f"Judged by {result.setup.labels[0]}"
     else:
         who = "" if isinstance(result, WinRates) else f"Played by {listed(result.setup.names)}"
     games = sum(each.games_each if isinstance(each, Changes) else each.game_count for each in result.each_style)
