@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.answers.answer import Answer
+from reports.answers.answer import Answer, Step
 from reports.answers.answering import answer_of
 from reports.files.spreadsheet import write_summary
 from reports.stories.notes.next_steps import next_steps
@@ -81,25 +81,32 @@ def _replay_pages(result: Result, story: Story, folder: Path) -> dict[str, str]:
     return {name: page for name, page in pages.items() if page}
 
 
+def _shared_step(step: Step) -> Step:
+    words, command = step
+    return words, with_words(command, shared_word)
+
+
 def _for_sharing(result: Result, story: Story) -> tuple[Story, Answer]:
     shared = result.for_sharing()
     before, after = (plain([each.facts, isinstance(each, Checkup) and each.problems]) for each in (result, shared))
     if before != after:
         story = replace(story, verdict=story_of(shared).verdict)
     steps = next_steps(result, for_sharing=True) if story.next_steps else []
-    story = replace(story, next_steps=[(words, with_words(line, shared_word)) for words, line in steps])
+    sections = [replace(each, step=each.step and _shared_step(each.step)) for each in story.sections]
+    story = replace(story, sections=sections, next_steps=[*map(_shared_step, steps)])
     return story, answer_of(shared, story)
 
 
 def write_story(result: Result, story: Story, folder: Path) -> Path:
     from reports.files.page import write_page
 
-    summary = write_summary(result.for_sharing(), folder).read_bytes()
-    return write_page(result, *_for_sharing(result, story), folder, _replay_pages(result, story, folder), summary)
+    shared_story, answer = _for_sharing(result, story)
+    summary = write_summary(result.for_sharing(), folder, answer).read_bytes()
+    return write_page(result, shared_story, answer, folder, _replay_pages(result, story, folder), summary)
 
 
 def write_report(result: Result, folder: str | Path | None = None) -> Path:
-    """Write report.html, charts/, replays/ and summary.csv, by default into the result's own folder."""
+    """Write report.html and the files that go with it, by default into the result's own folder."""
     if (given := folder or result.folder) is None:
         raise InputError("This result has no folder. Give write_report one.")
     return write_story(result, story_of(result), Path(given))

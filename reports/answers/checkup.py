@@ -1,15 +1,18 @@
 """The answer of `checkup`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, Step
 from reports.stories.notes.next_steps import purpose_of
+from reports.stories.sections.problems import chart_names, problems_of
 from reports.stories.story import Story
 from reports.words import lower_first, some_of, upper_first
 from sim.common.words import counted, listed, number, percent
 from sim.results.kinds import Checkup
+from sim.results.parts import CheckedVariant
 from sim.studies.diagnosing.problems import TOPICS, counts_text
 
 _MOST_ROWS = 5
@@ -40,12 +43,9 @@ def _table(result: Checkup) -> pd.DataFrame:
     return pd.DataFrame(columns | {"Minutes": [number(each, 0) for each in own["minutes"]]})
 
 
-def _next_step(result: Checkup) -> Step | None:
-    """For the worst problem that has one."""
-    for row in result.problems.itertuples():
-        if purpose := purpose_of(row.measure, result):
-            return purpose, row.command
-    return None
+def _next_step(result: Checkup, problems: pd.DataFrame) -> Step | None:
+    """For the worst of them."""
+    return next(((purpose_of(row.measure, result, row.command), row.command) for row in problems.itertuples()), None)
 
 
 def _playtest_notes(result: Checkup) -> list[str]:
@@ -59,24 +59,37 @@ def _playtest_notes(result: Checkup) -> list[str]:
     return [f"{games} do not clearly differ from those of {some_of(found['nearest'], 3, 'other style', 'or')}."]
 
 
+def _chart(result: Checkup, problems: Sequence[Any]) -> str:
+    """That of the first of these. Without one, or in an older run, the seats are what there is to show."""
+    if problems and result.checks is not None:
+        return chart_names(result)[problems[0].title]
+    return "seats-1" if result.variants else "seats"
+
+
+def _fates(result: Checkup, variant: CheckedVariant) -> list[tuple[str, Any]]:
+    """Each problem with what became of it. What the variant cured and what it broke come first."""
+    after = {row.title: row for row in pd.DataFrame(variant["problems"]).itertuples()}
+    before = list(zip(result.problems.itertuples(), variant["fates"], strict=True))
+    fates = [("Cured", row) for row, fate in before if fate == "cured"]
+    fates += [("New", row) for title, row in after.items() if title not in set(result.problems["title"])]
+    fates += [("No longer clear", row) for row, fate in before if fate == "no longer clear"]
+    return fates + [("Remains", after.get(row.title, row)) for row, fate in before if fate == "remains"]
+
+
 def _of_variants(result: Checkup) -> Answer:
-    """What each cured and what it broke come first."""
-    lines, heads = [], []
-    for variant in result.variants:
-        after = {row.title: row for row in pd.DataFrame(variant["problems"]).itertuples()}
-        fates = list(zip(result.problems.itertuples(), variant["fates"], strict=True))
-        new = [row for title, row in after.items() if title not in set(result.problems["title"])]
-        cured = [row for row, fate in fates if fate == "cured"]
-        own = [_line(row, "Cured")._replace(figure="") for row in cured] + [_line(row, "New") for row in new]
-        own += [_line(row, "No longer clear")._replace(figure="") for row, fate in fates if fate == "no longer clear"]
-        own += [_line(after.get(row.title, row), "Remains") for row, fate in fates if fate == "remains"]
+    lines, heads, by_variant = [], [], [_fates(result, variant) for variant in result.variants]
+    for variant, fates in zip(result.variants, by_variant, strict=True):
         prefix = f"{variant['name']}. " if result.variants[1:] else ""
-        lines += [
-            line._replace(claim=prefix + line.claim) for line in own[: max(MOST_LINES // len(result.variants), 1)]
-        ]
-        cures = f"cures {len(cured) or 'none'} of {counted(len(fates), 'problem')}, and " if fates else ""
-        heads.append(f"{variant['name']} {cures}shows {counted(len(new), 'new problem') if new else 'no new problem'}.")
-    return Answer(" ".join(heads), lines, _playtest_notes(result), chart="seats-1")
+        for fate, row in fates[: max(MOST_LINES // len(result.variants), 1)]:
+            line = _line(row, fate)
+            lines.append(Line(prefix + line.claim, line.figure if fate in ("New", "Remains") else "", line.who))
+        cured, new = (sum(fate == each for fate, _ in fates) for each in ("Cured", "New"))
+        before = len(result.problems)
+        cures = f"cures {cured or 'none'} of {counted(before, 'problem')}, and " if before else ""
+        heads.append(f"{variant['name']} {cures}shows {counted(new, 'new problem') if new else 'no new problem'}.")
+    chart = _chart(result, [row for fates in by_variant for _, row in fates])
+    step = _next_step(result, problems_of(result.variants[0])) if len(result.variants) == 1 else None
+    return Answer(" ".join(heads), lines, _playtest_notes(result), chart=chart, next_step=step)
 
 
 def checkup(result: Checkup, story: Story) -> Answer:
@@ -93,5 +106,7 @@ def checkup(result: Checkup, story: Story) -> Answer:
         else []
     )
     notes += [" ".join(parts)] if parts else []
-    lines = [_line(row) for row in rows[:MOST_LINES]]
-    return Answer(headline, lines, notes + _playtest_notes(result), _table(result), next_step=_next_step(result))
+    lines, step = [_line(row) for row in rows[:MOST_LINES]], _next_step(result, result.problems)
+    return Answer(
+        headline, lines, notes + _playtest_notes(result), _table(result), chart=_chart(result, rows), next_step=step
+    )

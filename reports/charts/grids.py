@@ -69,7 +69,7 @@ def heat_maps(
     Cells that are `unsure` are left unshaded, with a question mark.
     """
     first = next(iter(tables.values()))
-    labels = min(max(len(str(label)) for label in first.columns), 16) * 0.085 if _is_crowded(first) else 0
+    labels = min(max(cell_len(str(label)) for label in first.columns), 16) * 0.085 if _is_crowded(first) else 0
     figure = new_figure(title, (0.9 + labels + 0.3 * np.clip(len(first), 4, _MOST_ROWS)) * len(tables))
     for axes, (heading, table), width in zip(grid_of(figure, len(tables), 1), tables.items(), noise, strict=True):
         is_unsure = np.zeros(table.shape, bool) if unsure is None else unsure.to_numpy(bool)

@@ -3,7 +3,6 @@
 import functools
 import logging
 import re
-import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +21,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 from PIL import Image
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from reports.games.palette import GRID, INK, MUTED, SERIES
 from reports.words import printable
@@ -51,11 +50,13 @@ _SETTINGS: Any = {
     "legend.columnspacing": 1.0,
     "legend.handletextpad": 0.4,
 }
-# For names in other scripts, on Linux, Windows and a Mac.
+# For names in other scripts, on Linux, Windows and a Mac. Matplotlib takes each letter from the first that has it.
 _OTHER_FONTS = (
-    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Emoji", "Noto Sans Symbols2", "Symbola"),
-    *("Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Segoe UI Emoji"),
-    *("Hiragino Sans", "Arial Unicode MS"),
+    *(f"Noto Sans {script}" for script in ("CJK JP", "JP", "SC", "KR", "Devanagari", "Bengali", "Tamil", "Thai")),
+    *("Noto Sans Arabic", "Noto Emoji", "Noto Sans Symbols2", "Noto Sans Symbols 2", "Symbola"),
+    *("WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "IPAGothic", "Droid Sans Fallback", "Lohit Devanagari", "FreeSans"),
+    *("Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI", "Segoe UI Emoji"),
+    *("Hiragino Sans", "Hiragino Sans GB", "Apple SD Gothic Neo", "Kohinoor Devanagari", "Arial Unicode MS"),
 )
 
 
@@ -75,9 +76,15 @@ def styled(**settings: object) -> Iterator[None]:
 
 def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
     """`width` is in Latin letters, of which a Japanese one or an emoji takes two."""
-    line = printable(text)
-    letters = max(width * len(line) // max(cell_len(line), len(line), 1), 2)
-    return textwrap.fill(line, letters, break_on_hyphens=False, max_lines=most_lines, placeholder="…")
+    lines: list[str] = []
+    for word in printable(text).replace("\n", " ").split(" "):
+        if lines and cell_len(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += chop_cells(word, max(width, 2))  # Japanese and Chinese have no spaces to break at.
+    if lines[most_lines:]:
+        lines[most_lines - 1] = chop_cells(lines[most_lines - 1], max(width - 1, 2))[0].rstrip() + "…"
+    return "\n".join(lines[:most_lines])
 
 
 class NotebookFigure(Figure):
@@ -179,7 +186,7 @@ def look(index: int) -> dict[str, Any]:
 def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """Under the chart, which grows to hold it."""
     labels = [wrapped(name, 52 if len(names) < 3 else 24, 2) for name in names]
-    widest = max(len(line) for label in labels for line in label.splitlines())
+    widest = max(cell_len(line) for label in labels for line in label.splitlines())
     columns = min(max(int(figure.get_figwidth() * 13) // (widest + 7), 1), len(labels))
     columns = -(-len(labels) // -(-len(labels) // columns))  # as even as can be
     lines = -(-len(labels) // columns) * max(label.count("\n") + 1 for label in labels)

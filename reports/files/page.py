@@ -9,9 +9,11 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
+from rich.cells import cell_len
 
 from reports.answers.answer import Answer
 from reports.charts.style import png_and_svg
+from reports.files.playtest_sheets import sheets_of
 from reports.games import palette
 from reports.stories.notes.assumptions import (
     assumptions,
@@ -34,7 +36,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-_PHONE_LETTERS = 33
+_PHONE_LETTERS, _HALF_PAGE_LETTERS, _SENTENCE_LETTERS = 33, 48, 30
 
 
 def _with_code(text: str) -> Markup:
@@ -46,15 +48,23 @@ def _in_single_quotes(page: str) -> Markup:
     return Markup("'" + page.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;") + "'")
 
 
-def _is_wide(table: pd.DataFrame) -> bool:
-    """Whether it is too wide for a phone even with a word to a line."""
+def _least_width(table: pd.DataFrame) -> int:
+    """In letters, with a word to a line."""
     columns = ([heading, *cells] for heading, cells in table.items())
-    widths = (max(len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns)
-    return sum(widths) > _PHONE_LETTERS
+    return sum(max(cell_len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns)
+
+
+def _is_prose(table: pd.DataFrame) -> bool:
+    """Whether it has sentences beside the names of its rows, where most have figures."""
+    return any(len(str(cell)) > _SENTENCE_LETTERS for cell in table.to_numpy()[:, 1:].ravel())
 
 
 _TEMPLATES.filters |= {"with_code": _with_code, "in_single_quotes": _in_single_quotes}
-_TEMPLATES.tests["wide"] = _is_wide
+_TEMPLATES.tests |= {
+    "prose": _is_prose,
+    "wide": lambda table: _least_width(table) > _PHONE_LETTERS,
+    "broad": lambda table: _least_width(table) > _HALF_PAGE_LETTERS or _is_prose(table),
+}
 
 
 def render(template: str, **values: object) -> str:
@@ -89,6 +99,9 @@ def write_page(
         picture, drawing = png_and_svg(chart.draw(), chart.name)
         write_file(folder / "charts" / f"{chart.name}.png", picture)
         drawings[chart.name] = Markup(drawing)
+    sheets = sheets_of(result.for_sharing(), story)
+    for sheet in sheets:
+        write_file(folder / f"{sheet.name}.html", render("sheet.html", sheet=sheet))
     in_verdict, in_more, *in_sections = _terms(result, story, answer)
     page = render(
         "report.html",
@@ -103,6 +116,7 @@ def write_page(
         command=with_words(result.command, shared_word),
         drawings=drawings,
         replays=replays,
+        sheets=sheets,
         assumptions=assumptions(result),
         settings=settings_of_strategies(result),
         summary=base64.b64encode(summary).decode(),

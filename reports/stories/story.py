@@ -46,6 +46,9 @@ class Section:
     leads: bool = False  # whether the page shows it unfolded
     watch: list[Watch] = field(default_factory=list)
     fold: str = ""  # the title under which the page folds it away with its neighbours
+    shows_table: bool = False  # whether the page leaves its table unfolded beside a chart
+    key: str = ""  # to the marks in its table
+    step: tuple[str, str] | None = None  # what to try about it, in words and as a command if it is one
 
     @property
     def terminal_table(self) -> pd.DataFrame | None:

@@ -152,6 +152,7 @@ class Checkup(ByStyleAndCount):
     left_out: Mapping[str, list[int]] = fact(default={})
     variants: Sequence[parts.CheckedVariant] = fact()
     problems: DataFrame = table()
+    checks: DataFrame | None = table(default=None)  # not in an older run
     cells: DataFrame = table()
     skill: DataFrame = table()
     learning: DataFrame | None = table(default=None)
@@ -183,6 +184,7 @@ class Tournament(WinRates):
     games_each: int = fact()
     best_deviation: parts.Deviation | None = fact(default=None)
     ranking: DataFrame = table()
+    seats: DataFrame | None = table(default=None)  # not in an older run
     one_among: DataFrame | None = table(default=None)
     equilibrium: DataFrame | None = table(default=None)
 

@@ -33,6 +33,7 @@ class RuleUse(TypedDict):
     players: str  # what the built-in ones knew of it
     has_symbols: bool
     shipped: NotRequired[bool]
+    parameters: NotRequired[dict[str, str]]  # what each means
     missing_symbols: list[str]
 
 
@@ -90,6 +91,7 @@ class CheckedVariant(Variant):
     unresolved: list[str]
     left_out: dict[str, list[int]]
     problems: Rows
+    checks: NotRequired[Rows]
     cells: Rows
     skill: Rows
     learning: NotRequired[Rows]

@@ -36,6 +36,7 @@ from sim.studies.diagnosing import holes, skilled_play, symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import card_use
 from sim.studies.diagnosing.causes import TRACED, cause_of
+from sim.studies.diagnosing.checks import checks_table
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.playtests import beside, check_usable
 from sim.studies.diagnosing.problems import fate_of, problems_table
@@ -179,7 +180,7 @@ class _Examination:
         deeds = deeds.iloc[(deeds["a_game"] < deeds["others_a_game"]).argsort(kind="stable")]
         rate, par = trial.totals.first_rate, trial.totals.par
         edge = holes.judge_edge(self.study, match, rate.estimate(alpha), par, deeds, training, games // 4, alpha)
-        self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), edge))
+        self.symptoms.append(symptoms.of_learning(match.setup, trial.totals, list(deeds["text"]), edge, alpha))
         found = {"edge": edge.verdict, "finding": holes.in_words(edge)}
         return pd.DataFrame([{"players": rules.players, "trained_games": training, **rate_columns(rate), **found}])
 
@@ -240,6 +241,7 @@ class _Examination:
             unresolved=self.unresolved(),
             left_out=self.left_out,
             problems=plain(self.problems),
+            checks=plain(checks_table(self.symptoms)),
             cells=plain(self.cells),
             skill=plain(self.skill),
         )
@@ -316,6 +318,7 @@ def checkup(
             variants=[variant.as_variant(name, first) for name, variant in zip(named, others, strict=True)],
             entrants=[match.setup.entrants[0].as_dict() for match in pilots],
             problems=first.problems,
+            checks=checks_table(first.symptoms),
             cells=first.cells,
             skill=first.skill,
             learning=first.learning,

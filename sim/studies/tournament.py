@@ -46,6 +46,16 @@ def _mean_par(trials: Sequence[Trial], weights: Sequence[float] | None = None) -
     return float(pars[0] + np.average(pars - pars[0], weights=weights))
 
 
+def _seats_table(trials: Mapping[str, Trial]) -> pd.DataFrame:
+    """Each seat's win rate in one line-up for each strategy."""
+    rows = [
+        {"seat": seat, **rate_columns(rate), "strategy": name}
+        for name, trial in trials.items()
+        for seat, rate in enumerate(trial.totals.win_rates("seat"), 1)
+    ]
+    return pd.DataFrame(rows)
+
+
 class _Tournament:
     def __init__(self, study: Study, rules: Rules, entrants: list[Strategy]) -> None:
         self.study, self.rules, self.entrants = study, rules, entrants
@@ -116,6 +126,7 @@ def _against_a_field(study: Study, rules: Rules, candidates: list[Strategy], fie
         blocks=trials[0].totals.blocks,
         games_each=sum(trial.totals.games for trial in trials),
         ranking=ranking(names, [rate.estimate() for rate in rates], lambda a, b: rates[a].minus(rates[b], alpha)),
+        seats=_seats_table(dict(zip(names, trials, strict=True))),
     )
     return study.finish(result)
 
@@ -176,6 +187,7 @@ def tournament(
             games_each=sum(trial.totals.games for trial in trials.values()),
             ranking=ranking(event.names, rates, lambda a, b: field_rates.estimate(own[a] - own[b], alpha)),
             one_among=event.one_among(trials),
+            seats=_seats_table({name: trials[event.lone(at, at)] for at, name in enumerate(event.names)}),
         )
         if complete and result.unfinished < result.game_count:
             result.equilibrium = table = event.equilibrium(trials, games // 4)

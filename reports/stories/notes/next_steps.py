@@ -7,6 +7,7 @@ from sim.results.kinds import Balance, CardEffects, Checkup, Comparison, Run, Sw
 from sim.results.result import Result
 from sim.stats.judging import CHANGED
 from sim.studies.diagnosing.problems import next_command
+from sim.studies.diagnosing.remedies import BY_REMEDY, REMEDIES
 from sim.studies.diagnosing.symptoms import Symptom, of_games
 from sim.studies.running.commands import (
     Word,
@@ -33,12 +34,20 @@ _PURPOSES = {
     "side_advantage": "See which side beats which",
     "start_advantage": "See the win rates drawn on the starts",
     "finished": "Play some more, and watch one that stalls with `replay --pick unfinished`",
+    "first_half": "Let an early lead last, with less help for whoever is behind or less luck near the end",
+    "kingmaking": "Give a player who cannot win something to play for, such as a place, or less say over a rival",
+    "draws": "Add a tie-break, and see what it does to the seats with `insidelane compare`",
+    "always_move": "Give that move a cost, or make it automatic, so that every choice is a real one",
+    "never_move": "Make that move pay more, or take it out of the rules",
 }
 _STEPS_AFTER_SIMULATE = "finished", "seat_advantage", "runaway_50", "turns", "lost_turns"
 _AT_THE_TABLE = ("Try it with people, who may play otherwise", "")
 
 
-def purpose_of(measure: str, result: Result) -> str:
+def purpose_of(measure: str, result: Result, command: str = "") -> str:
+    """What to do about a problem, whose command this is."""
+    if measure in BY_REMEDY and (words := [REMEDIES[each] for each in command.split() if each in REMEDIES]):
+        return words[0]
     if measure == "seat_advantage" and not result.setup.game.progress:  # There is nothing to have a head start in.
         return "Try a change that helps the worst seat, with `insidelane compare`"
     if measure == "skill" and result.setup.game.own_text:

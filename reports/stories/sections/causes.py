@@ -17,10 +17,15 @@ from sim.results.kinds import Run
 
 _STAGES = ["the start", "a quarter", "halfway", "three quarters"]
 _MAPS = {
-    "blocks": ("Where cars are blocked", "is blocked by another car"),
-    "wall-hits": ("Where carts hit the wall", "runs into a wall"),
+    "blocks": ("Where {piece}s are blocked", "is blocked by another {piece}"),
+    "wall-hits": ("Where {piece}s hit the wall", "runs into a wall"),
     "attacks": ("Where attacks are made", "attacks"),
 }
+
+
+def _piece(result: Run) -> str:
+    """As the game's rulebook calls it."""
+    return "cart" if result.setup.rules.game == "formula-c" else "car"
 
 
 def _sample(results: Sequence[Run]) -> str:
@@ -32,7 +37,7 @@ def _sample(results: Sequence[Run]) -> str:
 def leaders_section(measures: Mapping[str, pd.DataFrame], par: float, games: list[Watch], note: str = "") -> Section:
     """`measures` are by style. A lone one shows whoever is last too."""
     lines, rows = [], []
-    kinds = {"runaway": "the leader"} if len(measures) > 1 else {"runaway": "the leader", "comeback": "the last car"}
+    kinds = {"runaway": "the leader"} if len(measures) > 1 else {"runaway": "the leader", "comeback": "whoever is last"}
     for style, table in measures.items():
         for kind, who in kinds.items():
             marks = table.set_index("name").loc[[f"{kind}_{mark}" for mark in MARKS]]
@@ -69,7 +74,7 @@ def early_hits_section(result: Run) -> list[Section]:
         rows.append({"Players": name} | {f"Seat {row.seat}": number(row.value, 2) for row in hits.itertuples()})
     title, note = "Harmful cards taken in the first round", signature(result, _sample(results))
     picture = chart("early-hits", title, "many_runs.series", key="Seat", panels={"": lines}, as_bars=True, note=note)
-    text = "Cards that set a car back, played on it by others before every seat has had a turn."
+    text = f"Cards that set a {_piece(result)} back, played on it by others before every seat has had a turn."
     return [Section("Who is hit early?", text, pd.DataFrame(rows), [picture], False, watch=_hits_game(results[0]))]
 
 
@@ -93,22 +98,22 @@ def board_sections(result: Run) -> list[Section]:
     """The traffic, and a map for each kind of mishap that the games had."""
     if not result.setup.game.board:
         return []
-    rules, games = result.setup.rules, result.surveyed_games
+    rules, games, piece = result.setup.rules, result.surveyed_games, _piece(result)
     note = signature(result, _sample([result])) if games else ""
 
     def map_of(name: str, title: str, deed: str, counts: Mapping[str, int], route: bool = False) -> list[Chart]:
         rates = {cell: 100 * count / games for cell, count in counts.items()}
-        guide = f"A dot's size is how often a car {deed} there in 100 games."
+        guide = f"A dot's size is how often a {piece} {deed} there in 100 games."
         return [chart(name, title, "board.draw_board", rules=rules, counts=rates, route=route, guide=guide, note=note)]
 
     deed = "drives" if game_named(rules.game).words.move_decisions else "ends its turn"
     traffic = map_of("track", "The track and its traffic", deed, result.traffic, route=True)
     sections = [Section("The track", board_of(rules).note, charts=traffic, watch=typical_game(result))]
     for name, places in result.places.items():
-        (title, deed), example = _MAPS[name], places["example"]
+        (title, deed), example = (text.format(piece=piece) for text in _MAPS[name]), places["example"]
         cell = int(max(places["counts"], key=places["counts"].__getitem__))
         why = (
-            f"The dashed square is where a car most often {deed}. This game has the most of that, "
+            f"The dashed square is where a {piece} most often {deed}. This game has the most of that, "
             f"first in turn {example['turn']}, so it is no typical one."
         )
         game = watch(result, name, "the worst case of it", example["game"], turn=example["turn"], why=why, cell=cell)

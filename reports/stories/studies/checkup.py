@@ -12,7 +12,9 @@ from reports.stories.notes.assumptions import signature
 from reports.stories.notes.next_steps import purpose_of
 from reports.stories.sections.agreement import seat_line, seats_shown
 from reports.stories.sections.causes import leaders_section
+from reports.stories.sections.health import health_section
 from reports.stories.sections.playtests import playtest_sections, playtest_sentences
+from reports.stories.sections.problems import checks_of, problem_sections, problems_of
 from reports.stories.sections.shared import RANGE, undoing_sentences, unfinished_sentences
 from reports.stories.sections.won import won_sections
 from reports.stories.story import Section, Story, watch
@@ -90,7 +92,7 @@ def _problem_sentences(result: Checkup) -> list[str]:
         sentences.append(f"{name} has not learned to play among {counts_text(counts)}, so it was left out there.")
     for place, row in enumerate(problems.itertuples(), 1):
         command = f": `{row.command}`" if row.command else "."
-        purpose = purpose_of(row.measure, result)
+        purpose = purpose_of(row.measure, result, row.command)
         sentences.append(f"{place}. {row.text}" + (f"\n   {purpose}{command}" if purpose else ""))
     sentences += _unresolved_sentences(result.unresolved) + _learning_sentences(result.learning)
     return sentences + _length_sentence(result, cells)
@@ -142,7 +144,7 @@ def _cells_section(result: Checkup, title: str, file: str, cells: pd.DataFrame) 
     note += f" {upper_first(title)}." if title.startswith("with ") else ""
     picture = chart(file, heading, "many_runs.series", key="Seat", panels=dict(panels), spans=_spans(result), note=note)
     shown = title or "Every style at every number of players"
-    return Section(shown, "", table, [picture], headed=bool(title), leads=True)
+    return Section(shown, "", table, [picture], headed=bool(title), leads=True, shows_table=True)
 
 
 def _leaders_section(result: Checkup) -> Section:
@@ -158,10 +160,23 @@ def _leaders_section(result: Checkup) -> Section:
     return replace(leaders_section(measures, 1 / players, games, note), leads="runaway_50" in set(problems["measure"]))
 
 
+def _health_sections(result: Checkup) -> list[Section]:
+    """An older run kept no checks."""
+    if result.checks is None:
+        return []
+    sections = [
+        health_section(f"What is healthy with {each['name']}?", checks_of(each), problems_of(each), leads=True)
+        for each in result.variants
+    ]
+    title = "What was healthy before?" if sections else "What is healthy?"
+    return [*sections, health_section(title, result.checks, result.problems, leads=not sections)]
+
+
 def tell(result: Checkup) -> Story:
     variants = result.variants
     verdict = _problem_sentences(result) + playtest_sentences(result)
-    sections = [_cells_section(result, "before" if variants else "", "seats", result.cells)]
+    sections = _health_sections(result) + problem_sections(result)
+    sections.append(_cells_section(result, "before" if variants else "", "seats", result.cells))
     for place, variant in enumerate(variants, 1):
         verdict += _variant_sentences(result, variant)
         cells = pd.DataFrame(variant["cells"])

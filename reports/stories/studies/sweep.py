@@ -1,5 +1,6 @@
 """How the win rate and the game move with one or two keys."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -7,19 +8,32 @@ from functools import partial
 import pandas as pd
 
 from reports.charts.chart import Chart, Panel, chart, panel_of
+from reports.stories.notes.rule_words import meaning_of
 from reports.stories.sections.agreement import Wording, by_name, in_order, seats_shown, told
 from reports.stories.sections.changes import is_passed_over, steady_sentences
+from reports.stories.sections.effects import Shift, ranked
 from reports.stories.sections.measure_words import LENGTHS, SAID_BY_WON, UNITS, movement, noun_of
-from reports.stories.sections.shared import RANGE, among, search_sentences, settings_at, unfinished_sentences
+from reports.stories.sections.shared import (
+    RANGE,
+    among,
+    name_of,
+    search_sentences,
+    settings_at,
+    skilled_first,
+    unfinished_sentences,
+)
 from reports.stories.sections.teams import seating_sentences
 from reports.stories.story import Section, Story
 from reports.words import (
+    decimals,
     equal_share,
     figure_and_range,
+    lower_first,
     rounds_and_minutes,
     scale_of,
     settings_text,
     some_of,
+    upper_first,
     with_range,
 )
 from sim.common.errors import setting
@@ -36,6 +50,60 @@ _BY_STYLE = ("seat_advantage", "seat_edge", "turns", "lead_changes", "runaway_50
 _IN_TABLE = ("turns", "seat_advantage", "seat_edge", "lead_changes")
 _OF_OWN_GAMES = ("won", "side_advantage", "side_edge")
 _MOST_COUNTS = 2  # in the terminal
+_MOST_DECIMALS, _PANELS = 2, 4  # of a percentage; to a chart, which must fit a page
+_LEVEL = "level in every deal"
+_UNSEEN = 6  # games: where no deal differs, a range allows only for a few that were not met
+
+
+def _meaning(result: Sweep, key: str) -> str:
+    return result.meanings.get(key) or meaning_of(result, key)
+
+
+def _meanings_text(result: Sweep) -> str:
+    meanings = {key: lower_first(_meaning(result, key)).removesuffix(".") for key in result.varied}
+    return " ".join(f"{key}: {meaning}." for key, meaning in meanings.items() if meaning)
+
+
+def _axis(result: Sweep) -> str:
+    """Of a sweep of one key."""
+    key = result.varied[0]
+    meaning = upper_first(_meaning(result, key)).removesuffix(".")
+    return f"{meaning} ({key})" if 0 < len(meaning) <= 80 else key
+
+
+def _is_level(result: Sweep, rate: float, low: float, high: float, par: float) -> bool:
+    """A strategy that plays just as the others do wins an equal share by construction, as the seats are rotated."""
+    return math.isclose(rate, par) and (high - low) / 2 * result.games_each < _UNSEEN < result.games_each / 20
+
+
+def _win_rates(result: Sweep) -> list[tuple[str, str]]:
+    """Each point's, with its range, and all to the same decimals."""
+    rows = result.points[["win_rate", "low", "high", "par"]].to_numpy(float)
+    places = min(*(decimals(100 * low, 100 * high) for _, low, high, _ in rows), _MOST_DECIMALS)
+    spans = [f"{number(100 * low, places)} to {percent(high, places)}" for _, low, high, _ in rows]
+    return [
+        (percent(row[0], places), _LEVEL if _is_level(result, *row) else span)
+        for row, span in zip(rows, spans, strict=True)
+    ]
+
+
+def _figure(value: float, low: float, high: float, unit: str) -> tuple[str, str]:
+    """What happened in every game or in none has a very narrow range, whose decimals would say nothing."""
+    if unit == "rate" and value in (0, 1):
+        return percent(value, 0), "every game" if value else "no game"
+    return figure_and_range(value, low, high, unit)
+
+
+def _moving_most(result: Sweep) -> list[str]:
+    """The measures that clearly move for some style, as the answer ranks them."""
+    shifts = {}
+    for each in skilled_first(result):
+        values = each.measures.groupby("name")["value"]
+        moved = each.spans[each.spans["outcome"] == CHANGED].itertuples()
+        shifts[name_of(each)] = [
+            Shift(row.name, row.label, row.unit, values.min()[row.name], values.max()[row.name]) for row in moved
+        ]
+    return [effect.shift.name for effect in ranked(shifts)]
 
 
 def _has_one_fate(result: Sweep) -> bool:
@@ -60,7 +128,7 @@ def _details_section(result: Sweep, measures: pd.DataFrame) -> list[Section]:
     keys, rows = list(result.varied), []
     for _, at in own.astype(dict.fromkeys(keys, object)).groupby("name", sort=False):
         for row in at.to_dict("records"):
-            figures = figure_and_range(row["value"], row["low"], row["high"], row["unit"])
+            figures = _figure(row["value"], row["low"], row["high"], row["unit"])
             rows.append((row["label"], *(setting(row[key]) for key in keys), *figures))
     table = pd.DataFrame(rows, columns=["Measure", *keys, "Value", RANGE])
     return [Section("Sides, scores and counts at each point", "", table, in_terminal=False)] if rows else []
@@ -82,7 +150,9 @@ def _best_sentences(result: Sweep) -> list[str]:
         ends = f"{percent(table['win_rate'].min())} to {percent(table['win_rate'].max())}"
         ends = f"{number(shares.min(), 2)} to {number(shares.max(), 2)} equal shares" if across_counts else ends
         return [f"These games cannot tell the values apart: against {field}, {name} wins from {ends}."]
-    rate = _rate_text(with_range(best["win_rate"], best["low"], best["high"]), best, across_counts)
+    figures = best["win_rate"], best["low"], best["high"]
+    shown = f"{percent(figures[0])} ({_LEVEL})" if _is_level(result, *figures, best["par"]) else with_range(*figures)
+    rate = _rate_text(shown, best, across_counts)
     values = settings_text(best["values"])
     sentences = [f"Against {field}, {name} does best with {values}: on fresh seeds it wins {rate}."]
     if others := [text for point in level.index if (text := settings_at(result, point)) != values]:
@@ -102,7 +172,7 @@ def _value_at(result: Sweep, name: str, point: int) -> str:
     rows = measures[(measures["name"] == name) & (measures[keys] == at[keys]).all(axis=1)]
     if name in LENGTHS:
         return rounds_and_minutes(rows["value"].iloc[0], result.players_by_point[point])
-    return figure_and_range(*rows.iloc[0][["value", "low", "high", "unit"]])[0] + UNITS.get(name, "")
+    return _figure(*rows.iloc[0][["value", "low", "high", "unit"]])[0] + UNITS.get(name, "")
 
 
 def _range_sentences(result: Sweep) -> list[str]:
@@ -124,14 +194,11 @@ def _panel(title: str, unit: str, points: Iterable[object], rows: pd.DataFrame, 
     return panel_of(title, _AXES[unit], points, figures, par=None if par is None else 100 * par)
 
 
-def _picture(
-    file: str, title: str, keys: list[str], groups: list[tuple[str, str, pd.DataFrame]], meaning: str = ""
-) -> Chart:
+def _picture(file: str, title: str, keys: list[str], groups: list[tuple[str, str, pd.DataFrame]], axis: str) -> Chart:
     """Each group is a heading, a unit, and rows with the keys, value, low and high."""
     if len(keys) == 1:
         panels = [_panel(heading, unit, rows[keys[0]], rows, rows.get("par")) for heading, unit, rows in groups]
-        key = f"{meaning} ({keys[0]})" if meaning else keys[0]
-        return chart(file, title, "many_runs.curves", key=key, panels=panels)
+        return chart(file, title, "many_runs.curves", key=axis, panels=panels)
     tables = {}
     for heading, unit, rows in groups:
         named = rows.assign(**{key: rows[key].map(setting) for key in keys})
@@ -166,9 +233,7 @@ def tell(result: Sweep) -> Story:
         shown["An equal share"] = points["par"].map(percent)
     measures = measures[[is_comparable(name, across_counts) for name in measures["name"]]]
     if result.best:
-        shown[["Win rate", RANGE]] = [
-            figure_and_range(row.win_rate, row.low, row.high, "rate") for row in points.itertuples()
-        ]
+        shown[["Win rate", RANGE]] = _win_rates(result)
         if across_counts:
             shown["Equal shares"] = [number(share, 2) for share in points["win_rate"] / points["par"]]
         title = f"Win rate of {result.strategy} against {listed(result.setup.names[1:] or result.setup.names)}"
@@ -176,25 +241,28 @@ def tell(result: Sweep) -> Story:
         if across_counts and len(keys) > 1:  # A heat map has no line for par.
             shares = rates[0][2][["value", "low", "high"]].div(points["par"], axis=0)
             rates = [("In equal shares", "number", points[keys].join(shares))]
-        charts.append(_picture("win-rate", title, keys, rates, result.meanings.get(keys[0], "")))
+        charts.append(_picture("win-rate", title, keys, rates, _axis(result)))
     groups = {
         name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
     }
-    in_table = (*_IN_TABLE, *_own_names(measures))
+    moving = [name for name in _moving_most(result) if name in groups]
+    in_table = dict.fromkeys([*_IN_TABLE, *_own_names(measures)])
     for label, unit, rows in (groups[name] for name in in_table if len(groups.get(name, [()])[-1]) == len(points)):
-        shown[label] = [figure_and_range(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
+        shown[label] = [_figure(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
     left_out = ("_25", "_75", "_median") if result.unfinished else ("_25", "_75", "_median", "finished")
-    drawn = [group for name, group in groups.items() if ":" in name or not name.endswith(left_out)]
-    size = 4 if len(keys) == 1 else 2  # panels to a chart, which must fit a page
+    others = [name for name in groups if ":" in name or not name.endswith(left_out)]
+    drawn = [groups[name] for name in dict.fromkeys([*moving[:_PANELS], *others])]
+    size = _PANELS if len(keys) == 1 else _PANELS // 2
     pictures = []
     for page, first in enumerate(range(0, len(drawn), size), 1):
         file = f"measures-{page}" if page > 1 else "measures"
-        pictures.append(_picture(file, "The balance measures", keys, drawn[first : first + size]))
-    text = "All points played on the same seed. Bands show the 95% range."
+        title = "What moves most" if moving and page == 1 else "The balance measures"
+        pictures.append(_picture(file, title, keys, drawn[first : first + size], keys[0]))
+    text = f"{_meanings_text(result)} All points played on the same seed. Bands show the 95% range.".lstrip()
     sections = [
-        Section("Every point", text, shown, charts, leads=bool(charts)),
+        Section("Every point", text, shown, charts or pictures[:1], leads=True, shows_table=True),
         *_seats_section([result]),
-        Section("The balance measures", "With this line-up.", charts=pictures, leads=not charts),
+        Section("The balance measures", "With this line-up.", charts=pictures if charts else pictures[1:]),
         *_details_section(result, measures),
     ]
     has_best = result.best and not points["level_with_best"].all()
@@ -230,26 +298,33 @@ def _wording(result: Sweep, head: StyleFinding) -> Wording:
 
 def _styles_section(result: Sweep) -> Section:
     keys, panels, cells = list(result.varied), defaultdict(list), defaultdict[str, dict[str, str]](dict)
+    first = ["win_rate", *_moving_most(result)[:_PANELS]]
     for style, each in by_name(result).items():
         rows, own_names = _worth_telling(each, each.measures), _own_names(each.measures)
         if each.best:
             own = each.points.rename(columns={"win_rate": "value"})
             rows = pd.concat([own.assign(name="win_rate", label=f"Win rate of {each.strategy}", unit="rate"), rows])
-        for name, at in rows.groupby("name", sort=False):
-            if name == "win_rate" or (name in (*_BY_STYLE, *own_names) and is_comparable(name, result.across_counts)):
+        for name in dict.fromkeys([*first, *_BY_STYLE, *own_names]):
+            at = rows[rows["name"] == name]
+            if len(at) and (name == "win_rate" or is_comparable(name, result.across_counts)):
                 label, unit = at["label"].iloc[0], at["unit"].iloc[0]
                 xs = at[keys[0]].tolist()
                 if len(keys) > 1:
                     xs = [", ".join(map(setting, point)) for point in at[keys].astype(object).values]
                 panels[label].append(_panel(style, unit, xs, at))
                 if label == next(iter(panels)) or name in ("turns", *own_names):
-                    for x, row in zip(xs, at.itertuples(), strict=True):
-                        cells[f"{label}, {setting(x)}"][style] = figure_and_range(row.value, row.low, row.high, unit)[0]
+                    figures = [_figure(row.value, row.low, row.high, unit) for row in at.itertuples()]
+                    for x, (figure, _) in zip(xs, _win_rates(each) if name == "win_rate" else figures, strict=True):
+                        cells[f"{label}, {setting(x)}"][style] = figure
     table = pd.DataFrame([{f"By {', '.join(keys)}": name, **row} for name, row in cells.items()])
     title = f"The sweep of {listed(keys)}, by style"
-    picture = chart("styles", title, "many_runs.series", key=", ".join(keys), panels=dict(panels))
-    charts = [picture] if len(keys) == 1 or len(table) <= 12 else []
-    return Section("The styles side by side", "", table, charts, leads=True)
+    pages = {"styles": dict([*panels.items()][:_PANELS]), "styles-2": dict([*panels.items()][_PANELS:])}
+    charts = [
+        chart(file, title, "many_runs.series", key=", ".join(keys), panels=own)
+        for file, own in pages.items()
+        if own and (len(keys) == 1 or len(table) <= 12)
+    ]
+    return Section("The styles side by side", _meanings_text(result), table, charts, leads=True)
 
 
 def tell_styles(result: Sweep) -> tuple[list[str], list[Section]]:

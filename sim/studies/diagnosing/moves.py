@@ -7,7 +7,7 @@ from sim.matches.strategy import Barred
 from sim.stats.estimates import Estimate
 from sim.studies.diagnosing.barring import in_points, losses
 from sim.studies.diagnosing.play_log import PlayLog
-from sim.studies.diagnosing.symptoms import Symptom
+from sim.studies.diagnosing.symptoms import Reading, Symptom
 from sim.studies.running.study import Study
 
 ALWAYS, NEVER = "always_move", "never_move"
@@ -60,4 +60,5 @@ def of_moves(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
             shows &= measure == ALWAYS or moves[name].trials.sum() > crowded
             crowded = max(crowded, moves[name].trials.sum()) if shows and measure == ALWAYS else crowded
             where = measure, name.replace("_", " "), setup.names[0], setup.players
-            yield Symptom(*where, bool(shows), is_ruled_out, share.value, _WEIGHTS[measure], figure)
+            reading = Reading(*share, lines[measure])
+            yield Symptom(*where, bool(shows), is_ruled_out, share.value, _WEIGHTS[measure], figure, reading=reading)

@@ -12,6 +12,7 @@ from sim.engine.series import ROTATED, can_seat
 from sim.games.registry import game_named
 from sim.matches.strategy import Entrant
 from sim.studies.diagnosing.causes import CAUSE
+from sim.studies.diagnosing.remedies import BY_REMEDY, remedy_for
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import Word, changes_anything, style_words, suggestion
 from strategies.catalogue import players_of
@@ -19,7 +20,7 @@ from strategies.learned import CHAMPION
 
 PROBLEM_COLUMNS = ["text", "measure", "card", "subject", "styles", "players", "value", "severity", "title", "command"]
 PROBLEM_COLUMNS += ["brief", "among", "cause"]
-_TITLES = {
+TITLES = {
     "finished": "Games stall",
     "seat_advantage": "Unfair seats",
     "start_advantage": "Unfair starts",
@@ -77,7 +78,7 @@ def brief_of(symptom: Symptom) -> str:
 
 
 def title_of(symptom: Symptom) -> str:
-    return _TITLES[symptom.measure].format(symptom.subject)
+    return TITLES[symptom.measure].format(symptom.subject)
 
 
 def by_problem(symptoms: Iterable[Symptom]) -> dict[tuple[str, str], list[Symptom]]:
@@ -107,8 +108,15 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     counts = {each.players for each in shown}
     tried = {each.style for each in group if each.players in counts}
     others = [style for style in styles if style in tried and all(each.style != style for each in shown)]
-    clear = [style for style in others if all(each.is_ruled_out for each in group if each.style == style)]
-    unclear = [style for style in others if style not in clear]
+    clear, unclear = [], []
+    for style in others:
+        own = [each for each in group if each.style == style]
+        open_ = [each.players for each in own if not each.is_ruled_out]
+        if len(open_) in (0, len(own)):
+            (unclear if open_ else clear).append(style)
+        else:
+            clear.append(f"{style} with {counts_text(each.players for each in own if each.is_ruled_out)}")
+            unclear.append(f"{style} with {counts_text(open_)}")
     parts += [f"not for {listed(clear, 'or')}"] if clear else []
     parts += [f"these games cannot tell for {listed(unclear, 'or')}"] if unclear else []
     if untried := [style for style in styles if style not in tried]:
@@ -134,8 +142,10 @@ def next_command(worst: Symptom, rules: Rules, source: Word, players: Sequence[W
         starts = [f"{seat + 1}=0:4:1" for seat in rules.team_of(max(worst.worst_seat, 1) - 1)[:2]]
     varied = [word for each in starts for word in ("--vary", f"rules.head_start.{each}")]
     changes = {"idle_card": f"cards.{worst.subject}.count=0"}
-    if worst.measure in ("always_move", "never_move", "kingmaking", "first_half", "draws"):
-        return ""  # Only the designer knows what might help.
+    if worst.measure in BY_REMEDY:
+        if not (remedy := remedy_for(worst.measure, worst.subject, rules)):
+            return ""  # Only the designer knows what might help.
+        changes[worst.measure] = remedy
     if game.progress:
         changes |= {"runaway_50": game.progress.catch_up, "turns": game.progress.shorter}
     changes |= _helps_a_series(rules)

@@ -11,8 +11,8 @@ from sim.studies.diagnosing.barring import in_points
 from sim.studies.diagnosing.kingmaking import kingmaking
 from sim.studies.diagnosing.moves import of_moves
 from sim.studies.diagnosing.play_log import PlayLog
-from sim.studies.diagnosing.strength import DRAWN, STRONG, WEAK, strength_of
-from sim.studies.diagnosing.symptoms import Symptom
+from sim.studies.diagnosing.strength import DRAWN, SELDOM, STRONG, WEAK, strength_of
+from sim.studies.diagnosing.symptoms import Reading, Symptom
 from sim.studies.running.study import Study
 
 MOST_KINGMAKING = 0.05
@@ -29,6 +29,14 @@ def card_figure(rules: Any, row: Any) -> str:
     return f"a player who may not take it loses {in_points(rules, row.effect)}"
 
 
+def _card_reading(rules: Any, row: Any, flag: str) -> Reading:
+    """A card that players choose is weak by how seldom they do."""
+    if flag == WEAK and row.how != DRAWN:
+        return Reading(row.times, row.times, row.times, SELDOM, "times")
+    unit, line = "number" if rules.plays_for_score else "points", row.reach if flag == STRONG else -row.reach
+    return Reading(row.effect, row.joint_low, row.joint_high, row.usual + line, unit)
+
+
 def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
     setup = log.match.setup
     unit = 2 * (float(log.results.std()) or 1) if setup.rules.plays_for_score else 1
@@ -40,7 +48,8 @@ def of_cards(study: Study, log: PlayLog, alpha: float) -> Iterator[Symptom]:
             is_clear = row.is_ordinary or (row.flag in (STRONG, WEAK) and not shows)
             figure, lead = card_figure(setup.rules, row), row.effect - row.usual
             brief = f"{'+' if lead > 0 else '−'}{in_points(setup.rules, lead)}"
-            yield Symptom(*where, shows, is_clear, row.effect, weight, figure, usual=row.usual, brief=brief)
+            found = Symptom(*where, shows, is_clear, row.effect, weight, figure, usual=row.usual, brief=brief)
+            yield found._replace(reading=_card_reading(setup.rules, row, flag))
 
 
 def of_first_half(log: PlayLog, alpha: float) -> Iterator[Symptom]:
@@ -58,8 +67,8 @@ def of_ending(rules: Any, player: Strategy, seed: int, games: int, alpha: float)
         figure = (
             f"in {percent(share, 0)} of games, a player who cannot win makes the last choice, and it decides who does"
         )
-        where = "kingmaking", "", player.label, rules.players
-        yield Symptom(*where, low > MOST_KINGMAKING, high <= MOST_KINGMAKING, share, share, figure)
+        where, reading = ("kingmaking", "", player.label, rules.players), Reading(share, low, high, MOST_KINGMAKING)
+        yield Symptom(*where, low > MOST_KINGMAKING, high <= MOST_KINGMAKING, share, share, figure, reading=reading)
 
 
 def of_play(study: Study, log: PlayLog, alpha: float, with_cards: bool = True) -> list[Symptom]:

@@ -15,13 +15,13 @@ from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.running.study import Study
 
 DRAWN, TAKEN, STRONG, WEAK = "drawn", "taken", "strong", "weak"
-COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary".split()
+COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary joint_low joint_high reach".split()
 PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS, _WIDE_GAP = 3, 5, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
 _STEEPER = 1.5  # times the next gap along, since the gaps of a series are alike
-_SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
+SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
 _MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
 
 
@@ -46,7 +46,9 @@ class _Card:
 
     def row(self) -> tuple[object, ...]:
         is_ordinary = not self.flag and max(self.joint.high - self.usual, self.usual - self.joint.low) <= self.line
-        return self.name, *self.effect, self.flag, self.how, self.times, *self.barred, self.usual, bool(is_ordinary)
+        judged_by = self.joint.low, self.joint.high, self.line if math.isfinite(self.line) else math.nan
+        figures = *self.effect, self.flag, self.how, self.times, *self.barred, self.usual
+        return self.name, *figures, bool(is_ordinary), *judged_by
 
 
 class Strength(NamedTuple):
@@ -55,7 +57,7 @@ class Strength(NamedTuple):
 
 
 def is_seldom_taken(table: pd.DataFrame) -> pd.Series:
-    return (table["how"] == TAKEN) & (table["times"] < _SELDOM)
+    return (table["how"] == TAKEN) & (table["times"] < SELDOM)
 
 
 def _set_lines(cards: list[_Card], least: float) -> None:
@@ -121,10 +123,10 @@ class _Ranking:
         times = np.bincount(self.log.cards(TAKEN).cards, minlength=len(self.names)) / self.log.results.size
         kinds = (kind for kind, name in enumerate(self.names) if self.is_taken[kind] and self.rules.cards[name].count)
         cards = [_Card(self.names[kind], TAKEN, times[kind]) for kind in kinds]
-        used = [card for card in cards if card.times >= _SELDOM]
+        used = [card for card in cards if card.times >= SELDOM]
         for card, (free, barred) in zip(used, self._bar(used, 4 * self.log.games // max(len(used), 4)), strict=True):
             card.effect, card.joint = card.barred, free.minus(barred, self.alpha / len(used))
-        for card in (card for card in cards if card.times < _SELDOM):
+        for card in (card for card in cards if card.times < SELDOM):
             # A bar could change only the games in which it is taken.
             most = (card.times + 3 / self.log.results.size) * float(np.ptp(self.log.results) or 1)
             card.effect = card.joint = Estimate(0.0, -most, most)

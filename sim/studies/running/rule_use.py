@@ -66,6 +66,7 @@ def rule_use(matches: Mapping[Match, int]) -> list[RuleUse]:
             players=what_players_know(rule),
             has_symbols=bool(rule.declared.symbols),
             shipped=shipped_as(rules.game, rule.source) == name,
+            parameters={key: each.about for key, each in rule.declared.parameters.items()},
             missing_symbols=[symbol for symbol in rule.declared.symbols if symbol not in rules.track.map],
         )
         rows.append(use)
