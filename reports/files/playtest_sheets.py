@@ -22,7 +22,7 @@ from sim.rules.loading import original_of, read_rules
 
 log = logging.getLogger("insidelane")
 # What an A4 page has room for beside the rest: the letters of a line, and the lines of changes.
-_ROOMY, _IN_COLUMNS = (95, 9), (58, 48)
+_ROOMY, _IN_COLUMNS = (78, 13), (58, 48)
 _LONGEST_TEXT, _MOST_CAVEATS, _MOST_TERMS = 700, 2, 6
 _KNOWN_AT_A_TABLE = ("seat", "round", "style")
 
@@ -63,7 +63,11 @@ def _sheet(result: Result, answer: Answer, name: str, variant: str, lines: Seque
     # On the sheet the variant has no name, as that is often its keys.
     notes = [each.replace(variant, "this variant") for each in answer.caveats[:_MOST_CAVEATS]]
     terms = terms_in([" ".join(line) for line in answer.lines], strategies_met(result), result.pace)
-    explained = [(term, _cut(meaning, 160)) for term, meaning in terms.items() if term not in _KNOWN_AT_A_TABLE]
+    explained = [
+        (term, _cut(meaning.partition(". ")[0], 160))
+        for term, meaning in terms.items()
+        if term not in _KNOWN_AT_A_TABLE
+    ]
     return Sheet(
         name=name,
         title=f"{rules.name}: " + ("a variant to try" if "=" in variant or isinstance(result, Balance) else variant),

@@ -114,7 +114,7 @@ def health_section(title: str, checks: pd.DataFrame, problems: pd.DataFrame, lea
     rows.sort(key=lambda row: (row[1] != _OUTCOMES[HEALTHY], row[1] == _OUTCOMES[PROBLEM]))
     table = pd.DataFrame(rows, columns=["Check", "Outcome", "It is a problem if", "Worst figure (range)", "Of"])
     text = (
-        "A check is healthy if its whole range is on the right side of the line, for every style and number of "
-        "players that it was made for. Where a line moves with the players or the card, it is that of the worst figure."
+        "A check is healthy if the whole range that decides is on the right side of its line, for every style and "
+        "number of players that it was made for. Where a line moves, the one given is that of the worst figure."
     )
     return Section(title, text, table, in_terminal=False, leads=leads)

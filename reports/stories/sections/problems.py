@@ -10,6 +10,7 @@ from reports.stories.notes.assumptions import signature
 from reports.stories.notes.next_steps import purpose_of
 from reports.stories.sections.health import check_of, figure_of, line_text, who_played, worst_first
 from reports.stories.story import Section
+from reports.words import upper_first
 from sim.common.words import counted, listed
 from sim.results.kinds import Checkup
 from sim.results.parts import CheckedVariant
@@ -59,7 +60,7 @@ def _chart(result: Checkup, file: str, problem: Any, tables: Mapping[str, pd.Dat
     }
     has_counts = every["players"].nunique() > 1
     where = f" with {worst.players} players" if has_counts and every["line"].nunique() > 1 else ""
-    guide = f"It is a problem{where} if {line_text(worst)}. A filled dot is clearly one."
+    guide = f"It is a problem{where} if {line_text(worst)}. A filled dot counts as one."
     who = listed(dict.fromkeys(every["style"]))
     games = f"up to {counted(result.games_each, 'game')} " + ("at each table" if has_counts else f"of {worst.players}")
     if problem.measure == "skill":
@@ -94,22 +95,22 @@ def problem_sections(result: Checkup) -> list[Section]:
     if result.checks is None:
         return []
     versions = [("before" if result.variants else "", result.checks, result.problems)]
-    versions += [(f"with {each['name']}", checks_of(each), problems_of(each)) for each in result.variants]
+    for each in result.variants:
+        versions.append(
+            (f"with {each['name']}" if result.variants[1:] else "after", checks_of(each), problems_of(each))
+        )
     sections = []
     for place, (title, file) in enumerate(chart_names(result).items(), 1):
         told = {name: row for name, _, problems in versions for row in problems.itertuples() if row.title == title}
         latest = [*told.values()][-1]
         tables = {name: rows for name, checks, _ in versions if len(rows := _evidence(checks, latest))}
-        texts = [
-            (f"{name[0].upper()}{name[1:]}: " if name else "") + row.text.removeprefix(f"{title}: ")
-            for name, row in told.items()
-        ]
-        is_left = not result.variants or set(told) != {"before"}
+        texts = [(f"{name}: " if name else "") + row.text.removeprefix(f"{title}: ") for name, row in told.items()]
+        is_left = set(told) != {"before"}
         sections.append(
             Section(
                 f"Problem {place}: {title}",
-                " ".join(text[0].upper() + text[1:] for text in texts),
-                _table(tables, latest.measure in _OF_THE_DECK) if tables else None,
+                " ".join(map(upper_first, texts)),
+                _table(tables, latest.measure in _OF_THE_DECK) if sum(map(len, tables.values())) > 1 else None,
                 [_chart(result, file, latest, tables)] if tables else [],
                 in_terminal=False,
                 leads=True,

@@ -164,10 +164,10 @@ def _health_sections(result: Checkup) -> list[Section]:
     """An older run kept no checks."""
     if result.checks is None:
         return []
-    sections = [
-        health_section(f"What is healthy with {each['name']}?", checks_of(each), problems_of(each), leads=True)
-        for each in result.variants
-    ]
+    sections = []
+    for each in result.variants:
+        when = f"with {each['name']}" if result.variants[1:] else "after the change"
+        sections.append(health_section(f"What is healthy {when}?", checks_of(each), problems_of(each), leads=True))
     title = "What was healthy before?" if sections else "What is healthy?"
     return [*sections, health_section(title, result.checks, result.problems, leads=not sections)]
 

@@ -246,7 +246,7 @@ def tell(result: Sweep) -> Story:
         name: (rows["label"].iloc[0], rows["unit"].iloc[0], rows) for name, rows in measures.groupby("name", sort=False)
     }
     moving = [name for name in _moving_most(result) if name in groups]
-    in_table = dict.fromkeys([*_IN_TABLE, *_own_names(measures)])
+    in_table = dict.fromkeys([*_IN_TABLE, *_own_names(measures), *moving[:2]])
     for label, unit, rows in (groups[name] for name in in_table if len(groups.get(name, [()])[-1]) == len(points)):
         shown[label] = [_figure(row.value, row.low, row.high, unit)[0] for row in rows.itertuples()]
     left_out = ("_25", "_75", "_median") if result.unfinished else ("_25", "_75", "_median", "finished")
