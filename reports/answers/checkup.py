@@ -60,9 +60,11 @@ def _playtest_notes(result: Checkup) -> list[str]:
 
 
 def _chart(result: Checkup, problems: Sequence[Any]) -> str:
-    """That of the first of these. Without one, or in an older run, the seats are what there is to show."""
+    """That of the first of these. Without one, or in an older run, the win rates are what there is to show."""
     if problems and result.checks is not None:
         return chart_names(result)[problems[0].title]
+    if result.setup.rules.is_cooperative:
+        return "won"
     return "seats-1" if result.variants else "seats"
 
 

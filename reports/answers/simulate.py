@@ -10,6 +10,7 @@ from reports.stories.sections.effects import Shift
 from reports.stories.sections.series import rotation_claim
 from reports.stories.sections.shared import even_share, name_of, skilled_first
 from reports.stories.story import Story
+from reports.stories.studies.simulate import first_chart
 from reports.words import amount, equal_share, lower_first, points, upper_first
 from sim.common.words import counted, listed, number, percent
 from sim.engine.series import MAX_RACES
@@ -134,4 +135,4 @@ def simulate(result: Run, story: Story) -> Answer:
     if series := _series_lines(result):
         lines = lines[:2] + series
     lines = [*lines, *fair][: max(MOST_LINES - 1, len(lines) if series else 0)] + plain
-    return Answer(headline, lines[: MOST_LINES + 1], notes, _table(result), name_of(skilled))
+    return Answer(headline, lines[: MOST_LINES + 1], notes, _table(result), name_of(skilled), first_chart(result))

@@ -5,6 +5,7 @@ import pandas as pd
 from reports.answers.answer import MOST_LINES, Answer, Line
 from reports.answers.changes import seating_notes
 from reports.answers.effects import in_a_phrase, line_of, more_notes
+from reports.stories.notes.rule_words import meaning_of
 from reports.stories.sections.effects import Effect, Shift, ranked
 from reports.stories.sections.measure_words import LENGTHS
 from reports.stories.sections.shared import name_of, settings_at, skilled_first
@@ -77,9 +78,7 @@ def _best_line(result: Sweep) -> list[Line]:
 
 
 def _meanings(result: Sweep) -> list[str]:
-    abouts = {
-        key: result.meanings.get(key) or result.setup.rules.about(key.removeprefix("rules.")) for key in result.varied
-    }
+    abouts = {key: result.meanings.get(key) or meaning_of(result, key) for key in result.varied}
     return [
         f"{key}: {lower_first(about.partition('. ')[0]).removesuffix('.')}." for key, about in abouts.items() if about
     ]

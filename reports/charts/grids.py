@@ -9,9 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import CenteredNorm, Colormap, to_hex
 from matplotlib.figure import Figure
-from rich.cells import cell_len
 
-from reports.charts.style import SMALL, grid_of, new_figure, wrapped
+from reports.charts.style import SMALL, grid_of, new_figure, width_of, wrapped
 from reports.games.palette import MUTED, ink_on
 from reports.words import decimals
 from sim.common.words import number
@@ -28,7 +27,7 @@ def _shades(known: np.ndarray, par: float | None, noise: float) -> tuple[Centere
 
 
 def _is_crowded(table: pd.DataFrame) -> bool:
-    return len(table.columns) * (min(max(cell_len(str(label)) for label in table.columns), 16) + 2) > 36
+    return len(table.columns) * (min(max(width_of(str(label)) for label in table.columns), 16) + 2) > 36
 
 
 def _draw(axes: Axes, table: pd.DataFrame, par: float | None, noise: float, is_unsure: np.ndarray) -> None:
@@ -69,7 +68,7 @@ def heat_maps(
     Cells that are `unsure` are left unshaded, with a question mark.
     """
     first = next(iter(tables.values()))
-    labels = min(max(cell_len(str(label)) for label in first.columns), 16) * 0.085 if _is_crowded(first) else 0
+    labels = min(max(width_of(str(label)) for label in first.columns), 16) * 0.085 if _is_crowded(first) else 0
     figure = new_figure(title, (0.9 + labels + 0.3 * np.clip(len(first), 4, _MOST_ROWS)) * len(tables))
     for axes, (heading, table), width in zip(grid_of(figure, len(tables), 1), tables.items(), noise, strict=True):
         is_unsure = np.zeros(table.shape, bool) if unsure is None else unsure.to_numpy(bool)

@@ -8,10 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from rich.cells import cell_len
 
 from reports.charts.chart import Panel
-from reports.charts.style import add_legend, grid_of, look, new_figure, round_ticks, whiskers, wrapped
+from reports.charts.style import add_legend, grid_of, look, new_figure, round_ticks, whiskers, width_of, wrapped
 from reports.games.palette import BLUE, INK, PALE, SERIES, SKY
 from sim.common.errors import setting
 
@@ -36,7 +35,7 @@ def _label(axes: Axes, heading: str, across: str, up: str, room: int) -> None:
 
 def _name_ticks(axes: Axes, places: Sequence[float], labels: Sequence[object], room: int) -> None:
     texts, width = [each if isinstance(each, str) else setting(each) for each in labels], (room + 6) // len(labels)
-    is_crowded = any(cell_len(word) > width for text in texts for word in text.split())
+    is_crowded = any(width_of(word) > width for text in texts for word in text.split())
     shown = [wrapped(text, 14, 1) if is_crowded else wrapped(text, width) for text in texts]
     axes.set_xticks(places, shown, parse_math=False, rotation=90 if is_crowded else 0)
 

@@ -3,6 +3,7 @@
 import functools
 import logging
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,6 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 from PIL import Image
-from rich.cells import cell_len, chop_cells
 
 from reports.games.palette import GRID, INK, MUTED, SERIES
 from reports.words import printable
@@ -50,6 +50,8 @@ _SETTINGS: Any = {
     "legend.columnspacing": 1.0,
     "legend.handletextpad": 0.4,
 }
+# Beyond the Latin, Greek, Cyrillic, Hebrew and Arabic letters and the signs of Matplotlib's own font.
+_OTHER_LETTER = re.compile("[^\0-\u06ff\u1e00-\u22ff]")
 # For names in other scripts, on Linux, Windows and a Mac. Matplotlib takes each letter from the first that has it.
 _OTHER_FONTS = (
     *(f"Noto Sans {script}" for script in ("CJK JP", "JP", "SC", "KR", "Devanagari", "Bengali", "Tamil", "Thai")),
@@ -74,16 +76,30 @@ def styled(**settings: object) -> Iterator[None]:
         yield
 
 
+def width_of(text: str) -> int:
+    """In Latin letters. Any other takes two: many are that wide, and so is the box that stands in for a missing one."""
+    return len(text) + len(_OTHER_LETTER.findall(text))
+
+
+def _pieces(word: str, width: int) -> list[str]:
+    """Japanese and Chinese have no spaces to break at. A mark, such as a vowel sign, stays with its letter."""
+    pieces = [""]
+    for letter in word:
+        if pieces[-1] and width_of(pieces[-1] + letter) > width and not unicodedata.category(letter).startswith("M"):
+            pieces.append("")
+        pieces[-1] += letter
+    return pieces
+
+
 def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
-    """`width` is in Latin letters, of which a Japanese one or an emoji takes two."""
     lines: list[str] = []
     for word in printable(text).replace("\n", " ").split(" "):
-        if lines and cell_len(f"{lines[-1]} {word}") <= width:
+        if lines and width_of(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
-            lines += chop_cells(word, max(width, 2))  # Japanese and Chinese have no spaces to break at.
+            lines += _pieces(word, width)
     if lines[most_lines:]:
-        lines[most_lines - 1] = chop_cells(lines[most_lines - 1], max(width - 1, 2))[0].rstrip() + "…"
+        lines[most_lines - 1] = _pieces(lines[most_lines - 1], width - 1)[0].rstrip() + "…"
     return "\n".join(lines[:most_lines])
 
 
@@ -186,7 +202,7 @@ def look(index: int) -> dict[str, Any]:
 def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """Under the chart, which grows to hold it."""
     labels = [wrapped(name, 52 if len(names) < 3 else 24, 2) for name in names]
-    widest = max(cell_len(line) for label in labels for line in label.splitlines())
+    widest = max(width_of(line) for label in labels for line in label.splitlines())
     columns = min(max(int(figure.get_figwidth() * 13) // (widest + 7), 1), len(labels))
     columns = -(-len(labels) // -(-len(labels) // columns))  # as even as can be
     lines = -(-len(labels) // columns) * max(label.count("\n") + 1 for label in labels)

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -84,6 +85,14 @@ def _terms(result: Result, story: Story, answer: Answer) -> list[dict[str, str]]
     return by_part
 
 
+def _has_content(section: Section, answer: Answer, replays: Mapping[str, str]) -> bool:
+    """Its only chart may have gone to the top of the page."""
+    has_charts = any(chart.name != answer.chart for chart in section.charts)
+    return bool(
+        section.text or section.table is not None or has_charts or any(w.name in replays for w in section.watch)
+    )
+
+
 def _folds(story: Story, terms: list[dict[str, str]]) -> list[list[tuple[Section, dict[str, str]]]]:
     """The sections with their terms. Those that fold away together are in one list."""
     pairs = zip(story.sections, terms, strict=True)
@@ -102,6 +111,8 @@ def write_page(
     sheets = sheets_of(result.for_sharing(), story)
     for sheet in sheets:
         write_file(folder / f"{sheet.name}.html", render("sheet.html", sheet=sheet))
+    first_chart = next((c for each in story.sections for c in each.charts if c.name == answer.chart), None)
+    story = replace(story, sections=[each for each in story.sections if _has_content(each, answer, replays)])
     in_verdict, in_more, *in_sections = _terms(result, story, answer)
     page = render(
         "report.html",
@@ -112,7 +123,7 @@ def write_page(
         more_terms=in_more,
         folds=_folds(story, in_sections),
         answer=answer,
-        first_chart=next((c for each in story.sections for c in each.charts if c.name == answer.chart), None),
+        first_chart=first_chart,
         command=with_words(result.command, shared_word),
         drawings=drawings,
         replays=replays,

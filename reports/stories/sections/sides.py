@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from reports.charts.chart import chart
+from reports.charts.chart import chart, panel_of
 from reports.stories.sections.agreement import by_name
 from reports.stories.sections.shared import RANGE, among, even_share, rates_shown
 from reports.stories.story import Section
@@ -80,4 +80,12 @@ def styled_sides_section(result: Run) -> list[Section]:
     )
     table = pd.DataFrame([(side, *map(percent, row)) for side, row in rates.iterrows()], columns=["Side", *rates])
     text = "Win rates. Sides are dealt at random, which evens the seats out."
-    return [Section("The sides for each style", text, table, in_terminal=len(table) <= _MOST_PRINTED)]
+    panels = []
+    for name, each in by_name(result).items():
+        sides = _ranked(each)
+        gaps = 100 * (sides[["win_rate", "low", "high"]] - sides_par(each))
+        is_clear = (gaps["low"] > 0) | (gaps["high"] < 0)
+        panels.append(panel_of(name, "Points from an equal share", map(str, sides["side"]), gaps, is_clear))
+    title, guide = "Win rate by side, for each style", "A hollow dot's 95% range holds an equal share."
+    picture = chart("sides", title, "changes.effects_by_style", panels=panels, guide=guide)
+    return [Section("The sides for each style", text, table, [picture], in_terminal=len(table) <= _MOST_PRINTED)]

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from reports.charts.chart import chart
+from reports.charts.chart import Chart, chart, panel_of
 from reports.stories.notes.next_steps import alarms, symptoms_of
 from reports.stories.sections.agreement import Wording, by_name, in_order, seat_line, seats_shown, told
 from reports.stories.sections.causes import (
@@ -44,6 +44,9 @@ from sim.results.kinds import Run
 from sim.stats.findings import LONG_MINUTES, NONE, SOME, StyleFinding, findings_of_games
 from sim.stats.judging import UNRESOLVED, games_to_settle
 from sim.studies.diagnosing.symptoms import best_and_worst, ends_of, groupings
+
+_CHARTS = {"side_advantage": "side", "start_advantage": "starts", "turns": "length", "finished": "length"}
+_CHARTS |= dict.fromkeys(["runaway_50", "first_half"], "leader")
 
 
 def _strategy_sentences(result: Run) -> list[str]:
@@ -239,6 +242,16 @@ def _win_sections(result: Run) -> list[Section]:
     return sections
 
 
+def first_chart(result: Run) -> str:
+    """The name of the one that shows who wins, or else the largest problem. It is empty where the seats' does."""
+    if len(result.setup.names) > 1:
+        return "rivals" if result.styles[1:] else "strategies"
+    if found := alarms(result):
+        name = _CHARTS.get(found[0].measure, "")
+        return "sides" if name == "side" and result.styles[1:] else name
+    return "scores" if result.setup.rules.plays_for_score else ""
+
+
 def tell(result: Run) -> Story:
     setup, typical = result.setup, typical_game(result)
     sections = [] if setup.rules.is_cooperative else _win_sections(result)  # There are no rivals to win against.
@@ -327,6 +340,19 @@ def _quiet_sentences(result: Run) -> list[str]:
     return sentences + more_games(needed, f"that to {points(result.margin)}", every_style=True)
 
 
+def _rivals_chart(result: Run) -> list[Chart]:
+    """Of the strategies that play against each style."""
+    lines, share = [], _common_share(result)
+    for name in result.setup.names[:-1]:
+        rates = pd.DataFrame(each.strategies.set_index("name").loc[name] for each in result.styles)
+        figures = 100 * rates[["win_rate", "low", "high"]]
+        lines.append(panel_of(name, "Games won, %", by_name(result), figures, par=share and 100 * share))
+    title = f"Win rate of {listed(result.setup.names[:-1])} against each style"
+    return (
+        [chart("rivals", title, "many_runs.series", key="Against", panels={"": lines}, as_bars=True)] if lines else []
+    )
+
+
 def _styles_section(result: Run) -> Section:
     styles = by_name(result)
     table = seats_shown("Style", {name: each.seats for name, each in styles.items()})
@@ -349,6 +375,7 @@ def _styles_section(result: Run) -> Section:
     title = "Win rate by seat, for each style"
     picture = chart("styles", title, "many_runs.series", key="Seat", panels={"": lines})
     charts = [] if result.setup.rules.is_cooperative else [picture]
+    charts += _rivals_chart(result)
     return Section("The styles side by side", "", table, charts, leads=True, watch=typical_game(result))
 
 

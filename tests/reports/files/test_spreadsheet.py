@@ -27,6 +27,25 @@ def test_each_value_is_in_the_unit_and_the_range_beside_it(line):
     assert set(rows["unit"].dropna()) <= {"fraction", "rate", "number"}
     assert not (rows.loc[rows["unit"].isin(["fraction", "rate"]), "value"].abs() > 1).any()
     assert rows["low"].notna().any() and rows.query("value < low or value > high").empty
+    assert rows.loc[rows["low"].notna(), "value"].notna().all()
+
+
+def test_a_comparison_has_its_answer_and_each_figure_before_and_after_with_its_own_range(tmp_path):
+    """Forty steps ahead, seat 4 wins nearly every game."""
+    variant = sim.load_rules("fast111", {"rules.head_start.4": 40}, warn=False)
+    rows = pd.read_csv(write_summary(sim.compare("fast111", [variant], "greedy", games=400, seed=1), tmp_path))
+    assert "Broken: unfair seats" in set(rows.loc[rows["table"] == "answer", "name"])
+    gaps = rows.query("table == 'headline' and name == 'seat_advantage'").set_index("value_is")
+    assert gaps["high"]["before"] < 0.2 and 0.6 < gaps["low"]["after"] < gaps["value"]["after"] <= 0.75
+    columns = list(rows.columns)
+    assert columns[columns.index("variant") :][:3] == ["variant", "variant_low", "variant_high"]
+
+
+def test_a_tournament_has_its_equal_share_and_each_strategys_seats(tmp_path):
+    rows = pd.read_csv(write_summary(sim.tournament("fast111", ["greedy", "random"], games=400, seed=1), tmp_path))
+    seats = rows[rows["table"] == "seats"].groupby("strategy")["value"]
+    assert seats.sum().to_dict() == pytest.approx({"greedy": 1, "random": 1}) and list(seats.size()) == [4, 4]
+    assert list(rows.loc[rows["name"] == "equal_share", "value"]) == [0.25]
 
 
 def test_the_seat_advantage_is_a_fraction_as_the_win_rates_are(tmp_path):
