@@ -19,8 +19,9 @@ _FIRST = ["table", "name", "value", "low", "high", "value_is", "style"]
 _VALUES = ("value", "win_rate", "difference", "share", "gain", "effect", "mean")
 # These also have a win rate or a share, but `low` and `high` are the range of the gain.
 _OF_GAINS = ("habits", "combinations", "equilibrium")
-# A report shows these in percentage points. Here they are fractions, as every rate is.
-_UNITS = {"unit": {"points": "fraction"}}
+_PLAIN_NUMBERS = ("minutes", "times")
+# What a report shows in percentage points is a fraction here, as every rate is.
+_UNITS = {"unit": {"points": "fraction", **dict.fromkeys(_PLAIN_NUMBERS, "number")}}
 _NAMES = ("name", "seat", "start", "measure")
 
 
@@ -39,6 +40,8 @@ def _uniform(name: str, table: pd.DataFrame, style: str = "") -> pd.DataFrame:
     table = table.drop(columns=nested).rename(columns=renamed)
     if "value" not in renamed:
         table["value_is"] = next(iter(renamed))
+    elif "unit" in table:
+        table["value_is"] = table["unit"].where(table["unit"].isin(_PLAIN_NUMBERS))
     if style and "style" not in table:
         table["style"] = style
     table = table.replace(_UNITS).replace([math.inf, -math.inf], math.nan)

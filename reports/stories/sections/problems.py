@@ -34,7 +34,7 @@ def problems_of(variant: CheckedVariant) -> pd.DataFrame:
 
 def chart_names(result: Checkup) -> dict[str, str]:
     """By each problem's title. Those that only a variant has come last."""
-    titles = [*result.problems["title"], *(row["title"] for each in result.variants for row in each["problems"])]
+    titles = [*result.problems["title"], *(str(row["title"]) for each in result.variants for row in each["problems"])]
     return {title: f"problem-{place}" for place, title in enumerate(dict.fromkeys(titles), 1)}
 
 

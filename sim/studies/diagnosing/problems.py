@@ -108,7 +108,7 @@ def _who(group: Sequence[Symptom], styles: Sequence[str]) -> str:
     counts = {each.players for each in shown}
     tried = {each.style for each in group if each.players in counts}
     others = [style for style in styles if style in tried and all(each.style != style for each in shown)]
-    clear, unclear = [], []
+    clear, unclear = list[str](), list[str]()
     for style in others:
         own = [each for each in group if each.style == style]
         open_ = [each.players for each in own if not each.is_ruled_out]

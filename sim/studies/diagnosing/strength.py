@@ -15,7 +15,8 @@ from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.running.study import Study
 
 DRAWN, TAKEN, STRONG, WEAK = "drawn", "taken", "strong", "weak"
-COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary joint_low joint_high reach".split()
+COLUMNS = "card effect low high flag how times barred barred_low barred_high usual is_ordinary".split()
+COLUMNS += ["joint_low", "joint_high", "reach"]  # what a card is judged by
 PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS, _WIDE_GAP = 3, 5, 5, 5

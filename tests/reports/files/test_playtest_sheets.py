@@ -83,7 +83,7 @@ def test_a_sheet_prints_on_one_page_from_its_file_and_from_the_report(added):
     page = reports.write_report(sim.compare("fast111", [variant], styles=["greedy", "casual", "expert"], **SMALL))
     assert "right behind another" in (words := words_of("out/playtest-sheet.html"))
     assert "Steps (how many more): 2." in words and ("did not fit" in words) == (added == 40)
-    with browser_named("chromium") as browser:
+    with browser_named("chromium", dark=False) as browser:
         for path, place in ((page.with_name("playtest-sheet.html"), ""), (page, "#playtest-sheet")):
             browser.open(path, 800)
             browser.evaluate(f"location.hash = '{place}'")
