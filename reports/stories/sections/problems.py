@@ -50,6 +50,10 @@ def _evidence(checks: pd.DataFrame, problem: Any) -> pd.DataFrame:
     return deck.assign(label=deck["subject"])
 
 
+def _axis(row: Any) -> str:
+    return check_of(row).axis + _UNITS.get(row.unit, "")
+
+
 def _chart(result: Checkup, file: str, problem: Any, tables: Mapping[str, pd.DataFrame]) -> Chart:
     every = pd.concat(tables.values(), ignore_index=True)
     worst = next(worst_first(every[every["subject"] == problem.subject]).itertuples())
@@ -70,7 +74,7 @@ def _chart(result: Checkup, file: str, problem: Any, tables: Mapping[str, pd.Dat
         problem.title,
         "checks.by_players" if has_counts else "checks.by_row",
         tables=drawn,
-        axis=check_of(worst).axis + _UNITS.get(worst.unit, ""),
+        axis=_axis(worst),
         is_bad_below=problem.measure in BAD_BELOW,
         guide=guide,
         note=signature(result, games + ("" if has_counts else " players"), who),
@@ -88,6 +92,11 @@ def _table(tables: Mapping[str, pd.DataFrame], is_of_deck: bool) -> pd.DataFrame
     shown = pd.DataFrame.from_dict(rows, orient="index").sort_index(axis=1).fillna("")
     shown = shown.rename(columns=lambda players: counted(players, "player"))
     return shown.reset_index(names="Card" if is_of_deck else "Style")
+
+
+def _key(tables: Mapping[str, pd.DataFrame]) -> str:
+    rows = (row for table in tables.values() for row in table.itertuples())
+    return next((f"{_axis(row)}. * marks a problem, and ? a figure too near the line to tell." for row in rows), "")
 
 
 def problem_sections(result: Checkup) -> list[Section]:
@@ -115,7 +124,7 @@ def problem_sections(result: Checkup) -> list[Section]:
                 in_terminal=False,
                 leads=True,
                 shows_table=True,
-                key="* a problem; ? too near the line to tell.",
+                key=_key(tables),
                 step=(purpose_of(latest.measure, result, latest.command), latest.command) if is_left else None,
             )
         )

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import pandas as pd
 
-from reports.charts.chart import chart
+from reports.charts.chart import Chart, chart
 from reports.stories.sections.shared import JOINT_RANGE, RANGE, doing, more_games, rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story
 from reports.words import figure_and_range, points, some_of, with_range
@@ -14,6 +14,7 @@ from sim.positions.endings import LOSS, WIN
 from sim.results.kinds import Advice
 from sim.stats.judging import TOO_SMALL, games_to_settle
 
+_MOST_DRAWN = 8
 _PICKED_APART = "The best was picked on other games, so that its rate is not flattered. A higher rate here may be luck."
 
 
@@ -110,6 +111,15 @@ def _verdict(result: Advice) -> list[str]:
     return [*sentences, f"The chances after that: {chances}."]
 
 
+def _options_chart(result: Advice) -> list[Chart]:
+    """For a game that has no board to draw them on."""
+    if (best := result.options[:_MOST_DRAWN]).empty:
+        return []
+    labels = [f"{place}. {text}" for place, text in enumerate(best["text"], 1)]
+    title = f"Seat {result.seat}'s chance to win after each of its best options"
+    return [chart("options", title, "one_run.win_rates", table=best, labels=labels, par=result.par)]
+
+
 def tell(result: Advice) -> Story:
     seats, rows = result.seats, []
     for place, row in enumerate(result.options.itertuples(), 1):
@@ -122,7 +132,7 @@ def tell(result: Advice) -> Story:
     so_far = f"This turn so far: {in_a_line(result.so_far)}. " if result.so_far else ""
     method = "Each option is played out with the same luck, and all that the seat cannot see is dealt afresh each time."
     labels = [f"{row.seat} ({row.strategy})" for row in seats.itertuples()]
-    text, charts = so_far + method if rows else so_far, [board] if result.setup.game.board else []
+    text, charts = so_far + method if rows else so_far, [board] if result.setup.game.board else _options_chart(result)
     options = Section(title, text, shown if rows else None, charts, leads=True)
     sections = [options, Section("Each seat's chance", "", rates_shown(seats, "Seat", labels), in_terminal=not rows)]
     return Story(f"{result.setup.rules.name}: advice", _verdict(result) + unfinished_sentences(result)[:1], sections)

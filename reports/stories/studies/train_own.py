@@ -1,6 +1,7 @@
 """What a player learned of a designer's game."""
 
 from reports.charts.chart import chart
+from reports.stories.notes.assumptions import signature
 from reports.stories.sections.shared import rates_shown, unfinished_sentences
 from reports.stories.story import Section, Story, watch
 from reports.words import with_range
@@ -22,7 +23,8 @@ def tell(result: Training) -> Story:
             f"When every seat plays as it does, they win {listed(map(percent, seats['win_rate']))}, from seat 1 on."
         )
         title, names = "Win rate alone among each style", list(against["name"])
-        bars = chart("against", title, "one_run.win_rates", table=against, labels=names, par=result.par)
+        note = signature(result, who="the learned player among these styles")
+        bars = chart("against", title, "one_run.win_rates", table=against, labels=names, par=result.par, note=note)
         own_table = rates_shown(seats, "Seat", [f"seat {seat}" for seat in seats["seat"]])
         sections = [
             Section(title, "", rates_shown(against, "Alone among", names), [bars], leads=True),
