@@ -15,6 +15,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -70,9 +71,15 @@ def _fonts() -> list[str]:
 
 
 @contextmanager
-def styled(**settings: object) -> Iterator[None]:
-    with mpl.rc_context(_SETTINGS | settings), warnings.catch_warnings():
+def _without_glyph_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+@contextmanager
+def styled(**settings: object) -> Iterator[None]:
+    with mpl.rc_context(_SETTINGS | settings), _without_glyph_warnings():
         yield
 
 
@@ -105,6 +112,10 @@ def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
 
 class NotebookFigure(Figure):
     """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _without_glyph_warnings():  # A user may save the figure, far from `styled`.
+            super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         with styled():

@@ -34,6 +34,7 @@ def test_they_leave_room_for_the_figures_and_reach_the_page_as_text():
     table = pd.DataFrame(1.0, NAMES, NAMES).rename_axis(index="one", columns="among")
     figure = chart("grid", " ".join(NAMES), "grids.heat_maps", tables={"": table}, noise=[0.1]).draw()
     with warnings.catch_warnings(action="error"):
+        figure.draw_without_rendering()
         _, drawing = png_and_svg(figure, "grid")
     assert all(word in drawing for word in ("とても", "सावधान", "اللاعب الحذر", "Осторожный", "🐢🚀 &lt;b&gt;"))
     with styled():
