@@ -41,7 +41,7 @@ def _draw_dots(axes: Axes, places: np.ndarray, rows: pd.DataFrame, style: dict[s
     values, is_problem = rows["value"].to_numpy(float), rows["is_problem"].to_numpy(bool)
     for chosen, face in ((is_problem, style["color"]), (~is_problem, PAPER)):
         points = (values[chosen], places[chosen]) if is_upright else (places[chosen], values[chosen])
-        axes.plot(*points, linestyle="none", **dict(style, markerfacecolor=face, markersize=6))
+        axes.plot(*points, linestyle="none", markersize=6, mfc=face, color=style["color"], marker=style["marker"])
 
 
 def _add_key(figure: Figure, styles: Mapping[str, Artist]) -> None:
