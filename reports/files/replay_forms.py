@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from reports.games.changed_rules import changes_in_words
 from reports.games.palette import SEATS, ink_on
 from reports.games.race_page import drawn, of_a_race
 from reports.games.registry import board_of, cards_in_words
 from reports.games.series import player_names
 from reports.games.shapes import Board
 from reports.replaying import Replay
-from reports.stories.notes.assumptions import explained
+from reports.stories.moves import WatchMove
 from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Watch
 from sim.common.errors import InputError
@@ -16,6 +17,7 @@ from sim.common.files import write_file
 from sim.common.limits import PACE
 from sim.engine.parts import required
 from sim.engine.words import Data
+from sim.games.racing.words import RaceWords
 from sim.games.registry import race_of
 from sim.rules.differences import differences, provenance
 from sim.rules.loading import original_of
@@ -30,7 +32,7 @@ def _number_turns_throughout(replay: Replay, steps: list[Data]) -> None:
         steps[index] |= {"turn": before + step.turn, "race": step.race, "raceTurn": step.turn}
 
 
-def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
+def _page_data(replay: Replay, board: Board | None, opening: int) -> Data:
     rules, texts = replay.setup.rules, dict[str, int]()
 
     def once(text: str) -> int:
@@ -42,10 +44,11 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
         decisions = [each | {"options": [*map(once, each["options"])]} for each in step.decisions]
         steps.append({"turn": step.turn, "text": step.text, "decisions": decisions})
         steps[-1] |= {"state": [*map(once, step.state)]} if step.state else {}
+        steps[-1] |= {"marks": step.marks} if step.marks else {}
     data: Data = {
         "seats": [[name, SEATS[seat], ink_on(SEATS[seat])] for seat, name in enumerate(replay.seats)],
         "cards": cards_in_words(rules),
-        "opening": next((index for index, step in enumerate(replay.steps) if step.turn >= turn), 0),
+        "opening": opening,
     }
     if replay.races:
         names = player_names(replay.seats)
@@ -58,13 +61,19 @@ def _page_data(replay: Replay, board: Board | None, turn: int) -> Data:
     return data | {"steps": steps, "texts": list(texts)}
 
 
+def _opening(replay: Replay, watch: Watch) -> int:
+    if isinstance(watch, WatchMove):
+        return watch.move
+    return next((index for index, step in enumerate(replay.steps) if step.turn >= watch.turn), 0)
+
+
 def replay_page(replay: Replay, watch: Watch | None = None) -> str:
     """`watch` says why a report links to it."""
     from reports.files.page import render
 
-    rules = replay.setup.rules
+    rules, words = replay.setup.rules, race_of(replay.setup.rules).words
     board = board_of(rules, ()) if replay.setup.game.board else None
-    data = _page_data(replay, board, watch.turn if watch else 0)
+    data = _page_data(replay, board, _opening(replay, watch) if watch else 0)
     terms = terms_in([*data.get("headings", ()), *data["cards"].values()], {}, PACE)
     return render(
         "replay.html",
@@ -75,7 +84,9 @@ def replay_page(replay: Replay, watch: Watch | None = None) -> str:
         why=watch and (watch.why or f"You chose to watch {watch.text}."),
         spot=watch and board and board.spots.get(watch.cell or -1),
         terms={term: terms[term] for term in terms if term in ("DV", "POWERUP", "step")},
-        house_rules=explained(rules, differences(original_of(rules), rules)),
+        car=words.car_word if issubclass(words, RaceWords) else "",
+        changes=changes_in_words(rules),
+        settings=differences(original_of(rules), rules),
         provenance=provenance(rules),
     )
 
