@@ -3,15 +3,18 @@
 import base64
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
+from rich.cells import cell_len
 
 from reports.answers.answer import Answer
 from reports.charts.style import png_and_svg
+from reports.files.playtest_sheets import sheets_of
 from reports.games import palette
 from reports.stories.notes.assumptions import (
     assumptions,
@@ -34,7 +37,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-_PHONE_LETTERS = 33
+_PHONE_LETTERS, _HALF_PAGE_LETTERS, _SENTENCE_LETTERS = 33, 48, 30
 
 
 def _with_code(text: str) -> Markup:
@@ -46,15 +49,23 @@ def _in_single_quotes(page: str) -> Markup:
     return Markup("'" + page.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;") + "'")
 
 
-def _is_wide(table: pd.DataFrame) -> bool:
-    """Whether it is too wide for a phone even with a word to a line."""
+def _least_width(table: pd.DataFrame) -> int:
+    """In letters, with a word to a line."""
     columns = ([heading, *cells] for heading, cells in table.items())
-    widths = (max(len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns)
-    return sum(widths) > _PHONE_LETTERS
+    return sum(max(cell_len(word) for cell in cells for word in f"{cell} .".split()) + 2 for cells in columns)
+
+
+def _is_prose(table: pd.DataFrame) -> bool:
+    """Whether it has sentences beside the names of its rows, where most have figures."""
+    return any(len(str(cell)) > _SENTENCE_LETTERS for cell in table.to_numpy()[:, 1:].ravel())
 
 
 _TEMPLATES.filters |= {"with_code": _with_code, "in_single_quotes": _in_single_quotes}
-_TEMPLATES.tests["wide"] = _is_wide
+_TEMPLATES.tests |= {
+    "prose": _is_prose,
+    "wide": lambda table: _least_width(table) > _PHONE_LETTERS,
+    "broad": lambda table: _least_width(table) > _HALF_PAGE_LETTERS or _is_prose(table),
+}
 
 
 def render(template: str, **values: object) -> str:
@@ -74,6 +85,14 @@ def _terms(result: Result, story: Story, answer: Answer) -> list[dict[str, str]]
     return by_part
 
 
+def _has_content(section: Section, answer: Answer, replays: Mapping[str, str]) -> bool:
+    """Its only chart may have gone to the top of the page."""
+    has_charts = any(chart.name != answer.chart for chart in section.charts)
+    return bool(
+        section.text or section.table is not None or has_charts or any(w.name in replays for w in section.watch)
+    )
+
+
 def _folds(story: Story, terms: list[dict[str, str]]) -> list[list[tuple[Section, dict[str, str]]]]:
     """The sections with their terms. Those that fold away together are in one list."""
     pairs = zip(story.sections, terms, strict=True)
@@ -89,6 +108,11 @@ def write_page(
         picture, drawing = png_and_svg(chart.draw(), chart.name)
         write_file(folder / "charts" / f"{chart.name}.png", picture)
         drawings[chart.name] = Markup(drawing)
+    sheets = sheets_of(result.for_sharing(), story)
+    for sheet in sheets:
+        write_file(folder / f"{sheet.name}.html", render("sheet.html", sheet=sheet))
+    first_chart = next((c for each in story.sections for c in each.charts if c.name == answer.chart), None)
+    story = replace(story, sections=[each for each in story.sections if _has_content(each, answer, replays)])
     in_verdict, in_more, *in_sections = _terms(result, story, answer)
     page = render(
         "report.html",
@@ -99,10 +123,11 @@ def write_page(
         more_terms=in_more,
         folds=_folds(story, in_sections),
         answer=answer,
-        first_chart=next((c for each in story.sections for c in each.charts if c.name == answer.chart), None),
+        first_chart=first_chart,
         command=with_words(result.command, shared_word),
         drawings=drawings,
         replays=replays,
+        sheets=sheets,
         assumptions=assumptions(result),
         settings=settings_of_strategies(result),
         summary=base64.b64encode(summary).decode(),
