@@ -27,7 +27,7 @@ _QUALITIES = {  # when the measure rises, and when it falls
     "finished": ("less likely to stall", "more likely to stall"),
     "won": ("easier to win", "harder to win"),
     "draws": ("more often a draw", "less often a draw"),
-    "score": ("higher in its scores", "lower in its scores"),
+    "score": ("higher-scoring", "lower-scoring"),
     **{f"{thing}_{kind}": _FAIRNESS for thing in ("seat", "start", "side") for kind in ("advantage", "edge")},
 }
 

@@ -9,7 +9,6 @@ from reports.games.registry import board_of, cards_in_words
 from reports.games.series import player_names
 from reports.games.shapes import Board
 from reports.replaying import Replay
-from reports.stories.moves import WatchMove
 from reports.stories.notes.glossary import terms_in
 from reports.stories.story import Watch
 from sim.common.errors import InputError
@@ -62,7 +61,7 @@ def _page_data(replay: Replay, board: Board | None, opening: int) -> Data:
 
 
 def _opening(replay: Replay, watch: Watch) -> int:
-    if isinstance(watch, WatchMove):
+    if watch and watch.move is not None:
         return watch.move
     return next((index for index, step in enumerate(replay.steps) if step.turn >= watch.turn), 0)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from reports.charts.chart import Chart
 from sim.results.kinds import Run
 from sim.results.result import Result
+from sim.results.review import Review
 
 _PAGE_ONLY = "page only"
 
@@ -20,11 +21,12 @@ class Watch:
 
     name: str  # of its page
     text: str
-    run: Run | Path
+    run: Run | Review | Path
     game: int | str = "typical"  # its number, or a pick
     turn: int = 0  # at which the page opens
     why: str = ""  # what to look for
     cell: int | None = None  # where to look
+    move: int | None = None  # at which the page opens, in place of a turn
 
 
 def watch(

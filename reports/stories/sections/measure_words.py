@@ -86,7 +86,7 @@ def words_for(name: str, label: str = "") -> Words:
         return Words(f"the number of cards that {pile} needs", f"{pile} needs more cards", f"{pile} needs fewer cards")
     noun = lower_first(label)
     if kind == "count":
-        noun = f"the count of {noun}"
+        noun = f"the count of {noun.removesuffix(' a game')}"
     elif kind == "count_p99":
         noun = f"the 99th percentile of {noun.removesuffix(' (99th percentile)')}"
     return _WORDS.get(name) or Words(noun, f"{noun} rises", f"{noun} falls")

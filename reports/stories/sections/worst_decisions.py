@@ -4,11 +4,10 @@ import pandas as pd
 
 from reports.charts.chart import Chart, chart
 from reports.games.standings import cards_text, house_text
-from reports.stories.moves import WatchMove
 from reports.stories.notes.assumptions import signature
 from reports.stories.sections.reviewed import Decision, faultless_seats, is_confirmed, seat_named, worst_by_seat
 from reports.stories.sections.shared import doing
-from reports.stories.story import Section
+from reports.stories.story import Section, Watch
 from reports.words import upper_first, with_range
 from sim.common.words import counted
 from sim.games.racing.narrator import in_a_line
@@ -100,7 +99,7 @@ def _shown(result: Review, name: str, title: str, text: str, position: ShownPosi
         [_board(result, name, position, list(labels))] if position["cars"] else [],
         in_terminal=False,
         leads=True,
-        watch=[WatchMove(name, f"move {move} of the replay", result, why=text, move=move)],
+        watch=[Watch(name, f"move {move} of the replay", result, why=text, move=move)],
     )
 
 

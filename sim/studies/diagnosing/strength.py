@@ -76,7 +76,8 @@ def _past_a_gap(cards: list[_Card], direction: int, wide: float) -> list[_Card]:
     distances = [direction * (card.effect.value - card.usual) for card in ranked]
     for count in range(sum(1 for _ in takewhile(lambda card: card.direction == direction, ranked[:-1])), 0, -1):
         gap, next_gap = (distances[at - 1] - distances[min(at, len(ranked) - 1)] for at in (count, count + 1))
-        if gap >= max(min(distances[count - 1] / 2, wide), _STEEPER * next_gap):
+        is_steeper = gap - ranked[count - 1].effect.reach >= _STEEPER * next_gap
+        if is_steeper and gap >= min(distances[count - 1] / 2, wide):
             return ranked[:count]
     return []
 

@@ -42,13 +42,9 @@ def test_what_matters_at_the_table():
         )
 
     assert at_the_table({"greedy": rows(6, -0.02), "expert": rows(1, 0.02)}) == [
-        "At the table, greedy players would probably notice. "
-        "The largest clear change, for greedy: a game gets longer by about 3 minutes."
+        "At the table, greedy players would probably notice."
     ]
-    assert at_the_table({"expert": rows(1, -0.04)}) == [
-        "At the table, it would be hard to notice. "
-        "The largest clear change: the leader at halfway wins less often by about 1 game in 25."
-    ]
+    assert at_the_table({"expert": rows(1, -0.04)}) == ["At the table, it would be hard to notice."]
     assert at_the_table({"expert": rows(9, 0.5).assign(outcome="unresolved")}) == []
 
 
