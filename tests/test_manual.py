@@ -3,60 +3,78 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-import typer
 
-import cli
-from tests.support.command import run
+from tests.support.command import COMMAND, run
+from tests.support.manual import COMMANDS, PAGES, ROOT, blocks, hold_to, text_of
 from tests.support.slow import slow
 
-ROOT = Path(__file__).parents[1]
-PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
-COMMANDS = {
-    name: [
-        shlex.split(line, comments=True) for line in re.findall(r"(?m)^    insidelane (.*)", text.replace("\\\n", ""))
-    ]
-    for name, text in PAGES.items()
+# The files that a page tells its reader to save, by the language of their blocks.
+SAVED = {
+    "docs/tutorials/house-rule.md": {"toml": "club.toml"},
+    "docs/tutorials/own-game.md": {"python": "brawl.py", "csv": "cards.csv"},
+    "docs/how-to/write-a-house-rule.md": {"python": "turbo.py", "toml": "turbo.toml"},
 }
+# A command, and all that it prints. Output that ends in a line of dots is only the beginning.
+TRANSCRIPT = re.compile(r"(?m)^(\$ insidelane ((?:.*\\\n)*.*)\n)((?:(?!\$ |```).*\n)*)")
+# What these show rests on `champion`'s usual training, which conftest.py cuts short in this process.
+LEARNING = "README.md", "docs/tutorials/own-game.md"
 # A later option overrules the manual's own.
 SMALL = {"--games": "60", "--generations": "1", "--trial-games": "20"}
-# These run the studies of the other pages again.
-REPEATING = "findings.md", "balance.md", "checkup.md", "learning.md"
-WITH_COMMANDS = [slow(name) if name in REPEATING else name for name in sorted(COMMANDS) if COMMANDS[name]]
+# These run the studies of the other pages again, or train a player.
+REPEATING = "docs/findings.md", "docs/how-to/balance.md", "docs/how-to/best-play.md", "docs/reference/compare.md"
 
 
-def test_the_first_study_prints_what_it_shows():
-    text = PAGES["first-study.md"]
-    Path("head-start.toml").write_text(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1])
-    transcripts = re.findall(r"```console\n\$ insidelane (.*?)\n(.*?)```", text, re.DOTALL)
-    for line, shown in transcripts:
-        printed = " ".join(run(line).stdout.replace("\\", "/").split())
-        assert [part for part in shown.split("...") if " ".join(part.split()) not in printed] == []
-    assert len(transcripts) == 3
+def commands_of(page):
+    """Without those that the test of its output runs in `make test`."""
+    opening = r"(?:    |\$ )" if page in LEARNING else "    "
+    lines = re.findall(rf"(?m)^{opening}insidelane (.*)", text_of(page).replace("\\\n", ""))
+    return [shlex.split(line, comments=True) for line in lines]
 
 
-@pytest.mark.parametrize("page", WITH_COMMANDS)
-def test_each_pages_commands_run_in_order(page):
+def follow(page):
     shutil.copytree(ROOT / "examples", "examples")
-    for name in ("my-rules.toml", "turbo.toml", "my.toml"):
-        if f"new rules fast111 {name}" not in PAGES[page]:
-            Path(name).write_text("extends = 'fast111'")
-    if page == "house-rules.md":
-        for name, language in (("turbo.py", "python"), ("turbo.toml", "toml")):
-            Path(name).write_text(re.search(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)[1])
-    if page == "tutorial.md":
-        for name, language in (("brawl.py", "python"), ("cards.csv", "csv")):
-            Path(name).write_text(re.search(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)[1])
-    if page == "positions.md":
-        run("play fast111 --seed 1 --out runs/tonight", typed="1\n" * 200)
-    commands = typer.main.get_command(cli.app).commands
-    for words in COMMANDS[page]:
+    for language, name in SAVED.get(page, {}).items():
+        Path(name).write_text(blocks(page, language)[0])
+
+
+def printed_by(words, page):
+    if page not in LEARNING:
+        return run(words).stdout
+    done = subprocess.run([*COMMAND, *words], capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    "page", [slow(page) if page in LEARNING else page for page in PAGES if "```console" in text_of(page)]
+)
+def test_a_page_shows_what_each_command_prints(page):
+    def fresh(found):
+        printed = printed_by(shlex.split(found[2].replace("\\\n", "")), page).replace("\\", "/")
+        lines, shown = [line.rstrip() for line in printed.splitlines()], found[3].splitlines()
+        if shown[-1:] == ["..."]:
+            lines = [*lines[: len(shown) - 1], "..."]
+        return found[1] + "".join(f"{line}\n" for line in lines)
+
+    follow(page)
+    text, transcripts = TRANSCRIPT.subn(fresh, text_of(page))
+    assert transcripts >= len(blocks(page, "console"))
+    hold_to(page, text)
+
+
+@pytest.mark.parametrize("page", [slow(page) if page in REPEATING else page for page in PAGES if commands_of(page)])
+def test_each_pages_commands_run_in_order(page):
+    follow(page)
+    for words in commands_of(page):
         if "--scheduler" in words:  # tests/sim/runs/test_cluster.py has a cluster.
             continue
         words = [word.replace("GAMES", "60").replace("GAME", "fast111").replace("=N", "=2") for word in words]
-        flags = {flag for parameter in commands[words[0]].params for flag in parameter.opts}
+        flags = {flag for parameter in COMMANDS[words[0]].params for flag in parameter.opts}
         small = [word for flag in SMALL if flag in flags for word in (flag, SMALL[flag])]
-        small *= words[0] != "replay" or "--review" in words
+        if "--precision" in words or (words[0] == "replay" and "--review" not in words):
+            small = []
         run([*words, *small, *["--no-report"] * ("--no-report" in flags)], typed="quit\n")
