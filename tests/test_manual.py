@@ -37,6 +37,7 @@ def commands_of(page):
 
 def follow(page):
     shutil.copytree(ROOT / "examples", "examples")
+    page = "docs/tutorials/own-game.md" if page == "README.md" else page  # It shows that tutorial's game.
     for language, name in SAVED.get(page, {}).items():
         Path(name).write_text(blocks(page, language)[0])
 
@@ -52,7 +53,7 @@ def printed_by(words, page):
 @pytest.mark.parametrize(
     "page", [slow(page) if page in LEARNING else page for page in PAGES if "```console" in text_of(page)]
 )
-def test_a_page_shows_what_each_command_prints(page):
+def test_a_page_shows_what_each_command_prints(page, unrendered_charts):
     def fresh(found):
         printed = printed_by(shlex.split(found[2].replace("\\\n", "")), page).replace("\\", "/")
         lines, shown = [line.rstrip() for line in printed.splitlines()], found[3].splitlines()
