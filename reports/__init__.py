@@ -1,4 +1,4 @@
-"""Turn results into sentences, tables, charts, pages and replays. docs/python.md shows its use."""
+"""Turn results into sentences, tables, charts, pages and replays. docs/reference/python.md shows its use."""
 
 from sim.common.lazy import exports
 

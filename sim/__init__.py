@@ -1,4 +1,4 @@
-"""The simulator: rules, engines, runs, statistics and studies. docs/python.md shows its use."""
+"""The simulator: rules, engines, runs, statistics and studies. docs/reference/python.md shows its use."""
 
 from importlib import import_module
 

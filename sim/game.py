@@ -1,4 +1,4 @@
-"""All that a game's file imports. docs/own-game.md explains it."""
+"""All that a game's file imports. docs/reference/own-game.md explains it."""
 
 from sim.common.parameter import Parameter
 from sim.games.own.cards import SUITS, Card, Cards, playing_cards

@@ -1,4 +1,4 @@
-"""Define strategies, and find them by name or file. docs/strategies.md shows how."""
+"""Define strategies, and find them by name or file. docs/reference/own-strategy.md shows how."""
 
 from sim.common.lazy import exports
 

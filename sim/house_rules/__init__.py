@@ -1,4 +1,4 @@
-"""House rules as code; see docs/house-rules.md. Each of these imports only those below it.
+"""House rules as code; see docs/reference/house-rules.md. Each of these imports only those below it.
 
 fast111, formula_c    what a rule's author imports: the shared verbs, and those of one game
 loading, compiling    from a rules file to checked rules, and from those to machine code

@@ -1,4 +1,4 @@
-"""The verbs that house rules have in both games. docs/house-rules.md lists them."""
+"""The verbs that house rules have in both games. docs/reference/house-rules.md lists them."""
 
 from collections.abc import Callable
 from typing import TypeVar

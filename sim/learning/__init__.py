@@ -1,1 +1,1 @@
-"""A player that learns: two small nets over a game's features. docs/learning.md gives the method."""
+"""A player that learns: two small nets over a game's features. docs/reference/learning.md gives the method."""

@@ -1,4 +1,4 @@
-"""The result of each study. docs/commands.md says what the fields mean."""
+"""The result of each study. docs/reference/json.md says what the fields mean."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -48,7 +48,7 @@ class Run(Result):
 
     @cached_property
     def games(self) -> DataFrame:
-        """One row a game; docs/runs.md lists the columns."""
+        """One row a game; docs/reference/runs.md lists the columns."""
         return self.trial.rows()
 
 

@@ -1,4 +1,4 @@
-"""What a checkup says of a log of playtests. docs/playtests.md says what the fields mean."""
+"""What a checkup says of a log of playtests. docs/reference/json.md says what the fields mean."""
 
 from typing import TypedDict
 

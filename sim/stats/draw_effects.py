@@ -1,4 +1,4 @@
-"""What drawing a card does to a player's result. docs/statistics.md gives the reasons."""
+"""What drawing a card does to a player's result. docs/reference/statistics.md gives the reasons."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Figures with intervals, from sums over independent batches of blocks. docs/statistics.md gives the reasons."""
+"""Figures with intervals, from sums over independent batches of blocks. docs/reference/statistics.md says why."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The balance measures. docs/balance.md defines each, and docs/scores.md those of a designer's game."""
+"""The balance measures. docs/reference/measures.md defines each."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass

@@ -161,7 +161,7 @@ def events(
     strategies: Sequence[StrategySource] = (),
     trust: bool = False,
 ) -> Any:
-    """A DataFrame of what happened in a run, or its folder. docs/python.md lists the columns.
+    """A DataFrame of what happened in a run, or its folder. docs/reference/python.md lists the columns.
 
     games: how many, from the first; or their numbers, or a flag for each. By default, all.
     only: the kinds of event to keep, such as "played".

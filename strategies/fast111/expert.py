@@ -1,4 +1,4 @@
-"""A weighted-feature strategy for Fast 111's. docs/strategies.md gives the command that found the weights."""
+"""A weighted-feature strategy for Fast 111's. docs/reference/strategies.md gives the command that found the weights."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A weighted-feature strategy for Formula C Minus. docs/strategies.md gives the command that found the weights."""
+"""A weighted-feature strategy for Formula C Minus. docs/reference/strategies.md says how the weights were found."""
 
 from dataclasses import replace
 from typing import Any

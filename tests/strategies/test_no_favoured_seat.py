@@ -115,6 +115,6 @@ def test_a_player_does_not_learn_to_pick_on_a_seat_by_its_number():
 
 
 def test_the_manuals_strategy_in_plain_python_favours_no_seat():
-    manual = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "own-strategy.md").read_text("utf-8")
     Path("my.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.S)[1])
     assert largest_favour(by_lot("fast111"), "my.py", games=300) < CHANCE

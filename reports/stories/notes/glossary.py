@@ -1,4 +1,4 @@
-"""The terms that a report explains where it first uses them. docs/glossary.md has them all."""
+"""The terms that a report explains where it first uses them. docs/reference/glossary.md has them all."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -73,7 +73,7 @@ def _size(row: Change) -> float:
 
 
 def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
-    """Whether the clear changes are large enough to feel, for each style. docs/balance.md gives the rule of thumb."""
+    """Whether the clear changes are large enough to feel, for each style. docs/reference/compare.md has the rule."""
     felt = [
         (who, row)
         for who, rows in by_players.items()

@@ -41,7 +41,7 @@ _HINTS = {
 
 def _hint_for(name: str) -> str:
     if name.endswith("()"):
-        return _HINTS.get(name, "docs/own-game.md lists the Python that a game can use.")
+        return _HINTS.get(name, "docs/reference/own-game.md lists the Python that a game can use.")
     return import_hint(name)
 
 

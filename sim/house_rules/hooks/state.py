@@ -22,7 +22,7 @@ THE_PITS, PITS_NAME = MAX_NAMES, "pits"  # as somewhere to visit. A symbol goes 
 
 
 class When(IntEnum):
-    """The moments of a game at which a house rule can act. docs/house-rules.md says what `now` holds at each."""
+    """The moments at which a house rule can act. docs/reference/house-rules.md says what `now` holds at each."""
 
     SET_UP = 0
     ROUND_BEGINS = 1

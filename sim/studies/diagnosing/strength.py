@@ -1,4 +1,4 @@
-"""Rank a deck by strength, and flag the cards that stand apart. docs/balance.md gives the method."""
+"""Rank a deck by strength, and flag the cards that stand apart. docs/reference/cards.md gives the method."""
 
 import math
 from dataclasses import dataclass

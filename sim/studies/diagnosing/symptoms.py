@@ -1,4 +1,4 @@
-"""What counts as a problem with a game, in one style's games at one number of players. docs/checkup.md lists them."""
+"""What counts as a problem, in one style's games at one number of players. docs/reference/checkup.md lists them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -74,5 +74,5 @@ def test_a_page_never_says_par_and_each_chart_stands_alone(line):
 def test_terms_are_found_in_order_and_are_all_in_the_manual():
     found = terms_in(["It has 2 DVs; attacker:rate=1 won by 3 points.", "around"], {"attacker:rate=1": "hits"}, 30)
     assert list(found) == ["DV", "attacker:rate=1", "points"]
-    glossary = (Path(__file__).parents[3] / "docs" / "glossary.md").read_text("utf-8")
+    glossary = (Path(__file__).parents[3] / "docs" / "reference" / "glossary.md").read_text("utf-8")
     assert [term for term in TERMS if f"| {term} |" not in glossary] == []

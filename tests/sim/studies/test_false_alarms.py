@@ -1,4 +1,4 @@
-"""Each study where nothing truly differs, and where the truth is known. docs/statistics.md has a longer run."""
+"""Each study where nothing truly differs, and where the truth is known. docs/reference/statistics.md has more."""
 
 import numpy as np
 import pytest
