@@ -24,8 +24,8 @@ TRANSCRIPT = re.compile(r"(?m)^(\$ insidelane ((?:.*\\\n)*.*)\n)((?:(?!\$ |```).
 LEARNING = "README.md", "docs/tutorials/own-game.md"
 # A later option overrules the manual's own.
 SMALL = {"--games": "60", "--generations": "1", "--trial-games": "20"}
-# These run the studies of the other pages again, or train a player.
-REPEATING = "docs/findings.md", "docs/how-to/balance.md", "docs/how-to/best-play.md", "docs/reference/compare.md"
+# The other pages run much the same studies again, or train a player.
+QUICK = "tutorials/own-game", "write-a-house-rule", "your-box", "advice", "strategies", "measures"
 
 
 def commands_of(page):
@@ -67,7 +67,9 @@ def test_a_page_shows_what_each_command_prints(page, unrendered_charts):
     hold_to(page, text)
 
 
-@pytest.mark.parametrize("page", [slow(page) if page in REPEATING else page for page in PAGES if commands_of(page)])
+@pytest.mark.parametrize(
+    "page", [page if page.removesuffix(".md").endswith(QUICK) else slow(page) for page in PAGES if commands_of(page)]
+)
 def test_each_pages_commands_run_in_order(page):
     follow(page)
     for words in commands_of(page):
