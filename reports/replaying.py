@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from reports.games.changed_rules import changes_in_words
 from reports.games.series import after_race, after_series, before_race, player_names
 from sim.common.display import Shown
 from sim.common.errors import InputError
 from sim.common.trust import trusting
 from sim.common.words import number
 from sim.engine.game import Columns
-from sim.engine.narrator import Narrator, Step
+from sim.engine.narrator import Mark, Narrator, Step
 from sim.engine.parts import required
 from sim.engine.referee import CHOSE
 from sim.engine.words import Data
@@ -27,6 +28,8 @@ from sim.positions.stepper import Stepper
 from sim.results.fields import plain
 from sim.results.kinds import Run
 from sim.results.opening import stored_setup
+from sim.results.result import RESULTS
+from sim.results.review import Review
 from sim.runs.by_hand import KIND, stored_choices
 from sim.runs.folder import RunFolder
 from sim.runs.picking import pick_game, stored_row
@@ -55,15 +58,20 @@ class Replay(Shown):
         return [self.seats[player] for player in self.races[race - 1].players[:, 0]]
 
     def lines(self) -> Iterator[str]:
-        """The narration, with each decision's options where they have been scored."""
-        yield self.title
+        """The changes of rules and the narration, with each decision's options where they have been scored."""
+        return (line for line, _ in self.marked_lines())
+
+    def marked_lines(self) -> Iterator[tuple[str, list[Mark]]]:
+        yield self.title, []
+        for change in changes_in_words(self.setup.rules):
+            yield f"{'Rules':>9}  {change}", []
         for step in self.steps:
-            yield step.line
+            yield step.line, step.marks
             for asked in (each for each in step.decisions if "scores" in each):
-                yield f"{'':11}  seat {asked['seat']}, {asked['decision']}:"
+                yield f"{'':11}  seat {asked['seat']}, {asked['decision']}:", []
                 for index, text in enumerate(asked["options"]):
                     score = number(asked["scores"][index], 2) if asked["scores"] else ""
-                    yield f"{'':13}{'*' if index == asked['chosen'] else ' '} {score:>12}  {text}"
+                    yield f"{'':13}{'*' if index == asked['chosen'] else ' '} {score:>12}  {text}", []
 
     def json_lines(self) -> Iterator[str]:
         """The game's row, and then each step."""
@@ -156,24 +164,36 @@ def record(match: Match, game: int, in_full: bool = False, scores: bool = False)
     return Replay(match.setup, as_stored(match.setup, game, row), steps)
 
 
-def _by_hand(folder: RunFolder) -> Replay:
-    setup = stored_setup(folder)
+def _from_choices(setup: Setup, labels: Sequence[str], game: int, choices: Sequence[int]) -> Replay:
+    """It needs no strategies. `labels` say who sat where."""
     stepper = Stepper(setup.rules)
-    stepper.seat(setup, setup.labels)
+    stepper.seat(setup, labels)
     narrator = stepper.narrator(setup.names)
     with stepper.watched_by(narrator.hear):
-        stepper.deal(setup.seed, 0, [choice.option for choice in stored_choices(folder)])
-    row = as_stored(setup, 0, stepper.row() | {"turns": stepper.view.turn})
+        stepper.deal(setup.seed, game // setup.block_size, choices)
+    row = as_stored(setup, game, stepper.row() | {"turns": stepper.view.turn})
     narrator.finish(stepper.results(), is_over=not stepper.control.is_paused)
     if narrator.logged:
-        _add_events(setup, 0, narrator)
+        _add_events(setup, game, narrator)
     return Replay(setup, row, narrator.steps)
 
 
+def _by_hand(folder: RunFolder) -> Replay:
+    setup = stored_setup(folder)
+    return _from_choices(setup, setup.labels, 0, [choice.option for choice in stored_choices(folder)])
+
+
 def picked(
-    run: Run | str | Path, game: int | None, pick: str | None, strategies: Sequence[Strategy] = (), **how: bool
+    run: Run | Review | str | Path, game: int | None, pick: str | None, strategies: Sequence[Strategy] = (), **how: bool
 ) -> Replay:
-    """`how` is for `record`."""
+    """`how` is for `record`. A review has only its own game."""
+    if isinstance(run, Review):
+        if (played := run.played) is None:
+            raise InputError(
+                "This review is from an earlier release, and did not keep its game. Replay it from its run."
+            )
+        setup = Setup.from_dict(played["setup"], RESULTS)
+        return _from_choices(setup, played["labels"], run.reviewed_game, played["choices"])
     trial, match = match_of(run, strategies)
     stored = stored_row(trial, pick_game(trial, pick or "typical") if game is None else game)
     replayed = record(match, stored["game"], **how)
