@@ -3,7 +3,7 @@
 import functools
 import logging
 import re
-import textwrap
+import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +15,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -22,7 +23,6 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 from PIL import Image
-from rich.cells import cell_len
 
 from reports.games.palette import GRID, INK, MUTED, SERIES
 from reports.words import printable
@@ -51,11 +51,15 @@ _SETTINGS: Any = {
     "legend.columnspacing": 1.0,
     "legend.handletextpad": 0.4,
 }
-# For names in other scripts, on Linux, Windows and a Mac.
+# Beyond the Latin, Greek, Cyrillic, Hebrew and Arabic letters and the signs of Matplotlib's own font.
+_OTHER_LETTER = re.compile("[^\0-\u06ff\u1e00-\u22ff]")
+# For names in other scripts, on Linux, Windows and a Mac. Matplotlib takes each letter from the first that has it.
 _OTHER_FONTS = (
-    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Emoji", "Noto Sans Symbols2", "Symbola"),
-    *("Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Segoe UI Emoji"),
-    *("Hiragino Sans", "Arial Unicode MS"),
+    *(f"Noto Sans {script}" for script in ("CJK JP", "JP", "SC", "KR", "Devanagari", "Bengali", "Tamil", "Thai")),
+    *("Noto Sans Arabic", "Noto Emoji", "Noto Sans Symbols2", "Noto Sans Symbols 2", "Symbola"),
+    *("WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "IPAGothic", "Droid Sans Fallback", "Lohit Devanagari", "FreeSans"),
+    *("Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI", "Segoe UI Emoji"),
+    *("Hiragino Sans", "Hiragino Sans GB", "Apple SD Gothic Neo", "Kohinoor Devanagari", "Arial Unicode MS"),
 )
 
 
@@ -67,21 +71,51 @@ def _fonts() -> list[str]:
 
 
 @contextmanager
-def styled(**settings: object) -> Iterator[None]:
-    with mpl.rc_context(_SETTINGS | settings), warnings.catch_warnings():
+def _without_glyph_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
+@contextmanager
+def styled(**settings: object) -> Iterator[None]:
+    with mpl.rc_context(_SETTINGS | settings), _without_glyph_warnings():
+        yield
+
+
+def width_of(text: str) -> int:
+    """In Latin letters. Any other takes two: many are that wide, and so is the box that stands in for a missing one."""
+    return len(text) + len(_OTHER_LETTER.findall(text))
+
+
+def _pieces(word: str, width: int) -> list[str]:
+    """Japanese and Chinese have no spaces to break at. A mark, such as a vowel sign, stays with its letter."""
+    pieces = [""]
+    for letter in word:
+        if pieces[-1] and width_of(pieces[-1] + letter) > width and not unicodedata.category(letter).startswith("M"):
+            pieces.append("")
+        pieces[-1] += letter
+    return pieces
+
+
 def wrapped(text: object, width: int = 22, most_lines: int = 3) -> str:
-    """`width` is in Latin letters, of which a Japanese one or an emoji takes two."""
-    line = printable(text)
-    letters = max(width * len(line) // max(cell_len(line), len(line), 1), 2)
-    return textwrap.fill(line, letters, break_on_hyphens=False, max_lines=most_lines, placeholder="…")
+    lines: list[str] = []
+    for word in printable(text).replace("\n", " ").split(" "):
+        if lines and width_of(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += _pieces(word, width)
+    if lines[most_lines:]:
+        lines[most_lines - 1] = _pieces(lines[most_lines - 1], width - 1)[0].rstrip() + "…"
+    return "\n".join(lines[:most_lines])
 
 
 class NotebookFigure(Figure):
     """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _without_glyph_warnings():  # A user may save the figure, far from `styled`.
+            super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         with styled():
@@ -179,7 +213,7 @@ def look(index: int) -> dict[str, Any]:
 def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """Under the chart, which grows to hold it."""
     labels = [wrapped(name, 52 if len(names) < 3 else 24, 2) for name in names]
-    widest = max(len(line) for label in labels for line in label.splitlines())
+    widest = max(width_of(line) for label in labels for line in label.splitlines())
     columns = min(max(int(figure.get_figwidth() * 13) // (widest + 7), 1), len(labels))
     columns = -(-len(labels) // -(-len(labels) // columns))  # as even as can be
     lines = -(-len(labels) // columns) * max(label.count("\n") + 1 for label in labels)
