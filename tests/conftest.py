@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    met = Counter()
+    for item in items:
+        if (marker := item.get_closest_marker("one_in")) and not item.get_closest_marker("slow"):
+            if met[item.path, item.originalname] % marker.args[0]:
+                item.add_marker(pytest.mark.slow)
+            met[item.path, item.originalname] += 1
 
 
 @pytest.fixture(autouse=True, scope="session")

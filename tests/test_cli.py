@@ -46,6 +46,7 @@ def test_json_has_the_promised_keys():
 
 
 @pytest.mark.parametrize("options", ["-n 1", "-n 50 --set rules.max_turns=1", "-n 50 --fixed-seats"])
+@pytest.mark.one_in(3)
 def test_the_smallest_and_emptiest_runs_still_report(options):
     data = run_json(f"simulate fast111 -s random -s greedy --seed 1 --out r {options}")
     assert "nan" not in data["verdict"] and not re.search(r">[^<]*\bnan\b", Path("r/report.html").read_text())

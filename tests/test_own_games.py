@@ -47,6 +47,7 @@ def test_scores_agree_with_a_hand_calculation():
     assert printed["counts"][0]["value"] == pytest.approx(2, abs=0.03)
 
 
+@pytest.mark.slow
 def test_comparing_two_files():
     write_game(SKIRMISH.replace("s.turn == 4", "s.turn == 6"), "new.py")
     printed = run_json(f"compare skirmish.py new.py -s random -n 200 {SMALL}")

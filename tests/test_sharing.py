@@ -52,6 +52,7 @@ def leaks_in(folder):
     ],
     ids=lambda line: line.split()[0],
 )
+@pytest.mark.one_in(3)
 def test_a_run_folder_holds_no_whole_path(files, line, monkeypatch):
     words = [*(word.format(files) for word in line.split()), "--seed", "1", "--out", str(files / "run")]
     monkeypatch.setattr("sys.argv", ["insidelane", *words])

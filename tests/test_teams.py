@@ -83,6 +83,7 @@ def test_a_fast111_player_gives_good_cards_to_its_partner_and_bad_ones_to_the_ot
 
 
 @pytest.mark.parametrize("name", skilled("formula-c"))
+@pytest.mark.one_in(3)
 def test_a_formula_c_player_aims_only_at_opponents(name):
     played = sim.simulate(sim.load_rules("formula-c", OPPOSITE), name, games=30, seed=1)
     aimed = sim.events(played, only=["played", "attack_hit", "attack_missed"]).dropna(subset="target")

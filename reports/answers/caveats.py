@@ -8,7 +8,7 @@ from reports.stories.sections.shared import name_of
 from reports.words import lower_first
 from sim.common.words import counted, listed, percent
 from sim.house_rules.catalogue import shipped
-from sim.results.kinds import ByStyleAndCount, Changes, Comparison, Run, WinRates
+from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, Changes, Comparison, Run, WinRates
 from sim.results.result import Result
 from sim.rules.differences import provenance
 from sim.stats.judging import CHANGED
@@ -82,7 +82,7 @@ def basis_of(result: Result, figures_of: str) -> str:
     else:
         who = "" if isinstance(result, WinRates) else f"Played by {listed(result.setup.names)}"
     games = sum(each.games_each if isinstance(each, Changes) else each.game_count for each in result.each_style)
-    size = f"{counted(games, 'game')}{' a version' if isinstance(result, Changes) else ''}, seed {result.seed}"
+    size = f"{counted(games, 'game')}{' a version' if isinstance(result, BeforeAndAfter) else ''}, seed {result.seed}"
     told = provenance(result.setup.rules)
     parts = [
         part

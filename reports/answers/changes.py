@@ -37,7 +37,9 @@ def _by_style(result: BeforeAndAfter, tables: Mapping[str, pd.DataFrame], names:
         for name in [name for name in dict.fromkeys(names) if name != "skill"][:_COLUMNS]:
             for row in table[table["name"] == name].itertuples():
                 figure = Shift(name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
-                cells[_HEADINGS.get(name, row.label)] = figure if row.outcome == CHANGED else "no clear change"
+                cells[_HEADINGS.get(name, row.label.replace(" in turns", ""))] = (
+                    figure if row.outcome == CHANGED else "no clear change"
+                )
         rows.append(cells)
     return pd.DataFrame(rows).fillna("") if len(rows) > 1 and len(rows[0]) > 1 else None
 
@@ -142,6 +144,8 @@ def balance(result: Balance, story: Story) -> Answer:
     found, tables = settings_text(result.winner) or "no change", _tables(result, result.differences["rules"].iloc[0])
     if harmed := [name_of(each) for each in result.each_style if each.further_off]:
         headline = f"No rules are recommended. The nearest, {found}, take {listed(harmed)} further from a target."
+    elif not result.recommended and (result.differences["difference"].fillna(0) == 0).all():
+        headline = "Of the values tried, your rules as they are come nearest."
     elif result.recommended:
         headline = f"The nearest rules found: {found}."
     else:
@@ -150,7 +154,10 @@ def balance(result: Balance, story: Story) -> Answer:
         _target_lines(result),
         [each for each in effects_in(tables) if each.shift.name not in result.targets],
     )
+    is_met = all(line.claim.endswith(" meets its target") for line in lines)
     lines += _lines(result, others[: max(MOST_LINES - 1 - len(lines), 1)])
-    edge = [f"A better {listed(result.at_edge)} may lie beyond the values tried."] if result.at_edge else []
+    edge = (
+        [f"A better {listed(result.at_edge)} may lie beyond the values tried."] if result.at_edge and not is_met else []
+    )
     table = _by_style(result, tables, [name for name in result.targets if name != "finished"])
     return Answer(headline, lines, edge + _saved_notes(result), table, name_of(skilled_first(result)[0]))

@@ -26,7 +26,7 @@ def _line(row: Any, opening: str = "") -> Line:
     """An older run has neither a short figure nor a cause."""
     cause = f", caused by {row.cause}" if getattr(row, "cause", "") else ""
     who = getattr(row, "among", "")
-    who = f"{who} and others" if who and len(row.styles) > 1 else who or ", ".join(row.styles)
+    who = f"{who} players{', and others' if row.styles[1:] else ''}" if who else ", ".join(row.styles)
     return Line((f"{opening}: {_title(row)}" if opening else row.title) + cause, getattr(row, "brief", ""), who)
 
 
@@ -79,10 +79,12 @@ def _fates(result: Checkup, variant: CheckedVariant) -> list[tuple[str, Any]]:
 
 
 def _of_variants(result: Checkup) -> Answer:
-    lines, heads, by_variant = [], [], [_fates(result, variant) for variant in result.variants]
+    lines, heads, rest, by_variant = [], [], [], [_fates(result, variant) for variant in result.variants]
     for variant, fates in zip(result.variants, by_variant, strict=True):
         prefix = f"{variant['name']}. " if result.variants[1:] else ""
-        for fate, row in fates[: max(MOST_LINES // len(result.variants), 1)]:
+        room = max(MOST_LINES // len(result.variants), 1)
+        rest += [f"{_title(row)} ({fate.lower()})" for fate, row in fates[room:]]
+        for fate, row in fates[:room]:
             line = _line(row, fate)
             lines.append(Line(prefix + line.claim, line.figure if fate in ("New", "Remains") else "", line.who))
         cured, new = (sum(fate == each for fate, _ in fates) for each in ("Cured", "New"))
@@ -91,7 +93,8 @@ def _of_variants(result: Checkup) -> Answer:
         heads.append(f"{variant['name']} {cures}shows {counted(new, 'new problem') if new else 'no new problem'}.")
     chart = _chart(result, [row for fates in by_variant for _, row in fates])
     step = _next_step(result, problems_of(result.variants[0])) if len(result.variants) == 1 else None
-    return Answer(" ".join(heads), lines, _playtest_notes(result), chart=chart, next_step=step)
+    notes = [f"Also: {some_of(rest, 3)}."] if rest else []
+    return Answer(" ".join(heads), lines, notes + _playtest_notes(result), chart=chart, next_step=step)
 
 
 def checkup(result: Checkup, story: Story) -> Answer:

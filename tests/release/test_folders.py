@@ -15,6 +15,7 @@ from tests.support.release import FOLDERS, games_kept, lost_from, unpack
 
 
 @pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.one_in(2)
 def test_it_opens_whole_and_gives_a_report(name):
     unpack(name)
     printed = json.loads(Path("run/printed.json").read_text())
@@ -23,6 +24,7 @@ def test_it_opens_whole_and_gives_a_report(name):
 
 
 @pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.one_in(2)
 def test_it_resumes_to_the_same_figures_and_plays_nothing_again(name):
     if name.startswith("plug-in") and sys.version_info[:2] != (3, 11):
         pytest.skip("the stored fingerprint is of Python 3.11's bytecode")

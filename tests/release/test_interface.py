@@ -65,6 +65,7 @@ def test_flags(name, flags):
 
 
 @pytest.mark.parametrize(("name", "keys"), PUBLIC["json"].items())
+@pytest.mark.one_in(2)
 def test_json_keys(name, keys):
     if name.startswith("replay "):
         run(f"{FOLDERS[name.split()[1]]} --out run --no-report")

@@ -39,6 +39,7 @@ EDGE = "players = 2\nedge = 3\n@move\ndef throw(s):\n    win(s, 0 if roll(s, 6) 
         "tune fast111 -s blocker --generations 1 -n 500",
     ],
 )
+@pytest.mark.one_in(3)
 def test_an_answer_fits_a_small_terminal(line):
     printed = run(f"{line} --seed 1 --no-report --out out").stdout
     rows = printed.splitlines()

@@ -55,6 +55,7 @@ def largest_favour(rules, player, games=None, revision=None):
 
 
 @pytest.mark.parametrize(("game", "name"), PLAYERS + COMBINED)
+@pytest.mark.one_in(3)
 def test_a_built_in_player_favours_no_seat(game, name):
     assert largest_favour(by_lot(game), name) < CHANCE
 
@@ -89,6 +90,7 @@ def just_trained(rules):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_a_newly_trained_player_favours_no_seat(game):
     rules = by_lot(game)
     assert largest_favour(rules, just_trained(rules)) < CHANCE
@@ -114,6 +116,7 @@ def test_a_player_does_not_learn_to_pick_on_a_seat_by_its_number():
     assert largest_favour(rules, player) < CHANCE < largest_favour(rules, player, revision=TIES_BY_ORDER)
 
 
+@pytest.mark.slow
 def test_the_manuals_strategy_in_plain_python_favours_no_seat():
     manual = (Path(__file__).parents[2] / "docs" / "reference" / "own-strategy.md").read_text("utf-8")
     Path("my.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.S)[1])

@@ -93,6 +93,7 @@ def test_a_seed_gives_one_player_on_any_threads(monkeypatch):
     assert (players[0] == players[1]).all() and (players[1] != players[2]).any()
 
 
+@pytest.mark.slow
 def test_what_the_cache_holds_changes_no_result(monkeypatch):
     line = f"compare {write_skirmish()} --change cards.comet.power=0 -n 600 --seed 1"
     forget_players(monkeypatch, "empty")

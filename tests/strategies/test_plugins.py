@@ -28,6 +28,7 @@ def wins(text):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_the_template_plays_and_is_not_overwritten(game):
     run(f"new strategy {game} my-idea.py")
     ranked = run_json(f"simulate {game} -s my-idea.py -s random -n 40 --seed 1 --no-report")["strategies"]
@@ -58,6 +59,7 @@ def test_the_engine_is_not_compiled_for_a_plug_in_nor_the_plug_in_for_a_paramete
         ),
     ],
 )
+@pytest.mark.one_in(2)
 def test_an_edit_to_a_file_that_it_imports_takes_effect(head, body, helper):
     write(f"return {body}", head=HEAD + head)
     Path("helper.py").write_text(helper.format("+1"))
@@ -135,6 +137,7 @@ def test_a_forgotten_return_is_explained():
         ("return 0.5", ", picks=True", "not on offer"),
     ],
 )
+@pytest.mark.one_in(4)
 def test_a_failure_in_play_names_the_strategy_and_the_game(body, options, cause):
     write(
         f"if race.turn < 40:\n    return {'0' if 'picks' in options else 'greedy_score(race, option)'}\n{body}",
@@ -216,6 +219,7 @@ def test_formula_c_has_no_fifth_seat_and_no_option_past_the_last(read):
     assert "is out of range" in refusal("simulate formula-c -s my.py -n 10")
 
 
+@pytest.mark.slow
 def test_whole_arrays_and_slices_can_be_summed_and_searched():
     @strategy("fast111", prepare=lambda rules: [1, 2, 3, 4, 5])
     def adder(race, option, params):
@@ -241,6 +245,7 @@ def test_whole_arrays_and_slices_can_be_summed_and_searched():
         ("import numpy as np\n", "params.table[option.car]", ", prepare=lambda rules: np.random.random(8)"),
     ],
 )
+@pytest.mark.slow
 def test_a_plug_ins_own_random_numbers_follow_the_seed(head, noise, options):
     write(f"return greedy_score(race, option) + 3 * {noise}", head=HEAD + head, options=options)
     line = "simulate fast111 -s my.py --seed 1 --no-report"
@@ -263,6 +268,7 @@ def test_what_a_plug_in_prints_stays_out_of_json():
         assert done.stdout.startswith("{") and "in play" not in done.stdout and "on loading" not in done.stdout
 
 
+@pytest.mark.slow
 def test_an_edited_slice_takes_effect():
     """From Python 3.14 on, the slice in W[0:1] is such a constant too."""
     for part, expected in (("0, 1", True), ("1, 2", False)):

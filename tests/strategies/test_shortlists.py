@@ -45,6 +45,7 @@ def differing_games(game, number, games):
 @pytest.mark.parametrize(
     ("game", "number"), [(game, n) for game, each in SETTINGS.items() for n in range(2 * len(each))]
 )
+@pytest.mark.one_in(3)
 def test_expert_plays_the_same_games(game, number):
     assert differing_games(game, number, 2000 if game == "fast111" else 400) == []
 

@@ -21,7 +21,7 @@ PAIR_COLUMNS = ["first", "second", "effect", "low", "high"]
 # In margins, which are points unless the user says otherwise.
 _MATTERS, _MUST_HAVE, _PAIR_MATTERS, _WIDE_GAP = 3, 5, 5, 5
 _APART, _FEWEST_CARDS = 3, 4  # the first in standard deviations of the other cards
-_STEEPER = 1.5  # times the next gap along, since the gaps of a series are alike
+_STEEPER = 2  # times the next gap along, since the gaps of a series are alike
 SELDOM, _OFTEN = 0.02, 2.5  # times that a player gets a card in a game
 _MOST_SUSPECTS, _FEWEST_GAMES = 8, 200
 

@@ -49,6 +49,7 @@ def brightness(colour):
     return sum(map(float, re.findall(r"[\d.]+", colour)[:3])) / 765
 
 
+@pytest.mark.one_in(2)
 def test_every_link_leads_to_something_in_the_file(browser, result):
     links = browser.evaluate("[...document.links].map(link => link.getAttribute('href'))")
     games = {link for link in links if link.startswith("#watch")}

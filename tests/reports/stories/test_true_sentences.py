@@ -19,6 +19,7 @@ def page():
     return Path("r/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_player_counts_are_compared_in_equal_shares_and_each_par_is_shown():
     printed = run("sweep fast111 -s expert -s greedy --vary rules.players=2,3,4 -n 24k --seed 1 --out r").stdout
     data = run_json("report r")
@@ -139,6 +140,7 @@ def test_a_rule_that_never_came_up_is_not_called_harmless():
     ("line", "table"),
     [("simulate", "strategies"), ("sweep --vary rules.laps=1,2", "points"), ("tournament", "ranking")],
 )
+@pytest.mark.one_in(3)
 def test_the_precision_is_reached_where_one_side_always_wins(line, table):
     line += (
         " formula-c -s greedy -s random --set rules.players=2 --set rules.max_turns=200 --seed 1 --out r --no-report"
@@ -148,6 +150,7 @@ def test_the_precision_is_reached_where_one_side_always_wins(line, table):
     assert run_json(f"{line} --precision 1 --resume") == run_json(f"{line} --resume") == data
 
 
+@pytest.mark.slow
 def test_the_range_shown_is_the_one_that_decides_and_the_margin_can_be_set():
     line = "compare fast111 --change rules.exact_finish=true -s greedy -n 20k --seed 1 --no-report"
     rows = run_json(line)["variants"][0]["measures"]

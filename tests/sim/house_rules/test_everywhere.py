@@ -92,6 +92,7 @@ def test_sweep_and_balance_reach_a_parameter_and_the_saved_rules_stand_alone():
         "compare fast111 RULES -s greedy -n 100 --robust 1",
     ],
 )
+@pytest.mark.one_in(2)
 def test_every_study_says_how_often_a_rule_came_into_play(command):
     rules = f"{EXAMPLES / 'fast111' / 'swap-card.toml'}"
     data = run_json(command.replace("RULES", rules) + " --seed 1 --out r --no-report")
@@ -124,6 +125,7 @@ OIL, PEEL = ("fast111", "oil-slicks", "oil", "-1.5"), ("formula-c", "banana", "p
     ("game", "name", "symbol", "worth", "player"),
     [*((*hazard, player) for hazard in (OIL, PEEL) for player in ("greedy", "casual", "expert")), (*OIL, "champion")],
 )
+@pytest.mark.one_in(3)
 def test_players_who_are_told_of_a_hazard_meet_it_less(game, name, symbol, worth, player):
     Path("untold.py").write_text(shipped(game)[name].replace(f'"{symbol}": {worth}', f'"{symbol}": 0'))
     own_hits = []
@@ -137,6 +139,7 @@ def test_players_who_are_told_of_a_hazard_meet_it_less(game, name, symbol, worth
     assert 0 < own_hits[0] < own_hits[1] - 3 * sum(own_hits) ** 0.5  # three standard errors of such counts
 
 
+@pytest.mark.slow
 def test_a_run_keeps_the_source_notices_an_edit_and_opens_without_running_it():
     text = "import pathlib\npathlib.Path('ran').touch()\n" + source("fast111", BOOST, BOOSTING)
     Path("mine.py").write_text(text)

@@ -122,6 +122,7 @@ def combination(game, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", seeds(16, quick=8))
+@pytest.mark.one_in(3)
 def test_shipped_rules_in_any_number_and_order_keep_the_game_sound(game, seed):
     rules, rng = combination(game, seed)
     play_checked(rules, rng.sample(["random", "greedy", "casual", "expert"], 2), seed)
@@ -207,6 +208,7 @@ def chaos(game, rarity, *others):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.one_in(3)
 def test_every_verb_at_every_moment_keeps_the_game_sound(game, seed):
     others = random.Random(seed).sample(sorted(set(shipped(game)) - {"hand-of-three"}), seed)
     play_checked(chaos(game, 1 + seed % 4, *others), ["random", "greedy", "casual", "expert"], seed)
@@ -214,6 +216,7 @@ def test_every_verb_at_every_moment_keeps_the_game_sound(game, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", seeds(6, quick=4))
+@pytest.mark.one_in(3)
 def test_a_position_under_house_rules_is_saved_and_loaded_whole(game, seed):
     rules = chaos(game, 6) if seed < 2 else combination(game, seed)[0]
     positions = random_game(rules, seed)[:-1]

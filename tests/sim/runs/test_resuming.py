@@ -35,6 +35,7 @@ def assert_unbroken(games):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, slow(signal.SIGTERM), signal.SIGKILL])
+@pytest.mark.one_in(2)
 def test_a_stopped_run_keeps_its_parts_and_resumes_to_the_same_rows(stop):
     process = spawn(f"{LINE} -n 1000M --seed 1 --threads 1")
     wait_for(lambda: len(parts()) >= 2)
@@ -174,6 +175,7 @@ def test_an_edited_plug_in_is_refused_but_a_new_comment_is_not():
 @pytest.mark.parametrize(
     "line", ["compare fast111 --change rules.skid=push", "tune fast111 -s blocker --generations 2"]
 )
+@pytest.mark.one_in(2)
 def test_other_studies_resume_too(line):
     whole = run_json(f"{line} -n 600 --seed 1 --out r --no-report")
     Path("r/results.json").unlink()

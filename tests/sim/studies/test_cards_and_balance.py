@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("unrendered_charts")
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
+@pytest.mark.slow
 def test_taking_out_fast_cards_lengthens_the_game_and_harmful_ones_shortens_it():
     data = run_json("cards fast111 -n 600 --seed 1")
     turns = {row["card"]: row for row in data["removed"] if row["name"] == "turns"}
@@ -56,6 +57,7 @@ def test_balance_finds_the_rule_that_meets_a_target_and_writes_it():
     ) < 12
 
 
+@pytest.mark.slow
 def test_a_large_range_is_sampled_and_climbed(monkeypatch):
     monkeypatch.setattr(searching, "_EXHAUSTIVE", 5)
     monkeypatch.setattr(searching, "_SAMPLED", 3)

@@ -24,6 +24,7 @@ SEEDS, FEW_SEEDS, MORE_RISK = 100, 12, 5
 
 
 @pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.one_in(3)
 def test_at_five_times_the_risk_about_1_verdict_in_4_at_most_is_a_false_alarm(study, monkeypatch):
     """A few seeds cannot tell 5% from 20%. They can tell 25% from 70%, which the same fault then gives."""
     critical = estimates.critical
@@ -79,6 +80,7 @@ def test_tune_measures_a_known_gain():
 
 
 @pytest.mark.parametrize("count", [3, 12], ids=["complete", "sampled"])
+@pytest.mark.one_in(2)
 def test_a_tournament_covers_the_known_win_rates(count):
     shares = np.linspace(0, 1, count)
     result = sim.tournament(LOTTERY, [selfish.using(share=share) for share in shares], games=60_000, seed=1)

@@ -53,6 +53,7 @@ def test_a_bad_sweep_is_refused_before_any_game(options, message):
     assert message in refusal(f"sweep fast111 {options}")
 
 
+@pytest.mark.slow
 def test_tuning_finds_a_known_best_value():
     @strategy("fast111", aim=Parameter(0.2, 0, 1))
     def fumbler(race, option, params):

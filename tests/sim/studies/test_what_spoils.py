@@ -68,6 +68,7 @@ def problems(settings, seed=1, games=6000):
         ("rules.drawn=30", "draws", "% of games are drawn"),
     ],
 )
+@pytest.mark.one_in(2)
 def test_a_planted_fault_is_the_one_that_is_named(setting, measure, named):
     found = problems([setting], games=12_000)
     assert list(found["measure"]) == [measure] and named in found["text"].iloc[0]

@@ -57,6 +57,7 @@ def test_the_same_seed_gives_the_same_games(game, name):
 
 
 @pytest.mark.parametrize(("game", "name"), EVERY)
+@pytest.mark.one_in(2)
 def test_it_plays_legally_and_finishes_on_strange_boards(game, name):
     """One of it. A whole table of saboteurs can stall the leader for ever in a gap one square wide."""
     lineup = find_all(game, [name, "greedy"])

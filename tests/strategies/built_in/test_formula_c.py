@@ -96,6 +96,7 @@ def steer_by_planning_every_option(race, params):
     return best
 
 
+@pytest.mark.slow
 def test_greedys_short_cuts_choose_the_steer_that_planning_every_option_would():
     thorough = strategy("formula-c", on=Decision.STEER, picks=True)(steer_by_planning_every_option)
     greedy = strategies.find("formula-c", "greedy")
@@ -107,6 +108,7 @@ def test_greedys_short_cuts_choose_the_steer_that_planning_every_option_would():
         assert all(np.array_equal(quick[column], planned[column]) for column in quick)
 
 
+@pytest.mark.slow
 def test_greedy_finishes_on_the_largest_and_emptiest_board():
     lines = ["P" + "." * 63, *["." * 64] * 31, "." * 32 + "#" + "." * 31, *["." * 31 + "S>" + "." * 31] * 31]
     assert play(["greedy"], {"track.map": "\n".join(lines)}, games=50).facts["unfinished"] == 0

@@ -22,11 +22,13 @@ def test_the_reference_figures_for_four_random_players():
 
 @needs_gcc
 @pytest.mark.parametrize("rule", HOUSE_RULES.split())
+@pytest.mark.one_in(2)
 def test_each_house_rule(rule):
     assert_agrees_with_c(sim.load_rules("fast111", [f"rules.{rule}"]), 50_000)
 
 
 @needs_gcc
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.one_in(3)
 def test_other_maps_and_decks(seed):
     assert_agrees_with_c(generated_rules("fast111", seed), 15_000)

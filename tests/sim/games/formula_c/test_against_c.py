@@ -23,6 +23,7 @@ def test_the_reference_figures_on_the_tiny_loop():
 
 @needs_gcc
 @pytest.mark.parametrize("rule", HOUSE_RULES.split())
+@pytest.mark.one_in(3)
 def test_each_house_rule(rule):
     settings = {"rules.max_turns": 300} | dict(f"rules.{pair}".split("=") for pair in rule.split(","))
     assert_agrees_with_c(sim.load_rules(TINY, settings), 8000)
@@ -30,5 +31,6 @@ def test_each_house_rule(rule):
 
 @needs_gcc
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.one_in(3)
 def test_other_boards_and_decks(seed):
     assert_agrees_with_c(generated_rules("formula-c", seed), 6000)

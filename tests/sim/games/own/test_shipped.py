@@ -39,6 +39,7 @@ def assert_mean(values, exact):
 
 
 @pytest.mark.parametrize("game", [slow(game) if game in ("harbour", "ur", "goofspiel") else game for game in SHIPPED])
+@pytest.mark.one_in(3)
 def test_a_rehearsal_uses_every_move_and_card(game, monkeypatch):
     monkeypatch.setattr(rehearsing, "_GAMES", 100)
     monkeypatch.setattr(rehearsing, "_UNCOMPILED_GAMES", 1)
@@ -125,6 +126,7 @@ def test_wildfire_rewards_sense():
     assert 0.4 < play("wildfire", "firefighter", games=2000).seats.win_rate[0] < 0.6
 
 
+@pytest.mark.slow
 def test_harbour_ends_with_four_players():
     assert play("harbour", games=200, players=4).turns["mean"] < 200
 
