@@ -13,7 +13,7 @@ from tests.support.command import COMMAND, refusal, run, run_json
 
 
 def test_a_run_prints_a_verdict_and_leaves_a_folder_that_report_rebuilds():
-    printed = run("simulate fast111 -s greedy -s random -n 2k --seed 7 --out r").stdout
+    printed = run("simulate fast111 -s greedy -s random -n 2k --seed 7 --out r --details").stdout
     assert re.search(r"greedy wins most: \d", printed) and "seed 7" in printed and "reconstruction" in printed
     assert list(pd.read_parquet("r/games")["game"]) == list(range(2000))
     assert {path.stem for path in Path("r/charts").iterdir()} == {
@@ -93,7 +93,7 @@ def test_a_search_in_which_no_game_finishes_saves_nothing(line):
 
 
 def test_a_time_trial_reports_its_length_and_no_win_rates():
-    printed = run("simulate formula-c --set rules.players=1 -n 50").stdout
+    printed = run("simulate formula-c --set rules.players=1 -n 50 --details").stdout
     assert "Rounds" in printed and "Win rate" not in printed and "leader" not in printed
     assert run_json("sweep formula-c --vary rules.players=1,2 -n 30")["points"][0]["win_rate"] == 1
 

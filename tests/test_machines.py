@@ -40,7 +40,10 @@ def test_the_hint_for_going_on_can_be_pasted_at_the_prompt(out):
 
 def test_redirected_output_keeps_its_minus_signs():
     western = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    typed("compare fast111 --change rules.trailer_bonus=3 -s greedy -n 200 --seed 1 --no-report > o.txt", env=western)
+    typed(
+        "compare fast111 --change rules.trailer_bonus=3 -s greedy -n 200 --seed 1 --no-report --details > o.txt",
+        env=western,
+    )
     assert re.search(r"Mean length in turns .* −\d", Path("o.txt").read_text("utf-8"))
 
 

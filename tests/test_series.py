@@ -219,7 +219,7 @@ def test_the_verdict_agrees_with_series_of_each_length():
     assert max(rates[:-1]) < 0.75 <= rates[-1]
     two = simulator_of(rules_of("pig", goal=30, races=2), ["greedy", "random"]).play(0, 1500)
     assert facts["settled_early"]["value"] == pytest.approx(np.mean(two["winner"] > 0))  # One player won both.
-    told = " ".join(run("report cup").stdout.split())
+    told = " ".join(run("report cup --details").stdout.split())
     assert f"It takes {needed['races']} races" in told
     assert f"for one {names[0]} against {names[1]} to win three series in four" in told
 
@@ -227,7 +227,7 @@ def test_the_verdict_agrees_with_series_of_each_length():
 @pytest.mark.parametrize(("races", "says"), [(4, "Rotating the seats cures"), (2, "does not cure")])
 def test_the_verdict_says_whether_rotating_cures_the_seats(races, says):
     line = f"simulate fast111 --set rules.races={races} -s greedy -s random -n 2000 --seed 5 --no-report"
-    assert says in " ".join(run(f"{line} --set rules.head_start.1=6").stdout.split())
+    assert says in " ".join(run(f"{line} --set rules.head_start.1=6 --details").stdout.split())
 
 
 def test_what_needs_a_single_race_says_so():

@@ -80,7 +80,7 @@ def test_words_that_are_paths(tmp_path, monkeypatch):
 
 
 def suggestions(printed):
-    return [shlex.split(line) for line in re.findall(r"(?m)^   (?:[^`\n]*`)?insidelane ([^`\n]*)", printed)]
+    return [shlex.split(line) for line in re.findall(r"(?m)^  +(?:[^`\n]*`)?insidelane ([^`\n]*)", printed)]
 
 
 def setup_of(words):
@@ -131,5 +131,5 @@ def test_a_tuned_plug_in_from_elsewhere_names_no_folder_and_still_plays(files):
 
 
 def test_a_variants_deck_is_not_called_the_built_in_one():
-    printed = run("compare fast111 --change cards.flat.count=9 -s greedy -n 40 --no-report").stdout
+    printed = run("compare fast111 --change cards.flat.count=9 -s greedy -n 40 --no-report --details").stdout
     assert "Before the change, the board and the deck are the built-in" in printed

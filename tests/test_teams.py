@@ -122,12 +122,12 @@ def test_a_player_that_learns_as_a_team_beats_a_greedy_pair():
 
 
 def test_the_verdicts_speak_of_teams():
-    told = " ".join(run("simulate fast111 --set rules.teams=1+2,3+4 -s greedy -n 4k --seed 1").stdout.split())
+    told = " ".join(run("simulate fast111 --set rules.teams=1+2,3+4 -s greedy -n 4k --seed 1 --details").stdout.split())
     assert "team 1+2 wins" in told and "seat 1" not in told and "(50%)" in told
     line = "sweep fast111 --vary rules.teams=1+2,3+4,1+4,2+3 -s greedy -n 4k --seed 1"
     assert [each["fairer_than"] for each in run_json(line)["seatings"]] == [[], ["1+2,3+4"]]
     line = "compare fast111 --set rules.teams=1+3,2+4 --change rules.teams=1+4,2+3 -s greedy -n 4k --seed 1"
-    told = " ".join(run(line).stdout.split())
+    told = " ".join(run(f"{line} --details").stdout.split())
     assert "fairer with partners side by side (1+4,2+3) than with partners opposite (1+3,2+4)" in told
 
 

@@ -160,7 +160,7 @@ def test_a_checkup_judges_each_table_by_its_own_equal_share():
 
 @pytest.mark.parametrize("line", ["simulate toy", "compare toy --change rules.goal=6", "checkup toy"])
 def test_the_terminal_and_the_page_say_once_what_is_left_out_and_speak_of_no_race(line):
-    printed = run(f"{line} -n 2k --seed 1 --out run").stdout
+    printed = run(f"{line} -n 2k --seed 1 --out run --details").stdout
     page = Path("run/report.html").read_text("utf-8")
     assert " ".join(printed.split()).count(LEFT_OUT) == 1 and LEFT_OUT in page and "<svg" in page
     assert not [word for word in ("leader", "track", "deck", "reconstruct", "greedy", "expert") if word in printed]

@@ -55,6 +55,8 @@ def caveats_of(result: Result) -> list[str]:
     if worst.unfinished > _STALLED * worst.game_count:
         who = f" among {name_of(worst)} players" if result.styles else ""
         found.append(f"{percent(worst.unfinished / worst.game_count, 0)} of the games{who} never ended.")
+    if result.planned_games:
+        found.append(f"the run stopped short of the {result.planned_games:,} games planned.")
     if isinstance(result, Run) and result.setup.fixed_seats and len(result.setup.names) > 1:
         found.append("the seats were fixed, so a lead may be the seat's and not the strategy's.")
     tables = [each.robust for each in (result, *result.styles) if each.robust is not None]

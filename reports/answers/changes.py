@@ -38,7 +38,7 @@ def _by_style(result: BeforeAndAfter, tables: Mapping[str, pd.DataFrame], names:
             for row in table[table["name"] == name].itertuples():
                 figure = Shift(name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
                 cells[_HEADINGS.get(name, row.label.replace(" in turns", ""))] = (
-                    figure if row.outcome == CHANGED else "no clear change"
+                    figure if row.outcome == CHANGED else row.outcome
                 )
         rows.append(cells)
     return pd.DataFrame(rows).fillna("") if len(rows) > 1 and len(rows[0]) > 1 else None

@@ -111,6 +111,7 @@ def checkup(result: Checkup, story: Story) -> Answer:
         else []
     )
     notes += [" ".join(parts)] if parts else []
+    notes += [f"{style} did not play with {counts_text(counts)}." for style, counts in result.left_out.items()]
     lines, step = [_line(row) for row in rows[:MOST_LINES]], _next_step(result, result.problems)
     return Answer(
         headline, lines, notes + _playtest_notes(result), _table(result), chart=_chart(result, rows), next_step=step

@@ -22,8 +22,6 @@ _FAIRNESS = "less fair", "fairer"
 _QUALITIES = {  # when the measure rises, and when it falls
     "turns": ("longer", "shorter"),
     "skill": ("more a matter of skill", "more a matter of luck"),
-    "runaway_50": ("easier to lead", "harder to lead"),
-    "lead_changes": ("more changeable", "steadier"),
     "finished": ("less likely to stall", "more likely to stall"),
     "won": ("easier to win", "harder to win"),
     "draws": ("more often a draw", "less often a draw"),
@@ -33,7 +31,8 @@ _QUALITIES = {  # when the measure rises, and when it falls
 
 
 def _quality(effect: Effect) -> str:
-    return _QUALITIES.get(effect.shift.name, ("", ""))[effect.shift.after < effect.shift.before]
+    quality = _QUALITIES.get(effect.shift.name, ("", ""))[effect.shift.after < effect.shift.before]
+    return f"a little {quality}" if quality and effect.size < 1 else quality
 
 
 def line_of(effect: Effect, result: Result) -> Line:
@@ -45,9 +44,10 @@ def line_of(effect: Effect, result: Result) -> Line:
 
 
 def in_a_phrase(effects: Sequence[Effect]) -> str:
-    """As in "longer, and more a matter of luck". It is empty where no word fits the largest effect."""
+    """As in "longer, and more a matter of luck". It is empty where no word fits the two largest effects."""
     qualities = [_quality(each) for each in effects[:4] if _quality(each) and not each.against]
-    if set(_FAIRNESS) <= set(qualities) or not effects or not _quality(effects[0]):
+    is_mixed = all(any(each.endswith(word) for each in qualities) for word in _FAIRNESS)
+    if is_mixed or not any(map(_quality, effects[:2])):
         return ""
     return ", and ".join(sorted(list(dict.fromkeys(qualities))[:2], key=len))
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, Step
 from reports.stories.story import Story
-from reports.stories.studies.advise import remark_on
+from reports.stories.studies.advise import remark_on, who_plays_on
 from reports.stories.studies.habits import best_advice
 from reports.words import upper_first
 from sim.common.words import command_line, counted, listed, number, percent
@@ -98,6 +98,6 @@ def advise(result: Advice, story: Story) -> Answer:
     ]
     whole = result.best_move not in ([], [options["text"][0]])
     notes = [f"The whole move: {'; '.join(result.best_move)}."] if whole else []
-    notes += [f"Each figure is seat {result.seat}'s chance to win."]
+    notes += [f"Each figure is seat {result.seat}'s chance to win, {who_plays_on(result)}."]
     notes[-1] += f" It has {counted(len(options), 'option')} in all." if len(options) > MOST_LINES else ""
     return Answer(first_sentence(story), lines, notes)

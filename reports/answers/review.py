@@ -40,7 +40,7 @@ def _seat_lines(result: Review) -> list[Line]:
                 Line(f"Seat {seat}, turn {row.turn}{moves if room >= 0 else ''}", _points(-row.loss), row.grade)
             )
         else:
-            lines.append(Line(f"Seat {seat}, turn {row.turn}: its likeliest error", _points(-row.loss), "unclear"))
+            lines.append(Line(f"Seat {seat}: no error confirmed; see turn {row.turn}"))
     return lines + [Line(f"Seat {seat}: no error found") for seat in faultless_seats(result)]
 
 
@@ -60,7 +60,7 @@ def review(result: Review, story: Story) -> Answer:
     shown = lines[: MOST_LINES - len(gifts)]
     note = (
         f"Each seat's worst decision, in points of its chance to win, judged by {result.judge}. "
-        f"A blunder costs {100 * BLUNDER_LOSS:g} or more, a mistake less, and what is unclear may cost nothing."
+        f"A blunder costs {100 * BLUNDER_LOSS:g} or more, and a mistake less."
     )
     note += " The report has the other seats." if len(shown) < len(lines) else ""
     headline = f"{who_won(result)} {who_was_lucky(result)}"

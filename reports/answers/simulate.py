@@ -107,7 +107,7 @@ def _series_lines(result: Run) -> list[Line]:
 
 def _table(result: Run) -> pd.DataFrame | None:
     rules, styles = result.setup.rules, skilled_first(result)[:_MOST_ROWS]
-    if rules.is_cooperative and len(styles) == 1:
+    if rules.is_cooperative and (len(styles) == 1 or not result.setup.game.own_text):
         return None
     columns = {"Style" if result.styles else "Win rate": [each.style or "by seat" for each in styles]}
     for seat in range(1 if rules.is_cooperative else rules.players):

@@ -8,7 +8,7 @@ from reports.answers.effects import in_a_phrase, line_of, more_notes
 from reports.stories.notes.rule_words import meaning_of
 from reports.stories.sections.effects import Effect, Shift, ranked
 from reports.stories.sections.measure_words import LENGTHS
-from reports.stories.sections.shared import name_of, settings_at, skilled_first
+from reports.stories.sections.shared import name_of, search_sentences, settings_at, skilled_first
 from reports.stories.story import Story
 from reports.words import figure_and_range, lower_first, settings_text, some_of
 from sim.common.errors import setting
@@ -99,6 +99,8 @@ def sweep(result: Sweep, story: Story) -> Answer:
         between = f", from {_point(result, ends[0])} to {_point(result, ends[1])}" if ends != way else ""
         lines.append(line._replace(claim=line.claim + between))
     notes = seating_notes(skilled) or _meanings(result)
+    same = [group for group in result.same_games if all(group in each.same_games for each in result.each_style)]
+    notes += search_sentences(same[:1])
     if result.at_edge and result.best and not result.points["level_with_best"].all():
         notes.append(f"A better {listed(result.at_edge)} may lie beyond the values tried.")
     return Answer(headline, lines, notes + more_notes(effects[room:]), _table(skilled, effects), name_of(skilled))

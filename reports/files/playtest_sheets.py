@@ -57,6 +57,7 @@ def _fitting(told: Sequence[Told]) -> list[Told]:
 
 def _sheet(result: Result, answer: Answer, name: str, variant: str, lines: Sequence[str], added: Cards) -> Sheet:
     rules, keys = result.setup.rules, {line.partition(": ")[0] for line in lines}
+    keys |= {key.rpartition(".")[0] for key in keys}  # A rule whose parameter is changed is told once, as it is now.
     before = [line for line in differences(original_of(rules), rules) if line.partition(": ")[0] not in keys]
     changes, kept = changes_in_words(result, lines, added), changes_in_words(result, before, {})
     shown = _fitting([*changes, *kept])

@@ -63,7 +63,7 @@ def test_effects_are_ranked_by_what_a_table_would_notice():
         ("turns", 0.5),
     ]
     assert [each.shift.figure(30) for each in effects] == ["0.20 → 0.11", "27% → 38%", "19 → 20 min"]
-    assert in_a_phrase(effects) == "longer, and more a matter of luck"
+    assert in_a_phrase(effects) == "a little longer, and more a matter of luck"
 
 
 def test_a_line_names_the_styles_that_show_the_reverse_and_then_gives_no_headline():

@@ -55,6 +55,7 @@ def test_two_habits_together_play_as_both_written_out():
     assert outcomes(two, "inside-lane:weight=1e+0+blocker:weight=4").equals(outcomes(two, both))
 
 
+@pytest.mark.slow
 def test_in_formula_c_each_habit_shows_and_a_card_that_is_held_back_stays_held():
     result = sim.simulate("formula-c", ["hoarder+saboteur+pacifist", "greedy"], games=200, seed=1)
     attacking, _, at_leader, last_lap, _ = result.tables["habits"].query("name != 'greedy'")["share"]
@@ -81,6 +82,7 @@ def test_bad_combinations(text, message):
 
 
 @pytest.mark.parametrize(("game", "helpers"), GAMES)
+@pytest.mark.one_in(2)
 def test_a_cards_index_is_found_by_its_name(game, helpers):
     @strategy(game)
     def asks(race, option, params):
@@ -93,6 +95,7 @@ def test_a_cards_index_is_found_by_its_name(game, helpers):
 
 
 @pytest.mark.parametrize(("game", "helpers"), GAMES)
+@pytest.mark.one_in(2)
 def test_the_odds_of_the_next_card_are_its_share_of_the_cards_unseen(game, helpers):
     simulator = Simulator(Match(sim.load_rules(game), find_all(game, "greedy"), 1))
     state, checked = simulator.new_state(), []

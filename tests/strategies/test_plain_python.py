@@ -78,6 +78,7 @@ def mine(view, options):
 """
 
 
+@pytest.mark.slow
 def test_from_a_file_in_studies_and_resumed():
     Path("my.py").write_text(PLUG_IN)
     run("simulate fast111 -s my.py -s random -n 40 --seed 1 --out run")

@@ -84,7 +84,7 @@ def at_the_table(by_players: Mapping[str, pd.DataFrame]) -> list[str]:
     if not felt:
         return []
     noticing = list(dict.fromkeys(who for who, row in felt if _size(row) >= _NOTICED))
-    feel = f"{listed(noticing)} players would probably notice" if noticing else "it would be hard to notice"
+    feel = f"{listed(noticing)} players would probably notice" if noticing else "the change would be hard to notice"
     return [f"At the table, {feel}."]
 
 

@@ -39,7 +39,7 @@ def _numbered(options: pd.DataFrame) -> str:
     return f"{'options' if len(options) > 1 else 'option'} {some_of(list(options.index + 1), 6)}"
 
 
-def _who(result: Advice) -> str:
+def who_plays_on(result: Advice) -> str:
     labels = result.setup.labels
     if len(set(labels)) == 1:
         return f"if {labels[0]} plays on in every seat"
@@ -89,7 +89,7 @@ def _verdict(result: Advice) -> list[str]:
     options, seats = result.options, result.seats
     chances = listed(f"seat {row.seat} {percent(row.win_rate)}" for row in seats.itertuples())
     if options.empty:
-        return [f"No decision is pending that can be advised on. The chances, {_who(result)}: {chances}."]
+        return [f"No decision is pending that can be advised on. The chances, {who_plays_on(result)}: {chances}."]
     best = options.iloc[0]
     if best["certain"] == WIN:
         return _certain_win(result)
@@ -102,7 +102,7 @@ def _verdict(result: Advice) -> list[str]:
     rate = with_range(best["win_rate"], best["low"], best["high"])
     opening = f"Seat {result.seat} does best if it" if is_clear else f"The best guess for seat {result.seat} is that it"
     move = f"The whole move, as {result.setup.labels[result.seat - 1]} would go on: {'; '.join(result.best_move)}."
-    sentences = [f"{opening} {doing(result, best['text'])}. It then wins {rate}, {_who(result)}."]
+    sentences = [f"{opening} {doing(result, best['text'])}. It then wins {rate}, {who_plays_on(result)}."]
     sentences += _how_clear(result) + _certain_losses(options)
     if (options["win_rate"] > best["win_rate"]).any():
         sentences.append(_PICKED_APART)
@@ -128,7 +128,8 @@ def tell(result: Advice) -> Story:
         rows.append((f"{place}. {row.text}", *rate, *(behind if place > 1 else ("", "")), remark_on(row)))
     shown = pd.DataFrame(rows, columns=[f"Seat {result.seat}", "Win rate", RANGE, "From the best", JOINT_RANGE, ""])
     title = f"Seat {result.seat}'s options, numbered from the best" if rows else "The position"
-    board = chart("position", title, "position.draw_position", rules=result.setup.rules, best=1, **result.drawing)
+    drawn = {name: value for name, value in result.drawing.items() if name != "command"}
+    board = chart("position", title, "position.draw_position", rules=result.setup.rules, best=1, **drawn)
     so_far = f"This turn so far: {in_a_line(result.so_far)}. " if result.so_far else ""
     method = "Each option is played out with the same luck, and all that the seat cannot see is dealt afresh each time."
     labels = [f"{row.seat} ({row.strategy})" for row in seats.itertuples()]

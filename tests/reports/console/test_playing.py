@@ -65,6 +65,7 @@ def test_a_whole_game_with_slips_a_hint_an_undo_and_a_save():
 
 
 @pytest.mark.parametrize(("leave", "code"), [("sendintr", 130), ("sendeof", 0)])
+@pytest.mark.one_in(2)
 def test_leaving_loses_nothing(leave, code):
     terminal = begin("fast111 -s greedy --out game")
     last = [shown(terminal, typed) for typed in (None, "2", "1", "2")][-1]
@@ -92,6 +93,7 @@ def test_formula_c_hides_other_hands_and_takes_a_whole_move():
     assert len(suggested) > 1 and "; ".join(suggested) in played
 
 
+@pytest.mark.slow
 def test_two_people_pass_the_keyboard():
     terminal = begin("formula-c --seat 1 --seat 2 --set rules.players=2 --seed 3 --out game")
     assert "Seat 1 is next" in shown(terminal, until="press Enter: ")

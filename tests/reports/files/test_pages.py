@@ -113,7 +113,7 @@ def write_oddly_named(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_names_stay_text(page, name, tmp_path):
     write_oddly_named(name)
-    printed = run("simulate odd.toml -s player.toml -s greedy -n 40 --seed 1").stdout
+    printed = run("simulate odd.toml -s player.toml -s greedy -n 40 --seed 1 --details").stdout
     (folder,) = Path("runs").iterdir()
     assert printed.count(name) >= 3 and f"draws {name};" in run(f"replay {folder}").stdout
     assert {path.name for path in tmp_path.iterdir()} == {"odd.toml", "player.toml", "runs"}

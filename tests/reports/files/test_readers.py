@@ -115,6 +115,7 @@ def test_on_a4_every_column_is_printed_under_its_heading_and_no_chart_is_cut(bro
         assert any(bare(figure.get_suptitle())[:14] in page and bare(foot) in page for page in pages), name
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_replays_slider_is_wide_and_its_board_stays_put(browser, results):
     browser.open(results["simulate"][0].folder / "replays" / "typical.html", 390)
     tops = browser.evaluate(

@@ -21,6 +21,7 @@ from tests.support.command import run
     ],
     ids=lambda line: line.split()[0],
 )
+@pytest.mark.one_in(2)
 def test_each_value_is_in_the_unit_and_the_range_beside_it(line):
     run(f"{line} -n 400 --seed 1 --no-report --out r")
     rows = pd.read_csv("r/summary.csv").reindex(columns=["table", "value", "low", "high", "unit"])

@@ -44,7 +44,7 @@ def test_what_matters_at_the_table():
     assert at_the_table({"greedy": rows(6, -0.02), "expert": rows(1, 0.02)}) == [
         "At the table, greedy players would probably notice."
     ]
-    assert at_the_table({"expert": rows(1, -0.04)}) == ["At the table, it would be hard to notice."]
+    assert at_the_table({"expert": rows(1, -0.04)}) == ["At the table, the change would be hard to notice."]
     assert at_the_table({"expert": rows(9, 0.5).assign(outcome="unresolved")}) == []
 
 
@@ -58,7 +58,7 @@ def test_what_matters_at_the_table():
     ],
 )
 def test_a_page_never_says_par_and_each_chart_stands_alone(line):
-    printed = run(f"{line} -n 400 --seed 1 --out r").stdout
+    printed = run(f"{line} -n 400 --seed 1 --out r --details").stdout
     page = Path("r/report.html").read_text("utf-8").partition("<body")[2].partition('class="replay"')[0]
     assert not re.search(r"\bpar\b", printed + page, re.I) and "<dt>expert:</dt>" in page
     assert page.index("<dt>expert:</dt>") < page.index("The settings of expert")

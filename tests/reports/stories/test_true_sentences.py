@@ -21,7 +21,9 @@ def page():
 
 @pytest.mark.slow
 def test_player_counts_are_compared_in_equal_shares_and_each_par_is_shown():
-    printed = run("sweep fast111 -s expert -s greedy --vary rules.players=2,3,4 -n 24k --seed 1 --out r").stdout
+    printed = run(
+        "sweep fast111 -s expert -s greedy --vary rules.players=2,3,4 -n 24k --seed 1 --out r --details"
+    ).stdout
     data = run_json("report r")
     assert "does best with rules.players=4" in printed and all(
         f" {par}%" in printed for par in ("50.0", "33.3", "25.0")
@@ -154,7 +156,7 @@ def test_the_precision_is_reached_where_one_side_always_wins(line, table):
 def test_the_range_shown_is_the_one_that_decides_and_the_margin_can_be_set():
     line = "compare fast111 --change rules.exact_finish=true -s greedy -n 20k --seed 1 --no-report"
     rows = run_json(line)["variants"][0]["measures"]
-    printed = run(line).stdout
+    printed = run(f"{line} --details").stdout
     for row in rows:
         assert figure_and_range(row["difference"], row["joint_low"], row["joint_high"], row["unit"], True)[1] in printed
         within = -row["margin"] <= row["joint_low"] and row["joint_high"] <= row["margin"]

@@ -113,7 +113,7 @@ def test_the_count_of_a_rules_use_is_that_of_the_events():
 
 
 def test_a_rule_that_never_comes_into_play_is_warned_of():
-    done = run("simulate fast111 --set house_rules.oil-slicks=true -s greedy -n 100 --no-report")
+    done = run("simulate fast111 --set house_rules.oil-slicks=true -s greedy -n 100 --no-report --details")
     assert "needs O (oil) on the map" in done.stderr and "never came into play" in done.stderr
     assert "never came into play in a sample of 100 games" in done.stdout and "The map has no O." in done.stdout
 

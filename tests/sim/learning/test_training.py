@@ -160,6 +160,7 @@ def test_champion_sees_nothing_hidden(game):
     assert all(activations(each.redeal(3)) == activations(each.redeal(4)) for each in positions)
 
 
+@pytest.mark.slow
 def test_checkup_lists_a_way_of_playing_that_breaks_the_game_and_only_that():
     body = "if now.round == 2 and agrees(race, now.car, 'claims the cup', -1):\n    declare_winner(race, now.car)"
     rules = written("fast111", "on=When.TURN_BEGINS", body, **SHORT["fast111"])

@@ -166,7 +166,7 @@ def test_where_two_sheets_could_be_the_deck_the_rules_file_says_which():
     assert "'Old' and 'New' could each be the deck" in refusal(f"check {rules_naming('deck = ' + repr('box.xlsx'))}")
     assert load_rules(rules_naming("deck = 'box.xlsx'", "sheet = 'new'")).as_dict()["cards"] == CARDS
     assert "Did you mean 'New'" in refusal("check " + rules_naming("deck = 'box.xlsx'", "sheet = 'Newt'"))
-    assert "Name it in a rules file" in refusal("check box.xlsx")
+    assert "name it in a rules file" in refusal("check box.xlsx")
 
 
 def test_a_cell_that_became_a_date_is_refused_by_name_unless_it_is_a_note():

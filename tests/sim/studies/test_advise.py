@@ -237,7 +237,7 @@ def test_advice_that_was_stored_without_what_is_certain_is_still_reported():
     stored = json.loads(Path("run/results.json").read_text())
     del stored["tables"]["options"]["certain"]
     Path("run/results.json").write_text(json.dumps(stored))
-    told = run("report run").stdout
+    told = run("report run --details").stdout
     assert "may be as good" in told and "comes first" not in told
 
 

@@ -67,7 +67,7 @@ def test_a_run_that_began_with_it_can_go_on_to_other_boards():
 @pytest.mark.slow
 def test_a_checkup_gives_it_fewer_games_and_none_where_it_has_not_learned(monkeypatch):
     monkeypatch.setattr(styles, "games_for_a_finding", lambda players: 4)
-    printed = run(f"checkup formula-c {SMALL} --out r")
+    printed = run(f"checkup formula-c {SMALL} --out r --details")
     assert "learned" not in printed.stdout + printed.stderr
     assert "with 2 to 6 players (champion with 2 to 4)." in " ".join(printed.stdout.split())
     cells = sim.open_run("r").cells

@@ -33,7 +33,10 @@ def test_a_checkup_plays_champion_with_the_weights_for_each_number_of_players(ga
 
 def test_a_checkup_leaves_a_number_out_only_for_the_style_that_has_not_learned_it():
     line = f"checkup formula-c --set rules.players=5 --style champion --style greedy {SMALL} --out r"
-    assert "champion has not learned to play among 5 and 6 players, so it was left out there." in run(line).stdout
+    assert (
+        "champion has not learned to play among 5 and 6 players, so it was left out there."
+        in run(f"{line} --details").stdout
+    )
     data = run_json("report r")
     both = [(players, style) for players in (2, 3, 4) for style in ("champion", "greedy")]
     assert cells(data) == [*both, (5, "greedy"), (6, "greedy")]

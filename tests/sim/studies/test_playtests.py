@@ -127,7 +127,7 @@ def test_scores_come_from_the_games_of_each_style():
 
 def test_a_checkup_with_a_log(unrendered_charts):
     log = Path("log.csv")
-    log.write_text("Players,Winner,Rounds,Time\n" + "Quentin/Ursula,Quentin,30,5:00\n" * 3 + "7,1,4,20\n")
+    log.write_text("Players,Winner,Rounds,Time\n" + "Quentin/Ursula,Quentin,30,5h\n" * 3 + "7,1,4,20\n")
     line = "checkup fast111 --style greedy -n 60 --seed 1 --threads 1 --out run --playtests log.csv --no-report"
     data = run_json(line)
     assert data["playtests"]["alike"] is False and data["pace"] == 300 * 60 / (30 * 2)

@@ -87,6 +87,7 @@ def test_bad_styles(options, message):
     assert message in refusal(f"simulate fast111 {options}")
 
 
+@pytest.mark.slow
 def test_a_catch_up_rule_shortens_formula_c_for_experts_and_not_for_greedy():
     data = run_json(
         "compare formula-c --change rules.trailer_dv=2 --style greedy --style expert -n 1500 --seed 1 --no-report"

@@ -20,7 +20,7 @@ from sim.house_rules.fast111 import (
 
 @house_rule("fast111", on=[When.MOVE_ENDS, Decision.USE_CARD], steps=Parameter(1, 1, 20, "how many more"))
 def slipstream(race: Race, now: Now, params: Any) -> None:
-    """A car that ends a move right behind another, in its lane, goes one more step if it can."""
+    """A car that ends a move right behind another, in its lane, goes on by its steps, usually one, if it can."""
     if (
         now.by_rule
         or now.space in (NOBODY, FINISH)
