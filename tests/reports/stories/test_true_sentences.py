@@ -191,7 +191,7 @@ def test_a_half_is_rounded_up_everywhere(rate):
 
 def test_a_head_start_that_a_wall_cuts_short_is_warned_of():
     """The furthest start is in column 8, and the wall in column 20."""
-    done = run("sweep formula-c -s greedy --vary rules.head_start.4=10,11,12,50 -n 60 --seed 1 --no-report")
+    done = run("sweep formula-c -s greedy --vary rules.head_start.4=10,11,12,50 -n 60 --seed 1 --no-report --details")
     assert done.stderr.count("rules.head_start.4 has no further effect beyond 11") == 1
     assert "rules.head_start.4=50 played the very same games as rules.head_start.4=11" in done.stdout
     assert "no further" not in run("check formula-c --set rules.head_start.4=11 --no-report").stderr

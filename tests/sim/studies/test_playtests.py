@@ -138,7 +138,7 @@ def test_a_checkup_with_a_log(unrendered_charts):
     assert resumed.pace == 10 and "turns" not in set(resumed.problems["measure"])
     assert resumed.playtests["styles"] == data["playtests"]["styles"]
     log.unlink()
-    told = " ".join(run("report run").stdout.split())
+    told = " ".join(run("report run --details").stdout.split())
     assert "(leaving out 1 with 7 players, which no style played) did not go like those of greedy" in told
     assert "a turn takes 300 seconds, but all minutes here use your pace of 10" in told
     assert "Rounds as rounds" in Path("run/report.html").read_text("utf-8")
