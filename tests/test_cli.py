@@ -46,7 +46,7 @@ def test_json_has_the_promised_keys():
 
 
 @pytest.mark.parametrize("options", ["-n 1", "-n 50 --set rules.max_turns=1", "-n 50 --fixed-seats"])
-@pytest.mark.one_in(3)
+@pytest.mark.slow
 def test_the_smallest_and_emptiest_runs_still_report(options):
     data = run_json(f"simulate fast111 -s random -s greedy --seed 1 --out r {options}")
     assert "nan" not in data["verdict"] and not re.search(r">[^<]*\bnan\b", Path("r/report.html").read_text())
@@ -92,6 +92,7 @@ def test_a_search_in_which_no_game_finishes_saves_nothing(line):
     assert "Error" in refusal(f"{line} -n 50 --set rules.max_turns=2 --save found.toml")
 
 
+@pytest.mark.slow
 def test_a_time_trial_reports_its_length_and_no_win_rates():
     printed = run("simulate formula-c --set rules.players=1 -n 50 --details").stdout
     assert "Rounds" in printed and "Win rate" not in printed and "leader" not in printed

@@ -35,7 +35,7 @@ OPENING = {"rules.head_start.1": 2, "rules.extra_cards.1": 2, "rules.extra_cards
         ("toy", {"rules.max_turns": 1}),
     ],
 )
-@pytest.mark.one_in(2)
+@pytest.mark.one_in(6)
 def test_a_sound_game_has_no_faults(game, settings):
     assert faults_of(sim.load_rules(game, settings), games=20 if game == "toy" else 2) == {}
 
@@ -121,7 +121,7 @@ class WordsThatFail(ToyWords):
         ({"words": WordsThatAreAlike}, "positions", "does not load as it was saved|cannot go on"),
     ],
 )
-@pytest.mark.one_in(3)
+@pytest.mark.one_in(9)
 def test_a_planted_fault_is_found_by_its_own_check_alone(changes, check, words, request, monkeypatch):
     key = f"faulty-{request.node.callspec.indices['check']}"
     Path("game.toml").write_text(f'game = "{key}"\nname = "Faulty"\n')

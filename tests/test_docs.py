@@ -39,6 +39,7 @@ def test_every_command_and_option_is_in_the_manual():
     assert [name for name in [*COMMANDS, *flags] if not re.search(rf"`{name}[` ]", manual)] == []
 
 
+@pytest.mark.slow
 def test_the_python_example_runs(capsys, unrendered_charts):
     for block in (*blocks("docs/how-to/python.md", "python"), *blocks("docs/reference/python.md", "python")):
         exec(block, {})

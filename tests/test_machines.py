@@ -38,6 +38,7 @@ def test_the_hint_for_going_on_can_be_pasted_at_the_prompt(out):
     assert again.returncode == 0 and len(before) == 1 and set(Path().rglob("run.json")) == before
 
 
+@pytest.mark.slow
 def test_redirected_output_keeps_its_minus_signs():
     western = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     typed(
@@ -47,6 +48,7 @@ def test_redirected_output_keeps_its_minus_signs():
     assert re.search(r"Mean length in turns .* −\d", Path("o.txt").read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_gives_no_traceback():
     run("simulate formula-c -s greedy -n 20 --seed 1 --out r --no-report")
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

@@ -70,6 +70,7 @@ def test_a_page_shows_what_each_command_prints(page, unrendered_charts):
 @pytest.mark.parametrize(
     "page", [page if page.removesuffix(".md").endswith(QUICK) else slow(page) for page in PAGES if commands_of(page)]
 )
+@pytest.mark.slow
 def test_each_pages_commands_run_in_order(page):
     follow(page)
     for words in commands_of(page):

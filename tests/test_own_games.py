@@ -55,6 +55,7 @@ def test_comparing_two_files():
     assert (turns["baseline"], turns["variant"]) == (4, 6)
 
 
+@pytest.mark.slow
 def test_a_checkup_finds_a_head_start():
     printed = run_json(f"checkup skirmish.py --set rules.head_start=9 -n 300 {SMALL}")
     assert re.search(r"(?i)seat 2", printed["verdict"])
@@ -67,6 +68,7 @@ def test_sweeping_a_card():
     assert middle - low == pytest.approx(high - middle) == pytest.approx(10 * 6 / 16, abs=0.9)
 
 
+@pytest.mark.slow
 def test_balance_takes_the_head_start_away_and_its_file_loads():
     run(
         "balance skirmish.py --set rules.head_start=8 --vary rules.head_start=0,4,8 --target seat_advantage=0:5% "
@@ -178,6 +180,7 @@ def test_pettingzoo(game):
     pytest.importorskip("pettingzoo.test").api_test(sim.pettingzoo_env(game), 30)
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_only_with_the_same_game():
     line = f"simulate skirmish.py -s random {SMALL}"
     run(f"{line} -n 100 --out run"), run(f"{line} -n 300 --out whole")

@@ -207,6 +207,7 @@ def test_events_and_replays_tell_every_race():
     assert all(str(option).endswith(label) for option, label in offered)
 
 
+@pytest.mark.slow
 def test_the_verdict_agrees_with_series_of_each_length():
     line = "simulate pig --set rules.goal=30 --set rules.races=3 -s greedy -s random -n 1500 --seed 5 --no-report"
     facts = json.loads(run(f"{line} --out cup --json").stdout)["series"]

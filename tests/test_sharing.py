@@ -102,6 +102,7 @@ def setup_of(words):
     ids=lambda each: each if isinstance(each, str) else "",
 )
 @pytest.mark.usefixtures("unrendered_charts")
+@pytest.mark.one_in(3)
 def test_a_suggestion_runs_and_asks_about_the_same_game_and_players(line, players):
     Path("own.toml").write_text('extends = "fast111"\n[rules]\nmirror = true\nplayers = 2\nhead_start = { 1 = 6 }\n')
     run("new strategy fast111 my.py")

@@ -159,6 +159,7 @@ def test_a_checkup_judges_each_table_by_its_own_equal_share():
 
 
 @pytest.mark.parametrize("line", ["simulate toy", "compare toy --change rules.goal=6", "checkup toy"])
+@pytest.mark.one_in(3)
 def test_the_terminal_and_the_page_say_once_what_is_left_out_and_speak_of_no_race(line):
     printed = run(f"{line} -n 2k --seed 1 --out run --details").stdout
     page = Path("run/report.html").read_text("utf-8")

@@ -14,10 +14,11 @@ from reports.words import lower_first, settings_text, upper_first
 from sim.common.words import listed
 from sim.results.kinds import Balance, BeforeAndAfter, Comparison, Sweep
 from sim.results.parts import ComparedVariant, Fate
-from sim.stats.judging import CHANGED
+from sim.stats.judging import CHANGED, TOO_SMALL, UNRESOLVED
 from sim.stats.seatings import FAIRER
 
 _COLUMNS = 2
+_NO_CHANGE = {TOO_SMALL: "about the same", UNRESOLVED: "too few games"}
 _HEADINGS = {"turns": "Length", "runaway_50": "Halfway leader wins", "gifted_wins": "Won on another's move"}
 
 
@@ -38,7 +39,7 @@ def _by_style(result: BeforeAndAfter, tables: Mapping[str, pd.DataFrame], names:
             for row in table[table["name"] == name].itertuples():
                 figure = Shift(name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
                 cells[_HEADINGS.get(name, row.label.replace(" in turns", ""))] = (
-                    figure if row.outcome == CHANGED else row.outcome
+                    figure if row.outcome == CHANGED else _NO_CHANGE.get(row.outcome, "")
                 )
         rows.append(cells)
     return pd.DataFrame(rows).fillna("") if len(rows) > 1 and len(rows[0]) > 1 else None

@@ -40,7 +40,7 @@ def _uniform(name: str, table: pd.DataFrame, style: str = "") -> pd.DataFrame:
     table = table.drop(columns=nested).rename(columns=renamed)
     if "value" not in renamed:
         table["value_is"] = next(iter(renamed))
-    elif "unit" in table:
+    elif "unit" in table and "value_is" not in table:
         table["value_is"] = table["unit"].where(table["unit"].isin(_PLAIN_NUMBERS))
     if style and "style" not in table:
         table["style"] = style

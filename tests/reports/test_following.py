@@ -127,6 +127,7 @@ def test_a_lap_is_told_in_the_move_that_completes_it():
 
 
 @pytest.mark.parametrize("game", ["formula-c", pytest.param("series", marks=pytest.mark.slow), "duel"])
+@pytest.mark.one_in(2)
 def test_going_by_turns_shows_every_move_that_has_a_card(page, carts, game):
     others = {"series": ("fast111", ["greedy"], ["rules.races=2"]), "duel": ("duel", ["random"])}
     replay = replayed(*others[game]) if game in others else carts

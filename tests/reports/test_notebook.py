@@ -14,6 +14,7 @@ import strategies
 TOUR = Path(__file__).parents[2] / "examples" / "tour.ipynb"
 
 
+@pytest.mark.slow
 def test_the_tour_runs_in_a_real_kernel_and_shows_progress():
     notebook = nbformat.read(TOUR, 4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

@@ -35,6 +35,7 @@ def test_stored_playthroughs(game, players, settings):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_sampled_games_end_as_their_rows_say(game):
     games = sim.simulate(game, find_all(game, ["expert", "attacker", "greedy"]), games=2500, seed=1, out="r").games
     for row in games.sample(12, random_state=1).itertuples():
@@ -133,6 +134,7 @@ def test_a_route_has_as_many_steps_as_its_card_and_passes_no_car():
     assert checked > 200
 
 
+@pytest.mark.slow
 def test_a_turn_is_told_in_order_and_of_the_right_seat():
     games = replays("formula-c", ["greedy"], 40)
     steps = [step for replay in games for step in replay.steps]

@@ -66,6 +66,7 @@ def test_the_champion_of_three_favours_no_seat(game):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_these_games_are_enough_to_catch_a_player_that_takes_the_first_of_equal_options(game):
     assert largest_favour(by_lot(game), "champion", revision=TIES_BY_ORDER) > 2 * CHANCE
 
@@ -107,6 +108,7 @@ def test_a_house_rules_question_about_cars_is_answered_without_favour(name):
     assert largest_favour(with_a_rival_to_pick(), name) < CHANCE
 
 
+@pytest.mark.slow
 def test_a_player_does_not_learn_to_pick_on_a_seat_by_its_number():
     """Its weights for each answer are made large, as after long training, so that they outweigh its teacher."""
     rules = with_a_rival_to_pick()

@@ -85,6 +85,7 @@ def test_it_learns_from_a_written_strategy_that_is_far_ahead():
     assert sim.simulate(write_game(LOCK), "champion", games=20, seed=1).seats.win_rate[0] == 1
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_player_on_any_threads(monkeypatch):
     rules, players = sim.load_rules(write_skirmish()), []
     for threads, seed in ((1, 0), (2, 0), (2, 1)):
@@ -107,6 +108,7 @@ def test_what_the_cache_holds_changes_no_result(monkeypatch):
     assert first["variants"] == second["variants"] == third["variants"]
 
 
+@pytest.mark.slow
 def test_a_run_replays_and_a_saved_player_plays_without_the_cache(monkeypatch):
     game = write_game(NIM)
     run(f"simulate {game} -s casual -n 50 --seed 1 --out runs/a")

@@ -61,7 +61,7 @@ def shipped(game, **settings):
         ("tic-tac-toe", {}, lambda: 0.5),
     ],
 )
-@pytest.mark.one_in(2)
+@pytest.mark.one_in(4)
 def test_perfect_finds_the_value_that_a_solver_of_that_game_finds(game, settings, exact):
     assert perfect.solved(shipped(game, **settings)).values[0] == pytest.approx(exact(), abs=1e-6)
 

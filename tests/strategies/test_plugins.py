@@ -59,7 +59,7 @@ def test_the_engine_is_not_compiled_for_a_plug_in_nor_the_plug_in_for_a_paramete
         ),
     ],
 )
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_an_edit_to_a_file_that_it_imports_takes_effect(head, body, helper):
     write(f"return {body}", head=HEAD + head)
     Path("helper.py").write_text(helper.format("+1"))

@@ -65,7 +65,7 @@ def test_a_whole_game_with_slips_a_hint_an_undo_and_a_save():
 
 
 @pytest.mark.parametrize(("leave", "code"), [("sendintr", 130), ("sendeof", 0)])
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_leaving_loses_nothing(leave, code):
     terminal = begin("fast111 -s greedy --out game")
     last = [shown(terminal, typed) for typed in (None, "2", "1", "2")][-1]
@@ -77,6 +77,7 @@ def test_leaving_loses_nothing(leave, code):
     shown(terminal, "quit", pexpect.EOF)
 
 
+@pytest.mark.slow
 def test_formula_c_hides_other_hands_and_takes_a_whole_move():
     terminal = begin("formula-c -s greedy --seed 3 --out game")
     screens = [shown(terminal)]

@@ -76,6 +76,7 @@ def test_the_report_stands_alone_and_its_replay_plays(page, game):
     expect(page.locator("#watch-typical")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_replay_steps_by_turn_shows_how_the_carts_stand_and_survives_the_browsers_back(page):
     played = sim.simulate(sim.load_rules("formula-c", {"rules.laps": 2}), "greedy", games=1, seed=1)
     replay = reports.replay(played, game=0)
@@ -111,6 +112,7 @@ def write_oddly_named(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.one_in(3)
 def test_names_stay_text(page, name, tmp_path):
     write_oddly_named(name)
     printed = run("simulate odd.toml -s player.toml -s greedy -n 40 --seed 1 --details").stdout

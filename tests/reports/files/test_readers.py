@@ -49,7 +49,7 @@ def brightness(colour):
     return sum(map(float, re.findall(r"[\d.]+", colour)[:3])) / 765
 
 
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_every_link_leads_to_something_in_the_file(browser, result):
     links = browser.evaluate("[...document.links].map(link => link.getAttribute('href'))")
     games = {link for link in links if link.startswith("#watch")}
@@ -99,6 +99,7 @@ def test_other_scripts_reach_the_browser_as_text(browser, results):
     assert "レース दौड़ 🏁" in browser.evaluate("document.querySelector('figure').textContent")
 
 
+@pytest.mark.slow
 def test_on_a4_every_column_is_printed_under_its_heading_and_no_chart_is_cut(browser, result):
     def bare(text):
         return re.sub(r"[^a-z0-9]", "", str(text).lower().replace("ﬀ", "ff").replace("ﬁ", "fi").replace("ﬂ", "fl"))

@@ -57,6 +57,7 @@ def test_what_matters_at_the_table():
         slow("sweep fast111 -s expert -s greedy --vary rules.players=2,4"),
     ],
 )
+@pytest.mark.slow
 def test_a_page_never_says_par_and_each_chart_stands_alone(line):
     printed = run(f"{line} -n 400 --seed 1 --out r --details").stdout
     page = Path("r/report.html").read_text("utf-8").partition("<body")[2].partition('class="replay"')[0]

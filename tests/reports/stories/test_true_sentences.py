@@ -49,6 +49,7 @@ def test_a_comparison_across_player_counts_does_not_call_the_change_of_par_a_gai
     assert not re.search("win rate of (blocker|greedy)|(weight=0|greedy) wins (more|less) often", data["verdict"])
 
 
+@pytest.mark.slow
 def test_a_parameter_that_does_nothing_moves_nothing_and_is_not_listed_as_assumed():
     Path("salted.py").write_text(SALTED)
     data = run_json("sweep fast111 -s salted.py --vary strategy.salt=0:0.95:0.05 -n 2k --seed 1 --out r")
@@ -76,11 +77,13 @@ def test_unfinished_games_are_not_pooled_over_a_sweeps_points():
     ],
 )
 @pytest.mark.parametrize("turns", [40, 2000])
+@pytest.mark.one_in(3)
 def test_a_study_of_unlike_tables_says_when_stalls_lower_the_equal_share(line, turns):
     verdict = run_json(f"{line} --set rules.max_turns={turns} -n 1k --seed 1 --no-report")["verdict"]
     assert ("an equal share of the wins is less than 25.0%." in verdict) == (turns == 40)
 
 
+@pytest.mark.slow
 def test_games_that_stall_lower_the_equal_share_wherever_it_is_named():
     data = run_json("simulate fast111 -s greedy --set rules.max_turns=34 -n 8k --seed 1 --out r")
     even = percent((1 - data["unfinished"] / data["games"]) / 4)
@@ -88,6 +91,7 @@ def test_games_that_stall_lower_the_equal_share_wherever_it_is_named():
     assert f"Compare each with an equal share ({even})" in page() and "an equal share (25%)" not in page()
 
 
+@pytest.mark.slow
 def test_games_that_stall_do_not_put_a_copy_of_the_field_below_an_equal_share():
     Path("salted.py").write_text(SALTED)
     styles = "--style salted.py:salt=0.3 --style salted.py:salt=0.6"
@@ -178,6 +182,7 @@ def test_fixed_seats_credit_no_strategy():
     assert "it may be the seat" in verdict and "more than luck" not in verdict
 
 
+@pytest.mark.slow
 def test_the_games_that_it_asks_for_settle_the_question():
     verdict = run_json("simulate fast111 -s greedy -n 100 --seed 1 --no-report")["verdict"]
     games = re.search(r"\(-n (\w+)\) on a fresh seed, without --resume", verdict)[1]

@@ -122,7 +122,7 @@ def combination(game, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", seeds(16, quick=8))
-@pytest.mark.one_in(3)
+@pytest.mark.one_in(9)
 def test_shipped_rules_in_any_number_and_order_keep_the_game_sound(game, seed):
     rules, rng = combination(game, seed)
     play_checked(rules, rng.sample(["random", "greedy", "casual", "expert"], 2), seed)

@@ -40,6 +40,7 @@ def outcome(process):
     return int(out), "Compiling" in err
 
 
+@pytest.mark.slow
 def test_a_second_run_compiles_nothing_until_a_helper_in_another_file_is_edited():
     write_helper(1)
     assert [outcome(start()), outcome(start())] == [(11, True), (11, False)]
@@ -63,6 +64,7 @@ def test_two_first_runs_at_once_and_then_a_damaged_cache():
     assert [outcome(start()), outcome(start())] == [(11, True), (11, False)]
 
 
+@pytest.mark.slow
 def test_a_cache_folder_that_cannot_be_made_gives_way_to_a_private_temporary_one(tmp_path):
     write_helper(1)
     unusable = {"INSIDELANE_CACHE": "helper.py/cache", "TMPDIR": str(tmp_path)}
@@ -72,6 +74,7 @@ def test_a_cache_folder_that_cannot_be_made_gives_way_to_a_private_temporary_one
     assert outcome(start(**unusable)) == (11, True)
 
 
+@pytest.mark.slow
 def test_a_cache_entry_with_a_right_checksum_that_cannot_be_loaded_is_compiled_afresh():
     write_helper(1)
     outcome(start())
@@ -80,6 +83,7 @@ def test_a_cache_entry_with_a_right_checksum_that_cannot_be_loaded_is_compiled_a
     assert [outcome(start()), outcome(start())] == [(11, True), (11, False)]
 
 
+@pytest.mark.slow
 def test_code_that_cannot_be_stored_still_runs():
     write_helper(1)
     Path("helper.py").write_text(Path("helper.py").read_text() + broken("numba.core.compiler", "CompileResult._reduce"))
@@ -110,6 +114,7 @@ def simulate_with(fault, strategy="my.py"):
         ("import numba.core.codegen\ndel numba.core.codegen.JITCodeLibrary\n", "my.py"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_compiler_is_not_blamed_on_the_strategy(fault, strategy):
     done = simulate_with(fault, strategy)
     assert done.returncode == 1 and "Numba, the compiler, failed" in done.stderr

@@ -66,7 +66,8 @@ def test_the_gradients_are_those_of_the_losses(shared_view):
         ROWS,
         address_of(trajectory),
     )
-    sums.players, sums.winners, sums.entropy_weight, sums.shared_view = PLAYERS, np.array([3]), 0.1, shared_view
+    sums.players, sums.winners, sums.entropy_weight, sums.shared_view = PLAYERS, np.array([0b100]), 0.1, shared_view
+    sums.teams[:PLAYERS] = [1 << seat for seat in range(PLAYERS)]
     sums.critic, sums.actor = (table.ctypes.data for table in gradients)
     compiled(add_gradients, "learning").call(address_of(net), address_of(sums))
     advantage = 0 - np.exp(log_shares(outputs(numbers[0], position + own)[: PLAYERS + 1]))[0]

@@ -30,6 +30,7 @@ def short(game, **more):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_the_same_seed_gives_the_same_player_on_any_threads_and_after_a_break(game, monkeypatch):
     monkeypatch.setattr(training, "_SECONDS_BETWEEN_SAVES", 0)
     seen = []

@@ -35,6 +35,7 @@ def champions_in(folder):
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.one_in(2)
 def test_an_old_run_goes_on_as_it_began_and_says_so(game):
     fitting._warn_of_old_ties.cache_clear()
     trial = unpack(game)
@@ -58,6 +59,7 @@ def test_an_old_runs_games_replay_whether_or_not_its_players_are_passed_in(game)
 
 
 @pytest.mark.parametrize("game", GAME_KEYS)
+@pytest.mark.slow
 def test_a_new_run_draws_lots_even_after_an_old_one_was_resumed(game):
     unpack(game)
     run(COMMAND.format(game, "old --resume"))

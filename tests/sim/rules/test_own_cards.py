@@ -123,6 +123,7 @@ def test_a_rules_file_gives_another_deck_and_sections_by_players():
     assert [sim.load_rules("alone.toml", {"rules.players": count}) for count in (2, 3)] == [two, three]
 
 
+@pytest.mark.slow
 def test_a_change_of_numbers_compiles_nothing(caplog):
     line = f"simulate {write_skirmish()} -s strong -s greedy -n 60 --seed 1 --no-report"
     before, engines = run_json(line), len(machine_code._engines)

@@ -143,6 +143,7 @@ def outcome(action):
     st.integers(1, 6).flatmap(lambda n: st.lists(st.text("...SSS#|BP>v", min_size=n, max_size=n), max_size=6)),
     st.text(max_size=1),
 )
+@pytest.mark.slow
 def test_any_map(game, lines, stray):
     rules = outcome(lambda: load_rules(game, {"track.map": "\n".join(lines) + stray, "rules.players": 2}, warn=False))
     assert rules is None or rules.starts >= 2
@@ -171,6 +172,7 @@ VALUES = st.recursive(
 
 @settings(max_examples=400)
 @given(st.lists(KEYS, min_size=1, max_size=4).map(".".join), VALUES)
+@pytest.mark.slow
 def test_any_setting(key, value):
     assert isinstance(outcome(lambda: load_rules("fast111", {key: value}, warn=False)), Rules | None)
 

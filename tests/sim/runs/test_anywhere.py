@@ -51,12 +51,14 @@ def test_with_no_home_no_terminal_and_an_ascii_locale():
     assert process.returncode == 0 and Path("r/report.html").exists() and "\x1b" not in printed + said, said
 
 
+@pytest.mark.slow
 def test_with_standard_output_and_error_closed():
     command = ["sh", "-c", '"$@" >&- 2>&-', "sh", *COMMAND, "simulate", "fast111", "-s", "greedy", "-n", "10"]
     assert subprocess.run([*command, "--no-report", "--out", "r"], timeout=300).returncode == 0
     assert sim.open_run("r").facts["games"] == 10
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     command = [*COMMAND, "simulate", "fast111", "-s", "greedy", "-n", "20k", "--no-report"]

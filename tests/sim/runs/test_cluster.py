@@ -131,6 +131,7 @@ def test_a_lost_scheduler_is_named_and_the_run_goes_on_without_it(local):
     assert run_json(f"{line} -n {games} --resume")["games"] == games
 
 
+@pytest.mark.slow
 def test_no_workers_and_then_a_worker_of_another_version(local, monkeypatch):
     local.add_workers(0)
     monkeypatch.setattr(cluster, "_WORKER_SECONDS", 1)
@@ -160,6 +161,7 @@ def test_a_learned_player_travels_to_the_workers(local):
 
 
 @pytest.mark.parametrize("python", os.environ.get("OTHER_PYTHONS", "").split(os.pathsep))
+@pytest.mark.slow
 def test_a_cluster_of_other_versions_is_refused_and_its_workers_live(python, tmp_path):
     """`make test-platforms` gives real ones. Otherwise the worker only says that it has another Python."""
     pretence = "import distributed.versions as v; v.get_system_info = lambda: {'python': '3.9.0.final.0'}"

@@ -92,6 +92,7 @@ def test_a_replay_shows_hands_and_steps_left_as_they_are_at_each_step():
 @pytest.mark.parametrize(
     ("game", "name"), [("fast111", "expert"), ("fast111", "inside-lane+blocker"), ("formula-c", "expert")]
 )
+@pytest.mark.one_in(3)
 def test_the_option_taken_has_the_highest_score(game, name):
     run(f"simulate {game} -s {name} -n 2 --seed 1 --out run --no-report")
     lines = [json.loads(line) for line in run("replay run --game 0 --scores --json").stdout.splitlines()]

@@ -53,6 +53,7 @@ def test_a_stopped_run_keeps_its_parts_and_resumes_to_the_same_rows(stop):
     assert_unbroken(games)
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_plug_in_that_never_returns():
     Path("my.py").write_text(
         "from strategies import strategy\n@strategy('fast111')\ndef spin(race, option, params):\n"
@@ -119,6 +120,7 @@ def test_a_larger_n_extends_a_run_and_a_smaller_one_is_refused():
     assert_unbroken(7000)
 
 
+@pytest.mark.slow
 def test_damaged_and_missing_parts_are_played_again():
     run(f"{LINE} -n 30k --seed 1")
     first, second, *_ = parts()
@@ -157,6 +159,7 @@ def test_a_changed_run_is_refused_by_name(change, message):
         ("simulate fast111 -s", "blocker", "blocker:weight=2", "are now blocker:weight=2"),
     ],
 )
+@pytest.mark.one_in(3)
 def test_a_changed_study_is_refused_by_its_option(line, was, now, message):
     run(f"{line} {was} -n 40 --seed 1 --out r --no-report")
     assert message in refusal(f"{line} {now} --out r --resume")
@@ -175,7 +178,7 @@ def test_an_edited_plug_in_is_refused_but_a_new_comment_is_not():
 @pytest.mark.parametrize(
     "line", ["compare fast111 --change rules.skid=push", "tune fast111 -s blocker --generations 2"]
 )
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_other_studies_resume_too(line):
     whole = run_json(f"{line} -n 600 --seed 1 --out r --no-report")
     Path("r/results.json").unlink()

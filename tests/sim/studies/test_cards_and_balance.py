@@ -41,6 +41,7 @@ def test_each_miss_is_divided_by_its_tolerance():
     assert distance({"turns": 46, "seat_advantage": 0.04, "finished": 1}, targets) == pytest.approx(5)
 
 
+@pytest.mark.slow
 def test_balance_finds_the_rule_that_meets_a_target_and_writes_it():
     aim = run_json("simulate fast111 --set cards.move-6.count=12 --set rules.players=3 -n 5k --seed 9 --no-report")[
         "turns"

@@ -42,11 +42,12 @@ def test_it_fits_the_rules_that_it_learned_whatever_the_limit_on_turns(game, set
     ("options", "played"),
     [("", FIVE), ("--set rules.exact_finish=true", FOUR), pytest.param("--robust 1", FOUR, marks=pytest.mark.slow)],
 )
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_simulate_plays_it_only_where_it_fits(options, played):
     assert names(run_json(f"simulate fast111 {options} {SMALL}")) == played
 
 
+@pytest.mark.slow
 def test_a_run_that_began_without_it_resumes_without_it():
     run(f"simulate fast111 {NAMED} {SMALL} --out four")
     assert names(run_json(f"simulate fast111 {SMALL} --out four --resume")) == FOUR
@@ -76,6 +77,7 @@ def test_a_checkup_gives_it_fewer_games_and_none_where_it_has_not_learned(monkey
     assert set(cells["games"][~own]) == {12}
 
 
+@pytest.mark.slow
 def test_a_checkup_of_variants_does_without_it():
     data = run_json(f"checkup fast111 --change rules.exact_finish=true {SMALL}")
     assert [cell["style"] for cell in data["cells"]] == FOUR * 3
@@ -98,7 +100,7 @@ def test_advice_falls_back_on_expert_and_keeps_the_player_that_it_began_with():
 
 
 @pytest.mark.parametrize(("setting", "player"), [("max_turns=500", "champion"), ("exact_finish=true", "expert")])
-@pytest.mark.one_in(2)
+@pytest.mark.slow
 def test_a_review_says_who_played_on(setting, player):
     run(f"simulate fast111 --set rules.{setting} -s greedy {SMALL} --out r")
     verdict = run_json("replay r --review -n 30 --seed 1")["verdict"]

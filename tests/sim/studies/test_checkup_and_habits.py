@@ -14,6 +14,7 @@ def by_measure(data):
     return {(problem["measure"], problem["card"]): problem for problem in data["problems"]}
 
 
+@pytest.mark.slow
 def test_every_style_plays_at_every_count_and_each_problem_names_who_and_what_next():
     data = run_json("checkup fast111 -n 6k --seed 1 --out r")
     assert [(cell["players"], cell["style"]) for cell in data["cells"]] == [
@@ -29,6 +30,7 @@ def test_every_style_plays_at_every_count_and_each_problem_names_who_and_what_ne
     assert run_json("report r") == data == run_json("checkup fast111 --out r --resume --no-report")
 
 
+@pytest.mark.slow
 def test_planted_problems_are_found_worst_first_and_a_variant_cures_them():
     Path("sick.toml").write_text(
         "extends = 'fast111'\nrules.max_turns = 36\n[cards]\nrocket = { count = 1, effect = 'ahead', spaces = 50 }\n"
@@ -47,6 +49,7 @@ def test_planted_problems_are_found_worst_first_and_a_variant_cures_them():
     assert run_json(found["idle_card", "dud"]["command"].removeprefix("insidelane ") + " -s random -n 40 --no-report")
 
 
+@pytest.mark.slow
 def test_formula_c_has_turns_sat_out_and_cards_that_need_attacks():
     data = run_json("checkup formula-c --set rules.attacks=false --style greedy -n 1k --seed 1 --no-report")
     assert {("lost_turns", ""), ("runaway_50", ""), ("idle_card", "ram-bar")} <= set(by_measure(data))

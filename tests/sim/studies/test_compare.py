@@ -53,6 +53,7 @@ def test_exact_finish_lengthens_the_game_as_in_c_and_pairing_narrows_the_interva
     assert turns["high"] - turns["difference"] < 0.8 * 1.96 * spread / math.sqrt(40_000)
 
 
+@pytest.mark.slow
 def test_changes_make_one_variant_beside_the_files_and_set_applies_to_all():
     Path("push.toml").write_text("extends = 'fast111'\nrules.skid = 'push'")
     line = (

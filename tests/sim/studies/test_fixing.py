@@ -87,6 +87,7 @@ def test_an_unknown_card_and_one_that_no_bar_reaches_are_refused():
         sim.balance(game, "random", ["cards.gem.power=1,2"], ["strength:Gem=0"], **OPTIONS)
 
 
+@pytest.mark.slow
 def test_the_barred_player_too_has_learned_the_winning_rules():
     """It holds two cards and uses one. They are equal at first, so it must learn which is better."""
     body = LUCKY.replace("@move\n    def try_it(s):\n", "@move(card=hand)\n    def use(s, card):\n")

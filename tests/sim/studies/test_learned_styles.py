@@ -31,6 +31,7 @@ def test_a_checkup_plays_champion_with_the_weights_for_each_number_of_players(ga
     assert kept == {each.fingerprint for each in strategies.find(game, "champion").weights}
 
 
+@pytest.mark.slow
 def test_a_checkup_leaves_a_number_out_only_for_the_style_that_has_not_learned_it():
     line = f"checkup formula-c --set rules.players=5 --style champion --style greedy {SMALL} --out r"
     assert (
@@ -71,6 +72,7 @@ def test_a_number_that_was_asked_for_and_not_learned_is_refused_before_any_game(
     assert "among 2, 3 or 4 players, and not 5" in refusal(f"{line} --style champion {SMALL} --out r")
 
 
+@pytest.mark.slow
 def test_a_player_need_not_have_learned_the_rules_own_number_if_the_study_does_not_play_it():
     run(f"{TRAIN} --save two.toml")
     style = f"fast111 --style two.toml {SMALL}"
@@ -82,6 +84,7 @@ def test_a_player_need_not_have_learned_the_rules_own_number_if_the_study_does_n
     assert "among 2 players, and not 4" in refusal(f"simulate {style}")
 
 
+@pytest.mark.slow
 def test_a_resumed_training_reports_only_a_player_that_loads():
     def saved_as(name):
         data = run_json(f"{TRAIN} --out t --resume --save {name}.toml")

@@ -60,6 +60,7 @@ def first_listed(race, params):
     return 0
 
 
+@pytest.mark.slow
 def test_what_is_certain_is_graded_even_where_the_judge_errs_alike():
     """Car 1 is listed first, so seat 2 moves it whenever it can: over the line, or in place of winning."""
     played = sim.simulate(SPRINT, first_listed, games=30, seed=1)

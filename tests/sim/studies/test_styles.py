@@ -60,6 +60,7 @@ def test_the_first_style_has_the_games_and_the_keys_and_the_others_what_they_nee
     assert "expert/seats" in set(pd.read_csv("r/summary.csv")["table"])
 
 
+@pytest.mark.slow
 def test_named_styles_get_every_game_and_fill_the_seats_that_are_left():
     run("new strategy fast111 my.py")
     data = run_json("simulate fast111 -s random --style my.py --style greedy -n 8k --seed 1 --no-report")
@@ -67,6 +68,7 @@ def test_named_styles_get_every_game_and_fill_the_seats_that_are_left():
     assert data["verdict"].startswith("The win rate of random is below an equal share for every style: my (")
 
 
+@pytest.mark.slow
 def test_a_run_resumes_with_its_own_styles_and_no_others():
     run("new strategy fast111 my.py")
     line = "simulate fast111 -n 40 --no-report --out r --resume --style greedy"
@@ -96,6 +98,7 @@ def test_a_catch_up_rule_shortens_formula_c_for_experts_and_not_for_greedy():
     assert [row["seat"] for row in data["styles"][1]["seats"]] == [1, 2, 3, 4] * 2
 
 
+@pytest.mark.slow
 def test_a_sweep_of_rules_plays_the_styles_and_one_of_a_parameter_does_not():
     data = run_json("sweep fast111 --vary rules.exact_finish=false,true -n 1000 --seed 1 --no-report")
     assert [style["name"] for style in data["styles"]] == STYLES and "turns" in data["moved"]

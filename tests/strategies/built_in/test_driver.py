@@ -107,6 +107,7 @@ def test_it_goes_on_from_an_older_player_with_all_that_that_one_knew():
     ("players", "games", "floor"),
     [(4, 1000, 0.30), *(pytest.param(*each, marks=pytest.mark.slow) for each in ((3, 3000, 0.36), (2, 3000, 0.52)))],
 )
+@pytest.mark.slow
 def test_champion_beats_the_one_before_it(players, games, floor):
     rules = sim.load_rules(GAME, {"rules.players": players})
     rates = sim.simulate(rules, ["champion", former_champion()], games=games, seed=7).tables["strategies"]

@@ -82,6 +82,7 @@ def test_greedy_alone_is_within_2_percent_of_the_best_on_other_boards(drawn, dvs
     assert run.facts["turns"]["mean"] == pytest.approx(best_possible(lines, dvs, laps), rel=0.02)
 
 
+@pytest.mark.slow
 def test_four_greedy_players_finish():
     assert play(["greedy"], games=30_000).facts["unfinished"] <= 2
 

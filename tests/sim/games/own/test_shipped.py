@@ -113,6 +113,7 @@ def test_whist_favours_the_dealer_as_much_as_plain_python_does():
     assert ours.mean() + 4 * ours.sem() < 6.5
 
 
+@pytest.mark.slow
 def test_duel_is_roughly_fair_and_short():
     run = play("duel", "greedy", games=5000)
     games = run.games
@@ -131,6 +132,7 @@ def test_harbour_ends_with_four_players():
     assert play("harbour", games=200, players=4).turns["mean"] < 200
 
 
+@pytest.mark.slow
 def test_buying_money_beats_random_play_in_harbour():
     assert (play("harbour", ["money", "random"], games=200).games.winner_strategy == "money").mean() > 0.9
 

@@ -124,6 +124,7 @@ def test_a_fault_after_thousands_of_games_names_its_line_and_its_game():
     assert "would become 51" in run(f"{line} -n {game + 1}", code=2).stderr
 
 
+@pytest.mark.slow
 def test_check_runs_the_examples_and_says_what_never_came_up():
     body = """
         players = 2

@@ -21,7 +21,7 @@ def differences_in(text, batch=slice(None)):
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
-@pytest.mark.one_in(2)
+@pytest.mark.one_in(6)
 def test_what_designers_write(batch):
     assert differences_in(Path(__file__).with_name("cases.txt").read_text("utf-8"), slice(batch, None, BATCHES)) == {}
 
