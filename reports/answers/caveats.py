@@ -92,4 +92,5 @@ def basis_of(result: Result, figures_of: str) -> str:
         if f"{part} is the built-in recon" in told or "are the built-in recon" in told
     ]
     board = f", on a reconstructed {listed(parts)}" if parts else ""
-    return " ".join(filter(None, [who and f"{who}.", f"{size}{board}.", *own_changes(result)]))
+    series = f"Each is a series of {played.races} races." if (played := result.setup.rules.series) else ""
+    return " ".join(filter(None, [who and f"{who}.", f"{size}{board}.", series, *own_changes(result)]))

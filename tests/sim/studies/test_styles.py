@@ -56,7 +56,7 @@ def test_the_first_style_has_the_games_and_the_keys_and_the_others_what_they_nee
     assert [(style["name"], style["games"]) for style in data["styles"]] == list(
         zip([*STYLES, "champion"], [20_000, 7300, 7300, 7300, 7300], strict=True)
     )
-    assert set(alone) - set(data["styles"][1]) == {"styles", "depends_on_style"}
+    assert set(alone) - set(data["styles"][1]) == {"answer", "styles", "depends_on_style"}
     assert "expert/seats" in set(pd.read_csv("r/summary.csv")["table"])
 
 
