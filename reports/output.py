@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.answers.answer import Answer, Step
+from reports.answers.answer import Answer
 from reports.answers.answering import answer_of
 from reports.files.spreadsheet import write_summary
-from reports.stories.notes.next_steps import next_steps
+from reports.stories.notes.next_steps import Step, next_steps
 from reports.stories.story import Story, Watch
 from reports.stories.telling import story_of
 from sim.common.errors import InputError, ReplayMismatch

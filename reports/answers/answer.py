@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from reports.stories.notes.next_steps import Step
 from sim.results.result import Result
 
 MOST_LINES = 5
-Step = tuple[str, str]  # in words, and as a command if it is one
 
 
 class Line(NamedTuple):

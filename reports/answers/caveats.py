@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from reports.stories.notes.assumptions import own_changes
+from reports.stories.notes.house_rules import namesakes
 from reports.stories.notes.trust import weaknesses
 from reports.stories.sections.shared import name_of
 from reports.words import lower_first
 from sim.common.words import counted, listed, percent
-from sim.house_rules.catalogue import shipped
 from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, Changes, Comparison, Run, WinRates
 from sim.results.result import Result
 from sim.rules.differences import provenance
@@ -37,16 +37,8 @@ def _of_house_rules(result: Result) -> Iterator[str]:
         yield f"{listed(unused)} never came into play, so this says little of it."
     if blind := [rule["name"] for rule in result.house_rules if rule["share_of_games"] and rule["players"] == BLIND]:
         yield f"the players were blind to {listed(blind)}, as people would not be."
-    if own := [
-        rule["name"]
-        for rule in result.house_rules
-        if rule.get("shipped") is False and _is_namesake(result, rule["name"])
-    ]:
+    if own := namesakes(result):
         yield f"{listed(own)} here is not the shipped rule of that name."
-
-
-def _is_namesake(result: Result, name: str) -> bool:
-    return name in shipped(result.setup.rules.game)
 
 
 def caveats_of(result: Result) -> list[str]:

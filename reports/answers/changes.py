@@ -6,10 +6,11 @@ import pandas as pd
 
 from reports.answers.answer import MOST_LINES, Answer, Line, whom
 from reports.answers.effects import in_a_phrase, line_of, more_notes, quiet_notes
-from reports.stories.sections.effects import Effect, Shift, effects_in
+from reports.stories.sections.effects import Effect, Shift, changes_by_style, effects_in
 from reports.stories.sections.measure_words import noun_of
 from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.story import Story
+from reports.stories.studies.balance import target_outcome, target_rows
 from reports.words import lower_first, settings_text, upper_first
 from sim.common.words import listed
 from sim.results.kinds import Balance, BeforeAndAfter, Comparison, Sweep
@@ -20,10 +21,6 @@ from sim.stats.seatings import FAIRER
 _COLUMNS = 2
 _NO_CHANGE = {TOO_SMALL: "about the same", UNRESOLVED: "too few games"}
 _HEADINGS = {"turns": "Length", "runaway_50": "Halfway leader wins", "gifted_wins": "Won on another's move"}
-
-
-def _tables(result: BeforeAndAfter, variant: str) -> dict[str, pd.DataFrame]:
-    return {name_of(each): each.changes_under(variant) for each in skilled_first(result)}
 
 
 def _lines(result: BeforeAndAfter, effects: Sequence[Effect]) -> list[Line]:
@@ -92,7 +89,7 @@ def _headline(result: Comparison, variant: ComparedVariant, effects: Sequence[Ef
 def compare(result: Comparison, story: Story) -> Answer:
     found = []
     for variant in result.variants:
-        tables = _tables(result, variant["name"])
+        tables = changes_by_style(result, variant["name"])
         effects = effects_in(tables)
         first = _fate_lines(result, variant, effects)
         rest = [each for each in effects if each.shift.name not in first]
@@ -116,13 +113,8 @@ def compare(result: Comparison, story: Story) -> Answer:
 def _target_lines(result: Balance) -> list[Line]:
     """For the style that led the search."""
     lines = []
-    for row in result.differences[result.differences["name"].isin(list(result.targets))].itertuples():
-        aim, tolerance = result.targets[row.name]["value"], result.targets[row.name]["tolerance"]
-        if row.name == "finished" and row.variant == aim:  # Every search aims for that.
-            continue
-        is_met = aim - tolerance <= row.variant_low and row.variant_high <= aim + tolerance
-        is_near = row.variant_low <= aim + tolerance and aim - tolerance <= row.variant_high
-        outcome = "meets" if is_met else "may meet" if is_near else "misses"
+    for name, row in target_rows(result).items():
+        outcome = target_outcome(row, result.targets[name])
         figure = Shift(row.name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
         lines.append(Line(f"{upper_first(noun_of(row.name, row.label))} {outcome} its target", figure, name_of(result)))
     return lines
@@ -142,7 +134,10 @@ def balance(result: Balance, story: Story) -> Answer:
             lines.append(first._replace(claim=f"With {each.setup.players} players: {found}"))
         headline = "The nearest rules found:" if result.recommended else "Not all of these rules are recommended."
         return Answer(headline, lines, _saved_notes(result))
-    found, tables = settings_text(result.winner) or "no change", _tables(result, result.differences["rules"].iloc[0])
+    found, tables = (
+        settings_text(result.winner) or "no change",
+        changes_by_style(result, result.differences["rules"].iloc[0]),
+    )
     if harmed := [name_of(each) for each in result.each_style if each.further_off]:
         headline = f"No rules are recommended. The nearest, {found}, take {listed(harmed)} further from a target."
     elif not result.recommended and (result.differences["difference"].fillna(0) == 0).all():

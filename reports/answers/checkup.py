@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, Step
-from reports.stories.notes.next_steps import purpose_of
+from reports.answers.answer import MOST_LINES, Answer, Line
+from reports.stories.notes.next_steps import Step, purpose_of
 from reports.stories.sections.problems import chart_names, problems_of
 from reports.stories.story import Story
 from reports.words import lower_first, some_of, upper_first

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from reports.answers.answer import MOST_LINES, Answer, Line, Step
+from reports.answers.answer import MOST_LINES, Answer, Line
+from reports.stories.notes.next_steps import Step
 from reports.stories.story import Story
 from reports.stories.studies.advise import remark_on, who_plays_on
 from reports.stories.studies.habits import best_advice

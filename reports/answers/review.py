@@ -2,7 +2,8 @@
 
 import textwrap
 
-from reports.answers.answer import MOST_LINES, Answer, Line, Step
+from reports.answers.answer import MOST_LINES, Answer, Line
+from reports.stories.notes.next_steps import Step
 from reports.stories.sections.reviewed import (
     Decision,
     faultless_seats,

@@ -8,8 +8,7 @@ import pandas as pd
 
 from reports.answers.answer import Answer
 from reports.answers.answering import answer_of
-from reports.stories.sections.effects import effects_in
-from reports.stories.sections.shared import name_of, skilled_first
+from reports.stories.sections.effects import changes_by_style, effects_in
 from reports.stories.telling import story_of
 from sim.common.files import write_file
 from sim.results.kinds import BeforeAndAfter, Tournament
@@ -67,7 +66,7 @@ def _answer_table(answer: Answer) -> pd.DataFrame:
 def _before_and_after(result: BeforeAndAfter) -> Iterator[dict[str, object]]:
     """Each clear change, largest first, for every style. The figures before and after have a row each."""
     for variant in dict.fromkeys(result.differences["rules"]):
-        tables = {name_of(each): each.changes_under(variant) for each in skilled_first(result)}
+        tables = changes_by_style(result, variant)
         for name in (effect.shift.name for effect in effects_in(tables)):
             for style, table in tables.items():
                 for row in table[table["name"] == name].to_dict("records"):

@@ -29,6 +29,12 @@ def _how_often(rule: RuleUse, game: str) -> str:
     return f"{name} came into play in {often} of a sample of {games}, in {turns} turns a {game} on average."
 
 
+def namesakes(result: Result) -> list[str]:
+    """The users' own rules that have the name of a shipped one."""
+    own = [rule["name"] for rule in result.house_rules if not rule.get("shipped", True)]
+    return [name for name in own if name in shipped(result.setup.rules.game)]
+
+
 def house_rule_sentences(result: Result) -> list[str]:
     if not (rules := result.house_rules):
         return []
@@ -36,9 +42,7 @@ def house_rule_sentences(result: Result) -> list[str]:
     # How often a rule acts is counted in whole games, which says nothing of one position.
     sentences = [] if isinstance(result, Advice) else [_how_often(rule, counted_in) for rule in rules]
     used = [rule for rule in rules if rule["share_of_games"]]
-    names_shipped = shipped(result.setup.rules.game)
-    own = [rule["name"] for rule in rules if rule["name"] in names_shipped and not rule.get("shipped", True)]
-    sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in own]
+    sentences += [f"Careful: {name} here is not the shipped rule of that name." for name in namesakes(result)]
     for known, sentence in _KNOWN.items():
         if names := [rule["name"] for rule in used if rule["players"] == known]:
             sentences.append(sentence.format(listed(names)))

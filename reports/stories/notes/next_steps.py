@@ -20,7 +20,7 @@ from sim.studies.running.commands import (
 )
 from strategies.catalogue import players_of
 
-Step = tuple[str, str]
+Step = tuple[str, str]  # in words, and as a command if it is one
 _PURPOSES = {
     "seat_advantage": "Search for a head start that evens out the seats",
     "runaway_50": "Try a bonus for whoever is last",

@@ -1,9 +1,8 @@
 """The one chart of a change: its largest effects, before and after, for each style."""
 
 from reports.charts.chart import chart
-from reports.stories.sections.effects import Shift, effects_in
+from reports.stories.sections.effects import Shift, changes_by_style, effects_in
 from reports.stories.sections.measure_words import noun_of
-from reports.stories.sections.shared import name_of, skilled_first
 from reports.stories.story import Section, watch
 from reports.words import upper_first
 from sim.results.kinds import Balance, BeforeAndAfter, Comparison
@@ -26,7 +25,7 @@ def _leading(result: BeforeAndAfter, subject: str) -> list[str]:
 
 
 def before_and_after_section(result: BeforeAndAfter, subject: str, name: str, file: str) -> Section:
-    tables = {name_of(each): each.changes_under(subject) for each in skilled_first(result)}
+    tables = changes_by_style(result, subject)
     measures = dict.fromkeys([*_leading(result, subject), *(each.shift.name for each in effects_in(tables)), "turns"])
     panels: dict[str, list[tuple[str, float, float, str, bool]]] = {}
     for measure in list(measures)[:_MOST_PANELS]:

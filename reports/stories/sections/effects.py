@@ -7,8 +7,10 @@ import pandas as pd
 
 from reports.stories.sections.changes import comparable
 from reports.stories.sections.measure_words import LENGTHS
+from reports.stories.sections.shared import name_of, skilled_first
 from reports.words import scale_of
 from sim.common.words import number
+from sim.results.kinds import BeforeAndAfter
 from sim.stats.judging import CHANGED
 from sim.stats.measures import is_detail
 
@@ -79,6 +81,11 @@ def ranked(shifts: Mapping[str, Sequence[Shift]]) -> list[Effect]:
         weight *= 0.3 if is_detail(name) or name.endswith(("_25", "_75")) else 1
         effects.append(Effect(first, same, [style for style in shown if style not in same], weight * first.size))
     return sorted(effects, key=lambda effect: -effect.size)
+
+
+def changes_by_style(result: BeforeAndAfter, variant: str) -> dict[str, pd.DataFrame]:
+    """The most skilled first."""
+    return {name_of(each): each.changes_under(variant) for each in skilled_first(result)}
 
 
 def effects_in(tables: Mapping[str, pd.DataFrame]) -> list[Effect]:

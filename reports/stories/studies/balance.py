@@ -33,6 +33,13 @@ def _figure(value: float, unit: str) -> str:
     return figure_and_range(value, value, value, unit)[0]
 
 
+def target_outcome(row: Change, target: Aim) -> str:
+    low, high = target["value"] - target["tolerance"], target["value"] + target["tolerance"]
+    if low <= row.variant_low and row.variant_high <= high:
+        return "meets"
+    return "may meet" if row.variant_low <= high and low <= row.variant_high else "misses"
+
+
 def _target_sentence(result: Balance, row: Change, target: Aim) -> str:
     value, tolerance = target["value"], target["tolerance"]
     found = with_range(row.variant, row.variant_low, row.variant_high, row.unit)
@@ -41,20 +48,14 @@ def _target_sentence(result: Balance, row: Change, target: Aim) -> str:
     head += ", in turns," if row.name in LENGTHS else ""
     if row.outcome == NOT_COMPARABLE:
         return f"{head} is {found}, with another number of players and so another equal share."
-    if value - tolerance <= row.variant_low and row.variant_high <= value + tolerance:
-        outcome = "meets"
-    elif row.variant_low <= value + tolerance and value - tolerance <= row.variant_high:
-        outcome = "may meet"
-    else:
-        outcome = "misses"
     margin = _figure(tolerance, "number" if row.unit == "number" else "points")
-    aim = f"which {outcome} the target of {_figure(value, row.unit)} give or take {margin}"
+    aim = f"which {target_outcome(row, target)} the target of {_figure(value, row.unit)} give or take {margin}"
     if row.changed or row.name in result.further_off:
         return f"{head} goes from {before} to {found}, {aim}."
     return f"{head} is {found}, {aim}. That is no clear change from the {before} of the rules as given."
 
 
-def _targets(result: Balance) -> dict[str, Change]:
+def target_rows(result: Balance) -> dict[str, Change]:
     """The rows of the targets. Every search aims for finished games, but that is news only when they do not finish."""
     rows = {row.name: row for row in result.differences.itertuples() if row.name in result.targets}
     if "finished" in rows and rows["finished"].variant == result.targets["finished"]["value"]:
@@ -63,7 +64,7 @@ def _targets(result: Balance) -> dict[str, Change]:
 
 
 def _target_sentences(result: Balance) -> list[str]:
-    return [_target_sentence(result, row, result.targets[name]) for name, row in _targets(result).items()]
+    return [_target_sentence(result, row, result.targets[name]) for name, row in target_rows(result).items()]
 
 
 def _headline(result: Balance) -> list[str]:
@@ -147,7 +148,10 @@ def _finalists_section(result: Balance) -> Section:
     confirmed = result.confirmed
     finalists = pd.DataFrame(
         {key: confirmed[key].map(setting) for key in result.varied}
-        | {row.label: [_figure(value, row.unit) for value in confirmed[name]] for name, row in _targets(result).items()}
+        | {
+            row.label: [_figure(value, row.unit) for value in confirmed[name]]
+            for name, row in target_rows(result).items()
+        }
         | {"Distance": confirmed["distance"].map(lambda distance: number(distance, 2))}
     )
     tried = f"{len(result.searched):,} of {result.combinations:,} combinations of {listed(result.varied)}"
@@ -157,7 +161,7 @@ def _finalists_section(result: Balance) -> Section:
 
 def tell(result: Balance) -> Story:
     changes = result.differences
-    others = comparable(changes[~changes["name"].isin(list(_targets(result)))])
+    others = comparable(changes[~changes["name"].isin(list(target_rows(result)))])
     moved = moved_sentences(result, "these rules", others)[:1] or [f"No other measure clearly changes {among(result)}."]
     verdict = _headline(result) + _target_sentences(result) + _strength_sentences(result)
     verdict += _learning_sentences(result) + moved
@@ -174,7 +178,7 @@ def tell(result: Balance) -> Story:
 
 def _whose_gap_sentences(result: Balance) -> list[str]:
     """Where the rules as given miss a target for some styles, and others are clearly nearer to it."""
-    for name in _targets(result):
+    for name in target_rows(result):
         aim, tolerance, by_style = result.targets[name]["value"], result.targets[name]["tolerance"], {}
         for style, each in by_name(result).items():
             row = next(row for row in each.differences.itertuples() if row.name == name)
