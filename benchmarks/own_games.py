@@ -64,7 +64,8 @@ def _theirs(game: str, in_moves: bool) -> Callable[[], float]:
             pyspiel.evaluate_bots(state, bots, seed)
         each = float(np.mean([sum(move.player >= 0 for move in state.full_history()) for state in states]))
     rollouts = pyspiel.RandomRolloutEvaluator(games, 1)
-    return lambda: each * games / seconds(lambda: rollouts.evaluate(loaded.new_initial_state()))
+    search = pyspiel.MCTSBot(loaded, rollouts, 2, 1, 100, False, 1, False)  # of one step, which plays them all
+    return lambda: each * games / seconds(lambda: search.mcts_search(loaded.new_initial_state()))
 
 
 def own_games() -> Rows:

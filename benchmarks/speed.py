@@ -33,8 +33,18 @@ def _rules(game: str) -> sim.Rules:
     return sim.load_rules(game, SETTINGS[game], warn=False)
 
 
-def _rate(game: str, strategy: Strategy | str, of_decisions: bool = False) -> Callable[[], float]:
+def _simulator(game: str, strategy: Strategy | str, is_specialised: bool) -> Simulator:
     simulator = Simulator(Match(_rules(game), [strategies.find(game, strategy)], 1))
+    if is_specialised:
+        simulator.specialised().begin()
+        simulator.specialised().collect(wait=True)
+    return simulator
+
+
+def _rate(
+    game: str, strategy: Strategy | str, of_decisions: bool = False, is_specialised: bool = False
+) -> Callable[[], float]:
+    simulator = _simulator(game, strategy, is_specialised)
     games = GAMES[game] // (1 if strategy == "random" else 2)
     work = int(simulator.play(0, games)["decisions"].sum()) if of_decisions else games
     return lambda: work / seconds(lambda: simulator.play(0, games))
@@ -52,7 +62,9 @@ def _random_seconds(game: str, games: int) -> float:
 def kernels() -> Rows:
     with one_core():
         for game in SETTINGS:
-            yield (f"{game}: kernel against C", side_by_side(_rate(game, "random"), _c_rate(game), ROUNDS), "games/s")
+            for kind, is_specialised in (("specialised", True), ("general", False)):
+                ratio = side_by_side(_rate(game, "random", is_specialised=is_specialised), _c_rate(game), ROUNDS)
+                yield f"{game}: {kind} kernel against C", ratio, "games/s"
 
 
 def greedy() -> Rows:
@@ -75,8 +87,9 @@ def plug_in() -> Rows:
 
 
 def command() -> Rows:
-    """Start-up is taken out by timing a run of ten games too."""
+    """Start-up is taken out by timing a run of ten games too. The specialised kernel is in the cache."""
     for game in SETTINGS:
+        _simulator(game, "random", is_specialised=True)
         _random_seconds(game, 10)  # compiles
 
         def whole(game: str = game) -> float:

@@ -41,6 +41,7 @@ class Learner(NamedTuple):
     needs_its_board: bool  # whether its weights mean nothing on another
     features: int = 2  # the version of their layout; see sim/learning/weights.py
     improves_champion: bool = False  # where it can, as it learns too slowly to begin from nothing
+    asks_expert: bool = True  # whether its policy begins from expert's scores
     calls_expert: bool = False  # whether its policy hands some decisions on
 
 

@@ -40,7 +40,8 @@ def learned(game: str, *weights: Weights) -> Strategy:
     base = built_in(game)[required(players_of(game).expert)]
     made = define(game, base, on=learner.decisions, name=LEARNED, picks=True)(learner.policy)
     fallback = base if learner.calls_expert else made.fallback
-    return replace(made, weights=weights, parts=(base,), fallback=fallback, needs_its_board=learner.needs_its_board)
+    parts = (base,) if learner.asks_expert else ()
+    return replace(made, weights=weights, parts=parts, fallback=fallback, needs_its_board=learner.needs_its_board)
 
 
 @functools.cache

@@ -14,7 +14,7 @@ from reports.words import with_range
 from sim.common.errors import InputError, quoted
 from sim.common.files import WriteError
 from sim.common.words import command_line
-from sim.matches.simulator import compile_all
+from sim.matches.compiling_ahead import compile_all
 from sim.positions.endings import LOSS, WIN
 from sim.positions.moves import Move, whole_move
 from sim.positions.position import position_at

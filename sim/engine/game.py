@@ -84,6 +84,7 @@ class Game:
     position_format: type[PositionFormat] = PositionFormat
     encoding: type[Encoding] = Encoding
 
+    compile_planner: Callable[[], object] | None = None  # the code with which `build_state` works for planners
     behaviour: int = 1  # raised whenever a correction makes some seed play another game
     usual_games: int = 200_000  # how many a study plays by default: a few seconds' worth
     check: Callable[[Any], list[str]] = _no_warnings  # raises RulesProblem, or returns warnings

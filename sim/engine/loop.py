@@ -35,12 +35,13 @@ class Schedule:
     end: int = field(LONG)
     seatings: Array = buffer(BYTE)  # [seating * players + seat] -> place in `order`
     shuffled: bool = field(FLAG)  # whether each block draws its own order of players
-    play_on: bool = field(FLAG)  # keep the position in the state in place of a deal
+    play_on: bool = field(FLAG, constant=True)  # keep the position in the state in place of a deal
     rewind: int = field(LONG)  # with that, code that puts the position back before each game, or 0
     # For a later race of a series, by row and seat. Otherwise they are empty.
     places: Array = buffer(BYTE)  # in the line-up, which overrule the seatings
     starts: Array = buffer(BYTE)  # which are copied to `starts_at` before each deal
     starts_at: int = field(LONG)
+    specialised: int = field(LONG, constant=True)  # the address of code that plays the same games faster, or 0
     order: Array = field(BYTE, MAX_PLAYERS)
     stream: Stream = field(Stream)
     columns: Array = buffer(LONG)  # where in the state each column's value lies
@@ -93,6 +94,8 @@ def engine(
 
     def play_games(state_address: int, schedule_address: int) -> int:
         state, schedule = state_at(state_type, state_address), record_at(Schedule, schedule_address)
+        if schedule.specialised:
+            return call_strategy(schedule.specialised, state_address, schedule_address, 0)
         referee = state.referee
         seatings = len(schedule.seatings) // referee.players
         games = schedule.end - schedule.game

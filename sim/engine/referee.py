@@ -27,15 +27,15 @@ class Counters:
 class Referee:
     """Of all this, only the outcome belongs to a position."""
 
-    players: int = field(INT, temporary=True)
+    players: int = field(INT, temporary=True, constant=True)
     row: int = field(INT, temporary=True)  # the game's place among those being played
     player_in: Array = field(BYTE, MAX_PLAYERS, temporary=True)  # seat -> its place in `by_lineup`
     player_at: Array = field(LONG, MAX_PLAYERS, temporary=True)  # seat -> that player's address
     bar: Bar = field(Bar, temporary=True)
     outcome: Outcome = field(Outcome)
-    watcher: int = field(LONG, temporary=True)  # a function to tell of each event, or 0
+    watcher: int = field(LONG, temporary=True, constant=True)  # a function to tell of each event, or 0
     log: int = field(LONG, temporary=True)  # the record of a compiled watcher; 0 if it is in Python
-    surveying: bool = field(FLAG, temporary=True)  # whether to count for the survey
+    surveying: bool = field(FLAG, temporary=True, constant=True)  # whether to count for the survey
     counters: Counters = field(Counters, temporary=True)
     traffic: Array = buffer(LONG, scratch=True)  # the visits to each cell of a board
     parts: Array = buffer(Player, scratch=True)  # of all the players

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sim.common.cache import cache_folder
 from sim.common.errors import ToolchainError
 from sim.jit.fingerprint import Fingerprint, is_ours
 
@@ -22,6 +21,7 @@ class Compiled:
     call: Callable[..., int]  # from Python, unless it is a strategy; releases the interpreter lock
     address: int  # of a strategy, for bits.call_strategy
     owner: "CompileResult"  # keeps the machine code alive
+    key: str  # in the cache
 
 
 _loaded: dict[str, Compiled] = {}
@@ -72,12 +72,25 @@ def _build(
         raise
 
 
-def awaits_the_cache(entry: Callable[..., int]) -> bool:
-    """Whether an entry point that is no strategy has yet to be compiled, and could then be stored."""
+def packed(jobs: object) -> bytes:
+    """For `pickle.loads` in another process, with any functions that have no name in a module."""
     from sim.jit.backend import cache
 
-    key = cache.key_for(Fingerprint(entry), is_strategy=False)
-    return key not in _loaded and cache_folder() is not None and cache.load(key) is None
+    return cache.dumps(jobs)
+
+
+def _made(
+    entry: Callable[..., int], fingerprint: Fingerprint, key: str, title: str, is_strategy: bool
+) -> "CompileResult":
+    from sim.jit.backend import cache
+
+    log.info("Compiling %s (first use only)...", title)
+    before_compiling.get()()
+    with cache.claim(key):
+        if (result := cache.load(key)) is None:
+            result = _build(entry, fingerprint, key, title, is_strategy)
+            cache.save(key, result)
+    return result
 
 
 def compiled(entry: Callable[..., int], title: str, is_strategy: bool = False) -> Compiled:
@@ -91,11 +104,6 @@ def compiled(entry: Callable[..., int], title: str, is_strategy: bool = False) -
         fingerprint = Fingerprint(entry)
         key = cache.key_for(fingerprint, is_strategy)
         if key not in _loaded:
-            result = cache.load(key)
-            if result is None:
-                log.info("Compiling %s (first use only)...", title)
-                before_compiling.get()()
-                result = _build(entry, fingerprint, key, title, is_strategy)
-                cache.save(key, result)
-            _loaded[key] = Compiled(result.entry_point, cache.address_in(result, is_strategy), result)
+            result = cache.load(key) or _made(entry, fingerprint, key, title, is_strategy)
+            _loaded[key] = Compiled(result.entry_point, cache.address_in(result, is_strategy), result, key)
         return _loaded[key]

@@ -31,6 +31,7 @@ class Field:
     offset: int = 0
     counted_by: str = ""
     temporary: bool = False
+    constant: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,18 +51,26 @@ def _declare(ctype: type, **traits: Any) -> Any:
     return _Declared(ctype, Field("", getattr(ctype, "layout", None) or np.dtype(ctype).name, **traits))
 
 
-def field(ctype: type, *shape: int, scratch: bool = False, counted_by: str = "", temporary: bool = False) -> Any:
+def field(
+    ctype: type,
+    *shape: int,
+    scratch: bool = False,
+    counted_by: str = "",
+    temporary: bool = False,
+    constant: bool = False,
+) -> Any:
     """A number, a record or an array of them. A `scratch` field is writable even in a read-only view.
 
     In a view, an array ends at the number in the field that it is `counted_by`. A `temporary` field is no part
-    of a position, and is left out of a snapshot.
+    of a position, and is left out of a snapshot. A `constant` one stays the same through a run, so that a specialised
+    kernel may have its value written in.
     """
-    return _declare(ctype, shape=shape, scratch=scratch, counted_by=counted_by, temporary=temporary)
+    return _declare(ctype, shape=shape, scratch=scratch, counted_by=counted_by, temporary=temporary, constant=constant)
 
 
-def link(target: type) -> Any:
-    """Another record, shared and never changed while a kernel runs."""
-    return _declare(target, held="link")
+def link(target: type, constant: bool = False) -> Any:
+    """Another record, shared and never changed while a kernel runs. A `constant` one is small, and holds no address."""
+    return _declare(target, held="link", constant=constant)
 
 
 def buffer(ctype: type, *, scratch: bool = False) -> Any:
@@ -117,6 +126,11 @@ def record(cls: type[T]) -> type[T]:
     return made
 
 
+def label_of(layout: Layout, name: str) -> str:
+    """By which the reads of a constant are found in compiled code."""
+    return f"{layout.name}.{name}"
+
+
 def rows_of(cls: type, *shape: int) -> np.ndarray:
     """Zeroed records as a NumPy structured array, to fill and then assign to a `buffer`."""
     return np.zeros(shape, np.dtype(cls))
@@ -164,6 +178,11 @@ def variant_at(cls: type[T], address: int) -> T:
 
 def view_at(cls: type[T], address: int) -> T:
     """Like `record_at`, but compiled code that assigns to the result is refused."""
+    return record_at(cls, address)
+
+
+def trusted_view_at(cls: type[T], address: int) -> T:
+    """Like `view_at`, for our own strategies: not even the helpers that users share check its indexes."""
     return record_at(cls, address)
 
 

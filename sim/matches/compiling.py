@@ -5,6 +5,7 @@ import logging
 import math
 import random
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from sim.jit.compiler import Compiled, compiled
 from sim.jit.faults import compile_fault
 from sim.jit.fingerprint import Fingerprint, is_ours
 from sim.jit.kernels import kernel
-from sim.jit.records import address_of, copy, record_at, view_at
+from sim.jit.records import address_of, copy, record_at, trusted_view_at, view_at
 from sim.matches.strategy import Strategy, is_built_in
 
 Choose = Callable[[int, int, int], int]
@@ -43,16 +44,20 @@ def _draw_chance_and_seed(player: Player) -> None:
     np.random.seed(shift_down(player.params.luck, 32))
 
 
+def _viewer(chooser: Callable[..., object]) -> Callable[..., Any]:
+    return trusted_view_at if is_ours(chooser.__module__) else view_at
+
+
 def _picker(
     view_type: type[View], params_type: type[object], draw: Callable[..., None], pick: Callable[..., float]
 ) -> Choose:
-    is_checked = not is_ours(pick.__module__)
+    is_checked, view_of = not is_ours(pick.__module__), _viewer(pick)
 
     def choose(view_address: int, player_address: int, count: int) -> int:
         player = record_at(Player, player_address)
         record_at(view_type, view_address).option_count = count
         draw(player)
-        index = pick(view_at(view_type, view_address), view_at(params_type, address_of(player.params)))
+        index = pick(view_of(view_type, view_address), view_of(params_type, address_of(player.params)))
         if is_checked and rarely((index != int(index)) | (index < 0) | (index >= count)):
             raise ValueError("it picked an option that is not on offer")
         return int(index)
@@ -84,15 +89,15 @@ def _scorer(
     shortlist: Callable[..., int] | None,
 ) -> Choose:
     has_shortlist, listing = shortlist is not None, shortlist or _every_option
-    unpack = game.unpack
+    unpack, view_of = game.unpack, _viewer(score)
     are_worths_told: Callable[..., bool] = has_worths if game.house_rules else _never
     worth_told: Callable[..., float] = worth_of if game.house_rules else _none
 
     def choose(view_address: int, player_address: int, count: int) -> int:
-        view, player = view_at(view_type, view_address), record_at(Player, player_address)
+        view, player = view_of(view_type, view_address), record_at(Player, player_address)
         record_at(view_type, view_address).option_count = count
         draw(player)
-        params = view_at(params_type, address_of(player.params))
+        params = view_of(params_type, address_of(player.params))
         best, best_score, best_lot, are_told = 0, -math.inf, -1, are_worths_told(view)
         listed = 0 if are_told else listing(view, params)
         if has_shortlist and count_bits(listed) == 1:
@@ -117,21 +122,24 @@ def _scorer(
 
 
 @functools.cache
-def _compile_scorer(game: str, score: Callable[..., float], names: tuple[str, ...], name: str) -> Compiled:
+def _compile_scorer(
+    game: str, score: Callable[..., float], names: tuple[str, ...], name: str, view_of: Callable[..., Any]
+) -> Compiled:
     view_type, params_type, unpack = game_named(game).view, params_record(names), game_named(game).unpack
 
     def score_one(view_address: int, part_address: int, packed_option: int) -> int:
         part = record_at(Player, part_address)
-        params = view_at(params_type, address_of(part.params))
-        part.score = score(view_at(view_type, view_address), unpack(packed_option), params)
+        params = view_of(params_type, address_of(part.params))
+        part.score = score(view_of(view_type, view_address), unpack(packed_option), params)
         return 0
 
     return compiled(score_one, f"the scores of {name}", is_strategy=True)
 
 
-def compile_scorer(built_in: Strategy) -> Compiled:
-    """Code that scores one option, for a strategy that builds on this one."""
-    return _compile_scorer(built_in.game, built_in.function, tuple(built_in.parameters), built_in.name)
+def compile_scorer(built_in: Strategy, whole: Strategy) -> Compiled:
+    """Code that scores one option, for a strategy that builds on this one. A user's may make an option up."""
+    names, view_of = tuple(built_in.parameters), _viewer(whole.function)
+    return _compile_scorer(built_in.game, built_in.function, names, built_in.name, view_of)
 
 
 @functools.cache

@@ -18,7 +18,7 @@ _CHUNK_ROWS = 250_000  # about 14 MB
 
 
 @functools.cache
-def _listener(game: str) -> Compiled:
+def compile_listener(game: str) -> Compiled:
     described = game_named(game)
     return compiled(listener(described.state, required(described.events).note), "the event log", is_strategy=True)
 
@@ -44,7 +44,7 @@ def logged(
     state, log = simulator.new_state(), EventLog()
     state.referee.surveying = surveying
     state.referee.traffic = traffic = np.zeros(required(simulator.game.board).cells, np.int64)
-    state.referee.watcher, state.referee.log = _listener(simulator.game.key).address, address_of(log)
+    state.referee.watcher, state.referee.log = compile_listener(simulator.game.key).address, address_of(log)
     log.rows = rows = rows_of(EventRow, _CHUNK_ROWS)
     log.wanted, count = sum(1 << kind for kind in set(wanted)), 16
     while games:

@@ -26,7 +26,7 @@ def scores_of(strategy: Strategy, state: State) -> list[float | None] | None:
         strategy = strategy.fallback
     if strategy.picks:
         return None
-    scores, code = [], compile_scorer(strategy).address
+    scores, code = [], compile_scorer(strategy, strategy).address
     for index, option in enumerate(view.options[: view.option_count]):
         call_strategy(code, address_of(view), address_of(player), option)
         worth = worth_of(view, index) if hasattr(state, "hooks") else 0

@@ -2,7 +2,7 @@
 
 import ctypes
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 from typing import Any
@@ -22,19 +22,23 @@ from sim.house_rules.compiling import compile_house_rules, install_hooks, rule_a
 from sim.house_rules.hooks.state import QUESTION
 from sim.jit.bits import WATCHER
 from sim.jit.records import CountedView, address_of, clear, copy, fill, many, record_at
+from sim.jit.specialised import Specialised
 from sim.jit.translating.workspace import word_code
 from sim.learning.rule_features import seat_questions
-from sim.matches.compiling import compile_answering, compile_scorer, compile_stand_in, compile_strategy
-from sim.matches.engines import engine_meanwhile, engine_of
+from sim.matches.compiling import compile_strategy
+from sim.matches.engines import engine_of
 from sim.matches.match import Entry, Match
-from sim.matches.plain_python import Callback, link_to_python
+from sim.matches.plain_python import Callback
+from sim.matches.player_code import answering, is_compiled_by_us, with_parts
 from sim.matches.revision import TIES_BY_LOT
 from sim.matches.seating import seatings
 from sim.matches.series import Championships, Race
-from sim.matches.strategy import Barred, Strategy
+from sim.matches.strategy import Barred
 from sim.matches.strategy_errors import explain_failure
 
 log = logging.getLogger("insidelane")
+# In seconds of one core. Compiling takes about two, and saves a twentieth to a fifth.
+_WORTH_LOOKING_UP, _WORTH_COMPILING = 0.3, 20
 Watcher = Callable[[int, int, int, int], None]
 
 
@@ -92,52 +96,6 @@ def cells_of(game: Game, state: State) -> dict[str, int]:
     return cells | (game.own_text.cells(state) if game.own_text else {})
 
 
-def _by_decision(strategy: Strategy, address_for: Callable[[Strategy], int]) -> list[int]:
-    """For each decision, the code of the strategy or of the fallback that takes it."""
-    own, decisions = address_for(strategy), game_named(strategy.game).decisions
-    if strategy.decisions >= set(decisions) or strategy.fallback is None:
-        return [own] * len(decisions)
-    if strategy.fallback in strategy.parts:
-        others = [compile_stand_in(strategy.game).address] * len(decisions)
-    else:
-        others = _by_decision(strategy.fallback, address_for)
-    return [own if decision in strategy.decisions else others[decision] for decision in decisions]
-
-
-def _choosing(strategy: Strategy) -> int:
-    if strategy.install:  # Its code depends on the rules, and is put in as it takes its seat.
-        return 0
-    if strategy.is_python:
-        return link_to_python().address
-    return compile_strategy(strategy).address
-
-
-def _scoring(strategy: Strategy) -> int:
-    """0 where it only picks, or plays as greedy does."""
-    return 0 if strategy.picks or strategy.name == "greedy" else compile_scorer(strategy).address
-
-
-def _answering(strategy: Strategy) -> int:
-    """A compiled strategy knows nothing of a house rule's questions, so it goes by what the rule says of them."""
-    if (strategy.is_python and strategy.fallback is None) or strategy.source == "random" or strategy.weights:
-        return _choosing(strategy)
-    return compile_answering(strategy.game).address
-
-
-def _player(strategy: Strategy, chooses: bool = True, scores: bool = False) -> Player:
-    player = Player()
-    fill(player.params._values, list(strategy.values.values()))
-    fill(player.code, _by_decision(strategy, _choosing) if chooses else [])
-    fill(player.scorers, _by_decision(strategy, _scoring) if scores else [])
-    return player
-
-
-def _with_parts(strategy: Strategy) -> list[Player]:
-    """A player for the strategy, and then one for each of its parts."""
-    has_base = strategy.fallback in strategy.parts
-    return [_player(strategy), *(_player(part, chooses=has_base, scores=True) for part in strategy.parts_as_set())]
-
-
 class Simulator:
     """A match, compiled. Any number of threads may play it at once, each in a state of its own."""
 
@@ -147,12 +105,13 @@ class Simulator:
         for label, strategy in {strategy.label: strategy for strategy in match.lineup}.items():
             if strategy.is_python:
                 log.warning("%s is plain Python, so its games take a hundred times as long or more.", label)
-            self._players[label] = _with_parts(strategy)
+            self._players[label] = with_parts(strategy)
             if self.setup.rules.in_force:
-                self._players[label][0].code[QUESTION] = _answering(strategy)
+                self._players[label][0].code[QUESTION] = answering(strategy)
         compile_house_rules(self.game, self.setup.rules)  # Before the engine, so that a mistake in one is told at once.
         self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
+        self._specialised: Specialised | None = None
         self.new_state()  # Builds the board's records once, before several threads try to.
 
     def _seat(self, state: Any, place: int, entry: Entry) -> None:
@@ -186,6 +145,23 @@ class Simulator:
             self._seat(state, place, entry)
         return state
 
+    def specialised(self) -> Specialised:
+        """Once its code is ready, `play` uses that for all games that it is given no state for."""
+        if self._specialised is None:
+            state, strategy = self.new_state(), self.match.lineup[0]
+            players = state.referee.by_lineup[: self.setup.players]
+            is_alone = len({code for player in players for code in player.code if code}) == 1
+            inlined = compile_strategy(strategy) if is_alone and is_compiled_by_us(strategy) else None
+            self._specialised = Specialised(self._engine, [state, Schedule(), *players], inlined, "code")
+        return self._specialised
+
+    def expect(self, seconds: float) -> None:
+        """Say how much playing is still to come, which may be worth a specialised engine."""
+        if seconds > _WORTH_LOOKING_UP or self._specialised:
+            self.specialised().collect()
+        if seconds > _WORTH_COMPILING:
+            self.specialised().begin()
+
     def series(self, first: int, end: int) -> tuple[Championships, list[Race]]:
         """Played to the end, and each of their races, which `play` can play again."""
         series, state = Championships(self.setup, first, end), self.new_state()
@@ -198,12 +174,19 @@ class Simulator:
 
         A state holds one race. So of a series it plays in that only the `race`, or else the first.
         """
-        if state is None and self.setup.rules.series:
-            series, state = Championships(self.setup, first, end), self.new_state()
-            for _ in series.races(lambda race: self.play(first, end, state, race=race)):
-                pass  # To keep the races would take memory for each.
-            return series.columns()
-        state = state or self.new_state()
+        if state is not None:
+            return self._play(first, end, state, play_on, race)
+        state, specialised = self.new_state(), self._specialised.address if self._specialised else 0
+        if not self.setup.rules.series:
+            return self._play(first, end, state, play_on, race, specialised)
+        series = Championships(self.setup, first, end)
+        for _ in series.races(lambda race: self._play(first, end, state, False, race, specialised)):
+            pass  # To keep the races would take memory for each.
+        return series.columns()
+
+    def _play(
+        self, first: int, end: int, state: Any, play_on: bool, race: Race | None, specialised: int = 0
+    ) -> dict[str, np.ndarray]:
         players, cells = self.setup.players, cells_of(self.game, state)
         if state.referee.surveying:
             for side in ("seen", "chances"):
@@ -216,6 +199,7 @@ class Simulator:
             referee = state.referee
             fill(referee.player_at, [address_of(referee.by_lineup[place]) for place in referee.player_in[:players]])
         schedule = Schedule()
+        schedule.specialised = specialised
         schedule.seed, schedule.game, schedule.end = self.setup.seed, first, end
         schedule.seatings, schedule.shuffled = np.array(self._seatings[0]), self._seatings[1]
         schedule.play_on, schedule.columns = play_on, np.array(list(cells.values())) - address_of(state)
@@ -269,13 +253,3 @@ class Simulator:
         decision = "of a house rule" if view.decision == QUESTION else self.game.decisions(view.decision).name
         moment = f"It was turn {view.turn}, at the decision {decision}, with {view.option_count} options."
         return explain_failure(strategy, error, game, self.setup.seed, moment, rerun)
-
-
-def compile_all(matches: Iterable[Match]) -> None:
-    """So that a strategy that cannot be compiled is refused before any game is played."""
-    first, *_ = matches = list(matches)
-    with engine_meanwhile(first.setup.rules):
-        for match in matches:
-            compile_house_rules(match.setup.game, match.setup.rules)
-            for strategy in match.lineup:
-                _with_parts(strategy)

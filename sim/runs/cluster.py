@@ -169,6 +169,9 @@ class Cluster:
             time.sleep(0.01)
         return done
 
+    def expect(self, backlog: Backlog, seconds: float) -> None:
+        """A cluster's workers play on the general engine."""
+
     def close(self) -> None:
         self._client.close()
         _dask_log.removeFilter(self._is_connected)

@@ -46,6 +46,9 @@ class Workers(Protocol):
     def finished(self, futures: Iterable[Any]) -> Iterable[Any]:
         """Wait a short while, and return those that are done."""
 
+    def expect(self, backlog: Backlog, seconds: float) -> None:
+        """Hear how long the rest of a backlog would take on one core."""
+
     def close(self) -> None: ...
 
 
@@ -71,6 +74,9 @@ class Threads:
 
     def finished(self, futures: Iterable[Future[Part]]) -> Iterable[Future[Part]]:
         return wait(futures, 0.25, FIRST_COMPLETED).done
+
+    def expect(self, backlog: Backlog, seconds: float) -> None:
+        backlog.simulator.expect(seconds)
 
     def close(self) -> None:
         """Threads end with their parts."""
@@ -115,6 +121,7 @@ def play_backlogs(backlogs: Sequence[Backlog], workers: Workers, advance: Callab
             backlog, part = running.pop(future), future.result()
             games = (part.end - part.first) * backlog.simulator.setup.block_size
             pace[id(backlog)] = max(part.seconds, 1e-6) / games
+            workers.expect(backlog, backlog.games_left * pace[id(backlog)])
             fill_slots()
             backlog.accept(part)
             advance(games)

@@ -15,9 +15,10 @@ from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.parts import required
 from sim.engine.schema import PLAYERS, Rules
 from sim.games.registry import game_named, game_of
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.fitting import has_learned
 from sim.matches.match import Match
-from sim.matches.simulator import Simulator, compile_all
+from sim.matches.simulator import Simulator
 from sim.results.fields import plain
 from sim.results.kinds import Checkup
 from sim.results.parts import CheckedVariant
@@ -293,7 +294,7 @@ def checkup(
         if logged:
             check_usable(logged, [each.players for each in first.at_counts], takes_pace)
             first.logged, first.takes_pace = logged, takes_pace
-        compile_all(pilots := first.first_matches())
+        compile_all(pilots := first.first_matches(), is_logged=True)
         described = {name: each.as_played() for name, each in named.items()}
         training = games_to_learn(base, learn)
         if training:

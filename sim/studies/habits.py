@@ -9,8 +9,8 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import PLAYERS, Rules
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.match import Match
-from sim.matches.simulator import compile_all
 from sim.results.kinds import Habits
 from sim.rules.loading import RulesSource, load_rules
 from sim.stats.estimates import ALPHA

@@ -2,8 +2,9 @@
 
 from typing import Unpack
 
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.match import Match
-from sim.matches.simulator import Simulator, compile_all
+from sim.matches.simulator import Simulator
 from sim.results.kinds import Run
 from sim.results.summary import summarise
 from sim.rules.loading import RulesSource, load_rules
@@ -53,7 +54,7 @@ def simulate(
         if played[-1].is_extra and (study.is_resumed or not robust):
             played = with_champion(study, played, [rules])
         matches = [Match(rules, style.lineup, study.seed, fixed_seats) for style in played]
-        compile_all(matches)
+        compile_all(matches, is_logged=True)
         study.open(matches[0].setup, setting_of(played))
         games = study.size(matches[0].setup.game.usual_games, matches[:1])
         pairs = zip(in_turn(study, played), matches, strict=True)

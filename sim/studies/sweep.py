@@ -12,8 +12,8 @@ import pandas as pd
 
 from sim.common.errors import InputError
 from sim.engine.schema import PLAYERS, Rules
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.match import Match
-from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.results.fields import plain
 from sim.results.kinds import Sweep

@@ -10,8 +10,8 @@ import pandas as pd
 from sim.common.errors import InputError
 from sim.engine.schema import Rules
 from sim.engine.streams import fresh_seed
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.match import Match, enter, setup_of
-from sim.matches.simulator import compile_all
 from sim.matches.strategy import Strategy
 from sim.results.kinds import Tournament
 from sim.rules.loading import RulesSource, load_rules

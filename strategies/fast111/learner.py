@@ -92,4 +92,4 @@ def _best_ahead(race: Race, net: Network, params: Params, first_row: int) -> int
 _TABLES = ((),) * 4 + (("expert",),) * 3 + (("greedy",),)
 _RECIPE = Recipe(_TABLES, 16, 2_000_000, learning_rates=(0.003, 0.003), epsilon=0.3, td_lambda=0.7, shared_view=True)
 _POLICY = policy_from(features.describe_position, features.describe_option, _best_ahead)
-LEARNER = Learner(_POLICY, tuple(Decision), _RECIPE, needs_its_board=True)
+LEARNER = Learner(_POLICY, tuple(Decision), _RECIPE, needs_its_board=True, asks_expert=False)

@@ -86,10 +86,10 @@ class Direction:
 
 @record
 class Track:
-    lanes: int = field(INT)
+    lanes: int = field(INT, constant=True)
     rows: int = field(INT)
     route: int = field(INT)
-    start_count: int = field(INT)
+    start_count: int = field(INT, constant=True)
     starts: Array = field(WORD, MAX_STARTS)
     space_at: Array = field(WORD, MAX_ROWS, MAX_LANES)  # the space that covers a cell, or BARRIER
     to_go: Array = field(SHORT, SPACES)  # steps to cross the line on an empty track
@@ -101,7 +101,7 @@ class Track:
     blue_count: Array = field(BYTE, MAX_ROWS)
     next_blue: Array = field(WORD, MAX_ROWS, MAX_LANES)
     going: Array = field(Direction, 2)  # forwards, backwards
-    height: int = field(INT)  # rows in a window
+    height: int = field(INT, constant=True)  # rows in a window
     window_bit: Array = field(LONG, 3 * CELLS + 1)  # [CELLS + cell - the window's first cell]; 0 outside it
 
 
@@ -148,8 +148,8 @@ class Race:
     """All that a strategy may see. Cars and seats count from 0."""
 
     track: Track = link(Track)
-    rules: CompiledRules = link(CompiledRules)
-    players: int = field(INT)
+    rules: CompiledRules = link(CompiledRules, constant=True)
+    players: int = field(INT, constant=True)
     me: int = field(INT)
     turn: int = field(INT)
     winner: int = field(INT)
@@ -166,7 +166,7 @@ class Race:
     cards_kept: int = field(WORD)  # in neither the draw pile nor the discards
     space: Array = field(WORD, MAX_PLAYERS, counted_by="players")  # a car that is off the track keeps its last
     steps_left: Array = field(SHORT, MAX_PLAYERS, counted_by="players")
-    has_teams: bool = field(FLAG, temporary=True)
+    has_teams: bool = field(FLAG, temporary=True, constant=True)
     # By seat, a bit for each seat of its team, itself included.
     teams: Array = field(BYTE, MAX_PLAYERS, counted_by="players", temporary=True)
     cards_left: int = field(INT)  # in the draw pile

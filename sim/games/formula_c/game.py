@@ -16,6 +16,7 @@ from sim.games.formula_c.map import map_of
 from sim.games.formula_c.moments import MOMENT_FIELDS, OPTION_FIELDS
 from sim.games.formula_c.narrator import FormulaCNarrator
 from sim.games.formula_c.other_maps import other_map
+from sim.games.formula_c.planner.planning import compile_solver
 from sim.games.formula_c.position_format import FormulaCFormat
 from sim.games.formula_c.schema import FormulaCRules, check, remarks
 from sim.games.formula_c.state import HEADINGS, SQUARES, Decision, State, unpack
@@ -36,6 +37,7 @@ GAME = Game(
     schema=FormulaCRules,
     state=State,
     build_state=build_state,
+    compile_planner=compile_solver,
     engine=engine(State, deal, play_game),
     decisions=Decision,
     unpack=unpack,

@@ -114,10 +114,10 @@ class Pose:
 class Track:
     width: int = field(INT)
     heading: int = field(INT)  # of the arrows
-    lap_length: int = field(INT)
+    lap_length: int = field(INT, constant=True)
     route: int = field(INT)
     has_pits: bool = field(FLAG)
-    start_count: int = field(INT)
+    start_count: int = field(INT, constant=True)
     start_pose: Array = field(WORD, MAX_STARTS)
     start_crossings: Array = field(SHORT, MAX_STARTS)
     forward: Array = field(INT, 4)  # heading -> change of square
@@ -268,8 +268,8 @@ class Race:
 
     track: Track = link(Track)
     guide: Guide = link(Guide)
-    rules: CompiledRules = link(CompiledRules)
-    players: int = field(INT)
+    rules: CompiledRules = link(CompiledRules, constant=True)
+    players: int = field(INT, constant=True)
     me: int = field(INT)
     turn: int = field(INT)
     winner: int = field(INT)
@@ -285,7 +285,7 @@ class Race:
     may_attack: bool = field(FLAG)
     out_cars: int = field(BYTE)  # a bit for each cart that a house rule has taken off the board
     has_worths: bool = field(FLAG)  # whether house rules have said what these options are worth
-    has_teams: bool = field(FLAG, temporary=True)
+    has_teams: bool = field(FLAG, temporary=True, constant=True)
     # By seat, a bit for each seat of its team, itself included.
     teams: Array = field(BYTE, MAX_PLAYERS, counted_by="players", temporary=True)
     target: int = field(INT)  # of the declared attack

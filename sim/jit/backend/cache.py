@@ -8,10 +8,12 @@ import hashlib
 import os
 import pickle
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import numba
+from filelock import FileLock
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import _rebuild_env
@@ -25,14 +27,19 @@ LOCK = global_compiler_lock
 STUB = ".stub"  # ends the symbol by which a strategy is called; see calls.py
 _CHECKSUM_BYTES = 32
 _FILES_KEPT = 400
+_LONGEST_WAIT = 60  # seconds, in case the other process has been suspended
+
+
+def processor() -> tuple[str, str, str]:
+    """The system, the name and the features of the one that Numba compiles for."""
+    return cpu_target.target_context.codegen().magic_tuple()
 
 
 @functools.cache
 def _toolchain() -> str:
     """What machine code depends on besides the function's own fingerprint."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    return repr((sources, processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK))
+    return repr((sources, processor(), sys.version, numba.__version__, numba.config.BOUNDSCHECK))
 
 
 def key_for(fingerprint: Fingerprint, is_strategy: bool) -> str:
@@ -40,9 +47,17 @@ def key_for(fingerprint: Fingerprint, is_strategy: bool) -> str:
     return hashlib.sha256(described.encode()).hexdigest()[:32]
 
 
+def symbol_of(result: CompileResult, is_strategy: bool) -> str:
+    return result.fndesc.llvm_func_name + STUB * is_strategy
+
+
 def address_in(result: CompileResult, is_strategy: bool) -> int:
-    name = result.fndesc.llvm_func_name
-    return result.library.get_pointer_to_function(name + STUB if is_strategy else name)
+    return result.library.get_pointer_to_function(symbol_of(result, is_strategy))
+
+
+def bitcode_of(result: CompileResult) -> bytes:
+    with LOCK:
+        return result.library._get_module_for_linking().as_bitcode()
 
 
 def _rebuild(payload: bytes) -> CompileResult:
@@ -82,6 +97,22 @@ def write(key: str, payload: bytes) -> None:
                 partial.unlink(missing_ok=True)
             for stale in sorted(where.glob("*.kernel"), key=os.path.getmtime)[:-_FILES_KEPT]:
                 stale.unlink()
+
+
+@contextmanager
+def claim(key: str) -> Iterator[None]:
+    """Wait while another process compiles the same code, and make others wait meanwhile."""
+    with ExitStack() as held:
+        with suppress(OSError):  # which a timeout is too
+            if where := cache_folder():
+                held.callback(_forget, path := where / f".{key}.lock")
+                held.enter_context(FileLock(path, timeout=_LONGEST_WAIT))
+        yield
+
+
+def _forget(lock: Path) -> None:
+    with suppress(OSError):
+        lock.unlink()
 
 
 def load(key: str) -> CompileResult | None:

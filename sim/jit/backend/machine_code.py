@@ -28,16 +28,22 @@ def _object_code(text: str) -> bytes:
     return machine.emit_object(module)
 
 
-def addresses_in(text: str, names: Iterable[str], before_compiling: Callable[[], object]) -> dict[str, int]:
-    """Of some of the module's functions: from memory, from disk or newly made."""
+def address_in(key: str, name: str, code: bytes) -> int:
+    """Of a function in some object code, which is loaded only once under its key."""
     with cache.LOCK:
-        key = hashlib.sha256(f"{text} {llvm.llvm_version_info} {llvm.get_process_triple()}".encode()).hexdigest()[:32]
         if key not in _engines:
-            if (code := cache.read(key)) is None:
-                before_compiling()
-                cache.write(key, code := _object_code(text))
             engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
             _engines[key] = engine
-        return {name: _engines[key].get_function_address(name) for name in names}
+        return _engines[key].get_function_address(name)
+
+
+def addresses_in(text: str, names: Iterable[str], before_compiling: Callable[[], object]) -> dict[str, int]:
+    """Of some of the module's functions: from memory, from disk or newly made."""
+    with cache.LOCK:
+        key = hashlib.sha256(f"{text} {llvm.llvm_version_info} {llvm.get_process_triple()}".encode()).hexdigest()[:32]
+        if (code := b"" if key in _engines else cache.read(key)) is None:
+            before_compiling()
+            cache.write(key, code := _object_code(text))
+        return {name: address_in(key, name, code) for name in names}

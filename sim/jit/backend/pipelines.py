@@ -1,78 +1,75 @@
-"""Changes to how Numba compiles: whole numbers wrap round, and helpers are optimised only once.
+"""The steps by which Numba compiles our own functions, which need few of those that it takes for any program.
 
-Numba optimises every helper and turns it into machine code, along with all that it calls, only to do so
-again inside each caller. Here that work is done once, for the entry point. docs/performance.md has what it saves.
+They hold no arrays, closures, generators or `with`, and nothing that must be freed. Users' functions get every step.
 """
 
-from types import FunctionType, SimpleNamespace
+from types import FunctionType
 
-from llvmlite import ir
-from numba.core.codegen import Codegen, JITCodeLibrary
-from numba.core.compiler import Compiler, CompileResult
+from numba.core import typed_passes, untyped_passes
+from numba.core.analysis import dead_branch_prune
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult, Flags, StateDict
+from numba.core.compiler_machinery import CompilerPass, FunctionPass, PassManager, register_pass
+from numba.core.rewrites.static_binop import DetectStaticBinops
+from numba.core.rewrites.static_getitem import RewriteConstGetitems
+from numba.core.rewrites.static_raise import RewriteConstRaises
+from numba.core.targetconfig import ConfigStack
 
-from sim.jit.backend.cache import STUB
-from sim.jit.backend.calls import add_stub
-
-
-class _WrappingLibrary(JITCodeLibrary):
-    """Numba promises LLVM that signed sums and products never overflow. Random streams and bitboards need
-    them to wrap round, and with the promise LLVM may make anything of them.
-    """
-
-    def add_ir_module(self, module: ir.Module) -> None:
-        for function in module.functions:
-            for instruction in (each for block in function.blocks for each in block.instructions):
-                if "nsw" in getattr(instruction, "flags", ()):
-                    instruction.flags = [flag for flag in instruction.flags if flag != "nsw"]
-        super().add_ir_module(module)
+from sim.jit.backend.libraries import EntryLibrary, HelperLibrary, StrategyLibrary
 
 
-class _HelperLibrary(_WrappingLibrary):
-    """Only ever linked into other libraries."""
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _UseConstants(FunctionPass):
+    """In indexes, powers, errors and conditions."""
 
-    stays_a_call = False
+    _name = "insidelane_use_constants"
 
-    def add_ir_module(self, module: ir.Module) -> None:
-        for function in module.functions:
-            if self.stays_a_call and not function.is_declaration:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
-
-    @property
-    def codegen(self) -> Codegen | SimpleNamespace:
-        # With no machine code, there is nowhere to store the function's environment.
-        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+    def run_pass(self, state: StateDict) -> bool:
+        dead_branch_prune(state.func_ir, state.args)
+        blocks = state.func_ir.blocks
+        for rewrite in (DetectStaticBinops(state), RewriteConstGetitems(state), RewriteConstRaises(state)):
+            for label in blocks:
+                while rewrite.match(state.func_ir, blocks[label], None, None):
+                    blocks[label] = rewrite.apply()
+        return True
 
 
-class _EntryLibrary(_WrappingLibrary):
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage.name == "linkonce_odr":  # Once all its callers are known, a helper can be slimmed.
-                function.linkage = "internal"
-        # A game's loops are a few rounds long and its reads are scattered, so vector code is slower here.
-        passes, builder = self._codegen._module_pass_manager(opt=2, loop_vectorize=False, slp_vectorize=False)
-        passes.run(self._final_module, builder)
+_STEPS = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    _UseConstants,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
 
 
-class _StrategyLibrary(_EntryLibrary):
-    def add_ir_module(self, module: ir.Module) -> None:
-        add_stub(module.functions[0], module.functions[0].name + STUB)
-        super().add_ir_module(module)
+class _Steps(PassManager):
+    def run(self, state: StateDict) -> None:
+        """Numba compiles a function afresh for each set of options among its callers, so all show it the same."""
+        flags = Flags()
+        flags.forceinline, flags.nrt = True, False
+        with ConfigStack().enter(flags):
+            super().run(state)
+
+    def _runPass(self, index: int, step: CompilerPass, state: StateDict) -> None:
+        step.run_pass(state)
 
 
 def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:
     class Pipeline(Compiler):
+        def define_pipelines(self) -> list[PassManager]:
+            steps = _Steps("nopython")
+            for step in _STEPS:
+                steps.add_pass(step)
+            steps.finalize()
+            return [steps]
+
         def compile_extra(self, function: FunctionType) -> CompileResult:
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
             self.state.library.stays_a_call = not self.state.flags.forceinline
@@ -82,4 +79,4 @@ def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:
     return Pipeline
 
 
-HELPER, ENTRY, STRATEGY = map(_pipeline, (_HelperLibrary, _EntryLibrary, _StrategyLibrary))
+HELPER, ENTRY, STRATEGY = map(_pipeline, (HelperLibrary, EntryLibrary, StrategyLibrary))

@@ -21,14 +21,15 @@ def _address_of(item: Record | Items) -> Typed:
     return types.int64(item), lambda builder, value: builder.ptrtoint(_extent(builder, item, value)[0], LONG)
 
 
-def _record_at(cls: RecordClass, access: str, variant: int = 0) -> Typed:
-    made = Record(cls.layout, access, variant)
+def _record_at(cls: RecordClass, access: str, variant: int = 0, is_trusted: bool = False) -> Typed:
+    made = Record(cls.layout, access, variant, is_trusted)
     return made(cls, types.int64), lambda builder, _, address: builder.inttoptr(address, BYTES)
 
 
 intrinsic_for(records.record_at)(lambda cls, address: _record_at(cls, WRITABLE))
 intrinsic_for(records.variant_at)(lambda cls, address: _record_at(cls, WRITABLE, variant=2))
 intrinsic_for(records.view_at)(lambda cls, address: _record_at(cls, READ_ONLY))
+intrinsic_for(records.trusted_view_at)(lambda cls, address: _record_at(cls, READ_ONLY, is_trusted=True))
 
 
 @instructions_for(records.int_at)

@@ -8,10 +8,11 @@ wrap-around. Here a negative index is out of range.
 import ctypes
 import hashlib
 import operator
+from dataclasses import replace
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, from_dtype, types
+from numba import config, extending, from_dtype, types
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager, models
@@ -20,7 +21,7 @@ from numba.core.typing.templates import AttributeTemplate, Signature
 
 from sim.common.errors import suggest
 from sim.jit.backend.intrinsics import LONG, Values
-from sim.jit.records import Field, Layout
+from sim.jit.records import Field, Layout, label_of
 
 # Writable is for kernels. A view is read-only, but for its scratch fields. What is fixed is shared by all games.
 WRITABLE, READ_ONLY, SCRATCH, FIXED = "writable", "read-only", "scratch", "fixed"
@@ -39,19 +40,19 @@ class RecordClass(types.Dummy):
 
 
 class Record(types.Type):
-    def __init__(self, layout: Layout, access: str, variant: int = 0) -> None:
+    def __init__(self, layout: Layout, access: str, variant: int = 0, is_trusted: bool = False) -> None:
         """`variant` is 2 for what `variant_at` gives, and 1 for the records directly within that."""
-        self.layout, self.access, self.variant = layout, access, variant
+        self.layout, self.access, self.variant, self.is_trusted = layout, access, variant, is_trusted
         self.fields = {field.name: field for field in layout.fields}
-        super().__init__(f"{layout.name}_{_digest((layout, access, variant))}")
+        super().__init__(f"{layout.name}_{_digest((layout, access, variant, is_trusted))}")
 
 
 class Items(types.Type):
     """An array inside a record or, with no shape, a buffer."""
 
-    def __init__(self, field: Field, shape: tuple[int, ...], access: str) -> None:
-        self.field, self.shape, self.access = field, shape, access
-        super().__init__(f"{field.name}_{_digest((field, shape, access))}")
+    def __init__(self, field: Field, shape: tuple[int, ...], access: str, is_trusted: bool) -> None:
+        self.field, self.shape, self.access, self.is_trusted = field, shape, access, is_trusted
+        super().__init__(f"{field.name}_{_digest((field, shape, access, is_trusted))}")
 
 
 extending.register_model(RecordClass)(models.OpaqueModel)
@@ -69,11 +70,11 @@ def _typeof_record_class(cls: type, _: object) -> RecordClass | None:
     return RecordClass(cls.layout) if hasattr(cls, "layout") else None
 
 
-def _value_type(field: Field, shape: tuple[int, ...], access: str) -> types.Type:
+def _value_type(field: Field, shape: tuple[int, ...], access: str, is_trusted: bool) -> types.Type:
     if shape:
-        return Items(field, shape, access)
+        return Items(field, shape, access, is_trusted)
     if isinstance(field.item, Layout):
-        return Record(field.item, access)
+        return Record(field.item, access, 0, is_trusted)
     return {"b": types.boolean, "f": types.float64}.get(np.dtype(field.item).kind, types.int64)
 
 
@@ -87,7 +88,9 @@ def _field_type(owner: Record, field: Field) -> types.Type:
     access = _access(owner, field)
     if owner.variant and field.held == "inline" and isinstance(field.item, Layout) and not field.shape:
         return Record(field.item, access, owner.variant - 1)
-    return Items(field, (), access) if field.held == "buffer" else _value_type(field, field.shape, access)
+    if field.held == "buffer":
+        return Items(field, (), access, owner.is_trusted)
+    return _value_type(field, field.shape, access, owner.is_trusted)
 
 
 def size_of(field: Field, shape: tuple[int, ...]) -> int:
@@ -107,6 +110,10 @@ def _label(builder: ir.IRBuilder, instruction: ir.Value, field: Field, access: s
     if access == FIXED:
         instruction.set_metadata("invariant.load", module.add_metadata([]))
     return instruction
+
+
+def _labelled(owner: Record, field: Field) -> Field:
+    return replace(field, name=label_of(owner.layout, field.name)) if field.constant else field
 
 
 def _load(
@@ -154,8 +161,8 @@ def _get_field(context: BaseContext, builder: ir.IRBuilder, owner: Record, base:
         length = _get_field(context, builder, owner, base, field.counted_by)
         return cgutils.make_anonymous_struct(builder, [pointer, length])
     if field.held == "inline":
-        return _load(context, builder, pointer, field, wanted, _access(owner, field))
-    target = _label(builder, builder.load(builder.bitcast(pointer, BYTES.as_pointer())), field, FIXED)
+        return _load(context, builder, pointer, _labelled(owner, field), wanted, _access(owner, field))
+    target = _label(builder, builder.load(builder.bitcast(pointer, BYTES.as_pointer())), _labelled(owner, field), FIXED)
     if field.held == "link":
         return target
     length = builder.load(builder.bitcast(_offset(builder, pointer, 8), LONG.as_pointer()))
@@ -167,7 +174,7 @@ def _set_field(context: BaseContext, builder: ir.IRBuilder, sig: Signature, args
     owner, given = sig.args
     field = owner.fields[name]
     _require_writable(field, _access(owner, field), _field_type(owner, field))
-    _store(context, builder, _offset(builder, args[0], field.offset), field, args[1], given)
+    _store(context, builder, _offset(builder, args[0], field.offset), _labelled(owner, field), args[1], given)
 
 
 def _is_index(index: types.Type) -> bool:
@@ -178,7 +185,7 @@ def _item_pointer(
     context: BaseContext, builder: ir.IRBuilder, items: Items, value: ir.Value, index: ir.Value
 ) -> ir.Value:
     start, length = cgutils.unpack_tuple(builder, value, 2)
-    if context.enable_boundscheck:
+    if context.enable_boundscheck and (config.BOUNDSCHECK or not items.is_trusted):
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             message = f"an index into {items.field.name!r} is out of range"
             context.call_conv.return_user_exc(builder, IndexError, (message,))
@@ -187,13 +194,13 @@ def _item_pointer(
 
 def _type_get_item(items: types.Type, index: types.Type) -> Signature | None:
     if isinstance(items, Items) and _is_index(index):
-        return _value_type(items.field, items.shape[1:], items.access)(items, types.int64)
+        return _value_type(items.field, items.shape[1:], items.access, items.is_trusted)(items, types.int64)
     return None
 
 
 def _type_set_item(items: types.Type, index: types.Type, value: types.Type) -> Signature | None:
     if isinstance(items, Items) and _is_index(index):
-        held = _value_type(items.field, items.shape[1:], items.access)
+        held = _value_type(items.field, items.shape[1:], items.access, items.is_trusted)
         _require_writable(items.field, items.access, held)
         return types.none(items, types.int64, held)
     return None

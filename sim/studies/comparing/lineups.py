@@ -7,9 +7,9 @@ from typing import NamedTuple, TypedDict
 
 from sim.common.context import set_to
 from sim.engine.schema import Rules
+from sim.matches.compiling_ahead import compile_all
 from sim.matches.fitting import adapting
 from sim.matches.match import Match
-from sim.matches.simulator import compile_all
 from sim.matches.strategy import Barred, Strategy
 from sim.runs.trial import Trial
 from sim.stats.estimates import LargestGap

@@ -108,9 +108,9 @@ def simulate_with(fault, strategy="my.py"):
 @pytest.mark.parametrize(
     ("fault", "strategy"),
     [
-        (broken("sim.jit.backend.pipelines", "add_stub"), "my.py"),
-        slow(broken("sim.jit.backend.pipelines", "add_stub"), "greedy"),
-        slow(broken("sim.jit.backend.pipelines", "_EntryLibrary._optimize_final_module"), "my.py"),
+        (broken("sim.jit.backend.libraries", "add_stub"), "my.py"),
+        slow(broken("sim.jit.backend.libraries", "add_stub"), "greedy"),
+        slow(broken("sim.jit.backend.libraries", "EntryLibrary._optimize_final_module"), "my.py"),
         ("import numba.core.codegen\ndel numba.core.codegen.JITCodeLibrary\n", "my.py"),
     ],
 )

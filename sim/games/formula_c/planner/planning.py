@@ -89,13 +89,13 @@ def _solve(track_map: TrackMap, guide: Guide, level: Level, needs: _Needs) -> _S
     solver.turns, solver.best_steers, solver.steering, solver.driving = solved
     solver.order = np.array([4 * square + heading for square in track_map.to_cross for heading in range(4)])
     solver.groups = np.cumsum(4 * np.bincount(list(track_map.to_cross.values())))
-    _solving().call(address_of(solver), 4 * track_map.shortest_route()[0] + track_map.heading)
+    compile_solver().call(address_of(solver), 4 * track_map.shortest_route()[0] + track_map.heading)
     level.lap_turns = solver.level.lap_turns
     return solved
 
 
 @functools.cache
-def _solving() -> Compiled:
+def compile_solver() -> Compiled:
     return compiled(solve, "the driving guide")
 
 
@@ -124,7 +124,7 @@ def _guide(track_map: TrackMap, needs: _Needs) -> Guide:
         assert len(values) <= 2**16, "the largest boards, with the largest die, have about 40,000"
         return solved.turns, solved.best_steers, outlook.astype(np.uint16), values, _pace(level, solved, slots, needs)
 
-    _solving()  # Compiles here, where Ctrl-C can reach it.
+    compile_solver()  # Compiles here, where Ctrl-C can reach it.
     with ThreadPoolExecutor(usable_cpus()) as pool:
         turns, best_steers, outlooks, values, paces = zip(*pool.map(plan, guide.levels), strict=True)
     guide.turns, guide.values = _join(turns, levels["first_turns"]), _join(values, levels["first_value"])

@@ -1,0 +1,69 @@
+"""Compile all that a study will call before it plays. On a first run, a second process takes half of the work."""
+
+import functools
+import pickle
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+from sim.common.cache import cache_folder
+from sim.common.context import set_to
+from sim.common.cpus import usable_cpus
+from sim.common.helper_process import HelperProcess
+from sim.games.registry import GAME_KEYS, OWN, game_named
+from sim.house_rules.compiling import compile_house_rules
+from sim.jit.compiler import before_compiling, packed
+from sim.matches.engines import engine_of
+from sim.matches.event_log import compile_listener
+from sim.matches.match import Match
+from sim.matches.player_code import is_compiled_by_us, with_parts
+
+Job = Callable[[], object]
+
+
+def work_through(jobs: bytes) -> bytes:
+    for job in pickle.loads(jobs):
+        job()
+    return b""
+
+
+def _side_by_side(own: Sequence[Job], shared: Sequence[Job]) -> None:
+    """Numba compiles on one thread. The two processes begin at opposite ends, and hand code over through the cache.
+
+    So nothing is lost if the helper fails.
+    """
+    with ExitStack() as exits:
+
+        def start_helper() -> None:
+            if shared and usable_cpus() > 1 and cache_folder():
+                exits.callback(HelperProcess(work_through, packed(shared[::-1])).stop)
+
+        with set_to(before_compiling, functools.cache(start_helper)):
+            for job in (*own, *shared):
+                job()
+
+
+def compile_all(matches: Iterable[Match], is_logged: bool = False) -> None:
+    """So that a strategy that cannot be compiled is refused before any game."""
+    first, *_ = matches = list(matches)
+    rules, game = first.setup.rules, game_named(first.setup.rules.game)
+    strategies = {(each.label, each.function): each for match in matches for each in match.lineup}.values()
+    own: list[Job] = [partial(compile_house_rules, match.setup.game, match.setup.rules) for match in matches]
+    # A user's code runs in no process but this.
+    own += [partial(with_parts, each) for each in strategies if not is_compiled_by_us(each)]
+    # The longest jobs come at the two ends, so that neither process waits long for the other. Skilled styles are last.
+    shared: list[Job] = [
+        partial(with_parts, replace(each, weights=(), teach=None))
+        for each in reversed(strategies)
+        if is_compiled_by_us(each)
+    ]
+    if is_logged and game.events:
+        shared.append(partial(compile_listener, game.key))
+    if game.compile_planner and any(each.plans for each in strategies):
+        shared.append(game.compile_planner)
+    shared.append(partial(engine_of, game.key, rules.has_hooks))
+    if game.key in (*GAME_KEYS, OWN):
+        _side_by_side(own, shared)
+    else:  # Another process would not know the game.
+        _side_by_side([*own, *shared], [])
