@@ -7,8 +7,6 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-import numpy as np
-
 import sim
 import strategies
 from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
@@ -53,19 +51,22 @@ def _ours(game: str, in_moves: bool) -> Callable[[], float]:
 
 
 def _theirs(game: str, in_moves: bool) -> Callable[[], float]:
-    """Its own random rollouts, which never leave C++. They count no moves, so other games are played for that."""
+    """Its own random rollouts, which never leave C++. They count no moves, so its random bots play for that."""
     import pyspiel
 
-    loaded, games, each = pyspiel.load_game(_THEIRS[game]), 5000, 1.0
+    loaded, games = pyspiel.load_game(_THEIRS[game]), 5000
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(loaded.num_players())]
+
+    def moves_a_second() -> float:
+        states = [loaded.new_initial_state() for _ in range(500)]
+        taken = seconds(lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)])
+        return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
+
     if in_moves:
-        bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(loaded.num_players())]
-        states = [loaded.new_initial_state() for _ in range(2000)]
-        for seed, state in enumerate(states):
-            pyspiel.evaluate_bots(state, bots, seed)
-        each = float(np.mean([sum(move.player >= 0 for move in state.full_history()) for state in states]))
+        return moves_a_second
     rollouts = pyspiel.RandomRolloutEvaluator(games, 1)
     search = pyspiel.MCTSBot(loaded, rollouts, 2, 1, 100, False, 1, False)  # of one step, which plays them all
-    return lambda: each * games / seconds(lambda: search.mcts_search(loaded.new_initial_state()))
+    return lambda: games / seconds(lambda: search.mcts_search(loaded.new_initial_state()))
 
 
 def own_games() -> Rows:

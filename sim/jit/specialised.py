@@ -34,12 +34,14 @@ def _constants_in(record: Any) -> Iterator[tuple[str, bool, bytes]]:
 class Specialised:
     def __init__(self, engine: Compiled, records: Iterable[Any], strategy: Compiled | None, called: str) -> None:
         """`records` are all that hold the engine's constants. It calls `strategy` for any address read as `called`."""
-        found = defaultdict(set)
+        found = defaultdict[tuple[str, bool], set[bytes]](set)
         for record in records:
             for label, is_link, content in _constants_in(record):
                 found[label, is_link].add(content)
         # A read says only which field it is of, so records of one kind must agree.
-        agreed = sorted((*named, *contents) for named, contents in found.items() if len(contents) == 1)
+        agreed = sorted(
+            (label, is_link, min(contents)) for (label, is_link), contents in found.items() if len(contents) == 1
+        )
         self._values = {label: content for label, is_link, content in agreed if not is_link}
         self._records = {label: content for label, is_link, content in agreed if is_link}
         self._engine, self._strategy, self._called = engine, strategy, called
@@ -62,7 +64,7 @@ class Specialised:
         def code_of(each: Compiled, is_strategy: bool) -> specialising.Code:
             return specialising.Code(cache.bitcode_of(each.owner), cache.symbol_of(each.owner, is_strategy))
 
-        engine, strategy = code_of(self._engine, False), self._strategy and code_of(self._strategy, True)
+        engine, strategy = code_of(self._engine, False), code_of(self._strategy, True) if self._strategy else None
         request = specialising.Request(
             engine, strategy, self._called, self._values, self._records, cache.processor()[1:]
         )

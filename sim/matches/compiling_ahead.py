@@ -39,7 +39,8 @@ def _side_by_side(own: Sequence[Job], shared: Sequence[Job]) -> None:
             if shared and usable_cpus() > 1 and cache_folder():
                 exits.callback(HelperProcess(work_through, packed(shared[::-1])).stop)
 
-        with set_to(before_compiling, functools.cache(start_helper)):
+        start_once: Job = functools.cache(start_helper)
+        with set_to(before_compiling, start_once):
             for job in (*own, *shared):
                 job()
 

@@ -17,7 +17,7 @@ from sim.results.summary import summarise
 from sim.results.upgrading import upgrade
 from sim.rules.differences import differences
 from sim.runs.by_hand import KIND
-from sim.runs.folder import RunFolder
+from sim.runs.folder import RISK_SHARE, RunFolder
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.version import __version__
@@ -86,6 +86,7 @@ def _recounted(folder: RunFolder, stored: dict[str, Any]) -> Run:
     description, trial = folder.description(), open_trial(folder.path)
     if not trial.count_stored():
         raise InputError(f"{folder.path} holds no games yet. Repeat its command with --resume.")
+    trial.totals.risk_share = description.get(RISK_SHARE, 1)
     styles = description["settings"].get("styles") or ()
     run = _restored(Run, trial.setup, stored)
     counted = summarise(trial, run.margin, ALPHA / max(len(styles), 1))

@@ -56,6 +56,7 @@ class Result(Fields, Shown):
     depends_on_style: Sequence[str] = fact(default=())
     findings: pd.DataFrame = table(default=None)
     planned_games: int = fact(default=0)  # of a run that was cut short
+    stops_early: bool = fact(default=False)  # whether each question got only the games that it needed
     pace: float = fact(default=PACE)
     varied: Sequence[str] = fact(default=(), key="keys")
     variants: Sequence[Variant] = fact(default=())

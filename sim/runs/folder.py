@@ -20,6 +20,7 @@ from sim.version import __version__
 
 log = logging.getLogger("insidelane")
 FORMAT = 1
+RISK_SHARE = "risk_share"  # in the run.json of a trial that might have stopped elsewhere
 _LOCK, _SCORES = ".lock", "search.jsonl"
 # Ours, and what Finder and Explorer leave in any folder that they have shown.
 _LEFTOVERS = {_LOCK, ".run.json.partial", ".DS_Store", "._.DS_Store", ".localized", "Thumbs.db", "desktop.ini"}
@@ -113,8 +114,11 @@ class RunFolder:
         name = f"part-{games.start:012}-{games.stop:012}-{zlib.crc32(parquet):08x}.parquet"
         write_file(self.games / name, parquet)
 
-    def parts(self, repair: bool = False, holding: int | None = None) -> Iterator[tuple[range, bytes]]:
-        """The games and content of each sound part, in order. `repair` deletes the damaged ones."""
+    def parts(self, repair: bool = False, within: range | None = None) -> Iterator[tuple[range, bytes]]:
+        """The games and content of each sound part with any of those `within`, in order.
+
+        `repair` deletes the damaged ones.
+        """
         reached = 0
         for path in sorted(self.games.glob("part-*")):
             named = _PART.fullmatch(path.name)
@@ -122,7 +126,7 @@ class RunFolder:
             if not named or games.start < reached:
                 raise InputError(f"{path} is not one of this run's parts. Move it out of the folder.")
             reached = games.stop
-            if holding is not None and holding not in games:
+            if within is not None and not (within.start < games.stop and games.start < within.stop):
                 continue
             content = path.read_bytes()
             if zlib.crc32(content) == int(named[3], 16):

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
+from copy import copy
 
 import pandas as pd
 import pyarrow as pa
 
 from sim.common.errors import InputError
+from sim.common.limits import MAX_GAMES
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
 from sim.runs.folder import RunFolder
@@ -21,24 +23,32 @@ class Trial:
         self.setup, self.folder, self.totals = setup, folder, Totals()
         self._held: dict[int, bytes] = {}  # parts by first game, when there is no folder
 
-    def count_stored(self, simulator: Simulator | None = None) -> list[range]:
+    def count_stored(self, simulator: Simulator | None = None, blocks: range | None = None) -> list[range]:
         """Add the folder's parts to the totals and return their blocks. With a simulator, make ready to resume."""
-        stored: list[range] = []
-        for games, parquet in self.folder.parts(repair=simulator is not None) if self.folder else ():
-            if simulator and self.folder and not stored:
+        stored, size = list[range](), self.setup.block_size
+        within = None if blocks is None else range(blocks.start * size, blocks.stop * size)
+        for games, parquet in self.folder.parts(simulator is not None, within) if self.folder else ():
+            if simulator and self.folder and not self.totals.blocks:
                 check_first_block(simulator, games, parquet, self.folder.path)
             self.totals.add(totals_of(self.setup, to_columns(self.setup, read_parquet(parquet))))
-            stored.append(range(games.start // self.setup.block_size, games.stop // self.setup.block_size))
+            stored.append(range(games.start // size, games.stop // size))
         return stored
 
-    def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool) -> Backlog:
-        """What is left to play of the first `blocks` blocks."""
-        stored = self.count_stored(simulator)
+    def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool, is_a_look: bool = False) -> Backlog:
+        """What is left to play of the first `blocks` blocks. At a look, the folder may hold those of later looks."""
+        begun = self.totals.blocks
+        stored = self.count_stored(simulator, range(begun, blocks if is_a_look else MAX_GAMES))
         if stored and stored[-1].stop > blocks:
             held = stored[-1].stop * self.setup.block_size
             raise InputError(f"The run already reaches game {held:,}. --resume can extend it but not shorten it.")
-        ends, starts = [0, *(part.stop for part in stored)], [*(part.start for part in stored), blocks]
+        ends, starts = [begun, *(part.stop for part in stored)], [*(part.start for part in stored), blocks]
         return Backlog(simulator, deque(filter(None, map(range, ends, starts))), keep_rows, self._accept)
+
+    def as_it_stands(self, risk_share: float) -> "Trial":
+        """With sums that later games leave as they are."""
+        kept = copy(self)
+        kept.totals = self.totals.copy(risk_share)
+        return kept
 
     def _accept(self, part: Part) -> None:
         games = range(part.first * self.setup.block_size, part.end * self.setup.block_size)
@@ -51,7 +61,8 @@ class Trial:
     def parts(self, holding: int | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """The rows, a part at a time. Parts that cannot be `holding` a given game may be skipped."""
         if self.folder:
-            return (read_parquet(parquet, columns) for _, parquet in self.folder.parts(holding=holding))
+            within = None if holding is None else range(holding, holding + 1)
+            return (read_parquet(parquet, columns) for _, parquet in self.folder.parts(within=within))
         return (read_parquet(self._held[first], columns) for first in sorted(self._held))
 
     def rows(self) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -76,8 +77,9 @@ class Ratio:
     trials: np.ndarray
     blocks: int
     is_rate: bool = False
+    risk_share: float = 1  # of any risk that is asked for, where a study might have stopped elsewhere; see looks.py
 
-    @property
+    @cached_property
     def value(self) -> float:
         total = self.trials.sum()
         return float(self.amounts.sum() / total) if total else math.nan
@@ -86,16 +88,16 @@ class Ratio:
     def residuals(self) -> np.ndarray:
         return (self.amounts - self.value * self.trials) / max(self.trials.sum(), 1)
 
-    @property
+    @cached_property
     def error(self) -> float:
         return _standard_error(self.residuals)
 
-    @property
+    @cached_property
     def batches(self) -> int:
         return int(np.count_nonzero(self.trials))
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
-        rate, total = self.value, float(self.trials.sum())
+        rate, total, alpha = self.value, float(self.trials.sum()), alpha * self.risk_share
         if not total:
             return UNKNOWN
         if not self.is_rate:
@@ -120,6 +122,7 @@ class Ratio:
             error = self._or_unseen(_standard_error(self.residuals - baseline.residuals))
         else:
             error = math.hypot(self._or_unseen(self.error), baseline._or_unseen(baseline.error))
+        alpha *= min(self.risk_share, baseline.risk_share)
         return around(self.value - baseline.value, error, alpha, min(self.batches, baseline.batches))
 
 
@@ -187,7 +190,7 @@ class Quantile:
             return UNKNOWN
         # Counting a whole block as one game errs on the wide side.
         error = math.sqrt(self.share * (1 - self.share) / min(self.mean.blocks, games))
-        share, low, high = around(self.share, error, alpha, self.mean.batches)
+        share, low, high = around(self.share, error, alpha * self.mean.risk_share, self.mean.batches)
         # With few games, the truth may lie beyond the shortest or the longest of them.
         return Estimate(self._at(share), self._at(low) if low > 0 else 0.0, self._at(high) if high < 1 else math.inf)
 

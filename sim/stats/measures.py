@@ -96,7 +96,9 @@ def _own_measures(setup: Setup, rules: OwnRules, totals: Totals) -> Measures:
 
     def percentile(label: str, spread: str, share: float) -> Named:
         tries = min(totals.blocks, int(totals.lengths.sum()))
-        return Named(label, "number", Percentile(totals.tallies.get(spread, Counter()), share, tries))
+        return Named(
+            label, "number", Percentile(totals.tallies.get(spread, Counter()), share, tries, totals.risk_share)
+        )
 
     if rules.is_cooperative and not rules.plays_for_score:
         measures["won"] = Named("Games won", "rate", totals.win_rates("seat")[0])
@@ -134,7 +136,9 @@ def measures_of(setup: Setup, totals: Totals) -> Measures:
 
 def in_equal_shares(totals: Totals, rate: Ratio, label: str = "") -> Named:
     """A win rate as a multiple of par, which compares across numbers of players."""
-    return Named(label, "number", Ratio(rate.amounts * totals.shares, rate.trials, rate.blocks), 0.01 * totals.shares)
+    return Named(
+        label, "number", totals.ratio(rate.amounts * totals.shares, rate.trials, is_rate=False), 0.01 * totals.shares
+    )
 
 
 def strategy_measures(setup: Setup, totals: Totals) -> Measures:

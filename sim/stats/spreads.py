@@ -62,12 +62,13 @@ class Percentile:
     tally: Tally
     share: float
     tries: int  # that are independent. Counting a whole block as one errs on the wide side.
+    risk_share: float = 1  # as of a Ratio
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
         if not self.tally:
             return UNKNOWN
         at = functools.partial(_at, *_in_order(self.tally))
-        first, last = _ranks(self.tries, self.share, alpha)
+        first, last = _ranks(self.tries, self.share, alpha * self.risk_share)
         # The low end is the least that rounds up to it. With few games, the truth may lie beyond them all.
         low = 1 - int(_rounded_up(np.array(1 - at(first / self.tries)))) if first else -math.inf
         high = at(last / self.tries) if last <= self.tries else math.inf

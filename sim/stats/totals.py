@@ -34,6 +34,12 @@ class Totals:
     sums: dict[str, np.ndarray] = field(default_factory=dict)  # name -> [batch] or [batch, group]
     lengths: np.ndarray = field(default_factory=lambda: np.zeros(1, int))  # turns -> finished games
     tallies: dict[str, Tally] = field(default_factory=dict)  # of a designer's game; see own_tallies.py
+    risk_share: float = 1  # see Ratio
+
+    def copy(self, risk_share: float) -> "Totals":
+        """Which games that are added later leave as it is."""
+        tallies = {name: tally.copy() for name, tally in self.tallies.items()}
+        return Totals(self.blocks, dict(self.sums), self.lengths, tallies, risk_share)
 
     def add(self, other: "Totals") -> None:
         """All sums are whole numbers, so the order of adding changes nothing."""
@@ -76,7 +82,7 @@ class Totals:
         return self.win_rates("strategy")[0]
 
     def ratio(self, amounts: np.ndarray, trials: np.ndarray, is_rate: bool = True) -> Ratio:
-        return Ratio(amounts, trials, self.blocks, is_rate)
+        return Ratio(amounts, trials, self.blocks, is_rate, self.risk_share)
 
     def statistic(self, name: str, is_rate: bool) -> Ratio:
         return self.ratio(self.sums[name], self.sums[f"{name} trials"], is_rate)

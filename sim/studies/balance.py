@@ -20,9 +20,10 @@ from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of, values_of
 from sim.studies.comparing.card_strength import STRENGTH, bar_for_target, unit_of, usual_tolerance
 from sim.studies.comparing.changes import paired_differences, seats_table
-from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure, score
+from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, score
 from sim.studies.comparing.saving_cards import save_cards
 from sim.studies.comparing.searching import Point, Search
+from sim.studies.comparing.settling import measure_changes, measure_finalists
 from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets, strengths_among
 from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
 from sim.studies.running.options import Options
@@ -57,8 +58,9 @@ class _Solver:
         self, lineups: Lineups, rules: Rules, games: int, purpose: str, title: str
     ) -> tuple[Measured, Measured, pd.DataFrame]:
         entries = [(self.base, lineups), (rules, lineups)]
-        before, after = measure(self.study, entries, games, self.study.fresh_seed(purpose), title)
-        changes = paired_differences(before, {rules.name: after}, self.study.margin, lineups.style.alpha, self.targets)
+        seed, alpha = self.study.fresh_seed(purpose), lineups.style.alpha
+        before, after = measure_changes(self.study, entries, games, seed, alpha, self.targets, title)
+        changes = paired_differences(before, {rules.name: after}, self.study.margin, alpha, self.targets)
         return before, after, changes
 
     def _harms_a_style(self, point: Point, games: int) -> bool:
@@ -83,7 +85,7 @@ class _Solver:
 
     def solve(self, games: int) -> Balance:
         study, search, styles = self.study, self.search, [each.style for each in self.by_style]
-        search.run(self.candidates, _screening(games))
+        search.run(self.candidates, _screening(games), _CONFIRMED)
         finalists = search.best(_CONFIRMED)
         if any(each.teach for each in styles[0].lineup):  # It has not yet adapted, so one target's figure may mislead.
             finalists = list(dict.fromkeys([*finalists, *search.best_for_each_target()]))
@@ -91,7 +93,7 @@ class _Solver:
             raise InputError("The targets could not be measured under any of these rules. Do the games finish?")
         next(in_turn(study, styles, self.base.players))
         entries = [(search.rules(point), self.quick[0]) for point in finalists]
-        measured = measure(study, entries, games, study.fresh_seed("confirm"), "Confirming")
+        measured = measure_finalists(study, entries, games, study.fresh_seed("confirm"), self.targets)
         confirmed = {point: values_of(each.measures) for point, each in zip(finalists, measured, strict=True)}
         best = self._harmless(sorted(finalists, key=lambda point: search.distance(point, confirmed[point])), games)
         winner = load_rules(self.base, {**search.settings(best), "name": _name_for(self.base)})
@@ -192,7 +194,7 @@ def balance(
         solvers = [_Solver(study, each, by_style, keys, targets) for each, keys in searches]
         main = Match(recorded, played[0].lineup, study.seed)
         study.open(main.setup, {"vary": varied, "targets": solvers[0].targets, "players": counts, **setting_of(played)})
-        games = study.size(main.setup.game.usual_games, [main])
+        games = study.size(main.setup.game.usual_games, [main], may_stop_early=True)
         results = [solver.solve(games) for solver in solvers]
         result = _joined(base, results) if counts else results[0]
         aims = ", ".join(f"{name} = {target.value:g}" for name, target in solvers[0].targets.items())

@@ -12,14 +12,18 @@ from sim.games.registry import game_of
 from sim.matches.match import Match
 from sim.results.kinds import CardEffects
 from sim.rules.loading import RulesSource, load_rules
+from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
+from sim.stats.looks import Look
 from sim.studies.comparing.changes import paired_differences
-from sim.studies.comparing.lineups import Lineups, lineups_of, measure
+from sim.studies.comparing.lineups import Lineups, lineups_of
+from sim.studies.comparing.settling import measure_changes
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.strength import strength_of
 from sim.studies.running.options import Options
+from sim.studies.running.rounds import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import (
     Strategies,
@@ -43,11 +47,18 @@ def _opening_deals(study: Study, rules: Rules, style: Style, games: int, alpha: 
     without = player.named(f"{player.label}, control")
     matches = [Match(rules, [first, player], study.seed) for first in (without, *holders)]
     blocks = matches[0].setup.blocks_for(style.games(games, rules.players))
-    trials = study.play(matches, blocks, style.title("Opening deals"), style.reach)
-    control, *rates = (trial.totals.first_rate for trial in trials)
-    rows = []
-    for card, rate in zip(rules.cards, rates, strict=True):
-        joint = rate.minus(control, alpha / len(rates))
+    risk = alpha / len(holders)
+
+    def is_open(trials: list[Trial], look: Look) -> bool:
+        control, rate = (trial.totals.first_rate for trial in trials)
+        return look.is_open_change(rate.minus(control, risk), risk, study.margin / 100)
+
+    questions, rows = [Question([matches[0], each], [blocks] * 2, is_open) for each in matches[1:]], []
+    for card, trials in zip(
+        rules.cards, settle(study, questions, style.title("Opening deals"), style.reach), strict=True
+    ):
+        control, rate = (trial.totals.first_rate for trial in trials)
+        joint = rate.minus(control, risk)
         outcome = outcome_of(joint, study.margin / 100)
         rows.append((card, rate.value, *rate.minus(control), joint.low, joint.high, joint.excludes_zero, outcome))
     columns = ["name", "holder_wins", "difference", "low", "high", "joint_low", "joint_high", "changed", "outcome"]
@@ -84,7 +95,7 @@ def _taken_out(
     deals, results = game_of(base).has_hands and base.players > 1, []
     for style, lineups in zip(in_turn(study, played), by_style, strict=True):
         alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
-        baseline, *measured = measure(study, entries, games, study.seed)
+        baseline, *measured = measure_changes(study, entries, games, study.seed, alpha, {})
         removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
         dealt = _opening_deals(study, base, style, games, alpha) if deals else None
         result = CardEffects(
@@ -124,7 +135,7 @@ def cards(
             by_style, without = lineups_of(base, played, greedy, expert), _without_each(base)
         main = Match(base, played[0].lineup, study.seed)
         study.open(main.setup, setting_of(played))
-        games = study.size(game.usual_games // 5, [main])
+        games = study.size(game.usual_games // 5, [main], may_stop_early=bool(without))
         result = _taken_out(study, base, without, by_style, games) if without else None
         study.work_on("strength")
         judged = Match(base, [judge], study.seed)

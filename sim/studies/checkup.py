@@ -29,21 +29,24 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.playtest_log import PlaytestLog, read_playtests
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, rate_columns
+from sim.stats.looks import EARLY, Look
 from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
 from sim.studies.comparing.changes import cards_added, variants_by_name
 from sim.studies.diagnosing import holes, skilled_play, symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
-from sim.studies.diagnosing.card_use import card_use
+from sim.studies.diagnosing.card_use import CardUses
 from sim.studies.diagnosing.causes import TRACED, cause_of
 from sim.studies.diagnosing.checks import checks_table
+from sim.studies.diagnosing.open_checks import open_measures
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.playtests import beside, check_usable
 from sim.studies.diagnosing.problems import fate_of, problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.running.options import Options, require_range
+from sim.studies.running.rounds import Question, looks_for, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import (
     Strategies,
@@ -62,6 +65,7 @@ from strategies.lookup import find_all
 log = logging.getLogger("insidelane")
 _LATER_CHECKS = "first_half", "kingmaking", "always_move", "never_move", "weak_card"
 _LOGGED_GAMES, _USE_GAMES, _WATCHED_GAMES = 20_000, 4000, 1000
+_LEAST_OF_A_TABLE = 1 / 4  # of its games, or its win rates would be too rough to be worth a chart
 
 
 def _at_every_count(rules: Rules) -> list[Rules]:
@@ -110,6 +114,7 @@ class _Examination:
         self.own = min(self.at_counts, key=lambda each: abs(each.players - rules.players))
         self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
+        self._shown: set[str] = set()  # the measures that are a problem at some table so far
         self.learning: pd.DataFrame | None = None
         self.playtests: tuple[Playtests, list[Strip]] | None = None
         self.logged: PlaytestLog | None = None
@@ -119,16 +124,34 @@ class _Examination:
         styles = [style for style in self.styles if not style.is_extra or has_learned(style.lineup[-1], rules)]
         return [style for style in styles if rules.players not in self.left_out.get(style.name, ())]
 
-    def _play(self, skills: Sequence[Match], games: int) -> list[Trial]:
+    def _question(self, match: Match, games: int, alpha: float) -> Question:
+        """A problem that some table has shown is pursued further only at the rules' own number of players."""
+
+        def is_open(trials: list[Trial], look: Look) -> bool:
+            found = [*symptoms.of_games(summarise(trials[0], self.study.margin, alpha), self.pace)]
+            self._shown |= {each.measure for each in found if each.shows}
+            open_ = open_measures(found, look, alpha / 2 / match.setup.players)
+            return bool(open_ if match in self.own_matches else open_ - self._shown)
+
+        return Question([match], [match.setup.blocks_for(games)], is_open, _LEAST_OF_A_TABLE)
+
+    def _play(self, skills: Sequence[Match], games: int, alpha: float, skill_alpha: float) -> list[Trial]:
         """An extra style plays apart, or --precision would have all the others grow until its few games were enough."""
-        extra = {style.name: style for style in self.styles if style.is_extra}
-        matches = [*(match for match in self.matches if match.setup.names[0] not in extra), *skills]
-        trials = self.study.play(matches, [match.setup.blocks_for(games) for match in matches])
+
+        def is_skill_open(trials: list[Trial], look: Look) -> bool:
+            found = symptoms.of_skill(trials[0].setup, trials[0].totals, skill_alpha)
+            return bool(open_measures([found], look, skill_alpha))
+
+        extra, may_stop = {style.name: style for style in self.styles if style.is_extra}, self.logged is None
+        own_first = sorted(self.matches, key=lambda each: each not in self.own_matches)
+        questions = [self._question(each, games, alpha) for each in own_first if each.setup.names[0] not in extra]
+        questions += [Question([each], [each.setup.blocks_for(games)], is_skill_open) for each in skills]
+        played = settle(self.study, questions, may_stop=may_stop)
         for style in extra.values():
-            own = [match for match in self.matches if match.setup.names[0] == style.name]
-            blocks = [match.setup.blocks_for(style.games(games, match.setup.players)) for match in own]
-            trials += self.study.play(own, blocks, style.title(), style.reach)
-        by_identity = {trial.setup.identity: trial for trial in trials}
+            own = [match for match in own_first if match.setup.names[0] == style.name]
+            questions = [self._question(each, style.games(games, each.setup.players), alpha) for each in own]
+            played += settle(self.study, questions, style.title(), style.reach, may_stop)
+        by_identity = {trial.setup.identity: trial for (trial,) in played}
         return [by_identity[match.setup.identity] for match in (*self.matches, *skills)]
 
     def first_matches(self) -> list[Match]:
@@ -140,13 +163,23 @@ class _Examination:
         lineup = self._styles_at(self.own)[0].lineup
         return Match(self.rules if can_play(lineup, self.rules.players) else self.own, lineup, self.study.seed)
 
-    def _card_use(self, trials: Sequence[Trial], games: int, alpha: float) -> None:
+    def _card_use(self, games: Sequence[int], alpha: float) -> None:
         """At the rules' own number of players, from the same games played again with a log."""
+
+        def of_style(simulator: Simulator, most: int) -> list[Symptom]:
+            uses, risk = CardUses(simulator), alpha / len(simulators)
+            for look in looks_for(self.study, most):
+                found = [
+                    *symptoms.of_card_use(simulator.setup, uses.in_games(look.blocks(most)), risk * look.risk_share)
+                ]
+                if look in EARLY and not open_measures(found, look, risk / max(len(found), 1)):
+                    break
+            return found
+
         simulators = [*map(Simulator, self.own_matches)]
         with ThreadPoolExecutor(usable_cpus()) as pool:
-            uses = pool.map(card_use, simulators, [min(games, each.totals.blocks, _USE_GAMES) for each in trials])
-            for trial, use in zip(trials, uses, strict=True):
-                self.symptoms += symptoms.of_card_use(trial.setup, use, alpha / len(simulators))
+            for found in pool.map(of_style, simulators, [min(each, _USE_GAMES) for each in games]):
+                self.symptoms += found
 
     def _skilled_play(self, games: int, alpha: float) -> None:
         """At the rules' own number of players."""
@@ -207,18 +240,19 @@ class _Examination:
         has_skill = defaults.expert and not self.rules.is_cooperative
         lineup = find_all(self.baseline, [required(defaults.expert), defaults.usual]) if has_skill else []
         skills = [Match(each, lineup, study.seed) for each in self.at_counts if lineup]
-        trials = self._play(skills, games)
+        cell_alpha, skill_alpha = alpha / 2 / len(self.matches), alpha / 8 / max(len(skills), 1)
+        trials = self._play(skills, games, cell_alpha, skill_alpha)
         of_styles, skill_rows = trials[: len(self.matches)], []
         if self.logged:  # first, as all that follows needs its pace
             self._hold_against(self.logged, of_styles)
-        self.cells = pd.DataFrame([self._cell(trial, alpha / 2 / len(of_styles)) for trial in of_styles])
+        self.cells = pd.DataFrame([self._cell(trial, cell_alpha) for trial in of_styles])
         for trial in trials[len(of_styles) :]:
-            self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, alpha / 8 / len(skills)))
+            self.symptoms.append(symptoms.of_skill(trial.setup, trial.totals, skill_alpha))
             skill_rows.append({"players": trial.setup.players, **skill(trial.totals).measure.estimate()._asdict()})
         self.skill = pd.DataFrame(skill_rows)
         if game.cards and game.events:
-            own = [trial for trial in of_styles if trial.setup.players == self.own.players]
-            self._card_use(own, games, alpha / 8)
+            own = [trial.totals for trial in of_styles if trial.setup.players == self.own.players]
+            self._card_use([games if study.stops_early else min(games, each.blocks) for each in own], alpha / 8)
         self._skilled_play(games, alpha / 4)
         if not study.has_later_checks:
             self.symptoms = [each for each in self.symptoms if each.measure not in _LATER_CHECKS]
@@ -301,7 +335,9 @@ def checkup(
             expert_of(base, "--learn")  # Refused before any game.
         settings = {"variants": described, "learn": training or None, **setting_of(played)}
         study.open(first.main_match().setup, settings)
-        games = study.size(study.setup.game.usual_games // (4 if study.setup.game.own_text else 2), pilots)
+        games = study.size(
+            study.setup.game.usual_games // (4 if study.setup.game.own_text else 2), pilots, may_stop_early=True
+        )
         alpha = ALPHA / (1 + len(others))
         first.run(games, alpha, RULES_FILE, training)
         for number, variant in enumerate(others, 1):
@@ -311,7 +347,7 @@ def checkup(
             **study.basis(),
             style_names=[style.name for style in played],
             pace=first.pace,
-            games_each=games,
+            games_each=int(first.cells["games"].max()) if study.stops_early else games,
             blocks=games,
             unresolved=first.unresolved(),
             healthy=first.healthy(),

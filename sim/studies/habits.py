@@ -1,7 +1,8 @@
 """Which habits pay? Each is added to greedy, at its best strength, against each style."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any, Unpack
 
@@ -13,18 +14,22 @@ from sim.matches.compiling_ahead import compile_all
 from sim.matches.match import Match
 from sim.results.kinds import Habits
 from sim.rules.loading import RulesSource, load_rules
+from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA
 from sim.stats.findings import Finding, depending_on_style, findings_table
 from sim.stats.judging import gain_or_loss
+from sim.stats.looks import Look
+from sim.studies.comparing.narrowing import Tried, narrowed
 from sim.studies.comparing.varying import parse_varied
 from sim.studies.running.options import Options
+from sim.studies.running.rounds import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, playable, setting_of, styles_of
 from strategies.catalogue import players_of
 from strategies.game_players import Habit
 from strategies.lookup import find_all
 
-_MOST_COMBINED = 4
+_MOST_COMBINED, _SCREENING = 4, "Trying strengths"
 
 
 class _Field:
@@ -40,18 +45,38 @@ class _Field:
         players = (each.named(f"one {each.label}") for each in find_all(self.rules, texts))
         return [Match(self.rules, [player, *self.style.lineup], self.study.fresh_seed(purpose)) for player in players]
 
+    def _screening_blocks(self, match: Match) -> int:
+        return match.setup.blocks_for(max(self.games // 3, min(self.games, 1000)))
+
     def _score(self, texts: Sequence[str]) -> list[tuple[float, str]]:
-        matches = self._matches(texts, "strengths")
-        blocks = matches[0].setup.blocks_for(max(self.games // 3, min(self.games, 1000)))
-        wins = attrgetter("totals.first_rate.value", "totals.signature")
-        return self.study.score(matches, blocks, wins, self.style.title("Trying strengths"))
+        matches, wins = self._matches(texts, "strengths"), attrgetter("totals.first_rate.value", "totals.signature")
+        return self.study.score(matches, self._screening_blocks(matches[0]), wins, self.style.title(_SCREENING))
+
+    def _screen(self, texts: Mapping[str, tuple[str, str]]) -> list[Tried]:
+        """Of each strength, which comes with its habit's name."""
+        if not self.study.stops_early:
+            (plain_rate, plain_games), *scores = self._score(list(texts))
+            return [
+                Tried(gain=rate - plain_rate, games=games, is_control=games == plain_games, is_dropped=False)
+                for rate, games in scores
+            ]
+        (plain, *matches), groups = self._matches(list(texts), "strengths"), defaultdict(list)
+        for (name, _), match in zip(texts.values(), matches, strict=True):
+            groups[name].append(match)
+        search = partial(
+            narrowed, self.study, plain, groups, self._screening_blocks(plain), self.style.title(_SCREENING)
+        )
+        return self.study.kept(f"{plain.setup.identity}-strengths", search)
 
     def _confirm(self, texts: Sequence[str], purpose: str, alpha: float) -> list[dict[str, Any]]:
-        matches = self._matches(texts, purpose)
-        trials = self.study.play(matches, matches[0].setup.blocks_for(self.games), self.style.title("Confirming"))
-        plain_rate, *rates = (trial.totals.first_rate for trial in trials)
-        rows = []
-        for text, rate in zip(texts, rates, strict=True):
+        def is_open(trials: list[Trial], look: Look) -> bool:
+            plain_rate, rate = (trial.totals.first_rate for trial in trials)
+            return look.is_open_change(rate.minus(plain_rate, alpha), alpha)
+
+        (plain, *matches), rows = self._matches(texts, purpose), []
+        questions = [Question([plain, each], [plain.setup.blocks_for(self.games)] * 2, is_open) for each in matches]
+        for text, trials in zip(texts, settle(self.study, questions, self.style.title("Confirming")), strict=True):
+            plain_rate, rate = (trial.totals.first_rate for trial in trials)
             gain, joint = rate.minus(plain_rate), rate.minus(plain_rate, alpha)
             ranges = {"low": gain.low, "high": gain.high, "joint_low": joint.low, "joint_high": joint.high}
             wins = {"win_rate": rate.value, "plain_rate": plain_rate.value}
@@ -65,15 +90,16 @@ class _Field:
             for habit in habits
             for values, advice in habit.strengths.items()
         }
-        (plain_rate, plain_games), *scores = self._score(list(texts))
         distinct: dict[tuple[str, str], dict[str, Any]] = {}
-        for (text, (name, advice)), (rate, games) in zip(texts.items(), scores, strict=True):
-            row = {"name": name, **self.where, "strategy": text, "advice": advice, "gain": rate - plain_rate}
-            first = distinct.setdefault((name, games), row | {"is_greedy": games == plain_games, "same_as": []})
+        dropped = set()
+        for (text, (name, advice)), tried in zip(texts.items(), self._screen(texts), strict=True):
+            row = {"name": name, **self.where, "strategy": text, "advice": advice, "gain": tried["gain"]}
+            first = distinct.setdefault((name, tried["games"]), row | {"is_greedy": tried["is_control"], "same_as": []})
             first["same_as"].append(text)
+            dropped |= {text} if tried["is_dropped"] else set()
         strengths = [row | {"same_as": row["same_as"][1:]} for row in distinct.values()]
         # A strength so weak that it plays as plain greedy does is no habit, so it is taken only if all are.
-        ranked = sorted(strengths, key=lambda row: (row["is_greedy"], -row["gain"]))
+        ranked = sorted(strengths, key=lambda row: (row["is_greedy"], row["strategy"] in dropped, -row["gain"]))
         best = [next(row for row in ranked if row["name"] == habit.name) for habit in habits]
         confirmed = self._confirm([row["strategy"] for row in best], "confirm", alpha / len(habits))
         return [row | confirmation for row, confirmation in zip(best, confirmed, strict=True)], strengths
@@ -122,7 +148,7 @@ def habits(
         compile_all(pilots)
         main = Match(playable(base, played[0].lineup, counts), played[0].lineup, study.seed)
         study.open(main.setup, {"players": counts, **setting_of(played)})
-        games = study.size(study.setup.game.usual_games // 4, pilots)
+        games = study.size(study.setup.game.usual_games // 4, pilots, may_stop_early=True)
         fields = [_Field(study, each, style, games) for each in at_counts for style in played]
         rows, strengths, combinations = ([], [], [])
         alpha = ALPHA / len(fields)

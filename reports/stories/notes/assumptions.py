@@ -28,6 +28,7 @@ def games_text(result: Result) -> str:
     each = " under each set of rules" if isinstance(result, Changes) and not is_only_ranked else ""
     each += " to measure it" if isinstance(result, Training) else ""
     games = counted(sizes[0], "game") + (f" of {result.planned_games:,} planned" if result.planned_games else "")
+    games = f"up to {games}" if result.stops_early and isinstance(result, CardEffects) else games
     if len(set(sizes)) == 1:
         return games + (" for each style" if len(parts) > 1 else "") + each
     others = (

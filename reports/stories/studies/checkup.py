@@ -45,10 +45,10 @@ def _own_count(result: Checkup, cells: pd.DataFrame) -> int:
     return cells.iloc[(cells["players"] - result.setup.players).abs().argmin()]["players"]
 
 
-def _fewer_games(result: Checkup, cells: pd.DataFrame) -> str:
-    """For a chart's note, as a style that nobody asked for may have had fewer than the rest."""
-    fewer = cells.loc[cells["games"] < result.games_each, "style"].unique()
-    return f" (fewer for {listed(fewer)})" if len(fewer) else ""
+def _games_of(cells: pd.DataFrame) -> str:
+    """For a chart's note. A style that nobody asked for, or a table that was soon settled, has fewer than the rest."""
+    fewest, most = cells["games"].min(), cells["games"].max()
+    return (f"{fewest:,} to " if fewest < most else "") + counted(most, "game")
 
 
 def _length_sentence(result: Checkup, cells: pd.DataFrame, opening: str = "A") -> list[str]:
@@ -140,7 +140,7 @@ def _cells_section(result: Checkup, title: str, file: str, cells: pd.DataFrame) 
         table["Halfway leader wins"] = [percent(value, 0) for value in leaders]
     table["Rounds"], table["Minutes"] = ([number(value, 0) for value in cells[name]] for name in ("rounds", "minutes"))
     heading = f"Win rate by seat, number of players and style{title and ': ' + title}"
-    note = signature(result, f"{counted(result.games_each, 'game')} at each table{_fewer_games(result, cells)}")
+    note = signature(result, f"{_games_of(cells)} at each table")
     note += f" {upper_first(title)}." if title.startswith("with ") else ""
     picture = chart(file, heading, "many_runs.series", key="Seat", panels=dict(panels), spans=_spans(result), note=note)
     shown = title or "Every style at every number of players"
@@ -154,9 +154,7 @@ def _leaders_section(result: Checkup) -> Section:
     style, players = own["style"].iloc[0], own["players"].iloc[0]
     run = result.runs.get(style) if own["unfinished"].iloc[0] < own["games"].iloc[0] else None
     games = watch(result, "typical", f"a typical game among {style} players", run=run) if run else []
-    note = signature(
-        result, f"{counted(result.games_each, 'game')} of {players} players each{_fewer_games(result, own)}"
-    )
+    note = signature(result, f"{_games_of(own)} of {players} players each")
     return replace(leaders_section(measures, 1 / players, games, note), leads="runaway_50" in set(problems["measure"]))
 
 

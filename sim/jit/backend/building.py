@@ -1,9 +1,10 @@
 """Hand an entry point, and all that it calls, to Numba."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType
+from typing import Any
 
 import numba
 from numba import types
@@ -60,7 +61,7 @@ def _operator_type(function: BaseFunction, context: Context, given: tuple[types.
     return _call_type(function, context, given, {})
 
 
-def _remembered_type(function: BaseFunction, context: Context, given: Sequence[types.Type], named: object) -> Signature:
+def _remembered_type(function: BaseFunction, context: Context, given: tuple[types.Type, ...], named: Any) -> Signature:
     is_operator = getattr(function.typing_key, "__module__", "") == "_operator"
     if is_operator and not named and all(isinstance(each, types.Number | types.Boolean) for each in given):
         return _operator_type(function, context, tuple(given))
@@ -70,11 +71,11 @@ def _remembered_type(function: BaseFunction, context: Context, given: Sequence[t
 @contextmanager
 def _remembering_operators() -> Iterator[None]:
     """Numba works out afresh what `a + b` gives each time that it meets it, which takes an eighth of a compile."""
-    BaseFunction.get_call_type = _remembered_type
+    BaseFunction.get_call_type = _remembered_type  # type: ignore[method-assign, assignment]
     try:
         yield
     finally:
-        BaseFunction.get_call_type = _call_type
+        BaseFunction.get_call_type = _call_type  # type: ignore[method-assign]
 
 
 @_jit_enabled()

@@ -32,6 +32,7 @@ class HelperLibrary(_WrappingLibrary):
     """Only ever linked into other libraries."""
 
     stays_a_call = False
+    _shared_module: llvm.ModuleRef | None
 
     def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:

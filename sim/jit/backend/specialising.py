@@ -56,6 +56,7 @@ def _with_constants(code: Code, request: Request, others: Mapping[str, str], mor
             f'{_constant(f"{label}.target", content)}\n@"{label}" = internal constant ptr @"{label}.target"'
         )
     text = str(llvm.parse_bitcode(code.bitcode))
+    text = text.replace(" noinline ", " alwaysinline ")  # With the rare branches gone, there is room for subroutines.
     labels = dict(_LABEL.findall(text))
     known = {tag: labels[kind] for tag, kind in _TAG.findall(text) if labels.get(kind) in constants}
     text = _READ.sub(lambda read: f'{read[1]}@"{known[read[3]]}"{read[2]}' if read[3] in known else read[0], text)

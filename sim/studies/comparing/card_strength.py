@@ -104,5 +104,5 @@ def strength(rules: Rules, card: str, free: Totals, barred: Totals) -> Named:
     residuals[: len(with_it.trials)] += with_it.residuals
     residuals[: len(without.trials)] -= without.residuals
     amounts = with_it.value - without.value + len(residuals) * residuals
-    loss = _Loss(amounts, np.ones(len(residuals)), max(free.blocks, barred.blocks))
+    loss = _Loss(amounts, np.ones(len(residuals)), max(free.blocks, barred.blocks), risk_share=free.risk_share)
     return Named(f"The strength of {card}", unit_of(rules), loss, _a_point(free) if rules.plays_for_score else None)

@@ -24,7 +24,7 @@ def _are_as_many(before: Rules, after: Rules) -> bool:
 
 
 def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: float, alpha: float) -> Change:
-    named, after = baseline.measures[name], variant.measures[name].measure
+    named, after = (variant.before or baseline.measures)[name], variant.measures[name].measure
     old, new = named.measure.estimate(), after.estimate()
     change, joint = after.minus(named.measure), after.minus(named.measure, alpha)
     if not differences(baseline.rules, variant.rules) and not math.isnan(change.value):
@@ -41,10 +41,16 @@ def _row(rules: str, name: str, baseline: Measured, variant: Measured, margin: f
     return Change(rules, name, named.label, named.unit, *figures, changed, allowed, outcome, *ranges, verdict)
 
 
+def risks_of(names: Sequence[str], alpha: float, targets: Collection[str]) -> dict[str, float]:
+    """Of each comparison of a measure. All share `alpha`, and `targets` get half of it."""
+    sharing = Counter(name in targets for name in names)
+    return {name: alpha / len(sharing) / sharing[name in targets] for name in names}
+
+
 def paired_differences(
     baseline: Measured, variants: Mapping[str, Measured], margin: float, alpha: float, targets: Collection[str] = ()
 ) -> pd.DataFrame:
-    """A row for each variant and measure. Their joint intervals share the risk `alpha`; `targets` get half of it."""
+    """A row for each variant and measure. Their joint intervals share the risk `alpha`."""
     pairs = [
         (label, name)
         for label, variant in variants.items()
@@ -52,9 +58,8 @@ def paired_differences(
         if name in variant.measures
         and (name in targets or is_comparable(name, False) or not _are_as_many(baseline.rules, variant.rules))
     ]
-    sharing = Counter(name in targets for _, name in pairs)
-    risks = {is_target: alpha / len(sharing) / count for is_target, count in sharing.items()}
-    rows = [_row(label, name, baseline, variants[label], margin, risks[name in targets]) for label, name in pairs]
+    risks = risks_of([name for _, name in pairs], alpha, targets)
+    rows = [_row(label, name, baseline, variants[label], margin, risks[name]) for label, name in pairs]
     return pd.DataFrame(rows)
 
 

@@ -1,6 +1,6 @@
 """The line-ups that together give every balance measure for a set of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypedDict
@@ -21,6 +21,7 @@ from sim.studies.running.styles import Style
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
+REACH = "reach:"  # begins the name of how far a measure's 95% range reaches, among a search's values
 _RESULT = "result"  # among a search's values: that of the first strategy, from which a strength is worked out
 
 
@@ -79,6 +80,7 @@ class Measured(NamedTuple):
     measures: Measures
     facts: LineupFacts
     trial: Trial  # of one strategy in every seat
+    before: Measures | None = None  # the baseline's, as they stood when these stopped, if it played on
 
     @property
     def run(self) -> str:
@@ -99,8 +101,11 @@ def _measures(role: str, trial: Trial) -> Measures:
     return measures | strategy_measures(setup, totals)
 
 
-def _values(role: str, with_result: bool, trial: Trial) -> dict[str, float]:
-    values = values_of(_measures(role, trial))
+def _values(role: str, with_result: bool, with_reach: Collection[str], trial: Trial) -> dict[str, float]:
+    measures = _measures(role, trial)
+    values = values_of(measures) | {
+        REACH + n: measures[n].measure.estimate().reach for n in with_reach if n in measures
+    }
     return values | ({_RESULT: result_of_first(trial.setup.rules, trial.totals).value} if with_result else {})
 
 
@@ -111,7 +116,9 @@ def _blocks(role: str, match: Match, games: int) -> int:
     return games if is_paired else match.setup.blocks_for(games)
 
 
-def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int) -> list[dict[str, float]]:
+def score(
+    study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int, with_reach: Collection[str] = ()
+) -> list[dict[str, float]]:
     """The measures' bare values for a search, whose games are not kept."""
     with set_to(adapting, False):  # To learn each candidate would take too long. The finalists are learned.
         by_rules = [lineups.matches(rules, study.seed) for rules in candidates]
@@ -120,7 +127,7 @@ def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: in
     for role in ("lineup", "identical", "skill", *(STRENGTH + bar.card for bar in lineups.bars)):
         if having := {index: matches[role] for index, matches in enumerate(by_rules) if role in matches}:
             matches = list(having.values())
-            read = partial(_values, role, bool(lineups.bars))
+            read = partial(_values, role, bool(lineups.bars), with_reach)
             scores = study.score(matches, _blocks(role, matches[0], games), read, "Searching")
             for index, values in zip(having, scores, strict=True):
                 found[index] |= {name: value for name, value in values.items() if name != _RESULT}
@@ -131,6 +138,37 @@ def score(study: Study, lineups: Lineups, candidates: Sequence[Rules], games: in
     return found
 
 
+def planned(
+    entries: Sequence[tuple[Rules, Lineups]], games: int, seed: int
+) -> tuple[list[dict[str, Match]], dict[str, int]]:
+    """The matches and the blocks, by role. Every set of rules plays the same blocks, so that measures pair up."""
+    by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
+    # Skill is the same for every style, so all share the games that the first played for it.
+    own_games = entries[0][1].style.games(games, entries[0][0].players)
+    blocks = {
+        role: _blocks(role, match, games if role == "skill" else own_games)
+        for matches in reversed(by_rules)
+        for role, match in matches.items()
+    }
+    return by_rules, blocks
+
+
+def all_measures(rules: Rules, played: Mapping[str, Trial]) -> Measures:
+    """Of the trials of some roles."""
+    in_order = sorted(played, key=lambda role: (role != "lineup", role != "identical"))
+    measures = {name: named for role in in_order for name, named in _measures(role, played[role]).items()}
+    for role in (role for role in played if role.startswith(STRENGTH)):
+        free = played.get("identical", played["lineup"]).totals
+        measures[role] = strength(rules, role.removeprefix(STRENGTH), free, played[role].totals)
+    return measures
+
+
+def measured(rules: Rules, lineups: Lineups, played: Mapping[str, Trial]) -> Measured:
+    totals, skill_from = played["lineup"].totals, [lineups.expert.label, lineups.usual.label] if lineups.expert else []
+    facts = LineupFacts(games_each=totals.games, blocks=totals.blocks, skill_from=skill_from)
+    return Measured(rules, all_measures(rules, played), facts, played.get("identical", played["lineup"]))
+
+
 def measure(
     study: Study,
     entries: Sequence[tuple[Rules, Lineups]],
@@ -139,27 +177,11 @@ def measure(
     title: str = "Playing",
     precise: bool = True,
 ) -> list[Measured]:
-    """Every set of rules plays the same blocks of each line-up, so that their measures can be paired."""
-    by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
-    style = entries[0][1].style
-    # Skill is the same for every style, so all share the games that the first played for it.
-    own_games = style.games(games, entries[0][0].players)
-    blocks = {
-        role: _blocks(role, match, games if role == "skill" else own_games)
-        for matches in reversed(by_rules)
-        for role, match in matches.items()
-    }
-    flat = [(role, match) for matches in by_rules for role, match in matches.items()]
+    by_rules, blocks = planned(entries, games, seed)
+    flat, style = [(role, match) for matches in by_rules for role, match in matches.items()], entries[0][1].style
     reach, title = style.reach if precise else None, style.title(title)
     trials = iter(study.play([match for _, match in flat], [blocks[role] for role, _ in flat], title, reach))
-    measured = []
-    for (rules, lineups), matches in zip(entries, by_rules, strict=True):
-        played = {role: next(trials) for role in matches}
-        measures = {name: named for role, trial in played.items() for name, named in _measures(role, trial).items()}
-        totals, alike = played["lineup"].totals, played.get("identical", played["lineup"])
-        for role in (role for role in played if role.startswith(STRENGTH)):
-            measures[role] = strength(rules, role.removeprefix(STRENGTH), alike.totals, played[role].totals)
-        skill_from = [lineups.expert.label, lineups.usual.label] if lineups.expert else []
-        facts = LineupFacts(games_each=totals.games, blocks=totals.blocks, skill_from=skill_from)
-        measured.append(Measured(rules, measures, facts, alike))
-    return measured
+    return [
+        measured(*entry, {role: next(trials) for role in matches})
+        for entry, matches in zip(entries, by_rules, strict=True)
+    ]

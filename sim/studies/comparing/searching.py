@@ -15,14 +15,15 @@ from sim.matches.fitting import adapting
 from sim.results.parts import Settings
 from sim.rules.loading import load_rules
 from sim.stats.measures import is_comparable
-from sim.studies.comparing.lineups import Lineups, score
-from sim.studies.comparing.targets import Target, distance
+from sim.studies.comparing.lineups import REACH, Lineups, score
+from sim.studies.comparing.targets import Target, blur, distance
 from sim.studies.comparing.varying import Values
 from sim.studies.running.study import Study
 
 log = logging.getLogger("insidelane")
 Point = tuple[int, ...]  # for each key, which of its values
 _EXHAUSTIVE, _SAMPLED, _CLIMBS = 150, 64, 12
+_FIRST_LOOK, _FEWEST_GAMES = 8, 500  # the first as a fraction of the games
 
 
 class Search:
@@ -75,9 +76,23 @@ class Search:
         aims = [{name: aim} for name, aim in self.targets.items() if name != "finished"]
         return [min(self.found, key=lambda point: distance(self.found[point], aim)) for aim in aims]
 
-    def run(self, candidates: dict[Point, Rules], games: int) -> None:
+    def _contenders(self, candidates: dict[Point, Rules], games: int, finalists: int) -> dict[Point, Rules]:
+        """Those that a few games leave within reach of the finalists. The others keep the values of those few."""
+        few = games // _FIRST_LOOK
+        if not self.study.stops_early or self.lineups.bars or few < _FEWEST_GAMES or len(candidates) <= finalists:
+            return candidates
+        scores, blurs = score(self.study, self.lineups, list(candidates.values()), few, self.targets), {}
+        for point, values in zip(candidates, scores, strict=True):
+            self.found[point] = {name: value for name, value in values.items() if not name.startswith(REACH)}
+            blurs[point] = blur({name: values.get(REACH + name) for name in self.targets}, self.targets)
+        distances = {point: self.distance(point, values) for point, values in self.found.items()}
+        to_beat = distances[self.best(finalists)[-1]]
+        return {point: each for point, each in candidates.items() if not distances[point] - blurs[point] > to_beat}
+
+    def run(self, candidates: dict[Point, Rules], games: int, finalists: int) -> None:
         """Score the candidates, and then the untried neighbours of the best, until there are none."""
         for _ in range(_CLIMBS):
+            candidates = self._contenders(candidates, games, finalists)
             scores = score(self.study, self.lineups, list(candidates.values()), games)
             self.found.update(zip(candidates, scores, strict=True))
             candidates = self.playable([near for point in self.best(3) for near in self._neighbours(point)])

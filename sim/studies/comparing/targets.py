@@ -82,6 +82,11 @@ def distance(values: Mapping[str, float | None], targets: Mapping[str, Target]) 
     return math.inf if any(map(math.isnan, misses)) else math.hypot(*misses)
 
 
+def blur(reaches: Mapping[str, float | None], targets: Mapping[str, Target]) -> float:
+    """How far luck may have moved a distance, from how far the range of each measure reaches."""
+    return distance(reaches, {name: Target(0, aim.tolerance) for name, aim in targets.items()})
+
+
 def further_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
     """The targets whose whole range afterwards lies beyond the tolerance, and further away than the figure before."""
     names = []

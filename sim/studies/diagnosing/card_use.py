@@ -12,16 +12,17 @@ _USED = Happened.PLAYED, Happened.PLACED, Happened.CANCELLED
 _GOT = Happened.DEALT, Happened.DREW
 
 
-def card_use(simulator: Simulator, games: int) -> dict[str, Ratio]:
-    """Of the times that it was dealt or drawn."""
-    cards = simulator.setup.rules.cards
-    used, got = np.zeros((2, BATCHES, len(cards)))
-    for piece in logged(simulator, range(games), (*_USED, *_GOT)):
-        events = piece.events
-        cells, is_got = (
-            (events["game"] + piece.games.start) % BATCHES * len(cards) + events["card"],
-            np.isin(events["event"], _GOT),
-        )
-        for sums, chosen in ((got, is_got), (used, ~is_got)):
-            sums += np.bincount(cells[chosen], minlength=sums.size).reshape(sums.shape)
-    return {card: Ratio(used[:, kind], got[:, kind], games, True) for kind, card in enumerate(cards)}
+class CardUses:
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, self._cards, self._games = simulator, simulator.setup.rules.cards, 0
+        self._used, self._got = np.zeros((2, BATCHES, len(self._cards)))
+
+    def in_games(self, games: int) -> dict[str, Ratio]:
+        """Of the times that it was dealt or drawn in the first so many. Those counted before are not played again."""
+        for piece in logged(self._simulator, range(self._games, games), (*_USED, *_GOT)):
+            events, is_got = piece.events, np.isin(piece.events["event"], _GOT)
+            cells = (events["game"] + piece.games.start) % BATCHES * len(self._cards) + events["card"]
+            for sums, chosen in ((self._got, is_got), (self._used, ~is_got)):
+                sums += np.bincount(cells[chosen], minlength=sums.size).reshape(sums.shape)
+        self._games, used, got = games, self._used.copy(), self._got.copy()
+        return {card: Ratio(used[:, kind], got[:, kind], games, True) for kind, card in enumerate(self._cards)}

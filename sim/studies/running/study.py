@@ -27,11 +27,12 @@ from sim.matches.revision import LEARNED_STEERING, revision_as_begun, revision_i
 from sim.matches.simulator import Simulator
 from sim.results.fields import plain
 from sim.results.result import RESULTS, R, Result
-from sim.runs.folder import RunFolder, new_folder_under
+from sim.runs.folder import RISK_SHARE, RunFolder, new_folder_under
 from sim.runs.runner import Backlog, Threads, Workers, play_backlogs
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, Ratio, critical
 from sim.stats.judging import DEFAULT_MARGIN
+from sim.stats.looks import Look
 from sim.studies.running.commands import keep_player, keep_rules
 from sim.studies.running.options import NEW_FOLDER, Options, Progress, check_options
 from sim.studies.running.resuming import check_same_run, check_same_strategies
@@ -96,6 +97,9 @@ class Study:
         self._part: object = None
         self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
         self._trust: dict[object, dict[str, Any]] = {}  # of each learned player, under each set of rules
+        self._simulators: dict[str, Simulator] = {}  # of the last round, whose matches may play again in the next
+        self.settled: dict[object, list[Trial]] = {}  # see rounds.py
+        self.stops_early = False
         self._workers: Workers | None = None
         self._exits = ExitStack()
         self._listener = options.get("progress")
@@ -148,6 +152,7 @@ class Study:
             self._exits.enter_context(self.folder.taken(is_new=not self._stored))
             command = (typed := self._options.get("command")) and with_words(typed, shared_word)
             self._description = {**(self._stored or {}), **description, "command": command}
+            self._description.pop(RISK_SHARE, None)  # A study's trial may go on as a run of its own.
             if self._options.get("precision") is not None:
                 self._description["precision"] = self._options["precision"]
             self.folder.describe(self._description)
@@ -211,10 +216,19 @@ class Study:
         return games if share >= 1 else min(games, max(int(float(f"{games * share:.1g}")), _FEWEST_GAMES))
 
     def size(
-        self, default: int, pilot: Sequence[Match], error: Callable[[Sequence[Trial]], float] = widest_error
+        self,
+        default: int,
+        pilot: Sequence[Match],
+        error: Callable[[Sequence[Trial]], float] = widest_error,
+        may_stop_early: bool = False,
     ) -> int:
         """The games to play: as given, as stored, or as many as the precision needs going by a pilot."""
         games, precision = self._options.get("games"), self._options.get("precision")
+        was_free = self._stored is None or self._stored.get("stops_early", "games" not in self._stored)
+        self.stops_early = may_stop_early and games is None and precision is None and was_free and self.has_later_checks
+        if may_stop_early and self.folder:
+            self._description["stops_early"] = self.stops_early
+            self.folder.describe(self._description)
         if precision is not None:
             blocks = max(_PILOT_BLOCKS // len(pilot), 30)
             matches = [match.with_seed(fresh_seed(match.setup.seed, "pilot")) for match in pilot]
@@ -262,11 +276,14 @@ class Study:
         advance(0)
         play_backlogs(backlogs, self._workers, advance)
 
-    def _play_unstored(self, matches: Sequence[Match], blocks: int, title: str) -> list[Trial]:
-        trials = [Trial(match.setup) for match in matches]
+    def play_on(self, trials: Sequence[Trial], matches: Sequence[Match], blocks: int, title: str) -> None:
+        """Take trials that keep no games, and are no part of the result, to so many blocks."""
         pairs = zip(trials, matches, strict=True)
         backlogs = [trial.backlog(Simulator(match), blocks, keep_rows=False) for trial, match in pairs]
         self._run(backlogs, title, sum(backlog.games_left for backlog in backlogs))
+
+    def _play_unstored(self, matches: Sequence[Match], blocks: int, title: str) -> list[Trial]:
+        self.play_on(trials := [Trial(match.setup) for match in matches], matches, blocks, title)
         return trials
 
     def _growth(self, trials: Sequence[Trial], reach: Reach) -> float:
@@ -298,27 +315,52 @@ class Study:
                 return trial
             blocks = math.ceil(blocks * growth)
 
-    def _play_stored(self, matches: Sequence[Match], counts: Sequence[int], title: str) -> list[Trial]:
-        backlogs, total, begun = [], 0, set()
-        for match, count in zip(matches, counts, strict=True):
-            setup, name = match.setup, match.setup.identity
-            self.note_match(match, count * setup.block_size)
-            if name in begun or (name in self._trials and self._trials[name].totals.blocks >= count):
-                continue
+    def _trial(self, setup: Setup, blocks: int) -> Trial:
+        """A new one that holds no more than these, as figures may rest on the sums of an earlier one."""
+        name = setup.identity
+        if name in self._trials and self._trials[name].totals.blocks <= blocks:
+            self._trials[name] = self._trials[name].as_it_stands(1)
+        else:
             folder = self.folder and RunFolder(self.folder.path / "trials" / name)
             if folder and folder.is_run:
                 check_same_strategies(folder.description(), setup, folder.path)
-            count = self._blocks_planned(setup, folder, count)
-            self._trials[name] = trial = Trial(setup, folder)
-            backlogs.append(trial.backlog(Simulator(match), count, keep_rows=folder is not None))
-            total += (games := count * setup.block_size)
-            begun.add(name)
-            if folder:
-                folder.describe({"kind": "simulate", **setup.as_dict(), "settings": {}, "games": games})
+            self._trials[name] = Trial(setup, folder)
+        return self._trials[name]
+
+    def _play_stored(
+        self, matches: Sequence[Match], counts: Sequence[int], title: str, look: Look | None = None
+    ) -> list[Trial]:
+        backlogs, total, simulators = [], 0, {}
+        for match, count in zip(matches, counts, strict=True):
+            setup, name = match.setup, match.setup.identity
+            self.note_match(match, count * setup.block_size)
+            if name in simulators or (not look and name in self._trials and self._trials[name].totals.blocks >= count):
+                continue
+            trial = self._trial(setup, count)
+            count, simulators[name] = self._blocks_planned(setup, trial.folder, count), self._simulator(match)
+            total += (count - trial.totals.blocks) * setup.block_size
+            backlogs.append(trial.backlog(simulators[name], count, trial.folder is not None, look is not None))
+            if trial.folder and (backlogs[-1].gaps or not look):
+                described = {"kind": "simulate", **setup.as_dict(), "settings": {}, "games": count * setup.block_size}
+                trial.folder.describe(described | ({RISK_SHARE: look.risk_share} if look else {}))
+        self._simulators = simulators
         self._run(backlogs, title, total)
+        return self.count(matches)
+
+    def _simulator(self, match: Match) -> Simulator:
+        return self._simulators.get(match.setup.identity) or Simulator(match)
+
+    def count(self, matches: Sequence[Match]) -> list[Trial]:
+        """Their trials, which are among the games behind the part being worked on."""
         played = {match.setup.identity: self._trials[match.setup.identity] for match in matches}
         self._counted[self._part] |= played
         return [played[match.setup.identity] for match in matches]
+
+    def look_at(self, matches: Sequence[Match], blocks: Sequence[int], look: Look, title: str) -> list[Trial]:
+        """Play on to one of the looks at so many blocks."""
+        trials = self._play_stored(matches, [*map(look.blocks, blocks)], title, look)
+        kept = {id(trial): trial.as_it_stands(look.risk_share) for trial in trials}
+        return [kept[id(trial)] for trial in trials]
 
     def play(
         self,
@@ -346,6 +388,14 @@ class Study:
         if self.folder and scores:
             self.folder.keep_scores(self._scores)
         return [self._scores[key] for key in keys]
+
+    def kept(self, key: str, search: Callable[[], S]) -> S:
+        """What a search of its own kind finds, which a resumed run need not play again."""
+        if key not in self._scores:
+            self._scores[key] = plain(search())
+            if self.folder:
+                self.folder.keep_scores(self._scores)
+        return self._scores[key]
 
     def save(self, name: str, text: str) -> str | None:
         """Write a file into the folder, if there is one, and return its path."""
@@ -390,6 +440,8 @@ class Study:
         for rule in result.house_rules:
             if not rule["share_of_games"]:
                 log.warning("The house rule %s never came into play in the games that were counted.", rule["name"])
+        if self.stops_early:
+            result.stops_early = True
         if self._trust:
             result.trust = list(self._trust.values())
         if command := self._options.get("command"):

@@ -1,0 +1,124 @@
+"""Measure sets of rules in rounds, each only until its comparison is settled."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from sim.engine.schema import Rules
+from sim.runs.trial import Trial
+from sim.stats.estimates import ALPHA, Estimate
+from sim.stats.looks import Look
+from sim.stats.measures import Measures, is_comparable, units_of, values_of
+from sim.studies.comparing.changes import risks_of
+from sim.studies.comparing.lineups import Lineups, Measured, all_measures, measure, measured, planned
+from sim.studies.comparing.targets import Target, blur, distance
+from sim.studies.running.rounds import Question, settle
+from sim.studies.running.study import Study
+
+Entries = Sequence[tuple[Rules, Lineups]]
+IsOpen = Callable[[list[Measures], Look], bool]  # of each set of rules in a question
+Played = dict[int, dict[str, Trial]]  # by entry and role
+_CLOSE_ENOUGH = 0.5  # tolerances, by which the finalist that is picked may be further off than another
+
+
+def _settled(
+    study: Study,
+    entries: Entries,
+    groups: Sequence[Sequence[tuple[int, str]]],
+    is_open: IsOpen,
+    games: int,
+    seed: int,
+    title: str,
+) -> list[Played]:
+    """Each group is one question, and names the entry and the role of each of its matches."""
+    by_rules, blocks = planned(entries, games, seed)
+
+    def sorted_out(group: Sequence[tuple[int, str]], trials: list[Trial]) -> Played:
+        played: Played = {}
+        for (entry, role), trial in zip(group, trials, strict=True):
+            played.setdefault(entry, {})[role] = trial
+        return played
+
+    def ask(group: Sequence[tuple[int, str]], trials: list[Trial], look: Look) -> bool:
+        return is_open([all_measures(entries[at][0], each) for at, each in sorted_out(group, trials).items()], look)
+
+    questions = [
+        Question([by_rules[at][role] for at, role in group], [blocks[role] for _, role in group], partial(ask, group))
+        for group in groups
+    ]
+    return [*map(sorted_out, groups, settle(study, questions, entries[0][1].style.title(title)))]
+
+
+def _is_target_open(after: Estimate, aim: Target, look: Look) -> bool:
+    def misses(each: Estimate) -> bool:
+        return each.low > aim.value + aim.tolerance or each.high < aim.value - aim.tolerance
+
+    def meets(each: Estimate) -> bool:
+        return aim.value - aim.tolerance <= each.low and each.high <= aim.value + aim.tolerance
+
+    return look.is_open(after, ALPHA, misses, meets)
+
+
+def measure_changes(
+    study: Study,
+    entries: Entries,
+    games: int,
+    seed: int,
+    alpha: float,
+    targets: Mapping[str, Target],
+    title: str = "Playing",
+) -> list[Measured]:
+    """The first entry is the baseline, which plays for as long as any other. Skill is a question of its own."""
+    if not study.stops_early:
+        return measure(study, entries, games, seed, title)
+    by_rules = planned(entries, games, seed)[0]
+    names = {*units_of(by_rules[0]["lineup"].setup, "skill" in by_rules[0]), *targets}
+    judged = [name for name in names if name in targets or is_comparable(name, False)]
+    risks = risks_of(judged * len(entries[1:]), alpha, targets)
+
+    def is_open(measures: list[Measures], look: Look) -> bool:
+        before, after = measures
+        for name in (name for name in before if name in after and name in risks):
+            change = after[name].measure.minus(before[name].measure, risks[name])
+            if look.is_open_change(change, risks[name], before[name].margin(study.margin)):
+                return True
+            if name in targets and _is_target_open(after[name].measure.estimate(), targets[name], look):
+                return True
+        return False
+
+    groups = [
+        [(at, role) for at in (0, variant) for role in by_rules[at] if (role == "skill") == is_skill]
+        for variant in range(1, len(entries))
+        for is_skill in (False, True)
+        if not is_skill or ("skill" in by_rules[0] and "skill" in by_rules[variant])
+    ]
+    before: Played = {variant: {} for variant in range(1, len(entries))}
+    after: Played = {variant: {} for variant in before}
+    for played in _settled(study, entries, groups, is_open, games, seed, title):
+        before[max(played)] |= played[0]
+        after[max(played)] |= played[max(played)]
+    pairs = sorted((pair for each in before.values() for pair in each.items()), key=lambda pair: pair[1].totals.blocks)
+    variants = [
+        measured(*entries[at], after[at])._replace(before=all_measures(entries[0][0], before[at])) for at in after
+    ]
+    return [measured(*entries[0], dict(pairs)), *variants]
+
+
+def measure_finalists(
+    study: Study, entries: Entries, games: int, seed: int, targets: Mapping[str, Target]
+) -> list[Measured]:
+    """Until one is clearly nearest to the targets, or it hardly matters which is picked."""
+    if not study.stops_early:
+        return measure(study, entries, games, seed, "Confirming")
+
+    def is_open(measures: list[Measures], look: Look) -> bool:
+        """This only picks, and claims nothing, so it goes by plain 95% ranges."""
+        ranked = sorted((distance(values_of(each), targets), at) for at, each in enumerate(measures))
+        (nearest, at), *others = ranked
+        aimed = {name: named.measure for name, named in measures[at].items() if name in targets}
+        reach = blur({name: each.estimate(ALPHA / look.risk_share).reach for name, each in aimed.items()}, targets)
+        return not reach < max(_CLOSE_ENOUGH, (others[0][0] if others else math.inf) - nearest)
+
+    group = [(at, role) for at, matches in enumerate(planned(entries, games, seed)[0]) for role in matches]
+    (played,) = _settled(study, entries, [group], is_open, games, seed, "Confirming")
+    return [measured(*entry, played[at]) for at, entry in enumerate(entries)]

@@ -1,0 +1,61 @@
+"""Play in rounds, and give each round's games only to the questions that are still open."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sim.matches.match import Match
+from sim.runs.trial import Trial
+from sim.stats.looks import EARLY, FEWEST_TO_STOP, LAST, ONLY, Look
+from sim.studies.running.study import Reach, Study, widest_reach
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Its matches stop together, so that their games pair up. Several questions may share one."""
+
+    matches: Sequence[Match]
+    blocks: Sequence[int]  # of each, at the usual size
+    is_open: Callable[[list[Trial], Look], bool]
+    earliest: float = 0  # the least size at which it may stop
+
+    @property
+    def key(self) -> tuple[tuple[str, int], ...]:
+        return tuple(zip((match.setup.identity for match in self.matches), self.blocks, strict=True))
+
+    def takes(self, look: Look) -> bool:
+        return look == LAST or (look.size >= self.earliest and look.blocks(min(self.blocks)) >= FEWEST_TO_STOP)
+
+
+def looks_for(study: Study, blocks: int) -> list[Look]:
+    """For games that are no trial of the study."""
+    return [*(look for look in EARLY if look.blocks(blocks) >= FEWEST_TO_STOP), LAST] if study.stops_early else [ONLY]
+
+
+def _in_full(study: Study, questions: Sequence[Question], title: str, reach: Reach | None) -> list[list[Trial]]:
+    matches, blocks = ([each for q in questions for each in getattr(q, name)] for name in ("matches", "blocks"))
+    trials = iter(study.play(matches, blocks, title, reach))
+    return [[next(trials) for _ in question.matches] for question in questions]
+
+
+def settle(
+    study: Study,
+    questions: Sequence[Question],
+    title: str = "Playing",
+    reach: Reach | None = widest_reach,
+    may_stop: bool = True,
+) -> list[list[Trial]]:
+    """Each question's trials, as they stood when it closed. With -n or --precision, all play in full."""
+    if not (study.stops_early and may_stop):
+        return _in_full(study, questions, title, reach)
+    closed = study.settled  # Styles share some questions, such as that of skill.
+    for look in (*EARLY, LAST):
+        playing = [each for each in questions if each.key not in closed and each.takes(look)]
+        matches = [match for each in playing for match in each.matches]
+        trials = iter(study.look_at(matches, [blocks for each in playing for blocks in each.blocks], look, title))
+        for question in playing:
+            own = [next(trials) for _ in question.matches]
+            if look == LAST or not question.is_open(own, look):
+                closed[question.key] = own
+    for question in questions:
+        study.count(question.matches)
+    return [closed[each.key] for each in questions]
