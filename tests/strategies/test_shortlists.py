@@ -1,4 +1,4 @@
-"""A shortlist only saves time: with it or without, `expert` plays the very same games."""
+"""A shortlist only saves time: with it or without, a strategy plays the very same games."""
 
 import math
 import random
@@ -25,19 +25,19 @@ SETTINGS = {
 }
 
 
-def differing_games(game, number, games):
+def differing_games(game, number, games, name="expert"):
     """Odd numbers get another board and any weights."""
-    luck, expert = random.Random(number), strategies.find(game, "expert")
+    luck, player = random.Random(number), strategies.find(game, name)
     rules = sim.load_rules(game, SETTINGS[game][number // 2 % len(SETTINGS[game])], warn=False)
     if number % 2:
-        board = Match(rules, [expert], 0).setup.game.board.other_map(rules, luck)
+        board = Match(rules, [player], 0).setup.game.board.other_map(rules, luck)
         rules = sim.load_rules(rules, {"track.map": board, "rules.max_turns": 300}, warn=False)
         drawn = {
-            name: luck.choice([p.low, p.default, luck.uniform(p.low, p.high)]) for name, p in expert.parameters.items()
+            name: luck.choice([p.low, p.default, luck.uniform(p.low, p.high)]) for name, p in player.parameters.items()
         }
-        expert = expert.using(**drawn)
+        player = player.using(**drawn)
     quick, plain = (
-        Simulator(Match(rules, [each], number)).play(0, games) for each in (expert, replace(expert, shortlist=None))
+        Simulator(Match(rules, [each], number)).play(0, games) for each in (player, replace(player, shortlist=None))
     )
     return np.flatnonzero(np.any([quick[name] != plain[name] for name in quick], axis=0)).tolist()
 
@@ -48,6 +48,12 @@ def differing_games(game, number, games):
 @pytest.mark.one_in(3)
 def test_expert_plays_the_same_games(game, number):
     assert differing_games(game, number, 2000 if game == "fast111" else 400) == []
+
+
+@pytest.mark.parametrize("number", range(2 * len(SETTINGS["fast111"])))
+@pytest.mark.one_in(3)
+def test_casual_plays_the_same_games(number):
+    assert differing_games("fast111", number, 2000, "casual") == []
 
 
 def test_rough_powers_and_logarithms_are_as_near_as_they_say():
