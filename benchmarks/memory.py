@@ -17,6 +17,10 @@ def _checkup(game: str, games: int) -> float:
     return peak_megabytes(f"checkup {game} -n {games}")
 
 
+def _cards(game: str, games: int) -> float:
+    return peak_megabytes(f"cards {game} -n {games}")
+
+
 def _events(game: str, games: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         run_command(f"simulate {game} -s greedy -n {games} --no-report --out {folder}/run")
@@ -41,5 +45,6 @@ def memory() -> Rows:
 def long_memory() -> Rows:
     """At ten times the default games. That takes an hour or so, and `make bench` leaves it out."""
     yield from _growth("checkup", _checkup, 100_000, 25_000)
+    yield from _growth("cards", _cards, 40_000, 10_000)
     yield from _growth("events", _events, 200_000, 50_000)
     yield from _growth("train", _train, 2_000_000, 300_000)

@@ -1,5 +1,6 @@
-"""The present code against earlier releases, which git unpacks beside it."""
+"""The present code against the last release, which git unpacks beside it."""
 
+import compileall
 import io
 import os
 import secrets
@@ -7,22 +8,23 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import ROOT, Ratio, Rows, one_core, run_command, side_by_side
+from benchmarks.timing import ROOT, Ratio, Rows, one_core, run_command, side_by_side, times_faster
+from strategies.catalogue import players_of
 
-FIRST_RELEASE, LAST_RELEASE = "b4e806d", "50e0d45"
+LAST_RELEASE = "50e0d45"
 _ROUNDS = 61
-_IMPORTS = "from sim.matches.match import Match; from sim.matches.simulator import Simulator"
-_OLD_IMPORTS = "from sim.job import Job as Match; from sim.arena import Arena as Simulator"
+_STYLES = {"fast111": "greedy casual attacker expert", "formula-c": "greedy casual saboteur expert"}
 # Each side is a process that stays alive, and plays a short batch whenever it is given a line.
 _PLAYER = """
 import sys, time
 import sim, strategies
-{imports}
+from sim.matches.match import Match
+from sim.matches.simulator import Simulator
 game, name, games, *settings = sys.argv[1:]
 simulator = Simulator(Match(sim.load_rules(game, settings, warn=False), [strategies.find(game, name)], 1))
 for _ in sys.stdin:
@@ -33,19 +35,19 @@ for _ in sys.stdin:
 
 
 @contextmanager
-def unpacked(commit: str = FIRST_RELEASE) -> Iterator[Path]:
-    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
+def unpacked() -> Iterator[Path]:
+    archive = subprocess.run(["git", "archive", LAST_RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder:
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        compileall.compile_dir(folder, quiet=1)  # as an installed package is
         yield Path(folder)
 
 
 @contextmanager
 def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
-    script = _PLAYER.format(imports=_IMPORTS if (folder / "sim" / "matches").exists() else _OLD_IMPORTS)
     environment, pipe = os.environ | {"PYTHONPATH": str(folder)}, subprocess.PIPE
     with subprocess.Popen(
-        [sys.executable, "-c", script, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True
+        [sys.executable, "-c", _PLAYER, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True
     ) as player:
 
         def rate() -> float:
@@ -66,13 +68,15 @@ def release() -> Rows:
         ("fast111", "random", "15000"),
         ("fast111", "greedy", "10000"),
         ("fast111", "expert", "1000"),
+        ("fast111", "champion", "500"),
         ("formula-c", "random", "2000", "rules.max_turns=150"),
         ("formula-c", "greedy", "1200"),
         ("formula-c", "expert", "300"),
+        ("formula-c", "champion", "30"),
         ("fast111", "greedy", "6000", "house_rules.slipstream=true"),
         ("formula-c", "greedy", "800", "house_rules.banana=true"),
     ]
-    with unpacked(LAST_RELEASE) as folder, one_core():
+    with unpacked() as folder, one_core():
         for case in cases:
             yield (
                 f"{' '.join([*case[:2], *case[3:]])}, against {LAST_RELEASE}",
@@ -81,36 +85,51 @@ def release() -> Rows:
             )
 
 
-def skilled() -> Rows:
-    with unpacked() as folder, one_core():
-        for game, games, champions in (("fast111", "1000", "400"), ("formula-c", "300", "80")):
-            for name, own in (("expert", games), ("champion", champions)):
-                ratio = _against((game, name, own), (game, "expert", games), folder)
-                yield f"{game}: {name} against release 0.1.0's expert", ratio, "decisions/s"
-
-
 def _seconds_of(line: str, folder: Path) -> Callable[[], float]:
     return lambda: run_command(line, folder, PYTHONPATH=str(folder))
 
 
-def studies() -> Rows:
-    """Whole default commands, reports included. The release plays greedy alone, and as many games of it."""
+def _checkups(game: str) -> dict[str, str]:
+    """The release has no `champion` among its styles, so it has the players of the first."""
+    styles = "".join(f" --style {name}" for name in _STYLES[game].split())
+    return {"checkup with the same players": f"checkup {game}{styles}", "checkup with champion too": f"checkup {game}"}
+
+
+def first_run() -> Rows:
+    def with_no_cache(line: str, side: Path) -> float:
+        with tempfile.TemporaryDirectory() as cache:
+            return run_command(f"{line} -n 1000 --seed 1", side, PYTHONPATH=str(side), INSIDELANE_CACHE=cache)
+
     with unpacked() as folder:
-        for game, key in (("fast111", "rules.trailer_bonus"), ("formula-c", "rules.trailer_dv")):
-            head_starts = " ".join(f"--vary rules.head_start.{seat}=0:3:1" for seat in (2, 3, 4))
-            lines = {"simulate": "", "compare": f"--change {key}=2", "sweep": f"--vary {key}=0:3:1", "cards": ""}
-            lines |= {"balance": f"--target seat_advantage=0 {head_starts}", "tournament": "", "tune": "-s expert"}
-            for name, rest in lines.items():
-                line = f"{name} {game} {rest} --seed 1"
-                for side in (ROOT, folder):  # compiles
-                    _seconds_of(f"{line} -n 40 --no-report" + (" --generations 1" if name == "tune" else ""), side)()
-                ratio = side_by_side(_seconds_of(line, ROOT), _seconds_of(line, folder), 3 if name == "simulate" else 1)
-                yield f"{game}: time of {name} against release 0.1.0", ratio, "s"
+        for game in _STYLES:
+            for name, line in _checkups(game).items():
+                theirs, ours = partial(with_no_cache, f"checkup {game}", folder), partial(with_no_cache, line, ROOT)
+                yield f"{game}: a first {name}, times faster", times_faster(ours, theirs, 3), "s"
+
+
+def studies() -> Rows:
+    """Whole default commands, reports included."""
+    head_starts = " ".join(f"--vary rules.head_start.{seat}=0:3:1" for seat in (2, 3, 4))
+    with unpacked() as folder:
+        for game in _STYLES:
+            name, checkup = next(iter(_checkups(game).items()))
+            lines = {name: checkup, "cards": f"cards {game}", "habits": f"habits {game}"}
+            lines["balance"] = f"balance {game} --target seat_advantage=0 {head_starts}"
+            for side in (ROOT, folder):  # compiles
+                _seconds_of(f"{checkup} -n 40 --no-report", side)()
+                for habit in players_of(game).habits[1:]:
+                    _seconds_of(
+                        f"simulate {game} -s {players_of(game).habits[0].name}+{habit.name} -n 4 --no-report", side
+                    )()
+                _seconds_of(f"habits {game} -n 40 --no-report", side)()
+            for name, line in lines.items():
+                ours, theirs = (_seconds_of(f"{line} --seed 1", side) for side in (ROOT, folder))
+                yield f"{game}: a default {name}, times faster", times_faster(ours, theirs, 1), "s"
 
 
 def first_training() -> Rows:
     """A seed that the cache has not met makes `champion` learn afresh, with all its code compiled already."""
-    with unpacked(LAST_RELEASE) as folder:
+    with unpacked() as folder:
         checkup = _seconds_of("checkup fast111 --seed 1", folder)
         _seconds_of("checkup fast111 -n 40 --no-report", folder)()
         for game in ("pig", "duel"):
@@ -125,24 +144,3 @@ def first_training() -> Rows:
                 side_by_side(training, checkup, 1),
                 "s",
             )
-
-
-def _after_the_games(line: str, side: Path) -> float:
-    """The seconds from when a command stores its results until it ends."""
-    with tempfile.TemporaryDirectory() as folder:
-        _seconds_of(f"{line} --out {folder}/run", side)()
-        return time.time() - Path(folder, "run", "results.json").stat().st_mtime
-
-
-def report() -> Rows:
-    """The time that a report adds to a command. The games are left out, as their time varies by more than that."""
-    with unpacked() as folder:
-        for game in ("fast111", "formula-c"):
-
-            def added(side: Path, game: str = game) -> Callable[[], float]:
-                line = f"simulate {game} -s expert -s greedy -n 4k --seed 1"
-                _after_the_games(line, side)  # compiles
-                return lambda: _after_the_games(line, side) - _after_the_games(f"{line} --no-report", side)
-
-            ratio = side_by_side(added(ROOT), added(folder), 15)
-            yield f"{game}: time of a simulate report against release 0.1.0", ratio, "s"

@@ -14,7 +14,7 @@ import sim
 import strategies
 from benchmarks import house_rules, memory, own_games, positions, release
 from benchmarks.baseline import play_in_c
-from benchmarks.timing import Ratio, Rows, one_core, run_command, seconds, side_by_side
+from benchmarks.timing import Rows, one_core, run_command, seconds, side_by_side
 from sim.jit.kernels import kernel
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
@@ -160,18 +160,11 @@ def warm_start() -> Rows:
         yield (f"{game}: 1,000 games against importing numba and pandas", side_by_side(small_run, imports, 5), "s")
 
 
-def cold_start() -> Rows:
-    for game in SETTINGS:
-        with tempfile.TemporaryDirectory() as cache:
-            first = run_command(f"simulate {game} -s greedy -n 1000 --no-report", INSIDELANE_CACHE=cache)
-        yield f"{game}: a first run against a minute", Ratio(*[first / 60] * 3, first, 60), "s"
-
-
 USUAL = (
-    *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, cold_start, memory.memory),
+    *(kernels, command, greedy, threads, training, plug_in, open_spiel, warm_start, memory.memory),
     *(positions.steps, positions.rollouts, positions.advise, positions.events),
     *(own_games.own_games, own_games.after_an_edit, release.first_training),
-    *(release.release, release.skilled, release.studies, release.report, house_rules.house_rules, house_rules.editing),
+    *(release.release, release.first_run, release.studies, house_rules.house_rules, house_rules.editing),
 )
 SECTIONS = {section.__name__: section for section in (*USUAL, memory.long_memory)}
 

@@ -37,6 +37,12 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
     return Ratio(statistics.median(ratios), min(ratios), max(ratios), *map(statistics.median, zip(*pairs, strict=True)))
 
 
+def times_faster(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> Ratio:
+    """From the seconds that each takes."""
+    ratio = side_by_side(theirs, ours, rounds)
+    return ratio._replace(ours=ratio.theirs, theirs=ratio.ours)
+
+
 def seconds(action: Callable[[], object]) -> float:
     began = time.perf_counter()
     action()

@@ -12,9 +12,7 @@ from sim.stats.estimates import Estimate, critical
 
 Test = Callable[[Estimate], bool]  # of a range
 FEWEST_TO_STOP = 300  # blocks. So far out in the tails, fewer would not be bell-shaped enough.
-# A finding is given up only if luck of this many standard errors in the games left could not bring it, and an
-# all-clear at this many.
-_LUCK_TO_FIND, _LUCK_TO_CLEAR = 2.0, 1.0
+_LUCK = 2  # A question is given up only if luck of this many standard errors in the games left could not decide it.
 
 
 class Look(NamedTuple):
@@ -24,10 +22,10 @@ class Look(NamedTuple):
     def blocks(self, usual: int) -> int:
         return math.ceil(round(usual * self.size, 6))
 
-    def _with_luck(self, now: Estimate, alpha: float, luck: float) -> Estimate:
+    def _with_luck(self, now: Estimate, alpha: float) -> Estimate:
         """How near the present value the ends could come by the last look. They may pass it, and each other."""
         done, last = self.size / LAST.size, critical(alpha * LAST.risk_share, math.inf)
-        scale = (last * math.sqrt(done) - luck * math.sqrt(1 - done)) / critical(alpha * self.risk_share, math.inf)
+        scale = (last * math.sqrt(done) - _LUCK * math.sqrt(1 - done)) / critical(alpha * self.risk_share, math.inf)
         return Estimate(now.value, *(now.value + scale * (end - now.value) for end in (now.low, now.high)))
 
     def is_open(self, now: Estimate, alpha: float, is_found: Test, is_cleared: Test = lambda _: False) -> bool:
@@ -36,14 +34,14 @@ class Look(NamedTuple):
             return True
         if is_cleared(now):
             return False
-        may_be_found = not is_found(now) and is_found(self._with_luck(now, alpha, _LUCK_TO_FIND))
-        return may_be_found or is_cleared(self._with_luck(now, alpha, _LUCK_TO_CLEAR))
+        lucky = self._with_luck(now, alpha)
+        return is_cleared(lucky) or (is_found(lucky) and not is_found(now))
 
-    def is_open_against(self, now: Estimate, alpha: float, line: float, is_bad_below: bool = False) -> bool:
-        """Of a figure that is a problem on one side of a line."""
-        if is_bad_below:
-            now, line = Estimate(-now.value, -now.high, -now.low), -line
-        return self.is_open(now, alpha, lambda each: each.low > line, lambda each: each.high <= line)
+    def is_open_against(self, now: Estimate, alpha: float, line: float, seeks_all_clear: bool = True) -> bool:
+        """Of a figure that is a problem above a line."""
+        return self.is_open(
+            now, alpha, lambda each: each.low > line, lambda each: seeks_all_clear and each.high <= line
+        )
 
     def is_open_change(self, now: Estimate, alpha: float, margin: float = -math.inf) -> bool:
         """Of a change, which is too small to matter within the `margin`."""

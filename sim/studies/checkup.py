@@ -39,7 +39,7 @@ from sim.studies.diagnosing.behaviour import largest_differences
 from sim.studies.diagnosing.card_use import CardUses
 from sim.studies.diagnosing.causes import TRACED, cause_of
 from sim.studies.diagnosing.checks import checks_table
-from sim.studies.diagnosing.open_checks import open_measures
+from sim.studies.diagnosing.open_checks import Tables, is_any_open
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.playtests import beside, check_usable
 from sim.studies.diagnosing.problems import fate_of, problems_table
@@ -114,7 +114,7 @@ class _Examination:
         self.own = min(self.at_counts, key=lambda each: abs(each.players - rules.players))
         self.own_matches = [match for match in self.matches if match.setup.players == self.own.players]
         self.symptoms: list[Symptom] = []
-        self._shown: set[str] = set()  # the measures that are a problem at some table so far
+        self._tables = Tables()
         self.learning: pd.DataFrame | None = None
         self.playtests: tuple[Playtests, list[Strip]] | None = None
         self.logged: PlaytestLog | None = None
@@ -125,13 +125,9 @@ class _Examination:
         return [style for style in styles if rules.players not in self.left_out.get(style.name, ())]
 
     def _question(self, match: Match, games: int, alpha: float) -> Question:
-        """A problem that some table has shown is pursued further only at the rules' own number of players."""
-
         def is_open(trials: list[Trial], look: Look) -> bool:
             found = [*symptoms.of_games(summarise(trials[0], self.study.margin, alpha), self.pace)]
-            self._shown |= {each.measure for each in found if each.shows}
-            open_ = open_measures(found, look, alpha / 2 / match.setup.players)
-            return bool(open_ if match in self.own_matches else open_ - self._shown)
+            return self._tables.is_open(found, look, alpha / 2 / match.setup.players, match in self.own_matches)
 
         return Question([match], [match.setup.blocks_for(games)], is_open, _LEAST_OF_A_TABLE)
 
@@ -140,7 +136,7 @@ class _Examination:
 
         def is_skill_open(trials: list[Trial], look: Look) -> bool:
             found = symptoms.of_skill(trials[0].setup, trials[0].totals, skill_alpha)
-            return bool(open_measures([found], look, skill_alpha))
+            return is_any_open([found], look, skill_alpha)
 
         extra, may_stop = {style.name: style for style in self.styles if style.is_extra}, self.logged is None
         own_first = sorted(self.matches, key=lambda each: each not in self.own_matches)
@@ -172,7 +168,7 @@ class _Examination:
                 found = [
                     *symptoms.of_card_use(simulator.setup, uses.in_games(look.blocks(most)), risk * look.risk_share)
                 ]
-                if look in EARLY and not open_measures(found, look, risk / max(len(found), 1)):
+                if look in EARLY and not is_any_open(found, look, risk / max(len(found), 1)):
                     break
             return found
 

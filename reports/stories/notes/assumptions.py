@@ -15,6 +15,8 @@ from sim.rules.draft import card_model
 from sim.rules.loading import original_of
 from strategies.catalogue import players_of
 
+_STOPPED = "Each question got games only until it was settled, and the ranges allow for that. -n plays a fixed number."
+
 
 def _parts(result: R) -> list[R]:
     return [style for each in result.by_players or [result] for style in each.each_style]
@@ -164,6 +166,7 @@ def assumptions(result: Result) -> list[str]:
         _rules_assumed(result),
         *(f"{rule['name']}: {rule['about'] or 'No description.'}" for rule in result.house_rules),
         *(f"{label}: {entrant.about or 'No description.'}" for label, entrant in _entrants(result).items()),
+        *([_STOPPED] if result.stops_early else []),
         "The players are programs. Each range covers the luck of the deal and nothing else: "
         f"{listed([*others, 'human players'], 'or')} may give other results.",
     ]

@@ -5,9 +5,10 @@ from typing import TypedDict
 
 from sim.matches.match import Match
 from sim.runs.trial import Trial
-from sim.stats.looks import EARLY, FEWEST_TO_STOP, ONLY
+from sim.stats.looks import EARLY, ONLY
 from sim.studies.running.study import Study
 
+_FEWEST_BLOCKS = 100
 _NO_MATTER = 0.0025  # of a win rate: one that can be no more than this ahead of the leader is dropped
 
 
@@ -35,7 +36,7 @@ def narrowed(
         leader = max(rates.values(), key=lambda rate: rate.value)
         return [each for each, rate in rates.items() if rate is leader or rate.minus(leader).high > _NO_MATTER]
 
-    for look in (*(each for each in EARLY if each.blocks(blocks) >= FEWEST_TO_STOP), ONLY):
+    for look in (*(each for each in EARLY if each.blocks(blocks) >= _FEWEST_BLOCKS), ONLY):
         playing = [control, *(match for group in running for match in group)]
         study.play_on([trials[each] for each in playing], playing, look.blocks(blocks), title)
         plain = trials[control].totals
