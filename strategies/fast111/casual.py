@@ -42,10 +42,7 @@ def _worth(race: Race, option: Option, car: int, gain: int, ahead: int) -> float
 
 
 @checked
-def _casual(race: Race, option: Option, params: Params) -> float:
-    """Gains ground, hurts whoever is ahead, and sometimes misjudges. It never chooses to help the leader or to
-    set itself or a partner back.
-    """
+def _score(race: Race, option: Option, params: Params) -> float:
     if option.space == FINISH:
         return WIN if is_teammate(race, option.car) else -WIN
     after, ahead, score = preview(race, option), _ahead(race), _slip(option, params)
@@ -68,9 +65,17 @@ def _shortlist(race: Race, params: Params) -> int:
             gain = gain_of(race, option.car, option.space, False)
             score = _slip(option, params) + _worth(race, option, option.car, gain, ahead)
         else:
-            score = _casual(race, option, params)
+            score = _score(race, option, params)
         ties, best = either(score > best, 0, ties) | (score >= best) << index, max(best, score)
     return 1 << luckiest(player_with(params).stream, ties)
 
 
-casual = replace(define("fast111", name="casual", misjudge=MISJUDGE)(_casual), shortlist=_shortlist)
+@define("fast111", misjudge=MISJUDGE)
+def casual(race: Race, option: Option, params: Params) -> float:
+    """Gains ground, hurts whoever is ahead, and sometimes misjudges. It never chooses to help the leader or to
+    set itself or a partner back.
+    """
+    return _score(race, option, params)
+
+
+casual = replace(casual, shortlist=_shortlist)
