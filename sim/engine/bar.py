@@ -11,7 +11,8 @@ _TRIES = 200
 
 @record
 class Bar:
-    # From 1, or 0 for no bar. A player's own is 1, as it moves round the seats. It is constant only where nobody has one.
+    # From 1, or 0 for no bar. A player's own is 1, as it moves round the seats.
+    # So it is constant only where nobody has one.
     seat: int = field(LONG, constant=True)
     card: int = field(LONG)
     is_inverted: int = field(LONG)  # whether it is all the other choices that are barred

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.engine.game import Game
 from sim.engine.loop import Schedule
@@ -157,10 +158,10 @@ class Simulator:
 
     def expect(self, seconds: float) -> None:
         """Say how much playing is still to come, which may be worth a specialised engine."""
-        if seconds > _WORTH_LOOKING_UP or self._specialised:
-            self.specialised().collect()
         if seconds > _WORTH_COMPILING:
             self.specialised().begin()
+        if seconds > _WORTH_LOOKING_UP or self._specialised:
+            self.specialised().collect(wait=usable_cpus() == 1)
 
     def series(self, first: int, end: int) -> tuple[Championships, list[Race]]:
         """Played to the end, and each of their races, which `play` can play again."""

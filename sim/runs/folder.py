@@ -126,7 +126,7 @@ class RunFolder:
             if not named or games.start < reached:
                 raise InputError(f"{path} is not one of this run's parts. Move it out of the folder.")
             reached = games.stop
-            if within is not None and not (within.start < games.stop and games.start < within.stop):
+            if within is not None and not range(max(within.start, games.start), min(within.stop, games.stop)):
                 continue
             content = path.read_bytes()
             if zlib.crc32(content) == int(named[3], 16):

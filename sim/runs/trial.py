@@ -26,18 +26,20 @@ class Trial:
     def count_stored(self, simulator: Simulator | None = None, blocks: range | None = None) -> list[range]:
         """Add the folder's parts to the totals and return their blocks. With a simulator, make ready to resume."""
         stored, size = list[range](), self.setup.block_size
-        within = None if blocks is None else range(blocks.start * size, blocks.stop * size)
+        within = range(MAX_GAMES * size) if blocks is None else range(blocks.start * size, blocks.stop * size)
         for games, parquet in self.folder.parts(simulator is not None, within) if self.folder else ():
             if simulator and self.folder and not self.totals.blocks:
                 check_first_block(simulator, games, parquet, self.folder.path)
-            self.totals.add(totals_of(self.setup, to_columns(self.setup, read_parquet(parquet))))
-            stored.append(range(games.start // size, games.stop // size))
+            first, end = max(games.start, within.start), min(games.stop, within.stop)
+            rows = read_parquet(parquet).slice(first - games.start, end - first)
+            self.totals.add(totals_of(self.setup, to_columns(self.setup, rows)))
+            stored.append(range(first // size, end // size))
         return stored
 
-    def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool, is_a_look: bool = False) -> Backlog:
-        """What is left to play of the first `blocks` blocks. At a look, the folder may hold those of later looks."""
+    def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool, may_hold_more: bool = False) -> Backlog:
+        """What is left to play of the first `blocks` blocks. A folder that was played in rounds may hold more."""
         begun = self.totals.blocks
-        stored = self.count_stored(simulator, range(begun, blocks if is_a_look else MAX_GAMES))
+        stored = self.count_stored(simulator, range(begun, blocks if may_hold_more else MAX_GAMES))
         if stored and stored[-1].stop > blocks:
             held = stored[-1].stop * self.setup.block_size
             raise InputError(f"The run already reaches game {held:,}. --resume can extend it but not shorten it.")

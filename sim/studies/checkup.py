@@ -2,14 +2,12 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
-from sim.common.cpus import usable_cpus
 from sim.common.errors import InputError
 from sim.common.limits import MAX_PLAYERS, PACE
 from sim.engine.parts import required
@@ -18,7 +16,6 @@ from sim.games.registry import game_named, game_of
 from sim.matches.compiling_ahead import compile_all
 from sim.matches.fitting import has_learned
 from sim.matches.match import Match
-from sim.matches.simulator import Simulator
 from sim.results.fields import plain
 from sim.results.kinds import Checkup
 from sim.results.parts import CheckedVariant
@@ -29,14 +26,14 @@ from sim.rules.loading import RulesSource, load_rules
 from sim.rules.playtest_log import PlaytestLog, read_playtests
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, rate_columns
-from sim.stats.looks import EARLY, Look
+from sim.stats.looks import Look
 from sim.stats.measures import skill
 from sim.stats.outcomes import has_one_winner
 from sim.stats.statistics import TURNS
 from sim.studies.comparing.changes import cards_added, variants_by_name
 from sim.studies.diagnosing import holes, skilled_play, symptoms
 from sim.studies.diagnosing.behaviour import largest_differences
-from sim.studies.diagnosing.card_use import CardUses
+from sim.studies.diagnosing.card_use import of_card_use
 from sim.studies.diagnosing.causes import TRACED, cause_of
 from sim.studies.diagnosing.checks import checks_table
 from sim.studies.diagnosing.open_checks import Tables, is_any_open
@@ -46,7 +43,7 @@ from sim.studies.diagnosing.problems import fate_of, problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.running.options import Options, require_range
-from sim.studies.running.rounds import Question, looks_for, settle
+from sim.studies.running.rounds import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import (
     Strategies,
@@ -64,7 +61,7 @@ from strategies.lookup import find_all
 
 log = logging.getLogger("insidelane")
 _LATER_CHECKS = "first_half", "kingmaking", "always_move", "never_move", "weak_card"
-_LOGGED_GAMES, _USE_GAMES, _WATCHED_GAMES = 20_000, 4000, 1000
+_LOGGED_GAMES, _WATCHED_GAMES = 20_000, 1000
 _LEAST_OF_A_TABLE = 1 / 4  # of its games, or its win rates would be too rough to be worth a chart
 
 
@@ -159,24 +156,6 @@ class _Examination:
         lineup = self._styles_at(self.own)[0].lineup
         return Match(self.rules if can_play(lineup, self.rules.players) else self.own, lineup, self.study.seed)
 
-    def _card_use(self, games: Sequence[int], alpha: float) -> None:
-        """At the rules' own number of players, from the same games played again with a log."""
-
-        def of_style(simulator: Simulator, most: int) -> list[Symptom]:
-            uses, risk = CardUses(simulator), alpha / len(simulators)
-            for look in looks_for(self.study, most):
-                found = [
-                    *symptoms.of_card_use(simulator.setup, uses.in_games(look.blocks(most)), risk * look.risk_share)
-                ]
-                if look in EARLY and not is_any_open(found, look, risk / max(len(found), 1)):
-                    break
-            return found
-
-        simulators = [*map(Simulator, self.own_matches)]
-        with ThreadPoolExecutor(usable_cpus()) as pool:
-            for found in pool.map(of_style, simulators, [min(each, _USE_GAMES) for each in games]):
-                self.symptoms += found
-
     def _skilled_play(self, games: int, alpha: float) -> None:
         """At the rules' own number of players."""
         rules, seed, styles = self.own, self.study.seed, self._styles_at(self.own)
@@ -248,7 +227,8 @@ class _Examination:
         self.skill = pd.DataFrame(skill_rows)
         if game.cards and game.events:
             own = [trial.totals for trial in of_styles if trial.setup.players == self.own.players]
-            self._card_use([games if study.stops_early else min(games, each.blocks) for each in own], alpha / 8)
+            sizes = [games if study.stops_early else min(games, each.blocks) for each in own]
+            self.symptoms += of_card_use(study, self.own_matches, sizes, alpha / 8)
         self._skilled_play(games, alpha / 4)
         if not study.has_later_checks:
             self.symptoms = [each for each in self.symptoms if each.measure not in _LATER_CHECKS]

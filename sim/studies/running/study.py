@@ -35,8 +35,9 @@ from sim.stats.judging import DEFAULT_MARGIN
 from sim.stats.looks import Look
 from sim.studies.running.commands import keep_player, keep_rules
 from sim.studies.running.options import NEW_FOLDER, Options, Progress, check_options
-from sim.studies.running.resuming import check_same_run, check_same_strategies
+from sim.studies.running.resuming import check_same_run
 from sim.studies.running.rule_use import rule_use
+from sim.studies.running.trials import Trials
 
 log = logging.getLogger("insidelane")
 S = TypeVar("S")
@@ -92,12 +93,10 @@ class Study:
         self.seed = int(seed)
         self._description: dict[str, Any] = {}
         self._scores: dict[str, Any] = {}
-        self._trials: dict[str, Trial] = {}  # by identity
         self._counted: defaultdict[object, dict[str, Trial]] = defaultdict(dict)  # those behind each part of the result
         self._part: object = None
         self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
         self._trust: dict[object, dict[str, Any]] = {}  # of each learned player, under each set of rules
-        self._simulators: dict[str, Simulator] = {}  # of the last round, whose matches may play again in the next
         self.settled: dict[object, list[Trial]] = {}  # see rounds.py
         self.stops_early = False
         self._workers: Workers | None = None
@@ -157,6 +156,7 @@ class Study:
                 self._description["precision"] = self._options["precision"]
             self.folder.describe(self._description)
             self._scores = self.folder.scores()
+        self._trials = Trials(self.folder, has_precision="precision" in self._description)
 
     def _connect(self) -> Workers:
         if address := self._options.get("scheduler"):
@@ -293,18 +293,12 @@ class Study:
             return 1
         return min(_PILOT_ALLOWANCE * short**2, _MOST_GROWTH)
 
-    def _blocks_planned(self, setup: Setup, folder: RunFolder | None, blocks: int) -> int:
-        """A trial that had to grow for the precision goes on at the size that it grew to."""
-        if folder and folder.is_run and "precision" in self._description:
-            return max(blocks, setup.blocks_for(folder.description().get("games", 0)))
-        return blocks
-
     def play_main(self, simulator: Simulator, games: int) -> Trial:
         """Play the match whose rows are the folder's own."""
         setup, blocks = simulator.setup, simulator.setup.blocks_for(games)
         self.note_match(simulator.match, games)
-        if self._options.get("precision") is not None:
-            blocks = self._blocks_planned(setup, self.folder, blocks)
+        if self._options.get("precision") is not None:  # If it had to grow, it goes on at the size that it grew to.
+            blocks = max(blocks, setup.blocks_for(self._description.get("games", 0)))
         while True:
             trial = Trial(setup, self.folder)
             backlog = trial.backlog(simulator, blocks, keep_rows=True)
@@ -315,46 +309,22 @@ class Study:
                 return trial
             blocks = math.ceil(blocks * growth)
 
-    def _trial(self, setup: Setup, blocks: int) -> Trial:
-        """A new one that holds no more than these, as figures may rest on the sums of an earlier one."""
-        name = setup.identity
-        if name in self._trials and self._trials[name].totals.blocks <= blocks:
-            self._trials[name] = self._trials[name].as_it_stands(1)
-        else:
-            folder = self.folder and RunFolder(self.folder.path / "trials" / name)
-            if folder and folder.is_run:
-                check_same_strategies(folder.description(), setup, folder.path)
-            self._trials[name] = Trial(setup, folder)
-        return self._trials[name]
-
     def _play_stored(
         self, matches: Sequence[Match], counts: Sequence[int], title: str, look: Look | None = None
     ) -> list[Trial]:
-        backlogs, total, simulators = [], 0, {}
         for match, count in zip(matches, counts, strict=True):
-            setup, name = match.setup, match.setup.identity
-            self.note_match(match, count * setup.block_size)
-            if name in simulators or (not look and name in self._trials and self._trials[name].totals.blocks >= count):
-                continue
-            trial = self._trial(setup, count)
-            count, simulators[name] = self._blocks_planned(setup, trial.folder, count), self._simulator(match)
-            total += (count - trial.totals.blocks) * setup.block_size
-            backlogs.append(trial.backlog(simulators[name], count, trial.folder is not None, look is not None))
-            if trial.folder and (backlogs[-1].gaps or not look):
-                described = {"kind": "simulate", **setup.as_dict(), "settings": {}, "games": count * setup.block_size}
-                trial.folder.describe(described | ({RISK_SHARE: look.risk_share} if look else {}))
-        self._simulators = simulators
-        self._run(backlogs, title, total)
+            self.note_match(match, count * match.setup.block_size)
+        backlogs = self._trials.backlogs(matches, counts, look)
+        held = sum(
+            self._trials[each.simulator.match].totals.blocks * each.simulator.setup.block_size for each in backlogs
+        )
+        self._run(backlogs, title, held + sum(each.games_left for each in backlogs))
         return self.count(matches)
-
-    def _simulator(self, match: Match) -> Simulator:
-        return self._simulators.get(match.setup.identity) or Simulator(match)
 
     def count(self, matches: Sequence[Match]) -> list[Trial]:
         """Their trials, which are among the games behind the part being worked on."""
-        played = {match.setup.identity: self._trials[match.setup.identity] for match in matches}
-        self._counted[self._part] |= played
-        return [played[match.setup.identity] for match in matches]
+        self._counted[self._part] |= {match.setup.identity: self._trials[match] for match in matches}
+        return [self._trials[match] for match in matches]
 
     def look_at(self, matches: Sequence[Match], blocks: Sequence[int], look: Look, title: str) -> list[Trial]:
         """Play on to one of the looks at so many blocks."""

@@ -24,7 +24,7 @@ def test_a_range_at_a_fifth_of_the_risk_is_a_99_per_cent_range():
 
 @pytest.mark.parametrize(("value", "is_open"), [(0.0, False), (0.6, False), (0.8, True), (-0.8, True), (4.3, False)])
 def test_a_change_is_open_while_luck_could_still_show_it(value, is_open):
-    """At a risk of 0.002 and a standard error of 1, this look's range reaches 4.01, and the last one 3.12 × 0.69 = 2.15.
+    """At a risk of 0.002 and a standard error of 1, this range reaches 4.01, and the last 3.12 × 0.69 = 2.15.
 
     The games left move the value with a standard error of 0.72, so it must now be beyond 2.15 - 1.45 = 0.7.
     """

@@ -63,6 +63,15 @@ def test_a_plain_check_gets_the_fewest_games_and_a_number_that_is_given_is_playe
     assert figures(STUDIES["checkup"](out="r", resume=True)) == figures(direct)
 
 
+@pytest.mark.parametrize("games", [1000, USUAL])
+def test_a_number_below_what_some_tables_hold_gives_what_a_new_run_of_that_size_does(games):
+    STUDIES["checkup"](seed=1, out="r")
+    assert max(sizes("r").values()) > USUAL
+    kept, direct = set(Path("r").glob("**/part-*")), figures(STUDIES["checkup"](seed=1, games=games))
+    assert figures(STUDIES["checkup"](games=games, out="r", resume=True)) == direct
+    assert kept <= set(Path("r").glob("**/part-*")) and STUDIES["checkup"](out="r", resume=True).games_each == USUAL
+
+
 def test_a_run_of_an_earlier_version_goes_on_in_full():
     STUDIES["checkup"](seed=1, games=USUAL, out="r")
     described = json.loads(Path("r/run.json").read_text())
