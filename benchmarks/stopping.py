@@ -1,6 +1,6 @@
 """What stopping early costs and saves, on made-up games whose truth is known: python -m benchmarks.stopping [RUNS]
 
-Each run is judged twice by the studies' own rule: on the usual number of games, and in rounds.
+Each run is judged twice by the studies' own rule: on the usual number of games, and in stages.
 """
 
 import sys
@@ -59,7 +59,7 @@ class Outcome(NamedTuple):
 
 
 def _run(check: Check, truth: float, luck: np.random.Generator) -> tuple[Outcome, Outcome]:
-    """At the usual size, and in rounds. The two share their games."""
+    """At the usual size, and in stages. The two share their games."""
     chances, wins, played = check.chances(truth), 0, 0
     outcomes: dict[Look, Outcome] = {}
     for look in (*EARLY, ONLY, LAST):
@@ -81,7 +81,7 @@ def _run(check: Check, truth: float, luck: np.random.Generator) -> tuple[Outcome
     return outcomes.pop(ONLY), *outcomes.values()  # type: ignore[return-value]
 
 
-def fixed_and_in_rounds(check: Check, truth: float, runs: int) -> Sequence[Outcome]:
+def fixed_and_in_stages(check: Check, truth: float, runs: int) -> Sequence[Outcome]:
     """The means over the runs."""
     luck = np.random.default_rng(1)
     return [Outcome(*means) for means in np.mean([_run(check, truth, luck) for _ in range(runs)], axis=0)]
@@ -92,8 +92,8 @@ def main(runs: int) -> None:
     cases = [("a seat leads by", SEATS, (0, 0.5, 1, 1.3, 1.5, 1.8, 3)), ("a habit gains", HABIT, (0, 0.5, 0.9, 1.2, 3))]
     for name, check, truths in cases:
         for points in truths:
-            *shares, (_, games) = zip(*fixed_and_in_rounds(check, points / 100, runs), strict=True)
-            cells = " | ".join(f"{100 * fixed:.1f} → {100 * in_rounds:.1f}%" for fixed, in_rounds in shares)
+            *shares, (_, games) = zip(*fixed_and_in_stages(check, points / 100, runs), strict=True)
+            cells = " | ".join(f"{100 * fixed:.1f} → {100 * in_stages:.1f}%" for fixed, in_stages in shares)
             print(f"| {name} {points} points | {cells} | {games:.0%} |", flush=True)
 
 

@@ -8,7 +8,7 @@ from reports.stories.notes.trust import weaknesses
 from reports.stories.sections.shared import name_of
 from reports.words import lower_first
 from sim.common.words import counted, listed, percent
-from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, Changes, Comparison, Run, WinRates
+from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, CardEffects, Changes, Comparison, Run, WinRates
 from sim.results.result import Result
 from sim.rules.differences import provenance
 from sim.stats.judging import CHANGED
@@ -76,7 +76,10 @@ def basis_of(result: Result, figures_of: str) -> str:
     else:
         who = "" if isinstance(result, WinRates) else f"Played by {listed(result.setup.names)}"
     games = sum(each.games_each if isinstance(each, Changes) else each.game_count for each in result.each_style)
-    size = f"{counted(games, 'game')}{' a version' if isinstance(result, BeforeAndAfter) else ''}, seed {result.seed}"
+    has_versions = isinstance(result, BeforeAndAfter) or (isinstance(result, CardEffects) and not result.removed.empty)
+    size = f"{counted(games, 'game')}{' a version' if has_versions else ''}, seed {result.seed}"
+    size = f"Up to {size}" if has_versions and result.stops_early else size
+    rough = "What was soon clear got fewer games, and a rougher figure." if result.stops_early else ""
     told = provenance(result.setup.rules)
     parts = [
         part
@@ -85,4 +88,4 @@ def basis_of(result: Result, figures_of: str) -> str:
     ]
     board = f", on a reconstructed {listed(parts)}" if parts else ""
     series = f"Each is a series of {played.races} races." if (played := result.setup.rules.series) else ""
-    return " ".join(filter(None, [who and f"{who}.", f"{size}{board}.", series, *own_changes(result)]))
+    return " ".join(filter(None, [who and f"{who}.", f"{size}{board}.", rough, series, *own_changes(result)]))

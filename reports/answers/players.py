@@ -31,7 +31,9 @@ def habits(result: Habits, story: Story) -> Answer:
         gain, styles = shown["gain"].median(), list(shown["against"])
         who = "every style" if len(styles) == len(rows) > 1 else ", ".join(styles)
         claim = upper_first(shown["advice"].iloc[0]) if verb == "Do" else f"Do not {shown['advice'].iloc[0]}"
-        found.append((abs(gain) * len(styles), Line(claim, number(100 * gain, signed=True, suffix=" points"), who)))
+        reach = f" ± {number(100 * (shown['high'] - shown['gain']).median())}" if result.stops_early else ""
+        figure = number(100 * gain, signed=True, suffix=f"{reach} points")
+        found.append((abs(gain) * len(styles), Line(claim, figure, who)))
     lines = [line for _, line in sorted(found, key=lambda each: -each[0])]
     notes = [f"No clear difference: {', '.join(map(str, quiet))}."] if quiet else []
     notes += ["Each figure is what the habit adds to greedy's win rate, against the styles named."] if lines else []

@@ -37,7 +37,7 @@ class Trial:
         return stored
 
     def backlog(self, simulator: Simulator, blocks: int, keep_rows: bool, may_hold_more: bool = False) -> Backlog:
-        """What is left to play of the first `blocks` blocks. A folder that was played in rounds may hold more."""
+        """What is left to play of the first `blocks` blocks. A folder that was played in stages may hold more."""
         begun = self.totals.blocks
         stored = self.count_stored(simulator, range(begun, blocks if may_hold_more else MAX_GAMES))
         if stored and stored[-1].stop > blocks:

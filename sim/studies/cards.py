@@ -23,7 +23,7 @@ from sim.studies.comparing.settling import measure_changes
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.strength import strength_of
 from sim.studies.running.options import Options
-from sim.studies.running.rounds import Question, settle
+from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import (
     Strategies,

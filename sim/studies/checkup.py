@@ -43,7 +43,7 @@ from sim.studies.diagnosing.problems import fate_of, problems_table
 from sim.studies.diagnosing.symptoms import Symptom
 from sim.studies.running.commands import RULES_FILE, keep_rules, rules_word
 from sim.studies.running.options import Options, require_range
-from sim.studies.running.rounds import Question, settle
+from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import (
     Strategies,
@@ -62,7 +62,6 @@ from strategies.lookup import find_all
 log = logging.getLogger("insidelane")
 _LATER_CHECKS = "first_half", "kingmaking", "always_move", "never_move", "weak_card"
 _LOGGED_GAMES, _WATCHED_GAMES = 20_000, 1000
-_LEAST_OF_A_TABLE = 1 / 4  # of its games, or its win rates would be too rough to be worth a chart
 
 
 def _at_every_count(rules: Rules) -> list[Rules]:
@@ -126,7 +125,7 @@ class _Examination:
             found = [*symptoms.of_games(summarise(trials[0], self.study.margin, alpha), self.pace)]
             return self._tables.is_open(found, look, alpha / 2 / match.setup.players, match in self.own_matches)
 
-        return Question([match], [match.setup.blocks_for(games)], is_open, _LEAST_OF_A_TABLE)
+        return Question([match], [match.setup.blocks_for(games)], is_open, is_charted=True)
 
     def _play(self, skills: Sequence[Match], games: int, alpha: float, skill_alpha: float) -> list[Trial]:
         """An extra style plays apart, or --precision would have all the others grow until its few games were enough."""

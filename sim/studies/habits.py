@@ -22,7 +22,7 @@ from sim.stats.looks import Look
 from sim.studies.comparing.narrowing import Tried, narrowed
 from sim.studies.comparing.varying import parse_varied
 from sim.studies.running.options import Options
-from sim.studies.running.rounds import Question, settle
+from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 from sim.studies.running.styles import Strategies, Style, playable, setting_of, styles_of
 from strategies.catalogue import players_of
@@ -74,7 +74,8 @@ class _Field:
             return look.is_open_change(rate.minus(plain_rate, alpha), alpha)
 
         (plain, *matches), rows = self._matches(texts, purpose), []
-        questions = [Question([plain, each], [plain.setup.blocks_for(self.games)] * 2, is_open) for each in matches]
+        blocks = [plain.setup.blocks_for(self.games)] * 2
+        questions = [Question([plain, each], blocks, is_open, is_charted=True) for each in matches]
         for text, trials in zip(texts, settle(self.study, questions, self.style.title("Confirming")), strict=True):
             plain_rate, rate = (trial.totals.first_rate for trial in trials)
             gain, joint = rate.minus(plain_rate), rate.minus(plain_rate, alpha)

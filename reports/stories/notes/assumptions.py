@@ -15,7 +15,10 @@ from sim.rules.draft import card_model
 from sim.rules.loading import original_of
 from strategies.catalogue import players_of
 
-_STOPPED = "Each question got games only until it was settled, and the ranges allow for that. -n plays a fixed number."
+_STOPPED = (
+    "Each question got games until its answer was clear, or more could hardly make it so. The ranges allow for that. "
+    "-n plays a fixed number of games."
+)
 
 
 def _parts(result: R) -> list[R]:
@@ -30,7 +33,7 @@ def games_text(result: Result) -> str:
     each = " under each set of rules" if isinstance(result, Changes) and not is_only_ranked else ""
     each += " to measure it" if isinstance(result, Training) else ""
     games = counted(sizes[0], "game") + (f" of {result.planned_games:,} planned" if result.planned_games else "")
-    games = f"up to {games}" if result.stops_early and isinstance(result, CardEffects) else games
+    games = f"up to {games}" if result.stops_early and isinstance(result, Changes) else games
     if len(set(sizes)) == 1:
         return games + (" for each style" if len(parts) > 1 else "") + each
     others = (

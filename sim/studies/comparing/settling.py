@@ -1,4 +1,4 @@
-"""Measure sets of rules in rounds, each only until its comparison is settled."""
+"""Measure sets of rules in stages, each only until its comparison is settled."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +12,7 @@ from sim.stats.measures import Measures, is_comparable, units_of, values_of
 from sim.studies.comparing.changes import risks_of
 from sim.studies.comparing.lineups import Lineups, Measured, all_measures, measure, measured, planned
 from sim.studies.comparing.targets import Target, blur, distance
-from sim.studies.running.rounds import Question, settle
+from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 
 Entries = Sequence[tuple[Rules, Lineups]]

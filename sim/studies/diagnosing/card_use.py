@@ -16,7 +16,7 @@ from sim.stats.totals import BATCHES
 from sim.studies.diagnosing import symptoms
 from sim.studies.diagnosing.open_checks import is_any_open
 from sim.studies.diagnosing.symptoms import Symptom
-from sim.studies.running.rounds import looks_for
+from sim.studies.running.stages import looks_for
 from sim.studies.running.study import Study
 
 _USED = Happened.PLAYED, Happened.PLACED, Happened.CANCELLED

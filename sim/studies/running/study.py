@@ -97,7 +97,7 @@ class Study:
         self._part: object = None
         self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
         self._trust: dict[object, dict[str, Any]] = {}  # of each learned player, under each set of rules
-        self.settled: dict[object, list[Trial]] = {}  # see rounds.py
+        self.settled: dict[object, list[Trial]] = {}  # see stages.py
         self.stops_early = False
         self._workers: Workers | None = None
         self._exits = ExitStack()

@@ -16,7 +16,7 @@ class Trials:
     def __init__(self, folder: RunFolder | None, has_precision: bool) -> None:
         self._folder, self._has_precision = folder, has_precision
         self._by_identity: dict[str, Trial] = {}
-        self._simulators: dict[str, Simulator] = {}  # of the last round, whose matches may play again in the next
+        self._simulators: dict[str, Simulator] = {}  # of the last stage, whose matches may play again in the next
 
     def __getitem__(self, match: Match) -> Trial:
         return self._by_identity[match.setup.identity]

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.stopping import HABIT, SEATS, fixed_and_in_rounds
+from benchmarks.stopping import HABIT, SEATS, fixed_and_in_stages
 from sim.stats.estimates import Estimate, Ratio
 from sim.stats.looks import EARLY, LAST
 
@@ -43,12 +43,12 @@ def test_a_figure_that_has_no_range_yet_stays_open():
 @pytest.mark.parametrize(("check", "truth"), [(SEATS, 0.01), (HABIT, 0)])
 def test_on_the_line_ranges_cover_and_alarms_are_as_rare_as_the_risk(check, truth):
     """At a risk that a few hundred runs can check."""
-    _, in_rounds = fixed_and_in_rounds(check._replace(alpha=0.1), truth, 400)
-    assert in_rounds.is_covered > 0.93 and in_rounds.is_found < 0.12 and in_rounds.games < 1
+    _, in_stages = fixed_and_in_stages(check._replace(alpha=0.1), truth, 400)
+    assert in_stages.is_covered > 0.93 and in_stages.is_found < 0.12 and in_stages.games < 1
 
 
 @pytest.mark.parametrize(("check", "truth"), [(SEATS, 0.015), (HABIT, 0.009)])
 def test_a_fault_just_past_its_line_is_found_as_often(check, truth):
-    fixed, in_rounds = fixed_and_in_rounds(check, truth, 400)
+    fixed, in_stages = fixed_and_in_stages(check, truth, 400)
     assert 0.3 < fixed.is_found < 0.7
-    assert in_rounds.is_found > fixed.is_found - 0.02 and in_rounds.is_covered > 0.95
+    assert in_stages.is_found > fixed.is_found - 0.02 and in_stages.is_covered > 0.95

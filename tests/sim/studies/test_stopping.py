@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import reports
 import sim
 from sim.runs import runner
 from sim.studies.running.study import Study
@@ -88,7 +89,15 @@ def test_a_table_that_stopped_early_has_wider_ranges_also_in_its_own_folder():
     assert sim.open_run(Path("r", checkup.runs["greedy"])).seats["low"][0] == pytest.approx(seat["low"])
 
 
-def test_a_search_in_rounds_picks_what_one_in_full_does(monkeypatch):
+def test_the_answer_says_that_figures_are_rough_and_how_rough():
+    quick, fixed = STUDIES["habits"](seed=1), STUDIES["habits"](seed=1, games=USUAL)
+    worst = quick.habits.loc[quick.habits["gain"].idxmin()]
+    assert f"± {100 * (worst['high'] - worst['gain']):.1f} points" in reports.answer(quick)
+    assert "a rougher figure" in reports.answer(quick) and "rougher" not in reports.answer(fixed)
+    assert "Up to 5,040 games a version" in reports.answer(STUDIES["cards"](seed=1))
+
+
+def test_a_search_in_stages_picks_what_one_in_full_does(monkeypatch):
     monkeypatch.setattr(Study, "affordable", lambda *_: 40_000)
     quick, full = STUDIES["balance"](seed=1), STUDIES["balance"](seed=1, games=40_000)
     assert quick.winner == full.winner and len(quick.searched) == len(full.searched) == 9

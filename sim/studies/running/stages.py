@@ -1,4 +1,4 @@
-"""Play in rounds, and give each round's games only to the questions that are still open."""
+"""Play in stages, and give each stage's games only to the questions that are still open."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,14 +16,15 @@ class Question:
     matches: Sequence[Match]
     blocks: Sequence[int]  # of each, at the usual size
     is_open: Callable[[list[Trial], Look], bool]
-    earliest: float = 0  # the least size at which it may stop
+    is_charted: bool = False  # whether users will read its figures one by one, so that they must not be too rough
 
     @property
     def key(self) -> tuple[tuple[str, int], ...]:
         return tuple(zip((match.setup.identity for match in self.matches), self.blocks, strict=True))
 
     def takes(self, look: Look) -> bool:
-        return look == LAST or (look.size >= self.earliest and look.blocks(min(self.blocks)) >= FEWEST_TO_STOP)
+        is_too_soon = (self.is_charted and look == EARLY[0]) or look.blocks(min(self.blocks)) < FEWEST_TO_STOP
+        return look == LAST or not is_too_soon
 
 
 def looks_for(study: Study, blocks: int) -> list[Look]:
@@ -48,10 +49,11 @@ def settle(
     if not (study.stops_early and may_stop):
         return _in_full(study, questions, title, reach)
     closed = study.settled  # Styles share some questions, such as that of skill.
-    for look in (*EARLY, LAST):
+    for stage, look in enumerate((*EARLY, LAST), 1):
         playing = [each for each in questions if each.key not in closed and each.takes(look)]
         matches = [match for each in playing for match in each.matches]
-        trials = iter(study.look_at(matches, [blocks for each in playing for blocks in each.blocks], look, title))
+        blocks = [count for each in playing for count in each.blocks]
+        trials = iter(study.look_at(matches, blocks, look, f"{title}, stage {stage} of up to {len(EARLY) + 1}"))
         for question in playing:
             own = [next(trials) for _ in question.matches]
             if look == LAST or not question.is_open(own, look):
