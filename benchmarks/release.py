@@ -102,9 +102,9 @@ def first_run() -> Rows:
 
     with unpacked() as folder:
         for game in _STYLES:
-            for name, line in _checkups(game).items():
+            for (name, line), rounds in zip(_checkups(game).items(), (3, 1), strict=True):
                 theirs, ours = partial(with_no_cache, f"checkup {game}", folder), partial(with_no_cache, line, ROOT)
-                yield f"{game}: a first {name}, times faster", times_faster(ours, theirs, 3), "s"
+                yield f"{game}: a first {name}, times faster", times_faster(ours, theirs, rounds), "s"
 
 
 def studies() -> Rows:
@@ -115,12 +115,10 @@ def studies() -> Rows:
             name, checkup = next(iter(_checkups(game).items()))
             lines = {name: checkup, "cards": f"cards {game}", "habits": f"habits {game}"}
             lines["balance"] = f"balance {game} --target seat_advantage=0 {head_starts}"
+            habits = "+".join(habit.name for habit in players_of(game).habits)
             for side in (ROOT, folder):  # compiles
                 _seconds_of(f"{checkup} -n 40 --no-report", side)()
-                for habit in players_of(game).habits[1:]:
-                    _seconds_of(
-                        f"simulate {game} -s {players_of(game).habits[0].name}+{habit.name} -n 4 --no-report", side
-                    )()
+                _seconds_of(f"simulate {game} -s {habits} -n 4 --no-report", side)()
                 _seconds_of(f"habits {game} -n 40 --no-report", side)()
             for name, line in lines.items():
                 ours, theirs = (_seconds_of(f"{line} --seed 1", side) for side in (ROOT, folder))

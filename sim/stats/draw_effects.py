@@ -9,6 +9,7 @@ from sim.stats.estimates import Estimate, Ratio
 
 _MOST_PAIRS, _NEGLIGIBLE = 8, 1e-9
 _FEWEST_DRAWS = 10
+_AT_ONCE = 500_000  # draws. There are millions, and the tables are tens of MB each, so few copies are made of either.
 _FEWEST_TOGETHER = 100  # players who drew both cards of a pair
 
 
@@ -19,9 +20,20 @@ class Draws(NamedTuple):
     sources: np.ndarray  # Draws from one source have the same chances.
     cards: np.ndarray
 
+    def compact(self) -> "Draws":
+        return Draws(*(each.astype(np.min_scalar_type(each.max(initial=0))) for each in self))
+
 
 def _counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+    counts = np.zeros(shape)
+    for first in range(0, len(rows), _AT_ONCE):
+        cells = rows[first : first + _AT_ONCE].astype(np.intp) * shape[1] + columns[first : first + _AT_ONCE]
+        np.add.at(counts.reshape(-1), cells, 1.0)
+    return counts
+
+
+def _products(columns: np.ndarray) -> np.ndarray:
+    return columns.T @ columns
 
 
 class DrawEffects:
@@ -36,11 +48,12 @@ class DrawEffects:
         seats, sources = results.size, int(draws.sources.max(initial=0)) + 1
         by_source = _counts(draws.sources, draws.cards, (sources, kinds))
         chances = by_source / np.maximum(by_source.sum(axis=1, keepdims=True), 1)
-        self._drawn = _counts(draws.seats, draws.cards, (seats, kinds))
-        self._surplus = self._drawn - _counts(draws.seats, draws.sources, (seats, sources)) @ chances
+        self._surplus = _counts(draws.seats, draws.cards, (seats, kinds))
+        self._is_held = self._surplus > 0
+        self.times = self._surplus.mean(axis=0)  # that a player draws each card in a game
+        self._surplus -= _counts(draws.seats, draws.sources, (seats, sources)) @ chances
         self._results = (results - results.mean(axis=0)).reshape(-1, 1)
         self.is_by_luck = np.square(self._surplus).sum(axis=0) > _FEWEST_DRAWS  # whether enough of it is, to judge it
-        self.times = self._drawn.mean(axis=0, dtype=float)  # that a player draws each card in a game
 
     def _by_game(self, values: np.ndarray) -> np.ndarray:
         """The seats of a game are not independent, so they are summed first."""
@@ -55,8 +68,9 @@ class DrawEffects:
         slopes = weights.T @ self._results
         left, order = self._results - self._surplus @ slopes, np.argsort(slopes[kinds, 0], kind="stable")
         middle = np.array(kinds, int)[order[len(kinds) // 4 : len(kinds) - len(kinds) // 4]]
-        influence = left * (weights[:, kinds] - weights[:, middle].mean(axis=1, keepdims=True))
-        errors = np.sqrt(np.square(self._by_game(influence)).sum(axis=0))
+        weights -= weights[:, middle].mean(axis=1, keepdims=True)
+        weights *= left
+        errors = np.sqrt(np.square(self._by_game(weights)).sum(axis=0))[kinds]
         return list(zip(slopes[kinds, 0] - slopes[middle, 0].mean(), errors, strict=True))
 
     def pairs(self, alpha: float) -> Iterator[tuple[int, int, Estimate]]:
@@ -64,9 +78,9 @@ class DrawEffects:
 
         Each is allowed for before the next is looked for: to have two cards is to lack others, which links the pairs.
         """
-        surplus, held = self._surplus, (self._drawn > 0).astype(float)
-        squares, terms = np.square(surplus), surplus
-        sizes, is_open = np.maximum(squares.T @ squares, 1e-9), np.triu(held.T @ held >= _FEWEST_TOGETHER, 1)
+        surplus = terms = self._surplus
+        sizes = np.maximum(_products(np.square(surplus)), 1e-9)
+        is_open = np.triu(_products(self._is_held.astype(float)) >= _FEWEST_TOGETHER, 1)
         risk = alpha / max(is_open.sum(), 1)
         for _ in range(min(is_open.sum(), _MOST_PAIRS)):
             left = (

@@ -18,10 +18,10 @@ from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.stats.looks import Look
 from sim.studies.comparing.changes import paired_differences
-from sim.studies.comparing.lineups import Lineups, lineups_of
+from sim.studies.comparing.lineups import LineupFacts, Lineups, lineups_of
 from sim.studies.comparing.settling import measure_changes
 from sim.studies.diagnosing.play_log import PlayLog
-from sim.studies.diagnosing.strength import strength_of
+from sim.studies.diagnosing.strength import Strength, strength_of
 from sim.studies.running.options import Options
 from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
@@ -84,6 +84,13 @@ def _without_each(rules: Rules) -> dict[str, Rules]:
     return without
 
 
+def _removals(
+    study: Study, entries: list[tuple[Rules, Lineups]], cards: list[str], games: int, alpha: float
+) -> tuple[LineupFacts, pd.DataFrame]:
+    baseline, *measured = measure_changes(study, entries, games, study.seed, alpha, {})
+    return baseline.facts, paired_differences(baseline, dict(zip(cards, measured, strict=True)), study.margin, alpha)
+
+
 def _taken_out(
     study: Study, base: Rules, without: dict[str, Rules], by_style: list[Lineups], games: int
 ) -> CardEffects:
@@ -95,18 +102,27 @@ def _taken_out(
     deals, results = game_of(base).has_hands and base.players > 1, []
     for style, lineups in zip(in_turn(study, played), by_style, strict=True):
         alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
-        baseline, *measured = measure_changes(study, entries, games, study.seed, alpha, {})
-        removed = paired_differences(baseline, dict(zip(without, measured, strict=True)), study.margin, alpha)
+        facts, removed = _removals(study, entries, list(without), games, alpha)
         dealt = _opening_deals(study, base, style, games, alpha) if deals else None
         result = CardEffects(
             **study.basis(Match(base, style.lineup, study.seed).setup),
             cannot_be_removed=needed,
-            **baseline.facts,
+            **facts,
             removed=removed.rename(columns={"rules": "card"}),
             dealt=dealt,
         )
         results.append(result)
+        shared = (lineups.matches(rules, study.seed).get("skill") for rules, _ in entries)
+        study.forget_all_but(filter(None, shared))
     return gathered(played, results, map(_findings, results))
+
+
+def _ranking(study: Study, match: Match, games: int) -> tuple[Strength, int] | None:
+    """With the games that it rests on. None for a game that keeps no log."""
+    if not (match.setup.game.own_text or match.setup.game.events):
+        return None
+    logged = PlayLog(match, games)
+    return strength_of(study, logged, ALPHA), logged.games
 
 
 def cards(
@@ -136,17 +152,15 @@ def cards(
         main = Match(base, played[0].lineup, study.seed)
         study.open(main.setup, setting_of(played))
         games = study.size(game.usual_games // 5, [main], may_stop_early=bool(without))
-        result = _taken_out(study, base, without, by_style, games) if without else None
-        study.work_on("strength")
-        judged = Match(base, [judge], study.seed)
-        if result is None:
-            study.play([judged], games)
-        logged = PlayLog(judged, games) if game.own_text or game.events else None
-        strength = logged and strength_of(study, logged, ALPHA)
-        if result is None:
+        study.work_on("strength")  # First, as its tables and the sums of many trials are both large.
+        ranking = _ranking(study, Match(base, [judge], study.seed), games)
+        if without:
+            result = _taken_out(study, base, without, by_style, games)
+        else:
+            study.play([main], games)
             facts: Any = {"games_each": games, "blocks": games, "skill_from": [], "cannot_be_removed": []}
             result = gathered(played, [CardEffects(**study.basis(), **facts, removed=pd.DataFrame())], ())
-        if logged and strength:
-            result.strength, result.pairs = strength
-            result.strength_by, result.strength_games = judge.label, logged.games
+        if ranking:
+            (result.strength, result.pairs), result.strength_games = ranking
+            result.strength_by = judge.label
         return study.finish(result)

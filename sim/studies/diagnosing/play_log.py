@@ -48,7 +48,8 @@ def _of_a_race(simulator: Simulator, games: range) -> _Parts:
         events, columns = chunk.events, chunk.columns
         seats, card = (events["game"] + chunk.games.start) * players + events["seat"], events["card"].astype(int)
         parts.results.append(_wins(columns, players))
-        parts.drawn.append(Draws(seats, ((events["event"] == Happened.DEALT) & is_powerup[card]).astype(int), card))
+        sources = ((events["event"] == Happened.DEALT) & is_powerup[card]).astype(int)
+        parts.drawn.append(Draws(seats, sources, card).compact())
 
         def total(name: str, columns: Columns = columns) -> np.ndarray:
             return np.sum([columns[f"{name}_{seat + 1}"] for seat in range(players)], axis=0)
@@ -70,8 +71,8 @@ def _of_an_own_game(simulator: Simulator, games: range) -> _Parts:
             parts.leaders.append(log.leaders(chunk))
         if rules.cards:
             drawn, taken = log.cards(chunk)
-            parts.drawn.append(drawn)
-            parts.taken.append(taken)
+            parts.drawn.append(drawn.compact())
+            parts.taken.append(taken.compact())
         parts.offers.append(log.offers(chunk))
     return parts
 
@@ -93,7 +94,7 @@ class PlayLog:
 
     def cards(self, how: str) -> Draws:
         """Those that were "drawn", or "taken"."""
-        return Draws(*map(np.concatenate, zip(*self._all(how), Draws(*np.zeros((3, 0), int)), strict=True)))
+        return Draws(*map(np.concatenate, zip(*self._all(how), Draws(*np.zeros((3, 0), np.uint8)), strict=True)))
 
     @property
     def moves(self) -> dict[str, Ratio]:

@@ -4,10 +4,10 @@ import logging
 import math
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self, TypedDict, TypeVar
+from typing import Any, NamedTuple, Self, TypedDict, TypeVar
 
 from sim.common import display
 from sim.common.context import set_to
@@ -57,6 +57,15 @@ class Basis(TypedDict):
     margin: float
 
 
+class _Count(NamedTuple):
+    games: int
+    unfinished: int
+
+    @classmethod
+    def of(cls, trial: Trial) -> Self:
+        return cls(trial.totals.games, trial.totals.unfinished)
+
+
 def _win_rates(trials: Sequence[Trial]) -> Iterator[Ratio]:
     for trial in trials:
         for grouping in ("strategy", "seat", "start") if trial.setup.game.board else ("strategy", "seat"):
@@ -93,7 +102,7 @@ class Study:
         self.seed = int(seed)
         self._description: dict[str, Any] = {}
         self._scores: dict[str, Any] = {}
-        self._counted: defaultdict[object, dict[str, Trial]] = defaultdict(dict)  # those behind each part of the result
+        self._counted: defaultdict[object, dict[str, _Count]] = defaultdict(dict)  # by part of the result, and trial
         self._part: object = None
         self._with_rules: dict[str, tuple[Match, int]] = {}  # reported matches with house rules, and their games
         self._trust: dict[object, dict[str, Any]] = {}  # of each learned player, under each set of rules
@@ -305,7 +314,7 @@ class Study:
             self.record_size(blocks * setup.block_size)
             self._run([backlog], "Playing", blocks * setup.block_size)
             if (growth := self._growth([trial], widest_reach)) == 1:
-                self._counted[self._part]["main"] = trial
+                self._counted[self._part]["main"] = _Count.of(trial)
                 return trial
             blocks = math.ceil(blocks * growth)
 
@@ -323,8 +332,16 @@ class Study:
 
     def count(self, matches: Sequence[Match]) -> list[Trial]:
         """Their trials, which are among the games behind the part being worked on."""
-        self._counted[self._part] |= {match.setup.identity: self._trials[match] for match in matches}
+        self._counted[self._part] |= {match.setup.identity: _Count.of(self._trials[match]) for match in matches}
         return [self._trials[match] for match in matches]
+
+    def forget_all_but(self, matches: Iterable[Match]) -> None:
+        """A trial's sums take a few MB, and a study of many rules and styles has hundreds."""
+        kept = {match.setup.identity for match in matches}
+        self._trials.keep_only(kept)
+        self.settled = {
+            key: trials for key, trials in self.settled.items() if {t.setup.identity for t in trials} <= kept
+        }
 
     def look_at(self, matches: Sequence[Match], blocks: Sequence[int], look: Look, title: str) -> list[Trial]:
         """Play on to one of the looks at so many blocks."""
@@ -392,8 +409,8 @@ class Study:
 
     def basis(self, setup: Setup | None = None) -> Basis:
         """Of the part being worked on."""
-        totals = [trial.totals for trial in self._counted[self._part].values()]
-        games, unfinished = sum(each.games for each in totals), sum(each.unfinished for each in totals)
+        counts = self._counted[self._part].values()
+        games, unfinished = sum(each.games for each in counts), sum(each.unfinished for each in counts)
         return Basis(setup=setup or self.setup, game_count=games, unfinished=unfinished, margin=self.margin)
 
     def recount(self, result: Result) -> None:
@@ -402,8 +419,8 @@ class Study:
         result.game_count, result.unfinished = basis["game_count"], basis["unfinished"]
 
     def finish(self, result: R) -> R:
-        trials = {name: trial for part in self._counted.values() for name, trial in part.items()}
-        if unfinished := sum(trial.totals.unfinished for trial in trials.values()):
+        counts = {name: count for part in self._counted.values() for name, count in part.items()}
+        if unfinished := sum(each.unfinished for each in counts.values()):
             log.warning("%s games reached max_turns and are unfinished: they have no winner.", f"{unfinished:,}")
         if self._with_rules:
             result.house_rules = rule_use(dict(self._with_rules.values()))

@@ -21,6 +21,9 @@ class Trials:
     def __getitem__(self, match: Match) -> Trial:
         return self._by_identity[match.setup.identity]
 
+    def keep_only(self, identities: set[str]) -> None:
+        self._by_identity = {name: trial for name, trial in self._by_identity.items() if name in identities}
+
     def _up_to(self, setup: Setup, blocks: int) -> Trial:
         """A new one that holds no more than these, as figures may rest on the sums of an earlier one."""
         if (trial := self._by_identity.get(setup.identity)) and trial.totals.blocks <= blocks:
