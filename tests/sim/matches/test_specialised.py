@@ -11,7 +11,7 @@ import pytest
 import sim
 import strategies
 from sim.common.errors import StrategyError
-from sim.jit import compiler, specialised
+from sim.jit import compiler
 from sim.jit.backend import cache
 from sim.matches import simulator as simulating
 from sim.matches.match import Match
@@ -71,11 +71,10 @@ def test_a_users_mistake_is_still_explained():
 def test_a_long_run_switches_over_and_other_rules_do_not_get_its_engine(monkeypatch):
     rules, used = sim.load_rules("fast111", {"rules.max_turns": 777}), []
     plain = sim.simulate(rules, "random", games=30_000, seed=1)
-    play, collect = Simulator._play, specialised.Specialised.collect
+    play = Simulator._play
     hidden = Simulator(Match(rules, plain.lineup, 1)).specialised()._key  # An earlier test run may have stored it.
     monkeypatch.setattr(cache, "read", lambda key, read=cache.read: None if key == hidden else read(key))
     monkeypatch.setattr(simulating, "_WORTH_COMPILING", 0)
-    monkeypatch.setattr(specialised.Specialised, "collect", lambda self: collect(self, wait=True))
     monkeypatch.setattr(Simulator, "_play", lambda *given: used.append(given[6:]) or play(*given))
     monkeypatch.setattr("sim.runs.runner._LARGEST_PART_GAMES", 5000)
     pd.testing.assert_frame_equal(sim.simulate(rules, "random", games=30_000, seed=1, threads=1).games, plain.games)
