@@ -8,7 +8,7 @@ from reports.stories.notes.trust import weaknesses
 from reports.stories.sections.shared import name_of
 from reports.words import lower_first
 from sim.common.words import counted, listed, percent
-from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, CardEffects, Changes, Comparison, Run, WinRates
+from sim.results.kinds import BeforeAndAfter, ByStyleAndCount, CardEffects, Changes, Checkup, Comparison, Run, WinRates
 from sim.results.result import Result
 from sim.rules.differences import provenance
 from sim.stats.judging import CHANGED
@@ -79,7 +79,9 @@ def basis_of(result: Result, figures_of: str) -> str:
     has_versions = isinstance(result, BeforeAndAfter) or (isinstance(result, CardEffects) and not result.removed.empty)
     size = f"{counted(games, 'game')}{' a version' if has_versions else ''}, seed {result.seed}"
     size = f"Up to {size}" if has_versions and result.stops_early else size
-    rough = "What was soon clear got fewer games, and a rougher figure." if result.stops_early else ""
+    # On a terminal the sentence would crowd out a checkup's table. Its page and its charts say it instead.
+    is_told = result.stops_early and not isinstance(result, Checkup)
+    rough = "What was soon clear got fewer games, and a rougher figure." if is_told else ""
     told = provenance(result.setup.rules)
     parts = [
         part

@@ -94,6 +94,7 @@ def test_the_answer_says_that_figures_are_rough_and_how_rough():
     worst = quick.habits.loc[quick.habits["gain"].idxmin()]
     assert f"± {100 * (worst['high'] - worst['gain']):.1f} points" in reports.answer(quick)
     assert "a rougher figure" in reports.answer(quick) and "rougher" not in reports.answer(fixed)
+    assert "rougher" not in reports.answer(STUDIES["checkup"](seed=1))  # It needs the line for its table.
     assert "Up to 5,040 games a version" in reports.answer(STUDIES["cards"](seed=1))
 
 
