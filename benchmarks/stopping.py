@@ -65,7 +65,8 @@ def _run(check: Check, truth: float, luck: np.random.Generator) -> tuple[Outcome
     for look in (*EARLY, ONLY, LAST):
         each = look.blocks(check.games) // _BATCHES
         wins, played = wins + luck.multinomial(each - played, chances, (_BATCHES, len(chances))), each  # type: ignore[assignment]
-        if look != ONLY and set(outcomes) - {ONLY}:
+        # Neither a checkup's table nor a habit stops at the first look.
+        if look == EARLY[0] or (look != ONLY and set(outcomes) - {ONLY}):
             continue
         held = np.full(_BATCHES, played)
         tables = [
