@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import sim
 import strategies
@@ -50,20 +51,27 @@ def _ours(game: str, in_moves: bool) -> Callable[[], float]:
     return lambda: each * games / seconds(lambda: simulator.play(0, games))
 
 
+def moves_of_open_spiel(loaded: Any, games: int) -> Callable[[], float]:
+    """A second, by its random bots."""
+    import pyspiel
+
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(loaded.num_players())]
+
+    def moves_a_second() -> float:
+        states = [loaded.new_initial_state() for _ in range(games)]
+        taken = seconds(lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)])
+        return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
+
+    return moves_a_second
+
+
 def _theirs(game: str, in_moves: bool) -> Callable[[], float]:
     """Its own random rollouts, which never leave C++. They count no moves, so its random bots play for that."""
     import pyspiel
 
     loaded, games = pyspiel.load_game(_THEIRS[game]), 5000
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(loaded.num_players())]
-
-    def moves_a_second() -> float:
-        states = [loaded.new_initial_state() for _ in range(500)]
-        taken = seconds(lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)])
-        return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
-
     if in_moves:
-        return moves_a_second
+        return moves_of_open_spiel(loaded, 500)
     rollouts = pyspiel.RandomRolloutEvaluator(games, 1)
     search = pyspiel.MCTSBot(loaded, rollouts, 2, 1, 100, False, 1, False)  # of one step, which plays them all
     return lambda: games / seconds(lambda: search.mcts_search(loaded.new_initial_state()))

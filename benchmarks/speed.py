@@ -133,14 +133,7 @@ def open_spiel() -> Rows:
     except ImportError:
         print("OpenSpiel is not installed, so its row is left out: pip install open_spiel", file=sys.stderr)
         return
-    maedn = pyspiel.load_game("maedn", {"players": 4})
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
-
-    def moves_a_second() -> float:
-        states = [maedn.new_initial_state() for _ in range(200)]
-        taken = seconds(lambda: [pyspiel.evaluate_bots(state, bots, seed) for seed, state in enumerate(states)])
-        return sum(move.player >= 0 for state in states for move in state.full_history()) / taken
-
+    moves_a_second = own_games.moves_of_open_spiel(pyspiel.load_game("maedn", {"players": 4}), 200)
     with one_core():
         for game in SETTINGS:
             ratio = side_by_side(_rate(game, "random", True), moves_a_second, ROUNDS // 3)

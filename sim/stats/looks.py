@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sim.stats.estimates import Estimate, critical
+from sim.stats.judging import TOO_SMALL, outcome_of
 
 Test = Callable[[Estimate], bool]  # of a range
 FEWEST_TO_STOP = 300  # blocks. So far out in the tails, fewer would not be bell-shaped enough.
@@ -46,10 +47,15 @@ class Look(NamedTuple):
     def is_open_change(self, now: Estimate, alpha: float, margin: float = -math.inf) -> bool:
         """Of a change, which is too small to matter within the `margin`."""
         return self.is_open(
-            now, alpha, lambda each: each.excludes_zero, lambda each: -margin <= each.low and each.high <= margin
+            now, alpha, lambda each: each.excludes_zero, lambda each: outcome_of(each, margin) == TOO_SMALL
         )
 
 
 EARLY = Look(1 / 8, 0.005), Look(1 / 4, 0.015), Look(1 / 2, 0.03), Look(3 / 4, 0.05)
 LAST = Look(1.05, 0.9)  # The further games make up for the risk that the early looks took.
 ONLY = Look(1, 1)
+
+
+def early_looks(blocks: int, fewest: int = FEWEST_TO_STOP) -> list[Look]:
+    """Those that have enough of so many blocks."""
+    return [look for look in EARLY if look.blocks(blocks) >= fewest]

@@ -27,6 +27,7 @@ from sim.results.kinds import Balance
 from sim.results.parts import Aim, Change
 from sim.stats.findings import Finding, falls_short_of
 from sim.stats.judging import NOT_COMPARABLE
+from sim.studies.comparing.targets import Target
 
 
 def _figure(value: float, unit: str) -> str:
@@ -34,10 +35,7 @@ def _figure(value: float, unit: str) -> str:
 
 
 def target_outcome(row: Change, target: Aim) -> str:
-    low, high = target["value"] - target["tolerance"], target["value"] + target["tolerance"]
-    if low <= row.variant_low and row.variant_high <= high:
-        return "meets"
-    return "may meet" if row.variant_low <= high and low <= row.variant_high else "misses"
+    return Target(target["value"], target["tolerance"]).outcome(row.variant_low, row.variant_high)
 
 
 def _target_sentence(result: Balance, row: Change, target: Aim) -> str:

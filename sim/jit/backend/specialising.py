@@ -1,7 +1,7 @@
 """Make a faster copy of compiled code, in which some of the numbers that it reads are written in.
 
 This works on the LLVM code that Numba has already made, so nothing is typed or lowered again. It runs in a process
-of its own, which needs only this file and llvmlite.
+of its own, which needs llvmlite and no Numba.
 """
 
 import pickle
@@ -10,6 +10,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import llvmlite.binding as llvm
+
+from sim.jit.backend.native import machine_for, optimised_code
 
 ENTRY = "specialised"
 _LABEL = re.compile(r'^(!\d+) = !\{!"([\w.]+)", !\d+, i64 0\}$', re.MULTILINE)
@@ -63,12 +65,6 @@ def _with_constants(code: Code, request: Request, others: Mapping[str, str], mor
     return llvm.parse_assembly("\n".join([text, *constants.values(), more]))
 
 
-def _machine(processor: tuple[str, str]) -> llvm.TargetMachine:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(*processor, opt=3, jit=True)
-
-
 def object_code(pickled_request: bytes) -> bytes:
     request: Request = pickle.loads(pickled_request)
     more, others = _ENTRY.format(entry=ENTRY, function=request.engine.function), {}
@@ -82,9 +78,4 @@ def object_code(pickled_request: bytes) -> bytes:
     for each in (*module.functions, *module.global_variables):
         if not each.is_declaration and each.name != ENTRY:
             each.linkage = "internal"
-    machine, options = _machine(request.processor), llvm.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization = options.slp_vectorization = False
-    builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
-    module.verify()
-    return machine.emit_object(module)
+    return optimised_code(module, machine_for(*request.processor, opt=3), unrolls=True)

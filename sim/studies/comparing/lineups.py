@@ -21,6 +21,7 @@ from sim.studies.running.styles import Style
 from strategies.catalogue import players_of
 from strategies.lookup import StrategySource, find_all
 
+Plan = tuple[list[dict[str, Match]], dict[str, int]]  # the matches of each set of rules, and the blocks, by role
 REACH = "reach:"  # begins the name of how far a measure's 95% range reaches, among a search's values
 _RESULT = "result"  # among a search's values: that of the first strategy, from which a strength is worked out
 
@@ -138,10 +139,8 @@ def score(
     return found
 
 
-def planned(
-    entries: Sequence[tuple[Rules, Lineups]], games: int, seed: int
-) -> tuple[list[dict[str, Match]], dict[str, int]]:
-    """The matches and the blocks, by role. Every set of rules plays the same blocks, so that measures pair up."""
+def planned(entries: Sequence[tuple[Rules, Lineups]], games: int, seed: int) -> Plan:
+    """Every set of rules plays the same blocks, so that measures pair up."""
     by_rules = [lineups.matches(rules, seed) for rules, lineups in entries]
     # Skill is the same for every style, so all share the games that the first played for it.
     own_games = entries[0][1].style.games(games, entries[0][0].players)

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from sim.matches.match import Match
 from sim.runs.trial import Trial
-from sim.stats.looks import EARLY, ONLY
+from sim.stats.looks import ONLY, early_looks
 from sim.studies.running.study import Study
 
 _FEWEST_BLOCKS = 100
@@ -36,7 +36,7 @@ def narrowed(
         leader = max(rates.values(), key=lambda rate: rate.value)
         return [each for each, rate in rates.items() if rate is leader or rate.minus(leader).high > _NO_MATTER]
 
-    for look in (*(each for each in EARLY if each.blocks(blocks) >= _FEWEST_BLOCKS), ONLY):
+    for look in (*early_looks(blocks, _FEWEST_BLOCKS), ONLY):
         playing = [control, *(match for group in running for match in group)]
         study.play_on([trials[each] for each in playing], playing, look.blocks(blocks), title)
         plain = trials[control].totals

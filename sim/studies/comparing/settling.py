@@ -7,11 +7,11 @@ from functools import partial
 from sim.engine.schema import Rules
 from sim.runs.trial import Trial
 from sim.stats.estimates import ALPHA, Estimate
-from sim.stats.looks import Look
+from sim.stats.looks import Look, Test
 from sim.stats.measures import Measures, is_comparable, units_of, values_of
 from sim.studies.comparing.changes import risks_of
-from sim.studies.comparing.lineups import Lineups, Measured, all_measures, measure, measured, planned
-from sim.studies.comparing.targets import Target, blur, distance
+from sim.studies.comparing.lineups import Lineups, Measured, Plan, all_measures, measure, measured, planned
+from sim.studies.comparing.targets import MEETS, MISSES, Target, blur, distance
 from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 
@@ -24,14 +24,13 @@ _CLOSE_ENOUGH = 0.5  # tolerances, by which the finalist that is picked may be f
 def _settled(
     study: Study,
     entries: Entries,
+    plan: Plan,
     groups: Sequence[Sequence[tuple[int, str]]],
     is_open: IsOpen,
-    games: int,
-    seed: int,
     title: str,
 ) -> list[Played]:
     """Each group is one question, and names the entry and the role of each of its matches."""
-    by_rules, blocks = planned(entries, games, seed)
+    by_rules, blocks = plan
 
     def sorted_out(group: Sequence[tuple[int, str]], trials: list[Trial]) -> Played:
         played: Played = {}
@@ -50,13 +49,10 @@ def _settled(
 
 
 def _is_target_open(after: Estimate, aim: Target, look: Look) -> bool:
-    def misses(each: Estimate) -> bool:
-        return each.low > aim.value + aim.tolerance or each.high < aim.value - aim.tolerance
+    def comes_out(outcome: str) -> Test:
+        return lambda each: aim.outcome(each.low, each.high) == outcome
 
-    def meets(each: Estimate) -> bool:
-        return aim.value - aim.tolerance <= each.low and each.high <= aim.value + aim.tolerance
-
-    return look.is_open(after, ALPHA, misses, meets)
+    return look.is_open(after, ALPHA, comes_out(MISSES), comes_out(MEETS))
 
 
 def measure_changes(
@@ -71,7 +67,7 @@ def measure_changes(
     """The first entry is the baseline, which plays for as long as any other. Skill is a question of its own."""
     if not study.stops_early:
         return measure(study, entries, games, seed, title)
-    by_rules = planned(entries, games, seed)[0]
+    by_rules, _ = plan = planned(entries, games, seed)
     names = {*units_of(by_rules[0]["lineup"].setup, "skill" in by_rules[0]), *targets}
     judged = [name for name in names if name in targets or is_comparable(name, False)]
     risks = risks_of(judged * len(entries[1:]), alpha, targets)
@@ -94,7 +90,7 @@ def measure_changes(
     ]
     before: Played = {variant: {} for variant in range(1, len(entries))}
     after: Played = {variant: {} for variant in before}
-    for played in _settled(study, entries, groups, is_open, games, seed, title):
+    for played in _settled(study, entries, plan, groups, is_open, title):
         before[max(played)] |= played[0]
         after[max(played)] |= played[max(played)]
     pairs = sorted((pair for each in before.values() for pair in each.items()), key=lambda pair: pair[1].totals.blocks)
@@ -119,6 +115,7 @@ def measure_finalists(
         reach = blur({name: each.estimate(ALPHA / look.risk_share).reach for name, each in aimed.items()}, targets)
         return not reach < max(_CLOSE_ENOUGH, (others[0][0] if others else math.inf) - nearest)
 
-    group = [(at, role) for at, matches in enumerate(planned(entries, games, seed)[0]) for role in matches]
-    (played,) = _settled(study, entries, [group], is_open, games, seed, "Confirming")
+    by_rules, _ = plan = planned(entries, games, seed)
+    group = [(at, role) for at, matches in enumerate(by_rules) for role in matches]
+    (played,) = _settled(study, entries, plan, [group], is_open, "Confirming")
     return [measured(*entry, played[at]) for at, entry in enumerate(entries)]

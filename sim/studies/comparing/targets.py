@@ -11,12 +11,20 @@ from sim.stats.judging import NOT_COMPARABLE
 from sim.studies.comparing.card_strength import STRENGTH
 
 Targets = Mapping[str, float | str | tuple[float, float]] | Sequence[str]
+MEETS, MAY_MEET, MISSES = "meets", "may meet", "misses"
 _RATE_TOLERANCE, _NUMBER_TOLERANCE, _LEAST_TOLERANCE = 0.02, 0.05, 0.01
 
 
 class Target(NamedTuple):
     value: float
     tolerance: float
+
+    def outcome(self, low: float, high: float) -> str:
+        """Of a figure with this range."""
+        least, most = self.value - self.tolerance, self.value + self.tolerance
+        if least <= low and high <= most:
+            return MEETS
+        return MAY_MEET if low <= most and least <= high else MISSES
 
 
 def _number(name: str, given: float | str, unit: str) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sim.matches.match import Match
 from sim.runs.trial import Trial
-from sim.stats.looks import EARLY, FEWEST_TO_STOP, LAST, ONLY, Look
+from sim.stats.looks import EARLY, LAST, ONLY, Look, early_looks
 from sim.studies.running.study import Reach, Study, widest_reach
 
 
@@ -23,13 +23,13 @@ class Question:
         return tuple(zip((match.setup.identity for match in self.matches), self.blocks, strict=True))
 
     def takes(self, look: Look) -> bool:
-        is_too_soon = (self.is_charted and look == EARLY[0]) or look.blocks(min(self.blocks)) < FEWEST_TO_STOP
+        is_too_soon = (self.is_charted and look == EARLY[0]) or look not in early_looks(min(self.blocks))
         return look == LAST or not is_too_soon
 
 
 def looks_for(study: Study, blocks: int) -> list[Look]:
     """For games that are no trial of the study."""
-    return [*(look for look in EARLY if look.blocks(blocks) >= FEWEST_TO_STOP), LAST] if study.stops_early else [ONLY]
+    return [*early_looks(blocks), LAST] if study.stops_early else [ONLY]
 
 
 def _in_full(study: Study, questions: Sequence[Question], title: str, reach: Reach | None) -> list[list[Trial]]:

@@ -365,23 +365,23 @@ class Study:
             trials = self._play_stored(matches, [math.ceil(each.totals.blocks * growth) for each in trials], title)
         return trials
 
+    def _keep(self, scores: dict[str, Any]) -> None:
+        self._scores.update(plain(scores))
+        if self.folder and scores:
+            self.folder.keep_scores(self._scores)
+
     def score(self, matches: Sequence[Match], blocks: int, read: Callable[[Trial], S], title: str) -> list[S]:
         """Play the matches of a search, keeping only what `read` makes of each."""
         keys = [f"{match.setup.identity}-{blocks}" for match in matches]
         new = {key: match for key, match in zip(keys, matches, strict=True) if key not in self._scores}
         trials = self._play_unstored(list(new.values()), blocks, title)
-        scores = plain(dict(zip(new, map(read, trials), strict=True)))
-        self._scores.update(scores)
-        if self.folder and scores:
-            self.folder.keep_scores(self._scores)
+        self._keep(dict(zip(new, map(read, trials), strict=True)))
         return [self._scores[key] for key in keys]
 
     def kept(self, key: str, search: Callable[[], S]) -> S:
         """What a search of its own kind finds, which a resumed run need not play again."""
         if key not in self._scores:
-            self._scores[key] = plain(search())
-            if self.folder:
-                self.folder.keep_scores(self._scores)
+            self._keep({key: search()})
         return self._scores[key]
 
     def save(self, name: str, text: str) -> str | None:
