@@ -29,6 +29,10 @@ class Look(NamedTuple):
         scale = (last * math.sqrt(done) - _LUCK * math.sqrt(1 - done)) / critical(alpha * self.risk_share, math.inf)
         return Estimate(now.value, *(now.value + scale * (end - now.value) for end in (now.low, now.high)))
 
+    def could_pass(self, now: Estimate, alpha: float, test: Test) -> bool:
+        """Whether the games left could bring the range to pass the test."""
+        return not all(map(math.isfinite, now)) or test(self._with_luck(now, alpha))
+
     def is_open(self, now: Estimate, alpha: float, is_found: Test, is_cleared: Test = lambda _: False) -> bool:
         """Whether the games left could change the outcome. `now` is the range that decides, at the risk `alpha`."""
         if not all(map(math.isfinite, now)):  # It rests on games of a kind that has hardly been seen.

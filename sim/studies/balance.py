@@ -21,6 +21,7 @@ from sim.stats.measures import units_of, values_of
 from sim.studies.comparing.card_strength import STRENGTH, bar_for_target, unit_of, usual_tolerance
 from sim.studies.comparing.changes import paired_differences, seats_table
 from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, score
+from sim.studies.comparing.open_changes import Rule, is_harm_open, is_winner_open
 from sim.studies.comparing.saving_cards import save_cards
 from sim.studies.comparing.searching import Point, Search
 from sim.studies.comparing.settling import measure_changes, measure_finalists
@@ -55,18 +56,18 @@ class _Solver:
             raise next(iter(self.search.refused.values()))
 
     def _changes(
-        self, lineups: Lineups, rules: Rules, games: int, purpose: str, title: str
+        self, lineups: Lineups, rules: Rules, games: int, purpose: str, rule: Rule, title: str
     ) -> tuple[Measured, Measured, pd.DataFrame]:
         entries = [(self.base, lineups), (rules, lineups)]
         seed, alpha = self.study.fresh_seed(purpose), lineups.style.alpha
-        before, after = measure_changes(self.study, entries, games, seed, alpha, self.targets, title)
+        before, after = measure_changes(self.study, entries, games, seed, alpha, self.targets, rule, title)
         changes = paired_differences(before, {rules.name: after}, self.study.margin, alpha, self.targets)
         return before, after, changes
 
     def _harms_a_style(self, point: Point, games: int) -> bool:
         self.study.work_on("other styles")
         rules = self.search.rules(point)
-        tables = (self._changes(each, rules, games, "styles", "Trying")[2] for each in self.quick[1:])
+        tables = (self._changes(each, rules, games, "styles", is_harm_open, "Trying")[2] for each in self.quick[1:])
         return any(further_off(table, self.targets) for table in tables)
 
     def _harmless(self, finalists: list[Point], games: int) -> Point:
@@ -100,7 +101,7 @@ class _Solver:
         edges = at_edge(search.varied, search.settings(best), partial(load_rules, self.base, warn=False))
         results = []
         for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
-            before, after, changes = self._changes(lineups, winner, games, "winner", "The winner")
+            before, after, changes = self._changes(lineups, winner, games, "winner", is_winner_open, "The winner")
             worse, closer = further_off(changes, self.targets), nearer(changes, self.targets)
             result = Balance(
                 **study.basis(Match(self.base, style.lineup, study.seed).setup),

@@ -19,6 +19,7 @@ from sim.stats.judging import outcome_of
 from sim.stats.looks import Look
 from sim.studies.comparing.changes import paired_differences
 from sim.studies.comparing.lineups import LineupFacts, Lineups, lineups_of
+from sim.studies.comparing.open_changes import is_change_open
 from sim.studies.comparing.settling import measure_changes
 from sim.studies.diagnosing.play_log import PlayLog
 from sim.studies.diagnosing.strength import Strength, strength_of
@@ -87,7 +88,7 @@ def _without_each(rules: Rules) -> dict[str, Rules]:
 def _removals(
     study: Study, entries: list[tuple[Rules, Lineups]], cards: list[str], games: int, alpha: float
 ) -> tuple[LineupFacts, pd.DataFrame]:
-    baseline, *measured = measure_changes(study, entries, games, study.seed, alpha, {})
+    baseline, *measured = measure_changes(study, entries, games, study.seed, alpha, {}, is_change_open)
     return baseline.facts, paired_differences(baseline, dict(zip(cards, measured, strict=True)), study.margin, alpha)
 
 

@@ -6,12 +6,13 @@ from functools import partial
 
 from sim.engine.schema import Rules
 from sim.runs.trial import Trial
-from sim.stats.estimates import ALPHA, Estimate
-from sim.stats.looks import Look, Test
+from sim.stats.estimates import ALPHA
+from sim.stats.looks import Look
 from sim.stats.measures import Measures, is_comparable, units_of, values_of
 from sim.studies.comparing.changes import risks_of
 from sim.studies.comparing.lineups import Lineups, Measured, Plan, all_measures, measure, measured, planned
-from sim.studies.comparing.targets import MEETS, MISSES, Target, blur, distance
+from sim.studies.comparing.open_changes import Compared, Rule
+from sim.studies.comparing.targets import Target, blur, distance
 from sim.studies.running.stages import Question, settle
 from sim.studies.running.study import Study
 
@@ -48,13 +49,6 @@ def _settled(
     return [*map(sorted_out, groups, settle(study, questions, entries[0][1].style.title(title)))]
 
 
-def _is_target_open(after: Estimate, aim: Target, look: Look) -> bool:
-    def comes_out(outcome: str) -> Test:
-        return lambda each: aim.outcome(each.low, each.high) == outcome
-
-    return look.is_open(after, ALPHA, comes_out(MISSES), comes_out(MEETS))
-
-
 def measure_changes(
     study: Study,
     entries: Entries,
@@ -62,6 +56,7 @@ def measure_changes(
     seed: int,
     alpha: float,
     targets: Mapping[str, Target],
+    rule: Rule,
     title: str = "Playing",
 ) -> list[Measured]:
     """The first entry is the baseline, which plays for as long as any other. Skill is a question of its own."""
@@ -74,13 +69,12 @@ def measure_changes(
 
     def is_open(measures: list[Measures], look: Look) -> bool:
         before, after = measures
-        for name in (name for name in before if name in after and name in risks):
-            change = after[name].measure.minus(before[name].measure, risks[name])
-            if look.is_open_change(change, risks[name], before[name].margin(study.margin)):
-                return True
-            if name in targets and _is_target_open(after[name].measure.estimate(), targets[name], look):
-                return True
-        return False
+        compared = (
+            Compared(old.measure, after[name].measure, risks[name], old.margin(study.margin), targets.get(name))
+            for name, old in before.items()
+            if name in after and name in risks
+        )
+        return any(rule(each, look) for each in compared)
 
     groups = [
         [(at, role) for at in (0, variant) for role in by_rules[at] if (role == "skill") == is_skill]

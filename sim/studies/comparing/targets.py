@@ -26,6 +26,10 @@ class Target(NamedTuple):
             return MEETS
         return MAY_MEET if low <= most and least <= high else MISSES
 
+    def is_further_off(self, low: float, high: float, before: float) -> bool:
+        """Whether the whole range lies beyond the tolerance, and further away than the figure before."""
+        return max(low - self.value, self.value - high) > max(abs(before - self.value), self.tolerance)
+
 
 def _number(name: str, given: float | str, unit: str) -> float:
     text = str(given).strip()
@@ -96,13 +100,10 @@ def blur(reaches: Mapping[str, float | None], targets: Mapping[str, Target]) -> 
 
 
 def further_off(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
-    """The targets whose whole range afterwards lies beyond the tolerance, and further away than the figure before."""
-    names = []
-    for row in changes[changes["name"].isin(list(targets)) & (changes["outcome"] != NOT_COMPARABLE)].itertuples():
-        aim, tolerance = targets[row.name]
-        if max(row.variant_low - aim, aim - row.variant_high) > max(abs(row.baseline - aim), tolerance):
-            names.append(row.name)
-    return names
+    rows = changes[changes["name"].isin(list(targets)) & (changes["outcome"] != NOT_COMPARABLE)].itertuples()
+    return [
+        row.name for row in rows if targets[row.name].is_further_off(row.variant_low, row.variant_high, row.baseline)
+    ]
 
 
 def nearer(changes: pd.DataFrame, targets: Mapping[str, Target]) -> list[str]:
