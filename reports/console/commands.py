@@ -3,6 +3,8 @@
 import functools
 import inspect
 from collections.abc import Callable
+from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, cast, get_args
 
@@ -12,6 +14,7 @@ import sim
 from reports import console
 from reports.console.help import OPENING, Jobs, Questions
 from reports.console.supervisor import Supervisor, plug_ins_aside
+from sim.common.cpus import cpu_limit
 from sim.studies.running.options import Options, check_options
 
 Source = Annotated[str, Argument(metavar="RULES", help="A game's name, your own game.py, or a rules file.")]
@@ -85,9 +88,14 @@ def study(command: Callable[..., object]) -> Callable[..., None]:
         options = supervisor.completed(cast(Options, given))
 
         def work() -> None:
+            from sim.matches.compiling_ahead import engine_begun
+
             check_options(options)
-            with plug_ins_aside():
+            with plug_ins_aside(), cpu_limit(options.get("threads")), ExitStack() as exits:
                 subject = source if "position" in takes else sim.load_rules(source, settings or ())
+                compiles = not (isinstance(subject, str) or options.get("uncompiled"))
+                if compiles and exits.enter_context(engine_begun(subject)) and not no_report:
+                    import_module("reports.files.page")  # Now both cores have work, and later one would wait for this.
                 result = command(subject, options, **arguments)
             console.present(result, as_json, report=not no_report, details=details)
 

@@ -1,20 +1,24 @@
 """A function from bytes to bytes, called in another process that only saves time, and so may fail."""
 
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
 import weakref
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 # As in cli.py, the search for garbage would be a large share of so short a life.
 _SCRIPT = """
-import gc, os, sys
+import gc, os, pickle, sys
 gc.disable()
 from {module} import {name}
-sys.stdout.buffer.write({name}(sys.stdin.buffer.read()))
+while sys.stdin.buffer.peek(1):
+    sys.stdout.buffer.write({name}(pickle.load(sys.stdin.buffer)))
 sys.stdout.flush()
 os._exit(0)
 """
@@ -23,19 +27,24 @@ os._exit(0)
 class HelperProcess:
     """It ends at the latest with this object, or with the program."""
 
-    def __init__(self, function: Callable[[bytes], bytes], given: bytes) -> None:
+    def __init__(self, function: Callable[[bytes], bytes]) -> None:
         line = [sys.executable, "-P", "-c", _SCRIPT.format(module=function.__module__, name=function.__name__)]
         found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         self._process, exits = None, ExitStack()
         self._stop = weakref.finalize(self, exits.close)
-        with suppress(OSError), tempfile.TemporaryFile() as request:  # With pipes, one side would wait for the other.
+        self._writer = exits.enter_context(ThreadPoolExecutor(1))  # A full pipe would hold up the caller.
+        with suppress(OSError):
             self._answer = exits.enter_context(tempfile.TemporaryFile())
-            request.write(given)
-            request.seek(0)
-            self._process = exits.enter_context(
-                subprocess.Popen(line, env=found_in, stdin=request, stdout=self._answer, stderr=subprocess.DEVNULL)
-            )
+            streams: Any = {"stdin": subprocess.PIPE, "stdout": self._answer, "stderr": subprocess.DEVNULL}
+            self._process = exits.enter_context(subprocess.Popen(line, bufsize=0, env=found_in, **streams))
             exits.callback(self._process.kill)
+
+    def give(self, given: bytes, is_last: bool = True) -> None:
+        """For one call of the function, after any that it has been given already."""
+        if self._process and self._process.stdin:
+            self._writer.submit(self._process.stdin.write, pickle.dumps(given))
+            if is_last:
+                self._writer.submit(self._process.stdin.close)
 
     def stop(self) -> None:
         self._stop()

@@ -68,7 +68,8 @@ class Specialised:
         request = specialising.Request(
             engine, strategy, self._called, self._values, self._records, cache.processor()[1:]
         )
-        return HelperProcess(specialising.object_code, pickle.dumps(request))
+        (helper := HelperProcess(specialising.object_code)).give(pickle.dumps(request))
+        return helper
 
     def begin(self) -> None:
         if not (self.address or self._helper):

@@ -2,8 +2,9 @@
 
 import functools
 import pickle
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 
@@ -11,21 +12,40 @@ from sim.common.cache import cache_folder
 from sim.common.context import set_to
 from sim.common.cpus import usable_cpus
 from sim.common.helper_process import HelperProcess
+from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, OWN, game_named
 from sim.house_rules.compiling import compile_house_rules
-from sim.jit.compiler import before_compiling, packed
-from sim.matches.engines import engine_of
+from sim.jit.compiler import before_compiling, is_stored, packed
+from sim.matches.engines import engine_of, engine_source
 from sim.matches.event_log import compile_listener
 from sim.matches.match import Match
 from sim.matches.player_code import is_compiled_by_us, with_parts
 
 Job = Callable[[], object]
+_begun = ContextVar[list[HelperProcess] | None]("begun", default=None)  # one that awaits more jobs
 
 
 def work_through(jobs: bytes) -> bytes:
     for job in pickle.loads(jobs):
         job()
     return b""
+
+
+def _may_share(game: str) -> bool:
+    """Another process would not know a game that a program has registered."""
+    return game in (*GAME_KEYS, OWN) and usable_cpus() > 1 and bool(cache_folder())
+
+
+@contextmanager
+def engine_begun(rules: Rules) -> Iterator[bool]:
+    """The helper begins on the longest job while a command is still importing. Gives whether there was any need."""
+    game = game_named(rules.game).key
+    with ExitStack() as exits:
+        if _may_share(game) and not is_stored(*engine_source(game, rules.has_hooks)):
+            exits.callback((helper := HelperProcess(work_through)).stop)
+            helper.give(pickle.dumps([partial(engine_of, game, rules.has_hooks)]), is_last=False)
+            exits.enter_context(set_to(_begun, [helper]))
+        yield bool(_begun.get())
 
 
 def _side_by_side(own: Sequence[Job], shared: Sequence[Job]) -> None:
@@ -35,12 +55,14 @@ def _side_by_side(own: Sequence[Job], shared: Sequence[Job]) -> None:
     """
     with ExitStack() as exits:
 
-        def start_helper() -> None:
-            if shared and usable_cpus() > 1 and cache_folder():
-                exits.callback(HelperProcess(work_through, packed(shared[::-1])).stop)
+        def share() -> None:
+            if shared:
+                helper = begun.pop() if (begun := _begun.get()) else HelperProcess(work_through)
+                exits.callback(helper.stop)
+                helper.give(packed(shared[::-1]))
 
-        start_once: Job = functools.cache(start_helper)
-        with set_to(before_compiling, start_once):
+        share_once: Job = functools.cache(share)
+        with set_to(before_compiling, share_once):
             for job in (*own, *shared):
                 job()
 
@@ -64,7 +86,7 @@ def compile_all(matches: Iterable[Match], is_logged: bool = False) -> None:
     if game.compile_planner and any(each.plans for each in strategies):
         shared.append(game.compile_planner)
     shared.append(partial(engine_of, game.key, rules.has_hooks))
-    if game.key in (*GAME_KEYS, OWN):
+    if _may_share(game.key):
         _side_by_side(own, shared)
-    else:  # Another process would not know the game.
+    else:
         _side_by_side([*own, *shared], [])

@@ -39,18 +39,25 @@ def cause_of(study: Study, rules: Any, player: Strategy, symptom: Symptom, pace:
         found = (each for each in of_games(summarise(trial, study.margin), pace) if each.measure == symptom.measure)
         return next(found, symptom)._asdict()
 
-    def without(settings: dict[str, Any], count: int, purpose: str) -> Symptom:
-        with suppress(InputError), set_to(adapting, False):  # The game may not be playable without it.
-            match = Match(load_rules(rules, settings, warn=False), [player], study.fresh_seed(purpose))
-            return Symptom(**study.score([match], count, read, "Looking for the cause")[0])
-        return symptom
+    def without(suspects: dict[str, dict[str, Any]], count: int, purpose: str) -> dict[str, Symptom]:
+        """Those that the game cannot be played without are left out."""
+        matches = {}
+        for name, settings in suspects.items():
+            with suppress(InputError), set_to(adapting, False):
+                matches[name] = Match(load_rules(rules, settings, warn=False), [player], study.fresh_seed(purpose))
+        with suppress(InputError), set_to(adapting, False):
+            scores = study.score(list(matches.values()), count, read, "Looking for the cause")
+            return {name: Symptom(**score) for name, score in zip(matches, scores, strict=True)}
+        # A designer's code has failed in some game, and only one at a time can tell without which card.
+        alone = (without({name: suspects[name]}, count, purpose) for name in matches if len(matches) > 1)
+        return {name: found for each in alone for name, found in each.items()}
 
     is_quick = symptom.measure in _QUICKLY_SEEN
     suspects, few = _suspects(rules, symptom.measure), min(games, _FEW_GAMES) if is_quick else games // 4 + 1
-    left = {name: without(settings, few, "suspects").weight for name, settings in suspects.items()}
     least = 0.5 if symptom.measure == "finished" else 0  # of its weight, when all games finish
-    cures = [name for name, weight in left.items() if (weight or 0) - least < (symptom.weight - least) / 2]
+    left = without(suspects, few, "suspects")
+    cures = {name: suspects[name] for name in left if (left[name].weight or 0) - least < (symptom.weight - least) / 2}
     if len(cures) != 1:
         return ""
-    after = without(suspects[cures[0]], min(games, _CONFIRMING_GAMES) if is_quick else games, "cause")
-    return f"{CAUSE}{cures[0]}: without it, {after.figure}." if after.is_ruled_out else ""
+    after = without(cures, min(games, _CONFIRMING_GAMES) if is_quick else games, "cause")
+    return next((f"{CAUSE}{name}: without it, {each.figure}." for name, each in after.items() if each.is_ruled_out), "")
