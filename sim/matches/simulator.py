@@ -113,6 +113,9 @@ class Simulator:
         self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self._specialised: Specialised | None = None
+        self.pace: float | None = (
+            None  # in seconds a game, once known. The matches of a study can differ a hundredfold.
+        )
         self.new_state()  # Builds the board's records once, before several threads try to.
 
     def _seat(self, state: Any, place: int, entry: Entry) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.engine.game import Columns
+from sim.engine.game import Columns, Game
 from sim.engine.parts import required
 from sim.matches.match import Setup
 from sim.matches.simulator import Simulator
@@ -28,21 +28,21 @@ def _names(setup: Setup, codes: np.ndarray, missing: np.ndarray | None = None) -
     return pa.DictionaryArray.from_arrays(pa.array(codes.astype(np.int8), mask=missing), setup.names, safe=False)
 
 
-def _named_breakdown(setup: Setup, column: str) -> Sequence[str]:
+def _named_breakdown(game: Game, column: str) -> Sequence[str]:
     """The names that a column's numbers stand for, if it is of sides."""
-    return next((each.names for each in setup.game.breakdowns if column.rpartition("_")[0] == each.column), ())
+    return next((each.names for each in game.breakdowns if column.rpartition("_")[0] == each.column), ())
 
 
 def to_parquet(setup: Setup, columns: Columns) -> bytes:
-    winner = columns["winner"]
+    winner, game = columns["winner"], setup.game
     stored: dict[str, object] = {"game": columns["game"], "block": columns["game"] // setup.block_size}
     for name, values in columns.items():
         if name.startswith("strategy_"):
             stored[name] = _names(setup, values)
-        elif named := _named_breakdown(setup, name):
+        elif named := _named_breakdown(game, name):
             stored[name] = pa.DictionaryArray.from_arrays(values.astype(np.int8), list(named))
         elif name.startswith("steps_left_"):
-            route = np.float32(required(setup.game.progress).route(setup.rules))
+            route = np.float32(required(game.progress).route(setup.rules))
             stored[name.replace("steps_left", "progress")] = 1 - values.astype(np.float32) / route
         else:
             stored[name] = values
@@ -69,10 +69,10 @@ def read_parquet(parquet: bytes, columns: list[str] | None = None) -> pa.Table:
 
 def to_columns(setup: Setup, table: pa.Table) -> dict[str, np.ndarray]:
     """Stored rows as the columns that a totals reads."""
-    columns = {}
+    columns, game = {}, setup.game
     for name in table.column_names:
         values = table[name].combine_chunks()
-        if names := setup.names if name.startswith("strategy_") else _named_breakdown(setup, name):
+        if names := setup.names if name.startswith("strategy_") else _named_breakdown(game, name):
             codes = np.array([names.index(label) for label in values.dictionary.to_pylist()], np.int32)
             columns[name] = codes[values.indices.to_numpy()]
         elif name != "winner_strategy":

@@ -95,14 +95,13 @@ def play_backlogs(backlogs: Sequence[Backlog], workers: Workers, advance: Callab
     waiting = deque(backlog for backlog in backlogs if backlog.gaps)
     games_left = sum(backlog.games_left for backlog in waiting)
     running: dict[Any, Backlog] = {}
-    pace: dict[int, float] = {}  # by backlog: matches of one study can differ a hundredfold
 
     def fill_slots() -> None:
         nonlocal games_left
         while len(running) < workers.slots and waiting:
             backlog = waiting[0]
             size, gap = backlog.simulator.setup.block_size, backlog.gaps.popleft()
-            count = max(1, int(_part_games(pace.get(id(backlog)), games_left, workers.slots) / size))
+            count = max(1, int(_part_games(backlog.simulator.pace, games_left, workers.slots) / size))
             if gap[count:]:
                 backlog.gaps.appendleft(gap[count:])
             if not backlog.gaps:
@@ -120,8 +119,8 @@ def play_backlogs(backlogs: Sequence[Backlog], workers: Workers, advance: Callab
         for future in workers.finished(running):
             backlog, part = running.pop(future), future.result()
             games = (part.end - part.first) * backlog.simulator.setup.block_size
-            pace[id(backlog)] = max(part.seconds, 1e-6) / games
-            workers.expect(backlog, backlog.games_left * pace[id(backlog)])
+            backlog.simulator.pace = pace = max(part.seconds, 1e-6) / games
+            workers.expect(backlog, backlog.games_left * pace)
             fill_slots()
             backlog.accept(part)
             advance(games)

@@ -23,15 +23,15 @@ class Look(NamedTuple):
     def blocks(self, usual: int) -> int:
         return math.ceil(round(usual * self.size, 6))
 
-    def _with_luck(self, now: Estimate, alpha: float) -> Estimate:
+    def _at_the_end(self, now: Estimate, alpha: float, luck: float) -> Estimate:
         """How near the present value the ends could come by the last look. They may pass it, and each other."""
         done, last = self.size / LAST.size, critical(alpha * LAST.risk_share, math.inf)
-        scale = (last * math.sqrt(done) - _LUCK * math.sqrt(1 - done)) / critical(alpha * self.risk_share, math.inf)
+        scale = (last * math.sqrt(done) - luck * math.sqrt(1 - done)) / critical(alpha * self.risk_share, math.inf)
         return Estimate(now.value, *(now.value + scale * (end - now.value) for end in (now.low, now.high)))
 
     def could_pass(self, now: Estimate, alpha: float, test: Test) -> bool:
         """Whether the games left could bring the range to pass the test."""
-        return not all(map(math.isfinite, now)) or test(self._with_luck(now, alpha))
+        return not all(map(math.isfinite, now)) or test(self._at_the_end(now, alpha, _LUCK))
 
     def is_open(self, now: Estimate, alpha: float, is_found: Test, is_cleared: Test = lambda _: False) -> bool:
         """Whether the games left could change the outcome. `now` is the range that decides, at the risk `alpha`."""
@@ -39,7 +39,7 @@ class Look(NamedTuple):
             return True
         if is_cleared(now):
             return False
-        lucky = self._with_luck(now, alpha)
+        lucky = self._at_the_end(now, alpha, _LUCK)
         return is_cleared(lucky) or (is_found(lucky) and not is_found(now))
 
     def is_open_against(self, now: Estimate, alpha: float, line: float, seeks_all_clear: bool = True) -> bool:
@@ -50,8 +50,13 @@ class Look(NamedTuple):
 
     def is_open_change(self, now: Estimate, alpha: float, margin: float = -math.inf) -> bool:
         """Of a change, which is too small to matter within the `margin`."""
+        _, low, high = self._at_the_end(now, alpha, luck=0)
+        could_fit = high - low <= 2 * margin  # Luck can move a range, but not narrow it.
         return self.is_open(
-            now, alpha, lambda each: each.excludes_zero, lambda each: outcome_of(each, margin) == TOO_SMALL
+            now,
+            alpha,
+            lambda each: each.excludes_zero,
+            lambda each: could_fit and outcome_of(each, margin) == TOO_SMALL,
         )
 
 

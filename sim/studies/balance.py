@@ -21,7 +21,7 @@ from sim.stats.measures import units_of, values_of
 from sim.studies.comparing.card_strength import STRENGTH, bar_for_target, unit_of, usual_tolerance
 from sim.studies.comparing.changes import paired_differences, seats_table
 from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, score
-from sim.studies.comparing.open_changes import Rule, is_harm_open, is_winner_open
+from sim.studies.comparing.open_changes import Rule, is_effect_open, is_effect_or_target_open, is_harm_open
 from sim.studies.comparing.saving_cards import save_cards
 from sim.studies.comparing.searching import Point, Search
 from sim.studies.comparing.settling import measure_changes, measure_finalists
@@ -101,7 +101,8 @@ class _Solver:
         edges = at_edge(search.varied, search.settings(best), partial(load_rules, self.base, warn=False))
         results = []
         for style, lineups in zip(in_turn(study, styles, self.base.players), self.by_style, strict=True):
-            before, after, changes = self._changes(lineups, winner, games, "winner", is_winner_open, "The winner")
+            rule = is_effect_open if style.is_extra else is_effect_or_target_open
+            before, after, changes = self._changes(lineups, winner, games, "winner", rule, "The winner")
             worse, closer = further_off(changes, self.targets), nearer(changes, self.targets)
             result = Balance(
                 **study.basis(Match(self.base, style.lineup, study.seed).setup),

@@ -118,7 +118,12 @@ def _blocks(role: str, match: Match, games: int) -> int:
 
 
 def score(
-    study: Study, lineups: Lineups, candidates: Sequence[Rules], games: int, with_reach: Collection[str] = ()
+    study: Study,
+    lineups: Lineups,
+    candidates: Sequence[Rules],
+    games: int,
+    with_reach: Collection[str] = (),
+    begun: dict[str, Trial] | None = None,
 ) -> list[dict[str, float]]:
     """The measures' bare values for a search, whose games are not kept."""
     with set_to(adapting, False):  # To learn each candidate would take too long. The finalists are learned.
@@ -129,7 +134,7 @@ def score(
         if having := {index: matches[role] for index, matches in enumerate(by_rules) if role in matches}:
             matches = list(having.values())
             read = partial(_values, role, bool(lineups.bars), with_reach)
-            scores = study.score(matches, _blocks(role, matches[0], games), read, "Searching")
+            scores = study.score(matches, _blocks(role, matches[0], games), read, "Searching", begun)
             for index, values in zip(having, scores, strict=True):
                 found[index] |= {name: value for name, value in values.items() if name != _RESULT}
                 if role in ("lineup", "identical"):

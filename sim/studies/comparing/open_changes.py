@@ -38,14 +38,21 @@ def is_harm_open(compared: Compared, look: Look) -> bool:
     return look.could_pass(after, ALPHA, lambda each: aim.is_further_off(each.low, each.high, nearest))
 
 
-def is_winner_open(compared: Compared, look: Look) -> bool:
-    """The verdict is on the targets. A side effect is played for only while it looks large enough to matter."""
-    if (aim := compared.target) is None:
-        change = compared.change
-        return abs(change.value) > compared.margin and look.is_open_change(change, compared.risk)
+def is_effect_open(compared: Compared, look: Look) -> bool:
+    """The verdict of `balance` is on its targets, so a side effect is played for only while it looks like mattering."""
+    if compared.target:
+        return is_change_open(compared, look) or is_harm_open(compared, look)
+    change = compared.change
+    return abs(change.value) > compared.margin and look.is_open_change(change, compared.risk)
 
-    def comes_out(outcome: str) -> Test:
-        return lambda each: aim.outcome(each.low, each.high) == outcome
 
-    is_aim_open = look.is_open(compared.after.estimate(), ALPHA, comes_out(MISSES), comes_out(MEETS))
-    return is_aim_open or is_change_open(compared, look) or is_harm_open(compared, look)
+def is_effect_or_target_open(compared: Compared, look: Look) -> bool:
+    """For the style that led the search, of which the verdict also says whether it meets the target."""
+    if aim := compared.target:
+
+        def comes_out(outcome: str) -> Test:
+            return lambda each: aim.outcome(each.low, each.high) == outcome
+
+        if look.is_open(compared.after.estimate(), ALPHA, comes_out(MISSES), comes_out(MEETS)):
+            return True
+    return is_effect_open(compared, look)

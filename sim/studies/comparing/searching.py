@@ -14,6 +14,7 @@ from sim.engine.schema import PLAYERS, Rules
 from sim.matches.fitting import adapting
 from sim.results.parts import Settings
 from sim.rules.loading import load_rules
+from sim.runs.trial import Trial
 from sim.stats.measures import is_comparable
 from sim.studies.comparing.lineups import REACH, Lineups, score
 from sim.studies.comparing.targets import Target, blur, distance
@@ -23,7 +24,7 @@ from sim.studies.running.study import Study
 log = logging.getLogger("insidelane")
 Point = tuple[int, ...]  # for each key, which of its values
 _EXHAUSTIVE, _SAMPLED, _CLIMBS = 150, 64, 12
-_FIRST_LOOK, _FEWEST_GAMES = 8, 500  # the first as a fraction of the games
+_EARLY_SHARES, _FEWEST_GAMES = (8, 4, 2), 500  # an eighth of the games, and so on
 
 
 class Search:
@@ -76,25 +77,26 @@ class Search:
         aims = [{name: aim} for name, aim in self.targets.items() if name != "finished"]
         return [min(self.found, key=lambda point: distance(self.found[point], aim)) for aim in aims]
 
-    def _contenders(self, candidates: dict[Point, Rules], games: int, finalists: int) -> dict[Point, Rules]:
-        """Those that a few games leave within reach of the finalists. The others keep the values of those few."""
-        few = games // _FIRST_LOOK
-        if not self.study.stops_early or self.lineups.bars or few < _FEWEST_GAMES or len(candidates) <= finalists:
-            return candidates
-        scores, blurs = score(self.study, self.lineups, list(candidates.values()), few, self.targets), {}
-        for point, values in zip(candidates, scores, strict=True):
-            self.found[point] = {name: value for name, value in values.items() if not name.startswith(REACH)}
-            blurs[point] = blur({name: values.get(REACH + name) for name in self.targets}, self.targets)
-        distances = {point: self.distance(point, values) for point, values in self.found.items()}
-        to_beat = distances[self.best(finalists)[-1]]
-        return {point: each for point, each in candidates.items() if not distances[point] - blurs[point] > to_beat}
+    def _screen(self, candidates: dict[Point, Rules], games: int, finalists: int) -> None:
+        """One that falls out of reach of the finalists keeps the values of the games that it has had."""
+        may_drop, begun = self.study.stops_early and not self.lineups.bars, dict[str, Trial]()
+        for few in (games // share for share in _EARLY_SHARES):
+            if not may_drop or few < _FEWEST_GAMES or len(candidates) <= finalists:
+                continue
+            scores, blurs = score(self.study, self.lineups, list(candidates.values()), few, self.targets, begun), {}
+            for point, values in zip(candidates, scores, strict=True):
+                self.found[point] = {name: value for name, value in values.items() if not name.startswith(REACH)}
+                blurs[point] = blur({name: values.get(REACH + name) for name in self.targets}, self.targets)
+            distances = {point: self.distance(point, values) for point, values in self.found.items()}
+            to_beat = distances[self.best(finalists)[-1]]
+            candidates = {at: each for at, each in candidates.items() if not distances[at] - blurs[at] > to_beat}
+        scores = score(self.study, self.lineups, list(candidates.values()), games, begun=begun)
+        self.found.update(zip(candidates, scores, strict=True))
 
     def run(self, candidates: dict[Point, Rules], games: int, finalists: int) -> None:
         """Score the candidates, and then the untried neighbours of the best, until there are none."""
         for _ in range(_CLIMBS):
-            candidates = self._contenders(candidates, games, finalists)
-            scores = score(self.study, self.lineups, list(candidates.values()), games)
-            self.found.update(zip(candidates, scores, strict=True))
+            self._screen(candidates, games, finalists)
             candidates = self.playable([near for point in self.best(3) for near in self._neighbours(point)])
             if not candidates:
                 break

@@ -241,7 +241,8 @@ class Study:
         if precision is not None:
             blocks = max(_PILOT_BLOCKS // len(pilot), 30)
             matches = [match.with_seed(fresh_seed(match.setup.seed, "pilot")) for match in pilot]
-            reach = critical(ALPHA, math.inf) * error(self._play_unstored(matches, blocks, "Pilot"))
+            self.play_on(trials := [Trial(match.setup) for match in matches], matches, blocks, "Pilot")
+            reach = critical(ALPHA, math.inf) * error(trials)
             blocks = max(math.ceil(blocks * _PILOT_ALLOWANCE * (100 * reach / precision) ** 2), 30)
             games = blocks * max(match.setup.block_size for match in pilot)
             if games > MAX_GAMES:
@@ -290,10 +291,6 @@ class Study:
         pairs = zip(trials, matches, strict=True)
         backlogs = [trial.backlog(Simulator(match), blocks, keep_rows=False) for trial, match in pairs]
         self._run(backlogs, title, sum(backlog.games_left for backlog in backlogs))
-
-    def _play_unstored(self, matches: Sequence[Match], blocks: int, title: str) -> list[Trial]:
-        self.play_on(trials := [Trial(match.setup) for match in matches], matches, blocks, title)
-        return trials
 
     def _growth(self, trials: Sequence[Trial], reach: Reach) -> float:
         """By how much the trials must grow to reach the precision, or 1. A pilot can miss what is rare."""
@@ -370,11 +367,22 @@ class Study:
         if self.folder and scores:
             self.folder.keep_scores(self._scores)
 
-    def score(self, matches: Sequence[Match], blocks: int, read: Callable[[Trial], S], title: str) -> list[S]:
-        """Play the matches of a search, keeping only what `read` makes of each."""
-        keys = [f"{match.setup.identity}-{blocks}" for match in matches]
+    def score(
+        self,
+        matches: Sequence[Match],
+        blocks: int,
+        read: Callable[[Trial], S],
+        title: str,
+        begun: dict[str, Trial] | None = None,
+    ) -> list[S]:
+        """Play the matches of a search, keeping only what `read` makes of each.
+
+        A search that will ask for more blocks later holds the trials in `begun`, so that no game is played twice.
+        """
+        keys, begun = [f"{match.setup.identity}-{blocks}" for match in matches], {} if begun is None else begun
         new = {key: match for key, match in zip(keys, matches, strict=True) if key not in self._scores}
-        trials = self._play_unstored(list(new.values()), blocks, title)
+        trials = [begun.setdefault(match.setup.identity, Trial(match.setup)) for match in new.values()]
+        self.play_on(trials, list(new.values()), blocks, title)
         self._keep(dict(zip(new, map(read, trials), strict=True)))
         return [self._scores[key] for key in keys]
 
