@@ -92,11 +92,11 @@ def study(command: Callable[..., object]) -> Callable[..., None]:
 
             check_options(options)
             with plug_ins_aside(), cpu_limit(options.get("threads")), ExitStack() as exits:
-                subject = source if "position" in takes else sim.load_rules(source, settings or ())
-                compiles = not (isinstance(subject, str) or options.get("uncompiled"))
-                if compiles and exits.enter_context(engine_begun(subject)) and not no_report:
-                    import_module("reports.files.page")  # Now both cores have work, and later one would wait for this.
-                result = command(subject, options, **arguments)
+                rules = None if "position" in takes else sim.load_rules(source, settings or ())
+                is_first_run = rules and not options.get("uncompiled") and exits.enter_context(engine_begun(rules))
+                if is_first_run and not no_report:
+                    import_module("reports.files.page")  # Now the other core has work. At the end it would wait.
+                result = command(rules or source, options, **arguments)
             console.present(result, as_json, report=not no_report, details=details)
 
         supervisor.run(work)

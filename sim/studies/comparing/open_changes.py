@@ -39,11 +39,8 @@ def is_harm_open(compared: Compared, look: Look) -> bool:
 
 
 def is_effect_open(compared: Compared, look: Look) -> bool:
-    """The verdict of `balance` is on its targets, so a side effect is played for only while it looks like mattering."""
-    if compared.target:
-        return is_change_open(compared, look) or is_harm_open(compared, look)
-    change = compared.change
-    return abs(change.value) > compared.margin and look.is_open_change(change, compared.risk)
+    """Of side effects too: to stop with the targets would miss half of those that are just past the margin."""
+    return is_change_open(compared, look) or is_harm_open(compared, look)
 
 
 def is_effect_or_target_open(compared: Compared, look: Look) -> bool:

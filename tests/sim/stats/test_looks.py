@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.stopping import HABIT, SEATS, fixed_and_in_stages
+from benchmarks.stopping import HABIT, HARM, SEATS, SIDE_EFFECT, fixed_and_in_stages
 from sim.stats.estimates import Estimate, Ratio
 from sim.stats.looks import EARLY, LAST
 
@@ -36,6 +36,12 @@ def test_a_change_that_may_yet_prove_too_small_to_matter_stays_open():
     assert [HALFWAY.is_open_change(clear, 0.002, margin) for margin in (4.9, 5.1, 8.4)] == [False, True, False]
 
 
+@pytest.mark.parametrize(("margin", "is_open"), [(2.1, False), (2.2, True)])
+def test_a_change_is_not_played_for_if_its_last_range_would_be_wider_than_the_margin(margin, is_open):
+    """The last range reaches 2.15, as above."""
+    assert HALFWAY.is_open_change(Estimate(0, -4.01, 4.01), 0.002, margin) == is_open
+
+
 def test_a_figure_that_has_no_range_yet_stays_open():
     assert HALFWAY.is_open_against(Estimate(math.nan, math.nan, math.nan), 0.002, 1)
 
@@ -47,7 +53,7 @@ def test_on_the_line_ranges_cover_and_alarms_are_as_rare_as_the_risk(check, trut
     assert in_stages.is_covered > 0.93 and in_stages.is_found < 0.12 and in_stages.games < 1
 
 
-@pytest.mark.parametrize(("check", "truth"), [(SEATS, 0.015), (HABIT, 0.009)])
+@pytest.mark.parametrize(("check", "truth"), [(SEATS, 0.015), (HABIT, 0.009), (HARM, 0.0275), (SIDE_EFFECT, 0.0105)])
 def test_a_fault_just_past_its_line_is_found_as_often(check, truth):
     fixed, in_stages = fixed_and_in_stages(check, truth, 400)
     assert 0.3 < fixed.is_found < 0.7

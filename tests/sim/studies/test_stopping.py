@@ -102,3 +102,17 @@ def test_a_search_in_stages_picks_what_one_in_full_does(monkeypatch):
     monkeypatch.setattr(Study, "affordable", lambda *_: 40_000)
     quick, full = STUDIES["balance"](seed=1), STUDIES["balance"](seed=1, games=40_000)
     assert quick.winner == full.winner and len(quick.searched) == len(full.searched) == 9
+
+
+def test_a_search_plays_no_game_twice_and_its_finalists_have_them_all(monkeypatch):
+    monkeypatch.setattr(Study, "affordable", lambda *_: 40_000)
+    played, play_part = [], runner.play_part
+
+    def noted(simulator, first, end, keep_rows):
+        played.extend((simulator.setup.identity, block) for block in range(first, end) if not keep_rows)
+        return play_part(simulator, first, end, keep_rows)
+
+    monkeypatch.setattr(runner, "play_part", noted)
+    quick = STUDIES["balance"](seed=1, out="r")  # With a folder, only a search keeps no rows.
+    assert 9 * 500 < len(played) == len(set(played)) < 9 * 4000
+    assert quick.searched[:5].equals(STUDIES["balance"](seed=1, games=40_000).searched[:5])
