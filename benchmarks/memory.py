@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 
-from benchmarks.timing import Rows, peak_megabytes, run_command, side_by_side
+from benchmarks.timing import HEAD_STARTS, Rows, peak_megabytes, run_command, side_by_side
 
 Peak = Callable[[str, int], float]  # from the game and the number of games to MB
 
@@ -13,12 +13,8 @@ def _simulate(game: str, games: int) -> float:
     return peak_megabytes(f"simulate {game} -s greedy -n {games}")
 
 
-def _checkup(game: str, games: int) -> float:
-    return peak_megabytes(f"checkup {game} -n {games}")
-
-
-def _cards(game: str, games: int) -> float:
-    return peak_megabytes(f"cards {game} -n {games}")
+def _study(command: str, game: str, games: int) -> float:
+    return peak_megabytes(f"{command} {game} -n {games} {HEAD_STARTS * (command == 'balance')}")
 
 
 def _events(game: str, games: int) -> float:
@@ -44,7 +40,9 @@ def memory() -> Rows:
 
 def long_memory() -> Rows:
     """At ten times the default games. That takes an hour or so, and `make bench` leaves it out."""
-    yield from _growth("checkup", _checkup, 100_000, 25_000)
-    yield from _growth("cards", _cards, 40_000, 10_000)
+    yield from _growth("checkup", partial(_study, "checkup"), 100_000, 25_000)
+    yield from _growth("cards", partial(_study, "cards"), 40_000, 10_000)
+    yield from _growth("habits", partial(_study, "habits"), 50_000, 12_500)
+    yield from _growth("balance", partial(_study, "balance"), 200_000, 50_000)
     yield from _growth("events", _events, 200_000, 50_000)
     yield from _growth("train", _train, 2_000_000, 300_000)

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import ROOT, Ratio, Rows, one_core, run_command, side_by_side, times_faster
+from benchmarks.timing import HEAD_STARTS, ROOT, Ratio, Rows, one_core, run_command, side_by_side, times_faster
 from strategies.catalogue import players_of
 
 LAST_RELEASE = "50e0d45"
@@ -25,8 +25,11 @@ import sys, time
 import sim, strategies
 from sim.matches.match import Match
 from sim.matches.simulator import Simulator
-game, name, games, *settings = sys.argv[1:]
+is_long, game, name, games, *settings = sys.argv[1:]
 simulator = Simulator(Match(sim.load_rules(game, settings, warn=False), [strategies.find(game, name)], 1))
+if is_long:
+    simulator.specialised().begin()
+    simulator.specialised().collect(wait=True)
 for _ in sys.stdin:
     began = time.perf_counter()
     decisions = simulator.play(0, int(games))["decisions"].sum()
@@ -58,8 +61,9 @@ def _rate(folder: Path, *arguments: str) -> Iterator[Callable[[], float]]:
         yield rate
 
 
-def _against(ours: tuple[str, ...], theirs: tuple[str, ...], folder: Path) -> Ratio:
-    with _rate(ROOT, *ours) as our_rate, _rate(folder, *theirs) as their_rate:
+def _against(case: tuple[str, ...], folder: Path, is_long: bool = False) -> Ratio:
+    """A long run has a specialised engine, which the release lacks."""
+    with _rate(ROOT, "yes" * is_long, *case) as our_rate, _rate(folder, "", *case) as their_rate:
         return side_by_side(our_rate, their_rate, _ROUNDS)
 
 
@@ -78,11 +82,10 @@ def release() -> Rows:
     ]
     with unpacked() as folder, one_core():
         for case in cases:
-            yield (
-                f"{' '.join([*case[:2], *case[3:]])}, against {LAST_RELEASE}",
-                _against(case, case, folder),
-                "decisions/s",
-            )
+            what = f"{' '.join([*case[:2], *case[3:]])}, against {LAST_RELEASE}"
+            yield what, _against(case, folder), "decisions/s"
+            if case[1] in ("expert", "champion"):
+                yield f"{what}, in a long run", _against(case, folder, is_long=True), "decisions/s"
 
 
 def _seconds_of(line: str, folder: Path) -> Callable[[], float]:
@@ -109,12 +112,11 @@ def first_run() -> Rows:
 
 def studies() -> Rows:
     """Whole default commands, reports included."""
-    head_starts = " ".join(f"--vary rules.head_start.{seat}=0:3:1" for seat in (2, 3, 4))
     with unpacked() as folder:
         for game in _STYLES:
             name, checkup = next(iter(_checkups(game).items()))
             lines = {name: checkup, "cards": f"cards {game}", "habits": f"habits {game}"}
-            lines["balance"] = f"balance {game} --target seat_advantage=0 {head_starts}"
+            lines["balance"] = f"balance {game} {HEAD_STARTS}"
             habits = "+".join(habit.name for habit in players_of(game).habits)
             for side in (ROOT, folder):  # compiles
                 _seconds_of(f"{checkup} -n 40 --no-report", side)()

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
+HEAD_STARTS = "--target seat_advantage=0 " + " ".join(f"--vary rules.head_start.{seat}=0:3:1" for seat in (2, 3, 4))
 _PEAK_OF_CHILD = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)

@@ -1,6 +1,6 @@
 """A copy of an engine with the constants of one match written in, and its strategy too if all play the same.
 
-It plays the same games, up to a quarter faster. A helper process compiles it while the general engine plays.
+It plays the same games, a little faster. A helper process compiles it while the general engine plays.
 """
 
 import ctypes

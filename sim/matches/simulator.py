@@ -38,8 +38,8 @@ from sim.matches.strategy import Barred
 from sim.matches.strategy_errors import explain_failure
 
 log = logging.getLogger("insidelane")
-# In seconds of one core. Compiling takes about two, and saves a twentieth to a fifth.
-_WORTH_LOOKING_UP, _WORTH_COMPILING = 0.3, 20
+# In seconds of one core. Compiling takes two to seven, or fifteen with a learned player, and saves 3 to 14%.
+_WORTH_LOOKING_UP, _WORTH_COMPILING, _TIMES_IF_LEARNED = 0.3, 100, 5
 Watcher = Callable[[int, int, int, int], None]
 
 
@@ -161,7 +161,7 @@ class Simulator:
 
     def expect(self, seconds: float) -> None:
         """Say how much playing is still to come, which may be worth a specialised engine."""
-        if seconds > _WORTH_COMPILING:
+        if seconds > _WORTH_COMPILING * (_TIMES_IF_LEARNED if self.match.lineup[0].weights else 1):
             self.specialised().begin()
         if seconds > _WORTH_LOOKING_UP or self._specialised:
             self.specialised().collect(wait=usable_cpus() == 1)
