@@ -68,6 +68,9 @@ STUDIES = {
         LOTTERY, [salted], ["cards.a.count=1:3:1"], ["seat_advantage=0"], games=400, **YARDSTICKS, **options
     ),
     "cards, stopping early": lambda **options: sim.cards(LOTTERY, [salted], **YARDSTICKS, **options),
+    "balance, stopping early": lambda **options: sim.balance(
+        LOTTERY, [salted], ["cards.a.count=1:3:1"], ["seat_advantage=0"], **YARDSTICKS, **options
+    ),
 }
 
 

@@ -27,14 +27,14 @@ def _lines(result: BeforeAndAfter, effects: Sequence[Effect]) -> list[Line]:
     return [line_of(effect, result) for effect in effects]
 
 
-def _by_style(result: BeforeAndAfter, tables: Mapping[str, pd.DataFrame], names: Sequence[str]) -> pd.DataFrame | None:
+def _by_style(tables: Mapping[str, pd.DataFrame], names: Sequence[str], pace: float | None) -> pd.DataFrame | None:
     """Where there are styles to set side by side."""
     rows = []
     for style, table in tables.items():
         cells = {"Style": style}
         for name in [name for name in dict.fromkeys(names) if name != "skill"][:_COLUMNS]:
             for row in table[table["name"] == name].itertuples():
-                figure = Shift(name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
+                figure = Shift(name, row.label, row.unit, row.baseline, row.variant).figure(pace)
                 cells[_HEADINGS.get(name, row.label.replace(" in turns", ""))] = (
                     figure if row.outcome == CHANGED else _NO_CHANGE.get(row.outcome, "")
                 )
@@ -103,7 +103,7 @@ def compare(result: Comparison, story: Story) -> Answer:
         return Answer(f"The largest effects of {len(found)} variants:", lines, figures_of=figures_of)
     ((variant, tables, effects, lines, rest),) = found
     notes = more_notes(rest[len(rest) - len(lines[MOST_LINES:]) :] if lines[MOST_LINES:] else [])
-    table = _by_style(result, tables, [each.shift.name for each in effects])
+    table = _by_style(tables, [each.shift.name for each in effects], result.pace)
     headline = _headline(result, variant, effects)
     fates = [fate["measure"] for fate in (*variant.get("cured", ()), *variant.get("broke", ()))]
     notes = seating_notes(skilled_first(result)[0]) + notes + quiet_notes(tables.values(), fates)
@@ -111,11 +111,11 @@ def compare(result: Comparison, story: Story) -> Answer:
 
 
 def _target_lines(result: Balance) -> list[Line]:
-    """For the style that led the search."""
+    """For the style that led the search. A length is in turns, as its target is."""
     lines = []
     for name, row in target_rows(result).items():
         outcome = target_outcome(row, result.targets[name])
-        figure = Shift(row.name, row.label, row.unit, row.baseline, row.variant).figure(result.pace)
+        figure = Shift(row.name, row.label, row.unit, row.baseline, row.variant).figure(None)
         lines.append(Line(f"{upper_first(noun_of(row.name, row.label))} {outcome} its target", figure, name_of(result)))
     return lines
 
@@ -155,5 +155,5 @@ def balance(result: Balance, story: Story) -> Answer:
     edge = (
         [f"A better {listed(result.at_edge)} may lie beyond the values tried."] if result.at_edge and not is_met else []
     )
-    table = _by_style(result, tables, [name for name in result.targets if name != "finished"])
+    table = _by_style(tables, [name for name in result.targets if name != "finished"], None)
     return Answer(headline, lines, edge + _saved_notes(result), table, name_of(skilled_first(result)[0]))

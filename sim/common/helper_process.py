@@ -6,22 +6,38 @@ import subprocess
 import sys
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 # As in cli.py, the search for garbage would be a large share of so short a life.
 _SCRIPT = """
-import gc, os, pickle, sys
+import gc, os, pickle, queue, sys, threading
 gc.disable()
-from {module} import {name}
-while sys.stdin.buffer.peek(1):
-    sys.stdout.buffer.write({name}(pickle.load(sys.stdin.buffer)))
-sys.stdout.flush()
-os._exit(0)
+requests = queue.SimpleQueue()
+def listen():
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:  # The pipe closes when the program ends, in whatever way.
+        os._exit(1)
+threading.Thread(target=listen, daemon=True).start()
+try:
+    from {module} import {name}
+    for given in iter(requests.get, None):
+        sys.stdout.buffer.write({name}(given))
+    sys.stdout.flush()
+    os._exit(0)
+finally:
+    os._exit(1)
 """
+
+
+def _write(pipe: IO[bytes], requests: Sequence[bytes | None]) -> None:
+    pipe.write(b"".join(map(pickle.dumps, requests)))
+    pipe.flush()
 
 
 class HelperProcess:
@@ -32,19 +48,18 @@ class HelperProcess:
         found_in = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         self._process, exits = None, ExitStack()
         self._stop = weakref.finalize(self, exits.close)
+        exits.enter_context(suppress(OSError))  # of a pipe that is closed with a request still in it
         self._writer = exits.enter_context(ThreadPoolExecutor(1))  # A full pipe would hold up the caller.
         with suppress(OSError):
             self._answer = exits.enter_context(tempfile.TemporaryFile())
             streams: Any = {"stdin": subprocess.PIPE, "stdout": self._answer, "stderr": subprocess.DEVNULL}
-            self._process = exits.enter_context(subprocess.Popen(line, bufsize=0, env=found_in, **streams))
+            self._process = exits.enter_context(subprocess.Popen(line, env=found_in, **streams))
             exits.callback(self._process.kill)
 
     def give(self, given: bytes, is_last: bool = True) -> None:
         """For one call of the function, after any that it has been given already."""
         if self._process and self._process.stdin:
-            self._writer.submit(self._process.stdin.write, pickle.dumps(given))
-            if is_last:
-                self._writer.submit(self._process.stdin.close)
+            self._writer.submit(_write, self._process.stdin, [given, *[None] * is_last])
 
     def stop(self) -> None:
         self._stop()

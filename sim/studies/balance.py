@@ -20,10 +20,10 @@ from sim.stats.findings import findings_of_changes
 from sim.stats.measures import units_of, values_of
 from sim.studies.comparing.card_strength import STRENGTH, bar_for_target, unit_of, usual_tolerance
 from sim.studies.comparing.changes import paired_differences, seats_table
-from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, score
+from sim.studies.comparing.lineups import Lineups, Measured, compile_styles, lineups_of, score
 from sim.studies.comparing.open_changes import Rule, is_effect_open, is_effect_or_target_open, is_harm_open
 from sim.studies.comparing.saving_cards import save_cards
-from sim.studies.comparing.searching import Point, Search
+from sim.studies.comparing.searching import Point, Search, first_points, require_some_rules
 from sim.studies.comparing.settling import measure_changes, measure_finalists
 from sim.studies.comparing.targets import Targets, distance, further_off, nearer, parse_targets, strengths_among
 from sim.studies.comparing.varying import Values, Varied, at_edge, parse_varied, same_games
@@ -51,7 +51,7 @@ class _Solver:
         self.by_style = [replace(each, bars=tuple(bars.values())) for each in by_style]
         self.quick = [each if "skill" in self.targets else replace(each, expert=None) for each in self.by_style]
         self.search = Search(study, base, self.quick[0], varied, self.targets)
-        self.candidates = self.search.playable(self.search.first_points())
+        self.candidates = self.search.playable(first_points(study, varied))
         if not self.candidates:
             raise next(iter(self.search.refused.values()))
 
@@ -186,14 +186,17 @@ def balance(
     with Study("balance", options) as study:
         study.check_save(save)
         base, varied = load_rules(rules), parse_varied(vary)
-        played = [replace(style, depth=_DEPTH) for style in styles_of(study, base, strategies, styles)]
         is_by_count = PLAYERS in varied and len(varied) > 1 and not study.was_begun_without("players")
         counts = varied[PLAYERS] if is_by_count else None
-        recorded = playable(base, [each for style in played for each in style.lineup], counts or ())
-        by_style = lineups_of(recorded, played, greedy, expert)
         at_counts = [load_rules(base, {PLAYERS: count}) for count in counts or ()]
         searches = [(each, _for_count(varied, each.players)) for each in at_counts] or [(base, varied)]
+        for search in searches:
+            require_some_rules(study, *search)
+        played = [replace(style, depth=_DEPTH) for style in styles_of(study, base, strategies, styles)]
+        recorded = playable(base, [each for style in played for each in style.lineup], counts or ())
+        by_style = lineups_of(recorded, played, greedy, expert)
         solvers = [_Solver(study, each, by_style, keys, targets) for each, keys in searches]
+        compile_styles(recorded, played)
         main = Match(recorded, played[0].lineup, study.seed)
         study.open(main.setup, {"vary": varied, "targets": solvers[0].targets, "players": counts, **setting_of(played)})
         games = study.size(main.setup.game.usual_games, [main], may_stop_early=True)

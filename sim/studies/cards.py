@@ -18,7 +18,7 @@ from sim.stats.findings import Finding, findings_of_changes
 from sim.stats.judging import outcome_of
 from sim.stats.looks import Look
 from sim.studies.comparing.changes import paired_differences
-from sim.studies.comparing.lineups import LineupFacts, Lineups, lineups_of
+from sim.studies.comparing.lineups import LineupFacts, Lineups, compile_styles, lineups_of
 from sim.studies.comparing.open_changes import is_change_open
 from sim.studies.comparing.settling import measure_changes
 from sim.studies.diagnosing.play_log import PlayLog
@@ -150,6 +150,7 @@ def cards(
             played, by_style, without = [Style("", [judge])], [], {}
         else:
             by_style, without = lineups_of(base, played, greedy, expert), _without_each(base)
+            compile_styles(base, played)
         main = Match(base, played[0].lineup, study.seed)
         study.open(main.setup, setting_of(played))
         games = study.size(game.usual_games // 5, [main], may_stop_early=bool(without))

@@ -25,7 +25,7 @@ from sim.stats.seatings import seatings_table
 from sim.studies.comparing.card_strength import bars_to_compare
 from sim.studies.comparing.changes import cards_added, paired_differences, seat_rates, seats_table, variants_by_name
 from sim.studies.comparing.hints import check_hints
-from sim.studies.comparing.lineups import Lineups, Measured, lineups_of, measure
+from sim.studies.comparing.lineups import Lineups, Measured, compile_styles, lineups_of, measure
 from sim.studies.comparing.robust import ROBUST_COLUMNS, check_boards, games_a_board, other_rules, outcome_row
 from sim.studies.diagnosing import fates, skilled_play, symptoms
 from sim.studies.diagnosing.play_log import PlayLog
@@ -141,6 +141,7 @@ def compare(
             raise InputError("There is nothing to compare. Name a variant's file, or give --change KEY=VALUE.")
         family, by_style = [base, *named.values()], lineups_of(base, played, greedy, expert)
         main, *_ = (by_style[0].matches(each, study.seed)["lineup"] for each in family)
+        compile_styles(base, played)
         described = {name: each.as_played() for name, each in named.items()}
         settings = {"variants": described, "retune": retune, "learn": training or None, **setting_of(played)}
         study.open(main.setup, settings)

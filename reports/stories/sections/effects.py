@@ -45,17 +45,18 @@ class Shift(NamedTuple):
             return change / _RATE
         return change / (max(abs(self.before), abs(self.after)) * (_LENGTH if self.name in LENGTHS else _COUNT) or 1)
 
-    def figure(self, pace: float) -> str:
-        """With the fewest decimals that tell the two apart."""
-        scale = pace / 60 if self.name in LENGTHS else scale_of(self.unit)
+    def figure(self, pace: float | None) -> str:
+        """With the fewest decimals that tell the two apart. With no `pace`, a length stays in turns."""
+        scale = pace / 60 if pace and self.name in LENGTHS else scale_of(self.unit)
         is_small = self.unit == "points" or max(abs(self.before), abs(self.after)) * scale < 10
         fewest = 2 if self.name == "skill" else int(is_small)
         ends = [[number(scale * end, places) for end in (self.before, self.after)] for places in range(fewest, 4)]
         before, after = next((pair for pair in ends if pair[0] != pair[1]), ends[0])
         if self.unit == "rate":
             return f"{before}% → {after}%"
-        unit = " min" if self.name in LENGTHS else " points" if self.unit == "points" else _UNITS.get(self.name, "")
-        return f"{before} → {after}{unit}"
+        if self.name in LENGTHS:
+            return f"{before} → {after} {'min' if pace else 'turns'}"
+        return f"{before} → {after}{' points' if self.unit == 'points' else _UNITS.get(self.name, '')}"
 
 
 class Effect(NamedTuple):

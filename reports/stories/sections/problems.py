@@ -22,6 +22,7 @@ _FIGURES = ["value", "low", "high", "line", "far_line"]
 _UNITS = {"rate": ", %", "points": ", in points", "minutes": ", in minutes"}
 _MARKS = {PROBLEM: " *", UNRESOLVED: " ?", HEALTHY: ""}
 _OF_THE_DECK, _MOST_CARDS = ("deciding_card", "weak_card"), 8
+_OF_A_SAMPLE = *_OF_THE_DECK, "kingmaking", "always_move", "never_move", "idle_card"  # far fewer games than a table's
 
 
 def checks_of(variant: CheckedVariant) -> pd.DataFrame:
@@ -66,7 +67,8 @@ def _chart(result: Checkup, file: str, problem: Any, tables: Mapping[str, pd.Dat
     where = f" with {worst.players} players" if has_counts and every["line"].nunique() > 1 else ""
     guide = f"It is a problem{where} if {line_text(worst)}. A filled dot counts as one."
     who = listed(dict.fromkeys(every["style"]))
-    games = f"up to {counted(result.games_each, 'game')} " + ("at each table" if has_counts else f"of {worst.players}")
+    games = "a sample of games" if problem.measure in _OF_A_SAMPLE else f"up to {counted(result.games_each, 'game')}"
+    games += " at each table" if has_counts else f" of {worst.players}"
     if problem.measure == "skill":
         who = f"one {who} among simple players"
     return chart(

@@ -63,9 +63,12 @@ def lineups_of(
     """For each style. `greedy` and `expert` measure skill."""
     defaults = players_of(rules)
     (weak,), strong = find_all(rules, [greedy or defaults.usual]), expert or defaults.expert
-    by_style = [Lineups(style, weak, find_all(rules, [strong])[0] if strong else None) for style in styles]
+    return [Lineups(style, weak, find_all(rules, [strong])[0] if strong else None) for style in styles]
+
+
+def compile_styles(rules: Rules, styles: Sequence[Style]) -> None:
+    """After all else has been checked, as it takes seconds."""
     compile_all(Match(rules, style.lineup, 0) for style in styles)
-    return by_style
 
 
 class LineupFacts(TypedDict):

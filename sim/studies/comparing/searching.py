@@ -27,6 +27,30 @@ _EXHAUSTIVE, _SAMPLED, _CLIMBS = 150, 64, 12
 _EARLY_SHARES, _FEWEST_GAMES = (8, 4, 2), 500  # an eighth of the games, and so on
 
 
+def first_points(study: Study, varied: Values) -> list[Point]:
+    sizes = [len(values) for values in varied.values()]
+    if math.prod(sizes) <= _EXHAUSTIVE:
+        return list(product(*map(range, sizes)))
+    rng = Random(study.fresh_seed("sample"))
+    return [tuple(map(rng.randrange, sizes)) for _ in range(_SAMPLED)]
+
+
+def _settings(varied: Values, point: Point) -> Settings:
+    return {key: values[index] for (key, values), index in zip(varied.items(), point, strict=True)}
+
+
+def require_some_rules(study: Study, base: Rules, varied: Values) -> None:
+    """So that a misspelt key is refused before any player is compiled or trained."""
+    errors = []
+    for point in first_points(study, varied):
+        try:
+            load_rules(base, _settings(varied, point), warn=False)
+            return
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
 class Search:
     def __init__(self, study: Study, base: Rules, lineups: Lineups, varied: Values, targets: dict[str, Target]) -> None:
         self.study, self.base, self.lineups, self.varied, self.targets = study, base, lineups, varied, targets
@@ -35,7 +59,7 @@ class Search:
         self.refused: dict[Point, InputError] = {}
 
     def settings(self, point: Point) -> Settings:
-        return {key: values[index] for (key, values), index in zip(self.varied.items(), point, strict=True)}
+        return _settings(self.varied, point)
 
     def rules(self, point: Point) -> Rules:
         return load_rules(self.base, self.settings(point), warn=False)
@@ -51,12 +75,6 @@ class Search:
             except InputError as error:
                 self.refused[point] = error
         return valid
-
-    def first_points(self) -> list[Point]:
-        if math.prod(self.sizes) <= _EXHAUSTIVE:
-            return list(product(*map(range, self.sizes)))
-        rng = Random(self.study.fresh_seed("sample"))
-        return [tuple(map(rng.randrange, self.sizes)) for _ in range(_SAMPLED)]
 
     def _neighbours(self, point: Point) -> Iterator[Point]:
         for key, size in enumerate(self.sizes):

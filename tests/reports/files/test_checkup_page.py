@@ -57,6 +57,15 @@ def test_each_check_has_its_line_and_each_problem_its_chart(unfair):
     assert all(purpose_of(measure, unfair) for measure in TITLES)
 
 
+def test_a_chart_claims_no_more_games_than_its_figure_had():
+    """Kingmaking is looked for in 1,000 games, however many the tables play."""
+    body = "players = 3\n@move\ndef go(s):\n    win(s, ask(s, 'who wins?', [1, 2]))\n"
+    result = sim.checkup(write_game(body), styles=["random"], games=3000, seed=1, threads=1)
+    notes = {chart.title: chart.note for section in story_of(result).sections for chart in section.charts}
+    assert "up to 3,000 games of 3 players" in notes[TITLES["seat_advantage"]]
+    assert "a sample of games of 3 players" in notes[TITLES["kingmaking"]]
+
+
 def test_a_style_is_cleared_wherever_its_range_is_inside_the_line():
     symptoms = [
         Symptom("turns", "", "greedy", 4, True, False, 200, 0.5, "it is long"),

@@ -7,10 +7,26 @@ import zlib
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from sim.common.cpus import usable_cpus
 from sim.common.helper_process import HelperProcess
 
+BUSY = """
+import filelock, pathlib, time
+with filelock.FileLock("held"):
+    pathlib.Path("begun").touch()
+    time.sleep(120)
+"""
+START_AND_DIE = """
+import os, pathlib, time
+from sim.common.helper_process import HelperProcess
+helper = HelperProcess(exec)
+helper.give(pathlib.Path("busy.py").read_bytes())
+while not os.path.exists("begun"):
+    time.sleep(0.05)
+os._exit(0)
+"""
 BEGIN_AND_WAIT = """
 import sys, time, sim
 from sim.jit.compiler import is_stored
@@ -36,6 +52,14 @@ def test_a_helper_that_fails_has_no_answer():
     helper.give(b"not compressed", is_last=False)
     helper.give(os.urandom(500_000))
     assert helper.answer() is None
+
+
+def test_a_helper_ends_with_a_program_that_tidies_nothing_up():
+    """Ctrl-C and SIGTERM end a command in that way. The lock is free once the helper is gone."""
+    Path("busy.py").write_text(BUSY)
+    subprocess.run([sys.executable, "-c", START_AND_DIE], check=True, timeout=100)
+    with FileLock("held", timeout=30) as lock:
+        assert lock.is_locked
 
 
 @pytest.mark.skipif(usable_cpus() < 2, reason="One CPU gets no helper.")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import reports
 import sim
 import strategies
 from sim.studies.comparing import searching
@@ -98,3 +99,16 @@ def test_the_staggered_start_more_than_halves_the_largest_gap():
     )
     gap = result.tables["differences"].set_index("name").loc["seat_advantage"]
     assert gap["variant_high"] < gap["baseline_low"] / 2
+
+
+@pytest.mark.parametrize(("vary", "target"), [("rules.foo=1,2", "turns=30"), ("rules.max_turns=50,60", "turnz=30")])
+def test_a_misspelling_is_refused_before_anything_is_compiled(vary, target, monkeypatch):
+    monkeypatch.setattr("sim.studies.comparing.lineups.compile_all", None)
+    with pytest.raises(sim.InputError, match=r"foo|turnz"):
+        sim.balance("fast111", vary=[vary], targets=[target])
+
+
+def test_a_target_in_turns_is_answered_in_turns():
+    result = sim.balance("fast111", "greedy", ["rules.head_start.1=0,9"], ["turns=20"], games=400, seed=1)
+    row = result.differences.set_index("name").loc["turns"]
+    assert f"{row['baseline']:.0f} → {row['variant']:.0f} turns" in reports.answer(result)
