@@ -104,7 +104,10 @@ def _taken_out(
     for style, lineups in zip(in_turn(study, played), by_style, strict=True):
         alpha, entries = style.alpha / (1 + deals), [(each, lineups) for each in (base, *without.values())]
         facts, removed = _removals(study, entries, list(without), games, alpha)
+        shared = [match for rules, _ in entries if (match := lineups.matches(rules, study.seed).get("skill"))]
+        study.forget_all_but(shared)
         dealt = _opening_deals(study, base, style, games, alpha) if deals else None
+        study.forget_all_but(shared)
         result = CardEffects(
             **study.basis(Match(base, style.lineup, study.seed).setup),
             cannot_be_removed=needed,
@@ -113,8 +116,6 @@ def _taken_out(
             dealt=dealt,
         )
         results.append(result)
-        shared = (lineups.matches(rules, study.seed).get("skill") for rules, _ in entries)
-        study.forget_all_but(filter(None, shared))
     return gathered(played, results, map(_findings, results))
 
 

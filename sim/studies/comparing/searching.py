@@ -108,7 +108,7 @@ class Search:
             distances = {point: self.distance(point, values) for point, values in self.found.items()}
             to_beat = distances[self.best(finalists)[-1]]
             candidates = {at: each for at, each in candidates.items() if not distances[at] - blurs[at] > to_beat}
-        scores = score(self.study, self.lineups, list(candidates.values()), games, begun=begun)
+        scores = score(self.study, self.lineups, list(candidates.values()), games, begun=begun or None)
         self.found.update(zip(candidates, scores, strict=True))
 
     def run(self, candidates: dict[Point, Rules], games: int, finalists: int) -> None:

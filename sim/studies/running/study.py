@@ -37,6 +37,7 @@ from sim.studies.running.commands import keep_player, keep_rules
 from sim.studies.running.options import NEW_FOLDER, Options, Progress, check_options
 from sim.studies.running.resuming import check_same_run
 from sim.studies.running.rule_use import rule_use
+from sim.studies.running.scoring import Scoring
 from sim.studies.running.trials import Trials
 
 log = logging.getLogger("insidelane")
@@ -379,11 +380,12 @@ class Study:
 
         A search that will ask for more blocks later holds the trials in `begun`, so that no game is played twice.
         """
-        keys, begun = [f"{match.setup.identity}-{blocks}" for match in matches], {} if begun is None else begun
+        keys = [f"{match.setup.identity}-{blocks}" for match in matches]
         new = {key: match for key, match in zip(keys, matches, strict=True) if key not in self._scores}
-        trials = [begun.setdefault(match.setup.identity, Trial(match.setup)) for match in new.values()]
-        self.play_on(trials, list(new.values()), blocks, title)
-        self._keep(dict(zip(new, map(read, trials), strict=True)))
+        scoring = {key: Scoring(match, blocks, read, begun) for key, match in new.items()}
+        backlogs = [each.backlog for each in scoring.values()]
+        self._run(backlogs, title, sum(each.games_left for each in backlogs))
+        self._keep({key: each.score for key, each in scoring.items()})
         return [self._scores[key] for key in keys]
 
     def kept(self, key: str, search: Callable[[], S]) -> S:
