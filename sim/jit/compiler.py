@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from sim.common.cache import cache_folder
 from sim.common.errors import ToolchainError
 from sim.jit.fingerprint import Fingerprint, is_ours
 
@@ -95,24 +93,13 @@ def _made(
     return result
 
 
-def _cache_for(title: str) -> ModuleType:
+def compiled(entry: Callable[..., int], title: str, is_strategy: bool = False) -> Compiled:
+    """Machine code for a function from integers to an integer."""
     try:
         from sim.jit.backend import cache  # Here, so that `--help` does not wait for Numba.
     except Exception as error:
         raise _toolchain_error(title, error) from error
-    return cache
 
-
-def is_stored(entry: Callable[..., int], title: str) -> bool:
-    if not any(folder.glob("*.kernel") if (folder := cache_folder()) else ()):  # which is known without Numba
-        return False
-    cache = _cache_for(title)
-    return bool(cache.read(cache.key_for(Fingerprint(entry), is_strategy=False)))
-
-
-def compiled(entry: Callable[..., int], title: str, is_strategy: bool = False) -> Compiled:
-    """Machine code for a function from integers to an integer."""
-    cache = _cache_for(title)
     with cache.LOCK:
         fingerprint = Fingerprint(entry)
         key = cache.key_for(fingerprint, is_strategy)

@@ -15,8 +15,8 @@ from sim.common.helper_process import HelperProcess
 from sim.engine.schema import Rules
 from sim.games.registry import GAME_KEYS, OWN, game_named
 from sim.house_rules.compiling import compile_house_rules
-from sim.jit.compiler import before_compiling, is_stored, packed
-from sim.matches.engines import engine_of, engine_source
+from sim.jit.compiler import before_compiling, packed
+from sim.matches.engines import engine_of, was_compiled
 from sim.matches.event_log import compile_listener
 from sim.matches.match import Match
 from sim.matches.player_code import is_compiled_by_us, with_parts
@@ -41,7 +41,7 @@ def engine_begun(rules: Rules) -> Iterator[bool]:
     """The helper begins on the longest job while a command is still importing. Gives whether there was any need."""
     game = game_named(rules.game).key
     with ExitStack() as exits:
-        if _may_share(game) and not is_stored(*engine_source(game, rules.has_hooks)):
+        if _may_share(game) and not was_compiled(game, rules.has_hooks):
             exits.callback((helper := HelperProcess(work_through)).stop)
             helper.give(pickle.dumps([partial(engine_of, game, rules.has_hooks)]), is_last=False)
             exits.enter_context(set_to(_begun, [helper]))

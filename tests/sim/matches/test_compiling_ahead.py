@@ -28,15 +28,14 @@ while not os.path.exists("begun"):
 os._exit(0)
 """
 BEGIN_AND_WAIT = """
-import sys, time, sim
-from sim.jit.compiler import is_stored
+import sys, time, sim, sim.games.registry
 from sim.matches.compiling_ahead import engine_begun
-from sim.matches.engines import engine_source
+from sim.matches.engines import was_compiled
 rules = sim.load_rules("pig")
 with engine_begun(rules) as has_begun:
-    while has_begun and not is_stored(*engine_source(rules.game, False)):
+    while has_begun and not was_compiled(sim.games.registry.OWN, False):
         time.sleep(0.1)
-print(has_begun, "sim.jit.backend.building" in sys.modules)
+print(has_begun, "numba" in sys.modules)
 """
 
 
@@ -67,4 +66,4 @@ def test_the_helper_alone_compiles_a_missing_engine_and_is_not_started_for_a_sto
     environment = os.environ | {"INSIDELANE_CACHE": str(Path("cache").resolve())}
     line = [sys.executable, "-c", BEGIN_AND_WAIT]
     printed = [subprocess.check_output(line, env=environment, text=True, timeout=300).split() for _ in range(2)]
-    assert printed == [["True", "False"], ["False", "False"]]
+    assert printed == [["True", "False"], ["False", "False"]] and len(list(Path("cache").glob("*.kernel"))) == 1
