@@ -2,12 +2,17 @@
 
 import math
 import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from sim.common.context import set_to
 
+T = TypeVar("T")
 _limit: ContextVar[int | None] = ContextVar("cpu_limit", default=None)
 
 
@@ -27,3 +32,13 @@ def usable_cpus() -> int:
         if quota > 0:
             cpus = min(cpus, math.ceil(quota / period))
     return min(cpus, _limit.get() or cpus)
+
+
+def in_shares(work: Callable[[range], T], games: range) -> list[T]:
+    """What a thread for each CPU makes of its share of the games, in their order."""
+    threads = max(min(usable_cpus(), len(games)), 1)
+    shares = [
+        games[first:end] for first, end in pairwise(len(games) * count // threads for count in range(threads + 1))
+    ]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, shares))

@@ -1,11 +1,10 @@
 """How often each card of a racing game is put to use."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from sim.common.cpus import usable_cpus
+from sim.common.cpus import in_shares
 from sim.games.racing.events import Happened
 from sim.matches.event_log import logged
 from sim.matches.match import Match
@@ -27,16 +26,20 @@ _MOST_GAMES = 4000
 class _Uses:
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._cards, self._games = simulator, simulator.setup.rules.cards, 0
-        self._used, self._got = np.zeros((2, BATCHES, len(self._cards)))
+        self._sums = np.zeros((2, BATCHES, len(self._cards)))  # of the times used, and of the times got
+
+    def _counted(self, games: range) -> np.ndarray:
+        sums = np.zeros_like(self._sums)
+        for piece in logged(self._simulator, games, (*_USED, *_GOT)):
+            events, is_got = piece.events, np.isin(piece.events["event"], _GOT)
+            rows = BATCHES * is_got + (events["game"] + piece.games.start) % BATCHES
+            sums += np.bincount(rows * len(self._cards) + events["card"], minlength=sums.size).reshape(sums.shape)
+        return sums
 
     def in_games(self, games: int) -> dict[str, Ratio]:
         """Of the times that it was dealt or drawn in the first so many. Those counted before are not played again."""
-        for piece in logged(self._simulator, range(self._games, games), (*_USED, *_GOT)):
-            events, is_got = piece.events, np.isin(piece.events["event"], _GOT)
-            cells = (events["game"] + piece.games.start) % BATCHES * len(self._cards) + events["card"]
-            for sums, chosen in ((self._got, is_got), (self._used, ~is_got)):
-                sums += np.bincount(cells[chosen], minlength=sums.size).reshape(sums.shape)
-        self._games, used, got = games, self._used.copy(), self._got.copy()
+        self._sums = self._sums + sum(in_shares(self._counted, range(self._games, games)))
+        self._games, (used, got) = games, self._sums
         return {card: Ratio(used[:, kind], got[:, kind], games, True) for kind, card in enumerate(self._cards)}
 
 
@@ -52,6 +55,5 @@ def of_card_use(study: Study, matches: Sequence[Match], games: Sequence[int], al
                 break
         return found
 
-    simulators, sizes = [*map(Simulator, matches)], [min(each, _MOST_GAMES) for each in games]
-    with ThreadPoolExecutor(usable_cpus()) as pool:
-        return [symptom for found in pool.map(of_style, simulators, sizes) for symptom in found]
+    pairs = zip(matches, games, strict=True)
+    return [symptom for match, most in pairs for symptom in of_style(Simulator(match), min(most, _MOST_GAMES))]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.common.cpus import in_shares
 from sim.common.limits import MAX_PLAYERS
 from sim.engine.players import MAX_DECISIONS
 from sim.engine.referee import NOBODY, referee_of
@@ -56,30 +57,36 @@ def _code(game: str) -> int:
     return compiled(_overriding(game_named(game).view), "the search for kingmaking", is_strategy=True).address
 
 
-def kingmaking(match: Match, games: int) -> Ratio:
-    """A game counts if each option of its last choice ends it in that turn, none as a win, with different winners."""
-    simulator, players, override = Simulator(match), match.setup.players, Override()
-    state, override.last, override.decision = simulator.new_state(), rows_of(LastChoice, games), NOBODY
+def _counted(simulator: Simulator, games: range) -> np.ndarray:
+    """For each game, whether it counts, and whether it was finished."""
+    players, override = simulator.setup.players, Override()
+    state, override.last, override.decision = simulator.new_state(), rows_of(LastChoice, len(games)), NOBODY
     state.referee.log = address_of(override)
     for place, player in enumerate(state.referee.by_lineup[:players]):
         for decision, code in enumerate(player.code):
             override.code[place][decision], player.code[decision] = code, _code(simulator.game.key)
-    played = simulator.play(0, games, state)
+    played = simulator.play(games.start, games.stop, state)
     outcomes, last = outcomes_of(played, players), [(each.seat, each.options) for each in override.last]
-    has_won = np.zeros((games, players), bool)
+    has_won = np.zeros((len(games), players), bool)
     has_won[outcomes.games_won, outcomes.winners] = True
 
-    def picks_the_winner(game: int) -> bool:
-        (seat, options), override.decision, found = last[game], played["decisions"][game], set()
+    def picks_the_winner(row: int) -> bool:
+        (seat, options), override.decision, found = last[row], played["decisions"][row], set()
         for override.option in range(min(options, _MOST_OPTIONS)):
-            again = simulator.play(game, game + 1, state)
+            again = simulator.play(games[row], games[row] + 1, state)
             winners = tuple(outcomes_of(again, players).winners)
-            if override.goes_on or seat in winners or again["turns"][0] != played["turns"][game]:
+            if override.goes_on or seat in winners or again["turns"][0] != played["turns"][row]:
                 return False
             found.add(winners)
         return len(found - {()}) > 1
 
-    counts = [
-        has_won[game].any() and not has_won[game, last[game][0]] and picks_the_winner(game) for game in range(games)
-    ]
-    return Ratio(np.array(counts, float), outcomes.finished.astype(float), games, True)
+    counts = [won.any() and not won[last[row][0]] and picks_the_winner(row) for row, won in enumerate(has_won)]
+    return np.array([counts, outcomes.finished], float)
+
+
+def kingmaking(match: Match, games: int) -> Ratio:
+    """A game counts if each option of its last choice ends it in that turn, none as a win, with different winners."""
+    simulator = Simulator(match)
+    _code(simulator.game.key)  # Compiles here, where Ctrl-C can reach it.
+    counts, finished = np.hstack(in_shares(functools.partial(_counted, simulator), range(games)))
+    return Ratio(counts, finished, games, True)

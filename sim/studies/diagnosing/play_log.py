@@ -1,13 +1,12 @@
 """Some games of one player in every seat, played with a log: what came to each seat, and what it chose."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from sim.common.cpus import usable_cpus
+from sim.common.cpus import in_shares
 from sim.engine.game import Columns
 from sim.engine.parts import required
 from sim.games.racing.events import Happened
@@ -81,12 +80,10 @@ class PlayLog:
     def __init__(self, match: Match, games: int) -> None:
         if match.setup.rules.series:  # A card or a move acts within one race.
             match = Match(match.setup.rules.one_race, match.lineup, match.setup.seed)
-        simulator, setup, threads = Simulator(match), match.setup, usable_cpus()
+        simulator, setup = Simulator(match), match.setup
         self.match, self.games = match, min(games, _MOST_CELLS // (setup.players * max(len(setup.rules.cards), 1)))
-        shares = [range(*ends) for ends in pairwise(self.games * n // threads for n in range(threads + 1))]
         read = _of_an_own_game if setup.game.own_text else _of_a_race
-        with ThreadPoolExecutor(threads) as pool:
-            self._parts = list(pool.map(lambda share: read(simulator, share), shares))
+        self._parts = in_shares(partial(read, simulator), range(self.games))
         self.results = np.concatenate(self._all("results"))  # [game, seat]: its win or, if that is the aim, its score
 
     def _all(self, name: str) -> list[Any]:

@@ -8,6 +8,7 @@ import pytest
 import sim
 import strategies
 from benchmarks.plants import KINDS
+from sim.common.cpus import cpu_limit
 from sim.matches.match import Match
 from sim.studies.diagnosing.kingmaking import kingmaking
 from tests.support.own_games import rules_of, write_game
@@ -126,3 +127,10 @@ def test_a_card_that_can_have_no_effect_is_named_and_so_is_the_cause_of_turns_sa
     texts = dict(zip(found["measure"] + " " + found["card"], found["text"], strict=True))
     assert "no roll is above 40" in texts["idle_card dud"]
     assert "The cause is the card stall: without it, 0% of turns" in texts["lost_turns "]
+
+
+def test_kingmaking_is_found_in_the_same_games_on_any_threads():
+    match = Match(sim.load_rules("fast111"), [strategies.find("fast111", "expert")], 1)
+    with cpu_limit(1):
+        alone = kingmaking(match, 301)
+    assert alone.amounts.any() and alone.amounts.tolist() == kingmaking(match, 301).amounts.tolist()
