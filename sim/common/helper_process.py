@@ -16,11 +16,12 @@ from typing import IO, Any
 _SCRIPT = """
 import gc, os, pickle, queue, sys, threading
 gc.disable()
-requests = queue.SimpleQueue()
+requests, pipe = queue.SimpleQueue(), os.fdopen(os.dup(0), "rb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # On Windows a library may not load while standard input is being read.
 def listen():
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:  # The pipe closes when the program ends, in whatever way.
         os._exit(1)
 threading.Thread(target=listen, daemon=True).start()
