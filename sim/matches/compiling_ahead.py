@@ -56,10 +56,9 @@ def _side_by_side(own: Sequence[Job], shared: Sequence[Job]) -> None:
     with ExitStack() as exits:
 
         def share() -> None:
-            if shared:
-                helper = begun.pop() if (begun := _begun.get()) else HelperProcess(work_through)
-                exits.callback(helper.stop)
-                helper.give(packed(shared[::-1]))
+            helper = begun.pop() if (begun := _begun.get()) else HelperProcess(work_through)
+            exits.callback(helper.stop)
+            helper.give(packed(shared[::-1]))
 
         share_once: Job = functools.cache(share)
         with set_to(before_compiling, share_once):
@@ -89,4 +88,5 @@ def compile_all(matches: Iterable[Match], is_logged: bool = False) -> None:
     if _may_share(game.key):
         _side_by_side(own, shared)
     else:
-        _side_by_side([*own, *shared], [])
+        for job in (*own, *shared):
+            job()

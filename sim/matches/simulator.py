@@ -38,7 +38,7 @@ from sim.matches.strategy import Barred
 from sim.matches.strategy_errors import explain_failure
 
 log = logging.getLogger("insidelane")
-# In seconds of one core. Compiling takes two to seven, or fifteen with a learned player, and saves 3 to 14%.
+# In seconds of one core. Compiling takes one to seven, or up to fifteen with a learned player, and saves 3 to 14%.
 _WORTH_LOOKING_UP, _WORTH_COMPILING, _TIMES_IF_LEARNED = 0.3, 100, 5
 Watcher = Callable[[int, int, int, int], None]
 
@@ -113,9 +113,7 @@ class Simulator:
         self._engine = engine_of(self.game.key, self.setup.rules.has_hooks)
         self._seatings = seatings(self.setup.labels, self.setup.fixed_seats)
         self._specialised: Specialised | None = None
-        self.pace: float | None = (
-            None  # in seconds a game, once known. The matches of a study can differ a hundredfold.
-        )
+        self.pace: float | None = None  # seconds a game: the matches of a study can differ a hundredfold
         self.new_state()  # Builds the board's records once, before several threads try to.
 
     def _seat(self, state: Any, place: int, entry: Entry) -> None:
